@@ -1,0 +1,117 @@
+/** The trace's vocabulary: what is kept of a transcript, already redacted and bounded in size. */
+
+export interface EventHead {
+  /** The same in every copy of the record, which is how copies are recognised. */
+  id: string;
+  uuid: string | null;
+  at: string;
+  cwd?: string;
+  branch?: string;
+  /** Written by or for a subagent. */
+  sidechain?: true;
+}
+
+/**
+ * Where a person's words were found. `enqueued` is the first sight of a message typed while Claude worked,
+ * `queued` its delivery, and `withdrawn` its being pulled back into the editor.
+ */
+export type Channel = 'prompt' | 'enqueued' | 'queued' | 'withdrawn' | 'rejection' | 'answer' | 'argument';
+
+export interface Words {
+  kind: 'words';
+  via: Channel;
+  text: string;
+  /** For an answer: what was asked, the options offered, and whether `text` is one of them. */
+  question?: { text: string; options: string[]; picked: boolean };
+  /** For an argument: the slash command that took it. */
+  command?: string;
+}
+
+export interface Todo {
+  id?: string;
+  text?: string;
+  status?: string;
+}
+
+/** A tool's input, in one shape for all tools. */
+export interface CallInput {
+  command?: string;
+  path?: string;
+  pattern?: string;
+  /** The skill, subagent type or URL that was called on. */
+  target?: string;
+  description?: string;
+  /** Excerpts of the text that an edit removed and wrote. */
+  before?: string;
+  after?: string;
+  plan?: string;
+  todos?: Todo[];
+  /** Every other argument, briefly. */
+  options?: Record<string, string>;
+}
+
+export interface CallStart {
+  kind: 'call';
+  callId: string;
+  tool: string;
+  input: CallInput;
+}
+
+/**
+ * `ok` only means that the client saw no error: a pipe can hide one. `rejected` is a person's refusal, `blocked`
+ * that of a hook or permission rule, and `cancelled` the side effect of an interrupt or of another call's failure.
+ */
+export type Outcome = 'ok' | 'failed' | 'rejected' | 'blocked' | 'cancelled';
+
+export interface CallResult {
+  outcome: Outcome;
+  exitCode?: number;
+  /** An excerpt. Empty for successful calls whose output is only content, such as a file that was read. */
+  output: string;
+}
+
+export interface CallEnd extends CallResult {
+  kind: 'result';
+  callId: string;
+}
+
+export interface Reply {
+  kind: 'reply';
+  text: string;
+  /** What the agent noted in the form that the briefing asks for. */
+  notes?: string[];
+}
+
+export interface Usage {
+  kind: 'usage';
+  model: string;
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+export type EventBody =
+  | Words
+  | CallStart
+  | CallEnd
+  | Reply
+  | Usage
+  | { kind: 'interrupt' }
+  | { kind: 'compaction' }
+  /** A slash command or skill that the person invoked. */
+  | { kind: 'command'; name: string }
+  /** A prompt that a script gave. Nobody's words, so its text is not kept. */
+  | { kind: 'scripted' }
+  /** Claude's own approved plan, opening a session. */
+  | { kind: 'plan'; text: string }
+  | { kind: 'title'; text: string }
+  | { kind: 'recap'; text: string }
+  | { kind: 'pull-request'; url: string }
+  | { kind: 'worktree'; path: string; of: string }
+  /** Proof that lessons we injected reached the model. Never evidence. */
+  | { kind: 'receipt'; lessons: number[] };
+
+export type TraceEvent = EventHead & EventBody;
+
+export type EventOf<Kind extends EventBody['kind']> = Extract<TraceEvent, { kind: Kind }>;

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import type { EventHead } from './event.ts';
+import { Detail, Evidence, Origin, Scope } from './lesson.ts';
+import { clip, oneLine } from './text.ts';
+
+const MAX_QUOTE_CHARS = 400;
+
+/** What one session, or one action of the user, suggests. Findings from all sessions are folded into lessons. */
+export const Finding = z.object({
+  /** The same whenever the same evidence is read, because a lesson keeps its id through it. */
+  id: z.string(),
+  /** Findings of one kind with one key are about the same thing. */
+  key: z.string(),
+  origin: Origin,
+  scope: Scope,
+  text: z.string(),
+  /** Sure enough to be active without review. */
+  trusted: z.boolean(),
+  confidence: z.number(),
+  detail: Detail,
+  evidence: Evidence,
+  /** The ids of the events that it was read from, which `forget` erases. */
+  events: z.array(z.string()),
+  tags: z.array(z.string()).optional(),
+  /** Relative to the project. */
+  files: z.array(z.string()).optional(),
+  /** Programs with their subcommands, such as `gh pr diff`. */
+  commands: z.array(z.string()).optional(),
+  cues: z.array(z.string()).optional(),
+  snippet: z.string().optional(),
+  source: z.string().optional(),
+});
+export type Finding<Of extends Detail = Detail> = Omit<z.infer<typeof Finding>, 'detail'> & { detail: Of };
+
+export function evidenceOf(sessionId: string, event: EventHead, quote: string): Evidence {
+  return { session: sessionId, uuid: event.uuid, at: event.at, quote: clip(oneLine(quote), MAX_QUOTE_CHARS) };
+}
+
+/**
+ * What a session tried, by signature, and whether it worked. Lessons name the signatures that they expect to work
+ * and to fail, so later sessions can judge them without their traces being read again.
+ */
+export type Trials = Record<string, 'worked' | 'failed'>;

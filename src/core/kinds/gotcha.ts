@@ -1,0 +1,14 @@
+import { z } from 'zod';
+
+/** A pitfall: a fact about the project or machine that made a call fail. */
+export const Gotcha = z.object({
+  kind: z.literal('gotcha'),
+  issue: z.string(),
+  cause: z.string(),
+  solution: z.string().nullable(),
+  /** A remedy that skips a check, forces or escalates. It is told only once the user approves it. */
+  heldBack: z.string().optional(),
+  /** Calls that were spent on it. */
+  cost: z.number(),
+});
+export type Gotcha = z.infer<typeof Gotcha>;

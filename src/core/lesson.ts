@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { Decision } from './kinds/decision.ts';
+import { Episode } from './kinds/episode.ts';
+import { Gotcha } from './kinds/gotcha.ts';
+import { Rule } from './kinds/rule.ts';
+import { Workflow } from './kinds/workflow.ts';
+
+export const MAX_LESSON_CHARS = 300;
+
+export const Kind = z.enum(['episodic', 'semantic', 'procedural', 'decision', 'gotcha']);
+export type Kind = z.infer<typeof Kind>;
+
+export const Origin = z.enum(['user', 'observed', 'assistant', 'model', 'imported']);
+export type Origin = z.infer<typeof Origin>;
+
+export const Status = z.enum(['candidate', 'active', 'dormant', 'retired', 'superseded', 'rejected']);
+export type Status = z.infer<typeof Status>;
+
+export const Scope = z.enum(['project', 'global']);
+export type Scope = z.infer<typeof Scope>;
+
+export const Detail = z.discriminatedUnion('kind', [Episode, Rule, Workflow, Decision, Gotcha]);
+export type Detail = z.infer<typeof Detail>;
+
+export const Evidence = z.object({
+  /** Null for what was added or imported outside a session. */
+  session: z.string().nullable(),
+  uuid: z.string().nullable(),
+  at: z.string(),
+  quote: z.string(),
+});
+export type Evidence = z.infer<typeof Evidence>;
+
+/** One line of a lesson's log. DELETE takes a lesson out of use, and erases nothing. */
+export const Change = z.object({
+  at: z.string(),
+  op: z.enum(['ADD', 'UPDATE', 'DELETE', 'NOOP']),
+  reason: z.string(),
+});
+export type Change = z.infer<typeof Change>;
+
+export const Lesson = z.object({
+  id: z.number(),
+  aliases: z.array(z.number()),
+  kind: Kind,
+  origin: Origin,
+  status: Status,
+  scope: Scope,
+  /** The project's name. Null for a lesson that never belonged to one. */
+  project: z.string().nullable(),
+  text: z.string(),
+  detail: Detail,
+  snippet: z.string().optional(),
+  /** Oldest first, one per session. */
+  evidence: z.array(Evidence),
+  /** The number of sessions that gave evidence. */
+  frequency: z.number(),
+  confidence: z.number(),
+  verified: z.boolean(),
+  pinned: z.boolean(),
+  /** Later sessions in which its occasion arose, and those of them in which it held. */
+  uses: z.number(),
+  successes: z.number(),
+  tags: z.array(z.string()),
+  domain: z.string(),
+  files: z.array(z.string()),
+  commands: z.array(z.string()),
+  /** Lessons that share its files, commands or sessions. */
+  links: z.array(z.number()),
+  /** Lessons that may contradict it, until the user keeps one. */
+  conflicts: z.array(z.number()),
+  /** The file that already states it to the agent, which is why it is not injected. */
+  source: z.string().optional(),
+  firstSeen: z.string(),
+  lastSeen: z.string(),
+  history: z.array(Change),
+});
+export type Lesson = z.infer<typeof Lesson>;
+
+/** As much of a lesson as a hook needs, kept apart so that hooks never read evidence. */
+export interface Card
+  extends Pick<Lesson, 'id' | 'kind' | 'origin' | 'status' | 'scope' | 'text' | 'frequency' | 'pinned'> {
+  /** Its claim on the briefing's budget, higher first. Zero keeps it out, for prompts and failures to bring in. */
+  rank: number;
+  /** The failures that it answers. */
+  keys: string[];
+  /** Words beyond its text that show a prompt or query to be about it. */
+  cues: string[];
+  /** The session that last gave evidence, which needs no telling. */
+  lastSession: string | null;
+}
+
+export const isInUse = (status: Status): boolean => status === 'active' || status === 'dormant';

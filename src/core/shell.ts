@@ -1,0 +1,175 @@
+import { type Command, parse, type Redirection, type SyntaxNode } from 'unbash';
+import { baseName } from './paths.ts';
+
+/** One program that a command line runs. */
+export interface ShellCommand {
+  /** Without its folder, and from behind wrappers such as `env` and `sudo`. */
+  program: string;
+  /** With quotes removed. */
+  args: string[];
+  /** The program and its arguments as they were typed. */
+  words: string[];
+  wrappers: string[];
+  /** Variables set for this command, as `NAME=value`. */
+  env: string[];
+  /** Files that its output is redirected to. */
+  writes: string[];
+  /** Its exit status is hidden by a later command of its pipeline. */
+  piped: boolean;
+  /** It runs in a subshell, a substitution or `sh -c`, so its `cd` does not last. */
+  nested: boolean;
+}
+
+/** Programs that run another, each with those of its options that take a value. */
+const WRAPPERS = new Map(
+  Object.entries({
+    builtin: [],
+    command: [],
+    doas: ['-u'],
+    env: ['-u', '-C', '--unset', '--chdir'],
+    exec: ['-a'],
+    nice: ['-n'],
+    nohup: [],
+    stdbuf: ['-i', '-o', '-e'],
+    sudo: ['-u', '-g', '-D', '-p', '--user', '--group'],
+    time: ['-f', '-o'],
+    timeout: ['-s', '-k', '--signal', '--kill-after'],
+    xargs: ['-I', '-n', '-P', '-L', '-d', '-a', '-s'],
+  }),
+);
+
+/** Options that may stand before a subcommand and take a value. */
+const GLOBAL_OPTIONS = new Map(
+  Object.entries({
+    bun: ['--cwd', '--filter'],
+    cargo: ['-C', '--config', '-Z'],
+    docker: ['-H', '--host', '--context', '-c', '--config'],
+    gh: ['-R', '--repo'],
+    git: ['-C', '-c', '--git-dir', '--work-tree', '--namespace'],
+    go: ['-C'],
+    kubectl: ['-n', '--namespace', '--context', '--kubeconfig'],
+    make: ['-C', '-f'],
+    npm: ['--prefix', '-w', '--workspace', '-C'],
+    pnpm: ['-C', '--dir', '--filter', '-F'],
+    uv: ['--directory', '--project'],
+    yarn: ['--cwd'],
+  }),
+);
+
+const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh']);
+const ASSIGNMENT = /^[A-Za-z_]\w*=/;
+const MAX_DEPTH = 200;
+
+/** The fields through which one syntax node holds others. Some are lazy getters, so they cannot be enumerated. */
+const BRANCHES = [
+  ...['prefix', 'name', 'suffix', 'clause', 'then', 'elif', 'else', 'word', 'wordlist', 'items', 'command', 'commands'],
+  ...['body', 'parts', 'script', 'value', 'elements', 'target', 'expression', 'operation', 'operand', 'operands'],
+  ...['left', 'right'],
+];
+
+interface Position {
+  piped: boolean;
+  nested: boolean;
+  depth: number;
+}
+
+function isNode(value: unknown): value is SyntaxNode {
+  return typeof value === 'object' && value !== null && 'type' in value;
+}
+
+function writtenBy(redirects: readonly Redirection[]): string[] {
+  return redirects.flatMap((redirect) =>
+    redirect.type === 'Redirect' && /^&?>[>|]?$/.test(redirect.operator) && redirect.target
+      ? redirect.target.value
+      : [],
+  );
+}
+
+/** How many words a wrapper takes for itself, its name included. */
+function wrapperLength(values: string[], start: number, valued: string[]): number {
+  let index = start + 1;
+  for (let word = values[index]; word && (word.startsWith('-') || ASSIGNMENT.test(word)); word = values[index]) {
+    index += valued.includes(word) ? 2 : 1;
+  }
+  const takesDuration = baseName(values[start] ?? '') === 'timeout';
+  return index - start + Number(takesDuration);
+}
+
+function describe(node: Command, { piped, nested }: Position): ShellCommand | undefined {
+  const words = node.name ? [node.name, ...node.args] : [];
+  const values = words.map((word) => (word.type === 'Word' ? word.value : word.text));
+  const wrappers: string[] = [];
+  let start = 0;
+  for (;;) {
+    const name = baseName(values[start] ?? '');
+    const valued = WRAPPERS.get(name);
+    const onlyLooksUp = name === 'command' && /^-[vV]$/.test(values[start + 1] ?? '');
+    const length = valued && !onlyLooksUp ? wrapperLength(values, start, valued) : Infinity;
+    if (start + length >= values.length) break;
+    wrappers.push(name);
+    start += length;
+  }
+  const writes = writtenBy(node.redirects);
+  if (values.length === 0 && writes.length === 0) return undefined;
+  return {
+    program: baseName(values[start] ?? '').replace(/\.(exe|cmd)$/i, ''),
+    args: values.slice(start + 1),
+    words: words.slice(start).map(({ text }) => text),
+    wrappers,
+    env: [
+      ...node.prefix.flatMap((part) => (part.type === 'Assignment' ? part.text : [])),
+      ...values.slice(0, start).filter((value) => ASSIGNMENT.test(value)),
+    ],
+    writes,
+    piped,
+    nested,
+  };
+}
+
+function innerScript({ program, args }: ShellCommand): string | undefined {
+  if (program === 'eval') return args.join(' ');
+  const flag = SHELLS.has(program) ? args.findIndex((arg) => /^-[a-z]{0,6}c[a-z]{0,6}$/.test(arg)) : -1;
+  return flag < 0 ? undefined : args[flag + 1];
+}
+
+function collect(node: SyntaxNode, outer: Position, found: ShellCommand[]): void {
+  if (outer.depth > MAX_DEPTH) return;
+  const opensShell = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
+  const position = { piped: outer.piped, nested: outer.nested || opensShell, depth: outer.depth + 1 };
+
+  if (node.type === 'Pipeline') {
+    node.commands.forEach((stage, index) => {
+      collect(stage, { ...position, piped: position.piped || index < node.commands.length - 1 }, found);
+    });
+    return;
+  }
+  for (const branch of BRANCHES) {
+    const held: unknown = Reflect.get(node, branch);
+    if (isNode(held)) collect(held, position, found);
+    else if (Array.isArray(held)) for (const child of held) if (isNode(child)) collect(child, position, found);
+  }
+  if (node.type === 'Redirected') found.at(-1)?.writes.push(...writtenBy(node.redirects));
+
+  const command = node.type === 'Command' ? describe(node, position) : undefined;
+  if (!command) return;
+  found.push(command);
+  const script = innerScript(command);
+  // Each level parses its text again, so it costs more of the depth than a plain node does.
+  if (script) collect(parse(script), { ...position, nested: true, depth: position.depth + MAX_DEPTH / 8 }, found);
+}
+
+/** Every program that a command line runs, in order. Quoted arguments and here-documents stay text. */
+export function parseShell(line: string): ShellCommand[] {
+  const found: ShellCommand[] = [];
+  collect(parse(line), { piped: false, nested: false, depth: 0 }, found);
+  return found;
+}
+
+/** The arguments from the subcommand on: `git -C dir commit -m x` gives `commit -m x`. */
+export function fromSubcommand({ program, args }: Pick<ShellCommand, 'program' | 'args'>): string[] {
+  const valued = GLOBAL_OPTIONS.get(program);
+  if (!valued) return args;
+  let index = 0;
+  for (let arg = args[0]; arg?.startsWith('-'); arg = args[index]) index += valued.includes(arg) ? 2 : 1;
+  return index < args.length ? args.slice(index) : args;
+}

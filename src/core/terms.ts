@@ -1,0 +1,43 @@
+import { stemmer } from 'stemmer';
+
+const STOP_WORDS = new Set(
+  `a about after again all also am an and any are as at be because been before being but by can could d did do does
+  doing don done for from get got had has have he her here him his how i if in into is it its just let like ll m may me
+  might more my no nor not now of ok okay on once only or other our out over please re s she should so some such t than
+  that the their them then there these they this those to too up us ve very want was we were what when where which while
+  who why will with would yes you your`.split(/\s+/),
+);
+
+const UNSPACED_SCRIPT = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー';
+const RUN = new RegExp(`([${UNSPACED_SCRIPT}]+)|(?:(?![${UNSPACED_SCRIPT}])[\\p{L}\\p{M}\\p{N}])+`, 'gu');
+const CAMEL_BOUNDARY = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
+const MAX_WORD_CHARS = 64;
+
+/** Scripts without spaces have no words to split on; overlapping pairs of characters stand in for them. */
+function pairsOf(run: string): string[] {
+  const characters = Array.from(run);
+  return characters.length === 1 ? characters : characters.slice(1).map((next, index) => `${characters[index]}${next}`);
+}
+
+function stemsOf(word: string): string[] {
+  if (word.length > MAX_WORD_CHARS) return [];
+  const parts = word.split(CAMEL_BOUNDARY);
+  return (parts.length > 1 ? [word, ...parts] : parts)
+    .map((part) => part.toLowerCase())
+    .filter((part) => !STOP_WORDS.has(part))
+    .map((part) => stemmer(part.normalize('NFD').replace(/[\u0300-\u036f]/g, '')));
+}
+
+/** The stems that carry a text's meaning, in order. Identifiers count whole and by their parts. */
+export function termsOf(text: string): string[] {
+  return [...text.normalize('NFKC').matchAll(RUN)].flatMap(([run, unspaced]) =>
+    unspaced ? pairsOf(run) : stemsOf(run),
+  );
+}
+
+/** Shared terms over all terms: 1 for the same set, 0 for nothing in common. */
+export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const term of a) if (b.has(term)) shared += 1;
+  return shared === 0 ? 0 : shared / (a.size + b.size - shared);
+}

@@ -1,0 +1,37 @@
+// oxlint-disable no-control-regex -- removing control characters is the point
+const ESCAPE_SEQUENCE = /\u001b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\u0007\u001b\n]{0,2048}(?:\u0007|\u001b\\))/g;
+const INVISIBLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069\ufeff]|\udb40[\udc00-\udc7f]/g;
+
+/** Without escape codes, control characters or hidden reordering, so that it can do nothing but be read. */
+export function plain(text: string): string {
+  return text.replace(ESCAPE_SEQUENCE, '').replace(INVISIBLE, '');
+}
+
+export function oneLine(text: string): string {
+  return plain(text.replace(/[\r\v\f]/g, ' '))
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+export function clip(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  const halfOfPair = /[\ud800-\udbff]$/;
+  return `${text
+    .slice(0, maxChars - 1)
+    .replace(halfOfPair, '')
+    .trimEnd()}…`;
+}
+
+export function countOf(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+}
+
+export const dayOf = (timestamp: string): string => timestamp.slice(0, 10);
+
+const encoder = new TextEncoder();
+
+/** An estimate that needs no tokenizer: UTF-8 bytes over four. */
+export const tokensIn = (text: string): number => Math.ceil(encoder.encode(text).length / 4);
+
+/** Orders by code unit, which unlike `localeCompare` is the same on every machine. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));

@@ -1,0 +1,40 @@
+import type { Finding } from '../core/finding.ts';
+import type { Detail, Origin, Scope } from '../core/lesson.ts';
+
+/** The findings about one thing, merged: a lesson before it has an id, a status or a past. */
+export interface Draft<Of extends Detail = Detail> {
+  /** Oldest first. A finding belongs to at most one draft. */
+  findings: [Finding, ...Finding[]];
+  origin: Origin;
+  scope: Scope;
+  /** One self-contained line, without its tag or count of sessions, which are added when it is told. */
+  text: string;
+  /** The line with its held-back remedy, which replaces `text` once the user approves it. */
+  approvedText?: string;
+  /** Active without review. Otherwise it is a candidate. */
+  trusted: boolean;
+  confidence: number;
+  detail: Of;
+  /** The share of sessions that it is expected to help, weighted by how much. Zero keeps it out of the briefing. */
+  rank: number;
+  /** The failures that it answers. */
+  keys?: string[];
+  /** Signatures of trials. It held when one of `works` worked; it failed when one failed, or one of `fails` worked. */
+  expects?: { works: string[]; fails: string[] };
+}
+
+/** Two drafts that cannot both be right. When that is `clear` the later one wins; otherwise the user decides. */
+export interface Conflict {
+  between: [Draft, Draft];
+  clear: boolean;
+}
+
+export interface PastSession {
+  id: string;
+  startedAt: string;
+  endedAt: string;
+  headless: boolean;
+}
+
+/** Merges the findings of one kind, given oldest first, in the light of the sessions so far, also oldest first. */
+export type Consolidator<Of extends Detail> = (findings: Finding<Of>[], sessions: PastSession[]) => Draft<Of>[];
