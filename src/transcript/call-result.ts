@@ -1,0 +1,52 @@
+import type { CallResult, Outcome } from '../core/event.ts';
+import { isShellTool } from '../core/tools.ts';
+import { head, outputExcerpt } from './excerpt.ts';
+import { withoutClientSpans } from './speaker.ts';
+
+const MAX_ERROR_CHARS = 2400;
+const MAX_OUTPUT_CHARS = 1000;
+const MAX_BRIEF_CHARS = 400;
+
+const REJECTED =
+  /^(?:The user doesn't want to|Permission for this tool use was denied|User (?:chose to stay in plan mode|rejected))/;
+const CANCELLED =
+  /^(?:Sibling tool call errored|Cancelled: parallel tool call|\[Request interrupted|Interrupted by user)/;
+const BLOCKED =
+  /^(?:Hook \S+ denied|(?:PreToolUse|PermissionRequest)\b|\S+ operation blocked by hook|Blocked\b|Permission (?:for this action was|to (?:use|read|edit|write) [^]{0,8000} has been) denied|Bash command permission check failed|This (?:Bash )?command (?:requires approval|contains multiple operations)|Claude requested permissions|\S+ is temporarily unavailable, so auto)/;
+
+/** Tools whose successful output says what exists or what was made. Others return only content, which is not kept. */
+const BRIEFLY_KEPT = new Set(['Glob', 'Grep', 'LS', 'TaskCreate']);
+
+export interface RawResult {
+  output: string;
+  isError: boolean;
+  /** Recent clients say outright who refused a call. */
+  refusedBy?: 'person' | 'machine';
+}
+
+function outcomeOf(text: string, { isError, refusedBy }: RawResult): Outcome {
+  if (refusedBy) return refusedBy === 'person' ? 'rejected' : 'blocked';
+  if (!isError) return 'ok';
+  if (REJECTED.test(text)) return 'rejected';
+  if (CANCELLED.test(text)) return 'cancelled';
+  return BLOCKED.test(text) ? 'blocked' : 'failed';
+}
+
+/** What the trace keeps of a tool's result. `tool` is undefined when the call is not in the same file. */
+export function readCallResult(tool: string | undefined, raw: RawResult): CallResult {
+  const keepsOutput = raw.isError || (tool !== undefined && (isShellTool(tool) || BRIEFLY_KEPT.has(tool)));
+  const text = keepsOutput ? withoutClientSpans(raw.output).replace(/^<tool_use_error>|<\/tool_use_error>$/g, '') : '';
+  const outcome = outcomeOf(text, raw);
+
+  if (outcome === 'ok') {
+    return {
+      outcome,
+      output: isShellTool(tool ?? '') ? outputExcerpt(text, MAX_OUTPUT_CHARS) : head(text, MAX_BRIEF_CHARS),
+    };
+  }
+  // A refusal's text is boilerplate, or a hook's words, which may be our own.
+  if (outcome !== 'failed') return { outcome, output: '' };
+  const [lead, code] = /^(?:Error: )?Exit code (\d+)\s*/.exec(text) ?? [''];
+  const output = outputExcerpt(text.slice(lead.length), MAX_ERROR_CHARS);
+  return code === undefined ? { outcome, output } : { outcome, exitCode: Number(code), output };
+}

@@ -1,0 +1,154 @@
+import { createHash } from 'node:crypto';
+import type { EventBody, EventHead, TraceEvent } from '../core/event.ts';
+import { notesIn } from '../core/note.ts';
+import { taggedIds } from '../core/tag.ts';
+import { readCallInput } from './call-input.ts';
+import { type RawResult, readCallResult } from './call-result.ts';
+import { ends, head } from './excerpt.ts';
+import {
+  type AssistantRecord,
+  type ToolResultBlock,
+  type TranscriptRecord,
+  textOf,
+  type UserRecord,
+} from './records.ts';
+import { answersIn, messageIn, queuedWords, rejectionReason } from './speaker.ts';
+
+const MAX_REPLY_CHARS = 1200;
+const MAX_NOTE_CHARS = 400;
+const MAX_OPEN_CALLS = 200;
+
+/** What reading a line needs to know of the lines before it. It is saved with the offset. */
+export interface ReaderState {
+  session: string;
+  /** The first working folder, which is where Claude Code was launched. */
+  folder?: string;
+  /** Stands in for the time of a record that has none. */
+  lastAt?: string;
+  /** Calls that await their result, as [id, tool]. */
+  openCalls: [string, string][];
+}
+
+function assistantBodies({ message }: AssistantRecord, state: ReaderState): EventBody[] {
+  const bodies: EventBody[] = [];
+  const text = message.model === '<synthetic>' ? '' : textOf(message.content).trim();
+  if (text) {
+    const notes = notesIn(text).map((note) => head(note, MAX_NOTE_CHARS));
+    bodies.push({ kind: 'reply', text: ends(text, MAX_REPLY_CHARS), ...(notes.length > 0 && { notes }) });
+  }
+  for (const block of typeof message.content === 'string' ? [] : message.content) {
+    if (block?.type !== 'tool_use') continue;
+    bodies.push({ kind: 'call', callId: block.id, tool: block.name, input: readCallInput(block.name, block.input) });
+    if (state.openCalls.push([block.id, block.name]) > MAX_OPEN_CALLS) state.openCalls.shift();
+  }
+  return bodies;
+}
+
+function refuserOf({ toolDenialKind, permissionDecision }: UserRecord): RawResult['refusedBy'] {
+  if (!toolDenialKind) return undefined;
+  return toolDenialKind === 'user-rejected' && permissionDecision?.source !== 'hook' ? 'person' : 'machine';
+}
+
+function resultBodies(record: UserRecord, block: ToolResultBlock, state: ReaderState): EventBody[] {
+  const open = state.openCalls.findIndex(([id]) => id === block.tool_use_id);
+  const tool = open < 0 ? undefined : state.openCalls.splice(open, 1)[0]?.[1];
+  const output = textOf(block.content);
+  const result = readCallResult(tool, { output, isError: block.is_error ?? false, refusedBy: refuserOf(record) });
+  const end: EventBody = { kind: 'result', callId: block.tool_use_id, ...result };
+  if (result.outcome === 'rejected') return [end, ...rejectionReason(output)];
+  return tool === 'AskUserQuestion' ? [end, ...answersIn(record.toolUseResult)] : [end];
+}
+
+function userBodies(record: UserRecord, state: ReaderState): EventBody[] {
+  const { content } = record.message;
+  const results = typeof content === 'string' ? [] : content.filter((block) => block?.type === 'tool_result');
+  return results.length > 0 ? results.flatMap((block) => resultBodies(record, block, state)) : messageIn(record);
+}
+
+function bodiesOf(record: TranscriptRecord, state: ReaderState): EventBody[] {
+  switch (record.type) {
+    case 'user':
+      return userBodies(record, state);
+    case 'assistant':
+      return assistantBodies(record, state);
+    case 'system':
+      if (record.subtype === 'compact_boundary') return [{ kind: 'compaction' }];
+      return record.subtype === 'away_summary' && record.content
+        ? [{ kind: 'recap', text: head(record.content, 600) }]
+        : [];
+    case 'attachment': {
+      const { type, commandMode, origin, prompt, content } = record.attachment ?? {};
+      const typed = commandMode === 'prompt' && (origin?.kind ?? 'human') === 'human' && !record.isSidechain;
+      if (type === 'queued_command' && typed) return queuedWords('queued', textOf(prompt));
+      const lessons =
+        type === 'hook_additional_context'
+          ? taggedIds(
+              [content]
+                .flat()
+                .filter((part) => typeof part === 'string')
+                .join('\n'),
+            )
+          : [];
+      return lessons.length > 0 ? [{ kind: 'receipt', lessons }] : [];
+    }
+    case 'queue-operation':
+      if (record.operation === 'popAll') return queuedWords('withdrawn', textOf(record.content));
+      return record.operation === 'enqueue' ? queuedWords('enqueued', textOf(record.content)) : [];
+    case 'pr-link':
+      return record.prUrl ? [{ kind: 'pull-request', url: head(record.prUrl, 300) }] : [];
+    case 'worktree-state': {
+      const { worktreeSession } = record;
+      return worktreeSession
+        ? [{ kind: 'worktree', path: worktreeSession.worktreePath, of: worktreeSession.originalCwd }]
+        : [];
+    }
+    default: {
+      const title = record.customTitle ?? record.aiTitle ?? record.summary;
+      return title ? [{ kind: 'title', text: head(title, 200) }] : [];
+    }
+  }
+}
+
+/** A record without a uuid is known by its content: with its time if it is a message, else within its session. */
+function contentId(body: EventBody, at: string, state: ReaderState): string {
+  const place = body.kind === 'words' ? at : state.session;
+  return createHash('sha256')
+    .update(`${place}${JSON.stringify(body)}`)
+    .digest('base64url')
+    .slice(0, 22);
+}
+
+function isoTime(timestamp: string | undefined): string | undefined {
+  if (timestamp === undefined || /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/.test(timestamp)) return timestamp;
+  const time = new Date(timestamp);
+  return Number.isNaN(time.getTime()) ? undefined : time.toISOString();
+}
+
+/** Each line of an API message repeats its usage. They share one id here, so the last one stands. */
+function usageOf({ message }: AssistantRecord, at: string): TraceEvent[] {
+  const { id, model = '', usage } = message;
+  if (!id || !usage || model === '<synthetic>') return [];
+  const cache = { cacheRead: usage.cache_read_input_tokens, cacheWrite: usage.cache_creation_input_tokens };
+  return [
+    { id, uuid: null, at, kind: 'usage', model, input: usage.input_tokens, output: usage.output_tokens, ...cache },
+  ];
+}
+
+/** Turns one record into its events, and advances `state`. */
+export function eventsOf(record: TranscriptRecord, state: ReaderState): TraceEvent[] {
+  state.lastAt = isoTime(record.timestamp) ?? state.lastAt;
+  state.folder ??= record.cwd || undefined;
+  state.session ||= record.sessionId ?? '';
+  const { uuid = null, cwd, gitBranch, isSidechain } = record;
+  const at = state.lastAt ?? '';
+
+  const events = bodiesOf(record, state).map((body, index): TraceEvent => {
+    const id = uuid === null ? contentId(body, at, state) : index === 0 ? uuid : `${uuid}:${index}`;
+    const place: EventHead = { id, uuid, at };
+    if (cwd && body.kind !== 'result') place.cwd = cwd;
+    if (gitBranch && body.kind !== 'result') place.branch = gitBranch;
+    if (isSidechain) place.sidechain = true;
+    return Object.assign(place, body);
+  });
+  return record.type === 'assistant' ? [...events, ...usageOf(record, at)] : events;
+}

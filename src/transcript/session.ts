@@ -1,0 +1,86 @@
+import type { EventOf, TraceEvent } from '../core/event.ts';
+import { MAIN_THREAD, type Session, type Step } from '../core/session.ts';
+import { compareText, oneLine } from '../core/text.ts';
+
+/** The events of one transcript file, in file order. */
+export interface Thread {
+  /** `MAIN_THREAD`, or the subagent's name. */
+  name: string;
+  events: TraceEvent[];
+}
+
+/** Old clients wrote all subagents into the session's own file. */
+const INLINE_THREAD = 'sidechain';
+
+function stepsOfThread({ name, events }: Thread): Step[] {
+  const results = new Map<string, EventOf<'result'>>();
+  for (const event of events) if (event.kind === 'result') results.set(event.callId, event);
+  return events.flatMap((event): Step | [] => {
+    const thread = name === MAIN_THREAD && event.sidechain ? INLINE_THREAD : name;
+    if (event.kind === 'result') return [];
+    return event.kind === 'call' ? { ...event, thread, result: results.get(event.callId) } : { ...event, thread };
+  });
+}
+
+/** Timestamps sometimes run backwards, so they only interleave the threads, and never reorder one. */
+function interleave(threads: Step[][]): Step[] {
+  if (threads.length === 1) return threads.flat();
+  return threads
+    .flatMap((steps) => {
+      let reached = '';
+      return steps.map((step) => {
+        if (step.at > reached) reached = step.at;
+        return { step, reached };
+      });
+    })
+    .sort((a, b) => compareText(a.reached, b.reached))
+    .map(({ step }) => step);
+}
+
+/** A queued message is recorded when it is typed and usually again when it is delivered. Only one may stay. */
+function withoutQueueEchoes(steps: Step[]): Step[] {
+  const echoes = new Set<Step>();
+  let waiting: { step: Step; text: string }[] = [];
+  let isWorking = false;
+
+  for (const step of steps) {
+    if (step.kind === 'call' || step.kind === 'reply') isWorking = true;
+    if (step.kind !== 'words' && step.kind !== 'plan') continue;
+    const text = oneLine(step.text);
+    if (step.kind === 'words' && step.via === 'enqueued') {
+      // Before any work there is nothing to queue behind: the message's own record follows, and says who sent it.
+      if (isWorking) waiting = [...waiting.slice(-20), { step, text }];
+      else echoes.add(step);
+      continue;
+    }
+    const isSameMessage = (queued: { text: string }): boolean =>
+      text.includes(queued.text) || (queued.text.endsWith(text.slice(-200)) && text.length > 200);
+    for (const queued of waiting.filter(isSameMessage)) echoes.add(queued.step);
+    waiting = waiting.filter((queued) => !echoes.has(queued.step));
+    if (step.kind === 'words' && step.via === 'withdrawn') echoes.add(step);
+  }
+  return steps.filter((step) => !echoes.has(step));
+}
+
+/** Pairs calls with their results and puts all threads in one order, whatever order they were read in. */
+export function assembleSession(place: Pick<Session, 'id' | 'folder' | 'root'>, threads: Thread[]): Session {
+  const seen = new Set<string>();
+  const distinct = threads
+    .toSorted((a, b) => compareText(a.name, b.name))
+    .map(({ name, events }) => ({ name, events: events.filter((event) => !seen.has(event.id) && seen.add(event.id)) }));
+  const steps = withoutQueueEchoes(interleave(distinct.map(stepsOfThread)));
+
+  const hasPerson = steps.some((step) => step.kind === 'words' && step.via === 'prompt');
+  const headless = !hasPerson && steps.some((step) => step.kind === 'scripted');
+  const times = distinct
+    .flatMap(({ events }) => events.map(({ at }) => at))
+    .filter(Boolean)
+    .sort();
+  return {
+    ...place,
+    headless,
+    startedAt: times[0] ?? '',
+    endedAt: times.at(-1) ?? '',
+    steps: headless ? steps.filter((step) => step.kind !== 'words') : steps,
+  };
+}
