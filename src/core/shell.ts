@@ -61,11 +61,8 @@ const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const MAX_DEPTH = 200;
 
 /** The fields through which one syntax node holds others. Some are lazy getters, so they cannot be enumerated. */
-const BRANCHES = [
-  ...['prefix', 'name', 'suffix', 'clause', 'then', 'elif', 'else', 'word', 'wordlist', 'items', 'command', 'commands'],
-  ...['body', 'parts', 'script', 'value', 'elements', 'target', 'expression', 'operation', 'operand', 'operands'],
-  ...['left', 'right'],
-];
+const BRANCHES = `prefix name suffix clause then elif else word wordlist items command commands body parts script value
+  elements target expression operation operand operands left right`.split(/\s+/);
 
 interface Position {
   piped: boolean;

@@ -2,7 +2,7 @@ export const REDACTED = '[redacted]';
 
 const SECRET_NAME = String.raw`(?:passw(?:or)?d|passphrase|secret|token|api[_-]?key|(?:access|private|secret|signing|encryption|account|license|master)[_-]?key(?:[_-]?base)?|credentials?|[_-]pass|[_-]pwd|_auth)`;
 
-/** Tokens that announce themselves. Every quantifier is bounded or possessive in effect, so the time is linear. */
+/** Tokens that announce themselves. */
 const TOKENS = [
   /sk-(?:ant-|proj-|or-)?[\w-]{20,}/,
   /[rs]k_(?:live|test)_\w{10,}/,
@@ -54,19 +54,24 @@ const NAMED_VALUE = new RegExp(
 const PLACEHOLDER = /^(?:[$<{%[(*]|\.\.\.|(?:true|false|null|none|undefined|string|redacted)\W*$)/i;
 const CODE_EXPRESSION = /^[A-Za-z_][\w.?]*[([<]|^[a-z_]\w*(?:\??\.[A-Za-z_]+)+\W*$/;
 
+const looksRandom = (value: string): boolean => /^(?=.*\d)(?=.*[a-z])\S{6,}$/i.test(value);
+
 /** Names such as "token" also occur in code and prose, so the value has to look like a secret too. */
 function isSecretValue(lead: string, written: string, before: string): boolean {
   const value = written.replace(/^\\?["']|\\?["']$/g, '');
-  if (value.length < 4 || PLACEHOLDER.test(value) || value.startsWith(REDACTED)) return false;
-  const looksRandom = value.length >= 6 && /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value);
-  const isFlag = /--[\w-]*$/.test(before);
-  if (!/[:=]/.test(lead))
-    return isFlag
-      ? !value.startsWith('-') && (looksRandom || /^pass/.test(lead))
-      : looksRandom && (/ is|^pass/i.test(lead) || value.length >= 20);
-  if (value !== written) return looksRandom || /pass|secret/i.test(lead) || (value.length >= 16 && !/\s/.test(value));
+  if (value.length < 4 || PLACEHOLDER.test(value)) return false;
+  const isPassword = /pass|pwd/i.test(lead);
+
+  const isAssigned = /[:=]/.test(lead);
+  const followsFlag = /--[\w-]*$/.test(before) && !value.startsWith('-');
+  if (!isAssigned && followsFlag) return isPassword || looksRandom(value);
+  if (!isAssigned) return looksRandom(value) && (isPassword || lead.includes(' is') || value.length >= 20);
+
+  const isQuoted = value !== written;
+  if (isQuoted) return isPassword || looksRandom(value) || /secret/i.test(lead) || /^\S{16,}$/.test(value);
   if (CODE_EXPRESSION.test(value)) return false;
-  return looksRandom || lead.endsWith('=') || (/^[^a-z]*$|pass/.test(lead) && value.length >= 8);
+  const isVariable = lead === lead.toUpperCase();
+  return looksRandom(value) || lead.endsWith('=') || ((isVariable || isPassword) && value.length >= 8);
 }
 
 /** Replaces everything that is shaped like a credential. Secrets of no known shape and with no name get through. */
