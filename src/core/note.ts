@@ -8,3 +8,6 @@ export function notesIn(reply: string): string[] {
   if (!reply.includes(NOTE_PREFIX)) return [];
   return [...reply.replace(CODE_BLOCK, '').matchAll(NOTE_LINE)].map(([, note = '']) => note.trim());
 }
+
+/** The briefing's request for notes. */
+export const NOTE_REQUEST = `If the user states a lasting rule, or you solve a failure that will recur, add a line to your reply: ${NOTE_PREFIX} <the lesson> ("<their exact words, or the error>")`;
