@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { FailureClass } from '../failure-class.ts';
 
 /** A pitfall: a fact about the project or machine that made a call fail. */
 export const Gotcha = z.object({
@@ -12,3 +13,9 @@ export const Gotcha = z.object({
   cost: z.number(),
 });
 export type Gotcha = z.infer<typeof Gotcha>;
+
+/** Why a call failed. Different commands and wordings of one cause have one key. */
+export interface Diagnosis {
+  key: string;
+  failureClass: FailureClass;
+}
