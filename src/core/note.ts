@@ -10,4 +10,13 @@ export function notesIn(reply: string): string[] {
 }
 
 /** The briefing's request for notes. */
-export const NOTE_REQUEST = `If the user states a lasting rule, or you solve a failure that will recur, add a line to your reply: ${NOTE_PREFIX} <the lesson> ("<their exact words, or the error>")`;
+export const NOTE_REQUEST = `When the user states a lasting rule, or you fix a failure that will recur, add a line to your reply: ${NOTE_PREFIX} <the rule, or the \`command\` that worked> ("<their words or the error, verbatim>")`;
+
+/** A note's lesson, and the words that it quotes as its grounds. */
+export function partsOfNote(note: string): { lesson: string; quotes: string[] } {
+  const quotes = [...note.matchAll(/"([^"]{1,400})"|“([^”]{1,400})”/g)].map(
+    ([, straight, curly]) => straight ?? curly ?? '',
+  );
+  const groundsAt = note.search(/\((?:[\w ]{1,20}: ?)?["“]/);
+  return { lesson: groundsAt > 0 ? note.slice(0, groundsAt).trim() : note, quotes };
+}

@@ -1,17 +1,92 @@
+import { uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Rule } from '../core/kinds/rule.ts';
-import { type Session, stepsOf } from '../core/session.ts';
+import type { Session } from '../core/session.ts';
+import { isOneOff } from '../core/statement.ts';
+import { plainWording } from '../core/wording.ts';
+import { type Clause, clauseOpening, isQuestion } from './rules/clause.ts';
 import { ruleFinding } from './rules/finding.ts';
+import { masked, sentencesOf } from './rules/prose.ts';
+import { signalsOf } from './rules/signals.ts';
+import { type Turn, turnsOf } from './rules/turns.ts';
+import { VERB, WAY_OF_WORKING } from './rules/vocabulary.ts';
 
-const INSTRUCTION = /^(?:use|make sure|don't|do not) .{8,80}$/i;
+/** Mentions are stored for good, and most never come again. */
+const MAX_PER_SESSION = 12;
+const MAX_CHARS = 120;
+const MIN_CHARS = 8;
 
+/** Ranks the wordings of one habit: the one that stands best on its own becomes its text. */
+const CONFIDENCE = { dependent: 0.05, plain: 0.1, manner: 0.15 };
+
+const NEXT_ORDER = new RegExp(
+  `(?:[,;] | [-–—] |,? (?:and|but|then|and then) )(?=(?:please |also |then |always |never |don'?t )?${VERB} |don'?t |never |no )`,
+  'gi',
+);
+/** "Add the export on a feature branch": the instruction is only a phrase at the end of the request. */
+const HOW = / ((?:in|on|with|using|via|without|as) (?:an? |the )?[\w-]+(?: [\w-]+){1,2})[.!]*$/i;
+const NOT_LATIN = /(?![\p{sc=Latin}])\p{L}/u;
+
+interface Mention {
+  text: string;
+  quote: string;
+  confidence: number;
+}
+
+function partsOf(sentence: string): string[] {
+  const parts: string[] = [];
+  let start = 0;
+  for (const { index, 0: joint } of masked(sentence).matchAll(NEXT_ORDER)) {
+    parts.push(sentence.slice(start, index));
+    start = index + joint.length;
+  }
+  return [...parts, sentence.slice(start)];
+}
+
+function instructionIn(clause: Clause, isAlone: boolean): Omit<Mention, 'quote'> | undefined {
+  const { aboutWork, aboutProduct, manner, dependent, hedged } = signalsOf(clause);
+  if (aboutProduct || hedged || clause.form === 'norm') return undefined;
+  const { text, form, core } = clause;
+  const saysHow = manner || form === 'ban' || /^(?:make sure|ensure)\b/i.test(core);
+  const [, how] = saysHow ? [] : (HOW.exec(text) ?? []);
+  if (how && WAY_OF_WORKING.test(how) && !WAY_OF_WORKING.test(text.slice(0, -how.length))) {
+    return { text: `Work ${how}`, confidence: CONFIDENCE.dependent };
+  }
+  // An order that is the whole message is the request itself.
+  if (!saysHow && (isAlone || !aboutWork)) return undefined;
+  return { text, confidence: CONFIDENCE[dependent ? 'dependent' : saysHow ? 'manner' : 'plain'] };
+}
+
+function mentionsIn({ prose }: Turn): Mention[] {
+  return prose.lines.flatMap(({ text: line, lead }) => {
+    const sentences = sentencesOf(line).filter((sentence) => sentence.length <= 4 * MAX_CHARS);
+    return sentences.flatMap((quote) => {
+      const sentence = plainWording(quote);
+      if (isQuestion(sentence) || isOneOff(sentence)) return [];
+      // Other scripts have no grammar here to go by, but an item that is listed again and again is a habit in any.
+      if (NOT_LATIN.test(sentence))
+        return lead === undefined ? [] : { text: sentence, quote, confidence: CONFIDENCE.plain };
+      const parts = partsOf(sentence);
+      const isAlone = prose.lines.length + sentences.length + parts.length === 3;
+      return parts.flatMap((part) => {
+        const clause = clauseOpening(part);
+        const instruction = clause && instructionIn(clause, isAlone);
+        return instruction ? { ...instruction, quote } : [];
+      });
+    });
+  });
+}
+
+/** Short instructions that came with a request. Alone they are nothing; in several sessions they are a habit. */
 export function habitsIn(session: Session): Finding<Rule>[] {
-  return stepsOf(session, 'words').flatMap((step) =>
-    step.text
-      .split(/\n|[.,!] /)
-      .filter((clause) => INSTRUCTION.test(clause))
-      .map((text) =>
-        ruleFinding(session, step, { text, origin: 'observed', category: 'habit', trusted: false, confidence: 0.1 }),
+  const findings = turnsOf(session).flatMap((turn) =>
+    mentionsIn(turn)
+      .filter(({ text }) => text.length >= MIN_CHARS && text.length <= MAX_CHARS)
+      .map((mention) =>
+        ruleFinding(session, turn.step, { ...mention, origin: 'observed', category: 'habit', trusted: false }),
       ),
   );
+  return uniqueBy(findings, ({ key }) => key)
+    .sort((a, b) => b.confidence - a.confidence)
+    .slice(0, MAX_PER_SESSION);
 }

@@ -7,7 +7,14 @@ export function notesOf(session: Session): Finding<Rule>[] {
   if (session.headless) return [];
   return stepsOf(session, 'reply').flatMap((step) =>
     (step.notes ?? []).map((text) =>
-      ruleFinding(session, step, { text, origin: 'assistant', category: 'fact', trusted: false, confidence: 0.4 }),
+      ruleFinding(session, step, {
+        text,
+        quote: text,
+        origin: 'assistant',
+        category: 'fact',
+        trusted: false,
+        confidence: 0.4,
+      }),
     ),
   );
 }

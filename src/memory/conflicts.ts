@@ -1,17 +1,67 @@
-import { groupBy } from '../core/collections.ts';
+import { lastOf } from '../core/collections.ts';
+import type { Finding } from '../core/finding.ts';
 import type { Rule } from '../core/kinds/rule.ts';
-import { relate, stanceOf } from '../core/statement.ts';
+import { type Relation, relate, sidesOf } from '../core/statement.ts';
+import { compareText } from '../core/text.ts';
 import type { Conflict, Draft } from './draft.ts';
 
-function topicOf({ text }: Draft): string {
-  const { wanted, refused } = stanceOf(text);
-  return [...wanted, ...refused].sort().join(' ');
+/** Bounds the comparisons for a rule whose every word is common. */
+const MAX_COMPARED = 24;
+const MAX_DOUBTFUL_PER_RULE = 3;
+
+const lastStatementOf = ({ findings }: Draft): Finding =>
+  findings.findLast(({ trusted }) => trusted) ?? lastOf(findings);
+
+/** Whether the later of two opposites may replace the earlier without asking. */
+function overrules(later: Draft, earlier: Draft): boolean {
+  const [said, saidBefore] = [lastStatementOf(later), lastStatementOf(earlier)];
+  return (
+    later.trusted &&
+    earlier.trusted &&
+    (later.origin === 'user' || earlier.origin !== 'user') &&
+    // One project's exception leaves the rule standing in the others, and a file goes on saying what it says.
+    (later.scope === 'global' || earlier.scope === 'project') &&
+    !said.source &&
+    !saidBefore.source &&
+    said.evidence.at !== saidBefore.evidence.at
+  );
 }
 
-export function conflictsAmong(drafts: Draft<Rule>[]): Conflict[] {
-  return [...groupBy(drafts, topicOf).values()].flatMap(([first, ...others]) =>
-    others
-      .filter((other) => relate(first.text, other.text) === 'opposite')
-      .map((other): Conflict => ({ between: [first, other], clear: first.trusted && other.trusted })),
+function conflictOf(pair: [Draft, Draft], relation: Relation): Conflict | [] {
+  const [earlier, later] = pair.sort((a, b) =>
+    compareText(lastStatementOf(a).evidence.at, lastStatementOf(b).evidence.at),
   );
+  const isWorthAsking = relation === 'opposite' || (relation === 'tension' && (earlier.trusted || later.trusted));
+  return isWorthAsking
+    ? { between: [earlier, later], clear: relation === 'opposite' && overrules(later, earlier) }
+    : [];
+}
+
+/** The pairs of rules that contradict each other, the one that was stated last coming second. */
+export function conflictsAmong(drafts: Draft<Rule>[]): Conflict[] {
+  const sided = drafts.map((draft, place) => ({ draft, place, ...sidesOf(draft.text) }));
+  const holders = new Map<string, typeof sided>();
+  for (const rule of sided) {
+    for (const mark of rule.holds) {
+      if (!holders.get(mark)?.push(rule)) holders.set(mark, [rule]);
+    }
+  }
+
+  const compared = new Set<number>();
+  return sided.flatMap(({ draft, place, opposes }) => {
+    const conflicts = opposes
+      // Whoever contradicts this rule holds every mark of a set, so the rarest mark finds them.
+      .map((marks) => marks.map((mark) => holders.get(mark) ?? []).reduce((a, b) => (b.length < a.length ? b : a)))
+      .flatMap((others) => others.slice(-MAX_COMPARED))
+      .flatMap((other) => {
+        const pair = Math.min(place, other.place) * drafts.length + Math.max(place, other.place);
+        if (other.place === place || compared.has(pair)) return [];
+        compared.add(pair);
+        return conflictOf([draft, other.draft], relate(draft.text, other.draft.text));
+      });
+    return [
+      ...conflicts.filter(({ clear }) => clear),
+      ...conflicts.filter(({ clear }) => !clear).slice(0, MAX_DOUBTFUL_PER_RULE),
+    ];
+  });
 }

@@ -1,13 +1,88 @@
-import { groupBy } from '../core/collections.ts';
 import type { Rule } from '../core/kinds/rule.ts';
+import type { Origin } from '../core/lesson.ts';
 import type { Consolidator, Draft } from './draft.ts';
+import { HABIT_SESSIONS, type Habit, habitsAmong } from './rules/habits.ts';
+import { fullnessOf, rewordingsAmong, type Saying, type Sayings, timesSaid } from './rules/rewordings.ts';
 
-const HABIT_SESSIONS = 3;
+/** Whose words win a merge, and how much their rules claim of the briefing, where pitfalls claim at most 1. */
+const RANK: Record<Origin, number> = { user: 1, imported: 0.8, assistant: 0.6, model: 0.5, observed: 0.4 };
 
-export const consolidateRules: Consolidator<Rule> = (findings) =>
-  [...groupBy(findings, ({ key, source = '' }) => `${source}\n${key}`).values()].flatMap((group): Draft<Rule> | [] => {
-    const { origin, scope, text, trusted, confidence, detail } = group.find((one) => one.trusted) ?? group[0];
-    const sessions = new Set(group.map(({ evidence }) => evidence.session)).size;
-    if (origin === 'observed' && sessions < HABIT_SESSIONS) return [];
-    return { findings: group, origin, scope, text, trusted, confidence, detail, rank: 1 + Math.log2(sessions) / 10 };
-  });
+/** A doubtful statement this confident is believed once it is made in a second session. */
+const FIRM = 0.35;
+const CONFIRMED = 0.8;
+/** Above any doubtful statement, so that habits lead a review. */
+const HABIT_CONFIDENCE = 0.65;
+
+const isMention = ({ origin, trusted }: Saying): boolean => origin === 'observed' && !trusted;
+const isFirm = ({ origin, confidence }: Saying): boolean => origin === 'user' && confidence >= FIRM;
+const isInPassing = (saying: Saying): boolean =>
+  isMention(saying) || (saying.origin === 'user' && !saying.trusted && !isFirm(saying));
+
+/** Grows from `start` towards 1 with each further saying. */
+const strengthened = (start: number, times: number): number => 1 - (1 - start) * 0.9 ** (times - 1);
+
+const byAuthority = (a: Saying, b: Saying): number =>
+  Number(b.trusted) - Number(a.trusted) ||
+  RANK[b.origin] - RANK[a.origin] ||
+  fullnessOf(b) - fullnessOf(a) ||
+  b.confidence - a.confidence;
+
+/** A passing mention is no statement, and a note that nothing grounds may only repeat what we told the agent. */
+function witnessesAmong(sayings: Sayings): Saying[] {
+  const stated = sayings.filter((saying) => !isMention(saying));
+  const grounded = stated.filter(({ origin, trusted }) => origin !== 'assistant' || trusted);
+  return grounded.length > 0 ? grounded : stated.slice(0, 1);
+}
+
+function draftOfRule(sayings: Sayings): Draft<Rule> | [] {
+  const [first, ...rest] = witnessesAmong(sayings);
+  if (!first) return [];
+  const findings: Sayings = [first, ...rest];
+  const [best = first] = findings.toSorted(byAuthority);
+  const isConfirmed = !best.trusted && timesSaid(findings.filter(isFirm)) >= 2;
+  const trusted = best.trusted || isConfirmed;
+  const times = timesSaid(
+    trusted ? findings : sayings.filter((saying) => isMention(saying) || findings.includes(saying)),
+  );
+  // A model's paraphrase may vouch for what the person said, but does not replace it.
+  const { origin, text, detail } =
+    best.origin === 'user' ? best : (findings.filter(({ origin }) => origin === 'user').sort(byAuthority)[0] ?? best);
+  const isHabit = !trusted && origin === 'user' && times >= HABIT_SESSIONS;
+  return {
+    findings,
+    origin,
+    scope: findings.some((saying) => saying.scope === 'global' && saying.trusted === best.trusted)
+      ? 'global'
+      : 'project',
+    text,
+    trusted,
+    confidence: strengthened(isConfirmed ? CONFIRMED : isHabit ? HABIT_CONFIDENCE : best.confidence, times),
+    detail: { kind: 'semantic', category: isHabit ? 'habit' : detail.category },
+    rank: RANK[origin] * (1 + Math.log2(times) / 4),
+  };
+}
+
+function draftOfHabit({ sayings, typical }: Habit): Draft<Rule> {
+  const times = timesSaid(sayings);
+  return {
+    findings: sayings,
+    origin: 'observed',
+    scope: 'project',
+    text: typical.text,
+    trusted: false,
+    confidence: strengthened(HABIT_CONFIDENCE, times),
+    detail: { kind: 'semantic', category: 'habit' },
+    // It is told only once the person has kept it, and is then their rule.
+    rank: RANK.user * (1 + Math.log2(times) / 4),
+  };
+}
+
+const isOnlyRepeated = (sayings: Sayings): boolean =>
+  sayings.every(isMention) || (sayings.every(isInPassing) && timesSaid(sayings) >= HABIT_SESSIONS);
+
+export const consolidateRules: Consolidator<Rule> = (findings) => {
+  const wordings = rewordingsAmong(findings);
+  const rules = wordings.filter((sayings) => !isOnlyRepeated(sayings)).flatMap(draftOfRule);
+  const settled = rules.filter(({ trusted, detail }) => trusted || detail.category === 'habit').map(({ text }) => text);
+  return [...rules, ...habitsAmong(wordings.filter(isOnlyRepeated), settled).map(draftOfHabit)];
+};

@@ -1,22 +1,47 @@
+import { createHash } from 'node:crypto';
 import { evidenceOf, type Finding } from '../../core/finding.ts';
-import type { Rule } from '../../core/kinds/rule.ts';
+import type { Rule, RuleSaid } from '../../core/kinds/rule.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import type { Session, Step } from '../../core/session.ts';
 import { ruleKey } from '../../core/statement.ts';
 import { clip, oneLine } from '../../core/text.ts';
+import { EVERYWHERE, wordsLike } from '../../core/wording.ts';
 
-type Claim = Pick<Finding<Rule>, 'text' | 'origin' | 'trusted' | 'confidence'> & Pick<Rule, 'category'>;
+export interface Claim extends Pick<Finding, 'text' | 'origin' | 'trusted' | 'confidence'> {
+  category: Rule['category'];
+  quote: string;
+}
 
-export function ruleFinding(session: Session, step: Step, { category, ...claim }: Claim): Finding<Rule> {
-  const key = ruleKey(claim.text);
+/** "Install globally" is about a package, not about the rule. */
+const FOR_ALL_PROJECTS = wordsLike(`(?<!install.{0,60}(?=globally))${EVERYWHERE}`);
+/** Capitals would change a name such as `npm` or `camelCase`, so only common openings get one. */
+const OPENS_WITH_WORD =
+  /^(?:always|never|do|don'?t|no|use|we|you|i|from|in|for|when|whenever|before|after|if|keep|run|make|ensure|ask|prefer|stop|avoid|all|every|the|only|going|let's|create|write|add)(?= )/;
+
+const asSentence = (text: string): string =>
+  oneLine(text)
+    .replace(OPENS_WITH_WORD, (word) => word.charAt(0).toUpperCase() + word.slice(1))
+    .replace(/(?<=\w)(?:\.{2,9}|[,;:])$/, '');
+
+/** A short message is typed anew each time; a long one that comes again was only sent again. */
+const MIN_RESENT_CHARS = 100;
+
+function requestOf(step: Step): Pick<RuleSaid, 'request'> {
+  if (step.kind !== 'words' || step.text.length < MIN_RESENT_CHARS) return {};
+  return { request: createHash('sha256').update(step.text).digest('base64url').slice(0, 8) };
+}
+
+export function ruleFinding(session: Session, step: Step, { category, quote, ...claim }: Claim): Finding<RuleSaid> {
+  const text = clip(asSentence(claim.text), MAX_LESSON_CHARS);
+  const key = ruleKey(text);
   return {
     ...claim,
-    id: `${step.id}:${category}:${key}`,
+    id: `${step.id}:${claim.origin}:${key}`,
     key,
-    scope: /\b(?:all my projects|everywhere)\b/i.test(claim.text) ? 'global' : 'project',
-    text: clip(oneLine(claim.text), MAX_LESSON_CHARS),
-    detail: { kind: 'semantic', category },
-    evidence: evidenceOf(session.id, step, claim.text),
+    scope: claim.origin === 'user' && FOR_ALL_PROJECTS.test(quote) ? 'global' : 'project',
+    text,
+    detail: { kind: 'semantic', category, ...requestOf(step) },
+    evidence: evidenceOf(session.id, step, quote),
     events: [step.id],
   };
 }

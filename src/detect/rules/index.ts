@@ -1,20 +1,40 @@
+import { uniqueBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Rule } from '../../core/kinds/rule.ts';
-import { type Session, stepsOf } from '../../core/session.ts';
-import { isOneOff } from '../../core/statement.ts';
+import type { Session } from '../../core/session.ts';
+import { parseShell } from '../../core/shell.ts';
 import { ruleFinding } from './finding.ts';
+import { CERTAIN, type Statement, statementsIn } from './message.ts';
+import { type Turn, turnsOf } from './turns.ts';
 
-const REMEMBER = /^remember\s?[:：]\s*/i;
-const STANDING = /^(?:always|never|from now on)\b/i;
+/** Shorter sentences may be the same as the agent's by chance. */
+const MIN_ECHO_CHARS = 40;
 
+function confidenceOf({ weight, isClear }: Statement): number {
+  if (weight === CERTAIN) return 1;
+  return isClear ? 0.9 : Math.min(0.6, weight / 10);
+}
+
+function statementsOf({ prose, stopped, lastCall, lastReply }: Turn): Statement[] {
+  const programs = (): string[] => parseShell(lastCall?.input.command ?? '').map(({ program }) => program);
+  const quotesAgent = ({ quote, weight }: Statement): boolean =>
+    weight < CERTAIN && quote.length >= MIN_ECHO_CHARS && lastReply.includes(quote);
+  return statementsIn(prose, { stopped, programs }).filter((statement) => !quotesAgent(statement));
+}
+
+/** The lasting rules that the person stated in a session: trusted when that is clear, otherwise for review. */
 export function rulesIn(session: Session): Finding<Rule>[] {
-  return stepsOf(session, 'words').flatMap((step) =>
-    step.text
-      .split(/\n|(?<=[.!?]) /)
-      .filter((said) => REMEMBER.test(said) || (STANDING.test(said) && !isOneOff(said) && !said.endsWith('?')))
-      .map((said) => said.replace(REMEMBER, ''))
-      .map((text) =>
-        ruleFinding(session, step, { text, origin: 'user', category: 'rule', trusted: true, confidence: 0.9 }),
-      ),
+  const findings = turnsOf(session).flatMap((turn) =>
+    statementsOf(turn).map((statement) =>
+      ruleFinding(session, turn.step, {
+        text: statement.text,
+        quote: statement.quote,
+        origin: 'user',
+        category: 'rule',
+        trusted: statement.isClear,
+        confidence: confidenceOf(statement),
+      }),
+    ),
   );
+  return uniqueBy(findings, ({ id }) => id);
 }

@@ -1,0 +1,73 @@
+import { sumOf } from '../../core/collections.ts';
+import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
+import { stanceOf } from '../../core/stance.ts';
+import { isOneOff } from '../../core/statement.ts';
+import { plainWording } from '../../core/wording.ts';
+import { clauseOpening } from './clause.ts';
+import { type Line, type Prose, sentencesOf } from './prose.ts';
+import { asksToRecord, asksToRecordThat, LISTS_BANS, LISTS_RULES, toRemember } from './requests.ts';
+import { type Reading, readSentence } from './sentence.ts';
+import { DOUBTFUL, type Setting } from './verdict.ts';
+
+export interface Statement extends Reading {
+  /** The sentence or line that it was read from, as typed. */
+  quote: string;
+}
+
+/** The weight of `remember:`, which leaves no doubt. */
+export const CERTAIN = Number.POSITIVE_INFINITY;
+const BRIEF_CHARS = 1500;
+const MAX_DOUBTFUL = 2;
+const MAX_CLEAR = 20;
+
+function saysSomething(text: string): boolean {
+  const { wanted, refused } = stanceOf(text);
+  return wanted.length + refused.length > 0 && !/[:：]$/.test(text);
+}
+
+function remembered({ text, lead }: Line, above?: Line): string | undefined {
+  const isListed = toRemember(lead ?? above?.text ?? '') === '';
+  return toRemember(plainWording(text)) ?? (isListed ? text : undefined);
+}
+
+/** An item under "Never:" reads like an order, and means the opposite. */
+function asItemOf(lead: string, sentence: string): string {
+  const isBanned = LISTS_BANS.test(lead) && clauseOpening(sentence)?.form === 'order';
+  return isBanned ? `Never ${sentence.charAt(0).toLowerCase()}${sentence.slice(1)}` : sentence;
+}
+
+function statementsOfLine({ text, lead = '' }: Line, setting: Setting): Statement[] {
+  if (lead && isOneOff(lead)) return [];
+  const quotes = sentencesOf(text);
+  const sentences = quotes.map((quote, index) => (index ? plainWording(quote) : asItemOf(lead, plainWording(quote))));
+  return sentences.flatMap((sentence, index) => {
+    const isListed = index === 0 && LISTS_RULES.test(lead) && !setting.isBrief;
+    const isPointedAt = isListed || (setting.keep && asksToRecordThat(sentences[index + 1] ?? ''));
+    const reading = readSentence(
+      sentence,
+      sentences[index - 1] ?? '',
+      isPointedAt ? { ...setting, keep: 'clause' } : setting,
+    );
+    if (!reading || (!reading.isClear && reading.weight < DOUBTFUL) || !saysSomething(reading.text)) return [];
+    // A rule that is cut short may have lost its exception.
+    const isClear = reading.isClear && reading.text.length <= MAX_LESSON_CHARS;
+    return { ...reading, isClear, quote: quotes[index] ?? text };
+  });
+}
+
+/** The rules that one message states or may state. */
+export function statementsIn({ lines, isDocument }: Prose, moment: Pick<Setting, 'stopped' | 'programs'>): Statement[] {
+  const setting: Setting = {
+    ...moment,
+    keep: !isDocument && lines.some(({ text }) => asksToRecord(text)) ? 'message' : undefined,
+    isBrief: isDocument || sumOf(lines, ({ text }) => text.length) > BRIEF_CHARS,
+  };
+  const statements = lines.flatMap((line, index): Statement[] => {
+    // Prompt templates say "Remember:" too.
+    const text = isDocument && index > 0 ? undefined : remembered(line, lines[index - 1]);
+    if (text !== undefined) return text ? [{ text, quote: line.text, weight: CERTAIN, isClear: true }] : [];
+    return statementsOfLine(line, setting).map((found) => ({ ...found, isClear: found.isClear && !isDocument }));
+  });
+  const doubtful = statements.filter(({ isClear }) => !isClear).sort((a, b) => b.weight - a.weight);
+  return [...statements.filter(({ isClear }) => isClear).slice(0, MAX_CLEAR), ...doubtful.slice(0, MAX_DOUBTFUL)];
+}

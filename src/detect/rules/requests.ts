@@ -1,0 +1,77 @@
+import { anyOf, wordsLike } from '../../core/wording.ts';
+import { masked } from './prose.ts';
+import { MEMORY } from './vocabulary.ts';
+
+/** The ways in which people ask for something to be kept. */
+
+const REMEMBER =
+  anyOf(`remember(?: this| that)?, recuerda, lembre(?:-se)?, lembra, rappelle-toi, retiens, merke?(?: dir)?, ricorda
+  onthoud, zapamiętaj, запомни, 记住, 記住, 请记住, 請記住, 覚えて(?:おいて)?, 기억해`);
+const COMMAND = new RegExp(
+  `(?:^|[.!?,;。！，] ?|^(?:also|and|but|ok|oh and|so) )(?:(?:also|and|please) ){0,2}${REMEMBER} ?[:：]\\s*`,
+  'iu',
+);
+
+/** What follows `remember:` in a line. Empty when the things to remember are listed below it. */
+export function toRemember(line: string): string | undefined {
+  const command = COMMAND.exec(masked(line));
+  return command ? line.slice(command.index + command[0].length) : undefined;
+}
+
+const RECORD = anyOf('add, put, note, save, write, record, update, extend, document, store, capture, include, mention');
+const ASKS_TO_RECORD = new RegExp(
+  [
+    `\\b${RECORD}\\b[^.?!]{0,60}?(?<![\\w-])${MEMORY}`,
+    `\\b(?:clear|go|be|live) in ${MEMORY}`,
+    `\\b${anyOf(`remember (?:this|that|it)(?=[.!?,]|$| for| in| going| from), make (?:a|it a|this a|that a) (?:note|rule), add a rule
+      so (?:that )?you (?:don't|do not|won't|never) forget, so (?:that )?you remember, memori[sz]e, create (?:an? )?(?:rules?|instructions?)`)}`,
+  ].join('|'),
+  'i',
+);
+
+/** "Add this to CLAUDE.md", "remember that": what the message says is meant to last. */
+export const asksToRecord = (sentence: string): boolean => ASKS_TO_RECORD.test(sentence);
+
+/** "Note that in CLAUDE.md": the sentence before it is what is to be kept. */
+export const asksToRecordThat = (sentence: string): boolean =>
+  asksToRecord(sentence) &&
+  /\b(?:add|put|note|save|write|record|remember|memori[sz]e) (?:this|that|it)\b/i.test(sentence);
+
+const DICTATION = new RegExp(
+  `(?:${MEMORY}|\\b(?:rule|note|instruction|reminder|remark)s?)(?: (?:that states? that|to (?:say|ensure|state)(?: that)?|saying(?: that)?|(?:is |(?:and|but) make sure )?that(?! (?:will|would|in|into|to|down) ))|:) `,
+  'i',
+);
+
+/** What a request to record dictates: the rest of "add to CLAUDE.md that …". */
+export function dictatedIn(sentence: string): string | undefined {
+  const dictation = asksToRecord(sentence) ? DICTATION.exec(sentence) : null;
+  return dictation ? sentence.slice(dictation.index + dictation[0].length).replace(/\?$/, '') : undefined;
+}
+
+const REMINDER = new RegExp(
+  `^${anyOf(`remember,? (?:that |to )?(?!(?:when|what|how|me|we were|the \\w+ (?:we|you|i|that))\\b), (?:keep|bear|have) in mind,? (?:that )?
+    (?:new |house |ground |general |one )?(?:rule|convention|policy)(?: of thumb)?:\\s
+    (?:as |like )?i(?:'ve| have)? (?:already |just )?(?:told you|keep telling you|said before|said)(?: before| already| \\w+ times)?[,:]? (?:that |to )?
+    how many times (?:do|must) i (?:have to )?(?:tell you|say)[,:]? (?:that |to )?`)}`,
+  'i',
+);
+
+/** What the person reminds the agent of: the rest of "remember to …" or "I told you to …". */
+export function remindedOf(sentence: string): string | undefined {
+  const reminder = REMINDER.exec(sentence)?.[0];
+  if (!reminder || (/^remember/i.test(reminder) && sentence.endsWith('?'))) return undefined;
+  return sentence
+    .slice(reminder.length)
+    .replace(/^not to /i, "don't ")
+    .replace(/^never to /i, 'never ')
+    .replace(/[?!]{1,9}$/, '');
+}
+
+/** Introduces a list of rules. */
+export const LISTS_RULES =
+  wordsLike(`(?:ground|house|some|few|my|our|these|project|general|new) (?:rules|conventions|preferences)
+  ^rules, ^conventions, ^always, ^never, should (?:always|never), from now on, going forward, to remember, keep in mind`);
+
+/** Introduces a list of things not to do, whose items read like orders. */
+export const LISTS_BANS =
+  /\b(?:never|not|don'?ts?|avoid)(?: ever| to)?(?: do)?(?: any of)?(?: these| this| the following)?(?: things)?:$/i;
