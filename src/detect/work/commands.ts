@@ -1,5 +1,5 @@
 import { baseName } from '../../core/paths.ts';
-import type { Call } from '../../core/session.ts';
+import type { ToolUse } from '../../core/session.ts';
 import { fromSubcommand, parseShell, type ShellCommand } from '../../core/shell.ts';
 import { isShellTool } from '../../core/tools.ts';
 
@@ -37,13 +37,13 @@ function named(command: ShellCommand): NamedCommand {
   return { ...command, name: name.join(' '), rest };
 }
 
-const parsed = new WeakMap<Call, NamedCommand[]>();
+const parsed = new WeakMap<ToolUse['input'], NamedCommand[]>();
 
 /** The programs that a call ran. Several detectors ask, and the line is parsed once. */
-export function commandsOf(call: Call): NamedCommand[] {
+export function commandsOf(call: ToolUse): NamedCommand[] {
   const line = isShellTool(call.tool) ? call.input.command : undefined;
   if (!line) return [];
-  const commands = parsed.get(call) ?? parseShell(line).map(named);
-  parsed.set(call, commands);
+  const commands = parsed.get(call.input) ?? parseShell(line).map(named);
+  parsed.set(call.input, commands);
   return commands;
 }
