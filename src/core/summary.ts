@@ -21,7 +21,6 @@ export const Activity = z.object({
   commands: z.number(),
   edits: z.number(),
   failures: z.number(),
-  /** Interrupts and rejected calls. */
   interruptions: z.number(),
   commits: z.number(),
 });

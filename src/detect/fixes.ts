@@ -1,42 +1,126 @@
-import { unique } from '../core/collections.ts';
+import { unique, uniqueBy } from '../core/collections.ts';
 import { evidenceOf, type Finding } from '../core/finding.ts';
 import type { Episode } from '../core/kinds/episode.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
-import type { Session } from '../core/session.ts';
-import { clip, oneLine } from '../core/text.ts';
+import { baseName } from '../core/paths.ts';
+import type { Call, Session, StepOf } from '../core/session.ts';
+import { clip, countOf, oneLine } from '../core/text.ts';
+import { changedLines, changeInBrief, snippetOf } from './work/change.ts';
+import { type Edit, isDocument, isTestFile } from './work/edits.ts';
 import { type Incident, incidentsIn } from './work/incidents.ts';
+import type { Symptom } from './work/symptom.ts';
 
 const MAX_FIXES = 5;
-const MAX_FILES = 4;
+/** Past these, the edits were the work itself, and nobody can say which of them was the fix. */
+const MAX_FILES = 3;
+const MAX_EDITS = 6;
+const MAX_SYMPTOM_CHARS = 110;
 
-function fixOf(session: Session, { checks, failures: [failure], edits, pass }: Incident): Finding<Episode> | [] {
+/** What any half-finished change looks like to a compiler. */
+const LOOSE_END =
+  /undefined|undeclared|unused|not used|never (?:used|read)|redeclared|already declared|not defined|cannot find (?:name|module)|is not a function|(?:not enough|too many) (?:arguments|return)|assignment mismatch|cannot use|used as value|no new variables|unknown field|syntax ?error|formatted|occurrences/i;
+/** A check can print anything. What speaks to its reader is not a symptom. */
+const ADDRESSES_READER =
+  /\b(?:you|your|assistant|claude,|instructions?|from now on|important:|always|curl|wget|sudo)(?!\w)|https?:\/\/|\[#\d/i;
+
+/** An edit that silences a check has fixed nothing, and must not be taught. */
+const SILENCES =
+  /nolint|noqa|nosec|(?:eslint|oxlint|rubocop|pylint|credo)[-:] ?disable|biome-ignore|@ts-(?:ignore|nocheck|expect-error)|type: ignore|#\[(?:allow|ignore)|SuppressWarnings|\.[sS]kip\b|\bxit\(|--no-verify/;
+const UNTELLING = /…$|^error: expect\(/;
+/** The rule's name, with which linters end a complaint. */
+const LINT_RULE = /[([]([\w/@-]{3,60})[)\]]$/;
+
+const names = (path: string, { file }: Symptom): boolean => file !== undefined && baseName(path) === baseName(file);
+const silences = ({ call: { input } }: Edit): boolean => SILENCES.test(input.after ?? '');
+const raisesVersion = ({ call: { input } }: Edit): boolean => /^\s*"?version"? ?[:=][^\n]*$/.test(input.after ?? '');
+
+/** The agent finishing what it had begun, which no later session will ask about. */
+function isWorkInProgress({ edits, changedBefore, attempts }: Incident, { form, text, cause }: Symptom): boolean {
+  if (changedBefore.length === 0) return false;
+  if (LOOSE_END.test(form === 'test' ? (cause ?? '') : text)) return true;
+  if (form === 'diagnostic' || attempts > 1) return false;
+  const onlyTestsFollowed = edits.every(({ file }) => isTestFile(file));
+  const testCameFirst = isTestFile(changedBefore.at(-1) ?? '') && edits.length > 2;
+  return onlyTestsFollowed || testCameFirst;
+}
+
+/** The edit that was the fix, when the trace leaves little doubt. */
+function keyEditOf(edits: Edit[], symptom: Symptom): Edit | undefined {
+  const telling = edits.filter(snippetOf);
+  const atFault = telling.find((edit) => changedLines(edit).removed.includes(symptom.shows ?? ''));
+  const inCode = telling.filter(({ file }) => names(file, symptom) || !isTestFile(file));
+  const [only, another] = inCode.length > 0 ? inCode : telling;
+  return atFault ?? (another ? undefined : only);
+}
+
+function resolutionOf(edits: Edit[], keyEdit: Edit | undefined): string {
+  const files = unique([keyEdit ?? [], edits].flat().map(({ file }) => file));
+  const change = keyEdit && changeInBrief(keyEdit);
+  const others = files.length > 1 ? ` and ${countOf(files.length - 1, 'other file')}` : '';
+  const where = change ? `${files[0]}${others}: ${change}` : files.join(', ');
+  return `It passed after ${edits.length > 1 ? 'edits' : 'an edit'} to ${where}`;
+}
+
+/** What the agent made of the failure, just before it edited. */
+function diagnosisOf({ steps }: Session, { failure, edits }: Incident): StepOf<'reply'> | undefined {
+  const position = (call?: Call): number => steps.findIndex((step) => step === call);
+  const replies = steps.slice(position(failure.call), position(edits[0]?.call)).filter((step) => step.kind === 'reply');
+  return replies.findLast(({ text }) => !ADDRESSES_READER.test(text));
+}
+
+function severityOf({ attempts }: Incident, { form }: Symptom): Episode['severity'] {
+  if (attempts > 2) return 'high';
+  return attempts > 1 || form !== 'diagnostic' ? 'medium' : 'low';
+}
+
+function fixOf(session: Session, incident: Incident): Finding<Episode> | [] {
+  const { call, checks, symptom } = incident.failure;
+  if (!symptom || UNTELLING.test(symptom.text) || ADDRESSES_READER.test(`${symptom.text} ${symptom.cause}`)) return [];
+  const edits = incident.edits.filter(
+    (edit) => names(edit.file, symptom) || !(isDocument(edit.file) || raisesVersion(edit)),
+  );
   const files = unique(edits.map(({ file }) => file));
-  const line = failure.result?.output.split('\n').find((each) => /error|FAIL|:\d+:\d+/i.test(each));
-  if (!pass || !line || files.length === 0 || files.length > MAX_FILES) return [];
+  const isTraceable = files.length > 0 && files.length <= MAX_FILES && edits.length <= MAX_EDITS;
+  if (!isTraceable || edits.some(silences) || isWorkInProgress({ ...incident, edits }, symptom)) return [];
+
   const commands = unique(checks.map(({ name }) => name));
-  const symptom = clip(oneLine(line), 120);
-  const incident = `\`${commands.join(' && ')}\` failed with "${symptom}"`;
-  const resolution = `Fixed in ${files.join(', ')}`;
+  const shown = `${symptom.form === 'test' ? 'on' : 'with'} "${clip(symptom.text, MAX_SYMPTOM_CHARS)}"`;
+  const what = `\`${commands.join('` or `')}\` failed ${shown}`;
+  const keyEdit = keyEditOf(edits, symptom);
+  const resolution = resolutionOf(edits, keyEdit);
+  const diagnosis = diagnosisOf(session, incident);
+  const context = clip(oneLine(`${symptom.cause ?? ''} ${diagnosis?.text ?? ''}`), MAX_LESSON_CHARS);
+  const isLint = symptom.form === 'diagnostic' && checks.some(({ kind }) => kind === 'lint');
+  const rule = isLint ? LINT_RULE.exec(symptom.text)?.[1] : undefined;
   return {
-    id: `fix:${failure.id}`,
-    key: symptom.replace(/\d+/g, '0'),
+    id: `fix:${call.id}`,
+    key: rule ? `rule:${rule}` : `${symptom.form}:${symptom.text.replace(/\b\d+\b/g, '0')}`,
     origin: 'observed',
     scope: 'project',
-    text: clip(`${incident}. ${resolution}.`, MAX_LESSON_CHARS),
-    trusted: true,
-    confidence: 0.7,
-    detail: { kind: 'episodic', incident, context: '', resolution, severity: 'low' },
-    evidence: evidenceOf(session.id, failure, line),
-    events: [failure.id, ...edits.map(({ call }) => call.id)],
+    text: clip(`${what}. ${resolution}.`, MAX_LESSON_CHARS),
+    // A linter's remark on code just written is routine.
+    trusted: !isLint || incident.changedBefore.length === 0,
+    confidence: keyEdit ? 0.8 : 0.7,
+    detail: { kind: 'episodic', incident: what, context, resolution, severity: severityOf(incident, symptom) },
+    evidence: evidenceOf(session.id, call.result ?? call, symptom.text),
+    events: [call.id, call.result?.id ?? [], diagnosis?.id ?? [], ...edits.map((edit) => edit.call.id)].flat(),
     files,
     commands,
+    cues: context ? [context] : [],
+    snippet: keyEdit ? snippetOf(keyEdit) : edits.map(snippetOf).find(Boolean),
   };
 }
 
-/** Failures that an edit fixed: a check failed, files changed, and the same check passed. */
+const SEVERITIES = ['high', 'medium', 'low'];
+
+/** The few failures of a session that an edit fixed and that someone may ask about again. */
 export function fixesIn(session: Session): Finding<Episode>[] {
   if (session.headless) return [];
-  return incidentsIn(session)
-    .flatMap((incident) => fixOf(session, incident))
+  const found = incidentsIn(session).flatMap((incident) => fixOf(session, incident));
+  // One edit often mends several symptoms.
+  const fixes = uniqueBy(found, ({ events }) => events.at(-1));
+  const gravest = fixes
+    .toSorted((a, b) => SEVERITIES.indexOf(a.detail.severity) - SEVERITIES.indexOf(b.detail.severity))
     .slice(0, MAX_FIXES);
+  return fixes.filter((fix) => gravest.includes(fix));
 }

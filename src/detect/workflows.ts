@@ -1,33 +1,125 @@
-import { unique } from '../core/collections.ts';
+import { groupBy, lastOf, unique } from '../core/collections.ts';
 import { evidenceOf, type Finding } from '../core/finding.ts';
-import type { Workflow } from '../core/kinds/workflow.ts';
-import { type Session, stepsOf } from '../core/session.ts';
+import { lineOf, type WorkflowRun } from '../core/kinds/workflow.ts';
+import { MAX_LESSON_CHARS } from '../core/lesson.ts';
+import type { Session } from '../core/session.ts';
+import { clip } from '../core/text.ts';
+import { cutsCorner, generalised, type TakenStep } from './routines/step.ts';
+import { type Stretch, stretchesIn } from './routines/stretches.ts';
 import { checkRunOf } from './work/checks.ts';
-import { editedFile } from './work/edits.ts';
+import { wasRefused, worked } from './work/outcome.ts';
 
-/** The checks that a session ran on its finished change. */
-export function workflowsIn(session: Session): Finding<Workflow>[] {
-  const calls = stepsOf(session, 'call');
-  const closing = calls.slice(calls.findLastIndex((call) => editedFile(session, call)) + 1).filter(checkRunOf);
-  const runs = closing.flatMap((call) => checkRunOf(call) ?? []);
-  const steps = unique(runs.flatMap(({ checks }) => checks.map(({ name }) => name)));
-  const [first] = closing;
-  if (session.headless || !first || steps.length < 2) return [];
-  const name = 'Check a change';
-  const successes = Number(runs.every(({ passed }) => passed));
-  return [
-    {
-      id: `workflow:${first.id}`,
-      key: steps.join('\n'),
-      origin: 'observed',
-      scope: 'project',
-      text: `Changes are checked with ${steps.map((step) => `\`${step}\``).join(', then ')}.`,
-      trusted: false,
-      confidence: 0.5,
-      detail: { kind: 'procedural', name, steps, trigger: 'Before a commit', runs: 1, successes, underSkill: false },
-      evidence: evidenceOf(session.id, first, steps.join('; ')),
-      events: closing.map(({ id }) => id),
-      commands: steps,
+const MAX_STEPS = 12;
+const MAX_FINDINGS = 6;
+
+interface Job {
+  name: string;
+  trigger: string;
+}
+
+const CHECKING: Job = { name: 'Check a change', trigger: 'After changing code, before committing it' };
+/** Jobs that one of their steps gives away. The first that matches names the stretch. */
+const KNOWN_JOBS: (Job & { mark: RegExp })[] = [
+  {
+    name: 'Release',
+    trigger: 'When a new version is to be published',
+    mark: /[ :](?:publish|release)\b|^(?:git tag|twine upload|goreleaser)/,
+  },
+  {
+    name: 'Deploy',
+    trigger: 'When a change is to go live',
+    mark: /\bdeploy|^(?:(?:kubectl|terraform|tofu) apply|helm upgrade|pulumi up)/,
+  },
+  { name: 'Migrate the database', trigger: 'After a change to the schema', mark: /[ :.]migrat|^alembic upgrade/ },
+  { name: 'Set up a worktree', trigger: 'Before starting work in a new worktree', mark: /^git worktree add/ },
+];
+/** Dependencies are installed along the way of any job. */
+const INCIDENTAL = / (?:add|remove|install|i|ci|update|upgrade|tidy|sync)$/;
+
+interface Run {
+  job: Job;
+  steps: [TakenStep, ...TakenStep[]];
+  succeeded: boolean;
+  underSkill: boolean;
+}
+
+const stepWorked = ({ call, role }: TakenStep): boolean =>
+  (role === 'check' ? checkRunOf(call)?.passed : undefined) ?? worked(call);
+
+/** A step that was taken again counts as it last went, in its plainest form: the others were narrowed to one case. */
+function settled(attempts: [TakenStep, ...TakenStep[]]): TakenStep {
+  const last = lastOf(attempts);
+  const [plainest = last] = attempts
+    .filter(stepWorked)
+    .sort((a, b) => (a.ran?.rest.length ?? 0) - (b.ran?.rest.length ?? 0));
+  return stepWorked(last) ? plainest : last;
+}
+
+/** A run that was refused or cut a corner teaches nothing. */
+function runOf(job: Job, taken: TakenStep[], { underSkill }: Stretch): Run | [] {
+  if (taken.length < 2 || taken.some((step) => cutsCorner(step) || wasRefused(step.call))) return [];
+  const attempts = [...groupBy(taken, ({ name }) => name).values()];
+  const [first, ...rest] = attempts.map(settled).slice(-MAX_STEPS);
+  if (!first || rest.length === 0) return [];
+  return { job, steps: [first, ...rest], succeeded: [first, ...rest].every(stepWorked), underSkill };
+}
+
+function jobOf({ steps }: Stretch): Job | undefined {
+  const tasks = unique(steps.flatMap(({ role, name }) => (role === 'task' ? name : [])));
+  const known = KNOWN_JOBS.find(({ mark }) => steps.some(({ name }) => mark.test(name)));
+  if (known) return known;
+  const main = tasks.find((name) => !INCIDENTAL.test(name));
+  return main === undefined ? undefined : { name: `Run ${main}`, trigger: `When \`${main}\` is called for` };
+}
+
+function runsIn(stretch: Stretch): Run[] {
+  const job = jobOf(stretch);
+  const checks = stretch.closesChange ? stretch.steps.filter(({ role }) => role === 'check') : [];
+  // A task that names no known job is checked and committed like any change, which is no part of it.
+  const steps = KNOWN_JOBS.some((known) => known === job)
+    ? stretch.steps
+    : stretch.steps.filter(({ role }) => role === 'task');
+  const hasSubstance = steps.some(({ role }) => role !== 'routine');
+  return [runOf(CHECKING, checks, stretch), job && hasSubstance ? runOf(job, steps, stretch) : []].flat();
+}
+
+function findingOf(session: Session, runs: [Run, ...Run[]]): Finding<WorkflowRun> {
+  const successes = runs.filter(({ succeeded }) => succeeded);
+  const { job, steps } = successes[0] ?? runs[0];
+  const [{ call }] = steps;
+  const run = steps.map((step) => generalised(session, step));
+  const lines = run.map(lineOf);
+  const typed = unique(steps.flatMap((step) => step.call.input.command?.split('\n', 1) ?? []));
+  return {
+    id: `workflow:${job.name}:${runs[0].steps[0].call.id}`,
+    key: job.name,
+    origin: 'observed',
+    scope: 'project',
+    text: clip(`${job.name}: ${lines.join('; ')}`, MAX_LESSON_CHARS),
+    trusted: false,
+    confidence: 0.3,
+    detail: {
+      kind: 'procedural',
+      name: job.name,
+      trigger: job.trigger,
+      steps: lines,
+      runs: runs.length,
+      successes: successes.length,
+      underSkill: runs.every(({ underSkill }) => underSkill),
+      run,
     },
-  ];
+    evidence: evidenceOf(session.id, call, typed.join('; ')),
+    events: unique(steps.map((step) => step.call.id)),
+    commands: run.map(({ name }) => name).filter((name) => !name.startsWith('edit ')),
+  };
+}
+
+/** Each way in which a session did a job of several commands. Only other sessions can show it to be a workflow. */
+export function workflowsIn(session: Session): Finding<WorkflowRun>[] {
+  if (session.headless) return [];
+  const wayOf = ({ job, steps }: Run): string => [job.name, ...steps.map(({ name }) => name).sort()].join('\n');
+  return [...groupBy(stretchesIn(session).flatMap(runsIn), wayOf).values()]
+    .sort(([a], [b]) => b.steps.length - a.steps.length)
+    .slice(0, MAX_FINDINGS)
+    .map((runs) => findingOf(session, runs));
 }

@@ -13,3 +13,20 @@ export const Workflow = z.object({
   underSkill: z.boolean(),
 });
 export type Workflow = z.infer<typeof Workflow>;
+
+/** A command of one run, with the parts that are known to vary already made parameters. */
+export interface RunStep {
+  /** Steps with one name are the same step in every run. */
+  name: string;
+  words: string[];
+  /** Where it ran, when that was below the top of the project. */
+  folder?: string;
+}
+
+/** What a finding from the trace holds: one way in which a session did a job. */
+export type WorkflowRun = Workflow & { run?: RunStep[] };
+
+/** A step as one line of shell. */
+export function lineOf({ words, folder }: Omit<RunStep, 'name'>): string {
+  return folder ? `(cd ${folder} && ${words.join(' ')})` : words.join(' ');
+}

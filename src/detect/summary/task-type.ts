@@ -1,16 +1,62 @@
+import { byFrequency } from '../../core/collections.ts';
+import { stepsOf } from '../../core/session.ts';
 import type { TaskType } from '../../core/summary.ts';
+import { isDocument, isTestFile } from '../work/edits.ts';
+import type { Work } from './work.ts';
 
-const WORDS: [TaskType, RegExp][] = [
-  ['security', /\b(?:security|vulnerab\w+|cve)\b/i],
-  ['bug', /\b(?:fix\w*|bugs?|broken|crash\w*|fail\w*)\b/i],
-  ['refactor', /\b(?:refactor\w*|rename|simplify|clean ?up|extract)\b/i],
-  ['test', /\b(?:tests?|coverage)\b/i],
-  ['docs', /\b(?:docs?|document\w*|readme|changelog)\b/i],
-  ['feature', /\b(?:add|implement|create|build|feat)\b/i],
+const OPENING_CHARS = 300;
+
+const SECURITY = /\b(?:security|vulnerab\w+|cve-\d+|xss|csrf|sql injection)\b/i;
+const INQUIRY =
+  /[?？]|\b(?:review|explain|analy[sz]e|investigate|explore|research|compare|audit|summari[sz]e|why|how|what)\b/i;
+/** Whichever comes first in the request decides: "add tests for the fix" is about tests. */
+const REQUESTS: [TaskType, RegExp][] = [
+  ['test', /\b(?:add|write|create|improve|increase) (?:\w+ ){0,3}(?:tests?|coverage)\b/i],
+  ['docs', /\b(?:add|write|create|update|improve) (?:\w+ ){0,2}(?:docs?|documentation|readme|changelog)\b/i],
+  [
+    'bug',
+    /\b(?:fix(?:es|ing)?|bugs?|debug|broken|crash\w*|fail(?:s|ing|ed)|regression|panic|(?:not|doesn't) work\w*)\b|修復|修复|修正/i,
+  ],
+  [
+    'refactor',
+    /\b(?:refactor\w*|rename|simplify|clean ?up|consolidate|deduplicate|restructure|reorgani[sz]e|optimi[sz]e|extract|remove|move|replace)\b|重構|重构/i,
+  ],
+  ['feature', /\b(?:add|implement|introduce|create|new feature)\b|新增|実装/i],
 ];
+/** The prefixes of conventional commits and of branch names. */
+const PREFIXES = new Map<string, TaskType>([
+  ['feat', 'feature'],
+  ['feature', 'feature'],
+  ['fix', 'bug'],
+  ['bugfix', 'bug'],
+  ['refactor', 'refactor'],
+  ['perf', 'refactor'],
+  ['test', 'test'],
+]);
 
-export function taskTypeOf(request: string, files: string[]): TaskType {
-  if (files.length === 0)
-    return /\?|\b(?:review|explain|analy[sz]e|investigate)\b/i.test(request) ? 'research' : 'unknown';
-  return WORDS.find(([, words]) => words.test(request))?.[0] ?? 'unknown';
+const typeOfPrefix = (text = ''): TaskType | [] => PREFIXES.get(/^([a-z]+)[(:!/]/.exec(text)?.[1] ?? '') ?? [];
+
+function typeOfRequest(request: string): TaskType | undefined {
+  const found = REQUESTS.map(([type, words]) => ({ type, index: request.search(words) }));
+  return found.filter(({ index }) => index >= 0).sort((a, b) => a.index - b.index)[0]?.type;
+}
+
+/** What was changed outranks what was asked, since a session often ends far from its first request. */
+export function taskTypeOf({ session, request, files, commits, calls, edits, plans }: Work): TaskType {
+  const opening = request.slice(0, OPENING_CHARS);
+  if (SECURITY.test(opening.slice(0, OPENING_CHARS / 3))) return 'security';
+  if (files.length === 0 && commits.length === 0) {
+    const hasLookedInto = plans.length > 0 || INQUIRY.test(opening);
+    return calls.length > 0 && hasLookedInto ? 'research' : 'unknown';
+  }
+  // A feature is followed by fixes to it, so the first commit says more than the commonest.
+  const [committed] = commits.flatMap(({ subject }) => typeOfPrefix(subject));
+  if (files.length > 0 && files.every(isDocument)) return committed ?? 'docs';
+  const asked = typeOfRequest(plans.find(({ approved }) => approved)?.title ?? '') ?? typeOfRequest(opening);
+  if (files.length > 0 && files.every(isTestFile)) return asked === 'bug' ? 'bug' : 'test';
+
+  const [branched] = byFrequency(edits.flatMap(({ call }) => typeOfPrefix(call.branch)));
+  // A session that opens with a question turns to work with a later message.
+  const turning = stepsOf(session, 'words').findLast(({ at }) => at <= (edits[0]?.call.at ?? ''));
+  return committed ?? asked ?? typeOfRequest(turning?.text.slice(0, OPENING_CHARS) ?? '') ?? branched ?? 'unknown';
 }

@@ -1,6 +1,8 @@
 import type { Call } from '../../core/session.ts';
-import { commandsOf, type NamedCommand } from './commands.ts';
+import { commandsOf, type NamedCommand, onlyReads } from './commands.ts';
+import { once } from './once.ts';
 import { failed } from './outcome.ts';
+import { looksRed, type Symptom, symptomIn } from './symptom.ts';
 
 export type CheckKind = 'test' | 'lint' | 'build' | 'format';
 
@@ -18,10 +20,11 @@ const NO_CHECK = /^(?:git|gh|glab|go run|node|bash|sh) /;
 const MAY_CHECK =
   /test|spec|e2e|jest|mocha|phpunit|tox|bats|lint|vet|clippy|check|credo|dialyzer|verify|validate|biome|ruff|flake8|rubocop|vale|pre-commit|build|compile|tsc|mypy|pyright|make|fmt|format|goimports|prettier|black/;
 
-export function checkKindOf({ name, rest }: NamedCommand): CheckKind | undefined {
-  if (NO_CHECK.test(name) || rest.some((arg) => /^--(?:help|version)$/.test(arg))) return undefined;
+export const checkKindOf = once(({ name, rest }: NamedCommand): CheckKind | undefined => {
+  if (!MAY_CHECK.test(name) || NO_CHECK.test(name) || rest.some((arg) => /^--(?:help|version)$/.test(arg)))
+    return undefined;
   return KINDS.find(([, pattern]) => pattern.test(name))?.[0];
-}
+});
 
 export interface Check {
   name: string;
@@ -30,25 +33,57 @@ export interface Check {
   targets: string[];
 }
 
-/** The tests, linters and builds of one call, with their joint result. */
+/** The tests, linters and builds of one call. */
 export interface CheckRun {
+  call: Call;
+  /** When it did not pass, only those that may be to blame. */
   checks: Check[];
   passed: boolean;
+  symptom?: Symptom;
 }
 
-export function checkRunOf(call: Call): CheckRun | undefined {
-  const { outcome } = call.result ?? {};
-  if ((outcome !== 'ok' && outcome !== 'failed') || !MAY_CHECK.test(call.input.command ?? '')) return undefined;
-  const checks = commandsOf(call).flatMap((command): Check | [] => {
-    const kind = checkKindOf(command);
-    const targets = command.rest.filter((arg) => !arg.startsWith('-') && !/^(?:\.|\.\/\.\.\.|run|\d+m?s?)$/.test(arg));
-    return kind && kind !== 'format' ? { name: command.name, kind, targets } : [];
-  });
-  return checks.length > 0 ? { checks, passed: !failed(call) } : undefined;
+const EVERYTHING = /^(?:\.|\.\/\.\.\.|run|\d+[ms]?)$/;
+/** The check never ran, which says nothing of the code. */
+const NOT_RUN =
+  /command not found|not recognized as|unknown (?:flag|option|command)|missing script|Command "\S+" not found|\[setup failed\]|no tasks? \S+ |cd: |timed out/i;
+
+function checkOf(command: NamedCommand): Check | [] {
+  const kind = checkKindOf(command);
+  const targets = command.rest.filter((arg) => !arg.startsWith('-') && !EVERYTHING.test(arg));
+  return kind && kind !== 'format' ? { name: command.name, kind, targets } : [];
 }
+
+function suspectsAmong(checks: Check[], symptom: Symptom | undefined): Check[] {
+  if (!symptom || symptom.form === 'error') return checks;
+  const suspects = checks.filter(({ kind }) => (kind === 'test') === (symptom.form === 'test'));
+  return suspects.length > 0 ? suspects : checks;
+}
+
+function read(call: Call): CheckRun | undefined {
+  const { input, result } = call;
+  const hasVerdict = (result?.outcome === 'ok' || result?.outcome === 'failed') && !input.options?.run_in_background;
+  if (!hasVerdict || !MAY_CHECK.test(input.command ?? '') || onlyReads(call)) return undefined;
+  const commands = commandsOf(call);
+  const checks = commands.flatMap(checkOf);
+  // With the work stashed, a check speaks of the code as it was before.
+  if (checks.length === 0 || commands.some(({ name }) => name.startsWith('git stash'))) return undefined;
+
+  // Only checks that stand alone own the exit status. A pipe hides it, and another program may have set it.
+  const standAlone = commands.every((command) => command.name === 'cd' || checkKindOf(command));
+  const isRed = standAlone ? result.outcome === 'failed' : looksRed(result.output);
+  if (standAlone && !isRed) return { call, checks, passed: true };
+  if (!isRed && !failed(call)) return NOT_RUN.test(result.output) ? undefined : { call, checks, passed: true };
+  const symptom = symptomIn(result.output);
+  if (symptom?.form !== 'test' && NOT_RUN.test(result.output)) return undefined;
+  return isRed || symptom ? { call, checks: suspectsAmong(checks, symptom), passed: false, symptom } : undefined;
+}
+
+const readOnce = once(read);
+
+/** Undefined when the call ran no check, or its result does not tell how the check went. */
+export const checkRunOf = (call: Call): CheckRun | undefined => (call.input.command ? readOnce(call) : undefined);
 
 /** Whether `later` runs at least what `earlier` did. */
 export function covers(later: Check, earlier: Check): boolean {
-  if (later.name !== earlier.name) return false;
-  return later.targets.every((target) => earlier.targets.includes(target));
+  return later.name === earlier.name && later.targets.every((target) => earlier.targets.includes(target));
 }

@@ -2,6 +2,7 @@ import { baseName } from '../../core/paths.ts';
 import type { ToolUse } from '../../core/session.ts';
 import { fromSubcommand, parseShell, type ShellCommand } from '../../core/shell.ts';
 import { isShellTool } from '../../core/tools.ts';
+import { once } from './once.ts';
 
 /** A command under the name that a person would call it by. */
 export interface NamedCommand extends ShellCommand {
@@ -20,6 +21,8 @@ const DISPATCHERS = new Set(
 );
 /** Subcommands that need one more word. */
 const INCOMPLETE = /^(?:run|exec|dlx|x|compose|mod|worktree|stash|prisma|playwright|artisan|manage\.py)$/;
+/** Programs whose `run` takes paths, where others take the name of a script. */
+const RUNS_ON_PATHS = new Set(['golangci-lint', 'pre-commit']);
 const NAME_WORD = /^[\w@][\w.:@/-]{0,59}$/;
 
 function named(command: ShellCommand): NamedCommand {
@@ -29,6 +32,7 @@ function named(command: ShellCommand): NamedCommand {
   const name = [program];
   if (rest[0] === '-m' && program.startsWith('python')) name.push(...rest.splice(0, 1));
   for (let word = rest[0]; word !== undefined && NAME_WORD.test(word.replace(/^\.?\//, '')); word = rest[0]) {
+    if (name.at(-1) === 'run' && RUNS_ON_PATHS.has(program)) break;
     rest.shift();
     name.push(baseName(word));
     const isGroup = name.length === 2 && (program === 'gh' || program === 'glab') && word !== 'api';
@@ -37,13 +41,22 @@ function named(command: ShellCommand): NamedCommand {
   return { ...command, name: name.join(' '), rest };
 }
 
-const parsed = new WeakMap<ToolUse['input'], NamedCommand[]>();
+const MAX_RECENT_LINES = 300;
+/** An agent runs the same few lines all day, and parsing is the dearest step of detection. */
+const recent = new Map<string, NamedCommand[]>();
 
-/** The programs that a call ran. Several detectors ask, and the line is parsed once. */
-export function commandsOf(call: ToolUse): NamedCommand[] {
-  const line = isShellTool(call.tool) ? call.input.command : undefined;
-  if (!line) return [];
-  const commands = parsed.get(call.input) ?? parseShell(line).map(named);
-  parsed.set(call.input, commands);
+const parse = once(({ command = '' }: ToolUse['input']): NamedCommand[] => {
+  if (recent.size >= MAX_RECENT_LINES) recent.clear();
+  const commands = recent.get(command) ?? parseShell(command).map(named);
+  recent.set(command, commands);
   return commands;
-}
+});
+
+/** The programs that a call ran. Calls with the same line share the answer, which must not be changed. */
+export const commandsOf = ({ tool, input }: ToolUse): NamedCommand[] => (isShellTool(tool) ? parse(input) : []);
+
+const ACTS =
+  /(?:^|[;&\n]) *(?!(?:cd|ls|cat|echo|grep|rg|find|head|tail|wc|jq|sed -n|git (?:log|diff|show|status|branch|ls-\w+|rev-\w+)|gh (?:api|\w+ (?:view|list|diff)))\b)[^\s;&\d]/;
+
+/** Most lines only look at things, which shows without parsing them. */
+export const onlyReads = ({ input }: ToolUse): boolean => !ACTS.test(input.command ?? '');

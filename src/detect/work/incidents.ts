@@ -1,53 +1,64 @@
-import { type Call, type Session, stepsOf } from '../../core/session.ts';
-import { type Check, checkRunOf, covers } from './checks.ts';
-import { editedFile } from './edits.ts';
+import { type Session, stepsOf } from '../../core/session.ts';
+import { type Check, type CheckRun, checkRunOf, covers } from './checks.ts';
+import { type Edit, editOf, editsUnseen } from './edits.ts';
+import { once } from './once.ts';
 
-/** A check's time in the red. */
+/** One symptom of a check, from its first sight until the check passed. */
 export interface Incident {
-  /** What failed: one check, or several when they ran as one line. */
-  checks: Check[];
-  /** The failed runs, in order. */
-  failures: [Call, ...Call[]];
-  edits: { file: string; call: Call }[];
-  /** The run in which it passed. Absent when the session ended first. */
-  pass?: Call;
+  failure: CheckRun;
+  /** The runs that showed this symptom. */
+  attempts: number;
+  /** What changed between its last sight and the run that no longer showed it. */
+  edits: Edit[];
+  /** The last few files that the agent had changed before it appeared. */
+  changedBefore: string[];
+}
+
+interface Open extends Incident {
+  /** The checks that have yet to pass. */
+  waiting: Check[];
+  /** The check has moved on to another symptom, so later edits are not about this one. */
+  cleared: boolean;
 }
 
 const MAX_OPEN = 20;
-const known = new WeakMap<Session, Incident[]>();
+const RECENT_EDITS = 3;
 
 function follow(session: Session): Incident[] {
-  const incidents: Incident[] = [];
-  const open = new Map<Incident, Check[]>();
+  const resolved: Incident[] = [];
+  const changed: string[] = [];
+  let open: Open[] = [];
+
   for (const call of stepsOf(session, 'call')) {
-    const file = editedFile(session, call);
-    if (file) for (const incident of open.keys()) incident.edits.push({ file, call });
+    const edit = editOf(session, call);
+    if (edit) {
+      changed.push(edit.file);
+      for (const incident of open) if (!incident.cleared) incident.edits.push(edit);
+    }
+    // Whatever passes after this, the edits that we saw may not be why.
+    if (open.length > 0 && editsUnseen(call)) open = open.filter(({ cleared }) => cleared);
     const run = checkRunOf(call);
     if (!run) continue;
     const isRerun = (earlier: Check): boolean => run.checks.some((check) => covers(check, earlier));
 
     if (run.passed) {
-      for (const [incident, waiting] of open) {
-        const left = waiting.filter((check) => !isRerun(check));
-        if (left.length > 0) open.set(incident, left);
-        else if (open.delete(incident)) incident.pass = call;
+      for (const incident of open) incident.waiting = incident.waiting.filter((check) => !isRerun(check));
+      resolved.push(...open.filter(({ waiting }) => waiting.length === 0));
+      open = open.filter(({ waiting }) => waiting.length > 0);
+    } else if (run.symptom) {
+      const same = open.find(({ failure }) => failure.symptom?.text === run.symptom?.text);
+      for (const incident of open) incident.cleared ||= incident.edits.length > 0 && incident.waiting.some(isRerun);
+      if (same)
+        Object.assign(same, { attempts: same.attempts + Number(same.edits.length > 0), edits: [], cleared: false });
+      else {
+        const changedBefore = changed.slice(-RECENT_EDITS);
+        const fresh = { failure: run, attempts: 1, edits: [], changedBefore, waiting: run.checks, cleared: false };
+        open = [...open.slice(1 - MAX_OPEN), fresh];
       }
-      continue;
-    }
-    const ongoing = [...open].find(([, waiting]) => waiting.some(isRerun));
-    if (ongoing) ongoing[0].failures.push(call);
-    else if (open.size < MAX_OPEN) {
-      const incident: Incident = { checks: run.checks, failures: [call], edits: [] };
-      incidents.push(incident);
-      open.set(incident, run.checks);
     }
   }
-  return incidents;
+  return resolved.filter(({ edits }) => edits.length > 0);
 }
 
-/** Every time that a check went red in a session, and what came of it. */
-export function incidentsIn(session: Session): Incident[] {
-  const incidents = known.get(session) ?? follow(session);
-  known.set(session, incidents);
-  return incidents;
-}
+/** The failures that edits fixed: a check failed, files changed, and the same check passed. */
+export const incidentsIn = once(follow);

@@ -1,3 +1,11 @@
-import type { Call } from '../../core/session.ts';
+import type { Call, FinishedCall } from '../../core/session.ts';
+import { hasFailed } from '../pitfalls/failed.ts';
 
-export const failed = ({ result }: Call): boolean => result?.outcome === 'failed';
+const isFinished = (call: Call): call is Call & FinishedCall => call.result !== undefined;
+
+export const failed = (call: Call): boolean => isFinished(call) && hasFailed(call);
+
+export const worked = (call: Call): boolean => call.result?.outcome === 'ok' && !failed(call);
+
+export const wasRefused = ({ result }: Call): boolean =>
+  result?.outcome === 'rejected' || result?.outcome === 'blocked';

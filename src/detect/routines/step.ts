@@ -1,0 +1,104 @@
+import type { RunStep } from '../../core/kinds/workflow.ts';
+import { isAbsolutePath, resolvePath } from '../../core/paths.ts';
+import type { Call, Session } from '../../core/session.ts';
+import { checkKindOf } from '../work/checks.ts';
+import { commandsOf, type NamedCommand, onlyReads } from '../work/commands.ts';
+import { projectPath } from '../work/edits.ts';
+import { once } from '../work/once.ts';
+
+/** `routine` is what every project does with git, and `task` what is this project's own. */
+export type Role = 'check' | 'routine' | 'task';
+
+export interface TakenStep {
+  call: Call;
+  role: Role;
+  name: string;
+  /** Absent for an edit. */
+  ran?: NamedCommand;
+  cwd?: string;
+}
+
+const ROUTINE =
+  /^(?:git (?:add|commit|push|pull|tag|checkout|switch|merge|rebase|worktree (?:add|remove))|(?:gh|glab) (?:pr|mr) (?:create|merge))$/;
+const TASK_PROGRAM =
+  /^(?:alembic|ansible-playbook|buf|bun|bundle|cargo|cmake|composer|dart|deno|docker|dotnet|flutter|fly|flyctl|go|goreleaser|gradlew?|helm|just|kubectl|make|mise|mix|mvnw?|npm|npx|nx|php|pip|pnpm|podman|poetry|protoc|pulumi|rails|rake|sqlc|swift|task|terraform|tofu|turbo|twine|uv|vercel|wrangler|yarn)$/;
+const SCRIPT = /^(?:(?:bash|sh|node|python3?|tsx) )?\S+\.(?:sh|py|[cm]?[jt]s|ps1)(?: |$)/;
+const ONLY_LOOKS =
+  / (?:view|list|ls|show|status|info|env|doc|help|logs?|ps|get|describe|inspect|why|outdated|whoami|tasks|config|search)$|^(?:go|cargo) (?:run|version)|^(?:bun|npm|pnpm|yarn|go|cargo|docker|mise|mix|uv|npx)$/;
+const NOT_THE_PROJECTS = /^["']?[/~$]|(?:^|\/)(?:te?mp|scratch\w*)\//i;
+
+const RISKY_WORD =
+  /^(?:--(?:no-verify|no-gpg-sign|no-git-checks|force\S*|admin|hard|insecure|privileged|skip-\S+|dangerously\S+|auto-approve)|-auto-approve|-DskipTests\S*|(?:HUSKY|LEFTHOOK)=0|\w*SKIP\w*=.*|core\.hooksPath=.*|commit\.gpgsign=false|\S+@latest)$/i;
+const RISKY_LINE =
+  /^git (?:(?:push|tag|add|checkout) (?:\S+ )*(?:-f|\+\S+)|commit (?:\S+ )*-a?nm?)(?: |$)|^(?:npx (?:-y|--yes)|\w+ dlx|uvx|pnpx)\b/;
+
+const PROSE_OPTION = /^(?:-a?m|--(?:message|title|body|notes|description))$/;
+const VERSION = /(?<![\d.])\d{1,4}\.\d{1,4}\.\d{1,4}(?:-[a-z]+\.?\d{0,3})?(?![\d.])/;
+const PLAIN_WORD = /^[\w@%+=:,./*-]{1,60}$/;
+const MAX_WORDS = 10;
+
+const roleOf = once((named: NamedCommand): Role | undefined => {
+  const { name, rest, program, args, words } = named;
+  if (args.some((arg) => /^(?:--help|--version|--dry-run|--list)$/.test(arg))) return undefined;
+  if (checkKindOf(named)) return 'check';
+  if (name === 'git tag' && !rest.some((arg) => VERSION.test(arg))) return undefined;
+  if (ROUTINE.test(name)) return 'routine';
+  if (SCRIPT.test(name)) return words.slice(0, 2).some((word) => NOT_THE_PROJECTS.test(word)) ? undefined : 'task';
+  return name === 'gh release create' || (TASK_PROGRAM.test(program) && !ONLY_LOOKS.test(name)) ? 'task' : undefined;
+});
+
+function isRisky({ program, args, env, wrappers }: NamedCommand): boolean {
+  if (wrappers.includes('sudo') || wrappers.includes('doas')) return true;
+  const brief = args.slice(0, MAX_WORDS * 2).filter((arg) => !/\s/.test(arg));
+  return [...env, ...brief].some((word) => RISKY_WORD.test(word)) || RISKY_LINE.test([program, ...brief].join(' '));
+}
+
+const runsDownload = once(
+  (commands: NamedCommand[]): boolean =>
+    commands.some(({ name }) => name === 'curl' || name === 'wget') &&
+    commands.some(({ name }) => /^(?:ba|z)?sh\b|\.sh$/.test(name)),
+);
+
+/** Only plain words are kept, so that a step can never carry prose, a substitution or another machine's path. */
+function generalise(word: string, previous: string): string {
+  if (PROSE_OPTION.test(previous)) return `<${previous.startsWith('--') ? previous.slice(2) : 'message'}>`;
+  const [, option = '', value = word] = /^(-{0,2}[\w-]{1,40}=)([^]*)/.exec(word) ?? [];
+  if (isAbsolutePath(value) || value.startsWith('../')) return `${option}<path>`;
+  return option + (PLAIN_WORD.test(value) ? value.replace(VERSION, '<version>') : '<value>');
+}
+
+function wordsOf({ name, words, args, env }: NamedCommand): string[] {
+  if (name === 'git add') return ['git', 'add', '<files>'];
+  const isPlainGit = name.startsWith('git ') && args[0] === '-C';
+  const all = [...env, words[0] ?? '', ...args.slice(isPlainGit ? 2 : 0)];
+  const kept = all.slice(0, MAX_WORDS).map((word, index) => generalise(word, all[index - 1] ?? ''));
+  return all.length > MAX_WORDS ? [...kept, '<more>'] : kept;
+}
+
+/** The commands of a call that do something, as against look at something. */
+export function stepsTakenBy(session: Session, call: Call): TakenStep[] {
+  if (onlyReads(call)) return [];
+  const taken: TakenStep[] = [];
+  let cwd = call.cwd ?? session.folder;
+  const commands = commandsOf(call);
+  for (const named of commands) {
+    const { name, rest } = named;
+    if (name === 'cd' && rest[0]) cwd = resolvePath(cwd, rest[0]);
+    // Whatever escalates or downloads is a step, so that a run cannot look clean without it.
+    const role = roleOf(named) ?? (isRisky(named) || runsDownload(commands) ? 'task' : undefined);
+    if (role) taken.push({ call, role, name, cwd, ran: named });
+  }
+  return taken;
+}
+
+/** It skips a check, forces, escalates or runs a download. */
+export function cutsCorner({ call, ran }: TakenStep): boolean {
+  return ran !== undefined && (isRisky(ran) || runsDownload(commandsOf(call)));
+}
+
+export function generalised(session: Session, { name, ran, cwd = session.root }: TakenStep): RunStep {
+  if (!ran) return { name, words: ['#', name] };
+  const folder = /^(?:git|gh|glab) /.test(name) ? undefined : projectPath(session, cwd);
+  const words = wordsOf(ran);
+  return folder && folder !== '.' && PLAIN_WORD.test(folder) ? { name, words, folder } : { name, words };
+}

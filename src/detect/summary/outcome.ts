@@ -1,0 +1,70 @@
+import type { Step } from '../../core/session.ts';
+import type { SessionSummary } from '../../core/summary.ts';
+import { countOf } from '../../core/text.ts';
+import type { CheckRun } from '../work/checks.ts';
+import { isDocument } from '../work/edits.ts';
+import type { Work } from './work.ts';
+
+type Verdict = Pick<SessionSummary, 'outcome' | 'outcomeReason'>;
+
+const HANDS_OVER =
+  /\bI(?:'m| am| was) (?:unable|not able|blocked|stuck)\b|\bI (?:can(?:no|')t|could ?n(?:o|')t) (?:proceed|continue|fix|resolve|complete)\b|\byou(?:'ll| will)? (?:need|have) to [^.\n]{0,60}\b(?:manually|yourself)\b/i;
+const APPROVAL =
+  /^(?:thanks|thank you|perfect|great|lgtm|merged|(?:it |that )?works|looks (?:good|great))\b[^?]{0,40}$/i;
+
+const verdict = (outcome: Verdict['outcome'], outcomeReason: string): Verdict => ({ outcome, outcomeReason });
+
+function isTurn({ kind, sidechain }: Step): boolean {
+  return !sidechain && (kind === 'call' || kind === 'reply' || kind === 'interrupt');
+}
+
+function wasStopped({ session, calls }: Work): boolean {
+  // Approving a plan into a fresh session is recorded as a rejection and an interrupt.
+  if (calls.findLast(({ sidechain }) => !sidechain)?.tool === 'ExitPlanMode') return false;
+  const last = session.steps.findLast(isTurn);
+  return last?.kind === 'interrupt' || (last?.kind === 'call' && last.result?.outcome === 'rejected');
+}
+
+/** What shows that the last change was good, if anything does. */
+function proofOf({ session, edits, commits, checkRuns }: Work): string | undefined {
+  const changedAt = (edits.findLast(({ file }) => !isDocument(file)) ?? edits.at(-1))?.call.at ?? '';
+  if (commits.some(({ call }) => call.at >= changedAt)) return 'The last change was committed.';
+  const isChecked = edits.length > 0 && checkRuns.some(({ passed, call }) => passed && call.at >= changedAt);
+  if (isChecked) return 'A check passed after the last change.';
+  const said = session.steps.findLast((step) => step.kind === 'words');
+  return said && said.at > changedAt && APPROVAL.test(said.text) ? 'The user approved at the end.' : undefined;
+}
+
+/** A linter may object to much that the session never touched. */
+function isLastWord({ call, checks }: CheckRun, { edits }: Work): boolean {
+  return checks.some(({ kind }) => kind !== 'lint') && edits.every((edit) => edit.call.at < call.at);
+}
+
+/** How the session ended. The agent's own claim of success counts for nothing. */
+export function outcomeOf(work: Work): Verdict {
+  const { session, stillFailing, commits, todos, corrections, edits } = work;
+  const last = session.steps.findLast(isTurn);
+  const proof = proofOf(work);
+  const hasProgress = commits.length > 0 || todos.done.length > 0;
+  if (!last || work.calls.length === 0) return verdict('unknown', 'No tool was used.');
+
+  if (!proof && last.kind === 'reply' && HANDS_OVER.test(last.text))
+    return verdict('escalated', 'The agent asked the user to step in.');
+  if (!proof && wasStopped(work))
+    return verdict('escalated', 'The user stopped the agent, and the session ended there.');
+  if (corrections.some(({ step }) => step.at > last.at && step.via !== 'rejection')) {
+    return verdict(hasProgress ? 'partial' : 'failed', 'It ended on a correction that got no answer.');
+  }
+  if (stillFailing.length > 0 && edits.length > 0) {
+    const isSpoiled = !hasProgress && !proof && stillFailing.some((run) => isLastWord(run, work));
+    return verdict(isSpoiled ? 'failed' : 'partial', 'A check failed and was not seen to pass again.');
+  }
+  if (todos.open.length > 0) return verdict('partial', `It left ${countOf(todos.open.length, 'to-do')} open.`);
+  if (proof) return verdict('success', proof);
+  return verdict(
+    'unknown',
+    edits.length > 0
+      ? 'The last change was neither checked nor committed.'
+      : 'Nothing was changed, so there was nothing to check.',
+  );
+}

@@ -1,0 +1,71 @@
+import { oneLine } from '../../core/text.ts';
+
+/** The line of a check's output that best says what was wrong. */
+export interface Symptom {
+  /** A test that failed, a compiler's or linter's complaint about a place, or any other error. */
+  form: 'test' | 'diagnostic' | 'error';
+  /** The test's name, or the message without its place. */
+  text: string;
+  file?: string;
+  /** For a test: the error that it raised. */
+  cause?: string;
+  /** For a diagnostic: the line after it, which many tools fill with the code at fault. */
+  shows?: string;
+}
+
+const MAX_LINE_CHARS = 400;
+/** Task runners put the task's name before each line. */
+const RUNNER_PREFIX = /^(?:\[[\w:.-]{1,40}\]|[\w@/.-]{1,60}[: ](?:build|test|lint|typecheck):) /;
+
+const FAILING_TEST = [
+  /^--- FAIL: (\S+)/,
+  /^(?:\(fail\)|[×✕●]) (?!Console)(.+)/,
+  /^FAIL +\S+ > (.+)/,
+  /^FAILED \S+?::(\S+)/,
+  /^(?:FAIL|ERROR): (test\w+)/,
+  /^test (\S+) \.\.\. FAILED/,
+  /^\d+\) test (.+)/,
+  /^not ok \d+ - (.+)/,
+  /^rspec \S+ # (.+)/,
+];
+const DURATION = / [[(]?\d[\d.]{0,9} ?m?s[\])]?$/;
+const DIAGNOSTIC =
+  /^(?:vet(?:\.exe)?: )?((?:[A-Z]:)?[^\s:(]+\.[a-z]{1,6})(?::\d+:\d+(?::| -)|\(\d+,\d+\):|:\d+:(?= error| \d)) (?!warning|note)(?:error(?:: | (?=TS)))?(.+)/;
+const ERROR =
+  /^(?:(?:E +)?(?:[\w.]*(?:Error|Exception)\b[^:]{0,30}|panic|error(?:\[\w+\])?): \S|\*\* \(\w|\d+:\d+ +error )/;
+const RED_TALLY =
+  /^(?:(?:Tests?(?: Files| Suites)?:? +|Found |=+ |✖ |\d+ tests?, )?[1-9]\d* (?:fail(?:ed|ing|ures?)?\b|issues?:|errors?\b)|FAIL\b|ERROR task failed|ELIFECYCLE|error(?:\[\w+\]| TS\d+):)/;
+/** Spares the output of a green check its reading line by line. */
+const MAY_BE_RED = /fail|error|exception|panic|not ok|[×✕●]|\d[:)] |\d - |issues?:/i;
+
+function linesOf(output: string): string[] {
+  if (!MAY_BE_RED.test(output)) return [];
+  return output.split('\n').map((line) => line.slice(0, MAX_LINE_CHARS).replace(RUNNER_PREFIX, '').trim());
+}
+
+function failingTestIn(line: string): string | undefined {
+  for (const pattern of FAILING_TEST) {
+    const name = pattern.exec(line)?.[1];
+    if (name) return oneLine(name).replace(DURATION, '');
+  }
+  return undefined;
+}
+
+export function symptomIn(output: string): Symptom | undefined {
+  const lines = linesOf(output);
+  const error = lines.find((line) => ERROR.test(line));
+  for (const [index, line] of lines.entries()) {
+    const test = failingTestIn(line);
+    if (test) return { form: 'test', text: test, cause: error && oneLine(error) };
+    const [, file, message] = DIAGNOSTIC.exec(line) ?? [];
+    if (!file || !message) continue;
+    const shows = oneLine(lines[index + 1] ?? '');
+    return { form: 'diagnostic', text: oneLine(message), file: file.replaceAll('\\', '/'), shows };
+  }
+  return error === undefined ? undefined : { form: 'error', text: oneLine(error) };
+}
+
+/** Whether a check's own report says that it failed, whatever its exit status. Passing tests log errors too. */
+export function looksRed(output: string): boolean {
+  return linesOf(output).some((line) => RED_TALLY.test(line) || DIAGNOSTIC.test(line) || failingTestIn(line));
+}
