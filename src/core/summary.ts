@@ -54,6 +54,8 @@ export const SessionSummary = z.object({
   /** Without the pauses in which nobody worked. */
   activeSeconds: z.number(),
   activity: Activity,
+  /** For each call that failed, by its id: whether a related call soon worked. */
+  setbacks: z.record(z.string(), z.boolean()),
   tokens: Tokens,
   corrections: Corrections,
   subagents: z.array(z.object({ type: z.string(), runs: z.number(), failures: z.number() })),

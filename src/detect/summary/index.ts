@@ -3,12 +3,12 @@ import { type Call, type Session, stepsOf } from '../../core/session.ts';
 import type { Activity, SessionSummary, Tokens } from '../../core/summary.ts';
 import { clip, oneLine } from '../../core/text.ts';
 import { isEditTool, isShellTool, isSubagentTool } from '../../core/tools.ts';
-import { checkRunOf } from '../work/checks.ts';
 import { failed, wasRefused } from '../work/outcome.ts';
 import { tallyOf } from './corrections.ts';
 import { complexityOf, domainOfWork, learningValueOf } from './grades.ts';
 import { outcomeOf } from './outcome.ts';
 import { accomplishedIn, unfinishedIn } from './progress.ts';
+import { isSetback, setbacksIn } from './setbacks.ts';
 import { taskTypeOf } from './task-type.ts';
 import { type Work, workOf } from './work.ts';
 
@@ -38,7 +38,7 @@ function activityOf({ session, calls, commits }: Work): Activity {
     calls: calls.length,
     commands: calls.filter(({ tool }) => isShellTool(tool)).length,
     edits: calls.filter(({ tool, result }) => isEditTool(tool) && result?.outcome === 'ok').length,
-    failures: calls.filter((call) => failed(call) || checkRunOf(call)?.passed === false).length,
+    failures: calls.filter(isSetback).length,
     interruptions: stepsOf(session, 'interrupt').length,
     commits: commits.length,
   };
@@ -68,6 +68,7 @@ export function summarise(session: Session): SessionSummary {
     filesModified: work.files,
     activeSeconds: activeSecondsOf(session),
     activity,
+    setbacks: setbacksIn(work.calls),
     tokens: tokensOf(session),
     corrections: tallyOf(session.id, work.corrections),
     subagents: subagentsOf(work.calls),

@@ -1,5 +1,5 @@
 import { byFrequency } from '../../core/collections.ts';
-import { type Call, type Session, stepsOf } from '../../core/session.ts';
+import { type Session, type StepOf, stepsOf } from '../../core/session.ts';
 import { type CheckKind, type CheckRun, checkRunOf } from '../work/checks.ts';
 import { isClientCommand } from '../work/client-commands.ts';
 import { type Edit, editOf } from '../work/edits.ts';
@@ -11,7 +11,7 @@ import { todosAfter } from './todos.ts';
 /** The facts of a session that its summary and its grades are drawn from. */
 export interface Work {
   session: Session;
-  calls: Call[];
+  calls: StepOf<'call'>[];
   /** What was first asked for: by a plan's title, or in the person's words. */
   request: string;
   edits: Edit[];
