@@ -30,8 +30,8 @@ const GRAMMAR = new Map(
 
 /** Words that any rule may have or lack, and mean the same. */
 const FILLER = new Set(
-  termsOf(`always ever use run make sure ensure remember prefer must need keep stick please pls directly straight
-    instead every each time first anymore really go put try new anything something thing important
+  termsOf(`always ever use run ensure remember prefer must need keep stick please pls directly straight
+    instead every each time first anymore really put try new anything something thing important
     possible default allowed`),
 );
 
@@ -54,6 +54,7 @@ const REWRITES: [RegExp, string][] = [
   [/\bso (?:that|we|i|you|it|they)\b/gi, 'so-that'],
   [/\bpull request/gi, 'pr'],
   [/\bPRs\b/gi, 'pr'],
+  [/\bmake sure\b|\b(?:go(?:es)?|lives?|belongs?)(?= (?:in|into|under) )/gi, ''],
   [/\bprior to\b/gi, 'before'],
   [/\b(?:any|all)(?= (?!(?:types?|in|as)\b)\w)/gi, ''],
   [/ -+ /g, ' ; '],

@@ -20,6 +20,7 @@ const OPENS_WITH_WORD =
 
 const asSentence = (text: string): string =>
   oneLine(text)
+    .replace(/^not (?:to )?/i, "Don't ")
     .replace(OPENS_WITH_WORD, (word) => word.charAt(0).toUpperCase() + word.slice(1))
     .replace(/(?<=\w)(?:\.{2,9}|[,;:])$/, '');
 

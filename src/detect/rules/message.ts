@@ -2,7 +2,7 @@ import { sumOf } from '../../core/collections.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { stanceOf } from '../../core/stance.ts';
 import { isOneOff } from '../../core/statement.ts';
-import { plainWording } from '../../core/wording.ts';
+import { plainWording, wordsLike } from '../../core/wording.ts';
 import { clauseOpening } from './clause.ts';
 import { type Line, type Prose, sentencesOf } from './prose.ts';
 import { asksToRecord, asksToRecordThat, LISTS_BANS, LISTS_RULES, toRemember } from './requests.ts';
@@ -20,9 +20,16 @@ const BRIEF_CHARS = 1500;
 const MAX_DOUBTFUL = 2;
 const MAX_CLEAR = 20;
 
+const ASKS_FOR_WORK = wordsLike(
+  String.raw`(?<=^|[.!?] |please |can you |let's |to )(?:add|implement|build|create|write|change|make(?! sure))`,
+);
+const LISTS_REQUIREMENTS = wordsLike(
+  'requirements?, criteria, constraints, spec, behaviou?r, steps, tasks?, features?, changes',
+);
+
 function saysSomething(text: string): boolean {
-  const { wanted, refused } = stanceOf(text);
-  return wanted.length + refused.length > 0 && !/[:：]$/.test(text);
+  const { wanted, refused, occasion } = stanceOf(text);
+  return wanted.length + refused.flat().length + occasion.length > 0 && !/[:：]$/.test(text);
 }
 
 function remembered({ text, lead }: Line, above?: Line): string | undefined {
@@ -36,12 +43,13 @@ function asItemOf(lead: string, sentence: string): string {
   return isBanned ? `Never ${sentence.charAt(0).toLowerCase()}${sentence.slice(1)}` : sentence;
 }
 
-function statementsOfLine({ text, lead = '' }: Line, setting: Setting): Statement[] {
+function statementsOfLine({ text, lead = '' }: Line, around: Setting): Statement[] {
   if (lead && isOneOff(lead)) return [];
+  const setting = LISTS_REQUIREMENTS.test(lead) ? { ...around, inBrief: true } : around;
   const quotes = sentencesOf(text);
   const sentences = quotes.map((quote, index) => (index ? plainWording(quote) : asItemOf(lead, plainWording(quote))));
   return sentences.flatMap((sentence, index) => {
-    const isListed = index === 0 && LISTS_RULES.test(lead) && !setting.isBrief;
+    const isListed = index === 0 && LISTS_RULES.test(lead) && !setting.inBrief;
     const isPointedAt = isListed || (setting.keep && asksToRecordThat(sentences[index + 1] ?? ''));
     const reading = readSentence(
       sentence,
@@ -60,7 +68,8 @@ export function statementsIn({ lines, isDocument }: Prose, moment: Pick<Setting,
   const setting: Setting = {
     ...moment,
     keep: !isDocument && lines.some(({ text }) => asksToRecord(text)) ? 'message' : undefined,
-    isBrief: isDocument || sumOf(lines, ({ text }) => text.length) > BRIEF_CHARS,
+    besideTask: lines.some(({ text }) => ASKS_FOR_WORK.test(text)),
+    inBrief: isDocument || sumOf(lines, ({ text }) => text.length) > BRIEF_CHARS,
   };
   const statements = lines.flatMap((line, index): Statement[] => {
     // Prompt templates say "Remember:" too.

@@ -37,10 +37,10 @@ export const asksToRecordThat = (sentence: string): boolean =>
   asksToRecord(sentence) &&
   /\b(?:add|put|note|save|write|record|remember|memori[sz]e) (?:this|that|it)\b/i.test(sentence);
 
-const DICTATION = new RegExp(
-  `(?:${MEMORY}|\\b(?:rule|note|instruction|reminder|remark)s?)(?: (?:that states? that|to (?:say|ensure|state)(?: that)?|saying(?: that)?|(?:is |(?:and|but) make sure )?that(?! (?:will|would|in|into|to|down) ))|:) `,
-  'i',
-);
+const SAYING =
+  anyOf(`that states? that, to (?:say|ensure|state)(?: that)?, saying(?: that)?, so(?: that)? you(?= always| never)
+  (?:is |(?:and|but) make sure )?that(?! (?:will|would|in|into|to|down) )`);
+const DICTATION = new RegExp(`(?:${MEMORY}|\\b(?:rule|note|instruction|reminder|remark)s?)(?: ${SAYING}|:) `, 'i');
 
 /** What a request to record dictates: the rest of "add to CLAUDE.md that …". */
 export function dictatedIn(sentence: string): string | undefined {

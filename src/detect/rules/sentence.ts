@@ -35,7 +35,7 @@ function readRequested(said: string, setting: Setting): Reading | undefined {
   const isPlainFact =
     STATES_FACT.test(text) && !POINTER.test(text) && !HEDGE.test(text) && !/^(?:it|i|you)\b/i.test(text);
   const isAskedFor = dictated !== undefined || /^remember that/i.test(said);
-  return { text, weight: DOUBTFUL + Number(isFirm), isClear: isAskedFor && isPlainFact && !setting.isBrief };
+  return { text, weight: DOUBTFUL + Number(isFirm), isClear: isAskedFor && isPlainFact && !setting.inBrief };
 }
 
 /** The one rule, at most, that a sentence states. */
@@ -49,7 +49,7 @@ export function readSentence(sentence: string, previous: string, setting: Settin
 
   const foreign = foreignRuleIn(said);
   if (foreign && !isQuestion(said) && !isOneOff(said)) {
-    return { text: said, weight: DOUBTFUL + 1, isClear: foreign === 'clear' && !setting.isBrief };
+    return { text: said, weight: DOUBTFUL + 1, isClear: foreign === 'clear' && !setting.inBrief };
   }
 
   if (!asksToRecord(said)) return bestOf(clausesIn(sentence), setting);

@@ -12,13 +12,14 @@ export interface Signals {
   recurring: boolean;
   /** Its subject is a kind of thing: "tests", "every PR". */
   generic: boolean;
+  /** It does without "the" and "a", as general statements tend to. Orders drop them anyway. */
+  articleFree: boolean;
   /** It is about commits, tests, tools, style or how to talk. */
   aboutWork: boolean;
   /** Its verb says how rather than what: "use", "keep", "prefer". */
   manner: boolean;
   /** It names what is not wanted beside what is. */
   contrast: boolean;
-  /** It forbids, in whatever form. */
   forbids: boolean;
   /** "Must", or a word in capitals. */
   insists: boolean;
@@ -27,85 +28,85 @@ export interface Signals {
   aboutProduct: boolean;
   /** It cannot be understood without the conversation. */
   dependent: boolean;
+  /** "Now", "again", "the same": it leans on the work in hand. */
   inHand: boolean;
   hedged: boolean;
 }
 
 const ABSOLUTE = openingWith(String.raw`(?:(?:we|you|i|let's|make sure (?:you|to)) )?(?:always|never)
-  (?:\S+ ){0,9}?(?:should|must|to|is|are) (?:always|never), (?:we |i )?(?:do not|don'?t) ever, under no circumstances
+  (?:\S+ ){0,9}?(?:should|must|to|is|are) (?:always|never|ever)
+  (?:we |i )?(?:do not|don'?t) ever, under no circumstances, you(?: are|'re)(?: not|n't) allowed
   .*\b(?:always|ever|no exceptions|at all times)[.!]*$, [^,]+,\snever`);
-const COMPLAINT = openingWith(
-  '(?:i|we) always (?:get|see|have|end|forget), (?:never|always) (?:get|happen|work(?= *[.,!]|$)|finish|load)',
-);
+const COMPLAINT = openingWith(`(?:i|we) always (?:get|see|have|end|forget|thought), you always
+  (?:never|always) (?:get|happen|finish|load|works?$)`);
 
 /** "In future versions" and "next time the app starts" are about the product's future. */
-const FROM_NOW = new RegExp(
-  `\\b${HENCEFORTH}(?=[,.!:]|$| (?:please|always|never|do|don'?t|no|you|we|i|just|only|all|[a-z]+(?<!\\bthe|s))\\b)`,
-  'i',
-);
+const FROM_NOW = new RegExp(`\\b${HENCEFORTH}(?=[,.!:]|$| (?!(?:the|it|to|with|\\w+s)\\b))`, 'i');
 const FOR_THIS_PROJECT = wordsLike(`${IN_THIS_PROJECT}, (?!everywhere|globally)${EVERYWHERE}, in general`);
-const PROJECT_CUSTOM = openingWith(
-  '(?:our|the) (?:convention|rule|policy|standard), (?:this|our) (?:repo|repository|project|codebase|team)',
-);
+const PROJECT_CUSTOM = openingWith(`(?:our|the) (?:convention|rule|policy|standard)
+  (?:this|our) (?:repo|repository|project|codebase|team)`);
+/** Further back than this, "in this repo" belongs to another clause. */
+const MAX_LEAD_CHARS = 30;
 
-const EACH_TIME = anyOf('whenever, (?:every|each|any) ?time, (?:before|after|on|for|with) (?:every|each|any)');
-const RECURRING =
-  wordsLike(`${EACH_TIME}, (?:when|before|after|while) (?:\\w+ing|you \\w+), unless (?:i|asked|told|explicitly)
-  without (?:\\w+ing|my), (?:where|when|wherever|if) possible, by default, for (?:all|new), per, at a time, anymore, anywhere
-  (?:all|every) new, ^stop \\w+ing, ^you keep, no more, (?:its|their) own, (?:every|each) (?!other)\\w+, (?:under|more than|at most|at least) \\d+`);
-const GENERIC_SUBJECT = /^(?:(?:all|every|each|any|new|our) |(?!the |an? |my |your )(?:[\w-]+ ){0,3}?[\w-]+[^su\W]s )/i;
-const CONTRAST =
-  /(?:,| and| but| -) (?:not|never|no|don'?t|do not) |\b(?:instead|rather than|only)\b|\w not \w+[.!]*$|\bprefer\b.* over /i;
-const MANNER = new RegExp(
-  `(?:^(?:(?:we|you|i|let's|please|are|want|need|to|always|never|only|do|not|don'?t|ever) ){0,5}|\\b(?:should|must) (?:\\w+ly |not |never |always )?(?!be )|(?=(?:go(?:es)?|lives?) in |belong)\\b)(?!make sure|ensure|be able)${MANNER_VERB}\\b`,
-  'i',
+const RECURRING = wordsLike(String.raw`whenever, (?:every|each|any) ?time, (?:every|each) (?!other|step|phase|of)\w+
+  (?:when|before|after|while) (?:\w+ing|you \w+), unless, without (?:\w+ing|my), ^only .* (?:when|if|after) i, (?:your|my)self
+  (?:where|when|wherever|if) possible, by default, for (?:all|any|new), all new, per, at a time, (?:its|their) own
+  anymore, anywhere, no more, ^stop \w+ing(?! the), ^you keep, (?:under|more than|at most|at least) \d+`);
+const GENERIC_SUBJECT = openingWith(String.raw`all, every, each, any, new, our
+  (?!(?:the|an?|my|your|some) )(?:(?!should|must)[\w-]+ ){0,3}?[\w-]+[^su\W]s(?= )`);
+const CONTRAST = wordsLike(String.raw`(?<=,\s|and |but |- )(?:not|never|no|don'?t|do not), instead, rather than, only
+  (?<!should |must |do |is |are )not \w+[.!]*$, prefer .* over`);
+const FORBIDS = wordsLike(
+  "(?:should|must|can|need|do|are|is)(?: ?not|n'?t|'t| never), not a fan, hate, dislike, forbidden",
 );
-const FORBIDS =
-  /\b(?:should|must|can|need|do|(?:are|is) )(?: ?not|n't|'t| never)\b|\b(?:hate|dislike|forbidden|off.limits)\b/i;
 const INSISTS = /\b(?:[Mm]ust|MUST|NOT|NEVER|ALWAYS|ONLY|DON'T|ALL|EVERY)\b/;
 
+const BEFORE_VERB = anyOf(
+  "we, you, i, let's, please, are, want, need, try, to, always, never, only, do, not, don'?t, ever",
+);
+const MANNER = wordsLike(String.raw`^(?:${BEFORE_VERB} ){0,5}${MANNER_VERB}
+  (?:should|must) (?:\w+ly |not |never |always )?(?!be )${MANNER_VERB}, (?:go(?:es)?|lives?) (?:in|into|under), belongs?`);
+
 /** A condition that the program meets as it runs, as opposed to one that the agent or the person does. */
-const RUNTIME_CONDITION =
-  /\b(?:if|when(?:ever)?|once) (?!you|i\b|we\b|\w+ing\b|possible|in doubt|unsure|asked|done|needed|necessary)/i;
+const RUNTIME_CONDITION = wordsLike(
+  String.raw`(?:if|when|whenever|once) (?!(?:you|i|we|\w+ing|possible|in doubt|unsure|asked|done|needed|necessary)\b)\w+`,
+);
 const DANGLING =
   /^(?:\S+ ){1,4}?(?:it|them|that)(?:[.,!]|$| (?:in|on|to|for|with|as|up|out|from|and|like|is|was|an?|more|so)\b)/i;
 const CONDITION_LEFT_BEHIND = /\b(?:if|unless) [^,;]{0,150}[,;] (?:then )?$/i;
-/** Further back than this, "in this repo" belongs to another clause. */
-const MAX_LEAD_CHARS = 30;
 const NOT_POINTING = new RegExp(
-  `${HENCEFORTH}|${IN_THIS_PROJECT}|^this (?:repo|project|codebase)|this again:|\\bthis way$`,
+  `${HENCEFORTH}|${IN_THIS_PROJECT}|^this (?:repo|project|codebase|is)|this again:`,
   'gi',
 );
 
 export function signalsOf({ text, form, core, front, before, hasReason }: Clause): Signals {
   const said = front + core;
   const unscoped = said.replace(NOT_POINTING, '');
+  const withLead = (before.length <= MAX_LEAD_CHARS ? before : '') + said;
   const aboutWork = WAY_OF_WORKING.test(text.slice(0, said.length));
   const manner = MANNER.test(core);
+  const contrast = CONTRAST.test(core);
   const absolute = ABSOLUTE.test(core) && !COMPLAINT.test(core);
   // "Create a README for this project" is a task, and "use tabs in this project" is not.
-  const scope = (before.length <= MAX_LEAD_CHARS ? before : '') + said;
-  const isScoped = FOR_THIS_PROJECT.test(scope) && (manner || absolute || !['order', 'duty'].includes(form));
+  const isScoped = FOR_THIS_PROJECT.test(withLead) && (manner || absolute || (form !== 'order' && form !== 'duty'));
+  // "Always use the Button component" names a part of the product, and still says how to write it.
+  const saysHow = manner && form !== 'norm';
   const namesProduct = PRODUCT_PART.test(said) || (RUNTIME_CONDITION.test(said) && !aboutWork);
   return {
     absolute,
-    lasting: FROM_NOW.test(scope) || isScoped || PROJECT_CUSTOM.test(core),
-    recurring: RECURRING.test(said),
+    lasting: FROM_NOW.test(withLead) || isScoped || PROJECT_CUSTOM.test(core),
+    recurring: RECURRING.test(front) || RECURRING.test(core),
     generic: form === 'norm' && GENERIC_SUBJECT.test(core),
+    articleFree: form !== 'order' && !/\b(?:the|an?|it)\b/i.test(core),
     aboutWork,
     manner,
-    contrast: CONTRAST.test(core),
+    contrast,
     forbids: form === 'ban' || FORBIDS.test(core),
     insists: INSISTS.test(said),
     reasoned: hasReason,
-    aboutProduct:
-      (PRODUCT_BEHAVIOUR.test(said) && !(manner && aboutWork)) ||
-      (namesProduct && !(manner && form !== 'norm' && !front)),
+    aboutProduct: (PRODUCT_BEHAVIOUR.test(said) && !(saysHow && aboutWork)) || (namesProduct && !(saysHow && !front)),
     dependent: POINTER.test(unscoped) || (!front && DANGLING.test(core)) || CONDITION_LEFT_BEHIND.test(before),
     inHand: IN_HAND.test(unscoped),
     hedged: HEDGE.test(before + said),
   };
 }
-
-/** "Whenever you change the schema, …": the agent's own act is the occasion. */
-export const OPENS_WITH_OCCASION = openingWith(`${EACH_TIME}(?= you| we| \\w+ing|(?<!time|whenever) ), when \\w+ing`);

@@ -4,10 +4,10 @@ import { anyOf, wordsLike } from '../../core/wording.ts';
 export const MANNER_VERB =
   anyOf(`use, go(?:es)? (?:in|into|under), lives? in, belongs?, prefer, favou?r, stick, follow, keep, put, place, name, prefix, write, treat, ask
   avoid, reuse, respond, reply, answer, speak, talk, explain, be, stay, leave, wait, assume, store, wrap, indent, sign
-  make sure, ensure, document, delegate, work`);
+  document, delegate, work`);
 
 /** Verbs that open an order. */
-export const VERB = `(?:${MANNER_VERB}|${anyOf(`add, create, make, do, run, rerun, check, verify, validate, confirm, test
+export const VERB = `(?:${MANNER_VERB}|${anyOf(`add, create, make, ensure, do, run, rerun, check, verify, validate, confirm, test
   lint, format, build, rebuild, compile, commit, push, pull, merge, rebase, squash, stage, branch, checkout, tag, bump
   deploy, release, publish, install, update, upgrade, pin, fix, change, edit, modify, touch, remove, delete, drop, move
   rename, split, break, extract, import, export, call, pass, set, define, declare, annotate, include, exclude, mention
@@ -38,15 +38,21 @@ export const WAY_OF_WORKING = wordsLike(String.raw`${TOOLS}
   backwards?[- ]compat\w+, workarounds?, hacks?, conventions?, coding style, code style, inline styles, typescript
   schemas?, specs?, plans?, settings\S*, config\w*, tokens, repo(?:sitory)?, folders?, director(?:y|ies), architecture, patterns?
   abstractions?, refactor\w*, logging, reviews?, ignored, api keys?, version\w*, code, functions, classes, components, variables, exceptions, errors, logger, console\.log, unwrap, over-?engineer\w*
-  sub-?agents?, ask(?:ing)?(?: me)?, tell me, permission, approval, questions?, guess\w*, assum\w+, apologi[sz]\w+
-  summar(?:y|ies), concise, verbose, english, spelling, (?:respond|reply|answer|speak|talk)(?: to me)? in`);
+  sub-?agents?, ask me, asking, ask (?:first|before), ask$, tell me, permission, approval, questions?, guess\w*, assum\w+, apologi[sz]\w+
+  summar(?:y|ies|i[sz]ing), concise, (?:answers|replies|responses), style, verbose, english, spelling, (?:respond|reply|answer|speak|talk)(?: to me)? in`);
+
+/** What is handed in, for which people set standards. */
+export const WORK_PRODUCT =
+  wordsLike(`commits?, commit messages?, prs?, pull requests?, branch names?, tests?, specs, assertions
+  migrations?, docs, docstrings, code comments, imports, exports, functions?, methods?, classes, components?, modules?
+  types, (?:file|variable) ?names, code, changes, dependencies, secrets, scripts`);
 
 /** What a running program does. Feature requests are full of these, and of "always" and "never". */
 export const PRODUCT_BEHAVIOUR =
   wordsLike(`show(?:s|n|ing)?(?! me), display\\w*, render\\w*, hid(?:e|es|den), visible, appears?
   redirect\\w*, click\\w*, taps?, hover\\w*, scroll\\w*, expand\\w*, collaps\\w+, highlight\\w*, animat\\w+, sticky
-  prints?(?! statements), returns?(?! types?)(?<!early returns?), retry, exit, sends?, sort(?:ed)?(?! imports), fall back
-  be able to, enabled, disabled, selected, (?:the|a) user, users (?:can|should|must|see)`);
+  prints?(?! statements), returns?(?! types?| .* instead of)(?<!early returns?), retry, exit, sends?, sort(?:ed)?(?! imports), fall back
+  be able to, enabled, disabled, selected, expires?, (?:the|a) user, users (?:can|should|must|see)`);
 
 /** The parts of a product that such requests are about. */
 export const PRODUCT_PART =

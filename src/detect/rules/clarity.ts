@@ -1,0 +1,107 @@
+import { openingWith, wordsLike } from '../../core/wording.ts';
+import type { Clause } from './clause.ts';
+import type { Signals } from './signals.ts';
+import { TOOL, WORK_PRODUCT } from './vocabulary.ts';
+
+/** A clause's own signals, with those of what surrounds it. */
+export interface Grounds extends Signals {
+  /** The person asked for this very clause to be kept. */
+  dictated: boolean;
+  /** They asked for something in the message to be kept. */
+  toBeKept: boolean;
+  /** They had just stopped the agent, or they open with "no". */
+  corrects: boolean;
+  /** It is part of a long brief or a list of requirements, whose orders mostly hold for one task. */
+  inBrief: boolean;
+}
+
+export interface Case extends Clause, Grounds {
+  /** The message also asks for something to be built. */
+  besideTask: boolean;
+  /** The programs of the call that the person stopped or saw last. */
+  programs: () => string[];
+}
+
+const EACH_TIME = openingWith(String.raw`(?:whenever|(?:every|each|any) ?time) (?:you|we|\w+ing), when \w+ing
+  (?:before|after|on|for|with) (?:every|any|each(?= commit| change| edit| pr| push))`);
+const CHOICE = openingWith(
+  "(?:we |let's |you should |i )?(?:only |do not |don't )?(?:use|prefer|run|stick (?:to|with))",
+);
+const FOR_ALL = wordsLike('for (?:all|any|every|new)');
+const OBLIGES = wordsLike(
+  "should(?:n't)?, must(?:n't)?, needs?, requires?, ha(?:ve|s) to, go(?:es)?, lives?, belongs?",
+);
+/** "Tests should pass" expects something of the work in hand. */
+const EXPECTS = wordsLike(
+  'pass, fail, green, work, cover, verify, check, include, be (?:included|added|updated|fixed|ready|fine|ok|done)',
+);
+const SHARED_BRANCH = wordsLike(
+  '(?:commit|push|merge|work)(?: \\w+){0,2} (?:to|on|into) (?:the )?(?:main|master|develop|trunk)',
+);
+const MAX_CHOICE_WORDS = 10;
+
+const addressesAgent = ({ form, core }: Case): boolean =>
+  form === 'order' || form === 'ban' || /^(?:you|prefer|favou?r|i (?:\S+ ){1,2}you)\b/i.test(core);
+
+/** Without "the", it speaks of kinds of thing rather than of those in hand. */
+const isGeneralChoice = ({ core }: Case): boolean =>
+  CHOICE.test(core) && core.split(' ').length <= MAX_CHOICE_WORDS && !/\bthe\b/i.test(core);
+
+/** "From now on, …" and "In this repo, …". */
+function saysItLasts(it: Case): boolean {
+  return it.lasting && it.form !== 'fact' && (addressesAgent(it) || it.aboutWork || it.manner || it.form === 'custom');
+}
+
+/** "Always …" and "We never …". Beside a feature request, they describe the feature unless they are about work. */
+function isAbsolute(it: Case): boolean {
+  if (!it.absolute || it.form === 'norm' || it.form === 'fact') return false;
+  return it.aboutWork || it.manner || (addressesAgent(it) && !it.besideTask);
+}
+
+/** "Commit messages should be lowercase." */
+function setsStandard({ generic, core, absolute, inHand }: Case): boolean {
+  const [subject = ''] = core.split(OBLIGES, 1);
+  return generic && subject !== core && WORK_PRODUCT.test(subject) && !inHand && (absolute || !EXPECTS.test(core));
+}
+
+/** "Whenever you change the schema, …" and "Don't commit unless I ask." */
+function namesOccasion(it: Case): boolean {
+  if (EACH_TIME.test(it.front)) return it.aboutWork || /\byou\b/i.test(it.front);
+  if (!it.aboutWork || it.inHand) return false;
+  if (it.form === 'order' && it.manner) return FOR_ALL.test(it.core) && !/\bthe\b/i.test(it.core);
+  return it.recurring && addressesAgent(it) && (it.form === 'order' ? /^only /i.test(it.core) : it.forbids);
+}
+
+/** "Don't push to main" is never about one push. */
+const protectsBranch = ({ form, core, inHand }: Case): boolean =>
+  form === 'ban' && !inHand && SHARED_BRANCH.test(core.split(/[,;]/, 1).join());
+
+/** "We use uv, not pip" and "I prefer rebasing over merge commits". */
+function statesCustom(it: Case): boolean {
+  return it.contrast && isGeneralChoice(it) && (it.form === 'custom' || (it.form === 'taste' && it.aboutWork));
+}
+
+/** "Use pnpm, not npm", or just "use pnpm" when another tool was refused. */
+function swapsTools(it: Case): boolean {
+  if (!isGeneralChoice(it)) return false;
+  const words: string[] =
+    it.text
+      .slice(0, it.core.length)
+      .toLowerCase()
+      .match(/\w+(?:[.-]\w+)*/g) ?? [];
+  const tools = new Set(words.filter((word) => TOOL.test(word)));
+  if (it.contrast && tools.size >= 2) return true;
+  if (!it.corrects) return false;
+  if (it.contrast && it.programs().some((program) => words.slice(2).includes(program))) return true;
+  return tools.size > 0 && words.length <= 3 && it.programs().some((program) => TOOL.test(program));
+}
+
+const CLEAR_KINDS = [saysItLasts, isAbsolute, setsStandard, namesOccasion, protectsBranch, statesCustom, swapsTools];
+
+/** Whether a clause is a lasting rule beyond reasonable doubt. */
+export function isClear(it: Case): boolean {
+  if (it.dependent || it.hedged) return false;
+  if (it.dictated) return it.aboutWork || it.absolute || !it.aboutProduct;
+  if (it.aboutProduct || (it.inBrief && !it.toBeKept && !it.lasting)) return false;
+  return CLEAR_KINDS.some((isOfKind) => isOfKind(it));
+}
