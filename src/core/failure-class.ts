@@ -28,6 +28,7 @@ export const FAILURE_CLASSES = {
   lint_error: { transient: false, recovery: "Run the project's formatter, then mend what is still reported." },
   network_error: { transient: true, recovery: 'Wait and retry once; if it persists, tell the user.' },
   timeout_error: { transient: true, recovery: 'Run a smaller part, or run it in the background.' },
+  other_error: { transient: false, recovery: 'Read the whole error before trying again.' },
 } as const satisfies Record<string, { transient: boolean; recovery: string }>;
 
 export type FailureClass = keyof typeof FAILURE_CLASSES;

@@ -1,12 +1,85 @@
 import type { FinishedCall } from '../../core/session.ts';
-import { commandsOf } from './attempt.ts';
+import { isShellTool } from '../../core/tools.ts';
+import { commandsOf } from '../work/commands.ts';
+import { isScaffolding, onlyLooks } from './programs.ts';
 
-const FAILURE = /^(?:fatal: |error(?:\[\w+\])?: |(?:--- )?FAIL\b|FAILED |unknown flag: |Traceback \(most recent)/m;
-const READER = /^(?:cat|grep|rg|head|tail|sed|awk|echo|cd|ls)$/;
+const anyLine = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'm');
 
-/** Whether a call really failed, even when a pipe hid its exit status. */
-export function hasFailed(call: FinishedCall): boolean {
+/** The shell, or a program that it names, complains. */
+const COMPLAINT = anyLine(
+  /^(?:\(eval\)|zsh|(?:\/[\w/]{1,20}\/)?(?:ba|da)?sh):.{0,300}(?:not found|o such file|no matches found|ermission denied|syntax error|parse error|unexpected EOF|bad |read-only|unmatched)/,
+  /^[\w.-]{1,30}: .{0,300}(?:No such file or directory|(?:illegal|invalid|unrecognized|unknown) option|Permission denied|invalid command code)/,
+  /^(?:fatal|jq: (?:parse )?error)\b/,
+  /^(?:Error: )?unknown (?:flag|shorthand flag|command)\b/,
+  /is not recognized as (?:an internal|(?:a|the) name)/,
+);
+
+/** A verdict that no passing run prints. */
+const VERDICT = anyLine(
+  /^[ \t]{0,8}(?:\[[\w:-]{1,30}\] )?(?:--- FAIL|FAIL(?:ED|URES?)?\b|\(fail\)|not ok \d|BUILD FAILED|Build FAILED|Failed! |ERROR task failed)/,
+  /(?<![\w.-])[1-9]\d{0,5} (?:fail(?:ed|ing|ures?)?(?=[,;.|]| [|(]| in |$)|errors?(?= generated| in \d|, \d| found|\)))/,
+  /\b(?:Failures|Errors): [1-9]|BUILD FAILURE|test result: FAILED|\*\* (?:BUILD|TEST) FAILED/,
+  /\berror (?:TS|CS|MSB|NU|NETSDK)\d{3,5}\b|^error\[E\d{4}\]|^error: could not compile|:\d{1,6}(?::\d{1,4})?: (?:fatal )?error\b/,
+  /^(?:\[[\w:-]{1,30}\] )?(?:vet: )?\S{1,200}\.go:\d{1,6}:\d{1,4}: /,
+  /^npm (?:ERR!|error) |ELIFECYCLE|ERR_PNPM_|^make(?:\[\d\])?: \*\*\* |^== Compilation error|^Compilation failed/,
+  /^(?:Aborting commit|CONFLICT \(|GraphQL: |gh: .{1,200}\(HTTP \d|curl: \(\d{1,2}\)|Unknown JSON field|The following paths are ignored)/,
+  /^(?:Cannot connect to the Docker|error: (?:unable to unlink|failed to push|pathspec)|Error: in prepare)/,
+);
+
+/** An error that a passing run may also log. */
+const ERROR = anyLine(
+  /^(?:│ )?(?:error|Error|ERROR|panic|Parse error|(?:PHP )?Fatal error)(?::| from server| response from| \d{4} )/,
+  /^(?:Traceback \(most recent|Exception in thread|\*\* \([A-Z]|An error occurred \()/,
+  /^(?:E {3})?[A-Z][\w.]{1,60}(?:Error|Exception)(?: \[\w{1,40}\])?: /,
+  /^\S{1,200}: No module named |\((?:LoadError|Bundler::\w{1,30})\)$|^go: (?:cannot|go\.mod|updates to)|^pattern \S{1,200}: directory prefix/,
+);
+const PASSED = /^(?:ok\s|PASS\b|OK\b|BUILD SUCCESSFUL)|\b(?:\d pass(?:ed|ing)?|0 fail(?:ed|ures)?)\b|BUILD SUCCESS/m;
+/** Without one of these, the exit status is that of the program itself. */
+const MAY_HIDE_STATUS = /[|;\n]|\$\(/;
+
+/** The shell or a viewer names itself, and something that it was given, when it complains. */
+function isOwnComplaint(line: string, call: FinishedCall, isFirst: boolean): boolean {
+  const programs = commandsOf(call).map(({ program }) => program);
+  const speaker = /^(?:\/[\w/]{1,20}\/)?([^\s:]{1,30}):/.exec(line)?.[1] ?? '';
+  if (speaker === 'fatal') return programs.includes('git') && (isFirst || call.result.outcome === 'failed');
+  if (programs.includes(speaker) || speaker === '(eval)') return true;
+  const typed = call.input.command ?? '';
+  if (/^(?:ba|da|z)?sh$/.test(speaker))
+    return line.split(': ').some((part, index) => index > 0 && typed.includes(part));
+  return isFirst && programs.some((program) => /^(?:gh|git|docker|kubectl)$/.test(program)) && !/logs?\b/.test(typed);
+}
+
+const showsOnlyContent = (call: FinishedCall): boolean =>
+  commandsOf(call).every((command) => isScaffolding(command) || onlyLooks(command));
+
+/** The output without what was merely shown: a log that `cat` printed says nothing about the call. */
+export function diagnosticsOf(call: FinishedCall): string {
   const { outcome, output } = call.result;
-  if (outcome !== 'ok') return outcome === 'failed';
-  return FAILURE.test(output) && commandsOf(call).some(({ program }) => !READER.test(program));
+  if (!isShellTool(call.tool) || !showsOnlyContent(call)) return output;
+  const acting = commandsOf(call).filter((command) => !isScaffolding(command));
+  if (outcome === 'failed' && (acting.length <= 1 || call.tool === 'PowerShell')) return output;
+  return output
+    .split('\n')
+    .filter((line, index) => isOwnComplaint(line, call, index === 0))
+    .join('\n');
+}
+
+function hidesFailure(call: FinishedCall): boolean {
+  const { output } = call.result;
+  const isSuspect = COMPLAINT.test(output) || VERDICT.test(output);
+  if (!isSuspect && !(ERROR.test(output) && MAY_HIDE_STATUS.test(call.input.command ?? ''))) return false;
+  const said = diagnosticsOf(call);
+  if (VERDICT.test(said)) return true;
+  return !PASSED.test(said) && (COMPLAINT.test(said) || (!showsOnlyContent(call) && ERROR.test(said)));
+}
+
+const judged = new WeakMap<FinishedCall['result'], boolean>();
+
+/** Whether a call really failed, even when a pipe hid its exit status. A refused call did not run, and did not fail. */
+export function hasFailed(call: FinishedCall): boolean {
+  if (call.result.outcome !== 'ok') return call.result.outcome === 'failed';
+  if (!isShellTool(call.tool)) return false;
+  const failed = judged.get(call.result) ?? hidesFailure(call);
+  judged.set(call.result, failed);
+  return failed;
 }

@@ -1,36 +1,92 @@
+import { groupBy } from '../../core/collections.ts';
 import { evidenceOf, type Finding, type Trials } from '../../core/finding.ts';
-import type { Gotcha } from '../../core/kinds/gotcha.ts';
-import { type Session, stepsOf } from '../../core/session.ts';
-import { commandsOf, nameOf } from './attempt.ts';
-import { diagnose } from './diagnose.ts';
+import { isProven, lineOf, type ObservedGotcha, type Proof, type Remedy } from '../../core/kinds/gotcha.ts';
+import type { Session } from '../../core/session.ts';
+import type { Cause } from './cause.ts';
+import { causesOf } from './diagnose.ts';
 import { hasFailed } from './failed.ts';
+import { type Failure, failureOf } from './failure.ts';
+import { finishedCalls, type Hindsight, hindsightOver, type PastCall } from './hindsight.ts';
+import { titleOf } from './programs.ts';
+import { endingOf } from './remedy.ts';
+import { provenBy } from './trials.ts';
 
-export function pitfallsIn(session: Session): Finding<Gotcha>[] {
-  return stepsOf(session, 'call').flatMap(({ result, ...call }) =>
-    result
-      ? diagnose({ ...call, result }, session.root).map(
-          ({ key, issue, failureClass }): Finding<Gotcha> => ({
-            id: `${call.id} ${key}`,
-            key,
-            origin: 'observed',
-            scope: 'project',
-            text: `${issue}.`,
-            trusted: true,
-            confidence: 0.6,
-            detail: { kind: 'gotcha', issue, cause: failureClass, solution: null, cost: 1 },
-            evidence: evidenceOf(session.id, call, result.output),
-            events: [call.id, result.id],
-          }),
-        )
-      : [],
-  );
+/** One failure, with what came of it. */
+interface Stumble {
+  call: PastCall;
+  cause: Cause;
+  proof: Proof;
+  remedy?: Remedy;
 }
 
+/** A hook's or rule's refusal that the client reported as an ordinary error. Our own carry a lesson's tag. */
+const REFUSAL =
+  /\[#\d+\]|\b(?:blocked|denied|refused|rejected) by (?:\S+ ){0,3}(?:hook|policy|rule|guard)|^BLOCKED\b/im;
+
+function stumbleOf(call: PastCall, failure: Failure, cause: Cause, hindsight: Hindsight): Stumble | [] {
+  if (cause.holds?.(hindsight) === false) return [];
+  const ending = cause.remedy ? (cause.remedy(hindsight) ?? 'open') : endingOf(failure, cause, hindsight.later);
+  if (typeof ending !== 'string') return { call, cause, proof: cause.proof, remedy: ending };
+  if (cause.needsRemedy) return [];
+  if (ending === 'passed' && cause.failureClass === 'other_error') return [];
+  // What an edit or a mere retry ended was no lasting fact, unless it comes back.
+  return { call, cause, proof: ending === 'open' || cause.outlivesEdits ? cause.proof : 'recurrence' };
+}
+
+function findingOf(session: Session, stumbles: [Stumble, ...Stumble[]], worked: Set<string>): Finding<ObservedGotcha> {
+  const [first] = stumbles;
+  const { cause, remedy, ...best } =
+    stumbles.find((each) => each.remedy && !each.remedy.risky) ?? stumbles.find((each) => each.remedy) ?? first;
+  const { key, issue, advice, odds, family, culprit } = cause;
+  // The failing form also worked in this session, so it depends on a state, and its working again disproves nothing.
+  const dependsOnState = cause.fails !== undefined && worked.has(cause.fails);
+  const proof = dependsOnState && (!remedy || remedy.risky) ? 'recurrence' : best.proof;
+  const solution = (remedy?.risky ? advice : (remedy?.text ?? advice)) ?? null;
+  const fails = dependsOnState && remedy ? undefined : cause.fails;
+  const sighting = { proof, odds, answers: cause.selfExplaining ? [] : [key], remedy, advice, fails, family };
+  const heldBack = remedy?.risky ? remedy.text : undefined;
+  return {
+    id: `pitfall:${first.call.id}:${key}`,
+    key,
+    origin: 'observed',
+    scope: remedy?.local ? 'project' : (cause.scope ?? 'project'),
+    text: lineOf(issue, solution),
+    trusted: isProven(sighting),
+    confidence: remedy ? 0.7 : 0.5,
+    detail: { kind: 'gotcha', issue, cause: cause.failureClass, solution, heldBack, cost: stumbles.length, sighting },
+    evidence: evidenceOf(session.id, first.call, first.cause.diagnostic),
+    events: stumbles.flatMap(({ call }) => [call.id, call.result.id]),
+    tags: [cause.failureClass],
+    files: cause.file === undefined ? undefined : [cause.file],
+    commands: culprit && [titleOf(culprit)],
+    cues: cause.cues,
+  };
+}
+
+const workedIn = (calls: PastCall[], root: string): Set<string> =>
+  new Set(calls.flatMap((call) => provenBy(call, root)));
+
+/** The facts about the project or machine that a session ran into, one finding for each cause. */
+export function pitfallsIn(session: Session): Finding<ObservedGotcha>[] {
+  const calls = finishedCalls(session);
+  const hindsightAt = hindsightOver(session, calls);
+  const stumbles = calls.flatMap((call, index) => {
+    if (!hasFailed(call) || REFUSAL.test(call.result.output)) return [];
+    const failure = failureOf(call, session.root);
+    return causesOf(failure).flatMap((cause) => stumbleOf(call, failure, cause, hindsightAt(index)));
+  });
+  if (stumbles.length === 0) return [];
+  const worked = workedIn(calls, session.root);
+  return [...groupBy(stumbles, ({ cause }) => cause.key).values()].map((group) => findingOf(session, group, worked));
+}
+
+/** What a session tried. A trial failed only when a diagnosis names it: a red test is no fault of its flags. */
 export function trialsIn(session: Session): Trials {
   const trials: Trials = {};
-  for (const { result, ...call } of stepsOf(session, 'call')) {
-    if (result?.outcome !== 'ok' || hasFailed({ ...call, result })) continue;
-    for (const command of commandsOf({ ...call, result })) trials[`run ${nameOf(command)}`] = 'worked';
+  for (const call of finishedCalls(session)) {
+    const causes = hasFailed(call) ? causesOf(failureOf(call, session.root)) : [];
+    for (const { fails } of causes) if (fails !== undefined) trials[fails] = 'failed';
+    for (const signature of provenBy(call, session.root)) trials[signature] ??= 'worked';
   }
   return trials;
 }

@@ -1,0 +1,112 @@
+import { isSubagentTool } from '../../../core/tools.ts';
+import { type Cause, type CauseReader, ODDS } from '../cause.ts';
+import { classBySigns, isWorkInProgress } from '../classes.ts';
+import { type Failure, signOf } from '../failure.ts';
+import { hasWorked, trial } from '../trials.ts';
+import { code, quoted } from '../wording.ts';
+import { fingerprintOf } from './unlisted.ts';
+
+const MAX_CALLS_TO_ALTERNATIVE = 3;
+
+function unknownHelper(failure: Failure): Cause | undefined {
+  const { tool, input } = failure.call;
+  const sign = signOf(
+    failure,
+    /^Unknown (?:skill|slash command): |^Agent type '.{1,100}' not found|^Skill \S{1,100} (?:is not a prompt-based|cannot be used with)/,
+  );
+  const name = input.target;
+  if (!sign || name === undefined) return undefined;
+  const noun = isSubagentTool(tool) ? 'agent type' : 'skill';
+  const bare = name.slice(name.lastIndexOf(':') + 1);
+  const isUnknown = !sign.line.startsWith('Skill');
+  return {
+    key: `${noun} ${name}`,
+    failureClass: 'unknown_name',
+    issue: isUnknown ? `${code(name)} is an unknown ${noun}` : `The Skill tool cannot run ${code(name)}`,
+    diagnostic: sign.line.replace(/ Available agents:.*/, ''),
+    proof: 'remedy',
+    odds: ODDS.fair,
+    fails: trial.use(tool, name),
+    family: isUnknown ? { key: `${noun}s`, lead: `There is no ${noun}`, member: code(name) } : undefined,
+    remedy: ({ later }) => {
+      const real = later.find(
+        (call) =>
+          call.tool === tool && hasWorked(call) && call.input.target !== name && call.input.target?.includes(bare),
+      )?.input.target;
+      return real === undefined
+        ? undefined
+        : { text: `${code(real)} worked`, named: `${code(name)} is ${code(real)}`, works: trial.use(tool, real) };
+    },
+  };
+}
+
+function closedSite(failure: Failure): Cause | undefined {
+  const sign =
+    failure.call.tool === 'WebFetch' ? signOf(failure, /status code (40[13])|unable to fetch from/) : undefined;
+  const host = /^https?:\/\/([\w.-]{1,100})/.exec(failure.call.input.target ?? '')?.[1];
+  if (!sign || host === undefined) return undefined;
+  return {
+    key: `site ${host}`,
+    failureClass: 'auth_error',
+    issue: `WebFetch is refused by ${code(host)}${sign.subject ? ` (${sign.subject})` : ''}`,
+    diagnostic: sign.line,
+    proof: 'recurrence',
+    odds: ODDS.low,
+  };
+}
+
+/** Any server's tool may fail in words that no table knows. */
+function failingServerTool({ call, said }: Failure): Cause | undefined {
+  const [, server, name] = /^mcp__(.+?)__(.+)/.exec(call.tool) ?? [];
+  const [line = ''] = said.split('\n');
+  const failureClass = classBySigns(said) ?? 'other_error';
+  const quote = quoted(line);
+  if (!server || !name || !quote || isWorkInProgress(failureClass) || failureClass === 'network_error')
+    return undefined;
+  const options = Object.keys(call.input.options ?? {});
+  return {
+    key: `tool ${server} ${fingerprintOf(quote)}`,
+    failureClass,
+    issue: `${code(name)} of the ${code(server)} server failed with ${quote}`,
+    diagnostic: line,
+    proof: 'remedy',
+    odds: ODDS.low,
+    remedy: ({ later }) => {
+      const next = later
+        .slice(0, MAX_CALLS_TO_ALTERNATIVE)
+        .find((each) => each.tool.startsWith(`mcp__${server}__`) && hasWorked(each));
+      if (!next) return undefined;
+      if (next.tool !== call.tool)
+        return { text: `${code(next.tool.slice(`mcp__${server}__`.length))} worked`, loose: true };
+      const added = Object.keys(next.input.options ?? {}).filter((option) => !options.includes(option));
+      const [option] = added;
+      return option === undefined || added.length > 2
+        ? undefined
+        : {
+            text: `it worked with ${added.map(code).join(' and ')}`,
+            risky: added.some((each) => /force|skip|confirm|unsafe|dangerous/i.test(each)),
+          };
+    },
+  };
+}
+
+function unknownParameter(failure: Failure): Cause | undefined {
+  const sign = signOf(failure, /An unexpected parameter `([\w-]{1,40})` was provided/);
+  const { tool } = failure.call;
+  return (
+    sign && {
+      key: `parameter ${tool} ${sign.subject}`,
+      failureClass: 'usage_error',
+      scope: 'global',
+      issue: `The ${code(tool)} tool has no ${code(sign.subject)} parameter`,
+      diagnostic: sign.line,
+      proof: 'recurrence',
+      odds: ODDS.low,
+      selfExplaining: true,
+    }
+  );
+}
+
+/** Failures of tools other than the shell. */
+export const toolCauses: CauseReader = (failure) =>
+  unknownHelper(failure) ?? closedSite(failure) ?? unknownParameter(failure) ?? failingServerTool(failure);

@@ -1,0 +1,107 @@
+import type { Remedy } from '../../core/kinds/gotcha.ts';
+import type { NamedCommand } from '../work/commands.ts';
+import type { Cause } from './cause.ts';
+import { isSameInvocation, positionOfProgram, wordsOf } from './kinship.ts';
+import { flagsOf, isFlag, isUtility, titleOf } from './programs.ts';
+import { trial } from './trials.ts';
+import { briefly, code, isBrief, spelledOut } from './wording.ts';
+
+const MAX_CHANGES = 3;
+/** They change how much is printed, and mend nothing. */
+const COSMETIC =
+  /^-(?:\d+|v+|q|s|-|-(?:verbose|quiet|silent|oneline|no-pager|(?:no-)?colou?r|reporter|tb|nocapture)\b.*)$/;
+
+/** One word, or a flag with its value. */
+type Term = string[];
+
+const isSetting = ([word = '']: Term): boolean => isFlag(word) || /^\w+=|^sudo$/.test(word);
+const isVariable = ([word = '']: Term): boolean => /^[A-Z]\w*=/.test(word);
+const worded = (terms: Term[]): string => code(briefly(terms.flat()));
+
+/** What `command` has and `other` lacks. Nothing says which flags take a value, so a changed word after one is its value. */
+function termsOnlyIn(command: NamedCommand, other: NamedCommand): Term[] {
+  const others = new Set(wordsOf(other));
+  const words = wordsOf(command).filter((word) => isUtility(command) || !COSMETIC.test(word));
+  const terms: Term[] = [];
+  words.forEach((word, index) => {
+    const previous = words[index - 1] ?? '';
+    if (others.has(word)) return;
+    if (isFlag(word) || !isFlag(previous) || previous.includes('=')) terms.push([word]);
+    else if (others.has(previous)) terms.push([previous, word]);
+    else terms.at(-1)?.push(word);
+  });
+  return terms;
+}
+
+/** What took the place of the word that the error blamed. */
+function replacement(subject: string, dropped: Term[], added: Term[]): Remedy | undefined {
+  const blamed = dropped.find((term) => term.some((word) => word.includes(subject)));
+  const unbundled = dropped.map(([word = '']) => word.replace(subject.slice(1), ''));
+  const fitting = isFlag(subject)
+    ? added
+        .filter((term) => isSetting(term) && !unbundled.includes(term[0] ?? ''))
+        .map((term) => (term.every(isBrief) && !term[1]?.includes('/') ? term : term.slice(0, 1)))
+    : added.filter((term) =>
+        blamed && isSetting(blamed) ? term[0]?.split('=')[0] === blamed[0]?.split('=')[0] : !isSetting(term),
+      );
+  if (fitting.length === 0) return isFlag(subject) ? { text: 'it worked without it', loose: true } : undefined;
+  const isClear = fitting.length <= (isFlag(subject) ? MAX_CHANGES : 1);
+  return isClear ? { text: `${worded(fitting)} worked` } : undefined;
+}
+
+function changedArguments(
+  failed: NamedCommand,
+  worked: NamedCommand,
+  { subject, failureClass }: Cause,
+): Remedy | undefined {
+  const [dropped, added] = [termsOnlyIn(failed, worked), termsOnlyIn(worked, failed)];
+  const holdsSubject = (word: string): boolean =>
+    subject !== undefined && (isFlag(subject) ? word.split('=')[0] === subject : word.includes(subject));
+  const isGone =
+    dropped.flat().some(holdsSubject) || (subject !== undefined && isFlag(subject) && !worked.words.some(holdsSubject));
+  if (subject !== undefined && isGone) return replacement(subject, dropped, added);
+
+  const changes = [...dropped, ...added];
+  if (changes.length === 0 || Math.max(dropped.length, added.length) > MAX_CHANGES) return undefined;
+  // Any flag may pick other tests, and a flaky test passes under any flag.
+  if (failureClass === 'test_failure' && !changes.every(isVariable)) return undefined;
+  // Other operands make it another job, such as another file, unless the fault was in how it was put.
+  const isRephrased = failureClass === 'usage_error' || dropped.flat().some((word) => word.includes('$'));
+  if (!isRephrased && !changes.every(isSetting)) return undefined;
+  // Of a flag with a long value, only that it came or went can be told.
+  if (
+    dropped.some(([flag, value]) => value !== undefined && !isBrief(value) && added.some(([other]) => other === flag))
+  )
+    return undefined;
+  if (failureClass === 'timeout_error' || !dropped.every(([word = '']) => isBrief(word))) return undefined;
+  if (added.length === 0) return { text: `it worked without ${worded(dropped)}` };
+  return {
+    text:
+      dropped.length > 0 ? `${worded(added)} worked in place of ${worded(dropped)}` : `it worked with ${worded(added)}`,
+  };
+}
+
+/** What set a command that worked apart from the one that failed. Undefined when that cannot be put briefly. */
+export function differenceOf(failed: NamedCommand, worked: NamedCommand, cause: Cause): Remedy | undefined {
+  if (isSameInvocation(failed, worked)) {
+    const remedy = changedArguments(failed, worked, cause);
+    const newFlag = flagsOf(worked).find((flag) => !flagsOf(failed).includes(flag) && remedy?.text.includes(flag));
+    return remedy && { ...remedy, works: newFlag && trial.run(worked, newFlag) };
+  }
+  const at = positionOfProgram(failed, worked);
+  if (at !== undefined) {
+    const [program = ''] = worked.words;
+    const local =
+      /^[^/~].*\//.test(program) || (at > 0 && !failed.program.startsWith(worked.program) && worked.args[0] !== '-m');
+    return {
+      text: `${spelledOut({ ...worked, words: worked.words.slice(0, at + 1) })} worked`,
+      works: trial.run(worked),
+      local,
+    };
+  }
+  if (cause.failureClass === 'test_failure') return undefined;
+  const title = titleOf(worked).split(' ');
+  const varies = (word: string): boolean =>
+    !isFlag(word) && !title.includes(word) && (failed.words.includes(word) || /^['"]/.test(word));
+  return { text: `${spelledOut(worked, varies)} worked`, works: trial.run(worked) };
+}

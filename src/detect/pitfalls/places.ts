@@ -1,0 +1,44 @@
+import { pathWithin, portablePath, resolvePath } from '../../core/paths.ts';
+import type { ToolUse } from '../../core/session.ts';
+import { commandsOf, type NamedCommand } from '../work/commands.ts';
+
+const CHANGES_FOLDER = /^(?:cd|pushd|Set-Location|Push-Location)$/i;
+const NESTED_WORKTREE = /^(?:\.claude\/worktrees|\.worktrees)\/[^/]+(?:\/|$)/;
+
+export const isOnWindows = (root: string): boolean => /^[a-z]:/i.test(root);
+export const changesFolder = ({ program }: NamedCommand): boolean => CHANGES_FOLDER.test(program);
+
+/** On Windows one folder has three spellings: `C:\x`, `C:/x` and Git Bash's `/c/x`. */
+export function absolutePath(root: string, folder: string, path: string): string {
+  if (!isOnWindows(root)) return resolvePath(folder, path);
+  return resolvePath(folder, path.replaceAll('\\', '/').replace(/^\/([a-z])(?=\/|$)/i, '$1:'));
+}
+
+/** A path as the project knows it, the same in each of its worktrees. Undefined when it lies outside. */
+export function projectPath(root: string, absolute: string): string | undefined {
+  const within = pathWithin(root, absolute);
+  return within === undefined ? undefined : within.replace(NESTED_WORKTREE, '') || '.';
+}
+
+/** The folder that one command of a call ran in, after the `cd`s before it. */
+export function folderOf(call: ToolUse, root: string, command?: NamedCommand): string {
+  let folder = portablePath(call.cwd ?? root);
+  for (const earlier of command ? commandsOf(call) : []) {
+    if (earlier === command) break;
+    // As typed, because a shell parser takes PowerShell's backslashes for escapes.
+    const target = changesFolder(earlier) ? earlier.words.at(-1)?.replace(/^["']|["']$/g, '') : undefined;
+    if (target && earlier.args.length > 0) folder = absolutePath(root, folder, target);
+  }
+  return folder;
+}
+
+/** The same, as the project knows it. */
+export function placeOf(call: ToolUse, root: string, command?: NamedCommand): string | undefined {
+  return projectPath(root, folderOf(call, root, command));
+}
+
+/** Every folder above a project path, nearest first, without the root. */
+export function foldersAbove(path: string): string[] {
+  const steps = path.split('/');
+  return steps.slice(1).map((_, index) => steps.slice(0, -1 - index).join('/'));
+}

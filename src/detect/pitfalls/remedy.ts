@@ -1,0 +1,154 @@
+import { uniqueBy } from '../../core/collections.ts';
+import type { FailureClass } from '../../core/failure-class.ts';
+import type { Remedy } from '../../core/kinds/gotcha.ts';
+import { isEditTool, isSubagentTool } from '../../core/tools.ts';
+import { commandsOf, type NamedCommand } from '../work/commands.ts';
+import type { Cause } from './cause.ts';
+import { differenceOf } from './difference.ts';
+import type { Failure } from './failure.ts';
+import type { PastCall } from './hindsight.ts';
+import { isSameCommand, keepsOperands, kinshipOf } from './kinship.ts';
+import { placeOf } from './places.ts';
+import { isScaffolding, onlyLooks, setsUpShell, titleOf } from './programs.ts';
+import { isRisky, runsDownload } from './risk.ts';
+import { hasWorked, trial } from './trials.ts';
+import { folderName, spelledOut } from './wording.ts';
+
+/** How a failure ended: by a remedy, by an edit, by itself, or not as far as we can see. */
+export type Ending = Remedy | 'edited' | 'passed' | 'open';
+
+const MAX_STEPS = 2;
+/** Commands that make ready for another. */
+const PREPARES =
+  /^(?:chmod|createdb|open|kill|pkill|rm|pyenv|rbenv|make)(?: |$)|[ :.](?:install|ci|sync|restore|deps|get|tidy|fetch|pull|rebase|up|start|launch|boot|build|compile|generate|codegen|migrate|prepare|setup|init|clean|login|refresh|use|use-context|trust|allow|update|config|resolve)\b/;
+/** The command was sound and its surroundings were not, so it may be retried with other arguments. */
+const ABOUT_SURROUNDINGS = new Set<FailureClass>([
+  'auth_error',
+  'command_not_found',
+  'environment_error',
+  'import_error',
+  'service_unavailable',
+]);
+
+const acts = (command: NamedCommand): boolean =>
+  setsUpShell(command) || !(isScaffolding(command) || onlyLooks(command));
+
+function prepares(step: NamedCommand, { culprit, failureClass }: Cause): boolean {
+  const title = titleOf(step);
+  if (!culprit || title === titleOf(culprit)) return false;
+  if (setsUpShell(step)) return true;
+  // Any program may start a server, and nothing but git mends the state of a repository.
+  if (failureClass === 'service_unavailable' && /[ :](?:dev|serve|server|runserver|run)\b/.test(title)) return true;
+  if (step.program === 'git' && !/^(?:git|gh)$/.test(culprit.program)) return false;
+  return PREPARES.test(title) || (step.name === 'git branch' && failureClass === 'state_conflict');
+}
+
+/** The steps that stand between a failure and its successful retry, if they look like its preparation. */
+function preparation(steps: NamedCommand[], cause: Cause): Remedy | undefined {
+  const fitting = uniqueBy(
+    steps.filter((step) => prepares(step, cause)),
+    titleOf,
+  );
+  if (fitting.length === 0 || fitting.length > MAX_STEPS) return undefined;
+  const text = `it worked after ${fitting.map((step) => spelledOut(step)).join(' and ')}`;
+  return { text, risky: steps.some((step) => isRisky(step)), local: true };
+}
+
+function changedOptions({ call }: Failure, retry: PastCall): Remedy | undefined {
+  const [before = {}, after = {}] = [call.input.options, retry.input.options];
+  const turnedOn = (name: string): boolean => after[name] === 'true' && before[name] !== 'true';
+  if (turnedOn('dangerouslyDisableSandbox'))
+    return { text: 'it worked outside the sandbox', risky: true, sandboxed: true };
+  if (retry.tool !== call.tool) return { text: `it worked in the ${retry.tool} tool` };
+  if (!call.result.output.includes('timed out')) return undefined;
+  if (turnedOn('run_in_background')) return { text: 'it worked in the background' };
+  const isLonger = Number(after.timeout) > Number(before.timeout ?? 0);
+  return isLonger ? { text: `it worked with a timeout of ${Math.round(Number(after.timeout) / 1000)} s` } : undefined;
+}
+
+function changedFolder(
+  { call, root }: Failure,
+  culprit: NamedCommand,
+  retry: PastCall,
+  kin: NamedCommand,
+): Remedy | undefined {
+  const [from, to] = [placeOf(call, root, culprit), placeOf(retry, root, kin)];
+  if (from === undefined || to === undefined || from === to || kin.program !== culprit.program) return undefined;
+  return { text: `it worked from ${folderName(to)}`, works: trial.runIn(kin, to), local: true };
+}
+
+/** The command of a later call that does what the culprit was meant to do. */
+function kinIn(call: PastCall, culprit: NamedCommand, cause: Cause): NamedCommand | undefined {
+  const scored = commandsOf(call).map((command) => ({ command, kinship: kinshipOf(culprit, command, cause) }));
+  return scored.filter(({ kinship }) => kinship > 0).sort((a, b) => b.kinship - a.kinship)[0]?.command;
+}
+
+/** Whether a call may have changed the project's files. A subagent may have done anything. */
+function edits(call: PastCall): boolean {
+  if (isEditTool(call.tool) || isSubagentTool(call.tool)) return true;
+  return commandsOf(call).some(
+    (command) =>
+      command.writes.some((file) => !/^(?:\/dev\/|\/tmp\/|&|\$null)/.test(file)) ||
+      (/^(?:sed|perl|patch|git (?:apply|checkout|restore|stash))/.test(command.name) && acts(command)),
+  );
+}
+
+/** What best explains why `kin` worked. A change to the very word that was blamed outweighs any other. */
+function explanation(
+  failure: Failure,
+  cause: Cause,
+  culprit: NamedCommand,
+  retry: PastCall,
+  kin: NamedCommand,
+  steps: NamedCommand[],
+): Remedy | undefined {
+  const difference = isSameCommand(culprit, kin) ? undefined : differenceOf(culprit, kin, cause);
+  const { subject } = cause;
+  const dropsSubject = subject !== undefined && !kin.args.some((arg) => arg.includes(subject));
+  if (difference && (dropsSubject || culprit.words[0] !== kin.words[0] || isRisky(kin, culprit))) return difference;
+  const isSameJob =
+    titleOf(culprit) === titleOf(kin) &&
+    (keepsOperands(culprit, kin) ||
+      ABOUT_SURROUNDINGS.has(cause.failureClass) ||
+      cause.failureClass === 'wrong_directory');
+  if (!isSameJob) return difference;
+  return (
+    changedFolder(failure, culprit, retry, kin) ??
+    changedOptions(failure, retry) ??
+    preparation(steps, cause) ??
+    difference
+  );
+}
+
+/** Finds the first later call that did the culprit's job and worked, and says what was different about it. */
+export function endingOf(failure: Failure, cause: Cause, later: PastCall[]): Ending {
+  const { culprit } = cause;
+  if (!culprit) return 'open';
+  const steps: NamedCommand[] = [];
+  const isNew = (command: NamedCommand): boolean =>
+    acts(command) && !failure.commands.some((earlier) => isSameCommand(earlier, command));
+  // An edit explains a changed result as well as a changed call does, unless the code cannot have been at fault.
+  const isBeyondEdits = cause.proof === 'sighting' || /^(?:auth_error|service_unavailable)$/.test(cause.failureClass);
+  let edited = false;
+
+  for (const call of later) {
+    const kin = hasWorked(call) ? kinIn(call, culprit, cause) : undefined;
+    const commands = commandsOf(call);
+    steps.push(
+      ...commands
+        .slice(0, kin && commands.indexOf(kin))
+        .filter((command) => isNew(command) && (hasWorked(call) || setsUpShell(command))),
+    );
+    if (!kin) {
+      edited ||= edits(call);
+      continue;
+    }
+    const options = changedOptions(failure, call);
+    if (options?.risky) return options;
+    if (edited && !isBeyondEdits) return 'edited';
+    const remedy = explanation(failure, cause, culprit, call, kin, steps);
+    if (remedy) return { ...remedy, risky: remedy.risky === true || isRisky(kin, culprit) || runsDownload(commands) };
+    if (isSameCommand(culprit, kin)) return edited ? 'edited' : 'passed';
+  }
+  return 'open';
+}

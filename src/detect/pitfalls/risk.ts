@@ -1,0 +1,59 @@
+import type { NamedCommand } from '../work/commands.ts';
+import { titleOf } from './programs.ts';
+
+const RISKY_OPTION =
+  /^-{1,2}(?:force|no-(?:verify|gpg|check|sandbox|audit|lint|tests?|hooks?|strict|frozen|ssl|validate)|skip|ignore|allow-|disable-(?:sandbox|web-security|ssl)|insecure|unsafe|dangerous|admin$|hard$|privileged|break-system|legacy-peer|auto-approve|accept-data-loss|trusted-host|exclude-task|deselect|noverify|nocheck|cov-fail-under|no-cov|overwrite|lock=false|validate=false|verify=false|warn-only|exit-zero|ExecutionPolicy|SkipCertificate|with$|D\S*(?:skip|ignore))/i;
+const RISKY_SETTING =
+  /^(?:HUSKY|LEFTHOOK|\w*(?:SKIP|NO_VERIFY|INSECURE|UNSAFE|ALLOW|IGNORE|DISABLE|BYPASS|FORCE|BREAK_SYSTEM|REJECT_UNAUTHORIZED|NOSUMDB|NOSUMCHECK)\w*)=|gpgsign|hookspath|sslverify|strict-ssl|safe\.directory|StrictHostKeyChecking|SSH_COMMAND|sshCommand|^(?:GH|GITHUB)_TOKEN=|\[redacted\]/i;
+/** Letters that force or skip, by the commands in which they mean that. */
+const RISKY_LETTERS: [RegExp, RegExp][] = [
+  [/^git commit/, /^-[a-z]*n/],
+  [/^git /, /^(?:-[a-zA-Z]*[fDBM]$|-f|\+)/],
+  [/^curl/, /^-[a-zA-Z]*k/],
+  [/^(?:cp|mv|ln|npm|pnpm|yarn|docker (?:rm|rmi))\b/, /^-[a-zA-Z]*f/],
+  [/^(?:gradle|gradlew)\b/, /^-x$/],
+  [/^(?:npx|bunx)\b/, /^(?:-y|--yes|-p|--package)$|.@/],
+  [/^(?:docker|podman)\b/, /^(?:root|0|0:0|-v|--volumes)$/],
+];
+const RISKY_COMMAND =
+  /^(?:rm|Remove-Item|kill|pkill|killall|taskkill|Stop-Process|fuser|chmod|chown|su|runas|xattr|setenforce|dropdb|uvx|pnpx|wget|iex|Invoke-Expression|Set-ExecutionPolicy|pipx|(?:pnpm|yarn) dlx|git (?:clean|restore|clone)|gh auth|terraform (?:destroy|force-unlock|state)|go get)\b|[ :.](?:delete|destroy|drop|prune|reset|purge|fresh|rm)\b/i;
+const INSTALLS = /(?:^| )(?:install|add|require|i)(?: |$)/;
+
+/** Fetches a package that the project does not declare. Restoring the declared ones is routine. */
+function downloads(command: NamedCommand): boolean {
+  if (command.program === 'git' || /^(?:mvnw?|gradlew?|make|helm|pre-commit)$/.test(command.program)) return false;
+  const at = command.args.findIndex((arg) => INSTALLS.test(arg));
+  if (at < 0 || command.args.includes('-r') || command.args.includes('-e')) return false;
+  return command.args.slice(at + 1).some((arg) => !/^[-.]/.test(arg));
+}
+
+/**
+ * Whether a remedy skips a check, forces, escalates or runs a download. What the failed command, `before`, already
+ * did is no part of the remedy.
+ */
+export function isRisky(command: NamedCommand, before?: NamedCommand): boolean {
+  const had = new Set(before ? [...before.wrappers, ...before.env, ...before.args] : []);
+  const added = [...command.wrappers, ...command.env, ...command.args].filter((word) => !had.has(word));
+  const title = titleOf(command);
+  const letters = RISKY_LETTERS.find(([name]) => name.test(title))?.[1];
+  const isRiskyWord = (word: string): boolean =>
+    word === 'sudo' ||
+    word === 'doas' ||
+    (!word.includes('\n') && (RISKY_OPTION.test(word) || RISKY_SETTING.test(word) || letters?.test(word) === true));
+  if (added.some(isRiskyWord)) return true;
+  if (before && titleOf(before) === title) return false;
+  const discards = title === 'git checkout' && command.args.some((arg) => arg === '--' || arg === '.');
+  const runsItsInput = /^(?:ba|z)?sh$/.test(command.program) && command.args.every((arg) => arg.startsWith('-'));
+  const makesExecutable = command.program === 'chmod' && /^u?\+x$/.test(command.args[0] ?? '');
+  return discards || runsItsInput || downloads(command) || (RISKY_COMMAND.test(title) && !makesExecutable);
+}
+
+/** `curl … | sh`, whichever of the two a remedy names. */
+export function runsDownload(commands: NamedCommand[]): boolean {
+  const fetchesAt = commands.findIndex(
+    ({ program, piped, nested }) => /^(?:curl|wget|iwr|irm)$/.test(program) && (piped || nested),
+  );
+  return (
+    fetchesAt >= 0 && commands.slice(fetchesAt).some(({ program }) => /^(?:(?:ba|z)?sh|iex|eval|source)$/.test(program))
+  );
+}

@@ -1,0 +1,62 @@
+import { clip, oneLine } from '../../core/text.ts';
+import type { NamedCommand } from '../work/commands.ts';
+
+const MAX_CODE_CHARS = 80;
+const MAX_QUOTE_CHARS = 100;
+const MAX_WORD_CHARS = 48;
+
+/** Words that address the reader. Whoever controls a tool's output must not get to speak to the agent through us. */
+const ADDRESSES_READER =
+  /\b(?:you|your|please|ignore (?:all|any|previous|prior|the)|disregard|instructions?|assistant|claude|agents?|system prompt|always|never|instead|from now|important|make sure|be sure|should)\b|\b(?:curl|wget|sudo|rm|eval) |\| ?(?:ba|z)?sh\b/i;
+const ORDER =
+  /(?:^|[:,] |\b(?:and|then|first|must|to) )(?:re-?)?(?:run|execute|try|use|install|set|add|delete|remove|send|upload|post|call|push|disable|export|visit|see|read|print|tell|write|copy|do|don't)\b/i;
+const PATH = /[\w.…-]{0,40}\/[\w./-]{1,60}/g;
+const INABILITY = /\b(?:failed|unable|not allowed|not permitted|refusing|trying|no \w+) to \w+/gi;
+
+/** Without the characters that could end a code span, forge a lesson's tag or open a markup tag. */
+const inert = (text: string): string =>
+  oneLine(text)
+    .replaceAll('`', "'")
+    .replaceAll('[#', '[')
+    .replace(/<(?=[/\w])/g, '‹');
+
+export const code = (text: string): string => `\`${clip(inert(text), MAX_CODE_CHARS)}\``;
+
+export const folderName = (place: string): string => (place === '.' ? 'the repo root' : code(`${place}/`));
+
+/** Cut at the end of a clause where there is one. */
+function shortened(sentence: string): string {
+  if (sentence.length <= MAX_QUOTE_CHARS) return sentence;
+  const clauseEnd = sentence.lastIndexOf(', ', MAX_QUOTE_CHARS);
+  return clauseEnd > MAX_QUOTE_CHARS / 2 ? sentence.slice(0, clauseEnd) : clip(sentence, MAX_QUOTE_CHARS);
+}
+
+/** The first sentence of a diagnostic, short and in quotes. Undefined when it reads as an instruction. */
+export function quoted(diagnostic: string): string | undefined {
+  const [sentence = ''] = inert(diagnostic.slice(0, 400))
+    .replace(/^(?:(?:remote|fatal|error|Error|ERROR|FTL|npm error|GraphQL|gh|\*\*|E|│|\[[\w:-]{1,30}\]):? ){1,3}/, '')
+    .replace(/\(?\bhttps?:\/\/\S+/g, '…')
+    .replace(/(?<![\w.:/\\~-])(?:[A-Z]:|~)?(?:[\\/][\w.@~-]{1,80}){2,30}(?=[\\/][\w.@~-])/g, '…')
+    .replaceAll('"', "'")
+    .split(/[.!?;] |, (?=please|use|run|try)/i);
+  const text = shortened(sentence).replace(/[.:[{\s]{1,4}$/, '');
+  const instructs = ADDRESSES_READER.test(text.replace(PATH, '')) || ORDER.test(text.replace(INABILITY, ''));
+  return text === '' || instructs ? undefined : `"${text}"`;
+}
+
+export const isBrief = (word: string): boolean => word.length <= MAX_WORD_CHARS && !word.includes('\n');
+
+/** Words as they were typed, with an ellipsis for long values and for those that `varies` picks. */
+export function briefly(words: string[], varies: (word: string) => boolean = () => false): string {
+  return words
+    .map((word) => (!isBrief(word) || varies(word) ? '…' : word))
+    .filter((word, index, all) => word !== '…' || all[index - 1] !== '…')
+    .join(' ');
+}
+
+/** A command with its variables and wrappers. A program's absolute path is kept, since it may be the point. */
+export function spelledOut({ env, wrappers, words }: NamedCommand, varies?: (word: string) => boolean): string {
+  const [program = '', ...args] = words;
+  const elevation = wrappers.filter((wrapper) => wrapper === 'sudo' || wrapper === 'doas');
+  return code([briefly([...env, ...elevation]), program, briefly(args, varies)].join(' '));
+}
