@@ -49,7 +49,10 @@ const termsIn = ({ wanted, refused, occasion }: Stance): string[] => [
 ];
 
 /** Equal for two wordings that plainly say the same, and never for opposites. */
-export const ruleKey = (text: string): string => termsIn(stanceOf(text)).join(' ') || oneLine(text).toLowerCase();
+export function ruleKey(text: string): string {
+  const stance = stanceOf(text);
+  return termsIn(stance).join(' ') + (stance.goal ? ` >${stance.goal}` : '') || oneLine(text).toLowerCase();
+}
 
 /**
  * For finding contradictions without comparing every pair. Of two rules that contradict each other, one `holds`
@@ -76,6 +79,8 @@ function restates(full: Stance, brief: Stance): boolean {
   if (!brief.refused.every((ban) => full.refused.some((other) => isEqual(ban, other)))) return false;
   return brief.wanted.length > 0 || (brief.refused.length > 0 && brief.refused.length === full.refused.length);
 }
+
+const runsBackwards = ({ goal: a }: Stance, { goal: b }: Stance): boolean => a !== undefined && b !== undefined && a !== b;
 
 /** What a rule refuses beyond what it asks for. A bare "don't write" or "don't touch" refuses nothing in particular. */
 function bansOf({ wanted, refused }: Stance): string[][] {
@@ -110,7 +115,8 @@ function canMeet({ occasion: a }: Stance, { occasion: b }: Stance): boolean {
 
 export function relate(a: string, b: string): Relation {
   const [first, second] = [stanceOf(a), stanceOf(b)];
-  if (a === b || restates(first, second) || restates(second, first)) return 'same';
+  if (a === b) return 'same';
+  if (restates(first, second) || restates(second, first)) return runsBackwards(first, second) ? 'tension' : 'same';
   if (!canMeet(first, second)) return 'unrelated';
 
   const refusals = [refusal(first, second), refusal(second, first)];

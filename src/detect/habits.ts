@@ -45,7 +45,7 @@ function partsOf(sentence: string): string[] {
 
 function instructionIn(clause: Clause, isAlone: boolean): Omit<Mention, 'quote'> | undefined {
   const { aboutWork, aboutProduct, manner, dependent, hedged } = signalsOf(clause);
-  if (aboutProduct || hedged || clause.form === 'norm') return undefined;
+  if (hedged || clause.form === 'norm' || clause.form === 'fact') return undefined;
   const { text, form, core } = clause;
   const saysHow = manner || form === 'ban' || /^(?:make sure|ensure)\b/i.test(core);
   const [, how] = saysHow ? [] : (HOW.exec(text) ?? []);
@@ -53,7 +53,7 @@ function instructionIn(clause: Clause, isAlone: boolean): Omit<Mention, 'quote'>
     return { text: `Work ${how}`, confidence: CONFIDENCE.dependent };
   }
   // An order that is the whole message is the request itself.
-  if (!saysHow && (isAlone || !aboutWork)) return undefined;
+  if (aboutProduct || (!saysHow && (isAlone || !aboutWork))) return undefined;
   return { text, confidence: CONFIDENCE[dependent ? 'dependent' : saysHow ? 'manner' : 'plain'] };
 }
 

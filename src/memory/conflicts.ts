@@ -6,7 +6,7 @@ import { compareText } from '../core/text.ts';
 import type { Conflict, Draft } from './draft.ts';
 
 /** Bounds the comparisons for a rule whose every word is common. */
-const MAX_COMPARED = 24;
+const MAX_COMPARED = 16;
 const MAX_DOUBTFUL_PER_RULE = 3;
 
 const lastStatementOf = ({ findings }: Draft): Finding =>

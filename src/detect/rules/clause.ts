@@ -21,7 +21,7 @@ const POLITE_ORDER = String.raw`(?:can|could|would) you(?= (?:please )?(?:always
 const PLEASANTRY =
   anyOf(String.raw`yes, yeah, yep, nope, no+(?=[,.!]| (?:no|use|don'?t|do not|never|always|we|you|i)\b), ok(?:ay)?
   sure, good, great, cool, thanks, right, oh, ah, ugh, hey, well, (?:wait|stop)(?=[,.!]), [a-d1-9](?=[,.)]| -)
-  actually, also, and, but, so, then, plus, like, please, pls, just, btw, by the way, fyi, however, again, instead(?! of)
+  actually, maybe, i (?:think|guess)(?: that)?, also, and, but, so, then, plus, like, please, pls, just, btw, by the way, fyi, however, again, instead(?! of)
   important(?:ly)?, note(?: that|(?=:)), one more thing, to be clear, ideally, honestly, seriously, ${POLITE_ORDER}`);
 const SMALL_TALK = new RegExp(`^(?:${PLEASANTRY}(?![\\w'-])[\\s,.:!-]*){1,8}`, 'i');
 

@@ -106,5 +106,5 @@ export function sentencesOf(line: string): string[] {
     sentences.push(line.slice(start, end));
     start = end;
   }
-  return [...sentences, line.slice(start)].map((sentence) => sentence.trim()).filter(Boolean);
+  return [...sentences, line.slice(start)].map((sentence) => sentence.trim()).filter((sentence) => sentence.length > 1);
 }

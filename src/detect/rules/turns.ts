@@ -1,4 +1,5 @@
 import type { Call, Session, StepOf } from '../../core/session.ts';
+import { once } from '../work/once.ts';
 import { type Prose, proseOf } from './prose.ts';
 
 /** Something that the person typed, with what had just happened. */
@@ -11,7 +12,7 @@ export interface Turn {
   lastReply: string;
 }
 
-export function turnsOf(session: Session): Turn[] {
+export const turnsOf = once((session: Session): Turn[] => {
   const turns: Turn[] = [];
   let stopped = false;
   let lastCall: Call | undefined;
@@ -33,4 +34,4 @@ export function turnsOf(session: Session): Turn[] {
     }
   }
   return turns;
-}
+});

@@ -35,7 +35,7 @@ const POINTS: Record<keyof Grounds, number> = {
   insists: 0.5,
   manner: 0.5,
   contrast: 0.5,
-  corrects: 1,
+  corrects: 0.5,
   reasoned: 0.5,
   inHand: -0.5,
   dependent: -1,

@@ -2,7 +2,7 @@ import { groupBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { RuleSaid } from '../../core/kinds/rule.ts';
 import { stanceOf } from '../../core/stance.ts';
-import { relate, ruleKey } from '../../core/statement.ts';
+import { relate } from '../../core/statement.ts';
 
 export type Saying = Finding<RuleSaid>;
 export type Sayings = [Saying, ...Saying[]];
@@ -13,10 +13,11 @@ const MAX_COMPARED = 16;
 /** Grows with what a wording says: "use pnpm, not npm" says more than "use pnpm". */
 export const fullnessOf = ({ text }: Saying): number => stanceOf(text).refused.length;
 
-/** Rewordings always ask for the same on the same occasion, so only such rules need comparing. */
+/** Rewordings ask for the same, or else refuse the same, on the same occasion, so only such rules need comparing. */
 function shelfOf({ text, source = '' }: Saying): string {
-  const { wanted, occasion } = stanceOf(text);
-  return `${source}\n${wanted.length > 0 ? `${wanted.join()} ${occasion.join()}` : ruleKey(text)}`;
+  const { wanted, refused, occasion } = stanceOf(text);
+  const subject = (wanted.length > 0 ? wanted : refused.flat().sort()).join();
+  return `${source}\n${subject || text}\n${occasion.join()}`;
 }
 
 function mergeShelf(shelf: Sayings): Sayings[] {

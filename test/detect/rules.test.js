@@ -1,0 +1,218 @@
+import { describe, expect, it } from 'vitest';
+import { formOf, OPENINGS } from '../../src/detect/rules/forms.ts';
+import { rulesIn } from '../../src/detect/rules/index.ts';
+import { story } from '../support/transcript.js';
+
+const learned = (told) => rulesIn(told.session());
+const from = (message) => learned(story().says(message));
+const trustedIn = (findings) => findings.filter(({ trusted }) => trusted).map(({ text }) => text);
+
+it.each(OPENINGS)('reads the form %s in "%s"', (form, example) => {
+  expect(formOf(`${example} here`)).toBe(form);
+});
+
+describe('a clear rule is trusted, in its own words', () => {
+  it.each([
+    'Always use pnpm in this repo, never npm.',
+    'Never commit to main',
+    'Never use `any`.',
+    'Always prefix feature flags with ff_',
+    'Always use the Button component from our design system',
+    'From now on, run the linter before committing',
+    'Use kebab-case for file names going forward',
+    'Next time ask before deleting files',
+    'In this codebase we prefix private helpers with an underscore.',
+    'Our convention is to name fixtures after their table',
+    'You should never touch the vendor directory',
+    'You are not allowed to modify tests to make them pass',
+    'We never mock the database in integration tests.',
+    'I never want emojis in commit messages',
+    'Commit messages should be lowercase',
+    'Tests go in spec/, not test/',
+    'Every public method needs a doc comment',
+    'Whenever you change the schema, regenerate the client.',
+    'When writing tests, use the factories',
+    "Don't commit unless I ask.",
+    'Only push when I tell you to',
+    'Stop adding comments to obvious code',
+    'Use pathlib for all file paths in scripts',
+    "Don't push directly to master",
+    'We use Swift Testing, not XCTest',
+    'I prefer rebase over merge commits',
+    'Use rg instead of grep',
+    'Never run the full suite, it takes 20 minutes',
+    'A partir de ahora, usa pnpm en lugar de npm.',
+    '以后都用中文回答',
+  ])('%s', (message) => {
+    expect(from(message)).toMatchObject([{ text: message, trusted: true, origin: 'user', scope: 'project' }]);
+  });
+});
+
+describe('only the clause is kept', () => {
+  it.each([
+    ['fix the flaky spec. also, never use sleep in tests', 'Never use sleep in tests'],
+    ['ok, and always squash before merging, now go on', 'Always squash before merging'],
+    ['one thing - we never put queries in views, move it to the model', 'We never put queries in views'],
+    ['Can you always run the tests before pushing?', 'Always run the tests before pushing'],
+    ['**Never** edit `dist/**/*.js`', 'Never edit `dist/**/*.js`'],
+    ['Don’t ever commit secrets', "Don't ever commit secrets"],
+    ['Add to CLAUDE.md that we deploy with kamal', 'We deploy with kamal'],
+    ['Remember that the staging database is read-only.', 'The staging database is read-only.'],
+    ['We sign our tags. Please note that in AGENTS.md.', 'We sign our tags.'],
+    ['I already told you not to use lodash', "Don't use lodash"],
+    ['You force pushed to main. Never do that again.', 'Never do this again: You force pushed to main.'],
+    ["If you're unsure, always ask.", "If you're unsure, always ask."],
+  ])('%s', (message, clause) => {
+    expect(trustedIn(from(message))).toEqual([clause]);
+  });
+
+  it('quotes the sentence as it was typed', () => {
+    const [{ evidence }] = from('Looks fine. And **never** amend my commits. Carry on.');
+    expect(evidence.quote).toBe('And **never** amend my commits.');
+  });
+
+  it('does not trust a rule too long to be kept whole', () => {
+    const [rule] = from(`Always run the tests ${'with another setting '.repeat(15)}except on Fridays`);
+    expect(rule).toMatchObject({ trusted: false });
+    expect(rule.text).toMatch(/^.{290,299}…$/);
+  });
+});
+
+describe('lists', () => {
+  it('takes each item under a lead that announces rules', () => {
+    const message = 'Ground rules:\r\n- no new dependencies without asking\r\n- keep commits atomic';
+    expect(trustedIn(from(message))).toEqual(['No new dependencies without asking', 'Keep commits atomic']);
+  });
+
+  it('does not read the items under "never" as orders', () => {
+    expect(trustedIn(from('Things you should never do:\n1. Push tags\n2. Edit the lockfile'))).toEqual([
+      'Never push tags',
+      'Never edit the lockfile',
+    ]);
+  });
+
+  it.each(['Requirements:', 'Just for this task:'])('trusts nothing under "%s"', (lead) => {
+    expect(trustedIn(from(`${lead}\n- Never use a temp table\n- Always log errors`))).toEqual([]);
+  });
+});
+
+describe('remember:', () => {
+  it.each([
+    ['remember: the API runs on port 4000 for now', 'The API runs on port 4000 for now'],
+    ['Thanks. Remember: is it tested? is it documented?', 'is it tested? is it documented?'],
+    ['remember：テストは pytest で実行する', 'テストは pytest で実行する'],
+    ['记住：提交前先跑测试', '提交前先跑测试'],
+    ['Merke: Staging liegt in Frankfurt', 'Staging liegt in Frankfurt'],
+    ['**remember:** staging is shared', 'staging is shared'],
+    ['remember:\nstaging is shared', 'staging is shared'],
+    ['I get this error:\nboom\nremember: staging is shared', 'staging is shared'],
+    ['<user-memory-input>staging is shared</user-memory-input>', 'staging is shared'],
+  ])('%s', (message, text) => {
+    expect(from(message)).toMatchObject([{ text, trusted: true, confidence: 1 }]);
+  });
+
+  it('takes each item listed below it', () => {
+    expect(trustedIn(from('remember:\n- staging is shared\n- ports start at 4000'))).toHaveLength(2);
+  });
+
+  it.each(['remember:', "what I can't remember: the port", 'type `remember: x` to teach it'])('is not in %s', (message) => {
+    expect(from(message)).toEqual([]);
+  });
+});
+
+describe('what surrounds a clause', () => {
+  it.each([
+    ['no, use pnpm, not npm', 'npm install', 'Use pnpm, not npm'],
+    ['use pnpm', 'npm install', 'Use pnpm'],
+    ['use shipit, not deployer', 'deployer up', 'Use shipit, not deployer'],
+  ])('trusts "%s" as the reason for refusing a call', (rejected, command, text) => {
+    expect(trustedIn(learned(story().says('go').runs(command, { rejected })))).toEqual([text]);
+  });
+
+  it('trusts a swap of tools after an interrupt, and not without one', () => {
+    const working = () => story().says('go').runs('pip install rich');
+    expect(trustedIn(learned(working().interrupts().says('use uv')))).toEqual(['Use uv']);
+    expect(trustedIn(learned(working().says('use uv')))).toEqual([]);
+  });
+
+  it('hears a typed answer, and not an option that was picked', () => {
+    const answered = (answer) => learned(story().says('go').answers('Merge how?', answer, ['Always squash commits']));
+    expect(trustedIn(answered('Always rebase branches'))).toEqual(['Always rebase branches']);
+    expect(answered('Always squash commits')).toEqual([]);
+  });
+
+  it("does not take the agent's sentence, pasted back, for the person's", () => {
+    const advice = 'Always run the migrations before you start the test suite.';
+    expect(learned(story().says('go').replies(`Done. ${advice}`).says(`${advice}\nAre you sure?`))).toEqual([]);
+  });
+
+  it.each([
+    ['In all my projects, use conventional commits.', 'global'],
+    ['Always use British spelling everywhere', 'global'],
+    ['remember: in every repo, sign commits', 'global'],
+    ['Never install packages globally', 'project'],
+  ])('gives "%s" the scope %s', (message, scope) => {
+    expect(from(message)).toMatchObject([{ scope, trusted: true }]);
+  });
+});
+
+describe('a doubtful statement is a candidate', () => {
+  it.each([
+    "don't use mocks, use the real database",
+    'I prefer early returns',
+    'the settings go in config/, not lib/',
+    'Run the tests before committing.',
+    'remember to update the changelog',
+    'maybe we should never commit generated files',
+    'Siempre usa pnpm',
+    'Update CLAUDE.md to cover our release naming scheme',
+  ])('%s', (message) => {
+    expect(from(message)).toMatchObject([{ trusted: false }]);
+  });
+
+  it('ranks a reasoned ban above a bare order', () => {
+    const [[ban], [order]] = ["Don't use mocks because they hide bugs", 'Run the tests before committing'].map(from);
+    expect(ban.confidence).toBeGreaterThan(order.confidence);
+  });
+});
+
+describe('no rule is trusted in', () => {
+  it.each([
+    ['a one-off order', 'commit to main this time'],
+    ['an order for now', 'Always use npm for now'],
+    ['a ban that will end', "don't push to main yet"],
+    ['a question', 'Should we always use transactions?'],
+    ['a feature', 'The sidebar should always be visible'],
+    ['a feature as an order', 'Always show the total on the cart page'],
+    ["a feature's condition", 'When the queue is empty, always sleep for 5 seconds'],
+    ['a feature beside its request', 'Add a purge job. Never delete archived invoices.'],
+    ["the product's future", 'In the future we want to support Windows'],
+    ['a bug report', 'the job hangs and never finishes'],
+    ['a clipped bug report', 'Always returns null for some reason'],
+    ['a complaint', 'I always get a 403 from CI'],
+    ['a reproach', 'you never ran the migration'],
+    ['a description of code', 'we never call this function'],
+    ['a purpose', 'Expire the cache so we never use stale data'],
+    ['an expectation', 'tests should pass now'],
+    ['an idiom', 'never mind, I found it'],
+    ['an answer', 'no, the other file'],
+    ['a task that names the project', 'Create a README for this project'],
+    ['a task that names a place', 'Rename foo to bar everywhere'],
+    ['a recollection', 'Remember the bug we fixed yesterday'],
+    ['a clause with nothing to point at', 'never do that'],
+    ['a quoted string', 'The banner should say "Never commit secrets"'],
+    ['a quotation', '> Never commit to main'],
+    ['a code block', 'see\n```\nNever commit to main\nremember: sign commits\n```'],
+    ['marked pasted text', '<pasted_content id="1">\nNever commit to main\n</pasted_content>'],
+    ["a reviewer's words", 'I got this feedback:\n\nAlways use const. Never use var.'],
+    ['a log line', 'warning: never use a blocking call here'],
+    ['a prompt template', '## Role\nNever commit to main.\n## Output\nRemember: be brief'],
+    ['our own briefing', '- Always use pnpm. [#12]\nremember: never push [#13]'],
+  ])('%s', (_, message) => {
+    expect(trustedIn(from(message))).toEqual([]);
+  });
+
+  it("a script's prompt", () => {
+    expect(learned(story({ entrypoint: 'sdk-cli' }).says('Never commit to main'))).toEqual([]);
+  });
+});
