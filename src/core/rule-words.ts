@@ -45,21 +45,26 @@ const SYNONYMS = new Map(
 );
 
 /** Stop words to a search, which here tell one rule from another. */
-const TELLING = new Set(['up', 'out', 'any', 'more']);
+const TELLING = new Set(['up', 'out', 'any', 'more', 'no', 'd', 'm', 's', 't']);
 
 /** Phrases, each put as the one word that stands for it. They are matched in lower case. */
 const PHRASES: [RegExp, string][] = [
   [new RegExp(`\\b(?:${HENCEFORTH}|${EVERYWHERE}|${IN_THIS_PROJECT}|make sure|by default)\\b|^no[,!.] `, 'g'), ' '],
   [/\b(?:(?:go(?:es)?|lives?|belongs?)(?= (?:in|into|under) )|any(?= (?!(?:types?|in|as)\b)\w))/g, ''],
   [/\b(?:instead of|rather than|in place of|(?:over|to)(?<=\bprefer [^,;]{1,80} \w+))\b/g, 'insteadof'],
-  [/n't\b|(?<=can)not\b|\b(?:stop|quit)(?= \w+ing\b)|\b(?:is|are) (?:forbidden|banned)\b|不要|不能|不准|禁止|ないで/g, ' not '],
+  [
+    /n't\b|(?<=can)not\b|\b(?:stop|quit)(?= \w+ing\b)|\b(?:is|are) (?:forbidden|banned)\b|不要|不能|不准|禁止|ないで/g,
+    ' not ',
+  ],
   [/\bso (?:that|we|i|you|it|they)\b|, (?:it|they)\b/g, ' because'],
   [/\bfor(?= indent)/g, ''],
+  [/'(?:s|d|m|ll|re|ve)\b/g, ''],
   [/\bpull request/g, 'pr'],
   [/ -+ /g, ' ; '],
 ];
 
-const TOKEN = /--?\w[\w=-]*|[.@~/]?[\p{L}\p{N}_](?:[\p{L}\p{M}\p{N}_+#]|[./:=@]+(?=[\p{L}\p{N}_]))*-?|[,;.!—–()，；。]/gu;
+const TOKEN =
+  /--?\w[\w=-]*|[.@~/]?[\p{L}\p{N}_](?:[\p{L}\p{M}\p{N}_+#]|[./:=@]+(?=[\p{L}\p{N}_]))*-?|[,;.!—–()，；。]/gu;
 /** Paths, flags and dotted names count only as a whole. */
 const LITERAL = /[._/:=@+#~]|^-/;
 
@@ -68,7 +73,7 @@ const wordOf = remembering((token): Word => {
   const text = token.replace(/-$/, '');
   const role = text === token ? ROLES.get(text) : undefined;
   if (role) return { text, role, terms: [] };
-  if (LITERAL.test(text) || TELLING.has(text) || text === 'no') return { text, terms: [text] };
+  if (LITERAL.test(text) || TELLING.has(text)) return { text, terms: [text] };
   return { text, terms: termsOf(text).flatMap((term) => (FILLER.has(term) ? [] : (SYNONYMS.get(term) ?? term))) };
 });
 

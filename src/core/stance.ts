@@ -73,13 +73,13 @@ function readStance(text: string): Stance {
     else if (role === 'not' && when && word === 'not' && AUXILIARIES.has(after)) occasion.push(`${when}:not`);
     // "Never skip the tests" asks for them.
     else if (role === 'not' && isRefusing && side.length === 0) {
- refused.pop();
- side = wanted;
-}
-    else if (role === 'not' || role === 'instead') refuse(AUXILIARIES.has(after) ? wanted.splice(subject) : []);
+      refused.pop();
+      side = wanted;
+    } else if (role === 'not' || role === 'instead') refuse(AUXILIARIES.has(after) ? wanted.splice(subject) : []);
     else if (isRefusing && !when && (role === 'or' || continuesList(runs, at))) refuse();
     else if (role === 'to' && side.length > 0) goal ??= terms[0];
-    else if (role === 'pause' || role === 'end' || role === 'always') [side, when, subject] = [wanted, undefined, wanted.length];
+    else if (role === 'pause' || role === 'end' || role === 'always')
+      [side, when, subject] = [wanted, undefined, wanted.length];
 
     if (when) occasion.push(...terms.map((term) => `${when}:${term}`));
     else side.push(...terms);
@@ -88,7 +88,12 @@ function readStance(text: string): Stance {
   const bans = refused.filter((terms) => terms.length > 0).map(sorted);
   // "Default exports are forbidden", and languages that put the negation last.
   const bansAll = refused.length > 0 && bans.length === 0;
-  return { wanted: bansAll ? [] : sorted(wanted), refused: bansAll ? [sorted(wanted)] : bans, occasion: sorted(occasion), goal };
+  return {
+    wanted: bansAll ? [] : sorted(wanted),
+    refused: bansAll ? [sorted(wanted)] : bans,
+    occasion: sorted(occasion),
+    goal,
+  };
 }
 
 /** Every fold reads the same rules again. */

@@ -80,7 +80,8 @@ function restates(full: Stance, brief: Stance): boolean {
   return brief.wanted.length > 0 || (brief.refused.length > 0 && brief.refused.length === full.refused.length);
 }
 
-const runsBackwards = ({ goal: a }: Stance, { goal: b }: Stance): boolean => a !== undefined && b !== undefined && a !== b;
+const runsBackwards = ({ goal: a }: Stance, { goal: b }: Stance): boolean =>
+  a !== undefined && b !== undefined && a !== b;
 
 /** What a rule refuses beyond what it asks for. A bare "don't write" or "don't touch" refuses nothing in particular. */
 function bansOf({ wanted, refused }: Stance): string[][] {

@@ -19,7 +19,7 @@ export function plainWording(text: string): string {
 
 /** Says that a rule holds from here on. */
 export const HENCEFORTH = anyOf(`from now on(?:wards?)?, from here on(?: out)?, from this point (?:on|forward)
-  (?:going|moving) forwards?, henceforth, in (?:the )?future, ^for (?:the )?future(?: reference)?, next time
+  (?:going|moving) forwards?, henceforth, in (?:the )?future, ^for (?:the )?future(?: reference| sessions)?, next time
   as a (?:general )?rule(?: of thumb)?`);
 
 /** Says that a rule holds for the person, whatever the project. */

@@ -4,9 +4,10 @@ import type { Rule } from '../core/kinds/rule.ts';
 import type { Session } from '../core/session.ts';
 import { isOneOff } from '../core/statement.ts';
 import { plainWording } from '../core/wording.ts';
-import { type Clause, clauseOpening, isQuestion } from './rules/clause.ts';
+import { type Clause, clauseOpening, isQuestion, sharesNegation } from './rules/clause.ts';
 import { ruleFinding } from './rules/finding.ts';
-import { masked, sentencesOf } from './rules/prose.ts';
+import { apartFrom } from './rules/lists.ts';
+import { masked, sentencesOf } from './rules/sentences.ts';
 import { signalsOf } from './rules/signals.ts';
 import { type Turn, turnsOf } from './rules/turns.ts';
 import { VERB, WAY_OF_WORKING } from './rules/vocabulary.ts';
@@ -37,6 +38,7 @@ function partsOf(sentence: string): string[] {
   const parts: string[] = [];
   let start = 0;
   for (const { index, 0: joint } of masked(sentence).matchAll(NEXT_ORDER)) {
+    if (sharesNegation(sentence.slice(start, index) + joint, sentence.slice(index + joint.length))) continue;
     parts.push(sentence.slice(start, index));
     start = index + joint.length;
   }
@@ -50,7 +52,7 @@ function instructionIn(clause: Clause, isAlone: boolean): Omit<Mention, 'quote'>
   const saysHow = manner || form === 'ban' || /^(?:make sure|ensure)\b/i.test(core);
   const [, how] = saysHow ? [] : (HOW.exec(text) ?? []);
   if (how && WAY_OF_WORKING.test(how) && !WAY_OF_WORKING.test(text.slice(0, -how.length))) {
-    return { text: `Work ${how}`, confidence: CONFIDENCE.dependent };
+    return { text: `work ${how}`, confidence: CONFIDENCE.dependent };
   }
   // An order that is the whole message is the request itself.
   if (aboutProduct || (!saysHow && (isAlone || !aboutWork))) return undefined;
@@ -61,7 +63,7 @@ function mentionsIn({ prose }: Turn): Mention[] {
   return prose.lines.flatMap(({ text: line, lead }) => {
     const sentences = sentencesOf(line).filter((sentence) => sentence.length <= 4 * MAX_CHARS);
     return sentences.flatMap((quote) => {
-      const sentence = plainWording(quote);
+      const sentence = apartFrom(lead ?? '', plainWording(quote));
       if (isQuestion(sentence) || isOneOff(sentence)) return [];
       // Other scripts have no grammar here to go by, but an item that is listed again and again is a habit in any.
       if (NOT_LATIN.test(sentence))

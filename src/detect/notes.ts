@@ -12,7 +12,7 @@ import { plainWording } from '../core/wording.ts';
 import { isRisky } from './pitfalls/risk.ts';
 import { isQuestion, withoutSmallTalk } from './rules/clause.ts';
 import { type Claim, ruleFinding } from './rules/finding.ts';
-import { sentencesOf } from './rules/prose.ts';
+import { sentencesOf } from './rules/sentences.ts';
 import { type Turn, turnsOf } from './rules/turns.ts';
 import { POINTER } from './rules/vocabulary.ts';
 import { commandsOf, onlyReads } from './work/commands.ts';
@@ -33,7 +33,10 @@ interface Grounded extends Pick<Claim, 'text' | 'category'> {
   event: string;
 }
 
-const comparable = (text: string): string => oneLine(plainWording(text)).toLowerCase().replace(/[.!。]$/, '');
+const comparable = (text: string): string =>
+  oneLine(plainWording(text))
+    .toLowerCase()
+    .replace(/[.!。]$/, '');
 
 /** The whole sentences in which the person typed the quote, so that no "never" before it is lost. */
 function sentencesQuoted({ prose }: Turn, quote: string): string {
@@ -69,14 +72,18 @@ function groundedInFailure(lesson: string, quote: string, calls: Call[]): Ground
   const failure = calls[at];
   if (!failure || !isQuotable(lineOf(failure))) return undefined;
 
-  const named = [...lesson.matchAll(CODE_SPAN)].map(([, span = '']) => span).filter((span) => !lineOf(failure).includes(span));
+  const named = [...lesson.matchAll(CODE_SPAN)]
+    .map(([, span = '']) => span)
+    .filter((span) => !lineOf(failure).includes(span));
   const later = calls.slice(at + 1).filter(worked);
   const remedy = later.find((call) => named.some((span) => lineOf(call).includes(span)));
-  if (!remedy || !isQuotable(lineOf(remedy)) || commandsOf(remedy).some((command) => isRisky(command))) return undefined;
+  if (!remedy || !isQuotable(lineOf(remedy)) || commandsOf(remedy).some((command) => isRisky(command)))
+    return undefined;
 
   const [tried, then] = [`\`${lineOf(failure)}\``, `\`${lineOf(remedy)}\``];
   const passedAfter = later.slice(later.indexOf(remedy)).some((call) => lineOf(call) === lineOf(failure));
-  if (passedAfter && !onlyReads(remedy)) return { text: `${tried} failed until ${then} was run.`, category: 'fact', event: failure.id };
+  if (passedAfter && !onlyReads(remedy))
+    return { text: `${tried} failed until ${then} was run.`, category: 'fact', event: failure.id };
   const aim = commandsOf(failure).at(-1)?.words.slice(0, 2) ?? [];
   const isSameJob = commandsOf(remedy).some(({ words }) => aim.some((word) => words.includes(word)));
   return isSameJob ? { text: `${tried} failed; ${then} worked.`, category: 'fact', event: failure.id } : undefined;
@@ -94,7 +101,14 @@ function findingOf(session: Session, reply: Step, note: string): Finding<Rule> {
 
   const { text, category } = grounded ?? { text: lesson, category: 'fact' as const };
   const trusted = grounded !== undefined;
-  const finding = ruleFinding(session, reply, { text, category, quote: note, origin: 'assistant', trusted, confidence: trusted ? 0.7 : 0.3 });
+  const finding = ruleFinding(session, reply, {
+    text,
+    category,
+    quote: note,
+    origin: 'assistant',
+    trusted,
+    confidence: trusted ? 0.7 : 0.3,
+  });
   return grounded ? { ...finding, events: [reply.id, grounded.event] } : finding;
 }
 

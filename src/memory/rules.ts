@@ -34,31 +34,31 @@ function witnessesAmong(sayings: Sayings): Saying[] {
   return grounded.length > 0 ? grounded : stated.slice(0, 1);
 }
 
+const rankOf = (origin: Origin, times: number): number => RANK[origin] * (1 + Math.log2(times) / 4);
+
 function draftOfRule(sayings: Sayings): Draft<Rule> | [] {
   const [first, ...rest] = witnessesAmong(sayings);
   if (!first) return [];
   const findings: Sayings = [first, ...rest];
-  const [best = first] = findings.toSorted(byAuthority);
+  const ranked = findings.toSorted(byAuthority);
+  const [best = first] = ranked;
+  // A model's paraphrase may vouch for what the person said, but does not replace it.
+  const { origin, text, detail } = ranked.find((saying) => saying.origin === 'user') ?? best;
   const isConfirmed = !best.trusted && timesSaid(findings.filter(isFirm)) >= 2;
   const trusted = best.trusted || isConfirmed;
-  const times = timesSaid(
-    trusted ? findings : sayings.filter((saying) => isMention(saying) || findings.includes(saying)),
-  );
-  // A model's paraphrase may vouch for what the person said, but does not replace it.
-  const { origin, text, detail } =
-    best.origin === 'user' ? best : (findings.filter(({ origin }) => origin === 'user').sort(byAuthority)[0] ?? best);
+  const times = timesSaid(trusted ? findings : [...findings, ...sayings.filter(isMention)]);
   const isHabit = !trusted && origin === 'user' && times >= HABIT_SESSIONS;
+  const isGlobal = findings.some((saying) => saying.scope === 'global' && saying.trusted === best.trusted);
+  const floor = Math.max(best.confidence, isConfirmed ? CONFIRMED : 0, isHabit ? HABIT_CONFIDENCE : 0);
   return {
     findings,
     origin,
-    scope: findings.some((saying) => saying.scope === 'global' && saying.trusted === best.trusted)
-      ? 'global'
-      : 'project',
+    scope: isGlobal ? 'global' : 'project',
     text,
     trusted,
-    confidence: strengthened(isConfirmed ? CONFIRMED : isHabit ? HABIT_CONFIDENCE : best.confidence, times),
+    confidence: strengthened(floor, times),
     detail: { kind: 'semantic', category: isHabit ? 'habit' : detail.category },
-    rank: RANK[origin] * (1 + Math.log2(times) / 4),
+    rank: rankOf(origin, times),
   };
 }
 
@@ -73,7 +73,7 @@ function draftOfHabit({ sayings, typical }: Habit): Draft<Rule> {
     confidence: strengthened(HABIT_CONFIDENCE, times),
     detail: { kind: 'semantic', category: 'habit' },
     // It is told only once the person has kept it, and is then their rule.
-    rank: RANK.user * (1 + Math.log2(times) / 4),
+    rank: rankOf('user', times),
   };
 }
 

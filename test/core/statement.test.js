@@ -50,7 +50,7 @@ const PAIRS = {
     ['Never commit without asking', 'Use conventional commits'],
     ['Never edit src/a.ts', 'Never edit src/b.ts'],
     ['Never use --force', 'Never use --force-with-lease'],
-    ["Never stop the server", "Always run the server"],
+    ['Never stop the server', 'Always run the server'],
     ['Use C++', 'Use C#'],
     ['Push only if CI is green', 'Push only if CI is not green'],
     ['👍', '🎉'],

@@ -33,6 +33,9 @@ describe('a clear rule is trusted, in its own words', () => {
     'Whenever you change the schema, regenerate the client.',
     'When writing tests, use the factories',
     "Don't commit unless I ask.",
+    'You must run the formatter before every commit',
+    'When I say ship it, commit and push',
+    'Always send me the link to the PR',
     'Only push when I tell you to',
     'Stop adding comments to obvious code',
     'Use pathlib for all file paths in scripts',
@@ -50,16 +53,19 @@ describe('a clear rule is trusted, in its own words', () => {
 
 describe('only the clause is kept', () => {
   it.each([
-    ['fix the flaky spec. also, never use sleep in tests', 'Never use sleep in tests'],
-    ['ok, and always squash before merging, now go on', 'Always squash before merging'],
-    ['one thing - we never put queries in views, move it to the model', 'We never put queries in views'],
-    ['Can you always run the tests before pushing?', 'Always run the tests before pushing'],
+    ['fix the flaky spec. also, never use sleep in tests', 'never use sleep in tests'],
+    ['ok, and always squash before merging, now go on', 'always squash before merging'],
+    ['one thing - we never put queries in views, move it to the model', 'we never put queries in views'],
+    ['Can you always run the tests before pushing?', 'always run the tests before pushing'],
     ['**Never** edit `dist/**/*.js`', 'Never edit `dist/**/*.js`'],
     ['Don’t ever commit secrets', "Don't ever commit secrets"],
-    ['Add to CLAUDE.md that we deploy with kamal', 'We deploy with kamal'],
-    ['Remember that the staging database is read-only.', 'The staging database is read-only.'],
+    ['Here is the log:\n```\nboom\n```\nAnd never edit the lockfile', 'never edit the lockfile'],
+    ['Add a search box, never use inline styles', 'never use inline styles'],
+    ['Never use npm, and fix the failing test', 'Never use npm'],
+    ['Add to CLAUDE.md that we deploy with kamal', 'we deploy with kamal'],
+    ['Remember that the staging database is read-only.', 'the staging database is read-only.'],
     ['We sign our tags. Please note that in AGENTS.md.', 'We sign our tags.'],
-    ['I already told you not to use lodash', "Don't use lodash"],
+    ['I already told you not to use lodash', "don't use lodash"],
     ['You force pushed to main. Never do that again.', 'Never do this again: You force pushed to main.'],
     ["If you're unsure, always ask.", "If you're unsure, always ask."],
   ])('%s', (message, clause) => {
@@ -81,7 +87,7 @@ describe('only the clause is kept', () => {
 describe('lists', () => {
   it('takes each item under a lead that announces rules', () => {
     const message = 'Ground rules:\r\n- no new dependencies without asking\r\n- keep commits atomic';
-    expect(trustedIn(from(message))).toEqual(['No new dependencies without asking', 'Keep commits atomic']);
+    expect(trustedIn(from(message))).toEqual(['no new dependencies without asking', 'keep commits atomic']);
   });
 
   it('does not read the items under "never" as orders', () => {
@@ -91,6 +97,10 @@ describe('lists', () => {
     ]);
   });
 
+  it('takes no order from under a ban that it cannot rephrase', () => {
+    expect(trustedIn(from('Never do these against staging:\n- drop tables'))).toEqual([]);
+  });
+
   it.each(['Requirements:', 'Just for this task:'])('trusts nothing under "%s"', (lead) => {
     expect(trustedIn(from(`${lead}\n- Never use a temp table\n- Always log errors`))).toEqual([]);
   });
@@ -98,11 +108,13 @@ describe('lists', () => {
 
 describe('remember:', () => {
   it.each([
-    ['remember: the API runs on port 4000 for now', 'The API runs on port 4000 for now'],
+    ['remember: the API runs on port 4000 for now', 'the API runs on port 4000 for now'],
     ['Thanks. Remember: is it tested? is it documented?', 'is it tested? is it documented?'],
     ['remember：テストは pytest で実行する', 'テストは pytest で実行する'],
     ['记住：提交前先跑测试', '提交前先跑测试'],
     ['Merke: Staging liegt in Frankfurt', 'Staging liegt in Frankfurt'],
+    ['btw remember: staging is shared. Now fix the build.', 'staging is shared.'],
+    ['remember: not all handlers return {}', 'not all handlers return {}'],
     ['**remember:** staging is shared', 'staging is shared'],
     ['remember:\nstaging is shared', 'staging is shared'],
     ['I get this error:\nboom\nremember: staging is shared', 'staging is shared'],
@@ -115,23 +127,26 @@ describe('remember:', () => {
     expect(trustedIn(from('remember:\n- staging is shared\n- ports start at 4000'))).toHaveLength(2);
   });
 
-  it.each(['remember:', "what I can't remember: the port", 'type `remember: x` to teach it'])('is not in %s', (message) => {
-    expect(from(message)).toEqual([]);
-  });
+  it.each(['remember:', "what I can't remember: the port", 'type `remember: x` to teach it'])(
+    'is not in %s',
+    (message) => {
+      expect(from(message)).toEqual([]);
+    },
+  );
 });
 
 describe('what surrounds a clause', () => {
   it.each([
-    ['no, use pnpm, not npm', 'npm install', 'Use pnpm, not npm'],
-    ['use pnpm', 'npm install', 'Use pnpm'],
-    ['use shipit, not deployer', 'deployer up', 'Use shipit, not deployer'],
+    ['no, use pnpm, not npm', 'npm install', 'use pnpm, not npm'],
+    ['use pnpm', 'npm install', 'use pnpm'],
+    ['use shipit, not deployer', 'deployer up', 'use shipit, not deployer'],
   ])('trusts "%s" as the reason for refusing a call', (rejected, command, text) => {
     expect(trustedIn(learned(story().says('go').runs(command, { rejected })))).toEqual([text]);
   });
 
   it('trusts a swap of tools after an interrupt, and not without one', () => {
     const working = () => story().says('go').runs('pip install rich');
-    expect(trustedIn(learned(working().interrupts().says('use uv')))).toEqual(['Use uv']);
+    expect(trustedIn(learned(working().interrupts().says('use uv')))).toEqual(['use uv']);
     expect(trustedIn(learned(working().says('use uv')))).toEqual([]);
   });
 
@@ -192,6 +207,9 @@ describe('no rule is trusted in', () => {
     ['a complaint', 'I always get a 403 from CI'],
     ['a reproach', 'you never ran the migration'],
     ['a description of code', 'we never call this function'],
+    ['a description of a choice in code', 'We always use the first match'],
+    ['a ban with an end', "Don't stop until every test passes"],
+    ['a chore', 'imports need to be sorted'],
     ['a purpose', 'Expire the cache so we never use stale data'],
     ['an expectation', 'tests should pass now'],
     ['an idiom', 'never mind, I found it'],
@@ -205,6 +223,10 @@ describe('no rule is trusted in', () => {
     ['a code block', 'see\n```\nNever commit to main\nremember: sign commits\n```'],
     ['marked pasted text', '<pasted_content id="1">\nNever commit to main\n</pasted_content>'],
     ["a reviewer's words", 'I got this feedback:\n\nAlways use const. Never use var.'],
+    [
+      'a wrapped line',
+      'The old importer had one flaw, which is that under heavy load its workers\nnever commit their offsets',
+    ],
     ['a log line', 'warning: never use a blocking call here'],
     ['a prompt template', '## Role\nNever commit to main.\n## Output\nRemember: be brief'],
     ['our own briefing', '- Always use pnpm. [#12]\nremember: never push [#13]'],

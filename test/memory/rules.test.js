@@ -16,7 +16,7 @@ describe('rewordings', () => {
   it('merge under the fullest wording, and gain rank and confidence', () => {
     const [once] = draftsOf('Always use pnpm');
     const drafts = draftsOf('Always use pnpm', 'we use pnpm, not npm', 'From now on use pnpm');
-    expect(drafts).toMatchObject([{ text: 'We use pnpm, not npm', origin: 'user', trusted: true }]);
+    expect(drafts).toMatchObject([{ text: 'we use pnpm, not npm', origin: 'user', trusted: true }]);
     expect(sessionsOf(drafts[0])).toBe(3);
     expect(once.rank).toBe(1);
     expect(drafts[0].rank).toBeGreaterThan(once.rank);
@@ -41,11 +41,15 @@ describe('rewordings', () => {
   });
 
   it('make a rule global when one of them does', () => {
-    expect(draftsOf('Always sign commits', 'Always sign commits in all my projects')).toMatchObject([{ scope: 'global' }]);
+    expect(draftsOf('Always sign commits', 'Always sign commits in all my projects')).toMatchObject([
+      { scope: 'global' },
+    ]);
   });
 
   it("gain nothing from the agent's ungrounded notes", () => {
-    const echoes = [2, 3, 4].flatMap((day) => findingsOf(story({ day }).says('go').replies('Worth keeping: Always use pnpm')));
+    const echoes = [2, 3, 4].flatMap((day) =>
+      findingsOf(story({ day }).says('go').replies('Worth keeping: Always use pnpm')),
+    );
     const stated = heard('Always use pnpm');
     expect(consolidateRules([...stated, ...echoes], [])).toEqual(consolidateRules(stated, []));
     expect(consolidateRules(echoes, [])).toEqual(consolidateRules(echoes.slice(0, 1), []));
@@ -65,12 +69,16 @@ describe('a doubtful statement', () => {
 });
 
 describe('habits', () => {
-  const requests = ['Add dark mode, use a feature branch', 'Fix the login bug on a feature branch', 'Use a feature branch. Rename the CLI.'];
+  const requests = [
+    'Add dark mode, use a feature branch',
+    'Fix the login bug on a feature branch',
+    'Use a feature branch. Rename the CLI.',
+  ];
 
   it('are proposed after three sessions, however the phrase was wrapped, ahead of other candidates', () => {
     const drafts = draftsOf(...requests, 'I prefer early returns').sort((a, b) => b.confidence - a.confidence);
     expect(drafts).toMatchObject([
-      { text: 'Use a feature branch', origin: 'observed', trusted: false, detail: { category: 'habit' } },
+      { text: 'use a feature branch', origin: 'observed', trusted: false, detail: { category: 'habit' } },
       { origin: 'user', trusted: false },
     ]);
     expect(sessionsOf(drafts[0])).toBe(3);
@@ -78,7 +86,9 @@ describe('habits', () => {
 
   it('need three sessions, not three messages', () => {
     expect(draftsOf(...requests.slice(1))).toEqual([]);
-    expect(consolidateRules(findingsOf(requests.reduce((told, message) => told.says(message), story())), [])).toEqual([]);
+    expect(consolidateRules(findingsOf(requests.reduce((told, message) => told.says(message), story())), [])).toEqual(
+      [],
+    );
   });
 
   it('are not proposed once the person has made a rule of it', () => {
@@ -86,12 +96,24 @@ describe('habits', () => {
   });
 
   it('do not count a ban with the order that it bans', () => {
-    expect(draftsOf(...requests.slice(1), "Fix the typo, don't use a feature branch").map(({ origin }) => origin)).not.toContain('observed');
+    expect(
+      draftsOf(...requests.slice(1), "Fix the typo, don't use a feature branch").map(({ origin }) => origin),
+    ).not.toContain('observed');
   });
 
-  it.each(['run the tests', 'yes, go ahead', 'Tidy up, use a feature branch this time'])('are not made of "%s"', (message) => {
-    expect(draftsOf(message, message, message)).toEqual([]);
+  it('keep the negation that two verbs share', () => {
+    const drafts = draftsOf(
+      ...['docs', 'lexer', 'cache'].map((part) => `Fix the ${part}, but don't commit and push the branch`),
+    );
+    expect(drafts.map(({ text }) => text)).toEqual(["don't commit and push the branch"]);
   });
+
+  it.each(['run the tests', 'yes, go ahead', 'Tidy up, use a feature branch this time'])(
+    'are not made of "%s"',
+    (message) => {
+      expect(draftsOf(message, message, message)).toEqual([]);
+    },
+  );
 
   it('are found in any script when an item is listed again and again', () => {
     const drafts = draftsOf(...['加上搜索', '修复登录', '更新依赖'].map((task) => `${task}\n- 完成后请先运行全部测试`));
@@ -100,7 +122,8 @@ describe('habits', () => {
 });
 
 describe('conflicts', () => {
-  const among = (drafts) => conflictsAmong(drafts).map(({ between, clear }) => [...between.map(({ text }) => text), clear]);
+  const among = (drafts) =>
+    conflictsAmong(drafts).map(({ between, clear }) => [...between.map(({ text }) => text), clear]);
 
   it.each([
     ['a reversal is clear', 'Always use tabs', 'Never use tabs', true],
@@ -114,13 +137,15 @@ describe('conflicts', () => {
     expect([among(drafts), among(drafts.toReversed())]).toEqual([[[earlier, later, clear]], [[earlier, later, clear]]]);
   });
 
-  it("does not let a model overrule the person", () => {
+  it('does not let a model overrule the person', () => {
     const [stated, inferred] = draftsOf('Always use tabs', 'Never use tabs');
     expect(conflictsAmong([stated, { ...inferred, origin: 'model' }])).toMatchObject([{ clear: false }]);
   });
 
   it('sees none in a one-off order or a passing mention', () => {
-    expect(among(draftsOf('Never commit to main', 'commit to main this time', 'Fix the typo and commit to main'))).toEqual([]);
+    expect(
+      among(draftsOf('Never commit to main', 'commit to main this time', 'Fix the typo and commit to main')),
+    ).toEqual([]);
   });
 
   it('finds the one reversal among many rules that share their words', () => {

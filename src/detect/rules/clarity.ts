@@ -22,8 +22,12 @@ export interface Case extends Clause, Grounds {
   programs: () => string[];
 }
 
-const EACH_TIME = openingWith(String.raw`(?:whenever|(?:every|each|any) ?time) (?:you|we|\w+ing), when \w+ing
-  (?:before|after|on|for|with) (?:every|any|each(?= commit| change| edit| pr| push))`);
+const EACH_TIME = openingWith(
+  String.raw`(?:whenever|(?:every|each|any) ?time) (?:you|we|i|\w+ing), when (?:\w+ing|i say)`,
+);
+const AROUND_EACH = wordsLike(
+  '(?:before|after) (?:every|any|each) (?:code )?(?:commit|change|edit|pr|push|merge|release|deploy)',
+);
 const CHOICE = openingWith(
   "(?:we |let's |you should |i )?(?:only |do not |don't )?(?:use|prefer|run|stick (?:to|with))",
 );
@@ -33,7 +37,7 @@ const OBLIGES = wordsLike(
 );
 /** "Tests should pass" expects something of the work in hand. */
 const EXPECTS = wordsLike(
-  'pass, fail, green, work, cover, verify, check, include, be (?:included|added|updated|fixed|ready|fine|ok|done)',
+  'pass, fail, green, work, cover, verify, check, include, to be, be (?:included|added|updated|fixed|ready|fine|ok|done)',
 );
 const SHARED_BRANCH = wordsLike(
   '(?:commit|push|merge|work)(?: \\w+){0,2} (?:to|on|into) (?:the )?(?:main|master|develop|trunk)',
@@ -43,9 +47,11 @@ const MAX_CHOICE_WORDS = 10;
 const addressesAgent = ({ form, core }: Case): boolean =>
   form === 'order' || form === 'ban' || /^(?:you|prefer|favou?r|i (?:\S+ ){1,2}you)\b/i.test(core);
 
-/** Without "the", it speaks of kinds of thing rather than of those in hand. */
-const isGeneralChoice = ({ core }: Case): boolean =>
-  CHOICE.test(core) && core.split(' ').length <= MAX_CHOICE_WORDS && !/\bthe\b/i.test(core);
+/** With "the", it speaks of the things in hand rather than of kinds of thing. */
+const isDefinite = ({ core }: Case): boolean => /\bthe\b/i.test(core);
+
+const isGeneralChoice = (it: Case): boolean =>
+  CHOICE.test(it.core) && it.core.split(' ').length <= MAX_CHOICE_WORDS && !isDefinite(it);
 
 /** "From now on, …" and "In this repo, …". */
 function saysItLasts(it: Case): boolean {
@@ -55,7 +61,9 @@ function saysItLasts(it: Case): boolean {
 /** "Always …" and "We never …". Beside a feature request, they describe the feature unless they are about work. */
 function isAbsolute(it: Case): boolean {
   if (!it.absolute || it.form === 'norm' || it.form === 'fact') return false;
-  return it.aboutWork || it.manner || (addressesAgent(it) && !it.besideTask);
+  if (it.aboutWork || it.lasting) return true;
+  // "We always use the first match" describes the code.
+  return addressesAgent(it) ? it.manner || !it.besideTask : it.manner && !isDefinite(it);
 }
 
 /** "Commit messages should be lowercase." */
@@ -66,9 +74,10 @@ function setsStandard({ generic, core, absolute, inHand }: Case): boolean {
 
 /** "Whenever you change the schema, …" and "Don't commit unless I ask." */
 function namesOccasion(it: Case): boolean {
-  if (EACH_TIME.test(it.front)) return it.aboutWork || /\byou\b/i.test(it.front);
+  if (EACH_TIME.test(it.front)) return (it.aboutWork || /\byou\b/i.test(it.front)) && (addressesAgent(it) || it.manner);
   if (!it.aboutWork || it.inHand) return false;
-  if (it.form === 'order' && it.manner) return FOR_ALL.test(it.core) && !/\bthe\b/i.test(it.core);
+  if (AROUND_EACH.test(it.front + it.core)) return addressesAgent(it);
+  if (it.manner && FOR_ALL.test(it.core)) return !/\bfor all (?:of )?the\b/i.test(it.core);
   return it.recurring && addressesAgent(it) && (it.form === 'order' ? /^only /i.test(it.core) : it.forbids);
 }
 

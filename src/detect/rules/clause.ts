@@ -1,6 +1,7 @@
 import { anyOf, EVERYWHERE, HENCEFORTH, IN_THIS_PROJECT, openingWith } from '../../core/wording.ts';
 import { type Form, formOf } from './forms.ts';
-import { masked } from './prose.ts';
+import { masked } from './sentences.ts';
+import { MANNER_VERB } from './vocabulary.ts';
 
 export interface Clause {
   /** As it was typed, from its first word to its end. */
@@ -42,8 +43,8 @@ const REASON = new RegExp(
 );
 /** Where a sentence turns from the rule to the work in hand. */
 const NEXT_REQUEST = new RegExp(
-  `(?:[,;]| [-–—]+| and| but| so)(?: and| so| but)? ${anyOf(`now, for now, (?:can|could|would) you, go ahead, let'?s, why, what
-    please (?:read|look|check|see)
+  `(?:[,;]| [-–—]+| and| but| so)(?: and| so| but)? ${anyOf(`now, for now, this time, (?:can|could|would) you, go ahead, let'?s, why, what
+    please (?:read|look|check|see), continue, carry on, proceed, (?<=[,;] (?:and )?)(?:fix|implement|finish) the
     (?:please )?(?:fix|redo|revert|undo|remove|move|change|update|try|remember|note|save) (?:it|that|this|these|those|them|again)`)}\\b`,
   'i',
 );
@@ -52,6 +53,8 @@ const ASKS_POLITELY = new RegExp(`\\b${POLITE_ORDER}`, 'i');
 const QUESTION_WORD =
   openingWith(`why, what, how, where, which, who, is, are, does, did, was, were, isn't, aren't, doesn't
   (?:do|don't|can|can't|could|should|shouldn't|would|wouldn't|will|shall|have) (?:we|you|i|they)`);
+
+const OPENS_RULE = openingWith(`always, only, make sure, ensure, (?:let'?s )?${MANNER_VERB}`);
 
 export const withoutSmallTalk = (text: string): string => text.slice(SMALL_TALK.exec(text)?.[0].length ?? 0);
 
@@ -73,8 +76,17 @@ export function clauseOpening(rest: string, before = ''): Clause | undefined {
   const text = whole.slice(0, front.length + said.length);
   if (isQuestion(smallTalk + text)) return undefined;
   const [core = ''] = said.split(REASON, 1);
-  return { text: text.replace(/\?$/, ''), form, core, front, before: before + smallTalk, hasReason: core !== said };
+  // "Could you please not …?" leaves a clause that opens with "not".
+  const tidied = text.replace(/^not (?:to )?/i, "don't ").replace(/(?:[?,;]|\.{2,9})$/, '');
+  return { text: tidied, form, core, front, before: before + smallTalk, hasReason: core !== said };
 }
+
+/** In "don't commit and push", the push is forbidden too. */
+export const sharesNegation = (before: string, text: string): boolean =>
+  /(?:n'?t|not|never) [^,;]{1,200} and $/i.test(before) && !/^(?:always|never|do not|don'?t)/i.test(text);
+
+const isErrand = ({ form, front, core }: Clause): boolean =>
+  /^no need/i.test(core) || (form === 'order' && !front && !OPENS_RULE.test(core));
 
 const isImperative = ({ form }: Clause): boolean => form === 'order' || form === 'ban';
 
@@ -92,7 +104,10 @@ export function clausesIn(sentence: string): Clause[] {
     if (!clause) return [];
     // In "jobs hang and never finish" the verb has a subject, and "so we never serve it" is a purpose.
     const sharesSubject = describes && /^ (?:and|but) $/i.test(joint) && withoutSmallTalk(clause.before) !== '';
-    return (isImperative(clause) ? sharesSubject : joint === ' so ') ? [] : clause;
+    if (isImperative(clause) ? sharesSubject : joint === ' so ') return [];
+    return sharesNegation(sentence.slice(0, start), clause.text) ? [] : clause;
   });
-  return first ? [first, ...later] : later;
+  const clauses = first ? [first, ...later] : later;
+  // In "fix the docs, and never push to main" the errand is no part of the rule.
+  return clauses.filter((clause, at) => at === clauses.length - 1 || !isErrand(clause));
 }

@@ -7,6 +7,8 @@ import { ruleKey } from '../../core/statement.ts';
 import { clip, oneLine } from '../../core/text.ts';
 import { EVERYWHERE, wordsLike } from '../../core/wording.ts';
 
+const hashOf = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 22);
+
 export interface Claim extends Pick<Finding, 'text' | 'origin' | 'trusted' | 'confidence'> {
   category: Rule['category'];
   quote: string;
@@ -14,30 +16,21 @@ export interface Claim extends Pick<Finding, 'text' | 'origin' | 'trusted' | 'co
 
 /** "Install globally" is about a package, not about the rule. */
 const FOR_ALL_PROJECTS = wordsLike(`(?<!install.{0,60}(?=globally))${EVERYWHERE}`);
-/** Capitals would change a name such as `npm` or `camelCase`, so only common openings get one. */
-const OPENS_WITH_WORD =
-  /^(?:always|never|do|don'?t|no|use|we|you|i|from|in|for|when|whenever|before|after|if|keep|run|make|ensure|ask|prefer|stop|avoid|all|every|the|only|going|let's|create|write|add)(?= )/;
-
-const asSentence = (text: string): string =>
-  oneLine(text)
-    .replace(/^not (?:to )?/i, "Don't ")
-    .replace(OPENS_WITH_WORD, (word) => word.charAt(0).toUpperCase() + word.slice(1))
-    .replace(/(?<=\w)(?:\.{2,9}|[,;:])$/, '');
 
 /** A short message is typed anew each time; a long one that comes again was only sent again. */
 const MIN_RESENT_CHARS = 100;
 
 function requestOf(step: Step): Pick<RuleSaid, 'request'> {
   if (step.kind !== 'words' || step.text.length < MIN_RESENT_CHARS) return {};
-  return { request: createHash('sha256').update(step.text).digest('base64url').slice(0, 8) };
+  return { request: hashOf(step.text) };
 }
 
 export function ruleFinding(session: Session, step: Step, { category, quote, ...claim }: Claim): Finding<RuleSaid> {
-  const text = clip(asSentence(claim.text), MAX_LESSON_CHARS);
+  const text = clip(oneLine(claim.text), MAX_LESSON_CHARS);
   const key = ruleKey(text);
   return {
     ...claim,
-    id: `${step.id}:${claim.origin}:${key}`,
+    id: hashOf(`${step.id} ${claim.origin} ${key}`),
     key,
     scope: claim.origin === 'user' && FOR_ALL_PROJECTS.test(quote) ? 'global' : 'project',
     text,

@@ -7,7 +7,7 @@ export type Form = 'ban' | 'order' | 'taste' | 'duty' | 'custom' | 'norm' | 'fac
 const ADVERBS = `(?:${anyOf('always, only, also, just, really, generally, usually, still, strongly, much, first, ever, all')} ){0,2}`;
 const DO_NOT = "(?:do not|don'?t)";
 const MUST = anyOf(`should(?:n'?t)?, must(?:n'?t)?, needs? to, ha(?:ve|s) to, ought to
-  (?:are|is|aren't|isn't) (?:not |never )?(?:supposed|meant|allowed) to`);
+  (?:are|is|aren't|isn't) (?:not |never )?(?:supposed|meant|allowed) to, are never to`);
 
 const NO_ORDER =
   anyOf(`in, on, at, for, to, with, before, again, the, an?, been, seen, had, got, heard, thought, said, knew, saw
@@ -22,8 +22,9 @@ const REPORT = String.raw`[^,.;]{0,60}\b(?:is|are|was|were|found|\w+[^e\W]ed)\b|
 
 /** How each form opens, with an example. The first row that fits decides. */
 export const OPENINGS: [Form, example: string, pattern: string][] = [
-  ['ban', 'never push', `(?:never|${DO_NOT})(?: ever)? ${ANY_VERB}`],
+  ['ban', 'never push', `(?:never|${DO_NOT})(?:,? ever)? ${ANY_VERB}`],
   ['ban', 'stop guessing', String.raw`(?:stop|quit) \w+ing\b|(?:try to )?avoid |under no circumstances`],
+  ['ban', "make sure you don't push", `(?:make sure|ensure) (?:that )?you (?:never|${DO_NOT}) `],
   ['ban', 'no emojis', `no (?!${REPORT})|(?:fewer|less) `],
   ['ban', "let's not mock", `(?:let'?s |try )?not (?:to )?${VERB} `],
   [
@@ -59,7 +60,7 @@ export const OPENINGS: [Form, example: string, pattern: string][] = [
   [
     'custom',
     'we squash',
-    `we ${ADVERBS}(?:(?:${DO_NOT}|no longer) ${ADVERBS})?${VERB} |we (?:never|always) ${ANY_VERB}`,
+    `we ${ADVERBS}(?:(?:${DO_NOT}|no longer) ${ADVERBS})?(?!get|go|try|look)${VERB} |we (?:never|always) ${ANY_VERB}`,
   ],
   ['custom', "we're using uv", "we(?: are|'re) (?:using|on) |this is an? \\S+ (?:project|repo|codebase)"],
   [

@@ -7,7 +7,7 @@ const HENCEFORTH =
   désormais, dorénavant, à partir de maintenant, ab jetzt, ab sofort, von nun an, in zukunft, d'ora in poi, vanaf nu
   od teraz, отныне, впредь, с этого момента`);
 const HENCEFORTH_UNSPACED = anyOf(
-  '从现在开始, 從現在開始, 从今以后, 以后(?:都|请|不要|别), 以後(?:都|請|不要|別), 今后, 今後は?, これからは, 앞으로는?',
+  '从现在开始, 從現在開始, 从今以后, 以后(?:都(?!会)|请|不要|别), 以後(?:都(?!會)|請|不要|別), 今后, 今後は?, これからは, 앞으로는?',
 );
 const ABSOLUTE = anyOf(
   'siempre, nunca, sempre, toujours, jamais, immer, niemals, altijd, nooit, zawsze, nigdy, всегда, никогда',

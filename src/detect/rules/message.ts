@@ -1,12 +1,12 @@
 import { sumOf } from '../../core/collections.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { stanceOf } from '../../core/stance.ts';
-import { isOneOff } from '../../core/statement.ts';
 import { plainWording, wordsLike } from '../../core/wording.ts';
-import { clauseOpening } from './clause.ts';
-import { type Line, type Prose, sentencesOf } from './prose.ts';
-import { asksToRecord, asksToRecordThat, LISTS_BANS, LISTS_RULES, toRemember } from './requests.ts';
-import { type Reading, readSentence } from './sentence.ts';
+import { apartFrom, listsRequirements, listsRules } from './lists.ts';
+import type { Line, Prose } from './prose.ts';
+import { type Reading, readSentence } from './reading.ts';
+import { asksToRecord, asksToRecordThat, toRemember } from './requests.ts';
+import { sentencesOf } from './sentences.ts';
 import { DOUBTFUL, type Setting } from './verdict.ts';
 
 export interface Statement extends Reading {
@@ -23,9 +23,6 @@ const MAX_CLEAR = 20;
 const ASKS_FOR_WORK = wordsLike(
   String.raw`(?<=^|[.!?] |please |can you |let's |to )(?:add|implement|build|create|write|change|make(?! sure))`,
 );
-const LISTS_REQUIREMENTS = wordsLike(
-  'requirements?, criteria, constraints, spec, behaviou?r, steps, tasks?, features?, changes',
-);
 
 function saysSomething(text: string): boolean {
   const { wanted, refused, occasion } = stanceOf(text);
@@ -37,19 +34,12 @@ function remembered({ text, lead }: Line, above?: Line): string | undefined {
   return toRemember(plainWording(text)) ?? (isListed ? text : undefined);
 }
 
-/** An item under "Never:" reads like an order, and means the opposite. */
-function asItemOf(lead: string, sentence: string): string {
-  const isBanned = LISTS_BANS.test(lead) && clauseOpening(sentence)?.form === 'order';
-  return isBanned ? `Never ${sentence.charAt(0).toLowerCase()}${sentence.slice(1)}` : sentence;
-}
-
 function statementsOfLine({ text, lead = '' }: Line, around: Setting): Statement[] {
-  if (lead && isOneOff(lead)) return [];
-  const setting = LISTS_REQUIREMENTS.test(lead) ? { ...around, inBrief: true } : around;
+  const setting = listsRequirements(lead) ? { ...around, inBrief: true } : around;
   const quotes = sentencesOf(text);
-  const sentences = quotes.map((quote, index) => (index ? plainWording(quote) : asItemOf(lead, plainWording(quote))));
+  const sentences = quotes.map((quote) => apartFrom(lead, plainWording(quote)));
   return sentences.flatMap((sentence, index) => {
-    const isListed = index === 0 && LISTS_RULES.test(lead) && !setting.inBrief;
+    const isListed = index === 0 && listsRules(lead) && !setting.inBrief;
     const isPointedAt = isListed || (setting.keep && asksToRecordThat(sentences[index + 1] ?? ''));
     const reading = readSentence(
       sentence,

@@ -1,5 +1,6 @@
 import { taggedIds } from '../../core/tag.ts';
 import { plainWording, wordsLike } from '../../core/wording.ts';
+import { opensWithRemember } from './requests.ts';
 
 /** One line of what a person wrote themselves. */
 export interface Line {
@@ -14,7 +15,11 @@ export interface Prose {
   isDocument: boolean;
 }
 
-const FENCE = /^\s*(?:```|~~~|""")/;
+const WRAP_CHARS = 65;
+const MIN_DOCUMENT_CHARS = 300;
+const BLOCK = '> …';
+
+const FENCE = /^(?:```|~~~|""")/;
 const OPENING_TAG = /^<([a-z][\w-]{1,40})(?: [^>]{0,200})?>/;
 const BULLET = /^(?:[-*•]|\d{1,2}[.)])\s+(?:\[[ x]\] )?/;
 const HEADING = /^#{1,4} \S/;
@@ -33,6 +38,8 @@ const MACHINE_LINE = new RegExp(
   'i',
 );
 
+const isMachineLine = (line: string): boolean => MACHINE_LINE.test(line.slice(0, 400));
+
 /** What follows such words and a colon is somebody else's. */
 const INTRODUCES_QUOTE =
   wordsLike(`feedback, (?:review|pr|this|their|his|her) comments?, says?, said, wrote, writes, suggest(?:s|ed)
@@ -50,61 +57,62 @@ function quoteStart(line: string): number {
   return INTRODUCES_QUOTE.test(intro) && !MY_OWN_WORDS.test(intro) && !/\b(?:always|never)\b/i.test(intro) ? colon : -1;
 }
 
+/** The lines of a message, with each fenced or tagged block reduced to one quoted line. */
 function outsideBlocks(message: string): string[] {
   const lines: string[] = [];
   let closer: string | undefined;
   for (const line of message.split(/\r\n?|\n/)) {
-    const text = line.trim();
+    const text = line.trim().replace(/\\$/, '');
     if (closer) {
       if (text.includes(closer)) closer = undefined;
       continue;
     }
     const tag = OPENING_TAG.exec(text)?.[1];
     const end = tag ? `</${tag}` : FENCE.exec(text)?.[0];
-    if (!end) lines.push(text);
-    else if (!text.slice(3).includes(end) && (!tag || message.includes(end))) closer = end;
+    if (end && !text.slice(3).includes(end) && (!tag || message.includes(end))) closer = end;
+    lines.push(end ? BLOCK : text);
   }
   return lines;
 }
 
-/** The lines of a message that are neither code, nor pasted, nor our own. */
-export function proseOf(message: string): Prose {
-  const written = outsideBlocks(message.replace(/<user-memory-input>([^<]*)<\/user-memory-input>/, 'remember: $1'));
-  const lines: Line[] = [];
-  let lead = '';
-  let isQuoting = false;
-
-  for (const whole of written) {
-    if (!whole || MACHINE_LINE.test(whole.slice(0, 400)) || taggedIds(whole).length > 0) continue;
-    const isItem = BULLET.test(whole);
-    const text = whole.replace(BULLET, '').replace(/\s+/g, ' ').replace(/\\$/, '');
-    // Nothing marks the end of a paste, so only a request to remember is taken for the person's return.
-    const asksToRemember = /^remember ?[:：]/i.test(text);
-    if (isQuoting && !asksToRemember) continue;
-    const quote = asksToRemember ? -1 : quoteStart(text);
-    if (quote >= 0) isQuoting = true;
-    lines.push({ text: quote < 0 ? text : text.slice(0, quote), ...(isItem && { lead }) });
-    if (!isItem) lead = /[:：]\**$/.test(text) ? plainWording(text) : '';
+/** Text that was wrapped at a margin reads as fragments, and "never" may open one by chance. */
+function unwrapped(lines: string[]): string[] {
+  const joined: string[] = [];
+  for (const [at, line] of lines.entries()) {
+    const above = lines[at - 1] ?? '';
+    const continues =
+      above.length >= WRAP_CHARS && above.length <= 2 * WRAP_CHARS && /[a-z,]$/.test(above) && /^[a-z]/.test(line);
+    joined.push(continues && !isMachineLine(above) && !opensWithRemember(line) ? `${joined.pop()} ${line}` : line);
   }
-  const headings = written.filter((line) => HEADING.test(line)).length;
-  return { lines, isDocument: headings >= 2 || (message.length > 300 && ROLE_PROMPT.test(message)) };
+  return joined;
 }
 
-const ABBREVIATION = /\b(?:e\.g|i\.e|etc|vs|n\.b)\.$/i;
-const QUOTED = /`[^`]{1,200}`|"[^"]{1,400}"|“[^”]{1,400}”/g;
+/** Drops what the person introduces as another's. Unless it is marked off, nothing shows where such a paste ends. */
+function withoutQuotes(lines: string[]): string[] {
+  let quoting: 'about to' | 'yes' | 'no' = 'no';
+  return lines.flatMap((line) => {
+    if (opensWithRemember(line)) return line;
+    if (quoting === 'about to') quoting = line.startsWith('>') ? 'no' : 'yes';
+    if (quoting === 'yes' || isMachineLine(line)) return [];
+    const start = quoteStart(line);
+    if (start < 0) return line;
+    quoting = start === line.length - 1 ? 'about to' : 'yes';
+    return line.slice(0, start);
+  });
+}
 
-/** The text with what it quotes blotted out, at the same length, so that no pattern finds words there. */
-export const masked = (text: string): string =>
-  text.replace(QUOTED, (quoted) => `\`${'x'.repeat(quoted.length - 2)}\``);
-
-export function sentencesOf(line: string): string[] {
-  const sentences: string[] = [];
-  let start = 0;
-  for (const { index, 0: mark } of masked(line).matchAll(/[.!?]\)? |\.\.(?=[a-z]{2})|[。！？]/g)) {
-    const end = index + mark.length;
-    if (ABBREVIATION.test(line.slice(Math.max(0, index - 5), index + 1))) continue;
-    sentences.push(line.slice(start, end));
-    start = end;
-  }
-  return [...sentences, line.slice(start)].map((sentence) => sentence.trim()).filter((sentence) => sentence.length > 1);
+/** The lines of a message that are neither code, nor pasted, nor our own. */
+export function proseOf(message: string): Prose {
+  const typed = message.replace(/^<user-memory-input>([^<]*)<\/user-memory-input>/, 'remember: $1');
+  const written = unwrapped(outsideBlocks(typed)).filter((line) => line && taggedIds(line).length === 0);
+  let lead = '';
+  const lines = withoutQuotes(written).map((line): Line => {
+    const text = line.replace(BULLET, '').replace(/\s+/g, ' ');
+    if (BULLET.test(line)) return { text, lead };
+    lead = /[:：]\**$/.test(text) ? plainWording(text) : '';
+    return { text };
+  });
+  const headings = written.filter((line) => HEADING.test(line)).length;
+  const opensLikeOne = message.length > MIN_DOCUMENT_CHARS && (HEADING.test(message) || ROLE_PROMPT.test(message));
+  return { lines, isDocument: headings >= 2 || opensLikeOne };
 }

@@ -1,5 +1,5 @@
 import { anyOf, wordsLike } from '../../core/wording.ts';
-import { masked } from './prose.ts';
+import { masked } from './sentences.ts';
 import { MEMORY } from './vocabulary.ts';
 
 /** The ways in which people ask for something to be kept. */
@@ -7,15 +7,17 @@ import { MEMORY } from './vocabulary.ts';
 const REMEMBER =
   anyOf(`remember(?: this| that)?, recuerda, lembre(?:-se)?, lembra, rappelle-toi, retiens, merke?(?: dir)?, ricorda
   onthoud, zapamiętaj, запомни, 记住, 記住, 请记住, 請記住, 覚えて(?:おいて)?, 기억해`);
-const COMMAND = new RegExp(
-  `(?:^|[.!?,;。！，] ?|^(?:also|and|but|ok|oh and|so) )(?:(?:also|and|please) ){0,2}${REMEMBER} ?[:：]\\s*`,
-  'iu',
-);
+/** "I can't remember: …" asks for nothing. */
+const COMMAND = new RegExp(`(?<![a-z_.]|(?:n't|not|\\bi|\\bwe|\\byou) )${REMEMBER} ?[:：]\\s*`, 'i');
+const OPENING_COMMAND = new RegExp(`^${REMEMBER} ?[:：]`, 'i');
+const BACK_TO_WORK = /(?<=[.!]) (?:now|then|next|anyway|can you|could you|go ahead|let's)\b/i;
+
+export const opensWithRemember = (line: string): boolean => OPENING_COMMAND.test(line);
 
 /** What follows `remember:` in a line. Empty when the things to remember are listed below it. */
 export function toRemember(line: string): string | undefined {
   const command = COMMAND.exec(masked(line));
-  return command ? line.slice(command.index + command[0].length) : undefined;
+  return command ? line.slice(command.index + command[0].length).split(BACK_TO_WORK, 1)[0] : undefined;
 }
 
 const RECORD = anyOf('add, put, note, save, write, record, update, extend, document, store, capture, include, mention');
@@ -38,7 +40,7 @@ export const asksToRecordThat = (sentence: string): boolean =>
   /\b(?:add|put|note|save|write|record|remember|memori[sz]e) (?:this|that|it)\b/i.test(sentence);
 
 const SAYING =
-  anyOf(`that states? that, to (?:say|ensure|state)(?: that)?, saying(?: that)?, so(?: that)? you(?= always| never)
+  anyOf(`that states? that, to(?= always| never), to (?:say|ensure|state)(?: that)?, saying(?: that)?, so(?: that)? you(?= always| never)
   (?:is |(?:and|but) make sure )?that(?! (?:will|would|in|into|to|down) )`);
 const DICTATION = new RegExp(`(?:${MEMORY}|\\b(?:rule|note|instruction|reminder|remark)s?)(?: ${SAYING}|:) `, 'i');
 
@@ -66,12 +68,3 @@ export function remindedOf(sentence: string): string | undefined {
     .replace(/^never to /i, 'never ')
     .replace(/[?!]{1,9}$/, '');
 }
-
-/** Introduces a list of rules. */
-export const LISTS_RULES =
-  wordsLike(`(?:ground|house|some|few|my|our|these|project|general|new) (?:rules|conventions|preferences)
-  ^rules, ^conventions, ^always, ^never, should (?:always|never), from now on, going forward, to remember, keep in mind`);
-
-/** Introduces a list of things not to do, whose items read like orders. */
-export const LISTS_BANS =
-  /\b(?:never|not|don'?ts?|avoid)(?: ever| to)?(?: do)?(?: any of)?(?: these| this| the following)?(?: things)?:$/i;

@@ -35,10 +35,10 @@ export interface Signals {
 
 const ABSOLUTE = openingWith(String.raw`(?:(?:we|you|i|let's|make sure (?:you|to)) )?(?:always|never)
   (?:\S+ ){0,9}?(?:should|must|to|is|are) (?:always|never|ever)
-  (?:we |i )?(?:do not|don'?t) ever, under no circumstances, you(?: are|'re)(?: not|n't) allowed
+  (?:we |i )?(?:do not|don'?t) ever, under no circumstances, you(?: are|'re)(?: not allowed|n't allowed| never)
   .*\b(?:always|ever|no exceptions|at all times)[.!]*$, [^,]+,\snever`);
 const COMPLAINT = openingWith(`(?:i|we) always (?:get|see|have|end|forget|thought), you always
-  (?:never|always) (?:get|happen|finish|load|works?$)`);
+  (?:never|always) (?:get (?:an?|th\\w+)|happen|finish|load|works?$)`);
 
 /** "In future versions" and "next time the app starts" are about the product's future. */
 const FROM_NOW = new RegExp(`\\b${HENCEFORTH}(?=[,.!:]|$| (?!(?:the|it|to|with|\\w+s)\\b))`, 'i');
@@ -48,7 +48,8 @@ const PROJECT_CUSTOM = openingWith(`(?:our|the) (?:convention|rule|policy|standa
 /** Further back than this, "in this repo" belongs to another clause. */
 const MAX_LEAD_CHARS = 30;
 
-const RECURRING = wordsLike(String.raw`whenever, (?:every|each|any) ?time, (?:every|each) (?!other|step|phase|of)\w+
+const RECURRING =
+  wordsLike(String.raw`whenever, (?:every|each|any) ?time, (?<=^|(?:on|for|after|before|with|in|want) )(?:every|each) (?!other|step|phase|of)\w+
   (?:when|before|after|while) (?:\w+ing|you \w+), unless, without (?:\w+ing|my), ^only .* (?:when|if|after) i, (?:your|my)self
   (?:where|when|wherever|if) possible, by default, for (?:all|any|new), all new, per, at a time, (?:its|their) own
   anymore, anywhere, no more, ^stop \w+ing(?! the), ^you keep, (?:under|more than|at most|at least) \d+`);
@@ -91,7 +92,8 @@ export function signalsOf({ text, form, core, front, before, hasReason }: Clause
   const isScoped = FOR_THIS_PROJECT.test(withLead) && (manner || absolute || (form !== 'order' && form !== 'duty'));
   // "Always use the Button component" names a part of the product, and still says how to write it.
   const saysHow = manner && form !== 'norm';
-  const namesProduct = PRODUCT_PART.test(said) || (RUNTIME_CONDITION.test(said) && !aboutWork);
+  const atRuntime = RUNTIME_CONDITION.test(said) && !aboutWork;
+  const namesProduct = PRODUCT_PART.test(said) && !(saysHow && !front);
   return {
     absolute,
     lasting: FROM_NOW.test(withLead) || isScoped || PROJECT_CUSTOM.test(core),
@@ -104,8 +106,11 @@ export function signalsOf({ text, form, core, front, before, hasReason }: Clause
     forbids: form === 'ban' || FORBIDS.test(core),
     insists: INSISTS.test(said),
     reasoned: hasReason,
-    aboutProduct: (PRODUCT_BEHAVIOUR.test(said) && !(saysHow && aboutWork)) || (namesProduct && !(saysHow && !front)),
-    dependent: POINTER.test(unscoped) || (!front && DANGLING.test(core)) || CONDITION_LEFT_BEHIND.test(before),
+    aboutProduct: (PRODUCT_BEHAVIOUR.test(said) && !(saysHow && aboutWork)) || namesProduct || atRuntime,
+    dependent:
+      POINTER.test(unscoped) ||
+      (!/\w/.test(front.replace(NOT_POINTING, '')) && DANGLING.test(core)) ||
+      CONDITION_LEFT_BEHIND.test(before),
     inHand: IN_HAND.test(unscoped),
     hedged: HEDGE.test(before + said),
   };

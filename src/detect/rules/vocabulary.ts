@@ -31,7 +31,7 @@ export const WAY_OF_WORKING = wordsLike(String.raw`${TOOLS}
   rebas(?:e|ing), squash\w*, amend\w*, stash\w*, worktrees?, \.?gitignored?, co-?authored?\S*, attribution, changelog
   tests?, testing, tdd, mock(?:s|ing)?, fixtures?, assertions?, coverage, lint\w*, formatters?, type-?check\w*, ci, warnings
   (?:re)?build(?:s|ing)?, deploy\w*, releas(?:e|es|ing), migrations?, prod, production, (?:dev|the) server, dependenc(?:y|ies)
-  packages, librar(?:y|ies), lock ?files?, secrets?, credentials, \.env\w*, generated (?:code|files?), scripts
+  packages, librar(?:y|ies), lock ?files?, secrets?, credentials, \.env\w*, generated (?:code|files?), new files, scripts
   comments, docstrings?, jsdoc, docs, documentation, readme\S*, markdown, emojis?, em[- ]?dash(?:es)?, jargon
   tabs, spaces, semicolons?, quotes, indent\w*, imports, exports, naming, \w+[_ -]?case names?, camel-?case, (?:snake|kebab|pascal)[_ -]?case
   type (?:hints?|annotations?|assertions?), types, any type, casts?, hard-?cod\w+, magic (?:numbers|strings), fallbacks
@@ -45,14 +45,14 @@ export const WAY_OF_WORKING = wordsLike(String.raw`${TOOLS}
 export const WORK_PRODUCT =
   wordsLike(`commits?, commit messages?, prs?, pull requests?, branch names?, tests?, specs, assertions
   migrations?, docs, docstrings, code comments, imports, exports, functions?, methods?, classes, components?, modules?
-  types, (?:file|variable) ?names, code, changes, dependencies, secrets, scripts`);
+  types, (?:file|variable) ?names, \\w+ (?:code|changes), dependencies, secrets, scripts`);
 
 /** What a running program does. Feature requests are full of these, and of "always" and "never". */
 export const PRODUCT_BEHAVIOUR =
-  wordsLike(`show(?:s|n|ing)?(?! me), display\\w*, render\\w*, hid(?:e|es|den), visible, appears?
-  redirect\\w*, click\\w*, taps?, hover\\w*, scroll\\w*, expand\\w*, collaps\\w+, highlight\\w*, animat\\w+, sticky
-  prints?(?! statements), returns?(?! types?| .* instead of)(?<!early returns?), retry, exit, sends?, sort(?:ed)?(?! imports), fall back
-  be able to, enabled, disabled, selected, expires?, (?:the|a) user, users (?:can|should|must|see)`);
+  wordsLike(String.raw`show(?:s|n|ing)?(?! me), display\w*, (?:re-)?render\w*, hid(?:e|es|den)
+  visible, appears?, redirect\w*, click\w*, taps?, hover\w*, scroll\w*, expand\w*, collaps\w+, highlight\w*, animat\w+
+  sticky, enabled, disabled, selected, sorted, expires?, be able to, (?:the|a) user, users (?:can|should|must|see)
+  (?<=^|(?:always|never|should|must|not|n't|to) )(?:print|return|retry|exit|send|sort|fall back)(?! me| imports| .* instead of)`);
 
 /** The parts of a product that such requests are about. */
 export const PRODUCT_PART =
@@ -68,7 +68,7 @@ export const POINTER =
 
 /** Words that tie a clause, more loosely, to the work in hand. */
 export const IN_HAND = wordsLike(
-  'the (?:same|current|previous|last|next|new|old), now, again, too, as well, first, then, also, still',
+  'the (?:same|current|previous|last|next|new|old), now, again, too, as well, first, then, also, still, until',
 );
 
 export const HEDGE =
@@ -77,5 +77,5 @@ export const HEDGE =
 
 /** The files and places in which people keep standing instructions for an agent. */
 export const MEMORY =
-  anyOf(String.raw`@?(?:[\w.~/-]{0,40}/)?(?:claude|agents?|gemini)(?:\.local)?\.md, (?:your|the project|project|to) memor(?:y|ies)
+  anyOf(String.raw`@?(?:[\w.~/-]{0,40}/)?(?:claude|agents?|gemini)(?:\.local)?[. ]md, (?:your|the project|project|to) memor(?:y|ies)
   (?:your|the project) (?:instructions|rules), \.cursorrules`);

@@ -3,7 +3,7 @@ import { type Clause, clauseOpening, clausesIn, isQuestion, withoutSmallTalk } f
 import { foreignRuleIn } from './languages.ts';
 import { asksToRecord, dictatedIn, remindedOf } from './requests.ts';
 import { DOUBTFUL, judge, type Setting, type Verdict } from './verdict.ts';
-import { HEDGE, POINTER } from './vocabulary.ts';
+import { HEDGE, POINTER, PRODUCT_BEHAVIOUR } from './vocabulary.ts';
 
 export interface Reading extends Verdict {
   text: string;
@@ -11,7 +11,7 @@ export interface Reading extends Verdict {
 
 const NEVER_AGAIN = /^(?:never|do not|don't)(?: ever)? do (?:that|this|it)(?: ever)? again\b/i;
 const IN_PASSING = /^(?:keep|bear|have|as|like|i said)\b/i;
-const STATES_FACT = /^(?:\S+ ){1,6}?(?:is|are|has|have|runs?|uses?|needs?|lives?|takes?)\b/i;
+const STATES_FACT = /^(?!(?:it|i|you)\b)(?:\S+ ){1,6}?(?:is|are|has|have|runs?|uses?|needs?|lives?|takes?)\b/i;
 const TELLS_WHAT = /\b(?:to|that) \w+ \w+ \w+/;
 
 /** The first clause that is clear, which is also the longest. Failing that, the weightiest. */
@@ -29,11 +29,11 @@ function readRequested(said: string, setting: Setting): Reading | undefined {
   if (!text || isOneOff(said)) return undefined;
   const clause = clauseOpening(text);
   // "Remember to update the docs" is as often about the task in hand.
-  const isErrand = IN_PASSING.test(said) || (/^remember/i.test(said) && clause?.form === 'order');
+  const isErrand =
+    IN_PASSING.test(said) || (/^remember/i.test(said) && (clause?.form === 'order' || /^we need/i.test(text)));
   const isFirm = dictated !== undefined || !isErrand;
   if (clause) return bestOf([clause], { ...setting, keep: isFirm ? 'clause' : 'message' });
-  const isPlainFact =
-    STATES_FACT.test(text) && !POINTER.test(text) && !HEDGE.test(text) && !/^(?:it|i|you)\b/i.test(text);
+  const isPlainFact = STATES_FACT.test(text) && ![POINTER, HEDGE, PRODUCT_BEHAVIOUR].some((words) => words.test(text));
   const isAskedFor = dictated !== undefined || /^remember that/i.test(said);
   return { text, weight: DOUBTFUL + Number(isFirm), isClear: isAskedFor && isPlainFact && !setting.inBrief };
 }

@@ -1,0 +1,18 @@
+const ABBREVIATION = /\b(?:e\.g|i\.e|etc|vs|n\.b)\.$/i;
+const QUOTED = /`[^`]{1,200}`|"[^"]{1,400}"|“[^”]{1,400}”/g;
+
+/** The text with what it quotes blotted out, at the same length, so that no pattern finds words there. */
+export const masked = (text: string): string =>
+  text.replace(QUOTED, (quoted) => `\`${'x'.repeat(quoted.length - 2)}\``);
+
+export function sentencesOf(line: string): string[] {
+  const sentences: string[] = [];
+  let start = 0;
+  for (const { index, 0: mark } of masked(line).matchAll(/[.!?]\)? |\.\.(?=[a-z]{2})|[。！？]/g)) {
+    const end = index + mark.length;
+    if (ABBREVIATION.test(line.slice(Math.max(0, index - 5), index + 1))) continue;
+    sentences.push(line.slice(start, end));
+    start = end;
+  }
+  return [...sentences, line.slice(start)].map((sentence) => sentence.trim()).filter((sentence) => sentence.length > 1);
+}
