@@ -101,7 +101,11 @@ function draftOf(group: Group, rankOf: ReturnType<typeof rankerOver>): Draft<Got
       cost: cost / sessions,
       hasSolution: solution !== null,
     }),
-    keys: [...unique(sightings.flatMap(({ answers }) => answers)), ...families],
+    // After a failure, to say only that it has happened before would repeat the error.
+    keys:
+      solution !== null || sightings.some(isProven)
+        ? [...unique(sightings.flatMap(({ answers }) => answers)), ...families]
+        : [],
     expects: {
       works: remedy?.works === undefined ? [] : [remedy.works],
       fails: disproofsOf(group),

@@ -17,7 +17,7 @@ const SIGNS: [FailureClass, RegExp][] = [
   ],
   [
     'lint_error',
-    /\d issues?:$|\d problems? \(|offenses? detected|\.go:\d+:\d+: .{1,300} \([a-z]+\d*\)$|:\d+:\d+: [A-Z]{1,4}\d{3,4} |\bMD0\d\d\/|clippy::|[Ww]ould reformat|Code style issues|not formatted|^Diff in |\bSC\d{4}\b|Violation: |\blint\/\w+\/\w+|\d warnings? and \d/m,
+    /\d issues?:$|\d problems? \(|offenses? detected|\.go:\d+:\d+: .{1,300} \([a-z]+\d*\)$|(?:^|:\d+:\d+: )(?!TS|CS)[A-Z]{1,4}\d{3,4} [A-Z`[]|\bMD0\d\d\/|clippy::|[Ww]ould reformat|Code style issues|not formatted|^Diff in |\bSC\d{4}\b|Violation: |\blint\/\w+\/\w+|\d warnings? and \d/m,
   ],
   [
     'syntax_error',
@@ -25,7 +25,7 @@ const SIGNS: [FailureClass, RegExp][] = [
   ],
   [
     'type_error',
-    /\b(?:Type|Attribute|Name|Reference|NoMethod|Key|Index|Value)Error\b|error (?:TS|CS)\d|error\[E\d|\.go:\d+:\d+: |:\d+(?::\d+)?: (?:fatal )?error\b|cannot find symbol|^e: |COMPILATION ERROR|Compilation (?:error|failed)|could not compile|is undefined or private|\[build failed\]|Failed to compile|^Type error|- error: /m,
+    /\b(?:Type|Attribute|Name|Reference|NoMethod|Key|Index|Value)Error\b|error (?:TS|CS)\d|error\[[\w-]{1,40}\]|\.go:\d+:\d+: |:\d+(?::\d+)?: (?:fatal )?error\b|cannot find symbol|^e: |COMPILATION ERROR|Compilation (?:error|failed)|could not compile|is undefined or private|\[build failed\]|Failed to compile|^Type error|- error: /m,
   ],
   ['service_unavailable', /ECONNREFUSED|onnection refused|Failed to connect to (?:localhost|127\.)/],
   [

@@ -9,7 +9,7 @@ import { environmentCauses } from './causes/environment.ts';
 import { missingManifest, strayShell } from './causes/folders.ts';
 import { gitCauses } from './causes/git.ts';
 import { missingModule, missingProgram } from './causes/missing.ts';
-import { guessedName, takenName } from './causes/names.ts';
+import { guessedMember, guessedName, takenName } from './causes/names.ts';
 import { guessedPath, oversizedFile } from './causes/paths.ts';
 import { guessedShape, unknownRoute } from './causes/requests.ts';
 import { shellCauses } from './causes/shell.ts';
@@ -22,8 +22,9 @@ import { type Failure, failureOf } from './failure.ts';
 
 /** In tiers. An earlier tier explains the errors of a later one: a mangled path is not a guessed path. */
 const SHELL_READERS: CauseReader[][] = [
-  [shellCauses, missingProgram, unknownFlag, unknownSubcommand, missingManifest, gitCauses, environmentCauses],
-  [strayShell, guessedPath, missingModule, guessedName, takenName, unknownRoute, guessedShape],
+  [shellCauses],
+  [missingProgram, unknownFlag, unknownSubcommand, missingManifest, gitCauses, environmentCauses],
+  [strayShell, guessedPath, missingModule, guessedName, guessedMember, takenName, unknownRoute, guessedShape],
   [lintRules, standingFailure, unlistedCause],
 ];
 const TOOL_READERS: CauseReader[][] = [[shellCauses], [strayShell, guessedPath, oversizedFile], [toolCauses]];

@@ -1,15 +1,12 @@
 import type { Remedy } from '../../core/kinds/gotcha.ts';
 import type { NamedCommand } from '../work/commands.ts';
 import type { Cause } from './cause.ts';
-import { isSameInvocation, positionOfProgram, wordsOf } from './kinship.ts';
-import { flagsOf, isFlag, isUtility, titleOf } from './programs.ts';
+import { isSameInvocation, isSameScript, positionOfProgram, wordsOf } from './kinship.ts';
+import { flagsOf, isCosmetic, isFlag, isTaskRunner, isUtility, titleOf } from './programs.ts';
 import { trial } from './trials.ts';
 import { briefly, code, isBrief, spelledOut } from './wording.ts';
 
 const MAX_CHANGES = 3;
-/** They change how much is printed, and mend nothing. */
-const COSMETIC =
-  /^-(?:\d+|v+|q|s|-|-(?:verbose|quiet|silent|oneline|no-pager|(?:no-)?colou?r|reporter|tb|nocapture)\b.*)$/;
 
 /** One word, or a flag with its value. */
 type Term = string[];
@@ -21,12 +18,14 @@ const worded = (terms: Term[]): string => code(briefly(terms.flat()));
 /** What `command` has and `other` lacks. Nothing says which flags take a value, so a changed word after one is its value. */
 function termsOnlyIn(command: NamedCommand, other: NamedCommand): Term[] {
   const others = new Set(wordsOf(other));
-  const words = wordsOf(command).filter((word) => isUtility(command) || !COSMETIC.test(word));
+  const words = wordsOf(command).filter((word) => isUtility(command) || !isCosmetic(word));
   const terms: Term[] = [];
   words.forEach((word, index) => {
     const previous = words[index - 1] ?? '';
     if (others.has(word)) return;
-    if (isFlag(word) || !isFlag(previous) || previous.includes('=')) terms.push([word]);
+    if (word === '--') terms.push(words.slice(index, index + 2));
+    else if (previous === '--' && !others.has(previous)) return;
+    else if (isFlag(word) || !isFlag(previous) || previous.includes('=')) terms.push([word]);
     else if (others.has(previous)) terms.push([previous, word]);
     else terms.at(-1)?.push(word);
   });
@@ -39,7 +38,7 @@ function replacement(subject: string, dropped: Term[], added: Term[]): Remedy | 
   const unbundled = dropped.map(([word = '']) => word.replace(subject.slice(1), ''));
   const fitting = isFlag(subject)
     ? added
-        .filter((term) => isSetting(term) && !unbundled.includes(term[0] ?? ''))
+        .filter((term) => isSetting(term) && !['--', ...unbundled].includes(term[0] ?? ''))
         .map((term) => (term.every(isBrief) && !term[1]?.includes('/') ? term : term.slice(0, 1)))
     : added.filter((term) =>
         blamed && isSetting(blamed) ? term[0]?.split('=')[0] === blamed[0]?.split('=')[0] : !isSetting(term),
@@ -66,7 +65,10 @@ function changedArguments(
   // Any flag may pick other tests, and a flaky test passes under any flag.
   if (failureClass === 'test_failure' && !changes.every(isVariable)) return undefined;
   // Other operands make it another job, such as another file, unless the fault was in how it was put.
-  const isRephrased = failureClass === 'usage_error' || dropped.flat().some((word) => word.includes('$'));
+  const isRephrased =
+    failureClass === 'usage_error' ||
+    failureClass === 'wrong_directory' ||
+    dropped.flat().some((word) => word.includes('$'));
   if (!isRephrased && !changes.every(isSetting)) return undefined;
   // Of a flag with a long value, only that it came or went can be told.
   if (
@@ -99,9 +101,10 @@ export function differenceOf(failed: NamedCommand, worked: NamedCommand, cause: 
       local,
     };
   }
-  if (cause.failureClass === 'test_failure') return undefined;
+  if (cause.failureClass === 'test_failure' && !isSameScript(failed, worked)) return undefined;
   const title = titleOf(worked).split(' ');
   const varies = (word: string): boolean =>
     !isFlag(word) && !title.includes(word) && (failed.words.includes(word) || /^['"]/.test(word));
-  return { text: `${spelledOut(worked, varies)} worked`, works: trial.run(worked) };
+  const loose = isTaskRunner(worked) && worked.program !== failed.program && cause.subject === undefined;
+  return { text: `${spelledOut(worked, varies)} worked`, works: trial.run(worked), loose, local: isTaskRunner(worked) };
 }

@@ -1,6 +1,7 @@
 import type { FinishedCall } from '../../core/session.ts';
 import { isShellTool } from '../../core/tools.ts';
 import { commandsOf } from '../work/commands.ts';
+import { once } from '../work/once.ts';
 import { isScaffolding, onlyLooks } from './programs.ts';
 
 const anyLine = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'm');
@@ -8,7 +9,7 @@ const anyLine = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ so
 /** The shell, or a program that it names, complains. */
 const COMPLAINT = anyLine(
   /^(?:\(eval\)|zsh|(?:\/[\w/]{1,20}\/)?(?:ba|da)?sh):.{0,300}(?:not found|o such file|no matches found|ermission denied|syntax error|parse error|unexpected EOF|bad |read-only|unmatched)/,
-  /^[\w.-]{1,30}: .{0,300}(?:No such file or directory|(?:illegal|invalid|unrecognized|unknown) option|Permission denied|invalid command code)/,
+  /^[\w.-]{1,30}: .{0,300}(?:No such file or directory|(?:illegal|invalid|unrecognized|unknown) option|Permission denied|Operation not permitted|Read-only file system|invalid command code)/,
   /^(?:fatal|jq: (?:parse )?error)\b/,
   /^(?:Error: )?unknown (?:flag|shorthand flag|command)\b/,
   /is not recognized as (?:an internal|(?:a|the) name)/,
@@ -64,22 +65,17 @@ export function diagnosticsOf(call: FinishedCall): string {
     .join('\n');
 }
 
-function hidesFailure(call: FinishedCall): boolean {
+const hidesFailure = once((call: FinishedCall): boolean => {
   const { output } = call.result;
   const isSuspect = COMPLAINT.test(output) || VERDICT.test(output);
   if (!isSuspect && !(ERROR.test(output) && MAY_HIDE_STATUS.test(call.input.command ?? ''))) return false;
   const said = diagnosticsOf(call);
   if (VERDICT.test(said)) return true;
   return !PASSED.test(said) && (COMPLAINT.test(said) || (!showsOnlyContent(call) && ERROR.test(said)));
-}
-
-const judged = new WeakMap<FinishedCall['result'], boolean>();
+});
 
 /** Whether a call really failed, even when a pipe hid its exit status. A refused call did not run, and did not fail. */
 export function hasFailed(call: FinishedCall): boolean {
   if (call.result.outcome !== 'ok') return call.result.outcome === 'failed';
-  if (!isShellTool(call.tool)) return false;
-  const failed = judged.get(call.result) ?? hidesFailure(call);
-  judged.set(call.result, failed);
-  return failed;
+  return isShellTool(call.tool) && hidesFailure(call);
 }

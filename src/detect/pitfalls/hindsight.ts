@@ -20,6 +20,8 @@ export interface Hindsight {
 const MAX_LATER_CALLS = 10;
 const MAX_SCANNED_CALLS = 60;
 const MAX_STEPS_TO_REPLY = 16;
+/** Their operands need not exist. */
+const MAKES_OR_NAMES = /^(?:echo|printf|test|\[|rm|gh .*|git (?!add).*)$/;
 const BOOKKEEPING = /^(?:Task(?:Create|Update|List|Get)|TodoWrite|ToolSearch|SendMessage|AskUserQuestion)$/;
 
 export function finishedCalls({ steps }: Session): PastCall[] {
@@ -39,8 +41,8 @@ export function pathsFoundBy(call: FinishedCall, root: string): string[] {
 export function pathsUsedBy(call: FinishedCall, root: string): string[] {
   if (!hasWorked(call) || call.tool === 'Glob' || call.input.command?.includes('2>/dev/null')) return [];
   const operands = commandsOf(call).flatMap((command) =>
-    /^(?:cat|cd|grep|head|ls|rg|sed|tail|wc|git add)$/.test(command.name)
-      ? command.rest
+    !MAKES_OR_NAMES.test(command.name)
+      ? [command.words[0] ?? '', ...command.args]
           .filter((arg) => /^[\w./:@][\w./:@-]*$/.test(arg) && /[./]/.test(arg))
           .map((arg) => projectPath(root, absolutePath(root, folderOf(call, root, command), arg)))
       : [],
@@ -48,7 +50,7 @@ export function pathsUsedBy(call: FinishedCall, root: string): string[] {
   return [pathOf(call, root), ...operands].filter((path) => path !== undefined);
 }
 
-function once<Value>(compute: () => Value): () => Value {
+function lazy<Value>(compute: () => Value): () => Value {
   let value: Value | undefined;
   return () => (value ??= compute());
 }
@@ -67,15 +69,15 @@ function laterCalls(calls: PastCall[], index: number): PastCall[] {
 
 /** Hindsight for the call at each index. Most sessions never ask for their paths, so those are gathered on demand. */
 export function hindsightOver({ root, steps }: Session, calls: PastCall[]): (index: number) => Hindsight {
-  const visited = once(() => new Set(calls.flatMap((call) => placeOf(call, root) ?? [])));
-  const known = once(() => {
+  const visited = lazy(() => new Set(calls.flatMap((call) => placeOf(call, root) ?? [])));
+  const known = lazy(() => {
     const paths = new Set([
       ...visited(),
       ...calls.flatMap((call) => [...pathsUsedBy(call, root), ...pathsFoundBy(call, root)]),
     ]);
     return new Set([...paths].flatMap((path) => [path, ...foldersAbove(path)]));
   });
-  const positions = once(() => new Map<Step | undefined, number>(steps.map((step, position) => [step, position])));
+  const positions = lazy(() => new Map<Step | undefined, number>(steps.map((step, position) => [step, position])));
   const replyTo = (call?: PastCall): string => {
     const start = positions().get(call) ?? steps.length;
     const replies = steps

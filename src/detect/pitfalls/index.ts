@@ -2,6 +2,7 @@ import { groupBy } from '../../core/collections.ts';
 import { evidenceOf, type Finding, type Trials } from '../../core/finding.ts';
 import { isProven, lineOf, type ObservedGotcha, type Proof, type Remedy } from '../../core/kinds/gotcha.ts';
 import type { Session } from '../../core/session.ts';
+import { once } from '../work/once.ts';
 import type { Cause } from './cause.ts';
 import { causesOf } from './diagnose.ts';
 import { hasFailed } from './failed.ts';
@@ -63,30 +64,38 @@ function findingOf(session: Session, stumbles: [Stumble, ...Stumble[]], worked: 
   };
 }
 
-const workedIn = (calls: PastCall[], root: string): Set<string> =>
-  new Set(calls.flatMap((call) => provenBy(call, root)));
+/** Findings and trials are asked for one after the other, and come from one reading. */
+const readingOf = once((session: Session) => {
+  const calls = finishedCalls(session);
+  const diagnosed = calls.flatMap((call, index) => {
+    if (!hasFailed(call) || REFUSAL.test(call.result.output)) return [];
+    const failure = failureOf(call, session.root);
+    return causesOf(failure).map((cause) => ({ call, index, failure, cause }));
+  });
+  const worked = new Set<string>();
+  for (const call of calls) for (const signature of provenBy(call, session.root)) worked.add(signature);
+  return { calls, diagnosed, worked };
+});
 
 /** The facts about the project or machine that a session ran into, one finding for each cause. */
 export function pitfallsIn(session: Session): Finding<ObservedGotcha>[] {
-  const calls = finishedCalls(session);
+  const { calls, diagnosed, worked } = readingOf(session);
   const hindsightAt = hindsightOver(session, calls);
-  const stumbles = calls.flatMap((call, index) => {
-    if (!hasFailed(call) || REFUSAL.test(call.result.output)) return [];
-    const failure = failureOf(call, session.root);
-    return causesOf(failure).flatMap((cause) => stumbleOf(call, failure, cause, hindsightAt(index)));
-  });
-  if (stumbles.length === 0) return [];
-  const worked = workedIn(calls, session.root);
+  const stumbles = diagnosed.flatMap(({ call, index, failure, cause }) =>
+    stumbleOf(call, failure, cause, hindsightAt(index)),
+  );
   return [...groupBy(stumbles, ({ cause }) => cause.key).values()].map((group) => findingOf(session, group, worked));
 }
 
-/** What a session tried. A trial failed only when a diagnosis names it: a red test is no fault of its flags. */
+/**
+ * What a session tried. A trial failed only when a diagnosis names it, for a red test is no fault of its flags.
+ * One that both failed and worked counts as failed, because a pitfall that was met is not disproved.
+ */
 export function trialsIn(session: Session): Trials {
+  const { diagnosed, worked } = readingOf(session);
   const trials: Trials = {};
-  for (const call of finishedCalls(session)) {
-    const causes = hasFailed(call) ? causesOf(failureOf(call, session.root)) : [];
-    for (const { fails } of causes) if (fails !== undefined) trials[fails] = 'failed';
-    for (const signature of provenBy(call, session.root)) trials[signature] ??= 'worked';
-  }
+  for (const signature of worked) trials[signature] = 'worked';
+  for (const { cause } of diagnosed)
+    if (cause.fails !== undefined && !cause.needsRemedy && !cause.unsure) trials[cause.fails] = 'failed';
   return trials;
 }

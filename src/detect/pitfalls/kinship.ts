@@ -2,7 +2,7 @@ import { baseName } from '../../core/paths.ts';
 import { checkKindOf } from '../work/checks.ts';
 import type { NamedCommand } from '../work/commands.ts';
 import type { Cause } from './cause.ts';
-import { isFlag, isScaffolding, isUtility, onlyLooks, sendsData, titleOf } from './programs.ts';
+import { isFlag, isScaffolding, isTaskRunner, isUtility, onlyLooks, sendsData, titleOf } from './programs.ts';
 
 /** How surely one command is another go at what an earlier one was meant to do. Shared operands break ties. */
 const KINSHIP = { none: 0, sameOperands: 100, sameJob: 200, sameProgram: 300, sameTitle: 400, same: 500 };
@@ -19,16 +19,27 @@ export function wordsOf({ env, wrappers, words, program }: NamedCommand): string
 export const isSameCommand = (a: NamedCommand, b: NamedCommand): boolean =>
   wordsOf(a).join(' ') === wordsOf(b).join(' ');
 
-export const isSameInvocation = (a: NamedCommand, b: NamedCommand): boolean =>
-  titleOf(a) === titleOf(b) && a.words[0] === b.words[0];
+/** `scripts/seed.py`, `./scripts/seed.py` and the module `scripts.seed` are one operand. */
+const operandsOf = ({ args }: NamedCommand): string[] =>
+  args
+    .filter((arg) => !isFlag(arg) && arg.length > 1)
+    .map((arg) => arg.replace(/^\.\/(?=\w)|\.py$/g, '').replaceAll('/', '.'));
 
-const operandsOf = ({ args }: NamedCommand): string[] => args.filter((arg) => !isFlag(arg) && arg.length > 1);
+/** The same program and subcommand, whatever the flags before, between or after them. */
+export const isSameInvocation = (a: NamedCommand, b: NamedCommand): boolean =>
+  a.words[0] === b.words[0] &&
+  (titleOf(a) === titleOf(b) ||
+    (operandsOf(a).join(' ') === operandsOf(b).join(' ') && a.args.includes('-m') === b.args.includes('-m')));
+
+/** `npm test` and `npm run test`, which for some package managers are different things. */
+export const isSameScript = (a: NamedCommand, b: NamedCommand): boolean =>
+  titleOf(a).replace(' run ', ' ') === titleOf(b).replace(' run ', ' ') && keepsOperands(a, b);
 
 /** A path, a branch, a number or a script: something that two unrelated commands would not share. */
 const isDistinctive = (operand: string): boolean => /[\d/._\s-]/.test(operand) && !/^[./]+$/.test(operand);
 
 export const keepsOperands = (failed: NamedCommand, later: NamedCommand): boolean =>
-  operandsOf(failed).every((operand) => later.args.includes(operand));
+  operandsOf(failed).every((operand) => operand === 'run' || operandsOf(later).includes(operand));
 
 /** The tool that a command comes down to: `pytest`, for `python -m pytest`. */
 const toolOf = ({ program, args }: NamedCommand): string => (args[0] === '-m' ? (args[1] ?? program) : program);
@@ -56,7 +67,8 @@ export function kinshipOf(failed: NamedCommand, later: NamedCommand, { subject, 
     later.args.some((arg) => ASKS_FOR_HELP.test(arg) && !failed.args.includes(arg))
   )
     return KINSHIP.none;
-  const shared = operandsOf(failed).filter((operand) => later.args.includes(operand));
+  const theirs = operandsOf(later);
+  const shared = operandsOf(failed).filter((operand) => theirs.includes(operand));
   const sharesSomething = shared.some(isDistinctive);
 
   if (isSameInvocation(failed, later)) {
@@ -68,10 +80,14 @@ export function kinshipOf(failed: NamedCommand, later: NamedCommand, { subject, 
     return isGeneral && !sharesSomething && !isOnTopic ? KINSHIP.none : KINSHIP.sameTitle + shared.length;
   }
   if (positionOfProgram(failed, later) !== undefined) return KINSHIP.sameProgram + shared.length;
+  if (isSameScript(failed, later) || (failureClass === 'wrong_directory' && failed.program === later.program))
+    return KINSHIP.sameJob;
+  const job = checkKindOf(failed);
+  const doesSameJob = job !== undefined && job === checkKindOf(later);
+  if (doesSameJob && isTaskRunner(later) && !isTaskRunner(failed)) return KINSHIP.sameJob;
   if (isUtility(later) !== isUtility(failed) && failureClass !== 'command_not_found') return KINSHIP.none;
 
   if (subject !== undefined && titleOf(failed).split(' ').includes(subject)) {
-    const job = checkKindOf(failed);
     const namesIt =
       subject !== failed.program && titleOf(later).replaceAll('-', '').includes(subject.replaceAll('-', ''));
     const swapsProgram =
@@ -79,7 +95,7 @@ export function kinshipOf(failed: NamedCommand, later: NamedCommand, { subject, 
       /^\w/.test(failed.args[0] ?? '') &&
       failed.args[0] === later.args[0] &&
       !isUtility(failed);
-    if ((job !== undefined && job === checkKindOf(later)) || namesIt || swapsProgram) return KINSHIP.sameJob;
+    if (doesSameJob || namesIt || swapsProgram) return KINSHIP.sameJob;
   }
   const keepsAll = operandsOf(failed)
     .filter(isDistinctive)

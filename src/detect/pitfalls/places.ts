@@ -3,6 +3,7 @@ import type { ToolUse } from '../../core/session.ts';
 import { commandsOf, type NamedCommand } from '../work/commands.ts';
 
 const CHANGES_FOLDER = /^(?:cd|pushd|Set-Location|Push-Location)$/i;
+const UNTIDY = /\/\.{0,2}(?:\/|$)/;
 const NESTED_WORKTREE = /^(?:\.claude\/worktrees|\.worktrees)\/[^/]+(?:\/|$)/;
 
 export const isOnWindows = (root: string): boolean => /^[a-z]:/i.test(root);
@@ -10,19 +11,21 @@ export const changesFolder = ({ program }: NamedCommand): boolean => CHANGES_FOL
 
 /** On Windows one folder has three spellings: `C:\x`, `C:/x` and Git Bash's `/c/x`. */
 export function absolutePath(root: string, folder: string, path: string): string {
+  if (path.startsWith('/') && root.startsWith('/') && !UNTIDY.test(path)) return path;
   if (!isOnWindows(root)) return resolvePath(folder, path);
   return resolvePath(folder, path.replaceAll('\\', '/').replace(/^\/([a-z])(?=\/|$)/i, '$1:'));
 }
 
 /** A path as the project knows it, the same in each of its worktrees. Undefined when it lies outside. */
 export function projectPath(root: string, absolute: string): string | undefined {
-  const within = pathWithin(root, absolute);
+  if (absolute === root) return '.';
+  const within = absolute.startsWith(`${root}/`) ? absolute.slice(root.length + 1) : pathWithin(root, absolute);
   return within === undefined ? undefined : within.replace(NESTED_WORKTREE, '') || '.';
 }
 
 /** The folder that one command of a call ran in, after the `cd`s before it. */
 export function folderOf(call: ToolUse, root: string, command?: NamedCommand): string {
-  let folder = portablePath(call.cwd ?? root);
+  let folder = absolutePath(root, root, call.cwd ?? root);
   for (const earlier of command ? commandsOf(call) : []) {
     if (earlier === command) break;
     // As typed, because a shell parser takes PowerShell's backslashes for escapes.

@@ -1,5 +1,6 @@
 import { baseName } from '../../core/paths.ts';
 import type { NamedCommand } from '../work/commands.ts';
+import { once } from '../work/once.ts';
 
 const setOf = (words: string): Set<string> => new Set(words.toLowerCase().split(/\s+/));
 
@@ -32,11 +33,13 @@ export const isScaffolding = (command: NamedCommand): boolean => isIn(SCAFFOLDIN
 export const setsUpShell = ({ program }: NamedCommand): boolean =>
   /^(?:source|\.|export|unset|nvm|conda|sdk)$/.test(program);
 
+export const isTaskRunner = ({ program }: NamedCommand): boolean => /^(?:make|just|task|mise|tox|nox)$/.test(program);
+
 /** It comes with the operating system, so how it behaves is a fact about the machine. */
 export const isUtility = (command: NamedCommand): boolean => isIn(VIEWERS, command) || isIn(FILE_UTILITIES, command);
 
 /** The program with its subcommands, also for programs that we have never heard of. */
-export function titleOf(command: NamedCommand): string {
+export const titleOf = once((command: NamedCommand): string => {
   const { name, program, rest } = command;
   if (name !== program || isUtility(command) || isScaffolding(command) || isIn(WITHOUT_SUBCOMMANDS, command)) {
     return name;
@@ -45,7 +48,7 @@ export function titleOf(command: NamedCommand): string {
   if (INTERPRETER.test(program)) return /^[^-\s]\S*\.\w+$/.test(first) ? `${name} ${baseName(first)}` : name;
   if (!/^[a-z][a-z\d:-]{1,24}$/.test(first)) return name;
   return /^[a-z][a-z-]{1,24}$/.test(second) ? `${name} ${first} ${second}` : `${name} ${first}`;
-}
+});
 
 /** What it prints is content, which may quote any error, and running it mends nothing. */
 export function onlyLooks(command: NamedCommand): boolean {
@@ -69,6 +72,10 @@ export const sendsData = ({ name, args }: NamedCommand): boolean =>
   );
 
 export const isFlag = (word: string): boolean => word.startsWith('-');
+
+/** It changes how much is printed, and mends nothing. */
+export const isCosmetic = (flag: string): boolean =>
+  /^-(?:\d+|v+|q|s|-(?:verbose|quiet|silent|oneline|no-pager|(?:no-)?colou?r|reporter|tb)\b.*)$/.test(flag);
 
 export const flagsOf = ({ args }: NamedCommand): string[] =>
   args.flatMap((arg) => /^--?[A-Za-z][\w-]{0,40}(?==|$)/.exec(arg) ?? []);

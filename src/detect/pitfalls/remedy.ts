@@ -7,7 +7,7 @@ import type { Cause } from './cause.ts';
 import { differenceOf } from './difference.ts';
 import type { Failure } from './failure.ts';
 import type { PastCall } from './hindsight.ts';
-import { isSameCommand, keepsOperands, kinshipOf } from './kinship.ts';
+import { isSameCommand, isSameInvocation, keepsOperands, kinshipOf, positionOfProgram } from './kinship.ts';
 import { placeOf } from './places.ts';
 import { isScaffolding, onlyLooks, setsUpShell, titleOf } from './programs.ts';
 import { isRisky, runsDownload } from './risk.ts';
@@ -35,7 +35,7 @@ const acts = (command: NamedCommand): boolean =>
 
 function prepares(step: NamedCommand, { culprit, failureClass }: Cause): boolean {
   const title = titleOf(step);
-  if (!culprit || title === titleOf(culprit)) return false;
+  if (!culprit || isSameInvocation(step, culprit) || positionOfProgram(culprit, step) !== undefined) return false;
   if (setsUpShell(step)) return true;
   // Any program may start a server, and nothing but git mends the state of a repository.
   if (failureClass === 'service_unavailable' && /[ :](?:dev|serve|server|runserver|run)\b/.test(title)) return true;
@@ -78,8 +78,8 @@ function changedFolder(
 }
 
 /** The command of a later call that does what the culprit was meant to do. */
-function kinIn(call: PastCall, culprit: NamedCommand, cause: Cause): NamedCommand | undefined {
-  const scored = commandsOf(call).map((command) => ({ command, kinship: kinshipOf(culprit, command, cause) }));
+function kinAmong(commands: NamedCommand[], culprit: NamedCommand, cause: Cause): NamedCommand | undefined {
+  const scored = commands.map((command) => ({ command, kinship: kinshipOf(culprit, command, cause) }));
   return scored.filter(({ kinship }) => kinship > 0).sort((a, b) => b.kinship - a.kinship)[0]?.command;
 }
 
@@ -104,13 +104,13 @@ function explanation(
 ): Remedy | undefined {
   const difference = isSameCommand(culprit, kin) ? undefined : differenceOf(culprit, kin, cause);
   const { subject } = cause;
-  const dropsSubject = subject !== undefined && !kin.args.some((arg) => arg.includes(subject));
+  const holdsSubject = ({ args }: NamedCommand): boolean =>
+    subject !== undefined && args.some((arg) => arg.includes(subject));
+  const dropsSubject = holdsSubject(culprit) && !holdsSubject(kin);
   if (difference && (dropsSubject || culprit.words[0] !== kin.words[0] || isRisky(kin, culprit))) return difference;
   const isSameJob =
-    titleOf(culprit) === titleOf(kin) &&
-    (keepsOperands(culprit, kin) ||
-      ABOUT_SURROUNDINGS.has(cause.failureClass) ||
-      cause.failureClass === 'wrong_directory');
+    (cause.failureClass === 'wrong_directory' && culprit.program === kin.program) ||
+    (isSameInvocation(culprit, kin) && (keepsOperands(culprit, kin) || ABOUT_SURROUNDINGS.has(cause.failureClass)));
   if (!isSameJob) return difference;
   return (
     changedFolder(failure, culprit, retry, kin) ??
@@ -131,8 +131,23 @@ export function endingOf(failure: Failure, cause: Cause, later: PastCall[]): End
   const isBeyondEdits = cause.proof === 'sighting' || /^(?:auth_error|service_unavailable)$/.test(cause.failureClass);
   let edited = false;
 
+  const isRetried = later.some(
+    (call) => hasWorked(call) && commandsOf(call).some((command) => isSameInvocation(culprit, command)),
+  );
+  // `helm dependency build chart` shares an operand with `helm template chart`, but only clears the way for it.
+  const isStep = (command: NamedCommand): boolean => isRetried && prepares(command, cause);
+  // The other commands of the failed line had their own jobs.
+  const isBystander = (command: NamedCommand): boolean =>
+    !isSameInvocation(culprit, command) && failure.commands.some((earlier) => isSameInvocation(earlier, command));
+
   for (const call of later) {
-    const kin = hasWorked(call) ? kinIn(call, culprit, cause) : undefined;
+    const kin = hasWorked(call)
+      ? kinAmong(
+          commandsOf(call).filter((command) => !isStep(command) && !isBystander(command)),
+          culprit,
+          cause,
+        )
+      : undefined;
     const commands = commandsOf(call);
     steps.push(
       ...commands

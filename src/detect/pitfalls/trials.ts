@@ -1,8 +1,7 @@
-import { parentPath } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { commandsOf, type NamedCommand } from '../work/commands.ts';
 import { hasFailed } from './failed.ts';
-import { absolutePath, folderOf, placeOf, projectPath } from './places.ts';
+import { absolutePath, folderOf, foldersAbove, placeOf, projectPath } from './places.ts';
 import { flagsOf, isScaffolding, isUtility, setsUpShell, titleOf } from './programs.ts';
 
 /** FNV-1a: a whole command line is too long to keep for every call. */
@@ -27,13 +26,19 @@ export const trial = {
 
 /** Such a call may have failed without a trace. */
 const MUFFLED = /2> ?(?:\/dev\/null|\$null)|&> ?\/dev\/null|> ?\/dev\/null 2>&1|\|\|/;
+/** No lesson is about these, and they are a third of all commands. */
+const PLAIN_LOOK = /^(?:grep|ls|find|wc|head|tail|echo) [^;&\n]*$/;
 const INSTALLS = /\b(?:install|add|require| i)$/;
 const MAX_OPERANDS = 12;
 
 export const hasWorked = (call: FinishedCall): boolean => call.result.outcome === 'ok' && !hasFailed(call);
 
 function trialsOfCommand(call: FinishedCall, root: string, command: NamedCommand): string[] {
-  const flags = flagsOf(command);
+  // What follows `--` is for another program.
+  const flags = flagsOf({
+    ...command,
+    args: command.args.slice(0, command.args.includes('--') ? command.args.indexOf('--') : undefined),
+  });
   const signatures = [
     trial.program(call.tool, command.words[0] ?? ''),
     ...flags.map((flag) => trial.run(command, flag)),
@@ -63,7 +68,12 @@ export function provenBy(call: FinishedCall, root: string): string[] {
   if (!hasWorked(call)) return [];
   const { tool, input } = call;
   if (input.command !== undefined) {
-    if (MUFFLED.test(input.command) || input.options?.dangerouslyDisableSandbox === 'true') return [];
+    if (
+      MUFFLED.test(input.command) ||
+      PLAIN_LOOK.test(input.command) ||
+      input.options?.dangerouslyDisableSandbox === 'true'
+    )
+      return [];
     const commands = commandsOf(call);
     // What works in a prepared shell may still fail in a plain one.
     const prepared = commands.findIndex(setsUpShell);
@@ -76,5 +86,9 @@ export function provenBy(call: FinishedCall, root: string): string[] {
   // A search for names finds nothing, and reports no error, in a folder that is not there.
   if (path === undefined || tool === 'Glob') return [];
   const isWhole = tool === 'Read' && input.options?.limit === undefined && input.options?.offset === undefined;
-  return [trial.path(path), trial.path(parentPath(path)), ...(isWhole ? [trial.readWhole(path)] : [])];
+  return [
+    trial.path(path),
+    ...foldersAbove(path).slice(0, 1).map(trial.path),
+    ...(isWhole ? [trial.readWhole(path)] : []),
+  ];
 }

@@ -86,6 +86,7 @@ export const standingFailure: CauseReader = (failure) => {
     odds: ODDS.fair,
     culprit,
     selfExplaining: true,
+    unsure: true,
     fails: trial.exact(culprit),
     family: { key: `red in ${titleOf(culprit)}`, lead, member: code(sign.subject), provenOnly: true },
     holds: ({ reply }) => /\bpre-?existing\b|\balready (?:failing|broken)|\bunrelated to\b|\bflaky\b/i.test(reply()),

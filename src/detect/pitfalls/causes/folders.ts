@@ -101,7 +101,7 @@ export const missingManifest: CauseReader = (failure) => {
   if (!manifest || !sign) return undefined;
   const suspects = manifest === '.git' ? failure.commands : suspectsOf(failure);
   const culprit = suspects.find(
-    ({ program }) => (program === 'git') === (manifest === '.git') && !/fmt$/.test(program),
+    ({ program }) => (program === 'git') === (manifest === '.git') && !program.endsWith('fmt'),
   );
   const place = culprit && placeOf(failure.call, failure.root, culprit);
   if (!culprit || place === undefined) return undefined;

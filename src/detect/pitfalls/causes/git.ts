@@ -1,3 +1,4 @@
+import type { FailureClass } from '../../../core/failure-class.ts';
 import { commandsOf } from '../../work/commands.ts';
 import { type Cause, type CauseReader, ODDS } from '../cause.ts';
 import { classBySigns } from '../classes.ts';
@@ -15,11 +16,18 @@ const noRemedy = (): undefined => undefined;
 /** A dated or numbered name will not be seen again, but its like will. */
 const patternOf = (path: string): string => path.replace(/\d{3}[^/]*$/, '*');
 
+const hookOf = ({ said }: Failure): string => (/pre-push|failed to push/i.test(said) ? 'push' : 'commit');
+
+const HOOK_CHECKS: Partial<Record<FailureClass, string>> = {
+  test_failure: ', which runs the tests',
+  type_error: ', which runs the type check',
+  lint_error: ', which runs lint and format checks',
+};
+
 function whatTheHookRuns({ said }: Failure): string {
-  const failureClass = classBySigns(said);
-  if (/files were modified by this hook/.test(said)) return 'reformats files, and they have to be staged again';
-  if (failureClass === 'test_failure') return 'runs the tests';
-  return failureClass === 'type_error' ? 'runs the type check' : 'runs lint and format checks';
+  if (said.includes('files were modified by this hook'))
+    return ', which modifies files that then have to be staged again';
+  return HOOK_CHECKS[classBySigns(said) ?? 'other_error'] ?? '';
 }
 
 const POLICY: KnownCause[] = [
@@ -101,17 +109,15 @@ const POLICY: KnownCause[] = [
     cues: ['commit'],
   },
   {
-    key: (hook) => `hook ${hook || 'pre-commit'}`,
-    sign: /husky - (pre-commit|pre-push) (?:script|hook) (?:failed|exited)|^- hook id: |(pre-commit|pre-push) (?:hook|checks?) failed|^🥊 /im,
+    key: 'hook',
+    sign: /pre-(?:commit|push) (?:script|hook|checks?) (?:failed|exited)|^- hook id: |^🥊 /im,
     by: /^git (?:commit|push)/,
     failureClass: 'policy_violation',
-    issue: ({ subject, failure }) => {
-      const hook = subject.toLowerCase() || 'pre-commit';
-      return `\`git ${hook === 'pre-push' ? 'push' : 'commit'}\` was stopped by the ${hook} hook, which ${whatTheHookRuns(failure)}`;
-    },
+    issue: ({ failure }) =>
+      `\`git ${hookOf(failure)}\` was stopped by the pre-${hookOf(failure)} hook${whatTheHookRuns(failure)}`,
     odds: ODDS.fair,
     cues: ['commit'],
-    more: () => ({ selfExplaining: true, outlivesEdits: true }),
+    more: (_, __, failure) => ({ key: `hook pre-${hookOf(failure)}`, selfExplaining: true, outlivesEdits: true }),
   },
 ];
 

@@ -27,7 +27,7 @@ export const missingProgram: CauseReader = (failure) => {
     sign.subject === 'Python'
       ? failure.commands.find((each) => each.program.startsWith('python'))?.program
       : baseName(sign.subject);
-  if (!program || /^(?:mapfile|readarray|shopt|\d+)$/.test(program)) return undefined;
+  if (!program || /^(?:mapfile|readarray|shopt|z|_\w+|\d+)$/.test(program)) return undefined;
   // Every POSIX system has these, so the line itself must have broken its PATH.
   if (
     failure.call.tool === 'Bash' &&
@@ -100,7 +100,7 @@ export const missingModule: CauseReader = (failure) => {
   return {
     key: `module ${sign.subject}`,
     failureClass: 'import_error',
-    issue: `${code(runner)} cannot import ${code(sign.subject)}${from} (${wording})`,
+    issue: `${code(runner)} could not import ${code(sign.subject)}${from} (${wording})`,
     diagnostic: sign.line,
     // An inline script asked for it by name, so it is no import of unfinished code.
     proof:

@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { unique } from '../../../core/collections.ts';
 import type { Remedy } from '../../../core/kinds/gotcha.ts';
 import { baseName } from '../../../core/paths.ts';
+import { checkKindOf } from '../../work/checks.ts';
 import { commandsOf, type NamedCommand } from '../../work/commands.ts';
 import { type CauseReader, ODDS } from '../cause.ts';
 import { signOf, suspectsOf } from '../failure.ts';
@@ -60,7 +61,7 @@ function nameThatWorked(guess: string, culprit: NamedCommand, typed: string, lat
     const added = names.filter((name) => !before.has(name));
     if (
       names.includes(guess) ||
-      names.length - added.length < before.size * 0.7 ||
+      names.length - added.length < (before.size - 1) * 0.7 ||
       SCHEMA_LOOKUP.test(input.command ?? '')
     )
       continue;
@@ -109,6 +110,36 @@ export const guessedName: CauseReader = (failure) => {
     culprit,
     family: { key, lead: `${where} has no ${noun}`, member },
     remedy: ({ later }) => nameThatWorked(guess, culprit, failure.typed, later),
+  };
+};
+
+const NO_MEMBER = [
+  /(?:module |type object )?'(?<owner>[\w.]{1,80})' (?:object )?has no attribute '(?<name>\w{1,60})'/,
+  /cannot import name '(?<name>\w{1,60})' from '(?<owner>[\w.]{1,80})'/,
+  /undefined method [`'](?<name>\w{1,60})[?!]?' for (?:an instance of |class |#<)?(?<owner>[A-Z][\w:]{0,80})/,
+  /Call to undefined method (?<owner>[\w\\]{1,80})::(?<name>\w{1,60})/,
+];
+const BUILT_IN =
+  /^(?:NoneType|str|bytes|int|float|bool|list|dict|set|tuple|function|coroutine|String|Array|Hash|Integer)$/;
+
+/** A one-off script that guesses at an API. In the project's own code the same error is work in progress. */
+export const guessedMember: CauseReader = ({ said, typed, commands }) => {
+  const [match] = NO_MEMBER.flatMap((sign) => sign.exec(said)?.groups ?? []);
+  const { owner = '', name = '' } = match ?? {};
+  const culprit = commands.find(
+    (command) => /^(?:python|ruby|rails|php|uv|poetry|bundle|docker)/.test(command.program) && !checkKindOf(command),
+  );
+  if (!match || !culprit || BUILT_IN.test(owner) || !new RegExp(`[.> :]${name}\\b`).test(typed)) return undefined;
+  return {
+    key: `member ${owner} ${name}`,
+    failureClass: 'unknown_name',
+    issue: `${code(owner)} has no ${code(name)}`,
+    diagnostic: said.split('\n').findLast((line) => line.includes(name)) ?? name,
+    proof: 'remedy',
+    odds: ODDS.low,
+    culprit,
+    family: { key: `members ${owner}`, lead: `${code(owner)} has no`, member: code(name) },
+    remedy: ({ later }) => nameThatWorked(name, culprit, typed, later),
   };
 };
 

@@ -65,8 +65,8 @@ function whereItWas(guess: string, root: string, { later }: Hindsight): Remedy |
   return neighbour === undefined ? undefined : { text: `${code(baseName(neighbour))} was read instead`, loose: true };
 }
 
-function familyOf(path: string): Family | undefined {
-  if (!isFileName(path)) return { key: `folder ${path}`, lead: '', member: '', head: true };
+function familyOf(path: string, isFile: boolean): Family | undefined {
+  if (!isFile) return { key: `folder ${path}`, lead: '', member: '', head: true };
   const folder = parentPath(path);
   return folder === '.'
     ? undefined
@@ -80,7 +80,7 @@ export const guessedPath: CauseReader = (failure) => {
   if (!miss || /^(?:rm|rmdir|mv|git (?:add|rm|mv))$/.test(miss.culprit?.name ?? '')) return undefined;
   const path = projectPath(root, absolutePath(root, folderOf(call, root, miss.culprit), miss.operand));
   if (path === undefined || path === '.' || /[$*]/.test(path)) return undefined;
-  const isFile = isFileName(path);
+  const isFile = isFileName(path) || miss.operand === miss.culprit?.words[0];
   const mayBeBranch = miss.culprit?.program === 'git' && (!isFile || /\.\d+$/.test(path));
   if (mayBeBranch) return undefined;
   return {
@@ -94,7 +94,7 @@ export const guessedPath: CauseReader = (failure) => {
     odds: !isFile || !path.includes('/') ? ODDS.fair : ODDS.low,
     file: path,
     fails: trial.path(path),
-    family: familyOf(path),
+    family: familyOf(path, isFile),
     // A path that the session also used was made or removed along the way.
     holds: (hindsight) => !hindsight.known().has(path) && !isStray(failure, hindsight),
     remedy: (hindsight) => whereItWas(path, root, hindsight),

@@ -9,22 +9,22 @@ import { code } from '../wording.ts';
 const MAX_TRIES = 4;
 
 /** What a command asks an API for, without its query and with `…` for what varies between requests. */
-function routeOf({ program, name, rest }: NamedCommand): string | undefined {
-  const isApi = name.startsWith('gh api');
-  const target = isApi
-    ? [...name.split(' ').slice(2), ...rest].find((arg) => arg.includes('/'))
-    : rest.find((arg) => /^(?:https?:\/\/|localhost:)/.test(arg));
-  if (!target || (!isApi && program !== 'curl')) return undefined;
+export function routeOf({ program, name, args }: NamedCommand): string | undefined {
+  const isRoute = (arg: string): boolean =>
+    program === 'curl'
+      ? /^(?:https?:\/\/|localhost:)/.test(arg)
+      : name.startsWith('gh api') && /^[^\s=]+\//.test(arg.split('?')[0] ?? '');
+  const target = args.find(isRoute);
+  if (target === undefined) return undefined;
   return target
     .replace(/^https?:\/\/|^\/|\?.*/gs, '')
     .replace(/^repos\/[^/]+\/[^/]+/, 'repos/…')
     .replace(/\/(?:\d+|[\da-f-]{8,}|\$[^/]+)(?=\/|$)/g, '/…');
 }
 
-/** `gh api` takes its route where other commands have a subcommand, so the words are read as they were typed. */
 const requestsIn = (commands: NamedCommand[]): { command: NamedCommand; route: string }[] =>
   commands.flatMap((command) => {
-    const route = routeOf({ ...command, rest: command.args });
+    const route = routeOf(command);
     return route === undefined ? [] : { command, route };
   });
 

@@ -8,6 +8,17 @@ const inGitBash = ({ root, call }: Failure): boolean => isOnWindows(root) && cal
 const inPowerShell = ({ call }: Failure): boolean => call.tool === 'PowerShell';
 const IN_A_FILE = 'a script file written with the Write tool avoids it';
 
+const ALIASED: Record<string, string> = {
+  bat: 'cat',
+  exa: 'ls',
+  eza: 'ls',
+  fd: 'find',
+  lsd: 'ls',
+  rg: 'grep',
+  z: 'cd',
+  zoxide: 'cd',
+};
+
 type Quirk = Omit<KnownCause, 'failureClass'>;
 
 const ZSH: Quirk[] = [
@@ -93,6 +104,38 @@ const QUOTING: Quirk[] = [
   },
 ];
 
+/** The user's own aliases and functions reach the agent's shell. */
+const ALIASES: Quirk[] = [
+  {
+    key: (program) => `prompting alias ${program}`,
+    sign: /^(cp|mv|rm): (?:overwrite|replace|remove|descend into) .{1,300}\?|^overwrite .{1,300}\? \(y\/n/m,
+    when: ({ typed }) => !/ -[a-z]*i/.test(typed),
+    issue: ({ subject, shell }) =>
+      `In ${shell} ${code(subject || 'cp')} is aliased to ask first (\`-i\`), and nobody answers, so it does nothing`,
+  },
+  {
+    key: (standIn) => `alias ${ALIASED[standIn]}`,
+    sign: /^\[?(eza|exa|lsd|bat|fd|rg|zoxide)(?: error\])?:|^Usage: (eza|lsd|bat|fd|rg)\b|command not found: _*(zoxide|z)(?:_z)?$/m,
+    when: ({ commands, said }, standIn) => {
+      const runs = (name?: string): boolean => commands.some(({ program }) => program === name);
+      return runs(ALIASED[standIn]) && !runs(standIn) && !/o such file/.test(said);
+    },
+    issue: ({ subject, shell }) =>
+      `In ${shell} ${code(ALIASED[subject] ?? '')} is aliased to ${code(subject)}, which behaves differently`,
+    more: (standIn) => ({
+      advice: `${code(ALIASED[standIn] === 'cd' ? 'builtin cd' : `command ${ALIASED[standIn]}`)} runs the real one`,
+    }),
+  },
+  {
+    key: 'missing shell function',
+    sign: /^(\w{1,30}):(?:\d+:)? command not found: _\w{1,60}$/m,
+    when: ({ commands }, wrapper) => commands.some(({ program }) => program === wrapper),
+    issue: ({ subject }) =>
+      `In zsh ${code(subject)} is wrapped by a function whose helper is missing ("command not found")`,
+    more: (wrapper) => ({ key: `wrapped ${wrapper}`, advice: `${code(`command ${wrapper}`)} runs the real one` }),
+  },
+];
+
 const WINDOWS: Quirk[] = [
   {
     key: 'eaten backslashes',
@@ -169,9 +212,14 @@ const WINDOWS: Quirk[] = [
 ];
 
 /** A quirk is best mended by what is known about the shell, and not by whatever one session happened to try next. */
-const QUIRKS = [...ZSH, ...QUOTING, ...WINDOWS].map(
-  (quirk): KnownCause => ({ failureClass: 'shell_error', scope: 'global', remedy: () => undefined, ...quirk }),
-);
+const known = (quirks: Quirk[]): KnownCause[] =>
+  quirks.map((quirk) => ({ failureClass: 'shell_error', scope: 'global', remedy: () => undefined, ...quirk }));
+
+const ON_POSIX = known([...ZSH, ...QUOTING, ...ALIASES]);
+const ON_WINDOWS = known([...QUOTING, ...WINDOWS]);
 
 /** Ways in which this machine's shell differs from the one that the agent expects. */
-export const shellCauses: CauseReader = (failure) => readTable(QUIRKS, failure);
+export const shellCauses: CauseReader = (failure) => {
+  if (isOnWindows(failure.root) || inPowerShell(failure)) return readTable(ON_WINDOWS, failure);
+  return failure.typed === '' ? undefined : readTable(ON_POSIX, failure);
+};

@@ -28,27 +28,30 @@ export interface KnownCause extends Pick<Cause, 'failureClass' | 'scope' | 'advi
   more?: (subject: string, culprit: NamedCommand | undefined, failure: Failure) => Partial<Cause>;
 }
 
-export function readTable(table: KnownCause[], failure: Failure): Cause[] {
-  return table.flatMap(
-    ({ key, sign, by, when, issue, more, proof = 'sighting', odds = ODDS.high, ...rest }): Cause | [] => {
-      const found = signOf(failure, sign);
-      if (!found || when?.(failure, found.subject) === false) return [];
-      const { line, subject } = found;
-      const culprit = by
-        ? failure.commands.find((command) => by.test(titleOf(command)))
-        : (culpritOf(failure, line) ?? suspectsOf(failure)[0]);
-      if (by && !culprit) return [];
-      const command = code(culprit ? titleOf(culprit) : failure.call.tool);
-      return {
-        ...rest,
-        key: typeof key === 'string' ? key : key(subject),
-        issue: issue({ command, subject, shell: shellOf(failure), failure }),
-        diagnostic: line,
-        proof,
-        odds,
-        culprit,
-        ...more?.(subject, culprit, failure),
-      };
-    },
-  );
+function causeFrom(row: KnownCause, failure: Failure): Cause | [] {
+  const accused = row.by && failure.commands.find((command) => row.by?.test(titleOf(command)));
+  const found = row.by && !accused ? undefined : signOf(failure, row.sign);
+  if (!found || row.when?.(failure, found.subject) === false) return [];
+
+  const { key, issue, more, failureClass, scope, advice, cues, remedy, proof = 'sighting', odds = ODDS.high } = row;
+  const { line, subject } = found;
+  const culprit = accused ?? culpritOf(failure, line) ?? suspectsOf(failure)[0];
+  const command = code(culprit ? titleOf(culprit) : failure.call.tool);
+  return {
+    key: typeof key === 'string' ? key : key(subject),
+    issue: issue({ command, subject, shell: shellOf(failure), failure }),
+    diagnostic: line,
+    failureClass,
+    scope,
+    advice,
+    cues,
+    remedy,
+    proof,
+    odds,
+    culprit,
+    ...more?.(subject, culprit, failure),
+  };
 }
+
+export const readTable = (table: KnownCause[], failure: Failure): Cause[] =>
+  table.flatMap((row) => causeFrom(row, failure));

@@ -1,15 +1,18 @@
+import type { NamedCommand } from '../../work/commands.ts';
 import { type CauseReader, ODDS } from '../cause.ts';
 import { classBySigns, isWorkInProgress } from '../classes.ts';
 import { culpritOf, type Failure, suspectsOf } from '../failure.ts';
-import { isScaffolding, isUtility, titleOf } from '../programs.ts';
+import { flagsOf, isCosmetic, isScaffolding, isUtility, titleOf } from '../programs.ts';
 import { trial } from '../trials.ts';
 import { code, quoted } from '../wording.ts';
+import { routeOf } from './requests.ts';
 
 const MAX_TERSE_LINES = 2;
+const MAX_FLAGS = 2;
 
 /** Lines that say only that something went wrong, and lines that are no diagnostic at all. */
 const UNINFORMATIVE =
-  /^(?:FAIL\b|--- FAIL|hint|warn(?:ing)?|note|at |File "|Traceback|Require stack|throw |[$>#+|^-] |\[…\]|\d+ +\|)|exit(?:ed with)? (?:code|status)|ELIFECYCLE|task failed|^make.{0,4}: \*\*\*|^FAILURE: Build failed|BUILD FAIL|A complete log|^npm (?:error|ERR!) (?:code|path|errno|syscall|command|Lifecycle)|failed to push some refs|^Error:?$|^gh: Validation Failed \(HTTP \d+\)$|^\S*$/i;
+  /^(?:FAIL\b|--- FAIL|hint|warn(?:ing)?|note|at |File "|Traceback|Require stack|throw |[$>#+|^-] |\[…\]|\d+ +\|)|exit(?:ed with)? (?:code|status)|ELIFECYCLE|task failed|^make.{0,4}: \*\*\*|^FAILURE: Build failed|BUILD FAIL|A complete log|^npm (?:error|ERR!) (?:code|path|errno|syscall|command|Lifecycle)|failed to push some refs|^Error:?$|^(?:Found )?\d+ (?:errors?|warnings?)\b|^[=_-]{3}|^gh: Validation Failed \(HTTP \d+\)$|^\S*$/i;
 /** The diagnostic is on the next line. */
 const HEADING = /^(?:\* What went wrong|error during \w+|(?:rake|rails) aborted!):?$/;
 const ERROR_LINE =
@@ -43,6 +46,18 @@ function diagnosticOf({ said, commands }: Failure): string | undefined {
   return acting.length === 1 && lines.length <= MAX_TERSE_LINES ? lines.at(-1) : undefined;
 }
 
+/** Enough of a command to tell it from its kin. A compile error is about one target, so that is named too. */
+function outlineOf(command: NamedCommand, namesTarget: boolean): string {
+  const flags = flagsOf(command).filter((flag) => !isCosmetic(flag));
+  const target = namesTarget ? command.rest.findLast((arg) => /^[^-\s]\S*\/\w/.test(arg)) : undefined;
+  const route = routeOf(command);
+  return (
+    route
+      ? [command.program === 'gh' ? 'gh api' : 'curl', route]
+      : [titleOf(command), ...flags.slice(0, MAX_FLAGS), target ?? '']
+  ).join(' ');
+}
+
 /**
  * A cause that no table knows: one program's diagnostic, with its numbers and paths levelled. It is believed when a
  * changed call cured it with no edit between, or when it comes back in another session.
@@ -61,19 +76,19 @@ export const unlistedCause: CauseReader = (failure) => {
   )
     return undefined;
   const line = diagnosticOf(failure);
-  const quote = line && quoted(line.replace(/^\S{1,200}:\d+:\d+: /, ''));
-  if (!line || !quote) return undefined;
+  if (!line) return undefined;
+  const message = line.replace(/^\S{1,200}:\d+:\d+: /, '');
+  const quote = quoted(message);
   const culprit = culpritOf(failure, line) ?? suspectsOf(failure).find((command) => said.includes(titleOf(command)));
   if (!culprit || (isUtility(culprit) && !line.startsWith(`${culprit.program}:`))) return undefined;
-  const target = isUnfinished ? culprit.rest.findLast((arg) => /^[^-\s]\S*\/\w/.test(arg)) : undefined;
   return {
-    key: `error ${culprit.program} ${fingerprintOf(quote)}`,
+    key: `error ${culprit.program} ${fingerprintOf(quote ?? message)}`,
     failureClass,
-    issue: `${code([titleOf(culprit), target ?? ''].join(' '))} failed with ${quote}`,
+    issue: `${code(outlineOf(culprit, isUnfinished))} failed${quote ? ` with ${quote}` : ''}`,
     diagnostic: line,
     proof: 'remedy',
     odds: isUnfinished ? ODDS.low : ODDS.modest,
-    needsRemedy: isUnfinished || failureClass === 'network_error',
+    needsRemedy: isUnfinished || !quote || failureClass === 'network_error',
     culprit,
     fails: trial.exact(culprit),
   };

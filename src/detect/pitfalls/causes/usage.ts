@@ -68,6 +68,11 @@ export const unknownFlag: CauseReader = (failure) => {
   };
 };
 
+const lacking = (line: string): string =>
+  /no rule/i.test(line)
+    ? 'no rule to make target'
+    : `missing ${/recipe|task/i.exec(line)?.[0].toLowerCase() ?? 'script'}`;
+
 export const unknownSubcommand: CauseReader = (failure) => {
   const sign = signOf(failure, ...UNKNOWN_SUBCOMMAND);
   const word = sign?.subject.replace(/[.:]$/, '') ?? '';
@@ -80,13 +85,13 @@ export const unknownSubcommand: CauseReader = (failure) => {
   // A monorepo has other scripts in each of its packages.
   const place = isScript ? placeOf(failure.call, failure.root, culprit) : '';
   if (place === undefined) return undefined;
-  const typed = [culprit.program, ...before, word].join(' ');
+  const typed = [culprit.words[0], ...before, word].join(' ');
   return {
     key: isScript ? `script ${word} in ${place}` : `subcommand ${typed}`,
     failureClass: 'usage_error',
     scope: MACHINE_WIDE.test(culprit.program) ? 'global' : 'project',
     issue: isScript
-      ? `${code(typed)} is a missing script or task in ${folderName(place)}`
+      ? `${code(typed)} does not exist in ${folderName(place)} (${lacking(sign.line)})`
       : `${code(typed)} is an unknown command`,
     diagnostic: sign.line,
     proof: culprit.words[0]?.startsWith('/') ? 'recurrence' : 'sighting',
