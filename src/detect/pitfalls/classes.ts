@@ -27,6 +27,7 @@ const SIGNS: [FailureClass, RegExp][] = [
     'type_error',
     /\b(?:Type|Attribute|Name|Reference|NoMethod|Key|Index|Value)Error\b|error (?:TS|CS)\d|error\[[\w-]{1,40}\]|\.go:\d+:\d+: |:\d+(?::\d+)?: (?:fatal )?error\b|cannot find symbol|^e: |COMPILATION ERROR|Compilation (?:error|failed)|could not compile|is undefined or private|\[build failed\]|Failed to compile|^Type error|- error: /m,
   ],
+  ['test_failure', /^(?:\[[\w:-]{1,30}\] )?FAIL\b|Test failed\./m],
   ['service_unavailable', /ECONNREFUSED|onnection refused|Failed to connect to (?:localhost|127\.)/],
   [
     'network_error',
@@ -34,7 +35,10 @@ const SIGNS: [FailureClass, RegExp][] = [
   ],
   ['timeout_error', /timed out|Timeout(?:Error| \d)|deadline exceeded/],
   ['auth_error', /Unauthorized|(?:HTTP|status code) 40[13]|[Aa]uthentication (?:failed|required)|Bad credentials/],
-  ['permission_denied', /ermission denied|EACCES|EPERM|peration not permitted|Access (?:is )?denied|Forbidden/],
+  [
+    'permission_denied',
+    /ermission denied|EACCES|EPERM|Read-only file system|peration not permitted|Access (?:is )?denied|Forbidden/,
+  ],
   ['command_not_found', /command not found|is not recognized as/],
   [
     'file_not_found',

@@ -1,4 +1,5 @@
 import { type CauseReader, ODDS } from '../cause.ts';
+import { classBySigns } from '../classes.ts';
 import { type Failure, signOf, suspectsOf } from '../failure.ts';
 import { trial } from '../trials.ts';
 import { code, quoted } from '../wording.ts';
@@ -94,7 +95,11 @@ const SETUP: KnownCause[] = [
     failureClass: 'environment_error',
     issue: ({ command, subject }) => `${command} needs ${code(subject)}, which is not set in the shell`,
     proof: 'remedy',
-    more: disprovedByRerun,
+    // Tests log missing variables on purpose.
+    more: (_, culprit, { said }) => ({
+      fails: culprit && trial.exact(culprit),
+      needsRemedy: classBySigns(said) === 'test_failure',
+    }),
   },
   {
     key: 'runtime version',

@@ -124,7 +124,7 @@ const BUILT_IN =
 
 /** A one-off script that guesses at an API. In the project's own code the same error is work in progress. */
 export const guessedMember: CauseReader = ({ said, typed, commands }) => {
-  const [match] = NO_MEMBER.flatMap((sign) => sign.exec(said)?.groups ?? []);
+  const match = NO_MEMBER.map((sign) => sign.exec(said)?.groups).find(Boolean);
   const { owner = '', name = '' } = match ?? {};
   const culprit = commands.find(
     (command) => /^(?:python|ruby|rails|php|uv|poetry|bundle|docker)/.test(command.program) && !checkKindOf(command),
