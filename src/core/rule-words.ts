@@ -21,7 +21,7 @@ const GRAMMAR = {
   end: '. ! 。',
   or: 'or nor',
   because: 'because since otherwise',
-  to: 'to into than over',
+  to: 'to into than over then',
   in: 'in for on inside within when whenever while if during',
   before: 'before',
   after: 'after once',

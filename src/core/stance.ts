@@ -8,7 +8,7 @@ export interface Stance {
   refused: string[][];
   /** Where or when it applies, each term behind its kind: `in:test`, `before:commit`, `unless:ask`. */
   occasion: string[];
-  /** The term after "to" or "into", which alone tells "main into dev" from "dev into main". */
+  /** What the order of its words adds, such as the term after "into", which tells "main into dev" from "dev into main". */
   goal?: string;
 }
 
@@ -81,6 +81,8 @@ function readStance(text: string): Stance {
     else if (role === 'pause' || role === 'end' || role === 'always')
       [side, when, subject] = [wanted, undefined, wanted.length];
 
+    // "Tabs in Go, spaces in YAML": which term goes with which occasion matters.
+    if (role === 'in' && occasion[0] && subject > 0) goal ??= `${wanted[0]} ${occasion[0]}`;
     if (when) occasion.push(...terms.map((term) => `${when}:${term}`));
     else side.push(...terms);
   }

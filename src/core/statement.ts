@@ -25,7 +25,7 @@ const MEASURE =
   \d+ ?(?:%|spaces?|chars?|characters?|columns?|lines?|words?|seconds?|minutes?)`);
 
 const ONE_OFF =
-  wordsLike(`for now, for the (?:moment|time being), (?:just )?this (?:one )?(?:time|once), just once, one-off
+  wordsLike(`for now, for the (?:moment|time being), (?:just )?this (?:one )?(?:time|once), just once, as a one-off
   (?:for|in|on|with|during) this (?:one|case|task|session|change|fix|pr|commit|run|step|ticket|issue|conversation|chat)
   (?:just|only) (?:for )?(?:this|here|today), for today, today only, right now, temporar(?:y|ily), as an exception
   make an exception, exceptionally, (?:not|n't)\\b[^.,;]{0,40} yet, until (?:i|we) (?:say|tell|finish)

@@ -3,7 +3,7 @@ import type { Finding } from '../core/finding.ts';
 import type { Rule } from '../core/kinds/rule.ts';
 import type { Session } from '../core/session.ts';
 import { isOneOff } from '../core/statement.ts';
-import { plainWording } from '../core/wording.ts';
+import { openingWith, plainWording } from '../core/wording.ts';
 import { type Clause, clauseOpening, isQuestion, sharesNegation } from './rules/clause.ts';
 import { ruleFinding } from './rules/finding.ts';
 import { apartFrom } from './rules/lists.ts';
@@ -20,10 +20,8 @@ const MIN_CHARS = 8;
 /** Ranks the wordings of one habit: the one that stands best on its own becomes its text. */
 const CONFIDENCE = { dependent: 0.05, plain: 0.1, manner: 0.15 };
 
-const NEXT_ORDER = new RegExp(
-  `(?:[,;] | [-–—] |,? (?:and|but|then|and then) )(?=(?:please |also |then |always |never |don'?t )?${VERB} |don'?t |never |no )`,
-  'gi',
-);
+const JOINT = /,? (?:and then|and|but|then) |[,;] | [-–—] /gi;
+const OPENS_ORDER = openingWith(`(?:please |also |then |always )?${VERB}, don'?t, do not, never, no`);
 /** "Add the export on a feature branch": the instruction is only a phrase at the end of the request. */
 const HOW = / ((?:in|on|with|using|via|without|as) (?:an? |the )?[\w-]+(?: [\w-]+){1,2})[.!]*$/i;
 const NOT_LATIN = /(?![\p{sc=Latin}])\p{L}/u;
@@ -37,8 +35,9 @@ interface Mention {
 function partsOf(sentence: string): string[] {
   const parts: string[] = [];
   let start = 0;
-  for (const { index, 0: joint } of masked(sentence).matchAll(NEXT_ORDER)) {
-    if (sharesNegation(sentence.slice(start, index) + joint, sentence.slice(index + joint.length))) continue;
+  for (const { index, 0: joint } of masked(sentence).matchAll(JOINT)) {
+    const rest = sentence.slice(index + joint.length);
+    if (!OPENS_ORDER.test(rest) || sharesNegation(sentence.slice(start, index) + joint, rest)) continue;
     parts.push(sentence.slice(start, index));
     start = index + joint.length;
   }

@@ -37,6 +37,8 @@ const PAIRS = {
     ['Never use tabs', 'Use tabs in Makefiles'],
     ['Never commit without asking', 'Always commit after each task'],
     ['Merge main into develop', 'Merge develop into main'],
+    ['Build, then test', 'Test, then build'],
+    ['Use tabs in Go, spaces in YAML', 'Use spaces in Go, tabs in YAML'],
     ['Never use npm, yarn or bun', 'Use yarn'],
     ['Keep lines under 80 characters', 'Keep lines under 100 characters'],
   ],
@@ -82,6 +84,7 @@ it.each([
   ['这次直接提交', true],
   ['never commit temporary files', false],
   ['use pnpm, and not just this time', false],
+  ['never keep one-off scripts', false],
   ['from now on use npm', false],
   ['use npm in this repo', false],
 ])('"%s" is a one-off: %s', (message, expected) => {

@@ -36,6 +36,8 @@ describe('a clear rule is trusted, in its own words', () => {
     'You must run the formatter before every commit',
     'When I say ship it, commit and push',
     'Always send me the link to the PR',
+    'Never use npm. Use pnpm instead.',
+    "Don't use em dashes. Ever.",
     'Only push when I tell you to',
     'Stop adding comments to obvious code',
     'Use pathlib for all file paths in scripts',

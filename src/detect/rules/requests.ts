@@ -1,4 +1,4 @@
-import { anyOf, wordsLike } from '../../core/wording.ts';
+import { anyOf } from '../../core/wording.ts';
 import { masked } from './sentences.ts';
 import { MEMORY } from './vocabulary.ts';
 

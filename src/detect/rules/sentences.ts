@@ -1,4 +1,7 @@
 const ABBREVIATION = /\b(?:e\.g|i\.e|etc|vs|n\.b)\.$/i;
+/** "Never use npm. Use pnpm instead." is one rule. */
+const BAN = /^(?:never|do not|don.?t) /i;
+const AFTERTHOUGHT = /^(?:ever|use [^.?]{1,60} instead)(?:[.!]|$)/i;
 const QUOTED = /`[^`]{1,200}`|"[^"]{1,400}"|“[^”]{1,400}”/g;
 
 /** The text with what it quotes blotted out, at the same length, so that no pattern finds words there. */
@@ -11,6 +14,7 @@ export function sentencesOf(line: string): string[] {
   for (const { index, 0: mark } of masked(line).matchAll(/[.!?]\)? |\.\.(?=[a-z]{2})|[。！？]/g)) {
     const end = index + mark.length;
     if (ABBREVIATION.test(line.slice(Math.max(0, index - 5), index + 1))) continue;
+    if (BAN.test(line.slice(start, start + 10)) && AFTERTHOUGHT.test(line.slice(end, end + 80))) continue;
     sentences.push(line.slice(start, end));
     start = end;
   }

@@ -1,3 +1,4 @@
+import { sumOf } from '../../core/collections.ts';
 import { isOneOff } from '../../core/statement.ts';
 import { type Case, type Grounds, isClear } from './clarity.ts';
 import type { Clause } from './clause.ts';
@@ -44,19 +45,21 @@ const POINTS: Record<keyof Grounds, number> = {
   aboutProduct: -1.5,
 };
 
+const GROUNDS = Object.keys(POINTS) as (keyof Grounds)[];
+
 const OBJECTION = /^(?:no+|nope|wrong|stop|again|ugh)\b/i;
 
-export function judge(clause: Clause, { stopped, keep, ...setting }: Setting): Verdict {
+export function judge(clause: Clause, { stopped, keep, inBrief, besideTask, programs }: Setting): Verdict {
   if (isOneOff(clause.before + clause.text)) return { weight: 0, isClear: false };
-  const it: Case = {
-    ...clause,
-    ...signalsOf(clause),
-    ...setting,
+  // Spreading objects of this size into a new one is several times slower.
+  const it: Case = Object.assign(signalsOf(clause), clause, {
     dictated: keep === 'clause',
     toBeKept: keep === 'message',
     corrects: stopped || OBJECTION.test(clause.before),
-  };
-  let weight = FORM_POINTS[clause.form];
-  for (const name of Object.keys(POINTS) as (keyof Grounds)[]) if (it[name]) weight += POINTS[name];
+    inBrief,
+    besideTask,
+    programs,
+  });
+  const weight = FORM_POINTS[clause.form] + sumOf(GROUNDS, (name) => (it[name] ? POINTS[name] : 0));
   return { weight, isClear: isClear(it) };
 }
