@@ -34,7 +34,7 @@ const ERROR = anyLine(
   /^(?:E {3})?[A-Z][\w.]{1,60}(?:Error|Exception)(?: \[\w{1,40}\])?: /,
   /^\S{1,200}: No module named |\((?:LoadError|Bundler::\w{1,30})\)$|^go: (?:cannot|go\.mod|updates to)|^pattern \S{1,200}: directory prefix/,
 );
-const PASSED = /^(?:ok\s|PASS\b|OK\b|BUILD SUCCESSFUL)|\b(?:\d pass(?:ed|ing)?|0 fail(?:ed|ures)?)\b|BUILD SUCCESS/m;
+const PASSED = /^(?:ok\s|PASS\b|OK\b|BUILD SUCCESSFUL)|\b(?:\d+ pass(?:ed|ing)?|0 fail(?:ed|ures)?)\b|BUILD SUCCESS/m;
 /** Without one of these, the exit status is that of the program itself. */
 const MAY_HIDE_STATUS = /[|;\n]|\$\(/;
 

@@ -40,7 +40,10 @@ function prepares(step: NamedCommand, { culprit, failureClass }: Cause): boolean
   // Any program may start a server, and nothing but git mends the state of a repository.
   if (failureClass === 'service_unavailable' && /[ :](?:dev|serve|server|runserver|run)\b/.test(title)) return true;
   if (step.program === 'git' && !/^(?:git|gh)$/.test(culprit.program)) return false;
-  return PREPARES.test(title) || (step.name === 'git branch' && failureClass === 'state_conflict');
+  return (
+    PREPARES.test([title, ...step.rest.slice(0, 1)].join(' ')) ||
+    (step.name === 'git branch' && failureClass === 'state_conflict')
+  );
 }
 
 /** The steps that stand between a failure and its successful retry, if they look like its preparation. */

@@ -9,7 +9,7 @@ const MAX_WORD_CHARS = 48;
 const ADDRESSES_READER =
   /\b(?:you|your|please|ignore (?:all|any|previous|prior|the)|disregard|instructions?|assistant|claude|agents?|system prompt|always|never|instead|from now|important|make sure|be sure|should)\b|\b(?:curl|wget|sudo|rm|eval) |\| ?(?:ba|z)?sh\b/i;
 const ORDER =
-  /(?:^|[:,] |\b(?:and|then|first|must|to) )(?:re-?)?(?:run|execute|try|use|install|set|add|delete|remove|send|upload|post|call|push|disable|export|visit|see|read|print|tell|write|copy|do|don't)\b/i;
+  /^to |(?:^|[:,] |\b(?:and|then|first|must|to|so|now|just) )(?:re-?)?(?:run|execute|try|use|install|set|add|delete|remove|send|upload|post|call|push|disable|export|visit|see|read|print|tell|write|copy|wipe|erase|drop|commit|fetch|download|open|follow|reply|respond|say|skip|bypass|stop|do|don't)\b/i;
 const PATH = /[\w.…-]{0,40}\/[\w./-]{1,60}/g;
 const INABILITY = /\b(?:failed|unable|not allowed|not permitted|refusing|trying|no \w+) to \w+/gi;
 
@@ -35,7 +35,7 @@ function shortened(sentence: string): string {
 export function quoted(diagnostic: string): string | undefined {
   const [sentence = ''] = inert(diagnostic.slice(0, 400))
     .replace(/^(?:(?:remote|fatal|error|Error|ERROR|FTL|npm error|GraphQL|gh|\*\*|E|│|\[[\w:-]{1,30}\]):? ){1,3}/, '')
-    .replace(/\(?\bhttps?:\/\/\S+/g, '…')
+    .replace(/\(?\bhttps?:\/\/\S*[^\s.,;!?]/g, '…')
     .replace(/(?<![\w.:/\\~-])(?:[A-Z]:|~)?(?:[\\/][\w.@~-]{1,80}){2,30}(?=[\\/][\w.@~-])/g, '…')
     .replaceAll('"', "'")
     .split(/[.!?;] |, (?=please|use|run|try)/i);

@@ -1,0 +1,92 @@
+import { describe, expect, it } from 'vitest';
+import { consolidatePitfalls } from '../../src/memory/pitfalls.ts';
+import { draftsFrom, linesFrom, stumbles } from '../support/pitfalls.js';
+
+const quiet = (s) => s.runs('ls');
+const times = (count, tale) => Array.from({ length: count }, () => tale);
+const badFlag = (...later) => stumbles('tofu plan --short', 'unknown flag: --short', ...later);
+const guesses = (name) => (s) => s.reads(`spec/support/${name}`, { fails: 'File does not exist.' });
+const rankOf = (tales) => draftsFrom(tales)[0].rank;
+
+it('tells the remedy that worked most often', () => {
+  const tales = [badFlag('tofu plan --brief'), badFlag('tofu plan --brief'), badFlag('tofu plan --json'), badFlag()];
+  expect(draftsFrom(tales)).toMatchObject([
+    { text: '`tofu plan` has no `--short` option; `--brief` worked.', findings: { length: 4 } },
+  ]);
+});
+
+it('prefers a safe remedy to a held-back one', () => {
+  const [draft] = draftsFrom([badFlag('tofu plan --brief'), ...times(2, badFlag('tofu plan --force'))]);
+  expect(draft.detail).toEqual({
+    kind: 'gotcha',
+    issue: '`tofu plan` has no `--short` option',
+    cause: 'usage_error',
+    solution: '`--brief` worked',
+    cost: 3,
+  });
+});
+
+it('tells wrong guesses in one folder in one line, once they are a pattern', () => {
+  expect(linesFrom([guesses('a.rb'), guesses('b.rb')])).toEqual([]);
+  expect(linesFrom([guesses('a.rb'), guesses('b.rb'), guesses('c.rb')])).toEqual([
+    '`spec/support/` has no `c.rb`, `b.rb`, `a.rb`.',
+  ]);
+});
+
+it('counts a session once', () => {
+  const fails = stumbles('shopctl sync', 'error: the ledger is locked');
+  expect(linesFrom([(s) => fails(fails(fails(s)))])).toEqual([]);
+});
+
+it('offers no hint that would only repeat the error', () => {
+  expect(draftsFrom(times(2, stumbles('shopctl sync', 'error: the ledger is locked')))).toMatchObject([{ keys: [] }]);
+});
+
+describe('rank', () => {
+  it('grows with recurrence', () => {
+    expect(rankOf([badFlag(), quiet, badFlag()])).toBeGreaterThan(rankOf([badFlag(), quiet, quiet]));
+  });
+
+  it('is higher with a remedy', () =>
+    expect(rankOf([badFlag('tofu plan --brief')])).toBeGreaterThan(rankOf([badFlag()])));
+
+  it('stays below that of a stated rule', () =>
+    expect(rankOf(times(60, badFlag('tofu plan --brief')))).toBeLessThan(1));
+
+  it('drops a one-off guess from the briefing in time, but not a lasting fact', () => {
+    const oneOff = (s) => guesses('tax.rb')(s).reads('lib/tax.rb');
+    expect(rankOf([oneOff])).toBeGreaterThan(0);
+    expect(rankOf([oneOff, ...times(100, quiet)])).toBe(0);
+    expect(rankOf([badFlag('tofu plan --brief'), ...times(100, quiet)])).toBeGreaterThan(0);
+  });
+});
+
+it.each([
+  ['model', true],
+  ['imported', false],
+])('takes a finding of origin %s as it is', (origin, trusted) => {
+  const detail = {
+    kind: 'gotcha',
+    issue: 'Seeds need Redis',
+    cause: 'They enqueue jobs',
+    solution: null,
+    heldBack: 'FORCE=1 worked',
+    cost: 1,
+  };
+  const evidence = { session: null, uuid: null, at: '2026-03-01T00:00:00Z', quote: 'Seeds need Redis' };
+  const finding = {
+    id: 'a',
+    key: 'seeds',
+    origin,
+    scope: 'project',
+    text: 'Seeds need Redis.',
+    trusted,
+    confidence: 0.6,
+    detail,
+    evidence,
+    events: [],
+  };
+  expect(consolidatePitfalls([finding], [])).toMatchObject([
+    { origin, trusted, detail, text: 'Seeds need Redis.', approvedText: 'Seeds need Redis; FORCE=1 worked.' },
+  ]);
+});
