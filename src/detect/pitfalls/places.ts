@@ -1,4 +1,4 @@
-import { pathWithin, portablePath, resolvePath } from '../../core/paths.ts';
+import { pathWithin, resolvePath } from '../../core/paths.ts';
 import type { ToolUse } from '../../core/session.ts';
 import { commandsOf, type NamedCommand } from '../work/commands.ts';
 
