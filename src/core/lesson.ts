@@ -79,7 +79,7 @@ export type Lesson = z.infer<typeof Lesson>;
 
 /** As much of a lesson as a hook needs, kept apart so that hooks never read evidence. */
 export interface Card
-  extends Pick<Lesson, 'id' | 'kind' | 'origin' | 'status' | 'scope' | 'text' | 'frequency' | 'pinned'> {
+  extends Pick<Lesson, 'id' | 'kind' | 'origin' | 'status' | 'scope' | 'text' | 'frequency' | 'pinned' | 'source'> {
   /** Its claim on the briefing's budget, higher first. Zero keeps it out, for prompts and failures to bring in. */
   rank: number;
   /** The failures that it answers. */

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { EventBody, EventHead, TraceEvent } from '../core/event.ts';
+import { hashOf } from '../core/hash.ts';
 import { notesIn } from '../core/note.ts';
 import { taggedIds } from '../core/tag.ts';
 import { readCallInput } from './call-input.ts';
@@ -112,10 +112,7 @@ function bodiesOf(record: TranscriptRecord, state: ReaderState): EventBody[] {
 /** A record without a uuid is known by its content: with its time if it is a message, else within its session. */
 function contentId(body: EventBody, at: string, state: ReaderState): string {
   const place = body.kind === 'words' ? at : state.session;
-  return createHash('sha256')
-    .update(`${place}${JSON.stringify(body)}`)
-    .digest('base64url')
-    .slice(0, 22);
+  return hashOf(place, JSON.stringify(body));
 }
 
 function isoTime(timestamp: string | undefined): string | undefined {

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { HookPayload, HookReply } from '../hook.ts';
+import { Status } from '../lesson.ts';
+import { Project } from '../project.ts';
+import { type Endpoints, InProject, NoInput } from './endpoint.ts';
+
+export const DaemonStatus = z.object({
+  version: z.string(),
+  /** Null when a command answered for itself. */
+  daemon: z.object({ pid: z.number(), since: z.string() }).nullable(),
+  home: z.string(),
+  transcripts: z.string(),
+  lastReadAt: z.string().nullable(),
+  projects: z.number(),
+  sessions: z.number(),
+  liveSessions: z.number(),
+  userMessages: z.number(),
+  toolCalls: z.number(),
+  skippedLines: z.number(),
+  skipped: z.array(z.object({ path: z.string(), count: z.number(), reason: z.string() })),
+  lessons: z.record(Status, z.number()),
+  experience: z.object({ points: z.number(), reached: z.array(z.number()), next: z.number().nullable() }),
+  failedJobs: z.number(),
+  jobFailures: z.array(z.object({ type: z.string(), subject: z.string(), attempts: z.number(), error: z.string() })),
+  faults: z.array(z.string()),
+});
+export type DaemonStatus = z.infer<typeof DaemonStatus>;
+
+export const daemonEndpoints = {
+  'POST /v1/hook': {
+    summary: "Answer one of Claude Code's hooks, given its payload as it is",
+    input: HookPayload,
+    output: HookReply,
+  },
+  'POST /v1/sync': {
+    summary: 'Return once everything on disk, and every ended session, has been learned from',
+    input: NoInput,
+    output: DaemonStatus,
+  },
+  'POST /v1/refold': {
+    summary:
+      'Derive all lessons again from the stored trace and journal, without reading a transcript or calling a model',
+    input: NoInput,
+    output: DaemonStatus,
+  },
+  'GET /v1/status': { summary: 'Counts and health, across all projects', input: NoInput, output: DaemonStatus },
+  'GET /v1/progress': {
+    summary: 'How far reading has got',
+    input: NoInput,
+    output: z.object({ bytesRead: z.number(), bytesLeft: z.number(), sessionsLeft: z.number() }),
+  },
+  'GET /v1/projects': {
+    summary: 'List the projects',
+    input: NoInput,
+    output: z.object({ projects: z.array(Project) }),
+  },
+  'GET /v1/context': {
+    summary: 'What a new session would be told as it starts, and at its first `prompt`. Nothing is logged as delivered',
+    input: InProject.extend({ prompt: z.string().optional() }),
+    output: z.object({
+      project: z.string().nullable(),
+      text: z.string(),
+      tokens: z.number(),
+      lessons: z.array(z.number()),
+    }),
+  },
+} satisfies Endpoints;

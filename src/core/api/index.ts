@@ -1,0 +1,20 @@
+import type { z } from 'zod';
+import { daemonEndpoints } from './daemon.ts';
+import { lessonEndpoints } from './lessons.ts';
+import { searchEndpoints } from './search.ts';
+
+export const ENDPOINTS = {
+  ...daemonEndpoints,
+  ...lessonEndpoints,
+  ...searchEndpoints,
+};
+
+export type Route = keyof typeof ENDPOINTS;
+
+/** What a client sends, what the handler gets once that is parsed, and what it answers. */
+export type Input<Of extends Route> = z.input<(typeof ENDPOINTS)[Of]['input']>;
+export type Parsed<Of extends Route> = z.output<(typeof ENDPOINTS)[Of]['input']>;
+export type Output<Of extends Route> = z.output<(typeof ENDPOINTS)[Of]['output']>;
+
+/** A typed call to the API, however it travels. */
+export type Api = <Of extends Route>(route: Of, input: Input<Of>) => Promise<Output<Of>>;

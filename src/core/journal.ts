@@ -1,0 +1,26 @@
+import type { Finding } from './finding.ts';
+import type { Scope, Status } from './lesson.ts';
+
+export interface Edit {
+  text?: string;
+  pinned?: boolean;
+  scope?: Scope;
+  status?: Status;
+  /** Lets a held-back remedy be told. */
+  approved?: boolean;
+}
+
+/** Everything that shapes lessons and is not in a transcript. */
+export type Action =
+  /** Findings from outside the detectors. `folder` places them in a project; null, in none. */
+  | { type: 'findings'; folder: string | null; findings: Finding[] }
+  | { type: 'edit'; lesson: number; edit: Edit }
+  /** Takes findings that were wrongly merged out of a lesson. */
+  | { type: 'split'; lesson: number; findings: string[] }
+  /** What a look at the repository showed: `misfit` says what is gone, or is null when the lesson fits again. */
+  | { type: 'inspection'; lesson: number; misfit: string | null }
+  | { type: 'undo'; lesson: number; entry: number };
+
+export type Entry = Action & { id: number; at: string };
+
+export type EntryOf<Type extends Action['type']> = Extract<Entry, { type: Type }>;

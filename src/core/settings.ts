@@ -1,0 +1,24 @@
+import { z } from 'zod';
+
+const whole = (least: number, fallback: number, meaning: string): z.ZodDefault<z.ZodInt> =>
+  z.int().min(least).default(fallback).describe(meaning);
+
+export const Settings = z.strictObject({
+  briefingTokens: whole(0, 600, 'The most that the briefing at the start of a session may take'),
+  agentNotes: z
+    .boolean()
+    .default(true)
+    .describe('Ask the agent to note lasting rules and hard-won facts, and read its notes'),
+  exclude: z.array(z.string().min(1)).default([]).describe('Projects to leave alone: names, paths or globs'),
+  quietMinutes: whole(1, 15, 'A session is complete after this long without a new line'),
+  rulesPerSession: whole(0, 5, 'New rules that one session may activate; the rest await review'),
+  fadeAfterSessions: whole(1, 5, 'An unverified inferred rule goes dormant after this many sessions without evidence'),
+  halfLifeDays: whole(1, 180, "A lesson's confidence halves after this many days without evidence"),
+  evidenceToJudge: z
+    .number()
+    .gt(1)
+    .default(10)
+    .describe('The likelihood ratio at which a lesson is verified, or retired'),
+  traceDays: whole(1, 30, "How long a session's trace is kept in full"),
+});
+export type Settings = z.infer<typeof Settings>;

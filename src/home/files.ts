@@ -1,0 +1,61 @@
+import * as fs from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { codeOf, messageOf, Problem } from '../core/errors.ts';
+
+const MAX_LINKS = 40;
+
+/** Decodes text as editors save it: UTF-8 or, with a byte order mark, UTF-16. The mark is dropped. */
+export function decodeText(bytes: Buffer): string {
+  const mark = bytes.toString('hex', 0, 2);
+  return new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8').decode(bytes);
+}
+
+/** Undefined when the file does not exist. */
+export function readBytes(path: string): Buffer | undefined {
+  try {
+    return fs.readFileSync(path);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+    throw new Problem('unreadable_file', `Cannot read ${path}: ${messageOf(error)}`);
+  }
+}
+
+export function readText(path: string): string | undefined {
+  const bytes = readBytes(path);
+  return bytes && decodeText(bytes);
+}
+
+/** Undefined for whatever cannot be looked at, such as a missing file or a loop of links. */
+export function statOf(path: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where a chain of links ends, even if nothing is there yet. */
+export function linkTarget(path: string): string {
+  let target = path;
+  for (let links = 0; fs.lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink(); links += 1) {
+    if (links === MAX_LINKS) throw new Problem('link_loop', `${path} is a loop of symbolic links.`);
+    target = resolve(fs.realpathSync(dirname(target)), fs.readlinkSync(target));
+  }
+  return target;
+}
+
+/** Replaces a file all at once, through any link to it. An existing file keeps its mode unless one is given. */
+export function writeAtomically(path: string, content: string | Buffer, mode?: number): void {
+  const target = linkTarget(path);
+  const draft = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
+  const keptMode = mode ?? statOf(target)?.mode;
+  try {
+    fs.mkdirSync(dirname(target), { recursive: true });
+    fs.writeFileSync(draft, content, { mode: keptMode, flush: true });
+    if (keptMode !== undefined) fs.chmodSync(draft, keptMode & 0o777);
+    fs.renameSync(draft, target);
+  } catch (error) {
+    if (statOf(draft)) fs.rmSync(draft);
+    throw new Problem('unwritable_file', `Cannot write ${path}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,66 @@
+import { chmodSync, mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { messageOf, Problem } from '../core/errors.ts';
+
+const DEFAULT_PORT = 7439;
+
+export interface Home {
+  /** Ours: nothing outside it is written without being asked for. */
+  folder: string;
+  database: string;
+  settings: string;
+  lock: string;
+  log: string;
+  token: string;
+  /** Where a running daemon says how to reach it. */
+  address: string;
+  socket: string;
+  /** Gives the hooks' curl the address and token, which keeps both out of transcripts. */
+  curlConfig: string;
+  user: string;
+  claude: string;
+  projects: string;
+}
+
+export function expandHome(path: string, user: string): string {
+  return path.replace(/^~(?=\/|$)/, () => user);
+}
+
+export function homeFrom(env: NodeJS.ProcessEnv): Home {
+  const user = env.HOME || homedir();
+  const folder = resolve(expandHome(env.SAIDONCE_HOME || '~/.saidonce', user));
+  const claude = resolve(expandHome(env.CLAUDE_CONFIG_DIR || '~/.claude', user));
+  return {
+    folder,
+    database: join(folder, 'saidonce.db'),
+    settings: join(folder, 'config.json'),
+    lock: join(folder, 'lock'),
+    log: join(folder, 'daemon.log'),
+    token: join(folder, 'token'),
+    address: join(folder, 'daemon.json'),
+    socket: join(folder, 'daemon.sock'),
+    curlConfig: join(folder, 'hook.curlrc'),
+    user,
+    claude,
+    projects: join(claude, 'projects'),
+  };
+}
+
+export function portFrom({ SAIDONCE_PORT: port }: NodeJS.ProcessEnv): number {
+  if (!port) return DEFAULT_PORT;
+  if (/^\d+$/.test(port) && Number(port) <= 65_535) return Number(port);
+  throw new Problem('bad_port', `SAIDONCE_PORT is "${port}", but must be a number from 0 to 65535.`, 400);
+}
+
+export function createHome({ folder }: Home): void {
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    chmodSync(folder, 0o700);
+  } catch (error) {
+    throw new Problem(
+      'bad_home',
+      `Cannot use ${folder} (${messageOf(error)}). Set SAIDONCE_HOME to a folder of your own.`,
+    );
+  }
+}

@@ -1,0 +1,45 @@
+import type { Sql } from './sql.ts';
+
+/** Which lesson each finding was last part of. This is how a lesson keeps its id through a refold. */
+export class Anchors {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  /** An id that another fold's lesson holds is not on offer. */
+  lessonOf(finding: string, fold: string): number | undefined {
+    return this.#sql.value(
+      `SELECT lesson FROM anchors
+       WHERE finding = ? AND NOT EXISTS (SELECT 1 FROM lessons WHERE id = lesson AND fold != ?)`,
+      finding,
+      fold,
+    );
+  }
+
+  /** The lesson that holds a finding now. */
+  holderOf(finding: string): number | undefined {
+    return this.#sql.value(
+      `SELECT coalesce((SELECT lesson FROM aliases WHERE alias = anchors.lesson), lesson) FROM anchors WHERE finding = ?`,
+      finding,
+    );
+  }
+
+  findingsOf(lesson: number): string[] {
+    return this.#sql.column('SELECT finding FROM anchors WHERE lesson = ?', lesson);
+  }
+
+  /** The highest id ever given. It is kept apart from the anchors, which `forget` removes. */
+  lastId(): number {
+    return Number(this.#sql.value(`SELECT value FROM meta WHERE name = 'lastLessonId'`) ?? 0);
+  }
+
+  setLastId(id: number): void {
+    this.#sql.run(`REPLACE INTO meta (name, value) VALUES ('lastLessonId', ?)`, String(id));
+  }
+
+  set(finding: string, lesson: number): void {
+    this.#sql.run('REPLACE INTO anchors (finding, lesson) VALUES (?, ?)', finding, lesson);
+  }
+}

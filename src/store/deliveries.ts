@@ -1,0 +1,39 @@
+import type { Delivery } from '../core/delivery.ts';
+import type { Sql } from './sql.ts';
+
+const DELIVERY = `json_object(
+  'at', at, 'session', session, 'agent', agent, 'hook', hook, 'fresh', json(iif(fresh, 'true', 'false')), 'callId', call_id,
+  'lessons', json(lessons), 'remarks', json(remarks), 'tokens', tokens, 'milliseconds', milliseconds)`;
+
+export class Deliveries {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  add(delivery: Delivery): void {
+    this.#sql.run(
+      `INSERT INTO deliveries (at, session, agent, hook, fresh, call_id, lessons, remarks, tokens, milliseconds)
+       VALUES (@at, @session, @agent, @hook, @fresh, @callId, @lessons, @remarks, @tokens, @milliseconds)`,
+      {
+        ...delivery,
+        fresh: Number(delivery.fresh),
+        lessons: JSON.stringify(delivery.lessons),
+        remarks: JSON.stringify(delivery.remarks),
+      },
+    );
+  }
+
+  /** Oldest first, subagents' too. */
+  toSession(session: string): Delivery[] {
+    return this.#sql.documents(`SELECT ${DELIVERY} FROM deliveries WHERE session = ? ORDER BY id`, session);
+  }
+
+  /** When each lesson matched a prompt, oldest first. */
+  promptMatches(): { lesson: number; at: string }[] {
+    return this.#sql.rows(
+      `SELECT value AS lesson, at FROM deliveries, json_each(lessons) WHERE hook = 'UserPromptSubmit' ORDER BY at`,
+    );
+  }
+}

@@ -1,0 +1,124 @@
+import type { ReaderState } from '../transcript/events.ts';
+import type { Sql } from './sql.ts';
+
+/** How far a transcript has been read. */
+export interface Checkpoint {
+  offset: number;
+  /** Line ends before the offset. */
+  lines: number;
+  /** A hash of the first bytes and of those before the offset, which tells an append from a rewrite. */
+  seal: string;
+  /** The offset is inside a line that was too long. */
+  skipping: boolean;
+  skipped: number;
+  firstSkip?: string;
+  firstAt?: string;
+  reader: ReaderState;
+}
+
+export interface FileStamp {
+  size: number;
+  modifiedAt: number;
+}
+
+export interface FileState extends FileStamp {
+  path: string;
+  thread: string;
+  torn: boolean;
+  checkpoint: Checkpoint;
+}
+
+export interface SessionFile {
+  id: number;
+  thread: string;
+  folder: string | null;
+  firstAt: string | null;
+  lastAt: string | null;
+}
+
+export interface SkippedLines {
+  path: string;
+  count: number;
+  reason: string;
+}
+
+export class Files {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  stampsUnder(folder: string): Map<string, FileStamp> {
+    const rows = this.#sql.rows<FileStamp & { path: string }>(
+      `SELECT path, size, modified_at AS modifiedAt FROM files WHERE path > @folder || '/' AND path < @folder || '0'`,
+      { folder },
+    );
+    return new Map(rows.map((row) => [row.path, row]));
+  }
+
+  checkpointOf(path: string): Checkpoint | undefined {
+    return this.#sql.documents<Checkpoint>(
+      'SELECT checkpoint FROM files WHERE path = ? AND checkpoint IS NOT NULL',
+      path,
+    )[0];
+  }
+
+  ofSession(session: string): SessionFile[] {
+    return this.#sql.rows(
+      'SELECT id, thread, folder, first_at AS firstAt, last_at AS lastAt FROM files WHERE session = ? ORDER BY thread, path',
+      session,
+    );
+  }
+
+  sessions(): string[] {
+    return this.#sql.column('SELECT DISTINCT session FROM files');
+  }
+
+  /** Returns the file's id. */
+  save({ checkpoint, torn, ...file }: FileState): number {
+    const { reader, firstAt = null, firstSkip = null, skipped } = checkpoint;
+    return Number(
+      this.#sql.value(
+        `INSERT INTO files (path, session, thread, folder, first_at, last_at, size, modified_at, checkpoint, skipped, first_skip, torn)
+         VALUES (@path, @session, @thread, @folder, @firstAt, @lastAt, @size, @modifiedAt, @checkpoint, @skipped, @firstSkip, @torn)
+         ON CONFLICT (path) DO UPDATE SET
+           session = iif(@session = '', session, @session), folder = coalesce(folder, @folder),
+           first_at = coalesce(first_at, @firstAt), last_at = coalesce(@lastAt, last_at), size = @size,
+           modified_at = @modifiedAt, checkpoint = @checkpoint, skipped = @skipped, first_skip = @firstSkip, torn = @torn
+         RETURNING id`,
+        {
+          ...file,
+          session: reader.session,
+          folder: reader.folder ?? null,
+          lastAt: reader.lastAt ?? null,
+          checkpoint: JSON.stringify(checkpoint),
+          firstAt,
+          firstSkip,
+          skipped,
+          torn: Number(torn),
+        },
+      ),
+    );
+  }
+
+  /** Has the session's files read again from the start. Returns their paths. */
+  rewind(session: string): string[] {
+    return this.#sql.column('UPDATE files SET checkpoint = NULL, size = -1 WHERE session = ? RETURNING path', session);
+  }
+
+  /** Has every file that was left unread looked at again. */
+  reconsiderUnread(): void {
+    this.#sql.run(`UPDATE files SET size = -1 WHERE checkpoint ->> 'offset' < size`);
+  }
+
+  /** An unfinished last line counts as skipped once its file has been still since `quietSince`. */
+  skippedLines(quietSince: number): SkippedLines[] {
+    return this.#sql.rows(
+      `SELECT path, skipped + (torn AND modified_at < @quietSince) AS count,
+         coalesce(first_skip, 'the last line is cut short') AS reason
+       FROM files WHERE (skipped > 0 OR torn) AND count > 0 ORDER BY path`,
+      { quietSince },
+    );
+  }
+}

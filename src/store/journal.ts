@@ -1,0 +1,38 @@
+import type { Action, Entry, EntryOf } from '../core/journal.ts';
+import { inProject, type Sql } from './sql.ts';
+
+const ENTRY = `json_set(body, '$.id', id, '$.at', at)`;
+
+export class Journal {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  append(action: Action, at: string): number {
+    const [lesson, folder] = action.type === 'findings' ? [null, action.folder] : [action.lesson, null];
+    const { lastInsertRowid } = this.#sql.run(
+      'INSERT INTO journal (at, lesson, folder, body) VALUES (?, ?, ?, ?)',
+      at,
+      lesson,
+      folder,
+      JSON.stringify(action),
+    );
+    return Number(lastInsertRowid);
+  }
+
+  /** Every entry that is about one lesson or another, oldest first. */
+  aboutLessons(): Entry[] {
+    return this.#sql.documents(`SELECT ${ENTRY} FROM journal WHERE lesson IS NOT NULL ORDER BY id`);
+  }
+
+  /** The entries that bring findings into a project. For `EVERYWHERE`, into any project or none. */
+  findingsIn(project: string): EntryOf<'findings'>[] {
+    return this.#sql.documents(
+      `SELECT ${ENTRY} FROM journal
+       WHERE lesson IS NULL AND (${inProject('folder')} OR (@project = '*' AND folder IS NULL)) ORDER BY id`,
+      { project },
+    );
+  }
+}

@@ -1,0 +1,140 @@
+import type { Action } from '../core/journal.ts';
+import type { Card, Kind, Lesson, Origin, Status } from '../core/lesson.ts';
+import type { Sql } from './sql.ts';
+
+/** A folded lesson, ready to be written. `card`, `undo` and `body` are JSON. */
+export interface LessonRow extends Pick<Card, 'id' | 'kind' | 'origin' | 'status' | 'rank' | 'keys'> {
+  fold: string;
+  project: string | null;
+  /** The project that is told of it, or `EVERYWHERE`. */
+  audience: string | null;
+  aliases: number[];
+  /** A hash of the rest, which spares a refold writing what did not change. */
+  digest: string;
+  card: string;
+  undo: string;
+  body: string;
+}
+
+export interface LessonFilter {
+  /** A project's id, for its own and the global lessons; or `EVERYWHERE` for all. */
+  project: string;
+  statuses: readonly Status[];
+  kind?: Kind;
+  origin?: Origin;
+}
+
+export interface LessonCount {
+  kind: Kind;
+  origin: Origin;
+  status: Status;
+  count: number;
+}
+
+/** Projects are renamed when a namesake appears, so the name is added as a lesson is read. */
+const LESSON = `json_set(body, '$.project', (SELECT name FROM projects WHERE projects.id = project))`;
+
+export const MATCHES_FILTER = `(@project = '*' OR audience IN (@project, '*')) AND instr(@statuses, status)
+  AND kind = coalesce(@kind, kind) AND origin = coalesce(@origin, origin)`;
+
+export function filterValues({ project, statuses, kind, origin }: LessonFilter): Record<string, string | null> {
+  return { project, statuses: statuses.join(), kind: kind ?? null, origin: origin ?? null };
+}
+
+export class Lessons {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  save(row: LessonRow, now: string): void {
+    this.#sql.run(
+      `INSERT INTO lessons (id, fold, project, audience, kind, origin, status, rank, active_since, digest, card, undo, body)
+       VALUES (@id, @fold, @project, @audience, @kind, @origin, @status, @rank, iif(@status = 'active', @now, NULL), @digest, @card, @undo, @body)
+       ON CONFLICT DO UPDATE SET fold = @fold, project = @project, audience = @audience, kind = @kind, origin = @origin,
+         status = @status, rank = @rank, digest = @digest, card = @card, undo = @undo, body = @body,
+         active_since = iif(@status = 'active', coalesce(iif(audience IS @audience, active_since, NULL), @now), NULL)`,
+      { ...row, now },
+    );
+    this.#unlink(row.id);
+    for (const key of row.keys)
+      this.#sql.run('INSERT OR IGNORE INTO lesson_keys (key, lesson) VALUES (?, ?)', key, row.id);
+    for (const alias of row.aliases) this.#sql.run('REPLACE INTO aliases (alias, lesson) VALUES (?, ?)', alias, row.id);
+  }
+
+  remove(id: number): void {
+    this.#sql.run('DELETE FROM lessons WHERE id = ?', id);
+    this.#unlink(id);
+  }
+
+  #unlink(id: number): void {
+    this.#sql.run('DELETE FROM lesson_keys WHERE lesson = ?', id);
+    this.#sql.run('DELETE FROM aliases WHERE lesson = @id OR alias = @id', { id });
+  }
+
+  digestsIn(fold: string): Map<number, string> {
+    const rows = this.#sql.rows<{ id: number; digest: string }>('SELECT id, digest FROM lessons WHERE fold = ?', fold);
+    return new Map(rows.map(({ id, digest }) => [id, digest]));
+  }
+
+  /** Finds a lesson by its id or by an alias. */
+  find(id: number): Lesson | undefined {
+    return this.#sql.documents<Lesson>(
+      `SELECT ${LESSON} FROM lessons WHERE id = coalesce((SELECT lesson FROM aliases WHERE alias = @id), @id)`,
+      { id },
+    )[0];
+  }
+
+  /** The fold that makes a lesson, and the project that it belongs to. */
+  placeOf(id: number): { fold: string; project: string | null; status: Status } | undefined {
+    return this.#sql.row('SELECT fold, project, status FROM lessons WHERE id = ?', id);
+  }
+
+  /** The action that takes back a lesson's latest change. */
+  undoOf(id: number): Action | null {
+    return this.#sql.documents<Action | null>('SELECT undo FROM lessons WHERE id = ?', id)[0] ?? null;
+  }
+
+  /** In order of id. */
+  list(filter: LessonFilter, afterId = 0, limit = -1): Lesson[] {
+    return this.#sql.documents(
+      `SELECT ${LESSON} FROM lessons WHERE id > @afterId AND ${MATCHES_FILTER} ORDER BY id LIMIT @limit`,
+      { ...filterValues(filter), afterId, limit },
+    );
+  }
+
+  counts(): LessonCount[] {
+    return this.#sql.rows('SELECT kind, origin, status, count(*) AS count FROM lessons GROUP BY status, kind, origin');
+  }
+
+  /** The best active lessons for one audience. */
+  bestCards(audience: string, limit: number): Card[] {
+    return this.#sql.documents(
+      `SELECT card FROM lessons WHERE audience = ? AND status = 'active' AND rank > 0 ORDER BY rank DESC, id LIMIT ?`,
+      audience,
+      limit,
+    );
+  }
+
+  /** The lessons worth a briefing that became active last. */
+  newCards(audience: string, since: string, limit: number): Card[] {
+    return this.#sql.documents(
+      `SELECT card FROM lessons WHERE audience = ? AND status = 'active' AND rank > 0 AND active_since > ?
+       ORDER BY active_since DESC LIMIT ?`,
+      audience,
+      since,
+      limit,
+    );
+  }
+
+  /** The lessons in use that answer a failure. */
+  cardsFor(key: string, project: string): Card[] {
+    return this.#sql.documents(
+      `SELECT card FROM lesson_keys CROSS JOIN lessons ON id = lesson
+       WHERE key = ? AND audience IN (?, '*') AND status IN ('active', 'dormant') ORDER BY rank DESC, id`,
+      key,
+      project,
+    );
+  }
+}

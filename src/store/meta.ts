@@ -1,0 +1,18 @@
+import type { Sql } from './sql.ts';
+
+/** Single values that belong to no other table. */
+export class Meta {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  get(name: string): string | undefined {
+    return this.#sql.value('SELECT value FROM meta WHERE name = ?', name);
+  }
+
+  set(name: string, value: string): void {
+    this.#sql.run('REPLACE INTO meta (name, value) VALUES (?, ?)', name, value);
+  }
+}

@@ -1,0 +1,71 @@
+import type { Card } from '../core/lesson.ts';
+import { filterValues, type LessonFilter, MATCHES_FILTER } from './lessons.ts';
+import { inProject, type Sql } from './sql.ts';
+
+/** A lesson's terms, joined by spaces. Those of its own line count for more than those around it. */
+export interface SearchTerms {
+  text: string;
+  context: string;
+}
+
+/** Terms come from `termsOf` and are quoted here, so no text that a person types is query syntax. */
+const anyOf = (terms: readonly string[]): string => terms.map((term) => `"${term.replaceAll('"', '')}"`).join(' OR ');
+
+export class Search {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  indexLesson(id: number, { text, context }: SearchTerms): void {
+    if (this.#sql.value('SELECT 1 FROM lesson_search WHERE rowid = ? AND text = ? AND context = ?', id, text, context))
+      return;
+    this.#sql.run('REPLACE INTO lesson_search (rowid, text, context) VALUES (?, ?, ?)', id, text, context);
+  }
+
+  removeLesson(id: number): void {
+    this.#sql.run('DELETE FROM lesson_search WHERE rowid = ?', id);
+  }
+
+  indexSession(number: number, text: string): void {
+    if (this.#sql.value('SELECT 1 FROM session_search WHERE rowid = ? AND text = ?', number, text)) return;
+    this.#sql.run('REPLACE INTO session_search (rowid, text) VALUES (?, ?)', number, text);
+  }
+
+  /** How many lessons, in all projects, hold a term. */
+  lessonsWith(term: string): number {
+    return this.#sql.value('SELECT doc FROM lesson_terms WHERE term = ?', term) ?? 0;
+  }
+
+  /** Best first. */
+  lessons(
+    terms: readonly string[],
+    filter: LessonFilter,
+    limit: number,
+  ): { card: Card; score: number; terms: string[] }[] {
+    if (terms.length === 0) return [];
+    return this.#sql
+      .rows<{ card: string; score: number; terms: string }>(
+        `WITH best AS MATERIALIZED (
+           SELECT id, -bm25(lesson_search, 3, 1) AS score FROM lesson_search CROSS JOIN lessons ON id = lesson_search.rowid
+           WHERE lesson_search MATCH @query AND ${MATCHES_FILTER} ORDER BY score DESC, id LIMIT @limit
+         )
+         SELECT card, score, text || ' ' || context AS terms
+         FROM best CROSS JOIN lessons USING (id) CROSS JOIN lesson_search ON lesson_search.rowid = id ORDER BY score DESC, id`,
+        { ...filterValues(filter), query: anyOf(terms), limit },
+      )
+      .map((row) => ({ card: JSON.parse(row.card), score: row.score, terms: row.terms.split(' ') }));
+  }
+
+  sessions(terms: readonly string[], project: string, limit: number): { id: string; score: number; terms: string[] }[] {
+    if (terms.length === 0) return [];
+    return this.#sql
+      .rows<{ id: string; score: number; text: string }>(
+        `SELECT id, -bm25(session_search) AS score, text FROM session_search CROSS JOIN sessions ON number = session_search.rowid
+         WHERE session_search MATCH @query AND ${inProject('folder')} ORDER BY score DESC, id LIMIT @limit`,
+        { project, query: anyOf(terms), limit },
+      )
+      .map(({ id, score, text }) => ({ id, score, terms: text.split(' ') }));
+  }
+}

@@ -1,0 +1,171 @@
+import type { Finding, Trials } from '../core/finding.ts';
+import type { Scope } from '../core/lesson.ts';
+import type { SessionSummary } from '../core/summary.ts';
+import type { PastSession } from '../memory/draft.ts';
+import { inProject, type Sql } from './sql.ts';
+
+export interface SessionCounts {
+  /** Transcripts of its own: none when only a subagent's was found. */
+  files: number;
+  userMessages: number;
+  toolCalls: number;
+}
+
+export interface SessionRecord extends PastSession, SessionCounts {
+  folder: string;
+  summary: SessionSummary;
+}
+
+export interface StoredSession extends SessionRecord {
+  project: string;
+  complete: boolean;
+}
+
+type SessionRow = Omit<StoredSession, 'headless' | 'complete' | 'summary'> & {
+  headless: number;
+  complete: number;
+  summary: string;
+};
+
+const SELECT_SESSION = `
+  SELECT id, folder, project, headless, started_at AS startedAt, sessions.ended_at AS endedAt, files,
+    user_messages AS userMessages, tool_calls AS toolCalls, summary, completed_at IS NOT NULL AS complete
+  FROM sessions JOIN folders ON path = folder AND project IS NOT NULL LEFT JOIN lifetimes ON session = id`;
+
+function toSession(row: SessionRow): StoredSession {
+  return { ...row, headless: row.headless === 1, complete: row.complete === 1, summary: JSON.parse(row.summary) };
+}
+
+/** What extraction derives from each session's trace. `project` is a project's id, or `EVERYWHERE`. */
+export class Sessions {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  /** Returns the session's number, which its trials and search terms go by. */
+  save(session: SessionRecord): number {
+    return Number(
+      this.#sql.value(
+        `INSERT INTO sessions (id, folder, headless, started_at, ended_at, files, user_messages, tool_calls, summary)
+         VALUES (@id, @folder, @headless, @startedAt, @endedAt, @files, @userMessages, @toolCalls, @summary)
+         ON CONFLICT (id) DO UPDATE SET folder = @folder, headless = @headless, started_at = @startedAt, ended_at = @endedAt,
+           files = @files, user_messages = @userMessages, tool_calls = @toolCalls, summary = @summary
+         RETURNING number`,
+        { ...session, headless: Number(session.headless), summary: JSON.stringify(session.summary) },
+      ),
+    );
+  }
+
+  /** Takes the findings as a JSON array. True when they differ from those stored. */
+  saveFindings(session: string, scope: Scope, body: string): boolean {
+    const { changes } =
+      body === '[]'
+        ? this.#sql.run('DELETE FROM findings WHERE scope = ? AND session = ?', scope, session)
+        : this.#sql.run(
+            `INSERT INTO findings (scope, session, body) VALUES (?, ?, ?)
+             ON CONFLICT DO UPDATE SET body = excluded.body WHERE body != excluded.body`,
+            scope,
+            session,
+            body,
+          );
+    return changes > 0;
+  }
+
+  /** Takes the trials as a JSON object. */
+  saveTrials(number: number, trials: string): void {
+    this.#sql.run('DELETE FROM trials WHERE session = ?', number);
+    this.#sql.run(`INSERT INTO trials SELECT ?, key, value = 'worked' FROM json_each(?)`, number, trials);
+  }
+
+  find(id: string): StoredSession | undefined {
+    return this.#sql.rows<SessionRow>(`${SELECT_SESSION} WHERE id = ?`, id).map(toSession)[0];
+  }
+
+  folderOf(id: string): string | undefined {
+    return this.#sql.value('SELECT folder FROM sessions WHERE id = ?', id);
+  }
+
+  idsStartingWith(prefix: string): string[] {
+    return this.#sql.column(`SELECT id FROM sessions WHERE id >= @prefix AND id < @prefix || char(1114111) LIMIT 10`, {
+      prefix,
+    });
+  }
+
+  idsIn(folder: string): string[] {
+    return this.#sql.column('SELECT id FROM sessions WHERE folder = ?', folder);
+  }
+
+  /** Latest first, without those that hold nothing of their own. */
+  latest(project: string, limit = -1, offset = 0): StoredSession[] {
+    return this.#sql
+      .rows<SessionRow>(
+        `${SELECT_SESSION} WHERE number IN (
+           SELECT number FROM sessions WHERE ${inProject('folder')} AND started_at != ''
+           ORDER BY ended_at DESC, id LIMIT @limit OFFSET @offset
+         ) ORDER BY sessions.ended_at DESC, id`,
+        { project, limit, offset },
+      )
+      .map(toSession);
+  }
+
+  /** The latest sessions that a person drove and that are complete. */
+  finished(project: string, limit: number): StoredSession[] {
+    return this.#sql
+      .rows<SessionRow>(
+        `${SELECT_SESSION} WHERE number IN (
+           SELECT number FROM sessions WHERE ${inProject('folder')} AND NOT headless
+             AND id NOT IN (SELECT session FROM lifetimes WHERE completed_at IS NULL)
+           ORDER BY ended_at DESC LIMIT @limit
+         ) ORDER BY sessions.ended_at DESC, id`,
+        { project, limit },
+      )
+      .map(toSession);
+  }
+
+  /** Oldest first, as the fold needs them. */
+  past(project: string): (PastSession & { project: string })[] {
+    return this.#sql
+      .rows<Omit<PastSession, 'headless'> & { project: string; headless: number }>(
+        `SELECT id, project, headless, started_at AS startedAt, ended_at AS endedAt
+         FROM sessions JOIN folders ON path = folder
+         WHERE ${inProject('folder')} AND started_at != '' ORDER BY started_at, id`,
+        { project },
+      )
+      .map((row) => ({ ...row, headless: row.headless === 1 }));
+  }
+
+  findings(project: string, scope: Scope): Finding[] {
+    return this.#sql
+      .documents<Finding[]>(
+        `SELECT body FROM sessions CROSS JOIN findings ON scope = @scope AND session = id WHERE ${inProject('folder')}`,
+        { project, scope },
+      )
+      .flat();
+  }
+
+  findingsOf(session: string): Finding[] {
+    return this.#sql
+      .documents<Finding[]>(`SELECT body FROM findings WHERE scope IN ('project', 'global') AND session = ?`, session)
+      .flat();
+  }
+
+  /** The sessions, of any project, that tried something. */
+  tried(signature: string): { session: string; outcome: Trials[string] }[] {
+    return this.#sql.rows(
+      `SELECT id AS session, iif(worked, 'worked', 'failed') AS outcome
+       FROM trials JOIN sessions ON number = session WHERE signature = ?`,
+      signature,
+    );
+  }
+
+  counts(project: string): SessionCounts {
+    const counts = this.#sql.row<SessionCounts>(
+      `SELECT total(files) AS files, total(user_messages) AS userMessages, total(tool_calls) AS toolCalls
+       FROM sessions WHERE ${inProject('folder')}`,
+      { project },
+    );
+    return counts ?? { files: 0, userMessages: 0, toolCalls: 0 };
+  }
+}

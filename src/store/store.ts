@@ -1,0 +1,81 @@
+import { chmodSync } from 'node:fs';
+import { type Database, openSqlite } from '../home/sqlite.ts';
+import { Anchors } from './anchors.ts';
+import { Archives } from './archives.ts';
+import { Deliveries } from './deliveries.ts';
+import { Events } from './events.ts';
+import { Files } from './files.ts';
+import { Folders } from './folders.ts';
+import { Jobs } from './jobs.ts';
+import { Journal } from './journal.ts';
+import { Lessons } from './lessons.ts';
+import { Lifetimes } from './lifetimes.ts';
+import { Meta } from './meta.ts';
+import { migrate } from './migrate.ts';
+import { Search } from './search.ts';
+import { Sessions } from './sessions.ts';
+import { createSql, type Sql } from './sql.ts';
+
+const SUBJECTS = {
+  anchors: Anchors,
+  archives: Archives,
+  deliveries: Deliveries,
+  events: Events,
+  files: Files,
+  folders: Folders,
+  jobs: Jobs,
+  journal: Journal,
+  lessons: Lessons,
+  lifetimes: Lifetimes,
+  meta: Meta,
+  search: Search,
+  sessions: Sessions,
+} satisfies Record<string, new (sql: Sql) => unknown>;
+
+type Subjects = { [Name in keyof typeof SUBJECTS]: InstanceType<(typeof SUBJECTS)[Name]> };
+
+export interface Store extends Subjects {
+  transaction<Result>(work: () => Result): Result;
+  /** A transaction that survives a power cut too, for what no transcript could give back. */
+  durably<Result>(work: () => Result): Result;
+  close(): void;
+}
+
+function storeOn(db: Database): Store {
+  const sql = createSql(db);
+  const subjects = Object.fromEntries(Object.entries(SUBJECTS).map(([name, Subject]) => [name, new Subject(sql)]));
+  const inTransaction = db.transaction((work: () => unknown) => work());
+  const transaction = <Result>(work: () => Result): Result => inTransaction(work) as Result;
+  return {
+    ...(subjects as Subjects),
+    transaction,
+    durably(work) {
+      db.pragma('synchronous = FULL');
+      try {
+        return transaction(work);
+      } finally {
+        db.pragma('synchronous = NORMAL');
+      }
+    },
+    close: () => db.close(),
+  };
+}
+
+/** For the holder of the lock. */
+export function openStore(path: string): Store {
+  const db = openSqlite(path);
+  try {
+    chmodSync(path, 0o600);
+    db.pragma('journal_mode = WAL');
+    db.pragma('synchronous = NORMAL');
+    db.pragma('secure_delete = ON');
+    migrate(db);
+    return storeOn(db);
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+/** For the worker thread, which computes but never writes. */
+export const openReadOnlyStore = (path: string): Store => storeOn(openSqlite(path, { readonly: true }));
