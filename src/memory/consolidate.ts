@@ -1,0 +1,40 @@
+import { groupBy } from '../core/collections.ts';
+import type { Finding } from '../core/finding.ts';
+import type { EntryOf } from '../core/journal.ts';
+import type { Detail, Kind } from '../core/lesson.ts';
+import { compareText } from '../core/text.ts';
+import { consolidateDecisions } from './decisions.ts';
+import type { Consolidator, Draft, PastSession } from './draft.ts';
+import { consolidateFixes } from './fixes.ts';
+import { consolidatePitfalls } from './pitfalls.ts';
+import { consolidateRules } from './rules.ts';
+import { consolidateWorkflows } from './workflows.ts';
+
+type DetailOf<Of extends Kind> = Extract<Detail, { kind: Of }>;
+
+const CONSOLIDATORS: { [Of in Kind]: Consolidator<DetailOf<Of>> } = {
+  gotcha: consolidatePitfalls,
+  semantic: consolidateRules,
+  episodic: consolidateFixes,
+  procedural: consolidateWorkflows,
+  decision: consolidateDecisions,
+};
+
+/** Record time, then record id: the one order that does not depend on when a file was read. */
+const inRecordOrder = (a: Finding, b: Finding): number =>
+  compareText(a.evidence.at, b.evidence.at) || compareText(a.id, b.id);
+
+function draftsOf<Of extends Kind>(kind: Of, findings: Finding[], sessions: PastSession[]): Draft[] {
+  const ofKind = findings.filter((finding): finding is Finding<DetailOf<Of>> => finding.detail.kind === kind);
+  return CONSOLIDATORS[kind](ofKind, sessions);
+}
+
+/** Merges findings into drafts, oldest first. Findings that the user split off merge only with each other. */
+export function consolidate(findings: Finding[], sessions: PastSession[], splits: EntryOf<'split'>[]): Draft[] {
+  const splitOf = new Map(splits.flatMap((split) => split.findings.map((id) => [id, split.id])));
+  return [
+    ...groupBy(findings.toSorted(inRecordOrder), ({ id, detail }) => `${detail.kind} ${splitOf.get(id)}`).values(),
+  ]
+    .flatMap((group) => draftsOf(group[0].detail.kind, group, sessions))
+    .sort((a, b) => inRecordOrder(a.findings[0], b.findings[0]));
+}

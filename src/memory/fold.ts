@@ -1,0 +1,105 @@
+import { groupBy } from '../core/collections.ts';
+import type { Finding } from '../core/finding.ts';
+import type { Entry } from '../core/journal.ts';
+import { isInUse, type Lesson } from '../core/lesson.ts';
+import type { Settings } from '../core/settings.ts';
+import { compareText } from '../core/text.ts';
+import { consolidate } from './consolidate.ts';
+import type { PastSession } from './draft.ts';
+import { type Identified, identify } from './identity.ts';
+import { type FoldedLesson, lessonOf } from './lesson.ts';
+import { type Moment, standingOf } from './lifecycle.ts';
+import { linksAmong } from './links.ts';
+import { entryMoments, evidenceMoments, overTheLimit, undoneIn } from './moments.ts';
+import { settleConflicts } from './reversals.ts';
+import { type TrialLookup, verdictsOn } from './verdicts.ts';
+
+/** All that one project's lessons follow from. */
+export interface Past {
+  findings: Finding[];
+  /** Oldest first. */
+  sessions: PastSession[];
+  tried: TrialLookup;
+  /** The entries about lessons, oldest first. */
+  journal: Entry[];
+  promptMatches: { lesson: number; at: string }[];
+  anchoredId: (anchor: string) => number | undefined;
+  lastId: number;
+  settings: Settings;
+}
+
+export interface Fold {
+  lessons: FoldedLesson[];
+  anchors: [string, number][];
+  lastId: number;
+}
+
+const isUndecided = ({ status }: Lesson): boolean => isInUse(status) || status === 'candidate';
+
+function momentsFrom(
+  past: Past,
+  identified: Identified[],
+  undone: Map<number, string>,
+): (lesson: Identified) => Moment[] {
+  const sessions = new Map(past.sessions.map((session) => [session.id, session]));
+  const entries = groupBy(past.journal, (entry) => ('lesson' in entry ? entry.lesson : undefined));
+  const matches = groupBy(past.promptMatches, ({ lesson }) => lesson);
+  const waiting = overTheLimit(
+    identified.map(({ draft }) => draft),
+    past.settings.rulesPerSession,
+  );
+
+  return ({ id, aliases, draft }) => {
+    const ids = [id, ...aliases];
+    const verdicts = verdictsOn(draft, sessions, past.tried).sort((a, b) => compareText(a.session, b.session));
+    return [
+      ...evidenceMoments(draft, waiting.has(draft)),
+      ...verdicts.map((verdict): Moment => ({ type: 'verdict', at: verdict.at, verdict })),
+      ...ids.flatMap((each) => matches.get(each) ?? []).map(({ at }): Moment => ({ type: 'match', at })),
+      ...entryMoments(
+        ids.flatMap((each) => entries.get(each) ?? []),
+        undone,
+        draft.findings[0].evidence.at,
+      ),
+    ];
+  };
+}
+
+function connect(lessons: Lesson[], conflicts: [number, number][]): void {
+  const open = new Map(lessons.filter(isUndecided).map((lesson) => [lesson.id, lesson]));
+  for (const [id, links] of linksAmong([...open.values()])) open.get(id)?.links.push(...links);
+  for (const pair of conflicts) {
+    const [a, b] = pair.map((id) => open.get(id));
+    if (!a || !b) continue;
+    a.conflicts.push(b.id);
+    b.conflicts.push(a.id);
+  }
+}
+
+/** Derives a project's lessons from its whole past. The same past always gives the same lessons, ids apart. */
+export function fold(past: Past): Fold {
+  const { settings, sessions } = past;
+  const undone = undoneIn(past.journal);
+  const splits = past.journal.filter((entry) => entry.type === 'split').filter(({ id }) => !undone.has(id));
+  const {
+    lessons: identified,
+    anchors,
+    lastId,
+  } = identify(consolidate(past.findings, sessions, splits), past.anchoredId, past.lastId);
+
+  const momentsOf = momentsFrom(past, identified, undone);
+  const contenders = identified.map((lesson) => ({ ...lesson, moments: momentsOf(lesson) }));
+  const conflicts = settleConflicts(contenders);
+
+  const interactive = sessions.filter(({ headless }) => !headless);
+  const latestAt = interactive.reduce((latest, { endedAt }) => (endedAt > latest ? endedAt : latest), '');
+  const lessons = contenders.map((contender) => {
+    const standing = standingOf(contender.id, contender.draft, contender.moments, interactive, settings);
+    return lessonOf(contender, standing, latestAt, settings.halfLifeDays);
+  });
+  connect(
+    lessons.map(({ lesson }) => lesson),
+    conflicts,
+  );
+  return { lessons, anchors, lastId };
+}

@@ -1,0 +1,114 @@
+import { byFrequency, lastOf, unique, uniqueBy } from '../core/collections.ts';
+import { domainOf } from '../core/domain.ts';
+import type { Finding } from '../core/finding.ts';
+import type { Action } from '../core/journal.ts';
+import { type Card, type Detail, type Lesson, MAX_LESSON_CHARS } from '../core/lesson.ts';
+import { clip, oneLine } from '../core/text.ts';
+import type { Draft } from './draft.ts';
+import type { Identified } from './identity.ts';
+import type { Standing } from './lifecycle.ts';
+import { occasionOf } from './moments.ts';
+
+export interface FoldedLesson {
+  lesson: Lesson;
+  card: Card;
+  undo: Action | null;
+  firstFinding: Finding;
+}
+
+const DAY_MS = 86_400_000;
+const MAX_LISTED = 12;
+const PINNED_RANK = 100;
+const KEPT_RULE_RANK = 1;
+const KEPT_RANK = 0.1;
+const VERIFIED_CONFIDENCE = 0.9;
+
+/** Coarse figures change seldom, which spares a refold rewriting every lesson. */
+const rounded = (value: number): number => Number(value.toPrecision(2));
+
+function confidenceOf(draft: Draft, { edits, verified, failuresInARow }: Standing, halfLives: number): number {
+  const vouched =
+    edits.status === 'active' || verified ? Math.max(VERIFIED_CONFIDENCE, draft.confidence) : draft.confidence;
+  const doubts = draft.origin === 'user' ? 0 : failuresInARow;
+  return rounded(edits.pinned ? vouched : vouched * 0.5 ** (halfLives + doubts));
+}
+
+function rankOf(draft: Draft, { edits, failuresInARow }: Standing): number {
+  if (draft.findings[0].source) return 0;
+  if (edits.pinned) return PINNED_RANK + draft.rank;
+  if (draft.detail.kind === 'semantic')
+    return edits.status === 'active' ? Math.max(KEPT_RULE_RANK, draft.rank) : draft.rank;
+  const isWanted = edits.status === 'active' && draft.detail.kind === 'gotcha';
+  return (isWanted ? Math.max(KEPT_RANK, draft.rank) : draft.rank) * 0.5 ** failuresInARow;
+}
+
+function approvedDetail(detail: Detail): Detail {
+  if (detail.kind !== 'gotcha' || !detail.heldBack) return detail;
+  const { heldBack, ...rest } = detail;
+  return { ...rest, solution: heldBack };
+}
+
+/** `latestAt` is the project's latest activity, from which age counts. Links and conflicts are left for the fold. */
+export function lessonOf(
+  { id, aliases, draft }: Identified,
+  standing: Standing,
+  latestAt: string,
+  halfLifeDays: number,
+): FoldedLesson {
+  const { findings } = draft;
+  const { status, edits, verified, uses, successes, history, undo } = standing;
+  const commonest = (listOf: (finding: Finding) => string[] | undefined): string[] =>
+    byFrequency(findings.flatMap((finding) => listOf(finding) ?? [])).slice(0, MAX_LISTED);
+
+  const text = clip(
+    oneLine(edits.text ?? (edits.approved ? draft.approvedText : undefined) ?? draft.text),
+    MAX_LESSON_CHARS,
+  );
+  const evidence = uniqueBy(findings, occasionOf).map((finding) => finding.evidence);
+  const lastEvidence = lastOf(findings).evidence;
+  // A clock set backwards must not strengthen a lesson.
+  const idleDays = Math.max(0, Math.floor((Date.parse(latestAt) - Date.parse(lastEvidence.at)) / DAY_MS) || 0);
+  const [files, commands] = [commonest((finding) => finding.files), commonest((finding) => finding.commands)];
+
+  const shared = {
+    id,
+    kind: draft.detail.kind,
+    origin: draft.origin,
+    status,
+    scope: edits.scope ?? draft.scope,
+    text,
+    frequency: Math.max(1, unique(evidence.flatMap(({ session }) => session ?? [])).length),
+    pinned: edits.pinned ?? false,
+  };
+  const lesson: Lesson = {
+    ...shared,
+    aliases,
+    project: null,
+    detail: edits.approved ? approvedDetail(draft.detail) : draft.detail,
+    snippet: findings.findLast(({ snippet }) => snippet)?.snippet,
+    evidence,
+    confidence: confidenceOf(draft, standing, idleDays / halfLifeDays),
+    verified,
+    uses,
+    successes,
+    tags: commonest((finding) => finding.tags),
+    domain: domainOf({ files, commands, text }),
+    files,
+    commands,
+    links: [],
+    conflicts: [],
+    source: findings[0].source,
+    firstSeen: findings[0].evidence.at,
+    lastSeen: lastEvidence.at,
+    history,
+  };
+  const card: Card = {
+    ...shared,
+    rank: rounded(rankOf(draft, standing)),
+    keys: draft.keys ?? [],
+    cues: commonest((finding) => finding.cues),
+    lastSession: lastEvidence.session,
+    source: lesson.source,
+  };
+  return { lesson, card, undo, firstFinding: findings[0] };
+}

@@ -1,0 +1,241 @@
+import type { Finding } from '../core/finding.ts';
+import type { Action, Edit, EntryOf } from '../core/journal.ts';
+import { type Change, isInUse, type Status } from '../core/lesson.ts';
+import type { Settings } from '../core/settings.ts';
+import { clip, compareText, countOf } from '../core/text.ts';
+import type { Draft, PastSession } from './draft.ts';
+import { type Verdict, weightOf } from './verdicts.ts';
+
+/** Something that happened to a lesson. */
+export type Moment = { at: string } & (
+  | { type: 'evidence'; findings: [Finding, ...Finding[]]; overLimit: boolean }
+  | { type: 'verdict'; verdict: Verdict }
+  | { type: 'entry'; entry: EntryOf<'edit' | 'inspection' | 'split'>; undoneAt?: string }
+  | { type: 'reversal'; by: number }
+  | { type: 'match' }
+);
+
+/** Where a lesson stands after all that happened to it. */
+export interface Standing {
+  status: Status;
+  edits: Edit;
+  verified: boolean;
+  uses: number;
+  successes: number;
+  /** Verdicts against it since it last held. */
+  failuresInARow: number;
+  history: Change[];
+  /** Takes back the latest change. */
+  undo: Action | null;
+}
+
+const FAILURES_TO_RETIRE_VERIFIED = 3;
+const MOMENT_ORDER = ['evidence', 'verdict', 'match', 'entry', 'reversal'];
+
+/** The user asked in so many words for it to be kept, with `add` or `remember:`. */
+const isDemanded = ({ origin, confidence, evidence }: Finding): boolean =>
+  origin === 'user' && (confidence >= 1 || evidence.session === null);
+
+function describeEdit({ text, pinned, scope, status, approved }: Edit): string {
+  const changes = [
+    text !== undefined && `reworded it as "${clip(text, 80)}"`,
+    pinned !== undefined && (pinned ? 'pinned it' : 'unpinned it'),
+    scope && (scope === 'global' ? 'made it global' : 'limited it to its project'),
+    status && `made it ${status}`,
+    approved !== undefined && (approved ? 'approved its remedy' : 'held its remedy back'),
+  ];
+  return `You ${changes.filter(Boolean).join(', ')}`;
+}
+
+/** Walks one lesson through its moments in time order. */
+class Life {
+  readonly standing: Standing = {
+    status: 'candidate',
+    edits: {},
+    verified: false,
+    uses: 0,
+    successes: 0,
+    failuresInARow: 0,
+    history: [],
+    undo: null,
+  };
+  readonly #id: number;
+  readonly #draft: Draft;
+  readonly #settings: Settings;
+  readonly #wordings = new Set<string>();
+  #odds = 1;
+  /** Why it is dormant, which decides what may wake it. */
+  #asleepFor: 'silence' | 'misfit' | undefined;
+  #lastRelevantAt = '';
+  #isUsersOwn = false;
+
+  constructor(id: number, draft: Draft, settings: Settings) {
+    this.#id = id;
+    this.#draft = draft;
+    this.#settings = settings;
+  }
+
+  live(moment: Moment): void {
+    if (moment.type === 'evidence') this.#gainEvidence(moment);
+    else if (moment.type === 'verdict') this.#beJudged(moment.verdict);
+    else if (moment.type === 'entry') this.#apply(moment);
+    else if (moment.type === 'reversal') this.#beReversed(moment.at, moment.by);
+    else this.#stayRelevant(moment.at, 'it matched a prompt');
+  }
+
+  /** `sessions` are the interactive ones, oldest first. */
+  fadeUntil(at: string, sessions: PastSession[]): void {
+    const { status, verified, edits } = this.standing;
+    const isInferredRule = this.#draft.detail.kind === 'semantic' && !this.#isUsersOwn;
+    if (status !== 'active' || !isInferredRule || verified || edits.pinned) return;
+    const count = this.#settings.fadeAfterSessions;
+    const first = sessions.findIndex(({ startedAt }) => startedAt > this.#lastRelevantAt);
+    const last = first < 0 ? undefined : sessions[first + count - 1];
+    if (!last || last.endedAt >= at) return;
+    this.#become('dormant', last.endedAt, `Faded after ${countOf(count, 'session')} without new evidence`);
+    this.#asleepFor = 'silence';
+  }
+
+  #log(at: string, op: Change['op'], reason: string): void {
+    this.standing.history.push({ at, op, reason });
+  }
+
+  #become(status: Status, at: string, reason: string): void {
+    this.standing.undo = { type: 'edit', lesson: this.#id, edit: { status: this.standing.status } };
+    this.standing.status = status;
+    this.#asleepFor = undefined;
+    this.#log(at, status === 'retired' || status === 'superseded' ? 'DELETE' : 'UPDATE', reason);
+  }
+
+  #stayRelevant(at: string, how: string): void {
+    if (at > this.#lastRelevantAt) this.#lastRelevantAt = at;
+    if (this.#asleepFor === 'silence') this.#become('active', at, `Woke because ${how}`);
+  }
+
+  #gainEvidence({ at, findings, overLimit }: Extract<Moment, { type: 'evidence' }>): void {
+    const isFirst = this.standing.history.length === 0;
+    const isReworded = findings.every(({ key }) => !this.#wordings.has(key));
+    const isTrusted = this.#draft.trusted && !overLimit;
+    for (const { key } of findings) this.#wordings.add(key);
+    this.#isUsersOwn ||= findings.some(({ origin, source }) => origin === 'user' || source !== undefined);
+
+    if (isFirst) {
+      const doubt = overLimit
+        ? `its session already gave ${countOf(this.#settings.rulesPerSession, 'rule')}`
+        : 'it is not certain';
+      this.standing.status = isTrusted ? 'active' : 'candidate';
+      this.standing.undo = { type: 'edit', lesson: this.#id, edit: { status: 'rejected' } };
+      this.#log(at, 'ADD', isTrusted ? 'Learned' : `Awaits review: ${doubt}`);
+    } else if (isTrusted && this.#isRevivedBy(findings)) {
+      this.#odds = 1;
+      this.standing.failuresInARow = 0;
+      this.#become('active', at, 'Made active by new evidence');
+    } else if (isReworded) {
+      const merged = this.#draft.findings.filter(({ key }) => key === findings[0].key);
+      this.standing.undo = { type: 'split', lesson: this.#id, findings: merged.map(({ id }) => id) };
+      this.#log(at, 'UPDATE', `Merged with "${clip(findings[0].text, 80)}"`);
+    } else {
+      this.#log(at, 'NOOP', 'Seen again');
+    }
+    this.#stayRelevant(at, 'it was seen again');
+  }
+
+  #isRevivedBy(findings: Finding[]): boolean {
+    const { status, edits } = this.standing;
+    if (status === 'active') return false;
+    if (findings.some(isDemanded)) return true;
+    if (status === edits.status) return false;
+    if (status === 'superseded') return findings.some(({ trusted }) => trusted);
+    return status === 'candidate' || status === 'retired' || this.#asleepFor === 'misfit';
+  }
+
+  #beJudged(verdict: Verdict): void {
+    const { standing } = this;
+    if (!isInUse(standing.status)) return;
+    standing.uses += 1;
+    standing.successes += Number(verdict.held);
+    standing.failuresInARow = verdict.held ? 0 : standing.failuresInARow + 1;
+    this.#odds *= weightOf(verdict);
+    const record = `held in ${standing.successes} of ${countOf(standing.uses, 'later session')}`;
+    const isDisproved = standing.verified
+      ? standing.failuresInARow >= FAILURES_TO_RETIRE_VERIFIED
+      : this.#odds <= 1 / this.#settings.evidenceToJudge;
+
+    if (verdict.held) this.#stayRelevant(verdict.at, 'its occasion arose');
+    if (isDisproved && !this.#isUsersOwn && !standing.edits.pinned) {
+      standing.verified = false;
+      this.#become('retired', verdict.at, `Retired: it ${record}`);
+    } else if (!standing.verified && this.#odds >= this.#settings.evidenceToJudge) {
+      standing.verified = true;
+      this.#log(verdict.at, 'UPDATE', `Verified: it ${record}`);
+    } else if (standing.failuresInARow === 1) {
+      this.#log(
+        verdict.at,
+        'UPDATE',
+        this.#isUsersOwn ? 'Broken in a later session' : 'Demoted: it did not hold in a later session',
+      );
+    }
+  }
+
+  #beReversed(at: string, by: number): void {
+    const { status, history } = this.standing;
+    if (history.length > 0 && (isInUse(status) || status === 'candidate'))
+      this.#become('superseded', at, `Superseded by #${by}`);
+  }
+
+  #apply({ at, entry, undoneAt }: Extract<Moment, { type: 'entry' }>): void {
+    if (entry.type === 'inspection') {
+      this.#beInspected(at, entry.misfit);
+      return;
+    }
+    const reason = entry.type === 'edit' ? describeEdit(entry.edit) : 'You split a merged lesson off';
+    if (undoneAt) {
+      this.#log(at, 'NOOP', `${reason}, and undid that on ${undoneAt.slice(0, 10)}`);
+      return;
+    }
+    const status = entry.type === 'edit' ? entry.edit.status : undefined;
+    if (entry.type === 'edit') Object.assign(this.standing.edits, entry.edit);
+    if (status) {
+      this.standing.status = status;
+      this.standing.failuresInARow = 0;
+      this.#odds = Math.max(1, this.#odds);
+      this.#asleepFor = undefined;
+      // A rule that the user chose to keep is as much theirs as one that they stated.
+      this.#isUsersOwn ||= status === 'active' && this.#draft.detail.kind === 'semantic';
+    }
+    this.standing.undo = { type: 'undo', lesson: this.#id, entry: entry.id };
+    this.#log(at, status && !isInUse(status) && status !== 'candidate' ? 'DELETE' : 'UPDATE', reason);
+  }
+
+  #beInspected(at: string, misfit: string | null): void {
+    if (misfit === null) {
+      if (this.#asleepFor === 'misfit') this.#become('active', at, 'Woke because it fits the repository again');
+    } else if (this.standing.status === 'active' && !this.standing.edits.pinned && !this.#isUsersOwn) {
+      this.#become('dormant', at, `No longer fits the repository: ${misfit}`);
+      this.#asleepFor = 'misfit';
+    }
+  }
+}
+
+function inTimeOrder(a: Moment, b: Moment): number {
+  return compareText(a.at, b.at) || MOMENT_ORDER.indexOf(a.type) - MOMENT_ORDER.indexOf(b.type);
+}
+
+const END_OF_TIME = '9999';
+
+/** `sessions` are the project's interactive ones, oldest first: headless sessions age no lesson. */
+export function standingOf(
+  id: number,
+  draft: Draft,
+  moments: Moment[],
+  sessions: PastSession[],
+  settings: Settings,
+): Standing {
+  const life = new Life(id, draft, settings);
+  for (const moment of moments.toSorted(inTimeOrder)) {
+    life.fadeUntil(moment.at, sessions);
+    life.live(moment);
+  }
+  life.fadeUntil(END_OF_TIME, sessions);
+  return life.standing;
+}

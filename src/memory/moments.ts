@@ -1,0 +1,47 @@
+import { groupBy } from '../core/collections.ts';
+import type { Finding } from '../core/finding.ts';
+import type { Entry } from '../core/journal.ts';
+import type { Draft } from './draft.ts';
+import type { Moment } from './lifecycle.ts';
+
+/** A session counts once as evidence. What came from no session counts each time. */
+export const occasionOf = ({ id, evidence }: Finding): string => evidence.session ?? id;
+
+/** The rules that wait as candidates because their session had already activated its share. */
+export function overTheLimit(drafts: Draft[], rulesPerSession: number): Set<Draft> {
+  const rules = drafts.filter(({ trusted, detail }) => trusted && detail.kind === 'semantic');
+  const bySession = groupBy(rules, ({ findings }) => findings[0].evidence.session);
+  bySession.delete(null);
+  return new Set([...bySession.values()].flatMap((learned) => learned.slice(rulesPerSession)));
+}
+
+export function evidenceMoments(draft: Draft, overLimit: boolean): Moment[] {
+  const first = occasionOf(draft.findings[0]);
+  // A rule that is said again after its reversal must count again, even within one session.
+  const isRestatable = draft.detail.kind === 'semantic';
+  const sightings = groupBy(draft.findings, (finding) => (isRestatable ? finding.id : occasionOf(finding)));
+  return [...sightings.values()].map((findings) => ({
+    type: 'evidence',
+    at: findings[0].evidence.at,
+    findings,
+    overLimit: overLimit && occasionOf(findings[0]) === first,
+  }));
+}
+
+/** When each entry was undone. */
+export function undoneIn(journal: Entry[]): Map<number, string> {
+  return new Map(journal.flatMap((entry) => (entry.type === 'undo' ? [[entry.entry, entry.at]] : [])));
+}
+
+export function entryMoments(entries: Entry[], undone: Map<number, string>, learnedAt: string): Moment[] {
+  return entries
+    .filter((entry) => entry.type === 'edit' || entry.type === 'inspection' || entry.type === 'split')
+    .sort((a, b) => a.id - b.id)
+    .map((entry) => ({
+      type: 'entry',
+      // A transcript from a machine whose clock runs ahead must not come after what the user did about it.
+      at: entry.at > learnedAt ? entry.at : learnedAt,
+      entry,
+      undoneAt: undone.get(entry.id),
+    }));
+}

@@ -1,0 +1,44 @@
+import { groupBy } from '../core/collections.ts';
+import type { Card } from '../core/lesson.ts';
+import { relate } from '../core/statement.ts';
+import { termsOf } from '../core/terms.ts';
+
+/** This share of a lesson's terms in one line of a file means that the line says it. */
+const SAME_SHARE = 0.85;
+const MAX_LINE_CHARS = 1000;
+
+/** Tells whether the agent's own instruction files, which it reads anyway, already say what a lesson says. */
+export function alreadySaidIn(texts: string[]): (card: Pick<Card, 'text' | 'kind'>) => boolean {
+  const lines = texts
+    .flatMap((text) => text.split(/\n|(?<=[.!?]) (?=[A-Z])/))
+    .concat(texts.flatMap((text) => text.split('\n')));
+  const statements = [...new Set(lines)]
+    .map((line) => line.slice(0, MAX_LINE_CHARS))
+    .map((line) => ({ line, terms: new Set(termsOf(line)) }));
+  const byTerm = groupBy(
+    statements.flatMap((statement) => [...statement.terms].map((term) => ({ term, statement }))),
+    ({ term }) => term,
+  );
+  const answers = new Map<string, boolean>();
+
+  function isSaid(text: string, isRule: boolean): boolean {
+    const terms = new Set(termsOf(text));
+    const hits = groupBy(
+      [...terms].flatMap((term) => byTerm.get(term) ?? []),
+      ({ statement }) => statement,
+    );
+    return [...hits].some(([{ line }, shared]) => {
+      const share = shared.length / terms.size;
+      if (!isRule || share < 0.5) return share >= SAME_SHARE;
+      // A rule that reverses what a file says shares all its words, and is the one that most needs telling.
+      return line.includes(text) || relate(text, line) === 'same';
+    });
+  }
+
+  return ({ text, kind }) => {
+    if (statements.length === 0) return false;
+    const answer = answers.get(text) ?? isSaid(text, kind === 'semantic');
+    answers.set(text, answer);
+    return answer;
+  };
+}

@@ -1,0 +1,71 @@
+import { sumOf, uniqueBy } from '../core/collections.ts';
+import type { Card } from '../core/lesson.ts';
+import { NOTE_REQUEST } from '../core/note.ts';
+import { tokensIn } from '../core/text.ts';
+import { continuityLine, type EarlierSession } from './continuity.ts';
+import {
+  HEADINGS,
+  type Heard,
+  isUsersRule,
+  joined,
+  lineOf,
+  MAX_MESSAGE_CHARS,
+  type Message,
+  messageOf,
+  remark,
+} from './message.ts';
+
+/** Rules are served first, but while pitfalls are waiting they may take no more of the budget than this. */
+const RULES_SHARE = 0.6;
+/** Nor may what is not a lesson take more than this. */
+const REMARKS_SHARE = 0.4;
+
+export interface BriefingRequest {
+  /** Active lessons that the agent's instruction files do not already state. */
+  cards: Card[];
+  lastSession?: EarlierSession;
+  asksForNotes: boolean;
+  tokens: number;
+  heard: Heard;
+}
+
+const costOf = (line: string): number => tokensIn(`${line}\n`);
+
+/** Whole lessons only, best first. One that does not fit leaves its room to a shorter one. */
+function withinBudget(cards: Card[], budget: number): Card[] {
+  const chosen = new Set<Card>();
+  const headings = new Set<string>();
+  let spent = 0;
+  function take(card: Card, limit: number): void {
+    const heading = isUsersRule(card) ? HEADINGS.rules : HEADINGS.others;
+    const cost = costOf(lineOf(card)) + (headings.has(heading) ? 0 : costOf(heading));
+    if (chosen.has(card) || spent + cost > limit) return;
+    chosen.add(card);
+    headings.add(heading);
+    spent += cost;
+  }
+  for (const card of cards) take(card, card.kind === 'semantic' && !card.pinned ? budget * RULES_SHARE : budget);
+  for (const card of cards) take(card, budget);
+  return cards.filter((card) => chosen.has(card));
+}
+
+/** What a context is told as it begins. A resumed one gets only the part that it has not heard. */
+export function briefing({ cards, lastSession, asksForNotes, tokens, heard }: BriefingRequest): Message {
+  // A token is four bytes, and no character is less than one.
+  const budget = Math.min(tokens, Math.floor((MAX_MESSAGE_CHARS - 1) / 4));
+  const remarks = [
+    ...(asksForNotes ? [remark('note request', NOTE_REQUEST)] : []),
+    ...(lastSession ? [remark('last session', continuityLine(lastSession))] : []),
+  ];
+  const remarksCost = (): number => sumOf(remarks, ({ text }) => costOf(text));
+  while (remarks.length > 0 && remarksCost() > budget * REMARKS_SHARE) remarks.shift();
+
+  const ranked = uniqueBy(
+    cards.toSorted((a, b) => b.rank - a.rank || a.id - b.id),
+    ({ text }) => text.toLowerCase(),
+  );
+  return joined([
+    messageOf(withinBudget(ranked, budget - remarksCost()).filter(({ id }) => !heard.lessons.has(id))),
+    ...remarks.filter((message) => !message.remarks.some((name) => heard.remarks.has(name))),
+  ]);
+}

@@ -1,0 +1,43 @@
+import type { SessionSummary } from '../core/summary.ts';
+import { clip, dayOf, oneLine } from '../core/text.ts';
+import { defused } from './message.ts';
+
+const MAX_ACCOMPLISHED_CHARS = 140;
+const MAX_UNFINISHED_CHARS = 160;
+
+export interface EarlierSession {
+  id: string;
+  endedAt: string;
+  summary: SessionSummary;
+}
+
+export interface Branch {
+  name: string;
+  isDefault: boolean;
+}
+
+/** The last session that did something, preferably on `branch`. `sessions` are finished, and latest first. */
+export function lastSessionOf<Session extends EarlierSession>(
+  sessions: Session[],
+  branch?: Branch,
+): Session | undefined {
+  const worked = sessions.filter(
+    ({ summary }) =>
+      summary.accomplished || summary.unfinished.length > 0 || (summary.title && summary.activity.calls > 0),
+  );
+  const onBranch =
+    branch && !branch.isDefault ? worked.find(({ summary }) => summary.branch === branch.name) : undefined;
+  return onBranch ?? worked[0];
+}
+
+export function continuityLine({ endedAt, summary }: EarlierSession): string {
+  const { branch, title, accomplished, unfinished } = summary;
+  const sentence = (text: string, maxChars: number): string =>
+    `${clip(text, maxChars).replace(/\.$/, '')}.`.replace('….', '…');
+  const parts = [
+    `Last session (${dayOf(endedAt)}${branch ? `, branch ${clip(branch, 60)}` : ''}):`,
+    sentence(accomplished || `it was about "${clip(title, MAX_ACCOMPLISHED_CHARS - 20)}"`, MAX_ACCOMPLISHED_CHARS),
+    unfinished.length > 0 ? `Unfinished: ${sentence(unfinished.join('; '), MAX_UNFINISHED_CHARS)}` : '',
+  ];
+  return defused(oneLine(parts.join(' ')));
+}

@@ -1,0 +1,36 @@
+import { uniqueBy } from '../core/collections.ts';
+import { FAILURE_CLASSES, type FailureClass } from '../core/failure-class.ts';
+import type { Card } from '../core/lesson.ts';
+import { type Heard, type Message, messageOf, NOTHING, remark } from './message.ts';
+
+const MAX_HINTS = 2;
+/** Failing checks are the ordinary course of work, so it takes more of them to suggest that the agent is stuck. */
+const WORK_IN_PROGRESS = new Set<FailureClass>(['test_failure', 'type_error', 'lint_error']);
+const REPEATS = { usual: 2, workInProgress: 4 };
+
+export interface FailureRequest {
+  /** The lessons that answer this failure, best first. */
+  cards: Card[];
+  failureClass?: FailureClass;
+  /** Failures of that class in this context, this one included. */
+  repeats: number;
+  heard: Heard;
+}
+
+/** What worked before; or, for a class of failure that keeps coming with no known remedy, its general next step. */
+export function failureMessage({ cards, failureClass, repeats, heard }: FailureRequest): Message {
+  if (cards.length > 0) {
+    return messageOf(
+      uniqueBy(cards, ({ id }) => id)
+        .slice(0, MAX_HINTS)
+        .filter(({ id }) => !heard.lessons.has(id)),
+    );
+  }
+  if (!failureClass || heard.remarks.has(failureClass)) return NOTHING;
+  if (repeats < (WORK_IN_PROGRESS.has(failureClass) ? REPEATS.workInProgress : REPEATS.usual)) return NOTHING;
+  const { recovery } = FAILURE_CLASSES[failureClass];
+  return remark(
+    failureClass,
+    `saidonce: ${failureClass} has come up ${repeats} times in this session. What usually helps: ${recovery}`,
+  );
+}

@@ -1,0 +1,56 @@
+import { uniqueBy } from '../core/collections.ts';
+import type { Card } from '../core/lesson.ts';
+import { termsOf } from '../core/terms.ts';
+import { type Message, messageOf } from './message.ts';
+
+const MAX_LESSONS = 3;
+const MAX_PROMPT_CHARS = 2000;
+const MAX_TERMS = 40;
+const SEARCHED_TERMS = 8;
+const MIN_SHARED_TERMS = 2;
+/** The share of a lesson's terms that a prompt must hold. What tells a story needs a closer match than a warning. */
+const MIN_SHARE: Record<Card['kind'], number> = {
+  semantic: 0.4,
+  gotcha: 0.4,
+  procedural: 0.4,
+  decision: 0.6,
+  episodic: 0.6,
+};
+
+/** People say what they want first, and paste the rest. */
+export const termsOfPrompt = (prompt: string): string[] =>
+  [...new Set(termsOf(prompt.slice(0, MAX_PROMPT_CHARS)))].slice(0, MAX_TERMS);
+
+/** The rarest terms that any lesson holds: they find the matches, at a fraction of the cost of all. */
+export function rarestOf(terms: string[], lessonsWith: (term: string) => number): string[] {
+  return terms
+    .map((term) => ({ term, count: lessonsWith(term) }))
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => a.count - b.count)
+    .slice(0, SEARCHED_TERMS)
+    .map(({ term }) => term);
+}
+
+function isAbout(prompt: ReadonlySet<string>, { text, cues, kind }: Card): boolean {
+  const terms = new Set(termsOf(text));
+  const shared = [...terms].filter((term) => prompt.has(term)).length;
+  if (shared >= Math.min(MIN_SHARED_TERMS, terms.size) && shared / terms.size >= MIN_SHARE[kind]) return true;
+  return cues.map(termsOf).some((cue) => cue.length > 0 && cue.every((term) => prompt.has(term)));
+}
+
+export interface PromptRequest {
+  terms: string[];
+  /** Lessons that were learned in another terminal since this context began. */
+  news: Card[];
+  /** Lessons that a search for the prompt found, best first. */
+  found: Card[];
+  /** False for what the agent's own instruction files say. */
+  needs: (card: Card) => boolean;
+}
+
+/** Usually nothing. The cards are those that the context has not heard. */
+export function promptMessage({ terms, news, found, needs }: PromptRequest): Message {
+  const prompt = new Set(terms);
+  const cards = [...news.toSorted((a, b) => b.rank - a.rank), ...found.filter((card) => isAbout(prompt, card))];
+  return messageOf(uniqueBy(cards.filter(needs), ({ text }) => text).slice(0, MAX_LESSONS));
+}
