@@ -1,0 +1,51 @@
+import { createLog } from '../home/log.ts';
+import type { Home } from '../home/paths.ts';
+import { openStore } from '../store/store.ts';
+import { Faults } from './faults.ts';
+import { Contexts } from './hooks/contexts.ts';
+import { Learner } from './learning/learner.ts';
+import { liveSettings } from './live-settings.ts';
+import { Projects } from './projects/registry.ts';
+import { inlineRunner, ThreadRunner } from './work/workers.ts';
+import type { Workshop } from './workshop.ts';
+
+/** The whole product behind the API. Making one opens the database, and starts nothing. */
+export interface Engine extends Workshop {
+  learner: Learner;
+  contexts: Contexts;
+  /** When it began to run as a daemon. Undefined inside a command. */
+  servingSince?: number;
+  close(): Promise<void>;
+}
+
+export interface EngineOptions {
+  /** A daemon answers hooks, so it does its heavy work on another thread. */
+  asDaemon?: boolean;
+  now?: () => number;
+}
+
+/** The caller holds the home's lock. */
+export function openEngine(home: Home, { asDaemon = false, now = Date.now }: EngineOptions = {}): Engine {
+  const log = createLog(home.log);
+  const faults = new Faults(log);
+  const settings = liveSettings(home, faults);
+  const store = openStore(home.database);
+  const projects = new Projects(store, () => ({ patterns: settings().exclude, userHome: home.user }));
+  const tasks = asDaemon ? new ThreadRunner(home.database) : inlineRunner(store);
+  const workshop: Workshop = { home, store, projects, tasks, faults, log, settings, now };
+  const learner = new Learner(workshop);
+  const contexts = new Contexts(workshop);
+
+  return {
+    ...workshop,
+    learner,
+    contexts,
+    servingSince: asDaemon ? now() : undefined,
+    async close() {
+      await learner.close();
+      await tasks.close();
+      contexts.flush();
+      store.close();
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { hashOf } from '../../core/hash.ts';
+import type { Card } from '../../core/lesson.ts';
+import { EVERYWHERE, type Project } from '../../core/project.ts';
+import { alreadySaidIn } from '../../recall/already-said.ts';
+import { instructionFiles } from '../instructions.ts';
+import type { Workshop } from '../workshop.ts';
+
+const MAX_CACHED = 20;
+
+/** Who a hook is talking to: which lessons are theirs, and which they have from their own files. */
+export interface Audience {
+  folder: string;
+  /** The top of the checkout that holds `folder`. */
+  root: string;
+  project?: Project;
+  /** The project's id, or one that no project has. */
+  projectId: string;
+  /** The project's id, if it has one, and `EVERYWHERE`. */
+  ids: string[];
+  needs: (card: Card) => boolean;
+}
+
+const knownByFolder = new Map<string, { digest: string; isSaid: (card: Card) => boolean }>();
+
+function readInstructions({ home }: Workshop, folder: string, project?: Project): (card: Card) => boolean {
+  const files = instructionFiles(home, folder, project?.path).filter(({ isConditional }) => !isConditional);
+  const texts = files.map(({ text }) => text);
+  const digest = hashOf(...texts);
+  const cached = knownByFolder.get(folder);
+  const known = cached?.digest === digest ? cached : { digest, isSaid: alreadySaidIn(texts) };
+  if (knownByFolder.size >= MAX_CACHED) knownByFolder.clear();
+  knownByFolder.set(folder, known);
+  return known.isSaid;
+}
+
+/** Undefined in a project that is excluded, where hooks say nothing. */
+export function audienceIn(workshop: Workshop, folder: string): Audience | undefined {
+  const { project, root = folder, isExcluded } = workshop.projects.locate(folder);
+  if (isExcluded) return undefined;
+  // The files are read only if there is a lesson to hold against them, which for most hooks there is not.
+  let isSaid: ((card: Card) => boolean) | undefined;
+  return {
+    folder,
+    root,
+    project,
+    projectId: project?.id ?? '-',
+    ids: project ? [project.id, EVERYWHERE] : [EVERYWHERE],
+    needs(card) {
+      isSaid ??= readInstructions(workshop, folder, project);
+      return !card.source && !isSaid(card);
+    },
+  };
+}

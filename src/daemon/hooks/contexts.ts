@@ -1,0 +1,121 @@
+import type { Delivery } from '../../core/delivery.ts';
+import { messageOf } from '../../core/errors.ts';
+import type { HookPayload } from '../../core/hook.ts';
+import { tokensIn } from '../../core/text.ts';
+import type { Heard, Message } from '../../recall/message.ts';
+import { isoNow, quietSince, type Workshop } from '../workshop.ts';
+
+const MAX_CONTEXTS = 500;
+
+/** Working memory: one conversation with the model, a session's own or a subagent's. */
+export interface Context extends Heard {
+  session: string;
+  agent: string;
+  /** Where the session was launched. The payloads' `cwd` follows the shell, even out of the project. */
+  folder: string;
+  startedAt: string;
+  lessons: Set<number>;
+  remarks: Set<string>;
+  /** How often things happened here, by name. */
+  tallies: Map<string, number>;
+}
+
+export function tally({ tallies }: Context, name: string): number {
+  const count = (tallies.get(name) ?? 0) + 1;
+  tallies.set(name, count);
+  return count;
+}
+
+/** Remembers what each live context was told. The log of deliveries brings that back after a restart. */
+export class Contexts {
+  readonly #workshop: Workshop;
+  readonly #live = new Map<string, Context>();
+  readonly #unlogged: Delivery[] = [];
+
+  constructor(workshop: Workshop) {
+    this.#workshop = workshop;
+  }
+
+  /** A fresh context has heard nothing: it has just begun, or has been compacted. */
+  of({ session_id: session, agent_id, cwd }: HookPayload, isFresh = false): Context {
+    const agent = agent_id ?? '';
+    const key = `${session} ${agent}`;
+    const known = this.#live.get(key);
+    const folder =
+      known?.folder ??
+      this.#live.get(`${session} `)?.folder ??
+      (this.#workshop.store.sessions.folderOf(session) || cwd);
+    const context = (isFresh ? undefined : known) ?? this.#restore(session, agent, folder, isFresh);
+
+    this.#live.delete(key);
+    this.#live.set(key, context);
+    const [stalest] = this.#live.keys();
+    if (this.#live.size > MAX_CONTEXTS && stalest) this.#live.delete(stalest);
+    return context;
+  }
+
+  #restore(session: string, agent: string, folder: string, isFresh: boolean): Context {
+    const logged = isFresh ? [] : [...this.#workshop.store.deliveries.toSession(session), ...this.#unlogged];
+    const own = logged.filter((delivery) => delivery.session === session && delivery.agent === agent);
+    const held = own.slice(
+      Math.max(
+        0,
+        own.findLastIndex(({ fresh }) => fresh),
+      ),
+    );
+    // A session whose start we missed is taken to have begun as long ago as a live one can have been silent.
+    const startedAt = isFresh
+      ? isoNow(this.#workshop)
+      : (held[0]?.at ?? new Date(quietSince(this.#workshop)).toISOString());
+    return {
+      session,
+      agent,
+      folder,
+      startedAt,
+      lessons: new Set(held.flatMap(({ lessons }) => lessons)),
+      remarks: new Set(held.flatMap(({ remarks }) => remarks)),
+      tallies: new Map(),
+    };
+  }
+
+  /** Takes note of a message at once, and logs it after the hook has been answered. */
+  told(context: Context, message: Message, how: Pick<Delivery, 'hook' | 'fresh' | 'callId' | 'milliseconds'>): void {
+    const { lessons, remarks, text } = message;
+    for (const id of lessons) context.lessons.add(id);
+    for (const name of remarks) context.remarks.add(name);
+    const { session, agent } = context;
+    const waiting = this.#unlogged.push({
+      at: isoNow(this.#workshop),
+      session,
+      agent,
+      lessons,
+      remarks,
+      tokens: tokensIn(text),
+      ...how,
+    });
+    if (waiting === 1) setImmediate(() => this.flush());
+  }
+
+  end(session: string): void {
+    for (const [key, context] of this.#live) if (context.session === session) this.#live.delete(key);
+  }
+
+  flush(): void {
+    const { store, faults } = this.#workshop;
+    const deliveries = this.#unlogged.splice(0);
+    if (deliveries.length === 0) return;
+    try {
+      store.transaction(() => {
+        for (const delivery of deliveries) store.deliveries.add(delivery);
+        // A dormant lesson wakes when it matches a prompt.
+        const matched = deliveries.flatMap(({ hook, lessons }) => (hook === 'UserPromptSubmit' ? lessons : []));
+        for (const { fold, status } of matched.flatMap((id) => store.lessons.placeOf(id) ?? [])) {
+          if (status === 'dormant') store.jobs.add('fold', fold);
+        }
+      });
+      faults.clear('deliveries');
+    } catch (error) {
+      faults.report('deliveries', `Cannot log what hooks delivered: ${messageOf(error)}`);
+    }
+  }
+}

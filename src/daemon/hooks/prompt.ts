@@ -1,0 +1,32 @@
+import type { Card } from '../../core/lesson.ts';
+import type { Message } from '../../recall/message.ts';
+import { promptMessage, rarestOf, termsOfPrompt } from '../../recall/prompt.ts';
+import type { Workshop } from '../workshop.ts';
+import type { Audience } from './audience.ts';
+import type { Context } from './contexts.ts';
+
+const CARDS_CONSIDERED = 20;
+
+export function answerPrompt(
+  { store }: Workshop,
+  audience: Audience,
+  context: Pick<Context, 'session' | 'startedAt' | 'lessons'>,
+  prompt: string,
+): Message {
+  // A session needs no telling what it has itself just taught us.
+  const isUnheard = ({ id, lastSession }: Card): boolean => !context.lessons.has(id) && lastSession !== context.session;
+  const terms = termsOfPrompt(prompt);
+  const rarest = rarestOf(terms, (term) => store.search.lessonsWith(term));
+  const found = store.search.lessons(
+    rarest,
+    { project: audience.projectId, statuses: ['active', 'dormant'] },
+    CARDS_CONSIDERED,
+  );
+  const news = audience.ids.flatMap((id) => store.lessons.newCards(id, context.startedAt, CARDS_CONSIDERED));
+  return promptMessage({
+    terms,
+    news: news.filter(isUnheard),
+    found: found.map(({ card }) => card).filter(isUnheard),
+    needs: audience.needs,
+  });
+}

@@ -1,0 +1,17 @@
+import type { Workshop } from '../workshop.ts';
+import { inTurns } from './folding.ts';
+
+/** History that was only just read stays whole for a day, so that its first audit and reflection see all of it. */
+const GRACE_MS = 86_400_000;
+const SESSIONS_AT_A_TIME = 50;
+const EVENTS_PER_TURN = 300;
+
+/** Thins the traces of some sessions that have grown old. */
+export async function archiveOld({ store, tasks, settings, now }: Workshop): Promise<void> {
+  for (const session of store.archives.due(settings().traceDays, now() - GRACE_MS, SESSIONS_AT_A_TIME)) {
+    const { archive, events } = await tasks.run('archive', { session, settings: settings() });
+    store.archives.save(session, archive);
+    await inTurns(store, events, ({ file, id, body }) => store.events.thin(file, id, body), EVENTS_PER_TURN);
+    store.archives.close(session);
+  }
+}

@@ -1,0 +1,65 @@
+import { EVERYWHERE } from '../../core/project.ts';
+import type { Job } from '../../store/jobs.ts';
+import type { Extraction } from '../work/extract.ts';
+import type { Workshop } from '../workshop.ts';
+import { reopen } from './ingest.ts';
+import { failJob } from './retry.ts';
+
+const BATCH_SESSIONS = 8;
+/** A change that brings no finding can only age or judge lessons, which may wait for the next rescan. */
+const UNHURRIED_MS = 20_000;
+
+function keep(workshop: Workshop, { record, findings, trials, terms, kinship }: Extraction): void {
+  const { store, projects } = workshop;
+  const { folders, jobs, sessions } = store;
+  if (!folders.find(record.folder)) projects.notice(record.folder);
+  const number = sessions.save(record);
+  sessions.saveTrials(number, trials);
+  store.search.indexSession(number, terms);
+
+  const project = folders.find(record.folder)?.project ?? null;
+  const later = workshop.now() + UNHURRIED_MS;
+  const dueAt = (scope: keyof typeof findings): number =>
+    sessions.saveFindings(record.id, scope, findings[scope]) ? 0 : later;
+  const projectDueAt = dueAt('project');
+  if (project !== null) jobs.add('fold', project, projectDueAt);
+  jobs.add('fold', EVERYWHERE, dueAt('global'));
+
+  const news = [
+    ...kinship.marks.map((mark) => folders.mark(record.folder, mark)),
+    ...kinship.pairs.map(([folder, other]) => folders.addKinship(folder, other)),
+  ];
+  if (news.includes(true)) jobs.add('regroup', '');
+  jobs.finish('extract', record.id);
+}
+
+/** Runs the detectors on every session that is owed it. Returns the paths of transcripts to read again. */
+export async function extractDue(workshop: Workshop): Promise<string[]> {
+  const { store, tasks } = workshop;
+  const done = new Set<string>();
+  const reopened: string[] = [];
+  const nextBatch = (): Job[] => store.jobs.due('extract', workshop.now(), BATCH_SESSIONS);
+
+  for (let jobs = nextBatch(); jobs.length > 0; jobs = nextBatch()) {
+    const outcomes = await tasks.run('extract', {
+      sessions: jobs.map(({ subject }) => subject),
+      settings: workshop.settings(),
+    });
+    for (const { id } of outcomes) done.add(id);
+    store.transaction(() => {
+      for (const [index, outcome] of outcomes.entries()) {
+        if ('error' in outcome) {
+          failJob(workshop, jobs[index] as Job, outcome.error);
+          continue;
+        }
+        keep(workshop, outcome.extraction);
+        // Which session a shared record counts for may have changed.
+        for (const relative of outcome.extraction.relatives.filter((id) => !done.has(id))) {
+          store.jobs.add('extract', relative);
+          reopened.push(...reopen(workshop, relative));
+        }
+      }
+    });
+  }
+  return reopened;
+}

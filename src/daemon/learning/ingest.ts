@@ -1,0 +1,43 @@
+import { portablePath } from '../../core/paths.ts';
+import type { Reading } from '../work/read.ts';
+import type { Workshop } from '../workshop.ts';
+
+/** Has a session that gave up its full trace read again, if its transcripts are still there. Returns their paths. */
+export function reopen({ store }: Workshop, session: string): string[] {
+  return store.archives.reopen(session) ? store.files.rewind(session) : [];
+}
+
+function keep(workshop: Workshop, reading: Extract<Reading, { tail: unknown }>): string[] {
+  const { store, projects } = workshop;
+  const { path, thread, tail } = reading;
+  const { checkpoint, modifiedAt, torn } = tail;
+  const { session, folder } = checkpoint.reader;
+  const before = store.files.checkpointOf(path);
+
+  // A file that is only partly read keeps no size, so that the next scan finds it again.
+  const file = store.files.save({ path, thread, checkpoint, torn, modifiedAt, size: tail.hasMore ? -1 : tail.size });
+  store.events.add(file, tail.rows);
+  if (checkpoint.skipped > (before?.skipped ?? 0))
+    workshop.log(`Skipped a line of ${path}; the first was ${checkpoint.firstSkip}.`);
+  if (reading.isExcluded || !session || (before && tail.rows.length === 0 && folder === before.reader.folder))
+    return [];
+
+  projects.notice(folder ? portablePath(folder) : '');
+  if (tail.hasConversation || !before) store.lifetimes.touch(session, modifiedAt);
+  store.jobs.add('extract', session);
+  return reopen(workshop, session);
+}
+
+/** Stores a batch in one transaction: offsets, events and the work that they cause. Returns paths to read again. */
+export function ingest(workshop: Workshop, readings: Reading[]): string[] {
+  const { store, faults } = workshop;
+  return store.transaction(() => {
+    store.meta.set('lastReadAt', new Date(workshop.now()).toISOString());
+    return readings.flatMap((reading) => {
+      if ('error' in reading) faults.report(reading.path, `Cannot read ${reading.path}: ${reading.error}`);
+      else faults.clear(reading.path);
+      if (!('tail' in reading)) return [];
+      return [...keep(workshop, reading), ...(reading.tail.hasMore ? [reading.path] : [])];
+    });
+  });
+}

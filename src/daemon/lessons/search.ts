@@ -1,0 +1,71 @@
+import type { SearchResult } from '../../core/api/search.ts';
+import type { Card, Lesson, Status } from '../../core/lesson.ts';
+import { EVERYWHERE } from '../../core/project.ts';
+import { termsOf } from '../../core/terms.ts';
+import { bestFirst, rankMatches, spreadFrom } from '../../recall/search.ts';
+import type { StoredSession } from '../../store/sessions.ts';
+import type { Workshop } from '../workshop.ts';
+
+const MAX_QUERY_CHARS = 10_000;
+const MAX_TERMS = 64;
+const SEARCHED: readonly Status[] = ['active', 'dormant', 'candidate'];
+const WEIGHTS = { candidate: 0.8, session: 0.7 };
+
+const toScore = (score: number): number => Number(score.toFixed(3));
+
+function lessonResult(
+  { id, text, kind, status, project, lastSeen }: Lesson,
+  score: number,
+  linked: boolean,
+): SearchResult {
+  return { type: 'lesson', id, text, kind, status, project, at: lastSeen, score: toScore(score), linked };
+}
+
+function sessionResult(
+  { store }: Workshop,
+  { id, summary, project, endedAt }: StoredSession,
+  score: number,
+): SearchResult {
+  const text = [summary.title, summary.accomplished].filter(Boolean).join(' — ');
+  return {
+    type: 'session',
+    id,
+    text,
+    project: store.folders.project(project)?.name ?? null,
+    at: endedAt,
+    score: toScore(score),
+    linked: false,
+  };
+}
+
+/** Lessons and sessions that match, best first, and then lessons that are linked to the best of them. */
+export function search(workshop: Workshop, query: string, project: string, limit: number): SearchResult[] {
+  const { store } = workshop;
+  const terms = [...new Set(termsOf(query.slice(0, MAX_QUERY_CHARS)))].slice(0, MAX_TERMS);
+  const lessonMatches = store.search
+    .lessons(terms, { project, statuses: SEARCHED }, limit * 5)
+    .map(({ card, ...match }) => ({ item: card, ...match }));
+  const sessionMatches = store.search
+    .sessions(terms, project, limit * 5)
+    .map(({ id, ...match }) => ({ item: id, ...match }));
+  const direct = bestFirst<Card | string>([
+    ...rankMatches(terms, lessonMatches, ({ status }) => (status === 'candidate' ? WEIGHTS.candidate : 1)),
+    ...rankMatches(terms, sessionMatches, () => WEIGHTS.session),
+  ]).slice(0, limit);
+
+  const isVisible = ({ id, scope }: Lesson): boolean =>
+    project === EVERYWHERE || scope === 'global' || store.lessons.placeOf(id)?.project === project;
+  const seeds = direct.flatMap(({ item, score }) => (typeof item === 'string' ? [] : { item: item.id, score }));
+  const linked = spreadFrom(seeds, (id) => store.lessons.find(id)?.links ?? []);
+
+  function resultsFor(id: number | string, score: number, isLinked: boolean): SearchResult[] {
+    const session = typeof id === 'string' ? store.sessions.find(id) : undefined;
+    const lesson = typeof id === 'number' ? store.lessons.find(id) : undefined;
+    if (session) return [sessionResult(workshop, session, score)];
+    return lesson && isVisible(lesson) ? [lessonResult(lesson, score, isLinked)] : [];
+  }
+  return [
+    ...direct.flatMap(({ item, score }) => resultsFor(typeof item === 'string' ? item : item.id, score, false)),
+    ...linked.flatMap(({ item, score }) => resultsFor(item, score, true)),
+  ].slice(0, limit);
+}

@@ -1,0 +1,114 @@
+import { groupBy } from '../../core/collections.ts';
+import { baseName, parentPath } from '../../core/paths.ts';
+import type { Checkout, Project } from '../../core/project.ts';
+import { compareText } from '../../core/text.ts';
+
+export interface KnownFolder {
+  path: string;
+  checkout?: Checkout;
+}
+
+export interface Grouping {
+  projects: Project[];
+  /** Each folder's project, by id. */
+  projectOf: Map<string, string>;
+}
+
+/** Worktrees kept inside or beside their repository: `app/.worktrees/fix`, `app-worktrees/fix`. */
+const WORKTREE_OF_PATH = /^(.+?)(?:\/\.claude\/|\/\.|[-.])worktrees\/[^/]+/;
+/** Worktrees that a tool keeps in a folder of its own: `~/.tool/worktrees/app/fix`. */
+const WORKTREE_OF_NAME = /\/(?:worktrees|workspaces)\/([^/]+)\/[^/]+$/;
+const HOME_OR_ROOT = /^(?:[A-Z]:)?(?:\/(?:root|(?:home|Users)(?:\/[^/]+)?)?)?$/;
+
+const identityOf = ({ checkout }: KnownFolder): string | undefined => checkout?.remote ?? checkout?.gitDir;
+const shortestFirst = (a: string, b: string): number => a.length - b.length || compareText(a, b);
+
+/** Sets of names that stand for one repository. */
+class Unions {
+  readonly #parents = new Map<string, string>();
+  /** The sets that git itself vouches for, which no guess may join. */
+  readonly #vouched = new Set<string>();
+
+  find(name: string): string {
+    let top = name;
+    for (let parent = this.#parents.get(top); parent !== undefined; parent = this.#parents.get(top)) top = parent;
+    if (top !== name) this.#parents.set(name, top);
+    return top;
+  }
+
+  join(a: string, b: string): void {
+    const [from, to] = [this.find(a), this.find(b)];
+    if (from === to) return;
+    this.#parents.set(from, to);
+    if (this.#vouched.has(from)) this.#vouched.add(to);
+  }
+
+  vouchFor(name: string): void {
+    this.#vouched.add(this.find(name));
+  }
+
+  guess(a: string, b: string): void {
+    if (!this.#vouched.has(this.find(a)) || !this.#vouched.has(this.find(b))) this.join(a, b);
+  }
+}
+
+/** The repository that a folder belongs to, going by the shape of its path alone. */
+function likelyRepository(path: string, repositories: Set<string>): string | undefined {
+  const [, beside] = WORKTREE_OF_PATH.exec(path) ?? [];
+  if (beside && !HOME_OR_ROOT.test(beside)) return beside;
+  const [, name] = WORKTREE_OF_NAME.exec(path) ?? [];
+  const namesakes = name ? [...repositories].filter((repository) => baseName(repository) === name) : [];
+  if (namesakes.length === 1) return namesakes[0];
+  for (let outer = parentPath(path); outer !== '.' && !HOME_OR_ROOT.test(outer); outer = parentPath(outer)) {
+    if (repositories.has(outer)) return outer;
+  }
+  return undefined;
+}
+
+function mainFolderOf({ path, checkout }: KnownFolder): string {
+  if (checkout) return checkout.gitDir.endsWith('/.git') ? parentPath(checkout.gitDir) : checkout.root;
+  const [, beside] = WORKTREE_OF_PATH.exec(path) ?? [];
+  return beside && !HOME_OR_ROOT.test(beside) ? beside : path;
+}
+
+/** Each project is named by the fewest last steps of its path that tell it from its namesakes. */
+function named(projects: Omit<Project, 'name'>[]): Project[] {
+  const lastSteps = (path: string, count: number): string => path.split('/').slice(-count).join('/') || path;
+  return [...groupBy(projects, ({ path }) => baseName(path)).values()].flatMap((namesakes) => {
+    let count = 1;
+    while (count < 20 && new Set(namesakes.map(({ path }) => lastSteps(path, count))).size < namesakes.length)
+      count += 1;
+    return namesakes.map((project) => ({ ...project, name: lastSteps(project.path, count) }));
+  });
+}
+
+/** Decides which folders are one project. The same knowledge gives the same projects, in whatever order it came. */
+export function groupFolders(known: KnownFolder[], kinships: { folder: string; other: string }[]): Grouping {
+  const folders = known.toSorted((a, b) => compareText(a.path, b.path));
+  const unions = new Unions();
+  for (const { path, checkout } of folders) {
+    if (!checkout) continue;
+    for (const name of [checkout.root, checkout.gitDir, checkout.remote ?? path]) unions.join(path, name);
+    unions.vouchFor(path);
+  }
+
+  const repositories = new Set([
+    ...folders.flatMap((folder) => (folder.checkout ? [folder.checkout.root, mainFolderOf(folder)] : [])),
+    ...kinships.flatMap(({ folder, other }) => (folder === other ? folder : [])),
+  ]);
+  for (const folder of folders) {
+    const repository = folder.checkout ? mainFolderOf(folder) : likelyRepository(folder.path, repositories);
+    if (repository) unions.guess(folder.path, repository);
+  }
+  for (const { folder, other } of kinships) unions.guess(folder, other);
+
+  const projectOf = new Map<string, string>();
+  const projects = [...groupBy(folders, ({ path }) => unions.find(path)).values()].map((members) => {
+    const vouched = members.filter(({ checkout }) => checkout);
+    const [path = ''] = (vouched.length > 0 ? vouched : members).map(mainFolderOf).sort(shortestFirst);
+    const [id = path] = members.flatMap((member) => identityOf(member) ?? []).sort(shortestFirst);
+    for (const member of members) projectOf.set(member.path, id);
+    return { id, path };
+  });
+  return { projects: named(projects), projectOf };
+}

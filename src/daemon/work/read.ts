@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { codeOf, messageOf } from '../../core/errors.ts';
+import { MAIN_THREAD } from '../../core/session.ts';
+import type { Store } from '../../store/store.ts';
+import { transcriptName } from '../../transcript/layout.ts';
+import { type Exclusions, excluderOf } from '../projects/exclusion.ts';
+import { startOf, type Tail, tailFile } from './tail.ts';
+
+/** Storing what this much transcript yields takes a few milliseconds, which is how long a hook may have to wait. */
+const BATCH_BYTES = 2 * 1024 * 1024;
+const BATCH_FILES = 40;
+
+export interface ReadRequest {
+  projects: string;
+  /** Under `projects`. As many are read, in order, as fit one batch. */
+  paths: string[];
+  exclusions: Exclusions;
+}
+
+export type Reading = { path: string } & (
+  | { thread: string; tail: Tail; isExcluded: boolean }
+  | { error: string }
+  | { gone: true }
+);
+
+export function read(store: Store, { projects, paths, exclusions }: ReadRequest): Reading[] {
+  const excludes = excluderOf(exclusions);
+  const readings: Reading[] = [];
+  let budget = BATCH_BYTES;
+
+  for (const path of paths.slice(0, BATCH_FILES)) {
+    const { session = '', agent = MAIN_THREAD } = transcriptName(path.split('/')) ?? {};
+    try {
+      const tail = tailFile(join(projects, path), session, store.files.checkpointOf(path), budget);
+      const { folder } = tail.checkpoint.reader;
+      budget -= tail.bytesRead;
+      // The file stays at its start, so that all of it is read if the exclusion is lifted.
+      const unread = { checkpoint: startOf(session), rows: [], hasMore: false, torn: false, hasConversation: false };
+      const isExcluded = folder !== undefined && excludes(folder);
+      readings.push({ path, thread: agent, isExcluded, tail: isExcluded ? { ...tail, ...unread } : tail });
+    } catch (error) {
+      readings.push(codeOf(error) === 'ENOENT' ? { path, gone: true } : { path, error: messageOf(error) });
+    }
+    if (budget <= 0) break;
+  }
+  return readings;
+}

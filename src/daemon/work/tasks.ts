@@ -1,0 +1,18 @@
+import type { Store } from '../../store/store.ts';
+import { archive } from './archive.ts';
+import { extract } from './extract.ts';
+import { read } from './read.ts';
+import { refold } from './refold.ts';
+
+/** The heavy work. A task only reads the store and returns plain data, so it can run on another thread. */
+const TASKS = { archive, extract, read, refold };
+
+export type TaskName = keyof typeof TASKS;
+export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[1];
+export type TaskOutput<Name extends TaskName> = ReturnType<(typeof TASKS)[Name]>;
+
+export function runTask<Name extends TaskName>(store: Store, name: Name, input: TaskInput<Name>): TaskOutput<Name> {
+  const task = TASKS[name] as (store: Store, input: TaskInput<Name>) => TaskOutput<Name>;
+  // One transaction, so that all its reads see one state.
+  return store.transaction(() => task(store, input));
+}

@@ -1,0 +1,83 @@
+import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
+import { ENDPOINTS, type Parsed, type Route } from '../core/api/index.ts';
+import { messageOf, Problem } from '../core/errors.ts';
+import { describeInvalid } from '../core/invalid.ts';
+import type { Engine } from '../daemon/engine.ts';
+import { redact } from '../transcript/redact.ts';
+import { type Access, checkSite, checkToken } from './access.ts';
+import type { Handler } from './handlers.ts';
+import { HANDLERS } from './routes/index.ts';
+
+const MAX_BODY_BYTES = 64 * 1024 * 1024;
+
+function parseBody(text: string): unknown {
+  try {
+    return text.trim() ? JSON.parse(text.trim()) : {};
+  } catch {
+    throw new Problem('invalid_json', 'The body is not valid JSON.', 400);
+  }
+}
+
+function inputOf({ method, params, query, body = {} }: FastifyRequest): object {
+  // `?project=&cursor=` names no project and no cursor.
+  const given =
+    method === 'GET' ? Object.fromEntries(Object.entries(query ?? {}).filter(([, value]) => value !== '')) : body;
+  if (typeof given !== 'object' || given === null || Array.isArray(given))
+    throw new Problem('invalid_request', 'The body must be a JSON object.', 400);
+  return { ...given, ...(params as object) };
+}
+
+function register<Of extends Route>(app: FastifyInstance, engine: Engine, route: Of): void {
+  const [method = '', url = ''] = route.split(' ');
+  const handle = HANDLERS[route] as Handler<Of>;
+  app.route({
+    method,
+    url,
+    handler: async (request) => {
+      const parsed = ENDPOINTS[route].input.safeParse(inputOf(request));
+      if (!parsed.success) throw new Problem('invalid_request', describeInvalid(parsed.error), 400);
+      return handle(engine, parsed.data as Parsed<Of>, request.headers);
+    },
+  });
+}
+
+function problemOf(error: unknown, engine: Engine): Problem {
+  if (error instanceof Problem) return error;
+  const status = error instanceof Error && 'statusCode' in error ? Number(error.statusCode) : 500;
+  if (status === 413)
+    return new Problem('too_large', `A request may hold at most ${MAX_BODY_BYTES / 2 ** 20} MB.`, status);
+  if (status < 500) return new Problem('invalid_request', messageOf(error), status);
+  engine.log(error instanceof Error ? (error.stack ?? error.message) : String(error));
+  return new Problem('internal_error', `${redact(messageOf(error))} (see ${engine.home.log})`);
+}
+
+/** zod checks every request, so fastify's own schema compilers are never loaded. */
+function noCompiler(): never {
+  throw new Error('Routes take their schemas from core/api.');
+}
+
+/** Builds the API without opening a port. */
+export function buildApp(engine: Engine, access: Access): FastifyInstance {
+  const app = Fastify({
+    bodyLimit: MAX_BODY_BYTES,
+    schemaController: { compilersFactory: { buildValidator: noCompiler, buildSerializer: noCompiler } },
+  });
+  // curl calls JSON a form unless it is told otherwise, and the token already keeps forms out.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'string' }, async (_: FastifyRequest, text: string) => parseBody(text));
+
+  app.addHook('onRequest', async (request) => {
+    checkSite(request, access);
+    checkToken(request, access);
+  });
+  app.setErrorHandler((error, _, reply) => {
+    const { status, code, message } = problemOf(error, engine);
+    return reply.code(status).send({ code, message });
+  });
+  app.setNotFoundHandler(({ method, url }) => {
+    throw new Problem('route_not_found', `There is no route ${method} ${url.split('?')[0]}.`, 404);
+  });
+
+  for (const route of Object.keys(ENDPOINTS) as Route[]) register(app, engine, route);
+  return app;
+}

@@ -1,0 +1,18 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Output, Parsed, Route } from '../core/api/index.ts';
+import { EVERYWHERE } from '../core/project.ts';
+import type { Engine } from '../daemon/engine.ts';
+
+export type Handler<Of extends Route> = (
+  engine: Engine,
+  input: Parsed<Of>,
+  headers: IncomingHttpHeaders,
+) => Output<Of> | Promise<Output<Of>>;
+
+/** One handler for each route of a group of endpoints. */
+export type Handlers<Group> = { [Of in keyof Group & Route]: Handler<Of> };
+
+/** The id of the project that a request is about, or `EVERYWHERE`. */
+export function projectOf({ projects }: Engine, input: { project?: string; cwd?: string }): string {
+  return projects.choose(input)?.id ?? EVERYWHERE;
+}

@@ -1,0 +1,23 @@
+import type { daemonEndpoints } from '../../core/api/daemon.ts';
+import { ENTRYPOINT_HEADER } from '../../core/hook.ts';
+import { answerHook } from '../../daemon/hooks/answer.ts';
+import { previewContext } from '../../daemon/hooks/preview.ts';
+import { deriveAgain } from '../../daemon/learning/renewal.ts';
+import { statusOf } from '../../daemon/status.ts';
+import type { Handlers } from '../handlers.ts';
+
+export const daemonHandlers: Handlers<typeof daemonEndpoints> = {
+  'POST /v1/hook': (engine, payload, headers) => answerHook(engine, payload, String(headers[ENTRYPOINT_HEADER] ?? '')),
+  'POST /v1/sync': async (engine) => {
+    await engine.learner.sync();
+    return statusOf(engine);
+  },
+  'POST /v1/refold': async (engine) => {
+    await engine.learner.change(() => engine.store.transaction(() => deriveAgain(engine)));
+    return statusOf(engine);
+  },
+  'GET /v1/status': statusOf,
+  'GET /v1/progress': ({ learner }) => learner.progress(),
+  'GET /v1/projects': ({ store }) => ({ projects: store.folders.projects() }),
+  'GET /v1/context': previewContext,
+};

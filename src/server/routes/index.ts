@@ -1,0 +1,11 @@
+import type { ENDPOINTS } from '../../core/api/index.ts';
+import type { Handlers } from '../handlers.ts';
+import { daemonHandlers } from './daemon.ts';
+import { lessonHandlers } from './lessons.ts';
+import { searchHandlers } from './search.ts';
+
+export const HANDLERS: Handlers<typeof ENDPOINTS> = {
+  ...daemonHandlers,
+  ...lessonHandlers,
+  ...searchHandlers,
+};

@@ -1,0 +1,22 @@
+import type { lessonEndpoints } from '../../core/api/lessons.ts';
+import { Status } from '../../core/lesson.ts';
+import { addRule } from '../../daemon/lessons/add.ts';
+import { lessonNamed } from '../../daemon/lessons/journal.ts';
+import { overviewOf } from '../../daemon/overview.ts';
+import { type Handlers, projectOf } from '../handlers.ts';
+
+export const lessonHandlers: Handlers<typeof lessonEndpoints> = {
+  'GET /v1/lessons': (engine, { status, kind, origin, cursor, limit, ...place }) => {
+    const filter = {
+      project: projectOf(engine, place),
+      statuses: status === 'all' ? Status.options : [status],
+      kind,
+      origin,
+    };
+    const lessons = engine.store.lessons.list(filter, cursor, limit + 1);
+    return { lessons: lessons.slice(0, limit), next: lessons.length > limit ? String(lessons[limit - 1]?.id) : null };
+  },
+  'GET /v1/lessons/:id': (engine, { id }) => lessonNamed(engine, id),
+  'POST /v1/lessons': addRule,
+  'GET /v1/overview': (engine, place) => overviewOf(engine, projectOf(engine, place)),
+};

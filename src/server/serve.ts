@@ -1,0 +1,108 @@
+import { once } from 'node:events';
+import { chmodSync, rmSync } from 'node:fs';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo, ListenOptions } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { FastifyInstance } from 'fastify';
+import { messageOf, Problem } from '../core/errors.ts';
+import { type Engine, openEngine } from '../daemon/engine.ts';
+import { startWatching } from '../daemon/watcher.ts';
+import { type Address, publishAddress, readAddress, tokenOf, withdrawAddress } from '../home/address.ts';
+import { askDaemon } from '../home/ask-daemon.ts';
+import { type Lock, tryLock } from '../home/lock.ts';
+import type { Home } from '../home/paths.ts';
+import { VERSION } from '../home/version.ts';
+import type { Access } from './access.ts';
+import { buildApp } from './app.ts';
+
+/** The shorter of Linux's and macOS's limits. */
+const MAX_SOCKET_PATH_BYTES = 103;
+/** A pasted error makes a long URL. */
+const MAX_HEADER_BYTES = 256 * 1024;
+
+export interface RunningDaemon {
+  address: Address;
+  stop(): Promise<void>;
+}
+
+/** Waits for a command that holds the lock, but not for another daemon. */
+async function awaitLock(home: Home): Promise<Lock> {
+  for (;;) {
+    const lock = tryLock(home);
+    if (lock) return lock;
+    if (await askDaemon(home, { method: 'GET', url: '/v1/progress' }, 5000)) {
+      throw new Problem(
+        'already_running',
+        `A daemon is already running for ${home.folder} (pid ${readAddress(home)?.pid}).`,
+        409,
+      );
+    }
+    await sleep(50 + Math.random() * 100);
+  }
+}
+
+async function listen(app: FastifyInstance, where: ListenOptions): Promise<Server> {
+  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES, keepAliveTimeout: 72_000 }, (request, response) =>
+    app.routing(request, response),
+  );
+  await once(server.listen(where), 'listening');
+  return server;
+}
+
+async function listenOnPort(app: FastifyInstance, { log }: Engine, port: number): Promise<Server> {
+  try {
+    return await listen(app, { host: '127.0.0.1', port });
+  } catch (error) {
+    log(`Port ${port} cannot be used (${messageOf(error)}), so a free one is taken instead.`);
+    return listen(app, { host: '127.0.0.1', port: 0 });
+  }
+}
+
+async function listenOnSocket(app: FastifyInstance, { home, log }: Engine): Promise<Server | undefined> {
+  try {
+    if (Buffer.byteLength(home.socket) > MAX_SOCKET_PATH_BYTES) throw new Error('its path is too long');
+    rmSync(home.socket, { force: true });
+    const server = await listen(app, { path: home.socket });
+    chmodSync(home.socket, 0o600);
+    return server;
+  } catch (error) {
+    log(`The socket ${home.socket} cannot be used (${messageOf(error)}), so hooks use the port.`);
+    return undefined;
+  }
+}
+
+/** Runs the one daemon of a home. */
+export async function serve(home: Home, wantedPort: number): Promise<RunningDaemon> {
+  const lock = await awaitLock(home);
+  withdrawAddress(home);
+  const engine = openEngine(home, { asDaemon: true });
+  const access: Access = { token: tokenOf(home) };
+  const app = buildApp(engine, access);
+  await app.ready();
+
+  const onPort = await listenOnPort(app, engine, wantedPort);
+  access.port = (onPort.address() as AddressInfo).port;
+  const onSocket = await listenOnSocket(app, engine);
+  const address = {
+    pid: process.pid,
+    port: access.port,
+    socket: onSocket ? home.socket : null,
+    token: access.token,
+    version: VERSION,
+  };
+  publishAddress(home, address);
+  engine.log(`saidonce ${VERSION} is listening on port ${address.port}.`);
+  const stopWatching = startWatching(engine);
+
+  return {
+    address,
+    async stop() {
+      withdrawAddress(home);
+      for (const server of [onPort, onSocket]) server?.close().closeAllConnections();
+      await stopWatching();
+      await engine.close();
+      engine.log('Stopped.');
+      lock.release();
+    },
+  };
+}
