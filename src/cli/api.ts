@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Api } from '../core/api/index.ts';
+import { type ApiRequest, requestFor } from '../core/api/request.ts';
+import { Problem } from '../core/errors.ts';
+import { type Answer, askDaemon } from '../home/ask-daemon.ts';
+import type { Home } from '../home/paths.ts';
+import type { EmbeddedApp } from '../server/embedded.ts';
+
+/** Reading from a daemon takes milliseconds. Writing may wait its turn behind a backfill, so it has no limit. */
+const READ_TIMEOUT_MS = 30_000;
+const NOTICE_AFTER_TRIES = 20;
+
+/** Undefined while another process holds the lock. */
+async function embedWithLock(home: Home): Promise<EmbeddedApp | undefined> {
+  const [{ tryLock }, { embedApp }] = await Promise.all([import('../home/lock.ts'), import('../server/embedded.ts')]);
+  const lock = tryLock(home);
+  if (!lock) return undefined;
+  try {
+    const app = embedApp(home);
+    return { ...app, close: () => app.close().finally(() => lock.release()) };
+  } catch (error) {
+    lock.release();
+    throw error;
+  }
+}
+
+/**
+ * Asks the daemon, or with none running the same app in this process. That app holds the lock only while requests
+ * follow one another, so it is never held across a question to the user.
+ */
+function transportTo(home: Home): (request: ApiRequest) => Promise<Answer> {
+  let embedded: Promise<EmbeddedApp | undefined> | undefined;
+  let closing: Promise<void> | undefined;
+  let inFlight = 0;
+
+  function closeIfIdle(): void {
+    if (inFlight > 0 || !embedded) return;
+    closing = embedded.then((app) => app?.close()).catch(() => undefined);
+    embedded = undefined;
+  }
+
+  async function attempt(request: ApiRequest): Promise<Answer | undefined> {
+    await closing;
+    const answer = embedded
+      ? undefined
+      : await askDaemon(home, request, request.method === 'GET' ? READ_TIMEOUT_MS : undefined);
+    if (answer) return answer;
+    embedded ??= embedWithLock(home);
+    const app = await embedded;
+    if (!app) embedded = undefined;
+    return app?.ask(request);
+  }
+
+  return async (request) => {
+    inFlight += 1;
+    try {
+      for (let tries = 1; ; tries += 1) {
+        const answer = await attempt(request);
+        if (answer) return answer;
+        if (tries === NOTICE_AFTER_TRIES) process.stderr.write('Waiting for another saidonce process to finish…\n');
+        await sleep(50 + Math.random() * 100);
+      }
+    } finally {
+      inFlight -= 1;
+      setImmediate(closeIfIdle);
+    }
+  };
+}
+
+export function apiOver(ask: (request: ApiRequest) => Promise<Answer>): Api {
+  return async (route, input) => {
+    const { status, body } = await ask(requestFor(route, input));
+    if (status === 431) throw new Problem('too_large', 'That text is too long.', 400);
+    const answer = JSON.parse(body);
+    if (status >= 400) throw new Problem(answer.code, answer.message, status);
+    return answer;
+  };
+}
+
+export const apiFor = (home: Home): Api => apiOver(transportTo(home));

@@ -1,0 +1,39 @@
+import type { Api } from '../core/api/index.ts';
+import { Problem } from '../core/errors.ts';
+import type { Home } from '../home/paths.ts';
+import { print } from './terminal.ts';
+
+/** What a command is run with. `Options` are its own flags, beside the common ones that it declares. */
+export interface Invocation<Options = object> {
+  args: string[];
+  options: Options & { json?: boolean; yes?: boolean; project?: string };
+  home: Home;
+  api: Api;
+  /** The project that `-p` or the current folder picks, as the API takes it. */
+  place: { project?: string; cwd: string };
+}
+
+/** What a command's file exports. A command that returns a number exits with it. */
+export interface CommandModule {
+  run(invocation: Invocation<never>): Promise<number | void>;
+}
+
+/** Prints `data` as JSON under `--json`, and otherwise the lines that `describe` makes of it. */
+export function report<Data>({ options }: Invocation, data: Data, describe: (data: Data) => string[]): void {
+  if (!options.json) print(...describe(data));
+  // JSON leaves C1 control characters as they are, and a terminal obeys them.
+  else
+    print(
+      JSON.stringify(data, null, 2).replace(
+        /[\u007f-\u009f]/g,
+        (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+      ),
+    );
+}
+
+/** Takes an id as it is printed: `41`, `#41` or `[#41]`. */
+export function lessonId(typed = ''): number {
+  const [, id] = /^\[?#?([1-9]\d{0,14})\]?$/.exec(typed) ?? [];
+  if (id) return Number(id);
+  throw new Problem('bad_id', `"${typed}" is not a lesson's id, which is a number such as 41.`, 400);
+}

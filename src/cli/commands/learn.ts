@@ -1,0 +1,38 @@
+import type { DaemonStatus } from '../../core/api/daemon.ts';
+import { countOf } from '../../core/text.ts';
+import { type Invocation, report } from '../command.ts';
+import { sync } from '../sync.ts';
+import { bold, fields } from '../terminal.ts';
+import { readSoFar, troubleLines } from '../views/health.ts';
+import { overviewLines } from '../views/overview.ts';
+
+function nextSteps({ daemon, lessons }: DaemonStatus): string[] {
+  const steps = fields(
+    [
+      ['saidonce install', !daemon && 'tell Claude Code these lessons, and keep learning as you work'],
+      [
+        'saidonce review',
+        lessons.candidate > 0 && `keep or drop ${countOf(lessons.candidate, 'candidate')}, the best first`,
+      ],
+      ['saidonce context', 'see what the next session in this folder will be told'],
+      ['saidonce show ID', "see a lesson's evidence"],
+    ],
+    '  ',
+  );
+  return ['', bold('Next'), ...steps];
+}
+
+export async function run(invocation: Invocation): Promise<void> {
+  const status = await sync(invocation);
+  const overview = await invocation.api('GET /v1/overview', invocation.place);
+
+  report(invocation, { ...overview, status }, () => {
+    if (status.sessions > 0)
+      return [`Read ${readSoFar(status)}.`, ...troubleLines(status), ...overviewLines(overview), ...nextSteps(status)];
+    return [
+      `There is no Claude Code history in ${status.transcripts} yet.`,
+      ...troubleLines(status),
+      'If yours is somewhere else, set CLAUDE_CONFIG_DIR. To see saidonce work on an invented history, run `saidonce demo`.',
+    ];
+  });
+}

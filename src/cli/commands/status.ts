@@ -1,0 +1,41 @@
+import type { DaemonStatus } from '../../core/api/daemon.ts';
+import { countOf } from '../../core/text.ts';
+import { VERSION } from '../../home/version.ts';
+import { type Invocation, report } from '../command.ts';
+import { bar, fields, green, yellow } from '../terminal.ts';
+import { readSoFar, troubleLines } from '../views/health.ts';
+
+const minuteOf = (timestamp: string): string => `${timestamp.slice(0, 16).replace('T', ' ')} UTC`;
+
+function daemonLine({ daemon, version }: DaemonStatus): string {
+  if (!daemon) return `${yellow('not running')}, so hooks say nothing; \`saidonce start\` starts it`;
+  const mismatch = version === VERSION ? '' : yellow(`; this command is ${VERSION}, so restart it`);
+  return `${green('running')} since ${minuteOf(daemon.since)} (version ${version}, pid ${daemon.pid})${mismatch}`;
+}
+
+function experienceLine({ points, reached, next }: DaemonStatus['experience']): string {
+  const milestones = [reached.length > 0 && `reached ${reached.join(', ')}`, next && `next at ${next}`]
+    .filter(Boolean)
+    .join('; ');
+  return `${bar(next ? points / next : 1)} ${points}, one for each rule learned (${milestones})`;
+}
+
+function statusLines(status: DaemonStatus): string[] {
+  const lessons = Object.entries(status.lessons).flatMap(([name, count]) =>
+    count > 0 ? `${count.toLocaleString('en-US')} ${name}` : [],
+  );
+  const rows = fields([
+    ['Daemon', daemonLine(status)],
+    ['Read', status.lastReadAt ? readSoFar(status) : 'nothing yet; `saidonce learn` reads your history'],
+    ['Last read', status.lastReadAt && `${minuteOf(status.lastReadAt)}, from ${status.transcripts}`],
+    ['Live', status.daemon && status.liveSessions > 0 && countOf(status.liveSessions, 'session')],
+    ['Skipped', status.skippedLines > 0 && countOf(status.skippedLines, 'line')],
+    ['Lessons', lessons.join(', ') || 'none'],
+    ['EXP', experienceLine(status.experience)],
+  ]);
+  return [...rows, ...troubleLines(status)];
+}
+
+export async function run(invocation: Invocation): Promise<void> {
+  report(invocation, await invocation.api('GET /v1/status', {}), statusLines);
+}

@@ -1,0 +1,59 @@
+import { stripVTControlCharacters } from 'node:util';
+import { plain } from '../core/text.ts';
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+const hasColour = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb');
+const MAX_WIDTH = 110;
+
+const styled =
+  (open: number, close: number) =>
+  (text: string): string =>
+    hasColour ? `\u001b[${open}m${text}\u001b[${close}m` : text;
+
+export const bold = styled(1, 22);
+export const dim = styled(2, 22);
+export const red = styled(31, 39);
+export const green = styled(32, 39);
+export const yellow = styled(33, 39);
+export const cyan = styled(36, 39);
+
+// oxlint-disable-next-line no-control-regex -- these are the styles above
+const OUR_STYLE = /(\u001b\[(?:1|2|22|3[12369])m)/;
+
+/** Everything that is printed passes through here, so no stored text can move the cursor or retitle the window. */
+export function print(...lines: string[]): void {
+  const parts = lines
+    .map((line) => `${line}\n`)
+    .join('')
+    .split(OUR_STYLE);
+  process.stdout.write(parts.map((part, index) => (index % 2 === 1 && hasColour ? part : plain(part))).join(''));
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`${plain(message)}\n`);
+}
+
+export const widthOf = (text: string): number => stripVTControlCharacters(text).length;
+
+/** `text` after `lead`, folded to a terminal's width with a hanging indent. In a pipe it stays one line. */
+export function wrap(lead: string, text: string, style = (line: string): string => line): string {
+  const room = (process.stdout.isTTY ? Math.min(process.stdout.columns || 80, MAX_WIDTH) : Infinity) - widthOf(lead);
+  const lines: string[] = [];
+  for (const word of text.split(' ')) {
+    const last = lines.at(-1);
+    if (last !== undefined && widthOf(`${last} ${word}`) < room) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(word);
+  }
+  return lead + lines.map(style).join(`\n${' '.repeat(widthOf(lead))}`);
+}
+
+/** Labelled values in two columns. Rows without a value are left out. */
+export function fields(rows: [label: string, value: string | false | null | undefined][], indent = ''): string[] {
+  const width = Math.max(...rows.map(([label, value]) => (value ? label.length : 0)));
+  return rows.flatMap(([label, value]) => (value ? wrap(`${indent}${dim(label.padEnd(width))}  `, value) : []));
+}
+
+export function bar(share: number, width = 20): string {
+  const filled = Math.round(Math.max(0, Math.min(1, share)) * width);
+  return `${cyan('█'.repeat(filled))}${dim('░'.repeat(width - filled))}`;
+}

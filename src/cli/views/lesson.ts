@@ -1,0 +1,53 @@
+import type { Kind, Lesson } from '../../core/lesson.ts';
+import { clip, countOf, dayOf } from '../../core/text.ts';
+import { cyan, dim, wrap } from '../terminal.ts';
+
+const ID_WIDTH = 6;
+const MAX_QUOTE_CHARS = 160;
+
+export const KIND_NAMES: Record<Kind, string> = {
+  gotcha: 'pitfall',
+  semantic: 'rule',
+  procedural: 'workflow',
+  episodic: 'fix',
+  decision: 'decision',
+};
+
+export const idLead = (id: number): string => `${cyan(`#${id}`.padStart(ID_WIDTH))}  `;
+
+/** A quiet line under a lesson. */
+export const aside = (text: string): string => wrap(' '.repeat(ID_WIDTH + 2), text, dim);
+
+export const whereOf = ({ scope, project }: Lesson): string =>
+  scope === 'global' ? 'all projects' : (project ?? 'no project');
+
+export function whenOf({ frequency, firstSeen, lastSeen, evidence }: Lesson): string {
+  const [first, last] = [dayOf(firstSeen), dayOf(lastSeen)];
+  const days = first === last ? last : `${first} to ${last}`;
+  return evidence.some(({ session }) => session) ? `${countOf(frequency, 'session')}, ${days}` : `added ${days}`;
+}
+
+/** A lesson with its count, its dates, and its first quote unless that only repeats it. */
+export function lessonWithQuote(lesson: Lesson): string[] {
+  const quote = lesson.evidence[0]?.quote ?? '';
+  const addsSomething =
+    quote.length > lesson.text.length + 3 || !lesson.text.toLowerCase().includes(quote.toLowerCase().slice(0, -1));
+  return [
+    wrap(idLead(lesson.id), lesson.text),
+    aside(`${whenOf(lesson)}${addsSomething ? ` · "${clip(quote, MAX_QUOTE_CHARS)}"` : ''}`),
+  ];
+}
+
+/** A lesson with how it stands. */
+export function lessonWithTraits(lesson: Lesson): string[] {
+  const { kind, status, pinned, verified } = lesson;
+  const traits = [
+    KIND_NAMES[kind],
+    status !== 'active' && status,
+    pinned && 'pinned',
+    verified && 'verified',
+    whereOf(lesson),
+    whenOf(lesson),
+  ];
+  return [wrap(idLead(lesson.id), lesson.text), aside(traits.filter(Boolean).join(' · '))];
+}
