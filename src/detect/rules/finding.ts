@@ -1,13 +1,11 @@
-import { createHash } from 'node:crypto';
 import { evidenceOf, type Finding } from '../../core/finding.ts';
+import { hashOf } from '../../core/hash.ts';
 import type { Rule, RuleSaid } from '../../core/kinds/rule.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import type { Session, Step } from '../../core/session.ts';
 import { ruleKey } from '../../core/statement.ts';
 import { clip, oneLine } from '../../core/text.ts';
 import { EVERYWHERE, wordsLike } from '../../core/wording.ts';
-
-const hashOf = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 22);
 
 export interface Claim extends Pick<Finding, 'text' | 'origin' | 'trusted' | 'confidence'> {
   category: Rule['category'];
