@@ -13,7 +13,7 @@ const SIGNS: [FailureClass, RegExp][] = [
   ],
   [
     'import_error',
-    /ModuleNotFoundError|ImportError|No module named|Cannot find (?:module|package)|ERR_MODULE_NOT_FOUND|cannot load such file|no required module provides|unresolved import|ClassNotFoundException|NoClassDefFoundError|no such module|package \S{1,100} does not exist|Failed to resolve import|import cycle/,
+    /ModuleNotFoundError|ImportError|No module named|Cannot find (?:module|package)|ERR_MODULE_NOT_FOUND|cannot load such file|no required module provides|unresolved import|ClassNotFoundException|NoClassDefFoundError|no such module|package \S{1,100} does not exist|Failed to resolve import/,
   ],
   [
     'lint_error',
@@ -25,7 +25,7 @@ const SIGNS: [FailureClass, RegExp][] = [
   ],
   [
     'type_error',
-    /\b(?:Type|Attribute|Name|Reference|NoMethod|Key|Index|Value)Error\b|error (?:TS|CS)\d|error\[[\w-]{1,40}\]|\.go:\d+:\d+: |:\d+(?::\d+)?: (?:fatal )?error\b|cannot find symbol|^e: |COMPILATION ERROR|Compilation (?:error|failed)|could not compile|is undefined or private|\[build failed\]|Failed to compile|^Type error|- error: /m,
+    /\b(?:Type|Attribute|Name|Reference|NoMethod|Key|Index|Value)Error\b|error (?:TS|CS)\d|error\[[\w-]{1,40}\]|\.go:\d+:\d+: |:\d+(?::\d+)?: (?:fatal )?error\b|cannot find symbol|import cycle|^e: |COMPILATION ERROR|Compilation (?:error|failed)|could not compile|is undefined or private|\[build failed\]|Failed to compile|^Type error|- error: /m,
   ],
   ['test_failure', /^(?:\[[\w:-]{1,30}\] )?FAIL\b|Test failed\./m],
   ['service_unavailable', /ECONNREFUSED|onnection refused|Failed to connect to (?:localhost|127\.)/],

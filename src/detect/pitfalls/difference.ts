@@ -44,8 +44,13 @@ function replacement(subject: string, dropped: Term[], added: Term[]): Remedy | 
         blamed && isSetting(blamed) ? term[0]?.split('=')[0] === blamed[0]?.split('=')[0] : !isSetting(term),
       );
   if (fitting.length === 0) return isFlag(subject) ? { text: 'it worked without it', loose: true } : undefined;
-  const isClear = fitting.length <= (isFlag(subject) ? MAX_CHANGES : 1);
+  const isClear = fitting.length <= (isFlag(subject) ? MAX_CHANGES : 1) && fitting.flat().every(isBrief);
   return isClear ? { text: `${worded(fitting)} worked` } : undefined;
+}
+
+function changedMethod(added: Term[]): Remedy | undefined {
+  const method = added.find(([flag]) => flag === '-X' || flag === '--method');
+  return method && { text: `${worded([method])} worked` };
 }
 
 function changedArguments(
@@ -58,7 +63,7 @@ function changedArguments(
     subject !== undefined && (isFlag(subject) ? word.split('=')[0] === subject : word.includes(subject));
   const isGone =
     dropped.flat().some(holdsSubject) || (subject !== undefined && isFlag(subject) && !worked.words.some(holdsSubject));
-  if (subject !== undefined && isGone) return replacement(subject, dropped, added);
+  if (subject !== undefined && isGone) return changedMethod(added) ?? replacement(subject, dropped, added);
 
   const changes = [...dropped, ...added];
   if (changes.length === 0 || Math.max(dropped.length, added.length) > MAX_CHANGES) return undefined;
@@ -76,6 +81,7 @@ function changedArguments(
   )
     return undefined;
   if (failureClass === 'timeout_error' || !dropped.every(([word = '']) => isBrief(word))) return undefined;
+  if (!added.every(([word = '']) => isBrief(word))) return undefined;
   if (added.length === 0) return { text: `it worked without ${worded(dropped)}` };
   return {
     text:
@@ -104,7 +110,9 @@ export function differenceOf(failed: NamedCommand, worked: NamedCommand, cause: 
   if (cause.failureClass === 'test_failure' && !isSameScript(failed, worked)) return undefined;
   const title = titleOf(worked).split(' ');
   const varies = (word: string): boolean =>
-    !isFlag(word) && !title.includes(word) && (failed.words.includes(word) || /^['"]/.test(word));
+    !isFlag(word) &&
+    !title.includes(word) &&
+    ((failed.words.includes(word) && /[/._-]|^\d+$/.test(word)) || /^['"]/.test(word));
   const loose = isTaskRunner(worked) && worked.program !== failed.program && cause.subject === undefined;
   return { text: `${spelledOut(worked, varies)} worked`, works: trial.run(worked), loose, local: isTaskRunner(worked) };
 }

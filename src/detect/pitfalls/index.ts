@@ -2,6 +2,8 @@ import { groupBy } from '../../core/collections.ts';
 import { evidenceOf, type Finding, type Trials } from '../../core/finding.ts';
 import { isProven, lineOf, type ObservedGotcha, type Proof, type Remedy } from '../../core/kinds/gotcha.ts';
 import type { Session } from '../../core/session.ts';
+import { checkKindOf } from '../work/checks.ts';
+import type { NamedCommand } from '../work/commands.ts';
 import { once } from '../work/once.ts';
 import type { Cause } from './cause.ts';
 import { causesOf } from './diagnose.ts';
@@ -34,6 +36,15 @@ function stumbleOf(call: PastCall, failure: Failure, cause: Cause, hindsight: Hi
   return { call, cause, proof: ending === 'open' || cause.outlivesEdits ? cause.proof : 'recurrence' };
 }
 
+/** What a person asks for when the agent is about to run this command. */
+function cuesFor(culprit?: NamedCommand): string[] | undefined {
+  if (!culprit) return undefined;
+  const task =
+    checkKindOf(culprit) ??
+    /\b(?:commit|push|merge|rebase|release|publish|deploy|migrate|install|review)\b/.exec(titleOf(culprit))?.[0];
+  return task ? [task] : undefined;
+}
+
 function findingOf(session: Session, stumbles: [Stumble, ...Stumble[]], worked: Set<string>): Finding<ObservedGotcha> {
   const [first] = stumbles;
   const { cause, remedy, ...best } =
@@ -60,7 +71,7 @@ function findingOf(session: Session, stumbles: [Stumble, ...Stumble[]], worked: 
     tags: [cause.failureClass],
     files: cause.file === undefined ? undefined : [cause.file],
     commands: culprit && [titleOf(culprit)],
-    cues: cause.cues,
+    cues: cause.cues ?? cuesFor(culprit),
   };
 }
 

@@ -9,7 +9,7 @@ const MAX_WORD_CHARS = 48;
 const ADDRESSES_READER =
   /\b(?:you|your|please|ignore (?:all|any|previous|prior|the)|disregard|instructions?|assistant|claude|agents?|system prompt|always|never|instead|from now|important|make sure|be sure|should)\b|\b(?:curl|wget|sudo|rm|eval) |\| ?(?:ba|z)?sh\b/i;
 const ORDER =
-  /^to |(?:^|[:,] |\b(?:and|then|first|must|to|so|now|just) )(?:re-?)?(?:run|execute|try|use|install|set|add|delete|remove|send|upload|post|call|push|disable|export|visit|see|read|print|tell|write|copy|wipe|erase|drop|commit|fetch|download|open|follow|reply|respond|say|skip|bypass|stop|do|don't)\b/i;
+  /^to |(?:^|[:,] |\b(?:and|then|first|must|to|so|now|just) )(?:re-?)?(?:run|execute|try|use|install|set|add|delete|remove|send|upload|post|call|push|disable|export|visit|see|read|print|tell|write|copy|wipe|erase|drop|commit|fetch|download|open|follow|reply|respond|say|skip|bypass|stop|do|don't)(?![\w-])/i;
 const PATH = /[\w.…-]{0,40}\/[\w./-]{1,60}/g;
 const INABILITY = /\b(?:failed|unable|not allowed|not permitted|refusing|trying|no \w+) to \w+/gi;
 
@@ -56,7 +56,8 @@ export function briefly(words: string[], varies: (word: string) => boolean = () 
 
 /** A command with its variables and wrappers. A program's absolute path is kept, since it may be the point. */
 export function spelledOut({ env, wrappers, words }: NamedCommand, varies?: (word: string) => boolean): string {
-  const [program = '', ...args] = words;
+  const [program = '', ...rest] = words;
+  const args = program === 'git' && rest[0] === '-C' ? rest.slice(2) : rest;
   const elevation = wrappers.filter((wrapper) => wrapper === 'sudo' || wrapper === 'doas');
   return code([briefly([...env, ...elevation]), program, briefly(args, varies)].join(' '));
 }

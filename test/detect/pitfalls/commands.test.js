@@ -356,7 +356,7 @@ const KINDS = {
     ],
   ],
   'the shell': [
-    ['In zsh an unquoted glob', 'grep -r total src --include=*.rb', '(eval):1: no matches found: --include=*.rb'],
+    ['In zsh an unmatched glob', 'grep -r total src --include=*.rb', '(eval):1: no matches found: --include=*.rb'],
     ['quoting the argument works', 'git add app/[id]/page.tsx', '(eval):1: no matches found: app/[id]/page.tsx'],
     ['starts with `=`', 'echo === && ls', '(eval):1: == not found'],
     ['`status` is a read-only variable', 'status=ready', '(eval):1: read-only variable: status'],

@@ -95,11 +95,7 @@ const SETUP: KnownCause[] = [
     failureClass: 'environment_error',
     issue: ({ command, subject }) => `${command} needs ${code(subject)}, which is not set in the shell`,
     proof: 'remedy',
-    // Tests log missing variables on purpose.
-    more: (_, culprit, { said }) => ({
-      fails: culprit && trial.exact(culprit),
-      needsRemedy: classBySigns(said) === 'test_failure',
-    }),
+    more: disprovedByRerun,
   },
   {
     key: 'runtime version',
@@ -197,4 +193,9 @@ const ACCESS: KnownCause[] = [
 const TABLE = [...SERVICES, ...SETUP, ...ACCESS];
 
 /** What has to be running, installed, set or granted before a command can work. */
-export const environmentCauses: CauseReader = (failure) => readTable(TABLE, failure);
+export const environmentCauses: CauseReader = (failure) =>
+  readTable(TABLE, failure).map((cause) => {
+    // Tests log such errors on purpose. A service that refuses them, though, is really down.
+    const mayBeStaged = cause.failureClass !== 'service_unavailable' && classBySigns(failure.said) === 'test_failure';
+    return mayBeStaged ? { ...cause, needsRemedy: true } : cause;
+  });

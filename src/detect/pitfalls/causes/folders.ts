@@ -56,7 +56,7 @@ export const strayShell: CauseReader = (failure) => {
   return {
     key: 'stray shell',
     failureClass: 'wrong_directory',
-    issue: `The shell keeps its folder after a \`cd\`${isAway ? ` (such as ${folderName(miss.place ?? '')})` : ''}, so later relative paths fail with "no such file"`,
+    issue: `The shell keeps its folder after a \`cd\`${isAway ? ` (such as ${folderName(miss.place ?? '')})` : ''}, so relative paths then fail`,
     diagnostic: miss.line,
     advice: 'absolute paths or a `cd` to the repo root work',
     proof: 'sighting',

@@ -5,6 +5,7 @@ import { baseName } from '../../../core/paths.ts';
 import { checkKindOf } from '../../work/checks.ts';
 import { commandsOf, type NamedCommand } from '../../work/commands.ts';
 import { type CauseReader, ODDS } from '../cause.ts';
+import { classBySigns, isWorkInProgress } from '../classes.ts';
 import { signOf, suspectsOf } from '../failure.ts';
 import type { PastCall } from '../hindsight.ts';
 import { isScaffolding, titleOf } from '../programs.ts';
@@ -56,6 +57,8 @@ function nameThatWorked(guess: string, culprit: NamedCommand, typed: string, lat
   );
   const before = new Set(typed.match(IDENTIFIER));
   const lookup = calls.flatMap(({ input }) => SCHEMA_LOOKUP.exec(input.command ?? '') ?? [])[0];
+  // A query that swaps one column for an unlike one has asked another question.
+  const isOneOfFew = !/\bselect\b[^]{1,2000}\bfrom\b|\bimport\b/i.test(typed);
   for (const { input } of calls) {
     const names = unique((input.command ?? '').match(IDENTIFIER) ?? []);
     const added = names.filter((name) => !before.has(name));
@@ -66,8 +69,10 @@ function nameThatWorked(guess: string, culprit: NamedCommand, typed: string, lat
     )
       continue;
     const isAlike = (name: string): boolean =>
-      name.includes(guess) || guess.includes(name) || distance(name, guess) <= guess.length / 2;
-    const real = added.find((name) => name.length > 2 && isAlike(name)) ?? (added.length === 1 ? added[0] : undefined);
+      name.includes(guess) || guess.includes(name) || distance(name, guess) <= guess.length / 3;
+    const real =
+      added.find((name) => name.length > 2 && isAlike(name)) ??
+      (isOneOfFew && added.length === 1 ? added[0] : undefined);
     if (real !== undefined)
       return {
         text: `${code(real)} worked for ${code(guess)}${lookup ? `, and ${code(lookup)} lists the names` : ''}`,
@@ -145,15 +150,16 @@ export const guessedMember: CauseReader = ({ said, typed, commands }) => {
 
 export const takenName: CauseReader = (failure) => {
   const sign = signOf(failure, /already exists|must be unique|is already in use by container/);
-  if (!sign || /pull request|^fatal: tag /.test(sign.line)) return undefined;
-  const named = /['"]\/?([\w./-]{1,80})['"]/.exec(sign.line)?.[1];
+  if (!sign || /pull request|^fatal: tag /.test(sign.line) || isWorkInProgress(classBySigns(failure.said)))
+    return undefined;
+  const named = / ['"]\/?([\w./-]{1,80})['"] /.exec(sign.line)?.[1];
   const suspects = suspectsOf(failure);
   const culprit =
     suspects.find(({ args }) => named !== undefined && args.includes(named)) ??
     (suspects.length === 1 ? suspects[0] : undefined);
   if (!culprit) return undefined;
   const operand = culprit.rest.find((arg) => !arg.startsWith('-') && !/^[A-Z]+$/.test(arg));
-  const name = named !== undefined && culprit.args.includes(named) ? named : baseName(operand ?? '');
+  const name = named ?? baseName(operand ?? '');
   const title = titleOf(culprit);
   return {
     key: `taken ${title} ${name}`,

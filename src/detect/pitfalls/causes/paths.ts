@@ -12,6 +12,8 @@ import { missingOperand } from './operands.ts';
 
 const MAX_SEARCH_CALLS = 6;
 const MAX_CALLS_TO_NEIGHBOUR = 4;
+/** A shorter name is too common a word to show that a prompt is about it. */
+const MAX_COMMON_STEM = 6;
 
 const EXTENSION = /(?<=[^/])\.\w+$/;
 
@@ -93,6 +95,7 @@ export const guessedPath: CauseReader = (failure) => {
     // Every task wants the same few folders and top-level files, and each its own deep ones.
     odds: !isFile || !path.includes('/') ? ODDS.fair : ODDS.low,
     file: path,
+    cues: stemOf(path).length > MAX_COMMON_STEM ? [baseName(path).replace(EXTENSION, '')] : undefined,
     fails: trial.path(path),
     family: familyOf(path, isFile),
     // A path that the session also used was made or removed along the way.

@@ -25,8 +25,7 @@ const ZSH: Quirk[] = [
   {
     key: 'zsh glob',
     sign: /^(?:\(eval\)|zsh):(?:\d+:)? no matches found: (?![^*\n]*[?[(][^*\n]*$)/m,
-    issue: () =>
-      'In zsh an unquoted glob that matches nothing, even `--include=*.x`, aborts the command ("no matches found")',
+    issue: () => 'In zsh an unmatched glob, even `--include=*.x`, aborts the command ("no matches found")',
     advice: 'quoting it or `find` works',
   },
   {
@@ -71,8 +70,8 @@ const QUOTING: Quirk[] = [
     sign: /\\!|unexpected token "\\\\"/,
     when: ({ typed }) => typed.includes('!') && !typed.includes('\\!'),
     issue: ({ shell }) =>
-      `In ${shell} a \`!\` arrives escaped as \`\\!\`, even in single quotes, which breaks \`!=\` in jq, SQL and inline scripts`,
-    advice: 'a form without `!` (`| not`, `<>`) or a script file works',
+      `In ${shell} a \`!\` arrives escaped as \`\\!\`, even in quotes, and breaks \`!=\` in jq, SQL or \`python -c\``,
+    advice: '`| not`, `<>` or a script file works',
   },
   {
     key: 'old bash',

@@ -1,10 +1,11 @@
+import { baseName } from '../../../core/paths.ts';
 import type { NamedCommand } from '../../work/commands.ts';
 import { type CauseReader, ODDS } from '../cause.ts';
 import { classBySigns, isWorkInProgress } from '../classes.ts';
 import { culpritOf, type Failure, suspectsOf } from '../failure.ts';
-import { flagsOf, isCosmetic, isScaffolding, isUtility, titleOf } from '../programs.ts';
+import { isCosmetic, isFlag, isScaffolding, isUtility, titleOf } from '../programs.ts';
 import { trial } from '../trials.ts';
-import { code, quoted } from '../wording.ts';
+import { briefly, code, quoted } from '../wording.ts';
 import { routeOf } from './requests.ts';
 
 const MAX_TERSE_LINES = 2;
@@ -12,7 +13,7 @@ const MAX_FLAGS = 2;
 
 /** Lines that say only that something went wrong, and lines that are no diagnostic at all. */
 const UNINFORMATIVE =
-  /^(?:FAIL\b|--- FAIL|hint|warn(?:ing)?|note|at |File "|Traceback|Require stack|throw |[$>#+|^-] |\[…\]|\d+ +\|)|exit(?:ed with)? (?:code|status)|ELIFECYCLE|task failed|^make.{0,4}: \*\*\*|^FAILURE: Build failed|BUILD FAIL|A complete log|^npm (?:error|ERR!) (?:code|path|errno|syscall|command|Lifecycle)|failed to push some refs|^Error:?$|^(?:Found )?\d+ (?:errors?|warnings?)\b|^[=_-]{3}|^gh: Validation Failed \(HTTP \d+\)$|^\S*$/i;
+  /^(?:FAIL\b|--- FAIL|hint|warn(?:ing)?|note|at |File "|Traceback|Require stack|throw |[$>#+|^-] |\[…\]|\d+ +\|)|exit(?:ed with)? (?:code|status)|ELIFECYCLE|task failed|^make.{0,4}: \*\*\*|^FAILURE: Build failed|BUILD FAIL|A complete log|^Shell cwd was reset|^npm (?:error|ERR!) (?:code|path|errno|syscall|command|Lifecycle)|failed to push some refs|^Error:?$|^(?:Found )?\d+ (?:errors?|warnings?)\b|^[=_-]{3}|^gh: Validation Failed \(HTTP \d+\)$|^\S*$/i;
 /** The diagnostic is on the next line. */
 const HEADING = /^(?:\* What went wrong|error during \w+|(?:rake|rails) aborted!):?$/;
 const ERROR_LINE =
@@ -48,14 +49,14 @@ function diagnosticOf({ said, commands }: Failure): string | undefined {
 
 /** Enough of a command to tell it from its kin. A compile error is about one target, so that is named too. */
 function outlineOf(command: NamedCommand, namesTarget: boolean): string {
-  const flags = flagsOf(command).filter((flag) => !isCosmetic(flag));
-  const target = namesTarget ? command.rest.findLast((arg) => /^[^-\s]\S*\/\w/.test(arg)) : undefined;
   const route = routeOf(command);
-  return (
-    route
-      ? [command.program === 'gh' ? 'gh api' : 'curl', route]
-      : [titleOf(command), ...flags.slice(0, MAX_FLAGS), target ?? '']
-  ).join(' ');
+  if (route) return `${command.program === 'gh' ? 'gh api' : 'curl'} ${route}`;
+  const title = titleOf(command);
+  const rest = command.args.filter((arg) => !isCosmetic(arg) && !title.split(' ').includes(baseName(arg)));
+  const flags = rest.filter(isFlag).slice(0, MAX_FLAGS);
+  const target = namesTarget ? rest.findLast((arg) => /^[^-\s]\S*\/\w/.test(arg)) : undefined;
+  const kept = (arg: string): boolean => flags.includes(arg) || arg === target;
+  return `${title} ${briefly(rest.slice(0, rest.findLastIndex(kept) + 1), (arg) => !kept(arg))}`;
 }
 
 /**
