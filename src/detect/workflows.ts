@@ -1,6 +1,6 @@
 import { groupBy, lastOf, unique } from '../core/collections.ts';
 import { evidenceOf, type Finding } from '../core/finding.ts';
-import { lineOf, type WorkflowRun } from '../core/kinds/workflow.ts';
+import { CHECKING, type Job, lineOf, type WorkflowRun } from '../core/kinds/workflow.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import type { Session } from '../core/session.ts';
 import { clip } from '../core/text.ts';
@@ -12,12 +12,6 @@ import { wasRefused, worked } from './work/outcome.ts';
 const MAX_STEPS = 12;
 const MAX_FINDINGS = 6;
 
-interface Job {
-  name: string;
-  trigger: string;
-}
-
-const CHECKING: Job = { name: 'Check a change', trigger: 'After changing code, before committing it' };
 /** Jobs that one of their steps gives away. The first that matches names the stretch. */
 const KNOWN_JOBS: (Job & { mark: RegExp })[] = [
   {

@@ -30,3 +30,7 @@ export type WorkflowRun = Workflow & { run?: RunStep[] };
 export function lineOf({ words, folder }: Omit<RunStep, 'name'>): string {
   return folder ? `(cd ${folder} && ${words.join(' ')})` : words.join(' ');
 }
+
+export type Job = Pick<Workflow, 'name' | 'trigger'>;
+
+export const CHECKING: Job = { name: 'Check a change', trigger: 'After changing code, before committing it' };
