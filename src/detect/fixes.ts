@@ -11,6 +11,7 @@ import { type Incident, incidentsIn } from './work/incidents.ts';
 import type { Symptom } from './work/symptom.ts';
 
 const MAX_FIXES = 5;
+const MAX_CONSIDERED = 100;
 /** Past these, the edits were the work itself, and nobody can say which of them was the fix. */
 const MAX_FILES = 3;
 const MAX_EDITS = 6;
@@ -116,7 +117,7 @@ const SEVERITIES = ['high', 'medium', 'low'];
 /** The few failures of a session that an edit fixed and that someone may ask about again. */
 export function fixesIn(session: Session): Finding<Episode>[] {
   if (session.headless) return [];
-  const found = incidentsIn(session).flatMap((incident) => fixOf(session, incident));
+  const found = incidentsIn(session).slice(-MAX_CONSIDERED).flatMap((incident) => fixOf(session, incident));
   // One edit often mends several symptoms.
   const fixes = uniqueBy(found, ({ events }) => events.at(-1));
   const gravest = fixes

@@ -1,6 +1,7 @@
 import type { RunStep } from '../../core/kinds/workflow.ts';
 import { isAbsolutePath, resolvePath } from '../../core/paths.ts';
 import type { Call, Session } from '../../core/session.ts';
+import { isRisky } from '../pitfalls/risk.ts';
 import { checkKindOf } from '../work/checks.ts';
 import { commandsOf, type NamedCommand, onlyReads } from '../work/commands.ts';
 import { projectPath } from '../work/edits.ts';
@@ -27,11 +28,6 @@ const ONLY_LOOKS =
   / (?:view|list|ls|show|status|info|env|doc|help|logs?|ps|get|describe|inspect|why|outdated|whoami|tasks|config|search)$|^(?:go|cargo) (?:run|version)|^(?:bun|npm|pnpm|yarn|go|cargo|docker|mise|mix|uv|npx)$/;
 const NOT_THE_PROJECTS = /^["']?[/~$]|(?:^|\/)(?:te?mp|scratch\w*)\//i;
 
-const RISKY_WORD =
-  /^(?:--(?:no-verify|no-gpg-sign|no-git-checks|force\S*|admin|hard|insecure|privileged|skip-\S+|dangerously\S+|auto-approve)|-auto-approve|-DskipTests\S*|(?:HUSKY|LEFTHOOK)=0|\w*SKIP\w*=.*|core\.hooksPath=.*|commit\.gpgsign=false|\S+@latest)$/i;
-const RISKY_LINE =
-  /^git (?:(?:push|tag|add|checkout) (?:\S+ )*(?:-f|\+\S+)|commit (?:\S+ )*-a?nm?)(?: |$)|^(?:npx (?:-y|--yes)|\w+ dlx|uvx|pnpx)\b/;
-
 const PROSE_OPTION = /^(?:-a?m|--(?:message|title|body|notes|description))$/;
 const VERSION = /(?<![\d.])\d{1,4}\.\d{1,4}\.\d{1,4}(?:-[a-z]+\.?\d{0,3})?(?![\d.])/;
 const PLAIN_WORD = /^[\w@%+=:,./*-]{1,60}$/;
@@ -47,17 +43,10 @@ const roleOf = once((named: NamedCommand): Role | undefined => {
   return name === 'gh release create' || (TASK_PROGRAM.test(program) && !ONLY_LOOKS.test(name)) ? 'task' : undefined;
 });
 
-function isRisky({ program, args, env, wrappers }: NamedCommand): boolean {
-  if (wrappers.includes('sudo') || wrappers.includes('doas')) return true;
-  const brief = args.slice(0, MAX_WORDS * 2).filter((arg) => !/\s/.test(arg));
-  return [...env, ...brief].some((word) => RISKY_WORD.test(word)) || RISKY_LINE.test([program, ...brief].join(' '));
+/** Whatever escalates or runs what it is handed is a step, so that no run looks clean without it. */
+function isAlwaysStep({ wrappers, name }: NamedCommand): boolean {
+  return wrappers.includes('sudo') || wrappers.includes('doas') || /^(?:(?:ba|z)?sh$|npx$|bunx$|uvx|pnpx)/.test(name);
 }
-
-const runsDownload = once(
-  (commands: NamedCommand[]): boolean =>
-    commands.some(({ name }) => name === 'curl' || name === 'wget') &&
-    commands.some(({ name }) => /^(?:ba|z)?sh\b|\.sh$/.test(name)),
-);
 
 /** Only plain words are kept, so that a step can never carry prose, a substitution or another machine's path. */
 function generalise(word: string, previous: string): string {
@@ -80,21 +69,17 @@ export function stepsTakenBy(session: Session, call: Call): TakenStep[] {
   if (onlyReads(call)) return [];
   const taken: TakenStep[] = [];
   let cwd = call.cwd ?? session.folder;
-  const commands = commandsOf(call);
-  for (const named of commands) {
+  for (const named of commandsOf(call)) {
     const { name, rest } = named;
     if (name === 'cd' && rest[0]) cwd = resolvePath(cwd, rest[0]);
-    // Whatever escalates or downloads is a step, so that a run cannot look clean without it.
-    const role = roleOf(named) ?? (isRisky(named) || runsDownload(commands) ? 'task' : undefined);
+    const role = roleOf(named) ?? (isAlwaysStep(named) ? 'task' : undefined);
     if (role) taken.push({ call, role, name, cwd, ran: named });
   }
   return taken;
 }
 
 /** It skips a check, forces, escalates or runs a download. */
-export function cutsCorner({ call, ran }: TakenStep): boolean {
-  return ran !== undefined && (isRisky(ran) || runsDownload(commandsOf(call)));
-}
+export const cutsCorner = ({ ran }: TakenStep): boolean => ran !== undefined && isRisky(ran);
 
 export function generalised(session: Session, { name, ran, cwd = session.root }: TakenStep): RunStep {
   if (!ran) return { name, words: ['#', name] };
