@@ -61,6 +61,20 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       examples: ['context', 'context --prompt "cut a release"'],
       load: () => import('./commands/context.ts'),
     },
+    {
+      usage: 'report [session]',
+      summary: "Show a session's report card; by default that of the last one to end",
+      options: { '--list': 'list the latest sessions', ...REPORTING },
+      examples: ['report', 'report --list', 'report 3f2a9c1e'],
+      load: () => import('./commands/report.ts'),
+    },
+    {
+      usage: 'insights',
+      summary: 'Show repeats, trends, success rates and gaps across all projects',
+      options: { '-p, --project <name|path>': 'only this project', ...JSON_OUTPUT },
+      examples: ['insights', 'insights -p shop --json'],
+      load: () => import('./commands/insights.ts'),
+    },
   ],
   Lessons: [
     {

@@ -53,6 +53,10 @@ export function fields(rows: [label: string, value: string | false | null | unde
   return rows.flatMap(([label, value]) => (value ? wrap(`${indent}${dim(label.padEnd(width))}  `, value) : []));
 }
 
+/** Lines under a heading, or nothing when there are none. */
+export const section = (heading: string, lines: string[]): string[] =>
+  lines.length > 0 ? ['', bold(heading), ...lines] : [];
+
 export function bar(share: number, width = 20): string {
   const filled = Math.round(Math.max(0, Math.min(1, share)) * width);
   return `${cyan('█'.repeat(filled))}${dim('░'.repeat(width - filled))}`;

@@ -1,5 +1,5 @@
 import type { Delivery } from '../core/delivery.ts';
-import type { Sql } from './sql.ts';
+import { inProject, type Sql } from './sql.ts';
 
 const DELIVERY = `json_object(
   'at', at, 'session', session, 'agent', agent, 'hook', hook, 'fresh', json(iif(fresh, 'true', 'false')), 'callId', call_id,
@@ -28,6 +28,15 @@ export class Deliveries {
   /** Oldest first, subagents' too. */
   toSession(session: string): Delivery[] {
     return this.#sql.documents(`SELECT ${DELIVERY} FROM deliveries WHERE session = ? ORDER BY id`, session);
+  }
+
+  /** Oldest first. `EVERYWHERE` includes those to sessions that have not been read yet. */
+  toProject(project: string): Delivery[] {
+    return this.#sql.documents(
+      `SELECT ${DELIVERY} FROM deliveries
+       WHERE @project = '*' OR session IN (SELECT id FROM sessions WHERE ${inProject('folder')}) ORDER BY id`,
+      { project },
+    );
   }
 
   /** When each lesson matched a prompt, oldest first. */

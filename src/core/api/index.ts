@@ -1,11 +1,13 @@
 import type { z } from 'zod';
 import { daemonEndpoints } from './daemon.ts';
 import { lessonEndpoints } from './lessons.ts';
+import { reportEndpoints } from './reports.ts';
 import { searchEndpoints } from './search.ts';
 
 export const ENDPOINTS = {
   ...daemonEndpoints,
   ...lessonEndpoints,
+  ...reportEndpoints,
   ...searchEndpoints,
 };
 

@@ -2,10 +2,12 @@ import type { ENDPOINTS } from '../../core/api/index.ts';
 import type { Handlers } from '../handlers.ts';
 import { daemonHandlers } from './daemon.ts';
 import { lessonHandlers } from './lessons.ts';
+import { reportHandlers } from './reports.ts';
 import { searchHandlers } from './search.ts';
 
 export const HANDLERS: Handlers<typeof ENDPOINTS> = {
   ...daemonHandlers,
   ...lessonHandlers,
+  ...reportHandlers,
   ...searchHandlers,
 };
