@@ -99,6 +99,10 @@ describe('lists', () => {
     ]);
   });
 
+  it.each(['Requirements:', 'Components:', 'Hints:'])('negates nothing under "%s"', (lead) => {
+    expect(from(`${lead}\n- Store the name`)).toEqual([]);
+  });
+
   it('takes no order from under a ban that it cannot rephrase', () => {
     expect(trustedIn(from('Never do these against staging:\n- drop tables'))).toEqual([]);
   });

@@ -1,7 +1,7 @@
 import { anyOf, EVERYWHERE, HENCEFORTH, IN_THIS_PROJECT, openingWith } from '../../core/wording.ts';
 import { type Form, formOf } from './forms.ts';
 import { masked } from './sentences.ts';
-import { MANNER_VERB } from './vocabulary.ts';
+import { MANNER_VERB, NEGATION } from './vocabulary.ts';
 
 export interface Clause {
   /** As it was typed, from its first word to its end. */
@@ -81,9 +81,11 @@ export function clauseOpening(rest: string, before = ''): Clause | undefined {
   return { text: tidied, form, core, front, before: before + smallTalk, hasReason: core !== said };
 }
 
+const BAN_THEN_AND = new RegExp(`\\b${NEGATION} [^,;]{1,200} and $`, 'i');
+
 /** In "don't commit and push", the push is forbidden too. */
 export const sharesNegation = (before: string, text: string): boolean =>
-  /(?:n'?t|not|never) [^,;]{1,200} and $/i.test(before) && !/^(?:always|never|do not|don'?t)/i.test(text);
+  BAN_THEN_AND.test(before) && !/^(?:always|never|do not|don'?t)/i.test(text);
 
 const isErrand = ({ form, front, core }: Clause): boolean =>
   /^no need/i.test(core) || (form === 'order' && !front && !OPENS_RULE.test(core));

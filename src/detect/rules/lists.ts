@@ -1,6 +1,7 @@
 import { isOneOff } from '../../core/statement.ts';
 import { wordsLike } from '../../core/wording.ts';
 import { clauseOpening } from './clause.ts';
+import { NEGATION } from './vocabulary.ts';
 
 /** The line that introduces a list changes what its items mean. */
 
@@ -9,9 +10,11 @@ const RULES = wordsLike(`(?:ground|house|some|few|my|our|these|project|general|n
 const REQUIREMENTS = wordsLike(
   'requirements?, criteria, constraints, spec, behaviou?r, steps, tasks?, features?, changes',
 );
-const NEGATES = /(?:\bnever|\bnot|n'?ts?|\bavoid)\b(?! forget)/i;
-const PLAIN_BAN =
-  /(?:never|not|n'?ts?|avoid)(?: ever| to)?(?: do)?(?: any of)?(?: these| this| the following)?(?: things)?:$/i;
+const NEGATES = wordsLike(`${NEGATION}(?! forget)`);
+const PLAIN_BAN = new RegExp(
+  `\\b${NEGATION}(?: ever| to)?(?: do)?(?: any of)?(?: these| this| the following)?(?: things)?:$`,
+  'i',
+);
 
 export const listsRules = (lead: string): boolean => RULES.test(lead);
 

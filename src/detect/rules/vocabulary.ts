@@ -17,6 +17,8 @@ export const VERB = `(?:${MANNER_VERB}|${anyOf(`add, create, make, ensure, do, r
   double[- ]check, clean, comment, translate, quote, escape, suggest, propose, focus, default, switch, mark, note
   prioriti[sz]e, respect, order, align, centre, center, let (?:the|them)`)})`;
 
+export const NEGATION = anyOf(String.raw`never, not, \w+n't, don'?ts?, avoid`);
+
 const TOOLS =
   anyOf(String.raw`npm, pnpm, yarn, bunx?, npx, deno, nvm, pip3?, pipx, uvx?, poetry, pipenv, conda, venv, virtualenv
   python3?, cargo, clippy, rustfmt, gofmt, gradlew?, maven, mvn, bundler?, composer, dotnet, mix, makefile, justfile, cmake
