@@ -8,7 +8,16 @@ const times = (count, make) => Array.from({ length: count }, (_, index) => make(
 
 function session(told, fields) {
   const { id, startedAt, endedAt } = told.session();
-  return { id, startedAt, endedAt, project: 'shop', headless: false, complete: true, summary: summarise(told.session()), ...fields };
+  return {
+    id,
+    startedAt,
+    endedAt,
+    project: 'shop',
+    headless: false,
+    complete: true,
+    summary: summarise(told.session()),
+    ...fields,
+  };
 }
 
 function lesson(id, sessions, fields) {
@@ -31,7 +40,14 @@ function lesson(id, sessions, fields) {
 
 const rule = (id, sessions, text, fields) =>
   lesson(id, sessions, { kind: 'semantic', origin: 'user', detail: { kind: 'semantic' }, text, ...fields });
-const delivery = (fields) => ({ hook: 'SessionStart', callId: null, lessons: [], tokens: 0, milliseconds: 1, ...fields });
+const delivery = (fields) => ({
+  hook: 'SessionStart',
+  callId: null,
+  lessons: [],
+  tokens: 0,
+  milliseconds: 1,
+  ...fields,
+});
 const insights = (history) => Insights.parse(insightsOf({ sessions: [], lessons: [], deliveries: [], ...history }));
 const bugFix = (day = 1) => story({ day }).says('Fix the crash in the export').edits('lib/export.js');
 const gapsOf = (history) => insights(history).gaps;
@@ -49,7 +65,11 @@ it('gives no rate and no gap for an empty history', () => {
 it('counts by week, keeps quiet weeks, and takes no first sight for a repeat', () => {
   // 1 March 2026 is a Sunday.
   const sessions = [1, 2, 3, 16].map((day) => session(bugFix(day)));
-  const history = { sessions, lessons: [lesson(1, sessions)], deliveries: [delivery({ session: sessions[3].id, tokens: 70 })] };
+  const history = {
+    sessions,
+    lessons: [lesson(1, sessions)],
+    deliveries: [delivery({ session: sessions[3].id, tokens: 70 })],
+  };
   expect(insights(history).weeks).toEqual([
     { week: '2026-02-23', sessions: 1, repeats: 0, lessons: 1, injectedTokens: 0 },
     { week: '2026-03-02', sessions: 2, repeats: 2, lessons: 0, injectedTokens: 0 },
@@ -88,7 +108,11 @@ it('ranks repeats by the calls that they cost, without single or rejected ones',
 
 it('takes a hint for recovered only when a related call then worked', () => {
   const sessions = times(10, (index) =>
-    session(story().runs('gh pr diff 4 --stat', { fails: 'unknown flag' }).runs(index < 7 ? 'gh pr diff 4' : 'ls')),
+    session(
+      story()
+        .runs('gh pr diff 4 --stat', { fails: 'unknown flag' })
+        .runs(index < 7 ? 'gh pr diff 4' : 'ls'),
+    ),
   );
   const hints = sessions.map(({ id, summary }) =>
     delivery({ session: id, hook: 'PostToolUseFailure', callId: Object.keys(summary.setbacks)[0], tokens: 20 }),

@@ -47,9 +47,9 @@ export function diagnose(call: FinishedCall, root: string): Diagnosis[] {
 }
 
 /** The class of any failure, pitfall or not. Undefined for a call that worked, or whose output shows no class. */
-export function classify(call: FinishedCall): FailureClass | undefined {
+export function classify(call: FinishedCall, root = call.cwd ?? '/'): FailureClass | undefined {
   if (!hasFailed(call)) return undefined;
-  const failure = failureOf(call, call.cwd ?? '/');
+  const failure = failureOf(call, root);
   const cause = causesOf(failure).find(({ unsure }) => !unsure);
   return cause && cause.failureClass !== 'other_error' ? cause.failureClass : classBySigns(failure.said);
 }

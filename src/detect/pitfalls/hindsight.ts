@@ -1,6 +1,6 @@
 import type { FinishedCall, Session, Step, StepOf } from '../../core/session.ts';
 import { commandsOf } from '../work/commands.ts';
-import { absolutePath, folderOf, foldersAbove, placeOf, projectPath } from './places.ts';
+import { absolutePath, folderOf, foldersAbove, lastingPath, placeOf } from './places.ts';
 import { hasWorked, pathOf } from './trials.ts';
 
 export type PastCall = StepOf<'call'> & FinishedCall;
@@ -9,16 +9,18 @@ export type PastCall = StepOf<'call'> & FinishedCall;
 export interface Hindsight {
   /** The next calls of the same agent that ran, up to the first that was refused. */
   later: PastCall[];
+  /** The calls after those. So much later, only a change of program, folder or environment can still be the remedy. */
+  distant: PastCall[];
   /** What the agent said next. */
   reply: () => string;
-  /** The project's files and folders that the session opened, listed or worked in. */
+  /** The files and folders that the session opened, listed or worked in. */
   known: () => ReadonlySet<string>;
   /** The project's folders that the shell was ever in. */
   visited: () => ReadonlySet<string>;
 }
 
 const MAX_LATER_CALLS = 10;
-const MAX_SCANNED_CALLS = 60;
+const MAX_SCANNED_CALLS = 40;
 const MAX_STEPS_TO_REPLY = 16;
 /** Their operands need not exist. */
 const MAKES_OR_NAMES = /^(?:echo|printf|test|\[|rm|gh .*|git (?!add).*)$/;
@@ -34,17 +36,17 @@ export function pathsFoundBy(call: FinishedCall, root: string): string[] {
   return call.result.output
     .split('\n')
     .filter((line) => /^(?:[A-Z]:)?[\w./\\@-]+\.\w+$/.test(line))
-    .flatMap((line) => projectPath(root, absolutePath(root, call.cwd ?? root, line)) ?? []);
+    .flatMap((line) => lastingPath(root, absolutePath(root, call.cwd ?? root, line)) ?? []);
 }
 
-/** The project's paths that a call used without trouble. */
+/** The paths that a call used without trouble. */
 export function pathsUsedBy(call: FinishedCall, root: string): string[] {
   if (!hasWorked(call) || call.tool === 'Glob' || call.input.command?.includes('2>/dev/null')) return [];
   const operands = commandsOf(call).flatMap((command) =>
     !MAKES_OR_NAMES.test(command.name)
       ? [command.words[0] ?? '', ...command.args]
-          .filter((arg) => /^[\w./:@][\w./:@-]*$/.test(arg) && /[./]/.test(arg))
-          .map((arg) => projectPath(root, absolutePath(root, folderOf(call, root, command), arg)))
+          .filter((arg) => /^[\w./:@~][\w./:@-]*$/.test(arg) && /[./]/.test(arg))
+          .map((arg) => lastingPath(root, absolutePath(root, folderOf(call, root, command), arg)))
       : [],
   );
   return [pathOf(call, root), ...operands].filter((path) => path !== undefined);
@@ -61,7 +63,7 @@ function laterCalls(calls: PastCall[], index: number): PastCall[] {
     const { outcome } = call.result;
     if (call.thread !== calls[index]?.thread || outcome === 'cancelled' || BOOKKEEPING.test(call.tool)) continue;
     // What follows a refusal is a way around it, and must not be taught.
-    if (outcome === 'rejected' || outcome === 'blocked' || later.length === MAX_LATER_CALLS) break;
+    if (outcome === 'rejected' || outcome === 'blocked') break;
     later.push(call);
   }
   return later;
@@ -85,5 +87,9 @@ export function hindsightOver({ root, steps }: Session, calls: PastCall[]): (ind
       .flatMap((step) => (step.kind === 'reply' && step.thread === call?.thread ? step.text : []));
     return replies.slice(0, 2).join('\n');
   };
-  return (index) => ({ later: laterCalls(calls, index), reply: () => replyTo(calls[index]), known, visited });
+  return (index) => {
+    const following = laterCalls(calls, index);
+    const [later, distant] = [following.slice(0, MAX_LATER_CALLS), following.slice(MAX_LATER_CALLS)];
+    return { later, distant, reply: () => replyTo(calls[index]), known, visited };
+  };
 }

@@ -28,7 +28,7 @@ const REFUSAL =
 
 function stumbleOf(call: PastCall, failure: Failure, cause: Cause, hindsight: Hindsight): Stumble | [] {
   if (cause.holds?.(hindsight) === false) return [];
-  const ending = cause.remedy ? (cause.remedy(hindsight) ?? 'open') : endingOf(failure, cause, hindsight.later);
+  const ending = cause.remedy ? (cause.remedy(hindsight) ?? 'open') : endingOf(failure, cause, hindsight);
   if (typeof ending !== 'string') return { call, cause, proof: cause.proof, remedy: ending };
   if (cause.needsRemedy) return [];
   if (ending === 'passed' && cause.failureClass === 'other_error') return [];

@@ -4,6 +4,8 @@ import { commandsOf, type NamedCommand } from '../work/commands.ts';
 
 const CHANGES_FOLDER = /^(?:cd|pushd|Set-Location|Push-Location)$/i;
 const UNTIDY = /\/\.{0,2}(?:\/|$)/;
+const HOME = /^(?:[A-Z]:)?\/(?:Users|home)\/[^/]+\//;
+const FLEETING = /\/(?:te?mp|var\/folders|dev|proc|\.claude\/projects)(?:\/|$)|worktree|[\da-f]{8}/i;
 const NESTED_WORKTREE = /^(?:\.claude\/worktrees|\.worktrees)\/[^/]+(?:\/|$)/;
 
 export const isOnWindows = (root: string): boolean => /^[a-z]:/i.test(root);
@@ -21,6 +23,12 @@ export function projectPath(root: string, absolute: string): string | undefined 
   if (absolute === root) return '.';
   const within = absolute.startsWith(`${root}/`) ? absolute.slice(root.length + 1) : pathWithin(root, absolute);
   return within === undefined ? undefined : within.replace(NESTED_WORKTREE, '') || '.';
+}
+
+/** The same, or a path outside the project that will still mean something in another session. */
+export function lastingPath(root: string, absolute: string): string | undefined {
+  const within = projectPath(root, absolute);
+  return within ?? (FLEETING.test(absolute) ? undefined : absolute.replace(HOME, '~/'));
 }
 
 /** The folder that one command of a call ran in, after the `cd`s before it. */
@@ -43,5 +51,8 @@ export function placeOf(call: ToolUse, root: string, command?: NamedCommand): st
 /** Every folder above a project path, nearest first, without the root. */
 export function foldersAbove(path: string): string[] {
   const steps = path.split('/');
-  return steps.slice(1).map((_, index) => steps.slice(0, -1 - index).join('/'));
+  return steps
+    .slice(1)
+    .map((_, index) => steps.slice(0, -1 - index).join('/'))
+    .filter(Boolean);
 }

@@ -6,7 +6,7 @@ import { commandsOf, type NamedCommand } from '../work/commands.ts';
 import type { Cause } from './cause.ts';
 import { differenceOf } from './difference.ts';
 import type { Failure } from './failure.ts';
-import type { PastCall } from './hindsight.ts';
+import type { Hindsight, PastCall } from './hindsight.ts';
 import { isSameCommand, isSameInvocation, keepsOperands, kinshipOf, positionOfProgram } from './kinship.ts';
 import { placeOf } from './places.ts';
 import { isScaffolding, onlyLooks, setsUpShell, titleOf } from './programs.ts';
@@ -32,6 +32,18 @@ const ABOUT_SURROUNDINGS = new Set<FailureClass>([
 
 const acts = (command: NamedCommand): boolean =>
   setsUpShell(command) || !(isScaffolding(command) || onlyLooks(command));
+
+const isNewTo = ({ commands }: Failure, command: NamedCommand): boolean =>
+  acts(command) && !commands.some((earlier) => isSameCommand(earlier, command));
+
+/** Held back for whatever the call did that is risky, even what the remedy does not mention. */
+function vetted(remedy: Remedy, culprit: NamedCommand, kin: NamedCommand, call: PastCall): Remedy {
+  const leftSandbox = call.input.options?.dangerouslyDisableSandbox === 'true';
+  return {
+    ...remedy,
+    risky: remedy.risky === true || leftSandbox || isRisky(kin, culprit) || runsDownload(commandsOf(call)),
+  };
+}
 
 function prepares(step: NamedCommand, { culprit, failureClass }: Cause): boolean {
   const title = titleOf(step);
@@ -123,13 +135,30 @@ function explanation(
   );
 }
 
+/**
+ * The same program, run another way, from another folder or in a prepared shell. That mends what was missing around
+ * it whatever was edited meanwhile, as when `uv run pytest` first has to get through some red tests.
+ */
+function changedSetting(failure: Failure, cause: Cause, call: PastCall): Remedy | undefined {
+  const { culprit, failureClass } = cause;
+  if (!culprit || !/^(?:command_not_found|import_error|wrong_directory)$/.test(failureClass)) return undefined;
+  const commands = commandsOf(call);
+  const kin = kinAmong(commands, culprit, cause);
+  if (!kin) return undefined;
+  const setup = commands.slice(0, commands.indexOf(kin)).filter((step) => setsUpShell(step) && isNewTo(failure, step));
+  const runsOtherwise = positionOfProgram(culprit, kin) !== undefined;
+  const remedy = runsOtherwise
+    ? differenceOf(culprit, kin, cause)
+    : isSameInvocation(culprit, kin) && (changedFolder(failure, culprit, call, kin) ?? preparation(setup, cause));
+  return remedy ? vetted(remedy, culprit, kin, call) : undefined;
+}
+
 /** Finds the first later call that did the culprit's job and worked, and says what was different about it. */
-export function endingOf(failure: Failure, cause: Cause, later: PastCall[]): Ending {
+export function endingOf(failure: Failure, cause: Cause, { later, distant }: Hindsight): Ending {
   const { culprit } = cause;
   if (!culprit) return 'open';
   const steps: NamedCommand[] = [];
-  const isNew = (command: NamedCommand): boolean =>
-    acts(command) && !failure.commands.some((earlier) => isSameCommand(earlier, command));
+
   // An edit explains a changed result as well as a changed call does, unless the code cannot have been at fault.
   const isBeyondEdits = cause.proof === 'sighting' || /^(?:auth_error|service_unavailable)$/.test(cause.failureClass);
   let edited = false;
@@ -155,7 +184,7 @@ export function endingOf(failure: Failure, cause: Cause, later: PastCall[]): End
     steps.push(
       ...commands
         .slice(0, kin && commands.indexOf(kin))
-        .filter((command) => isNew(command) && (hasWorked(call) || setsUpShell(command))),
+        .filter((command) => isNewTo(failure, command) && (hasWorked(call) || setsUpShell(command))),
     );
     if (!kin) {
       edited ||= edits(call);
@@ -163,10 +192,15 @@ export function endingOf(failure: Failure, cause: Cause, later: PastCall[]): End
     }
     const options = changedOptions(failure, call);
     if (options?.risky) return options;
-    if (edited && !isBeyondEdits) return 'edited';
+    if (edited && !isBeyondEdits) return changedSetting(failure, cause, call) ?? 'edited';
     const remedy = explanation(failure, cause, culprit, call, kin, steps);
-    if (remedy) return { ...remedy, risky: remedy.risky === true || isRisky(kin, culprit) || runsDownload(commands) };
+    if (remedy) return vetted(remedy, culprit, kin, call);
     if (isSameCommand(culprit, kin)) return edited ? 'edited' : 'passed';
   }
-  return 'open';
+  return (
+    distant
+      .filter(hasWorked)
+      .map((call) => changedSetting(failure, cause, call))
+      .find(Boolean) ?? 'open'
+  );
 }

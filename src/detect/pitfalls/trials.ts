@@ -1,7 +1,7 @@
 import type { FinishedCall } from '../../core/session.ts';
 import { commandsOf, type NamedCommand } from '../work/commands.ts';
 import { hasFailed } from './failed.ts';
-import { absolutePath, folderOf, foldersAbove, placeOf, projectPath } from './places.ts';
+import { absolutePath, folderOf, foldersAbove, lastingPath, placeOf, projectPath } from './places.ts';
 import { flagsOf, isScaffolding, isUtility, setsUpShell, titleOf } from './programs.ts';
 
 /** FNV-1a: a whole command line is too long to keep for every call. */
@@ -58,9 +58,9 @@ function trialsOfCommand(call: FinishedCall, root: string, command: NamedCommand
   return INSTALLS.test(titleOf(command)) ? [...signatures, ...operands.map(trial.install)] : signatures;
 }
 
-/** The project path that a file tool was given. */
+/** The path that a file tool was given. */
 export function pathOf({ input, cwd }: FinishedCall, root: string): string | undefined {
-  return input.path === undefined ? undefined : projectPath(root, absolutePath(root, cwd ?? root, input.path));
+  return input.path === undefined ? undefined : lastingPath(root, absolutePath(root, cwd ?? root, input.path));
 }
 
 /** What a call shows to work. */

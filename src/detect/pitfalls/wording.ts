@@ -24,6 +24,16 @@ export const code = (text: string): string => `\`${clip(inert(text), MAX_CODE_CH
 
 export const folderName = (place: string): string => (place === '.' ? 'the repo root' : code(`${place}/`));
 
+/** The most telling message of an error that came as JSON. */
+export function messageInJson(text: string): string | undefined {
+  const messages = [
+    ...text.matchAll(/"(?:message|detail|errors?|error_description)": ?\[?"((?:[^"\\\n]|\\.){4,300})"/g),
+  ];
+  return messages
+    .map(([, message = '']) => message.replaceAll('\\"', "'").replaceAll('\\n', '. '))
+    .sort((a, b) => b.length - a.length)[0];
+}
+
 /** Cut at the end of a clause where there is one. */
 function shortened(sentence: string): string {
   if (sentence.length <= MAX_QUOTE_CHARS) return sentence;

@@ -14,7 +14,9 @@ const isGraded = ({ complete, headless }: SummarisedSession): boolean => complet
 
 export function gapsIn(sessions: SummarisedSession[], lessons: Lesson[]): Gap[] {
   const lessonsOf = groupBy(lessons, ({ project }) => project);
-  const projects = [...groupBy(sessions.filter(isGraded), ({ project }) => project)].sort(([a], [b]) => compareText(a, b));
+  const projects = [...groupBy(sessions.filter(isGraded), ({ project }) => project)].sort(([a], [b]) =>
+    compareText(a, b),
+  );
   const inSessions = SESSION_GAPS.flatMap((find) =>
     projects.flatMap(([project, own]) => find(own, lessonsOf.get(project) ?? []).map((gap) => ({ ...gap, project }))),
   );

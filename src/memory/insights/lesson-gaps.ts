@@ -32,7 +32,10 @@ export function repeatedExplanations(lessons: Lesson[]): Gap[] {
 export function doubtfulLessons(lessons: Lesson[]): Gap[] {
   const doubtful = lessons.filter(
     (lesson) =>
-      canRepeat(lesson) && lesson.status === 'active' && lesson.confidence < MIN_CONFIDENCE && (lesson.frequency > 1 || lesson.uses > 0),
+      canRepeat(lesson) &&
+      lesson.status === 'active' &&
+      lesson.confidence < MIN_CONFIDENCE &&
+      (lesson.frequency > 1 || lesson.uses > 0),
   );
   return [...groupBy(doubtful.sort(mostFrequentFirst), ({ project }) => project)].map(([project, group]) => {
     const [{ id, text }] = group;

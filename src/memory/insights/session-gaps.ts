@@ -29,10 +29,13 @@ const ADVICE: Record<Exclude<TaskType, 'unknown'>, string> = {
 };
 
 function evidenceIn(sessions: SummarisedSession[], say: (session: SummarisedSession) => string): Evidence[] {
-  return sessions.slice(0, MAX_EVIDENCE).map((each) => ({ session: each.id, uuid: null, at: each.endedAt, quote: say(each) }));
+  return sessions
+    .slice(0, MAX_EVIDENCE)
+    .map((each) => ({ session: each.id, uuid: null, at: each.endedAt, quote: say(each) }));
 }
 
-const howItEnded = ({ summary }: SummarisedSession): string => `${summary.title || 'Untitled'}: ${summary.outcomeReason}`;
+const howItEnded = ({ summary }: SummarisedSession): string =>
+  `${summary.title || 'Untitled'}: ${summary.outcomeReason}`;
 
 function byTaskType(sessions: SummarisedSession[]): [keyof typeof ADVICE, SummarisedSession[]][] {
   const groups = [...groupBy(sessions, ({ summary }) => summary.taskType)];
@@ -42,7 +45,9 @@ function byTaskType(sessions: SummarisedSession[]): [keyof typeof ADVICE, Summar
 const lateCorrections: Finder = (sessions, lessons) => {
   const corrected = sessions.filter(({ summary }) => summary.corrections.afterDone.length > 0);
   if (corrected.length < MIN_LATE_SESSIONS) return [];
-  const checks = lessons.find(({ detail, status }) => detail.kind === 'procedural' && detail.name === CHECKING.name && isInUse(status));
+  const checks = lessons.find(
+    ({ detail, status }) => detail.kind === 'procedural' && detail.name === CHECKING.name && isInUse(status),
+  );
   const run = checks?.detail.kind === 'procedural' ? `\`${checks.detail.steps.join('`, `')}\`` : "the project's checks";
   return [
     {

@@ -31,7 +31,9 @@ export function weeksOf({ sessions, lessons, deliveries }: History): Week[] {
   for (const number of weekOf.values()) add('sessions', number);
   for (const { session, tokens } of deliveries) add('injectedTokens', weekOf.get(session), tokens);
   for (const lesson of lessons) {
-    const [found, ...repeats] = lesson.evidence.map(({ session, at }) => (session ? weekOf.get(session) : weekNumberOf(at)));
+    const [found, ...repeats] = lesson.evidence.map(({ session, at }) =>
+      session ? weekOf.get(session) : weekNumberOf(at),
+    );
     if (isInUse(lesson.status) && lesson.source === undefined) add('lessons', found);
     if (lesson.kind === 'gotcha' && canRepeat(lesson)) for (const number of repeats) add('repeats', number);
   }

@@ -162,3 +162,43 @@ it('learns the shape of a reply', () => {
     only('`localhost:3000/orders` is not shaped as was guessed (array or wrapping object); `.orders` worked'),
   );
 });
+
+it('finds a runner that first had to get through red tests', () => {
+  const red = { fails: 'FAILED tests/test_tax.py::test_rate\n1 failed' };
+  const struggles = (s, rounds) =>
+    rounds === 0 ? s : struggles(s.runs('uv run pytest', red).edits('tax.py'), rounds - 1);
+  const tale = (s) =>
+    struggles(s.runs('pytest', { fails: "ModuleNotFoundError: No module named 'httpx'" }), 7).runs('uv run pytest');
+  expect(linesFrom([tale])).toEqual(only('`uv run pytest` worked'));
+});
+
+it('does not take a module that is yet to be written for a missing one', () => {
+  const tale = (s) =>
+    s
+      .runs('pytest', { fails: "ModuleNotFoundError: No module named 'shop.tax'" })
+      .edits('shop/tax.py')
+      .runs('pytest -x');
+  expect(linesFrom([tale])).toEqual([]);
+});
+
+it('learns a path outside the project, but not a temporary one', () => {
+  const tale = (folder) =>
+    stumbles(`cat ${folder}/shop.yml`, `cat: ${folder}/shop.yml: No such file or directory`, `cat ${folder}/shop.toml`);
+  expect(linesFrom([tale('/home/ada/.config')])).toEqual(['There is no `~/.config/shop.yml`; it is `shop.toml`.']);
+  expect(linesFrom([tale('/tmp/run')])).toEqual([]);
+});
+
+it("joins the wrong guesses that a database's tool refused", () => {
+  const asks = (column) => (s) =>
+    s.uses(
+      'mcp__db__query',
+      { sql: `select ${column}` },
+      { fails: `{"error":{"message":"column \\"${column}\\" does not exist"}}` },
+    );
+  expect(linesFrom([asks('price'), asks('owner')])).toEqual(only('found no column `owner`, `price`'));
+});
+
+it('quotes the message of an error that came as JSON', () => {
+  const tale = stumbles('shopctl ship', '{"code":7,"message":"carrier is required"}', 'shopctl ship --carrier post');
+  expect(linesFrom([tale])).toEqual(only('failed with "carrier is required"'));
+});

@@ -6,7 +6,7 @@ import { checkKindOf } from '../../work/checks.ts';
 import { commandsOf, type NamedCommand } from '../../work/commands.ts';
 import { type CauseReader, ODDS } from '../cause.ts';
 import { classBySigns, isWorkInProgress } from '../classes.ts';
-import { signOf, suspectsOf } from '../failure.ts';
+import { type Failure, type Sign, signOf, suspectsOf } from '../failure.ts';
 import type { PastCall } from '../hindsight.ts';
 import { isScaffolding, titleOf } from '../programs.ts';
 import { hasWorked } from '../trials.ts';
@@ -81,12 +81,19 @@ function nameThatWorked(guess: string, culprit: NamedCommand, typed: string, lat
   return lookup === undefined ? undefined : { text: `${code(lookup)} lists the real names` };
 }
 
-export const guessedName: CauseReader = (failure) => {
+export const isInSchema = (noun: string): boolean => noun === 'column' || noun === 'table';
+
+export function unknownNameIn(failure: Failure): (Sign & { noun: string }) | undefined {
   const [noun, pattern] = NAMED.find(([, sign]) => sign.test(failure.said)) ?? [];
   const sign = pattern && signOf(failure, pattern);
+  return noun && sign ? { ...sign, noun } : undefined;
+}
+
+export const guessedName: CauseReader = (failure) => {
+  const sign = unknownNameIn(failure);
   // A name that the agent did not type is the code's own trouble.
-  if (!noun || !sign || !failure.typed.toLowerCase().includes(sign.subject.toLowerCase())) return undefined;
-  const guess = sign.subject;
+  if (!sign || !failure.typed.toLowerCase().includes(sign.subject.toLowerCase())) return undefined;
+  const { noun, subject: guess } = sign;
   const culprit =
     failure.commands.find((command) => !isScaffolding(command) && command.args.some((arg) => arg.includes(guess))) ??
     suspectsOf(failure)[0];
@@ -94,7 +101,6 @@ export const guessedName: CauseReader = (failure) => {
   const client = /\b(?:psql|mysql|sqlite3|sqlcmd|duckdb)\b/.exec(failure.typed)?.[0] ?? titleOf(culprit);
   const file = /[\w./~-]{1,200}\.(?:db|sqlite3?|duckdb)\b/.exec(failure.typed)?.[0];
   const where = code(file ? `${client} ${baseName(file)}` : client);
-  const isInSchema = noun === 'column' || noun === 'table';
   const table =
     noun === 'column'
       ? /\b(?:FROM|UPDATE|INTO) +"?([\w.]{1,60})/i.exec(
@@ -106,11 +112,11 @@ export const guessedName: CauseReader = (failure) => {
   return {
     // One wrong guess at a schema is seldom repeated, but guessing is.
     key: `${key} ${guess}`,
-    within: isInSchema ? [key] : [],
+    within: isInSchema(noun) ? [key] : [],
     failureClass: 'unknown_name',
     issue: `${where} has no ${noun} ${member}`,
     diagnostic: sign.line,
-    proof: isInSchema || noun === 'container' ? 'remedy' : 'sighting',
+    proof: noun === 'table' || noun === 'container' ? 'remedy' : 'sighting',
     odds: ODDS.fair,
     culprit,
     family: { key, lead: `${where} has no ${noun}`, member },

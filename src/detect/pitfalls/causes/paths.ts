@@ -1,10 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 import type { Family, Remedy } from '../../../core/kinds/gotcha.ts';
-import { baseName, parentPath } from '../../../core/paths.ts';
+import { baseName, isAbsolutePath, parentPath } from '../../../core/paths.ts';
 import { type CauseReader, ODDS } from '../cause.ts';
 import { signOf } from '../failure.ts';
 import { type Hindsight, pathsFoundBy, pathsUsedBy } from '../hindsight.ts';
-import { absolutePath, folderOf, foldersAbove, projectPath } from '../places.ts';
+import { absolutePath, folderOf, foldersAbove, lastingPath, projectPath } from '../places.ts';
 import { hasWorked, pathOf, trial } from '../trials.ts';
 import { code, folderName } from '../wording.ts';
 import { isStray } from './folders.ts';
@@ -80,7 +80,11 @@ export const guessedPath: CauseReader = (failure) => {
   const miss = missingOperand(failure);
   // Removing or staging what is not there says how the work stands, and not how the project is laid out.
   if (!miss || /^(?:rm|rmdir|mv|git (?:add|rm|mv))$/.test(miss.culprit?.name ?? '')) return undefined;
-  const path = projectPath(root, absolutePath(root, folderOf(call, root, miss.culprit), miss.operand));
+  const folder = folderOf(call, root, miss.culprit);
+  // Another checkout, or a container, has a layout of its own.
+  const isElsewhere =
+    projectPath(root, folder) === undefined || /^(?:docker|podman|kubectl|ssh|wsl)$/.test(miss.culprit?.program ?? '');
+  const path = isElsewhere ? undefined : lastingPath(root, absolutePath(root, folder, miss.operand));
   if (path === undefined || path === '.' || /[$*]/.test(path)) return undefined;
   const isFile = isFileName(path) || miss.operand === miss.culprit?.words[0];
   const mayBeBranch = miss.culprit?.program === 'git' && (!isFile || /\.\d+$/.test(path));
@@ -91,10 +95,14 @@ export const guessedPath: CauseReader = (failure) => {
     failureClass: 'file_not_found',
     issue: `There is no ${code(isFile ? path : `${path}/`)}`,
     diagnostic: `${path}: ${miss.line}`,
-    proof: 'remedy',
+    // `ls` asks whether a folder is there. A search in it, or a `cd`, was sure of it.
+    proof:
+      !isFile && !isAbsolutePath(path) && /^(?:Grep|cd|grep|rg)$/.test(miss.culprit?.program ?? call.tool)
+        ? 'sighting'
+        : 'remedy',
     // Every task wants the same few folders and top-level files, and each its own deep ones.
-    odds: !isFile || !path.includes('/') ? ODDS.fair : ODDS.low,
-    file: path,
+    odds: !isAbsolutePath(path) && (!isFile || !path.includes('/')) ? ODDS.fair : ODDS.low,
+    file: isAbsolutePath(path) ? undefined : path,
     cues: stemOf(path).length > MAX_COMMON_STEM ? [baseName(path).replace(EXTENSION, '')] : undefined,
     fails: trial.path(path),
     family: familyOf(path, isFile),
@@ -107,7 +115,7 @@ export const guessedPath: CauseReader = (failure) => {
 export const oversizedFile: CauseReader = (failure) => {
   const sign = signOf(failure, /^File content \(.{1,30}\) exceeds maximum/);
   const path = sign && pathOf(failure.call, failure.root);
-  if (!sign || path === undefined || /[\da-f]{8}/.test(path)) return undefined;
+  if (!sign || path === undefined || isAbsolutePath(path) || /[\da-f]{8}/.test(path)) return undefined;
   return {
     key: `large ${path}`,
     failureClass: 'file_too_large',

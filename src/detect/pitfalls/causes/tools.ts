@@ -1,9 +1,11 @@
+import type { Remedy } from '../../../core/kinds/gotcha.ts';
 import { isSubagentTool } from '../../../core/tools.ts';
 import { type Cause, type CauseReader, ODDS } from '../cause.ts';
 import { classBySigns, isWorkInProgress } from '../classes.ts';
 import { type Failure, signOf } from '../failure.ts';
 import { hasWorked, trial } from '../trials.ts';
-import { code, quoted } from '../wording.ts';
+import { code, isBrief, messageInJson, quoted } from '../wording.ts';
+import { isInSchema, unknownNameIn } from './names.ts';
 import { fingerprintOf } from './unlisted.ts';
 
 const MAX_CALLS_TO_ALTERNATIVE = 3;
@@ -55,15 +57,48 @@ function closedSite(failure: Failure): Cause | undefined {
   };
 }
 
+function changedOption(before: Record<string, string>, after: Record<string, string>): Remedy | undefined {
+  const added = Object.keys(after).filter((name) => !(name in before));
+  const risky = added.some((name) => /force|skip|confirm|unsafe|dangerous/i.test(name));
+  if (added.length > 0)
+    return added.length > 2 ? undefined : { text: `it worked with ${added.map(code).join(' and ')}`, risky };
+  const [change, ...others] = Object.entries(after).filter(([name, value]) => before[name] !== value);
+  // Another value may well be another request, so this proves nothing.
+  return change && others.length === 0 && isBrief(change[1]) && change[1] !== 'true'
+    ? { text: `${code(change.join(': '))} worked`, loose: true }
+    : undefined;
+}
+
+/** A query that a database's tool ran. Each guess at the schema is new, and together they are one pitfall. */
+function guessedSchema(failure: Failure): Cause | undefined {
+  const name = /^mcp__.+?__(.+)/.exec(failure.call.tool)?.[1];
+  const guess = name && unknownNameIn({ ...failure, said: failure.said.replaceAll('\\"', '"') });
+  if (!name || !guess || !isInSchema(guess.noun)) return undefined;
+  const family = {
+    key: `${guess.noun} ${name}`,
+    lead: `Queries through ${code(name)} guessed at the schema, and found no ${guess.noun}`,
+    member: code(guess.subject),
+  };
+  return {
+    key: `${family.key} ${guess.subject}`,
+    failureClass: 'unknown_name',
+    issue: `${family.lead} ${family.member}`,
+    diagnostic: guess.line,
+    proof: 'sighting',
+    odds: ODDS.modest,
+    within: [family.key],
+    family,
+  };
+}
+
 /** Any server's tool may fail in words that no table knows. */
 function failingServerTool({ call, said }: Failure): Cause | undefined {
   const [, server, name] = /^mcp__(.+?)__(.+)/.exec(call.tool) ?? [];
-  const [line = ''] = said.split('\n');
+  const [line = ''] = (messageInJson(said) ?? said).split('\n');
   const failureClass = classBySigns(said) ?? 'other_error';
   const quote = quoted(line);
   if (!server || !name || !quote || isWorkInProgress(failureClass) || failureClass === 'network_error')
     return undefined;
-  const options = Object.keys(call.input.options ?? {});
   return {
     key: `tool ${server} ${fingerprintOf(quote)}`,
     failureClass,
@@ -78,14 +113,7 @@ function failingServerTool({ call, said }: Failure): Cause | undefined {
       if (!next) return undefined;
       if (next.tool !== call.tool)
         return { text: `${code(next.tool.slice(`mcp__${server}__`.length))} worked`, loose: true };
-      const added = Object.keys(next.input.options ?? {}).filter((option) => !options.includes(option));
-      const [option] = added;
-      return option === undefined || added.length > 2
-        ? undefined
-        : {
-            text: `it worked with ${added.map(code).join(' and ')}`,
-            risky: added.some((each) => /force|skip|confirm|unsafe|dangerous/i.test(each)),
-          };
+      return changedOption(call.input.options ?? {}, next.input.options ?? {});
     },
   };
 }
@@ -109,4 +137,8 @@ function unknownParameter(failure: Failure): Cause | undefined {
 
 /** Failures of tools other than the shell. */
 export const toolCauses: CauseReader = (failure) =>
-  unknownHelper(failure) ?? closedSite(failure) ?? unknownParameter(failure) ?? failingServerTool(failure);
+  unknownHelper(failure) ??
+  closedSite(failure) ??
+  unknownParameter(failure) ??
+  guessedSchema(failure) ??
+  failingServerTool(failure);

@@ -5,7 +5,7 @@ import { classBySigns, isWorkInProgress } from '../classes.ts';
 import { culpritOf, type Failure, suspectsOf } from '../failure.ts';
 import { isCosmetic, isFlag, isScaffolding, isUtility, titleOf } from '../programs.ts';
 import { trial } from '../trials.ts';
-import { briefly, code, quoted } from '../wording.ts';
+import { briefly, code, messageInJson, quoted } from '../wording.ts';
 import { routeOf } from './requests.ts';
 
 const MAX_TERSE_LINES = 2;
@@ -78,7 +78,7 @@ export const unlistedCause: CauseReader = (failure) => {
     return undefined;
   const line = diagnosticOf(failure);
   if (!line) return undefined;
-  const message = line.replace(/^\S{1,200}:\d+:\d+: /, '');
+  const message = messageInJson(line) ?? line.replace(/^\S{1,200}:\d+:\d+: /, '');
   const quote = quoted(message);
   const culprit = culpritOf(failure, line) ?? suspectsOf(failure).find((command) => said.includes(titleOf(command)));
   if (!culprit || (isUtility(culprit) && !line.startsWith(`${culprit.program}:`))) return undefined;
