@@ -31,7 +31,7 @@ function callOf(payload: HookPayload): FinishedCall {
 export function answerResult({ store }: Workshop, audience: Audience, context: Context, payload: HookPayload): Message {
   if (payload.is_interrupt) return NOTHING;
   const call = callOf(payload);
-  const failureClass = classify(call);
+  const failureClass = classify(call, audience.root);
   const cards = diagnose(call, audience.root).flatMap(({ key }) => store.lessons.cardsFor(key, audience.projectId));
   return failureMessage({
     cards,
