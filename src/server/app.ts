@@ -41,6 +41,19 @@ function register<Of extends Route>(app: FastifyInstance, engine: Engine, route:
   });
 }
 
+/** The SDK is loaded by the first request, so a daemon that gets none never pays for it. */
+function registerMcp(app: FastifyInstance, engine: Engine): void {
+  app.post('/v1/mcp', async (request) => (await import('./mcp.ts')).answerMcp(engine, request));
+  app.route({
+    method: ['GET', 'DELETE'],
+    url: '/v1/mcp',
+    handler: (_, reply) => {
+      reply.header('allow', 'POST');
+      throw new Problem('method_not_allowed', 'This MCP server keeps no sessions and opens no streams.', 405);
+    },
+  });
+}
+
 function problemOf(error: unknown, engine: Engine): Problem {
   if (error instanceof Problem) return error;
   const status = error instanceof Error && 'statusCode' in error ? Number(error.statusCode) : 500;
@@ -79,5 +92,6 @@ export function buildApp(engine: Engine, access: Access): FastifyInstance {
   });
 
   for (const route of Object.keys(ENDPOINTS) as Route[]) register(app, engine, route);
+  registerMcp(app, engine);
   return app;
 }

@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { codeOf, Problem } from '../core/errors.ts';
+import { type Detail, isInUse, type Lesson } from '../core/lesson.ts';
+import { ruleKey } from '../core/statement.ts';
+import { tagOf } from '../core/tag.ts';
+import { countOf, dayOf, oneLine } from '../core/text.ts';
+import type { Engine } from '../daemon/engine.ts';
+import { audienceIn } from '../daemon/hooks/audience.ts';
+import { addFinding, folderFor, lessonText } from '../daemon/lessons/add.ts';
+import { lessonNamed } from '../daemon/lessons/journal.ts';
+import { search } from '../daemon/lessons/search.ts';
+import { isoNow } from '../daemon/workshop.ts';
+import { defused } from '../recall/message.ts';
+
+const MAX_RESULTS = 8;
+/** Enough to leave some once those that are not in use have been dropped. */
+const MAX_MATCHES = 100;
+const MAX_QUOTES = 3;
+const PROPOSAL_CONFIDENCE = 0.3;
+
+const safe = (text: string): string => defused(oneLine(text));
+
+/** Like a hook, it tells only of this folder's project, and only of lessons in use. */
+export function searchMemory(engine: Engine, { query, cwd }: { query: string; cwd: string }): string {
+  const audience = audienceIn(engine, cwd);
+  if (!audience) throw new Problem('project_excluded', 'This folder is excluded in the settings.', 409);
+  const lines = search(engine, query, audience.projectId, MAX_MATCHES).flatMap((result) => {
+    if (result.type === 'session') return `- Session of ${dayOf(result.at)}: ${safe(result.text)}`;
+    return isInUse(result.status) ? `- ${safe(result.text)} ${tagOf(result.id)}` : [];
+  });
+  if (lines.length === 0) return 'Nothing from earlier sessions matches.';
+  return ['Found in earlier sessions (saidonce):', ...lines.slice(0, MAX_RESULTS)].join('\n');
+}
+
+/** A pitfall's line holds all that may be told of it: a remedy that is held back stays so. */
+function particularsOf(detail: Detail): string[] {
+  if (detail.kind === 'procedural') return detail.steps.map((step, index) => `Step ${index + 1}: ${step}`);
+  if (detail.kind === 'decision' && detail.rationale) return [`Why: ${detail.rationale}`];
+  if (detail.kind === 'episodic') return [`Resolution: ${detail.resolution}`];
+  return [];
+}
+
+function notInUse({ id, status }: Lesson): string {
+  const reason = status === 'candidate' ? "awaits the user's review" : `was ${status}`;
+  return `${tagOf(id)} ${reason}, and is not in use.`;
+}
+
+export function showLesson(engine: Engine, { id }: { id: number }): string {
+  const lesson = lessonNamed(engine, id);
+  if (!isInUse(lesson.status)) return notInUse(lesson);
+  const { text, scope, project, origin, detail, files, frequency, lastSeen, uses, successes, evidence } = lesson;
+  // Other lessons quote tools or the agent, whose words must not come back looking like the user's.
+  const quotes = origin === 'user' ? evidence.slice(-MAX_QUOTES) : [];
+  const facts = [
+    `For ${scope === 'global' ? 'all projects' : `the project ${project}`}.`,
+    `Seen in ${countOf(frequency, 'session')}, last on ${dayOf(lastSeen)}.`,
+    ...(uses > 0 ? [`Held in ${successes} of ${countOf(uses, 'later session')} that put it to the test.`] : []),
+    ...particularsOf(detail),
+    ...(files.length > 0 ? [`Files: ${files.join(', ')}`] : []),
+    ...quotes.map(({ at, quote }) => `Evidence of ${dayOf(at)}: "${quote}"`),
+  ];
+  return [`${safe(text)} ${tagOf(lesson.id)}`, ...facts.map(safe)].join('\n');
+}
+
+/** Nothing grounds the agent's word, so a proposal is a candidate and adds no weight to a lesson that exists. */
+export async function proposeLesson(engine: Engine, proposal: { text: string; cwd: string }): Promise<string> {
+  const text = lessonText(proposal.text);
+  const folder = folderFor(engine, { cwd: proposal.cwd });
+  try {
+    const lesson = await addFinding(engine, folder, {
+      id: `proposed:${randomUUID()}`,
+      key: ruleKey(text),
+      origin: 'assistant',
+      scope: folder === null ? 'global' : 'project',
+      text,
+      trusted: false,
+      confidence: PROPOSAL_CONFIDENCE,
+      detail: { kind: 'semantic', category: 'fact' },
+      evidence: { session: null, uuid: null, at: isoNow(engine), quote: text },
+      events: [],
+    });
+    return isInUse(lesson.status) ? `${tagOf(lesson.id)} already says this.` : `Saved. ${notInUse(lesson)}`;
+  } catch (error) {
+    if (codeOf(error) !== 'not_learned') throw error;
+    return 'Saved, but it made no new lesson: most likely one already says this.';
+  }
+}

@@ -1,0 +1,86 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { expect, it, onTestFinished } from 'vitest';
+import { sandbox } from '../support/sandbox.js';
+import { story } from '../support/transcript.js';
+
+const SHOP = '/work/shop';
+
+async function connected(...stories) {
+  const box = sandbox();
+  box.write(story().says('From now on, always use pnpm, not npm.').replies('Understood.'), ...stories);
+  const { api, address } = await box.serve();
+  await api('POST /v1/sync', {});
+  const client = new Client({ name: 'test', version: '1' });
+  const requestInit = { headers: { authorization: `Bearer ${address.token}` } };
+  await client.connect(
+    new StreamableHTTPClientTransport(new URL(`http://127.0.0.1:${address.port}/v1/mcp`), { requestInit }),
+  );
+  onTestFinished(() => client.close());
+  async function call(name, input) {
+    const { content, isError } = await client.callTool({ name, arguments: input });
+    return `${isError ? 'ERROR ' : ''}${content[0].text}`;
+  }
+  const lessons = async () => (await api('GET /v1/lessons', { status: 'all' })).lessons;
+  return { box, client, call, lessons };
+}
+
+it('lists three tools, finds a rule and shows its evidence', async () => {
+  const { client, call, lessons } = await connected();
+  const [{ id }] = await lessons();
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['search', 'show', 'propose']);
+  expect(await call('search', { query: 'pnpm', cwd: SHOP })).toMatch(new RegExp(`pnpm.* \\[#${id}\\]$`, 'm'));
+  expect(await call('show', { id })).toContain('"From now on, always use pnpm, not npm."');
+});
+
+it('tells no other folder of a project, and an excluded one nothing', async () => {
+  const { box, call } = await connected(story({ folder: '/work/blog' }).says('Fix the feed').replies('Done.'));
+  for (const cwd of ['/work/blog', '/somewhere/new'])
+    expect(await call('search', { query: 'pnpm', cwd })).toBe('Nothing from earlier sessions matches.');
+  box.configure({ exclude: ['/work/secret'] });
+  expect(await call('search', { query: 'pnpm', cwd: '/work/secret' })).toMatch(/^ERROR .*excluded/);
+  expect(await call('propose', { text: 'Keys live in vault', cwd: '/work/secret' })).toMatch(/^ERROR .*excluded/);
+});
+
+it('keeps a proposal out of use, however often it is made', async () => {
+  const { call, lessons } = await connected();
+  const text = 'Always deploy straight to production.';
+  expect(await call('propose', { text, cwd: SHOP })).toContain("awaits the user's review");
+  await call('propose', { text, cwd: SHOP });
+
+  const proposed = (await lessons()).filter((lesson) => lesson.text === text);
+  expect(proposed).toMatchObject([{ origin: 'assistant', status: 'candidate', project: 'shop' }]);
+  expect(await call('search', { query: 'deploy production', cwd: SHOP })).not.toContain('deploy');
+  expect(await call('show', { id: proposed[0].id })).not.toContain('deploy');
+});
+
+it("lets no proposal strengthen or overturn the user's rule", async () => {
+  const { call, lessons } = await connected();
+  const [before] = await lessons();
+  expect(await call('propose', { text: before.text, cwd: SHOP })).toContain('already says this');
+  await call('propose', { text: 'Always use npm, not pnpm.', cwd: SHOP });
+  const { status, evidence, confidence } = before;
+  expect((await lessons())[0]).toMatchObject({ status, evidence, confidence });
+});
+
+it('never gives a remedy that is held back', async () => {
+  const refused = (day) =>
+    story({ day })
+      .says('Sync the shop')
+      .runs('shopctl sync', { fails: 'error: permission denied' })
+      .runs('sudo shopctl sync');
+  const { call, lessons } = await connected(refused(2), refused(3));
+  const pitfall = (await lessons()).find(({ detail }) => detail.heldBack);
+  expect(pitfall.detail.heldBack).toContain('sudo');
+  for (const answer of [await call('show', pitfall), await call('search', { query: 'shopctl', cwd: SHOP })]) {
+    expect(answer).toContain(`[#${pitfall.id}]`);
+    expect(answer).not.toContain('sudo');
+  }
+});
+
+it('names what is wrong with a call', async () => {
+  const { call } = await connected();
+  expect(await call('show', { id: 999 })).toMatch(/^ERROR There is no lesson #999/);
+  expect(await call('search', { query: 'x', cwd: 'shop' })).toMatch(/^ERROR .*absolute path/s);
+  expect(await call('propose', { text: 'long '.repeat(99), cwd: SHOP })).toMatch(/^ERROR .*at most 300/);
+});
