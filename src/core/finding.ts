@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Check } from './check.ts';
 import type { EventHead } from './event.ts';
 import { Detail, Evidence, Origin, Scope } from './lesson.ts';
 import { clip, oneLine } from './text.ts';
@@ -29,6 +30,8 @@ export const Finding = z.object({
   cues: z.array(z.string()).optional(),
   snippet: z.string().optional(),
   source: z.string().optional(),
+  /** Proposed for a rule whose words do not compile. It only watches until the user enforces it. */
+  check: Check.optional(),
 });
 export type Finding<Of extends Detail = Detail> = Omit<z.infer<typeof Finding>, 'detail'> & { detail: Of };
 

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+
+/** Patterns have wildcards but are never regular expressions, and they are few and short, so none can be slow. */
+const Pattern = z.string().trim().min(1).max(200);
+const Patterns = z.array(Pattern).min(1).max(24);
+
+/** Kinds of command that `after` can name without knowing a project's tools. */
+export const JOBS = ['@tests', '@lint', '@format', '@types', '@build'] as const;
+export type Job = (typeof JOBS)[number];
+
+const Command = Pattern.refine(
+  (pattern) => (pattern.startsWith('@') ? JOBS.some((job) => job === pattern) : /^[^-!.]|^\.+\//.test(pattern)),
+  `A command starts with its program, or is one of ${JOBS.join(', ')}`,
+).refine((pattern) => !/[&;<>`"']|\$\(|\s\|\s/.test(pattern), 'Name one command, without quotes or shell operators');
+const Commands = z.array(Command).min(1).max(24);
+const Globs = z
+  .array(Pattern.refine((glob) => !/[{}]/.test(glob), 'List the paths one by one, without braces'))
+  .min(1)
+  .max(24);
+
+/** What breaks a rule: a call that `run` or `edit` names, within whatever limits the other fields set. */
+export const Check = z
+  .strictObject({
+    run: Commands.optional().describe(
+      'Forbidden commands: a program, its subcommands, then flags in any order. `a|b` is either word, `*` any text, `!x` requires that x is absent, and words after `...` may stand anywhere',
+    ),
+    edit: Globs.optional().describe('Protected files, as in .gitignore. `!glob` makes an exception'),
+    write: Patterns.optional().describe('Forbids only writing one of these literal texts into the `edit` files'),
+    on: Patterns.optional().describe('Forbids only on these branches'),
+    after: Commands.optional().describe(
+      `Allows the \`run\` commands once one of these has succeeded since the last edit. Commands, or ${JOBS.join(', ')}`,
+    ),
+    instead: Pattern.optional().describe('What the agent is told to use in its place'),
+  })
+  .refine(({ run, edit }) => run ?? edit, 'A check needs `run` or `edit`')
+  .refine(({ write, edit }) => !write || edit, '`write` needs `edit`, which names the files')
+  .refine(({ after, run, edit }) => !after || (run && !edit), '`after` goes with `run` alone');
+export type Check = z.infer<typeof Check>;
+
+/** `watch` only counts. */
+export const Mode = z.enum(['watch', 'ask', 'deny']);
+export type Mode = z.infer<typeof Mode>;
+
+/** A rule's check, and what is done with a call that fails it. */
+export const Guard = z.object({
+  mode: Mode,
+  check: Check,
+  /** Compiled from the rule's words, written by the user, or proposed by a model. */
+  author: z.enum(['compiler', 'user', 'model']),
+});
+export type Guard = z.infer<typeof Guard>;
+
+/** The user's decision about a guard. It keeps the check that they saw, so nothing else is ever enforced in its place. */
+export interface GuardChoice {
+  mode: Mode;
+  /** Null makes the rule advice. Absent, the check follows the rule's words. */
+  check?: Check | null;
+  /** The rule as it then read. */
+  wording: string;
+}
+
+/** Every chance to break a rule ends in one of the four other counts. */
+export const Tally = z.object({
+  chances: z.number(),
+  kept: z.number(),
+  broken: z.number(),
+  blocked: z.number(),
+  /** The user ordered the call, or approved it when the guard asked. */
+  overridden: z.number(),
+});
+export type Tally = z.infer<typeof Tally>;
+
+export const Scorecard = z.object({
+  /** When the rule was first seen, which divides `before` from `after`. */
+  since: z.string(),
+  before: Tally,
+  after: Tally,
+  lastBroken: z.string().nullable(),
+  /** There have been too few chances since to judge by. */
+  tooLittleData: z.boolean(),
+});
+export type Scorecard = z.infer<typeof Scorecard>;
