@@ -1,22 +1,14 @@
-import type { Share, Trend } from '../core/insights.ts';
+import { compact, durationText } from '../core/figures.ts';
 import type { ReportCard } from '../core/report.ts';
 import { countOf } from '../core/text.ts';
 
 const MAX_FILES = 6;
-
-const compact = (count: number): string => count.toLocaleString('en-US', { notation: 'compact' });
 
 /** The counts that are not zero, as a list. */
 function counted(counts: Record<string, number>): string {
   return Object.entries(counts)
     .flatMap(([noun, count]) => (count > 0 ? countOf(count, noun) : []))
     .join(', ');
-}
-
-export function durationText(seconds: number): string {
-  const minutes = Math.round(seconds / 60);
-  if (seconds < 60) return `${seconds} s`;
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
 function filesText(files: string[]): string {
@@ -66,18 +58,4 @@ export function reportRows(card: ReportCard): [label: string, value: string][] {
     ['Tokens used', tokensText(card)],
     ['Tokens injected', card.injectedTokens === 0 ? 'none' : `about ${card.injectedTokens.toLocaleString('en-US')}`],
   ];
-}
-
-export const percent = (rate: number): string => `${Math.round(rate * 100)}%`;
-
-export function shareText({ count, total, needed, rate }: Share, noun: string): string {
-  if (rate === null) return `too little data (${countOf(total, noun)}; ${needed} needed)`;
-  return `${percent(rate)} (${count} of ${countOf(total, noun)})`;
-}
-
-export function trendText({ recent, before, needed }: Trend): string {
-  if (recent === null) return `Too little data for a trend: the last four weeks need ${needed} sessions.`;
-  const lately = `${recent.toFixed(2)} repeats a session in the last four weeks`;
-  if (before === null) return `${lately}. Too little data for a trend: the four before need ${needed} sessions.`;
-  return `${lately}, and ${before.toFixed(2)} in the four before.`;
 }

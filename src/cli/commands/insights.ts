@@ -1,6 +1,6 @@
+import { percent, shareText, trendText } from '../../core/figures.ts';
 import type { Gap, Insights, Week } from '../../core/insights.ts';
 import { clip, countOf, dayOf } from '../../core/text.ts';
-import { percent, shareText, trendText } from '../../render/report.ts';
 import { type Invocation, report } from '../command.ts';
 import { bar, bold, dim, fields, section, wrap } from '../terminal.ts';
 import { aside, idLead } from '../views/lesson.ts';

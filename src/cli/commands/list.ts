@@ -1,9 +1,10 @@
 import type { Input, Output } from '../../core/api/index.ts';
 import type { Lesson } from '../../core/lesson.ts';
+import { KIND_NAMES } from '../../core/lesson-words.ts';
 import { countOf } from '../../core/text.ts';
 import { type Invocation, report } from '../command.ts';
 import { dim } from '../terminal.ts';
-import { KIND_NAMES, lessonWithTraits } from '../views/lesson.ts';
+import { lessonWithTraits } from '../views/lesson.ts';
 
 type Filter = Pick<Input<'GET /v1/lessons'>, 'status' | 'kind'>;
 

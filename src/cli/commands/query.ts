@@ -1,8 +1,9 @@
 import type { SearchResult } from '../../core/api/search.ts';
+import { KIND_NAMES } from '../../core/lesson-words.ts';
 import { dayOf } from '../../core/text.ts';
 import { type Invocation, report } from '../command.ts';
 import { dim, wrap } from '../terminal.ts';
-import { aside, idLead, KIND_NAMES } from '../views/lesson.ts';
+import { aside, idLead } from '../views/lesson.ts';
 
 function resultLines(result: SearchResult): string[] {
   const traits =

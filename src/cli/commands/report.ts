@@ -1,8 +1,9 @@
 import type { Output } from '../../core/api/index.ts';
 import { Problem } from '../../core/errors.ts';
+import { durationText } from '../../core/figures.ts';
 import type { LessonBrief, ReportCard } from '../../core/report.ts';
 import { clip, dayOf } from '../../core/text.ts';
-import { durationText, reportRows } from '../../render/report.ts';
+import { reportRows } from '../../render/report.ts';
 import { type Invocation, report } from '../command.ts';
 import { bold, cyan, dim, fields, section, wrap } from '../terminal.ts';
 import { aside, idLead } from '../views/lesson.ts';

@@ -1,18 +1,10 @@
 import type { Detail, Lesson } from '../../core/lesson.ts';
+import { KIND_NAMES, ORIGIN_NAMES, whenOf, whereOf } from '../../core/lesson-words.ts';
 import { countOf, dayOf } from '../../core/text.ts';
 import { type Invocation, lessonId, report } from '../command.ts';
 import { bold, cyan, dim, fields, wrap } from '../terminal.ts';
-import { KIND_NAMES, whenOf, whereOf } from '../views/lesson.ts';
 
 const MAX_LISTED = 12;
-
-const ORIGINS: Record<Lesson['origin'], string> = {
-  user: 'stated by you',
-  observed: 'observed',
-  assistant: 'noted by the agent',
-  model: 'found by reflection',
-  imported: 'imported',
-};
 
 function detailRows(id: number, detail: Detail): Parameters<typeof fields>[0] {
   switch (detail.kind) {
@@ -58,7 +50,7 @@ function lessonLines(lesson: Lesson): string[] {
     wrap(`${cyan(`#${id}`)}  `, lesson.text, bold),
     '',
     ...fields([
-      ['Kind', `${KIND_NAMES[kind]}, ${ORIGINS[origin]}`],
+      ['Kind', `${KIND_NAMES[kind]}, ${ORIGIN_NAMES[origin]}`],
       [
         'Status',
         [status, pinned && 'pinned', verified && 'verified', `confidence ${lesson.confidence}`]

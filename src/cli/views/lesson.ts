@@ -1,31 +1,15 @@
-import type { Kind, Lesson } from '../../core/lesson.ts';
-import { clip, countOf, dayOf } from '../../core/text.ts';
+import type { Lesson } from '../../core/lesson.ts';
+import { KIND_NAMES, whenOf, whereOf } from '../../core/lesson-words.ts';
+import { clip } from '../../core/text.ts';
 import { cyan, dim, wrap } from '../terminal.ts';
 
 const ID_WIDTH = 6;
 const MAX_QUOTE_CHARS = 160;
 
-export const KIND_NAMES: Record<Kind, string> = {
-  gotcha: 'pitfall',
-  semantic: 'rule',
-  procedural: 'workflow',
-  episodic: 'fix',
-  decision: 'decision',
-};
-
 export const idLead = (id: number): string => `${cyan(`#${id}`.padStart(ID_WIDTH))}  `;
 
 /** A quiet line under a lesson. */
 export const aside = (text: string): string => wrap(' '.repeat(ID_WIDTH + 2), text, dim);
-
-export const whereOf = ({ scope, project }: Lesson): string =>
-  scope === 'global' ? 'all projects' : (project ?? 'no project');
-
-export function whenOf({ frequency, firstSeen, lastSeen, evidence }: Lesson): string {
-  const [first, last] = [dayOf(firstSeen), dayOf(lastSeen)];
-  const days = first === last ? last : `${first} to ${last}`;
-  return evidence.some(({ session }) => session) ? `${countOf(frequency, 'session')}, ${days}` : `added ${days}`;
-}
 
 /** A lesson with its count, its dates, and its first quote unless that only repeats it. */
 export function lessonWithQuote(lesson: Lesson): string[] {
