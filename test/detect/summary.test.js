@@ -41,6 +41,17 @@ it('says "unknown" of a session in which nothing happened', () => {
   });
 });
 
+it('takes an answered question for a success, and a false start for nothing', () => {
+  const asked = () => story().says('How is VAT rounded?').reads('server/invoice.js');
+  expect(summaryOf(asked().replies('Per line.'))).toMatchObject({ taskType: 'research', outcome: 'success' });
+  expect(summaryOf(asked().interrupts()).outcome).toBe('unknown');
+});
+
+it('titles a session by its first real request, with addresses cut short', () => {
+  const told = story().says('yes, carry on then').says('Look into https://example.com/acme/shop/issues/12 today');
+  expect(summaryOf(told).title).toBe('Look into issues/12 today');
+});
+
 it('counts a long break as five minutes', () => {
   const told = story().says('Hello').says('Back again', { timestamp: '2026-03-02T09:00:00.000Z' });
   expect(summaryOf(told).activeSeconds).toBe(300);
@@ -72,6 +83,9 @@ describe('what is unfinished', () => {
     ['a red check', (told) => told.runs('npm test', RED), ['`npm test` was still failing']],
     ['a red check that later passed', (told) => told.runs('npm test', RED).runs('npx vitest'), []],
     ['a check that never ran', (told) => told.runs('npm run test:x', { fails: 'Missing script: "test:x"' }), []],
+    ['a lint of a changed file', (told) => told.runs('make lint', { fails: 'invoice.js:1:1: long' }), ['`make lint` was still failing']],
+    ['a lint of another file', (told) => told.runs('make lint', { fails: 'old.js:1:1: long' }), []],
+    ['a build with a legend', (told) => told.runs('npm run build | tail', { prints: 'failsafe\n●  (SSG) static' }), []],
     ['a search that found no failure', (told) => told.runs('npm test | grep FAIL', { fails: '' }), []],
     [
       'a plan that was not begun',

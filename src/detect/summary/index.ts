@@ -75,7 +75,7 @@ export function summarise(session: Session): SessionSummary {
     taskType,
     domain: domainOfWork(work),
     complexity: complexityOf(work, taskType),
-    ...outcomeOf(work),
+    ...outcomeOf(work, taskType),
     learningValue: learningValueOf(work, activity.failures),
   };
 }

@@ -1,11 +1,12 @@
 import type { Step } from '../../core/session.ts';
-import type { SessionSummary } from '../../core/summary.ts';
+import type { SessionSummary, TaskType } from '../../core/summary.ts';
 import { countOf } from '../../core/text.ts';
-import type { CheckRun } from '../work/checks.ts';
 import { isDocument } from '../work/edits.ts';
 import type { Work } from './work.ts';
 
 type Verdict = Pick<SessionSummary, 'outcome' | 'outcomeReason'>;
+
+const FALSE_START_CALLS = 3;
 
 const HANDS_OVER =
   /\bI(?:'m| am| was) (?:unable|not able|blocked|stuck)\b|\bI (?:can(?:no|')t|could ?n(?:o|')t) (?:proceed|continue|fix|resolve|complete)\b|\byou(?:'ll| will)? (?:need|have) to [^.\n]{0,60}\b(?:manually|yourself)\b/i;
@@ -35,13 +36,8 @@ function proofOf({ session, edits, commits, checkRuns }: Work): string | undefin
   return said && said.at > changedAt && APPROVAL.test(said.text) ? 'The user approved at the end.' : undefined;
 }
 
-/** A linter may object to much that the session never touched. */
-function isLastWord({ call, checks }: CheckRun, { edits }: Work): boolean {
-  return checks.some(({ kind }) => kind !== 'lint') && edits.every((edit) => edit.call.at < call.at);
-}
-
-/** How the session ended. The agent's own claim of success counts for nothing. */
-export function outcomeOf(work: Work): Verdict {
+/** How the session ended. The agent's own claim that a change works counts for nothing. */
+export function outcomeOf(work: Work, taskType: TaskType): Verdict {
   const { session, stillFailing, commits, todos, corrections, edits } = work;
   const last = session.steps.findLast(isTurn);
   const proof = proofOf(work);
@@ -50,17 +46,21 @@ export function outcomeOf(work: Work): Verdict {
 
   if (!proof && last.kind === 'reply' && HANDS_OVER.test(last.text))
     return verdict('escalated', 'The agent asked the user to step in.');
+  if (work.calls.length <= FALSE_START_CALLS && edits.length === 0 && wasStopped(work))
+    return verdict('unknown', 'It was stopped before the work began.');
   if (!proof && wasStopped(work))
     return verdict('escalated', 'The user stopped the agent, and the session ended there.');
   if (corrections.some(({ step }) => step.at > last.at && step.via !== 'rejection')) {
     return verdict(hasProgress ? 'partial' : 'failed', 'It ended on a correction that got no answer.');
   }
   if (stillFailing.length > 0 && edits.length > 0) {
-    const isSpoiled = !hasProgress && !proof && stillFailing.some((run) => isLastWord(run, work));
+    const isSpoiled = !hasProgress && !proof && stillFailing.some((run) => edits.every(({ call }) => call.at < run.call.at));
     return verdict(isSpoiled ? 'failed' : 'partial', 'A check failed and was not seen to pass again.');
   }
   if (todos.open.length > 0) return verdict('partial', `It left ${countOf(todos.open.length, 'to-do')} open.`);
   if (proof) return verdict('success', proof);
+  const isAnswered = taskType === 'research' && last.kind === 'reply' && corrections.length === 0;
+  if (isAnswered) return verdict('success', 'It ended with an answer, and the user corrected nothing.');
   return verdict(
     'unknown',
     edits.length > 0

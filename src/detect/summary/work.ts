@@ -1,4 +1,5 @@
 import { byFrequency } from '../../core/collections.ts';
+import { baseName } from '../../core/paths.ts';
 import { type Session, type StepOf, stepsOf } from '../../core/session.ts';
 import { type CheckKind, type CheckRun, checkRunOf } from '../work/checks.ts';
 import { isClientCommand } from '../work/client-commands.ts';
@@ -22,13 +23,17 @@ export interface Work {
   todos: { done: string[]; open: string[] };
   corrections: Correction[];
   checkRuns: CheckRun[];
-  /** Failed runs after which nothing of their kind passed. */
+  /** Failed runs of its own making after which nothing of their kind passed. */
   stillFailing: CheckRun[];
 }
 
 const MIN_REQUEST_CHARS = 12;
+/** A resumed session opens in the middle of a conversation. */
+const GO_AHEAD = /^(?:yes|no|ok(?:ay)?|sure|continue|go ahead)\b.{0,30}$/i;
+/** All of an address but its last two steps, which say what it is. */
+const ADDRESS_LEAD = /https?:\/\/\S{1,200}\/(?=[^\s/]{1,40}\/[^\s/]{1,60}(?:\s|$))/g;
 
-function stillFailing(runs: CheckRun[]): CheckRun[] {
+function lastFailures(runs: CheckRun[]): CheckRun[] {
   const red = new Map<CheckKind, CheckRun>();
   for (const run of runs) {
     for (const { kind } of run.checks) {
@@ -43,6 +48,15 @@ function stillFailing(runs: CheckRun[]): CheckRun[] {
   return [...new Set(red.values())];
 }
 
+/** Whether a failure is surely the session's to mend. */
+function isLeftOpen({ call, checks, symptom }: CheckRun, edits: Edit[], commits: Commit[]): boolean {
+  // A red line inside a longer command that was then committed is more often a probe than a failure.
+  if (call.result?.outcome === 'ok' && commits.some((commit) => commit.call.at >= call.at)) return false;
+  // A linter objects to much that was there before.
+  const isLint = symptom?.form !== 'test' && checks.some(({ kind }) => kind === 'lint');
+  return !isLint || edits.some(({ file }) => baseName(file) === baseName(symptom?.file ?? ''));
+}
+
 function requestOf(session: Session, plans: Plan[]): string {
   const [plan] = plans;
   if (plan?.step.kind === 'plan') return plan.title;
@@ -51,12 +65,13 @@ function requestOf(session: Session, plans: Plan[]): string {
     return via === 'prompt' ? text : [];
   });
   const command = stepsOf(session, 'command').find(({ name }) => !isClientCommand(name));
-  return said.find(({ length }) => length >= MIN_REQUEST_CHARS) ?? (command ? `/${command.name}` : (said[0] ?? ''));
+  return said.find((text) => text.length >= MIN_REQUEST_CHARS && !GO_AHEAD.test(text))?.replace(ADDRESS_LEAD, '') ?? (command ? `/${command.name}` : (said[0] ?? ''));
 }
 
 export function workOf(session: Session): Work {
   const calls = stepsOf(session, 'call');
   const edits = calls.flatMap((call) => editOf(session, call) ?? []);
+  const commits = commitsIn(session, calls);
   const plans = plansIn(session);
   const checkRuns = calls.flatMap((call) => checkRunOf(call) ?? []);
   return {
@@ -65,11 +80,11 @@ export function workOf(session: Session): Work {
     request: requestOf(session, plans),
     edits,
     files: byFrequency(edits.map(({ file }) => file)),
-    commits: commitsIn(session, calls),
+    commits,
     plans,
     todos: todosAfter(calls),
     corrections: correctionsIn(session),
     checkRuns,
-    stillFailing: stillFailing(checkRuns),
+    stillFailing: lastFailures(checkRuns).filter((run) => isLeftOpen(run, edits, commits)),
   };
 }

@@ -19,7 +19,7 @@ const RUNNER_PREFIX = /^(?:\[[\w:.-]{1,40}\]|[\w@/.-]{1,60}[: ](?:build|test|lin
 
 const FAILING_TEST = [
   /^--- FAIL: (\S+)/,
-  /^(?:\(fail\)|[×✕●]) (?!Console)(.+)/,
+  /^(?:\(fail\)|[×✕●]) (?!Console|[ (/])(.+)/,
   /^FAIL +\S+ > (.+)/,
   /^FAILED \S+?::(\S+)/,
   /^(?:FAIL|ERROR): (test\w+)/,

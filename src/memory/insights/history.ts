@@ -24,3 +24,6 @@ export function canRepeat({ kind, status, source }: Lesson): boolean {
   const isStanding = status === 'active' || status === 'dormant' || status === 'candidate';
   return (kind === 'gotcha' || kind === 'semantic') && isStanding && source === undefined;
 }
+
+/** The name of the project that a lesson is for, or null when it is for all. */
+export const audienceOf = ({ scope, project }: Lesson): string | null => (scope === 'global' ? null : project);

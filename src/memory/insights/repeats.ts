@@ -3,7 +3,7 @@ import type { Insights } from '../../core/insights.ts';
 import type { Lesson } from '../../core/lesson.ts';
 import { briefOf } from '../../core/report.ts';
 import { ruleKey } from '../../core/statement.ts';
-import { canRepeat, type History } from './history.ts';
+import { audienceOf, canRepeat, type History } from './history.ts';
 
 const MAX_LISTED = 10;
 
@@ -28,7 +28,8 @@ export function repeatsAcrossProjects({ sessions, lessons }: History): Insights[
 export function costliestRepeats({ lessons }: History): Insights['costliestRepeats'] {
   return lessons
     .flatMap((lesson) => {
-      const { detail, frequency, project } = lesson;
+      const { detail, frequency } = lesson;
+      const project = audienceOf(lesson);
       const isRepeat = detail.kind === 'gotcha' && frequency > 1 && canRepeat(lesson);
       return isRepeat ? { ...briefOf(lesson), project, sessions: frequency, calls: detail.cost } : [];
     })

@@ -3,7 +3,7 @@ import type { Gap } from '../../core/insights.ts';
 import { CHECKING } from '../../core/kinds/workflow.ts';
 import { type Evidence, isInUse, type Lesson } from '../../core/lesson.ts';
 import type { TaskType } from '../../core/summary.ts';
-import { countOf } from '../../core/text.ts';
+import { clip, countOf } from '../../core/text.ts';
 import type { SummarisedSession } from './history.ts';
 import { successOf } from './shares.ts';
 
@@ -11,6 +11,7 @@ import { successOf } from './shares.ts';
 type Finder = (sessions: SummarisedSession[], lessons: Lesson[]) => Omit<Gap, 'project'>[];
 
 const MAX_EVIDENCE = 3;
+const MAX_TITLE_CHARS = 60;
 const MIN_LATE_SESSIONS = 2;
 const MIN_SUCCESS = 0.7;
 const MIN_ESCALATIONS = 3;
@@ -34,8 +35,7 @@ function evidenceIn(sessions: SummarisedSession[], say: (session: SummarisedSess
     .map((each) => ({ session: each.id, uuid: null, at: each.endedAt, quote: say(each) }));
 }
 
-const howItEnded = ({ summary }: SummarisedSession): string =>
-  `${summary.title || 'Untitled'}: ${summary.outcomeReason}`;
+const howItEnded = ({ summary }: SummarisedSession): string => `"${clip(summary.title, MAX_TITLE_CHARS)}": ${summary.outcomeReason}`;
 
 function byTaskType(sessions: SummarisedSession[]): [keyof typeof ADVICE, SummarisedSession[]][] {
   const groups = [...groupBy(sessions, ({ summary }) => summary.taskType)];
