@@ -1,5 +1,7 @@
 import { byFrequency, groupBy } from '../core/collections.ts';
-import { lineOf, type RunStep } from '../core/kinds/workflow.ts';
+import type { RunStep } from '../core/kinds/workflow.ts';
+
+export type Template = Omit<RunStep, 'name'>;
 
 /** The value that most agree on. */
 function agreed<Value>(values: Value[]): Value | undefined {
@@ -18,16 +20,16 @@ function parameterFor(values: string[], previous = ''): string {
 const isOption = (word: string): boolean => word.startsWith('-');
 const shapeOf = (words: string[]): string => words.map((word) => (isOption(word) ? word : '_')).join(' ');
 
-/** One line for a step that ran many times: its usual shape, with a parameter wherever the runs differ. */
-export function templateOf(steps: RunStep[]): string {
+/** A step that ran many times: its usual shape, with a parameter wherever the runs differ. */
+export function templateOf(steps: RunStep[]): Template {
   const [usual = []] = [...groupBy(steps, ({ words }) => shapeOf(words)).values()].sort((a, b) => b.length - a.length);
   const forms = usual.map(({ words }) => words);
   const words = (forms[0] ?? []).map((_, index, first) => {
     const values = forms.map((form) => form[index] ?? '');
     return agreed(values) ?? parameterFor(values, first[index - 1]);
   });
-  return lineOf({
+  return {
     words: words.filter((word, index) => !word.startsWith('<') || word !== words[index - 1]),
     folder: agreed(usual.map(({ folder }) => folder)),
-  });
+  };
 }

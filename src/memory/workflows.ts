@@ -1,11 +1,11 @@
-import { byFrequency, groupBy, sumOf } from '../core/collections.ts';
+import { byFrequency, groupBy, sumOf, unique } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
-import type { RunStep, Workflow, WorkflowRun } from '../core/kinds/workflow.ts';
+import { lineOf, type RunStep, type Workflow, type WorkflowRun } from '../core/kinds/workflow.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
 import type { Consolidator, Draft } from './draft.ts';
 import { draftOfLatest } from './latest.ts';
-import { templateOf } from './template.ts';
+import { type Template, templateOf } from './template.ts';
 
 type Way = Finding<WorkflowRun>;
 
@@ -39,8 +39,17 @@ function commonSteps(ways: Way[]): Set<string> {
   return common;
 }
 
-function sentenceOf(job: string, forms: string[][]): string {
-  const sentences = forms.map((steps) => `${job}, as usually done here: \`${steps.join('`, `')}\`.`);
+/** A folder that all steps share is said once. */
+function wordingOf(job: string, steps: Template[]): string {
+  const [folder, ...others] = unique(steps.map((step) => step.folder));
+  const isShared = folder !== undefined && others.length === 0;
+  const lines = steps.map((step) => lineOf(isShared ? { words: step.words } : step));
+  return `${job}, as usually done ${isShared ? `in ${folder}/` : 'here'}: \`${lines.join('`, `')}\`.`;
+}
+
+/** The fullest form that fits a lesson. */
+function sentenceOf(job: string, forms: Template[][]): string {
+  const sentences = forms.map((steps) => wordingOf(job, steps));
   return sentences.find(({ length }) => length <= MAX_LESSON_CHARS) ?? clip(sentences.at(-1) ?? '', MAX_LESSON_CHARS);
 }
 
@@ -64,7 +73,7 @@ function workflowOf(ways: Way[], allSessions: number): Draft<Workflow> | [] {
   const names = order.split('\n');
   const taken = groupBy(worked.flatMap(stepsOf), ({ name }) => name);
   const steps = names.map((name) => templateOf(taken.get(name) ?? []));
-  const outline = names.map((name) => templateOf((taken.get(name) ?? []).map((step) => ({ ...step, words: [name] }))));
+  const outline = steps.map(({ folder }, index) => ({ folder, words: names.slice(index, index + 1) }));
 
   const sessions = sessionsOf(worked);
   const underSkill = findings.filter(({ detail }) => detail.underSkill).length * 2 > findings.length;
@@ -79,7 +88,7 @@ function workflowOf(ways: Way[], allSessions: number): Draft<Workflow> | [] {
     trusted,
     // The success rate, discounted while the sessions are few.
     confidence: (successes / runs) * (sessions / (sessions + 1)),
-    detail: { kind: 'procedural', name, steps, trigger, runs, successes, underSkill },
+    detail: { kind: 'procedural', name, steps: steps.map(lineOf), trigger, runs, successes, underSkill },
     rank: isWorthBriefing ? Math.max(MIN_RANK, Math.min(MAX_RANK, sessions / allSessions / 2)) : 0,
   };
 }

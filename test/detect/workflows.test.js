@@ -28,6 +28,11 @@ describe('the checks of a change', () => {
     expect(learn(5, checked)[0].rank).toBeGreaterThan(0);
   });
 
+  it('name once the folder that they share', () => {
+    const [{ text }] = learn(3, (told) => checked(told.movesTo('/work/shop/api')));
+    expect(text).toBe('Check a change, as usually done in api/: `just fmt`, `just lint`, `just test`.');
+  });
+
   it('are one workflow, whatever else single sessions ran', () => {
     const drafts = learn(6, (told, index) => checked(told).runs('git status').runs(`just test:part${index}`));
     expect(drafts.map(({ detail }) => detail.steps)).toEqual([['just fmt', 'just lint', 'just test']]);
