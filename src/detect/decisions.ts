@@ -41,7 +41,7 @@ interface Choice extends Omit<Decision, 'kind'> {
 const withoutMenuMarks = (label: string): string =>
   oneLine(label)
     .replace(/ ?\(recommended[^)]{0,40}\)/gi, '')
-    .replace(/^[A-D1-4][:.)] /, '');
+    .replace(/^(?:Option )?[A-D1-4][:.)] /, '');
 
 function choiceInAnswer(step: StepOf<'words'>): Choice | [] {
   if (!step.question) return [];

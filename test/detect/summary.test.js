@@ -60,6 +60,7 @@ it('counts a long break as five minutes', () => {
 it("names a worktree's files as the repository does", () => {
   const edit = { file_path: '/work/shop-vat/src/vat.js', old_string: 'a', new_string: 'b' };
   const told = story().runs('git worktree add -b vat ../shop-vat').uses('Edit', edit);
+  told.edits('.claude/worktrees/helper/src/vat.js');
   expect(summaryOf(told).filesModified).toEqual(['src/vat.js']);
 });
 
@@ -83,7 +84,11 @@ describe('what is unfinished', () => {
     ['a red check', (told) => told.runs('npm test', RED), ['`npm test` was still failing']],
     ['a red check that later passed', (told) => told.runs('npm test', RED).runs('npx vitest'), []],
     ['a check that never ran', (told) => told.runs('npm run test:x', { fails: 'Missing script: "test:x"' }), []],
-    ['a lint of a changed file', (told) => told.runs('make lint', { fails: 'invoice.js:1:1: long' }), ['`make lint` was still failing']],
+    [
+      'a lint of a changed file',
+      (told) => told.runs('make lint', { fails: 'invoice.js:1:1: long' }),
+      ['`make lint` was still failing'],
+    ],
     ['a lint of another file', (told) => told.runs('make lint', { fails: 'old.js:1:1: long' }), []],
     ['a build with a legend', (told) => told.runs('npm run build | tail', { prints: 'failsafe\n●  (SSG) static' }), []],
     ['a search that found no failure', (told) => told.runs('npm test | grep FAIL', { fails: '' }), []],

@@ -17,7 +17,7 @@ const MAX_TITLE_CHARS = 100;
 const MAX_PAUSE_MS = 5 * 60_000;
 
 function activeSecondsOf({ steps }: Session): number {
-  const times = steps.map(({ at }) => Date.parse(at)).filter(Number.isFinite);
+  const times = steps.flatMap(({ kind, at }) => (kind === 'usage' ? [] : Date.parse(at))).filter(Number.isFinite);
   times.sort((a, b) => a - b);
   const gaps = times.map((time, index) => time - (times[index - 1] ?? time));
   return Math.round(sumOf(gaps, (gap) => Math.min(gap, MAX_PAUSE_MS)) / 1000);

@@ -54,7 +54,8 @@ export function outcomeOf(work: Work, taskType: TaskType): Verdict {
     return verdict(hasProgress ? 'partial' : 'failed', 'It ended on a correction that got no answer.');
   }
   if (stillFailing.length > 0 && edits.length > 0) {
-    const isSpoiled = !hasProgress && !proof && stillFailing.some((run) => edits.every(({ call }) => call.at < run.call.at));
+    const isSpoiled =
+      !hasProgress && !proof && stillFailing.some((run) => edits.every(({ call }) => call.at < run.call.at));
     return verdict(isSpoiled ? 'failed' : 'partial', 'A check failed and was not seen to pass again.');
   }
   if (todos.open.length > 0) return verdict('partial', `It left ${countOf(todos.open.length, 'to-do')} open.`);

@@ -65,7 +65,10 @@ function requestOf(session: Session, plans: Plan[]): string {
     return via === 'prompt' ? text : [];
   });
   const command = stepsOf(session, 'command').find(({ name }) => !isClientCommand(name));
-  return said.find((text) => text.length >= MIN_REQUEST_CHARS && !GO_AHEAD.test(text))?.replace(ADDRESS_LEAD, '') ?? (command ? `/${command.name}` : (said[0] ?? ''));
+  return (
+    said.find((text) => text.length >= MIN_REQUEST_CHARS && !GO_AHEAD.test(text))?.replace(ADDRESS_LEAD, '') ??
+    (command ? `/${command.name}` : (said[0] ?? ''))
+  );
 }
 
 export function workOf(session: Session): Work {

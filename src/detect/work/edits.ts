@@ -12,6 +12,8 @@ export interface Edit {
 }
 
 const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|specs?|e2e)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+$|Tests?\.\w+$/;
+/** Where Claude Code keeps the worktrees that it makes for subagents. */
+const INNER_WORKTREE = /^\.claude\/worktrees\/[^/]+\/?/;
 const DOCUMENT = /\.(?:mdx?|rst|adoc|txt)$/i;
 
 export const isTestFile = (path: string): boolean => TEST_FILE.test(path);
@@ -50,7 +52,10 @@ const placesOf = once((session: Session): Places => {
 /** A path as the repository names it, in whichever of its checkouts. Undefined for one outside. */
 export function projectPath(session: Session, path: string): string | undefined {
   const { checkouts, paths } = placesOf(session);
-  if (!paths.has(path)) paths.set(path, checkouts.map((checkout) => pathWithin(checkout, path)).find(Boolean));
+  if (!paths.has(path)) {
+    const relative = checkouts.map((checkout) => pathWithin(checkout, path)).find(Boolean);
+    paths.set(path, relative && (relative.replace(INNER_WORKTREE, '') || '.'));
+  }
   return paths.get(path);
 }
 

@@ -35,7 +35,8 @@ function evidenceIn(sessions: SummarisedSession[], say: (session: SummarisedSess
     .map((each) => ({ session: each.id, uuid: null, at: each.endedAt, quote: say(each) }));
 }
 
-const howItEnded = ({ summary }: SummarisedSession): string => `"${clip(summary.title, MAX_TITLE_CHARS)}": ${summary.outcomeReason}`;
+const howItEnded = ({ summary }: SummarisedSession): string =>
+  `"${clip(summary.title, MAX_TITLE_CHARS)}": ${summary.outcomeReason}`;
 
 function byTaskType(sessions: SummarisedSession[]): [keyof typeof ADVICE, SummarisedSession[]][] {
   const groups = [...groupBy(sessions, ({ summary }) => summary.taskType)];
