@@ -12,13 +12,13 @@ const stumbles = (options) => asked(options).runs(WRONG, { fails: ERROR }).runs(
 
 describe('a report card', () => {
   it('tells what the session was given, at what cost, and what came up again all the same', async () => {
-    const { learn, hook, api } = world();
-    await learn(stumbles({ id: 'first', day: 1 }), stumbles({ id: 'second', day: 2 }));
-    const briefing = await hook('SessionStart', { session_id: 'third', source: 'startup' });
+    const home = world();
+    await home.learn(stumbles({ id: 'first', day: 1 }), stumbles({ id: 'second', day: 2 }));
+    const briefing = await home.hook('SessionStart', { session_id: 'third', source: 'startup' });
     const tomorrow = Math.ceil((Date.now() - Date.UTC(2026, 2, 1)) / 86_400_000) + 2;
-    await learn(stumbles({ id: 'third', day: tomorrow }));
+    await home.learn(stumbles({ id: 'third', day: tomorrow }));
 
-    const cardOf = async (id) => ReportCard.strict().parse(await api('GET /v1/sessions/:id', { id }));
+    const cardOf = async (id) => ReportCard.strict().parse(await home.api('GET /v1/sessions/:id', { id }));
     const pitfall = { kind: 'gotcha', text: expect.stringContaining('--stat') };
     expect(await cardOf('first')).toMatchObject({ injectedTokens: 0, lessons: { given: [], learned: [pitfall] } });
     expect(await cardOf('third')).toMatchObject({
@@ -29,41 +29,44 @@ describe('a report card', () => {
   });
 
   it('credits a verification to the session that completed it', async () => {
-    const { learn, api } = world();
-    await learn(stumbles({ day: 1 }), ...[2, 3, 4, 5, 6, 7].map((day) => asked({ day }).runs(RIGHT)));
-    const { sessions } = await api('GET /v1/sessions', {});
+    const home = world();
+    await home.learn(stumbles({ day: 1 }), ...[2, 3, 4, 5, 6, 7].map((day) => asked({ day }).runs(RIGHT)));
+    const { sessions } = await home.api('GET /v1/sessions', {});
     expect(sessions.map(({ lessons }) => lessons.verified.length)).toEqual([0, 1, 0, 0, 0, 0, 0]);
   });
 
   it('is found by the start of its id, when that is enough', async () => {
-    const { learn, api } = world();
-    await learn(asked({ id: 'abc1' }), asked({ id: 'abd2' }));
-    const get = (id) => api('GET /v1/sessions/:id', { id });
+    const home = world();
+    await home.learn(asked({ id: 'abc1' }), asked({ id: 'abd2' }));
+    const get = (id) => home.api('GET /v1/sessions/:id', { id });
     expect((await get('abd')).id).toBe('abd2');
     await expect(get('ab')).rejects.toMatchObject({ status: 400, message: expect.stringContaining('abc1, abd2') });
     await expect(get('%')).rejects.toMatchObject({ status: 404, code: 'session_not_found' });
   });
 
   it('is listed by project and by page, the latest first', async () => {
-    const { learn, api } = world();
-    await learn(...[1, 2, 3].map((day) => asked({ id: `shop${day}`, day })), asked({ folder: '/work/blog', day: 4 }));
-    const first = await api('GET /v1/sessions', { project: 'shop', limit: 2 });
-    const second = await api('GET /v1/sessions', { project: 'shop', limit: 2, cursor: first.next });
+    const home = world();
+    await home.learn(
+      ...[1, 2, 3].map((day) => asked({ id: `shop${day}`, day })),
+      asked({ folder: '/work/blog', day: 4 }),
+    );
+    const first = await home.api('GET /v1/sessions', { project: 'shop', limit: 2 });
+    const second = await home.api('GET /v1/sessions', { project: 'shop', limit: 2, cursor: first.next });
     expect([...first.sessions, ...second.sessions].map(({ id }) => id)).toEqual(['shop3', 'shop2', 'shop1']);
     expect(second.next).toBeNull();
   });
 });
 
 it('draws insights from transcripts and from the hints that hooks gave', async () => {
-  const { learn, hook, api } = world();
-  await learn(stumbles({ day: 1 }), stumbles({ day: 2, folder: '/work/blog' }));
+  const home = world();
+  await home.learn(stumbles({ day: 1 }), stumbles({ day: 2, folder: '/work/blog' }));
   const live = stumbles({ day: 3 });
   const call = live.records.flatMap(({ message }) => message.content).find(({ type }) => type === 'tool_use');
   const failure = { tool_name: 'Bash', tool_input: call.input, tool_use_id: call.id, error: `Exit code 1\n${ERROR}` };
-  const hint = await hook('PostToolUseFailure', { session_id: live.id, ...failure });
-  await learn(live);
+  const hint = await home.hook('PostToolUseFailure', { session_id: live.id, ...failure });
+  await home.learn(live);
 
-  const insights = Insights.parse(await api('GET /v1/insights', {}));
+  const insights = Insights.parse(await home.api('GET /v1/insights', {}));
   expect(insights).toMatchObject({
     sessions: 3,
     acrossProjects: [{ projects: ['blog', 'shop'], sessions: 3 }],
@@ -71,39 +74,39 @@ it('draws insights from transcripts and from the hints that hooks gave', async (
     hookLatency: [{ hook: 'PostToolUseFailure', calls: 1 }],
   });
   expect(insights.weeks.at(-1).injectedTokens).toBe(tokensIn(hint));
-  expect(await api('GET /v1/insights', { project: 'blog' })).toMatchObject({ sessions: 1, hookLatency: [] });
+  expect(await home.api('GET /v1/insights', { project: 'blog' })).toMatchObject({ sessions: 1, hookLatency: [] });
 });
 
 it('answers how something was fixed', async () => {
-  const { learn, api } = world();
-  await learn(
+  const home = world();
+  await home.learn(
     story()
       .says('CI is red')
       .runs('npm test', { fails: ' FAIL  cart.test.js > total > rounds to cents' })
       .edits('src/cart.js', 'return sum;', 'return toCents(sum);')
       .runs('npm test'),
   );
-  const { results } = await api('GET /v1/search', { q: 'how did we fix the rounding of totals' });
+  const { results } = await home.api('GET /v1/search', { q: 'how did we fix the rounding of totals' });
   expect(results[0].text).toContain('toCents(sum)');
 });
 
 describe('the commands', () => {
   it('say that there is nothing to tell before anything is read', async () => {
-    const { cli } = sandbox();
-    expect(await cli(['report'])).toMatchObject({ code: 1, stderr: expect.stringContaining('saidonce learn') });
-    expect(await cli(['insights'])).toMatchObject({ code: 0, stdout: expect.stringContaining('saidonce learn') });
+    const box = sandbox();
+    expect(await box.cli(['report'])).toMatchObject({ code: 1, stderr: expect.stringContaining('saidonce learn') });
+    expect(await box.cli(['insights'])).toMatchObject({ code: 0, stdout: expect.stringContaining('saidonce learn') });
   });
 
   it('report on the last session that did something, and admit to too little data, through a daemon', async () => {
-    const { cli, write, serve } = sandbox();
-    write(story({ id: 'worked' }).says('Fix the VAT').edits('src/vat.js').runs('npm test'), asked({ day: 2 }));
-    await (await serve()).api('POST /v1/sync', {});
+    const box = sandbox();
+    box.write(story({ id: 'worked' }).says('Fix the VAT').edits('src/vat.js').runs('npm test'), asked({ day: 2 }));
+    await (await box.serve()).api('POST /v1/sync', {});
 
-    const { stdout } = await cli(['report']);
+    const { stdout } = await box.cli(['report']);
     expect(stdout).toMatch(/^Fix the VAT\nworked · shop · main · 2026-03-01\n/);
     expect(stdout).toMatch(/^Outcome +success\./m);
     expect(stdout).toMatch(/^Tokens used +200 in, 40 out/m);
-    expect(JSON.parse((await cli(['report', '--list', '--json'])).stdout).sessions).toHaveLength(2);
-    expect((await cli(['insights'])).stdout).toMatch(/^ +bug +too little data \(1 session; 5 needed\)/m);
+    expect(JSON.parse((await box.cli(['report', '--list', '--json'])).stdout).sessions).toHaveLength(2);
+    expect((await box.cli(['insights'])).stdout).toMatch(/^ +bug +too little data \(1 session; 5 needed\)/m);
   });
 });
