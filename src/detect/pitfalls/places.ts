@@ -25,10 +25,12 @@ export function projectPath(root: string, absolute: string): string | undefined 
   return within === undefined ? undefined : within.replace(NESTED_WORKTREE, '') || '.';
 }
 
-/** The same, or a path outside the project that will still mean something in another session. */
+export const fromHome = (absolute: string): string => absolute.replace(HOME, '~/');
+
+/** A project path, or one outside the project that will still mean something in another session. */
 export function lastingPath(root: string, absolute: string): string | undefined {
   const within = projectPath(root, absolute);
-  return within ?? (FLEETING.test(absolute) ? undefined : absolute.replace(HOME, '~/'));
+  return within ?? (FLEETING.test(absolute) ? undefined : fromHome(absolute));
 }
 
 /** The folder that one command of a call ran in, after the `cd`s before it. */

@@ -1,6 +1,7 @@
 import { type CauseReader, ODDS } from '../cause.ts';
 import { classBySigns } from '../classes.ts';
 import { type Failure, signOf, suspectsOf } from '../failure.ts';
+import { fromHome, projectPath } from '../places.ts';
 import { trial } from '../trials.ts';
 import { code, quoted } from '../wording.ts';
 import { type KnownCause, readTable } from './table.ts';
@@ -21,6 +22,18 @@ const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1\]?|0\.0\.0\.0)['")]{0,2}(?:`?:
 
 function refusedPort({ said }: Failure): string | undefined {
   return said.split('\n').flatMap((line) => (REFUSED.test(line) ? (LOCAL_PORT.exec(line)?.[1] ?? []) : []))[0];
+}
+
+const UNWRITABLE = /(?:mkdir|touch|creat|writ|open|cache|Errno|EPERM|EROFS).{0,300}?([Rr]ead-only file system|[Oo]peration not permitted)/;
+const NAMING_STEPS = 3;
+
+/** Enough of a refused path to name the place, so that every tool that writes there meets in one lesson. */
+function unwritableFolder(failure: Failure): string | undefined {
+  const line = signOf(failure, UNWRITABLE)?.line ?? '';
+  const path = /(?<=[\s'"`‘])(?:\/[\w.@-]{1,80}){2,30}/.exec(line)?.[0];
+  if (path === undefined) return undefined;
+  const steps = (projectPath(failure.root, path) ?? fromHome(path)).split('/');
+  return steps.slice(0, Math.min(NAMING_STEPS, Math.max(1, steps.length - 1))).join('/') || undefined;
 }
 
 /** An issue that ends with the diagnostic itself, where that is safe to quote. */
@@ -169,6 +182,16 @@ const ACCESS: KnownCause[] = [
       culprit: commands.find(({ words }) => words[0] === script),
       fails: trial.program(call.tool, script),
     }),
+  },
+  {
+    key: 'unwritable',
+    sign: UNWRITABLE,
+    when: (failure) => unwritableFolder(failure) !== undefined,
+    failureClass: 'permission_denied',
+    issue: ({ subject, failure }) => `Writing in ${code(`${unwritableFolder(failure)}/`)} failed ("${subject}")`,
+    proof: 'remedy',
+    odds: ODDS.fair,
+    more: (_, __, failure) => ({ key: `unwritable ${unwritableFolder(failure)}` }),
   },
   {
     key: 'credentials',

@@ -110,7 +110,8 @@ export const missingManifest: CauseReader = (failure) => {
     failureClass: 'wrong_directory',
     issue: `${code(culprit.program)} finds no ${code(manifest)} in ${folderName(place)}`,
     diagnostic: sign.line,
-    proof: 'sighting',
+    // Anywhere else, the shell has most likely strayed.
+    proof: place === '.' ? 'sighting' : 'recurrence',
     odds: place === '.' ? ODDS.high : ODDS.low,
     culprit,
     fails: trial.exact(culprit, place),

@@ -53,7 +53,7 @@ function outlineOf(command: NamedCommand, namesTarget: boolean): string {
   if (route) return `${command.program === 'gh' ? 'gh api' : 'curl'} ${route}`;
   const title = titleOf(command);
   const rest = command.args.filter((arg) => !isCosmetic(arg) && !title.split(' ').includes(baseName(arg)));
-  const flags = rest.filter(isFlag).slice(0, MAX_FLAGS);
+  const flags = rest.filter((arg) => isFlag(arg) && arg !== '--').slice(0, MAX_FLAGS);
   const target = namesTarget ? rest.findLast((arg) => /^[^-\s]\S*\/\w/.test(arg)) : undefined;
   const kept = (arg: string): boolean => flags.includes(arg) || arg === target;
   return `${title} ${briefly(rest.slice(0, rest.findLastIndex(kept) + 1), (arg) => !kept(arg))}`;
