@@ -117,7 +117,9 @@ const SEVERITIES = ['high', 'medium', 'low'];
 /** The few failures of a session that an edit fixed and that someone may ask about again. */
 export function fixesIn(session: Session): Finding<Episode>[] {
   if (session.headless) return [];
-  const found = incidentsIn(session).slice(-MAX_CONSIDERED).flatMap((incident) => fixOf(session, incident));
+  const found = incidentsIn(session)
+    .slice(-MAX_CONSIDERED)
+    .flatMap((incident) => fixOf(session, incident));
   // One edit often mends several symptoms.
   const fixes = uniqueBy(found, ({ events }) => events.at(-1));
   const gravest = fixes

@@ -16,7 +16,7 @@ import { shellCauses } from './causes/shell.ts';
 import { toolCauses } from './causes/tools.ts';
 import { unlistedCause } from './causes/unlisted.ts';
 import { unknownFlag, unknownSubcommand } from './causes/usage.ts';
-import { classBySigns, isWorkInProgress } from './classes.ts';
+import { isWorkInProgress } from './classes.ts';
 import { hasFailed } from './failed.ts';
 import { type Failure, failureOf } from './failure.ts';
 
@@ -51,5 +51,5 @@ export function classify(call: FinishedCall, root = call.cwd ?? '/'): FailureCla
   if (!hasFailed(call)) return undefined;
   const failure = failureOf(call, root);
   const cause = causesOf(failure).find(({ unsure }) => !unsure);
-  return cause && cause.failureClass !== 'other_error' ? cause.failureClass : classBySigns(failure.said);
+  return cause && cause.failureClass !== 'other_error' ? cause.failureClass : failure.looksLike;
 }

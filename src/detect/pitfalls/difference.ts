@@ -82,7 +82,8 @@ function changedArguments(
     return undefined;
   if (failureClass === 'timeout_error' || !dropped.every(([word = '']) => isBrief(word))) return undefined;
   if (!added.every(([word = '']) => isBrief(word))) return undefined;
-  if (added.length === 0) return { text: `it worked without ${worded(dropped)}`, loose: failureClass === 'other_error' };
+  if (added.length === 0)
+    return { text: `it worked without ${worded(dropped)}`, loose: failureClass === 'other_error' };
   return {
     text:
       dropped.length > 0 ? `${worded(added)} worked in place of ${worded(dropped)}` : `it worked with ${worded(added)}`,

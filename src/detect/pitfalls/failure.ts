@@ -1,6 +1,8 @@
+import type { FailureClass } from '../../core/failure-class.ts';
 import { baseName } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { commandsOf, type NamedCommand } from '../work/commands.ts';
+import { classBySigns } from './classes.ts';
 import { diagnosticsOf } from './failed.ts';
 import { isOnWindows } from './places.ts';
 import { isScaffolding, isUtility, onlyLooks, titleOf } from './programs.ts';
@@ -16,6 +18,8 @@ export interface Failure {
   commands: NamedCommand[];
   /** Its diagnostics, in trimmed lines of bounded length. */
   said: string;
+  /** The class that its wording alone puts it in. */
+  looksLike: FailureClass | undefined;
 }
 
 export function failureOf(call: FinishedCall, root: string): Failure {
@@ -23,7 +27,14 @@ export function failureOf(call: FinishedCall, root: string): Failure {
     .split('\n')
     .map((line) => line.trim().slice(0, MAX_LINE_CHARS))
     .join('\n');
-  return { call, root, typed: call.input.command ?? '', commands: commandsOf(call), said };
+  return {
+    call,
+    root,
+    typed: call.input.command ?? '',
+    commands: commandsOf(call),
+    said,
+    looksLike: classBySigns(said),
+  };
 }
 
 export interface Sign {

@@ -1,5 +1,5 @@
 import type { FinishedCall } from '../../core/session.ts';
-import { commandsOf, type NamedCommand } from '../work/commands.ts';
+import { commandsOf, type NamedCommand, onlyReads } from '../work/commands.ts';
 import { hasFailed } from './failed.ts';
 import { absolutePath, folderOf, foldersAbove, lastingPath, placeOf, projectPath } from './places.ts';
 import { flagsOf, isScaffolding, isUtility, setsUpShell, titleOf } from './programs.ts';
@@ -26,12 +26,14 @@ export const trial = {
 
 /** Such a call may have failed without a trace. */
 const MUFFLED = /2> ?(?:\/dev\/null|\$null)|&> ?\/dev\/null|> ?\/dev\/null 2>&1|\|\|/;
-/** No lesson is about these, and they are a third of all commands. */
-const PLAIN_LOOK = /^(?:grep|ls|find|wc|head|tail|echo) [^;&\n]*$/;
 const INSTALLS = /\b(?:install|add|require| i)$/;
 const MAX_OPERANDS = 12;
 
 export const hasWorked = (call: FinishedCall): boolean => call.result.outcome === 'ok' && !hasFailed(call);
+
+/** No later success disproves what a system utility lacks, so a third of all lines need no parsing. */
+const isPlainLook = (call: FinishedCall): boolean =>
+  onlyReads(call) && !/\b(?:git|gh|rg|jq) /.test(call.input.command ?? '');
 
 function trialsOfCommand(call: FinishedCall, root: string, command: NamedCommand): string[] {
   // What follows `--` is for another program.
@@ -68,11 +70,7 @@ export function provenBy(call: FinishedCall, root: string): string[] {
   if (!hasWorked(call)) return [];
   const { tool, input } = call;
   if (input.command !== undefined) {
-    if (
-      MUFFLED.test(input.command) ||
-      PLAIN_LOOK.test(input.command) ||
-      input.options?.dangerouslyDisableSandbox === 'true'
-    )
+    if (MUFFLED.test(input.command) || isPlainLook(call) || input.options?.dangerouslyDisableSandbox === 'true')
       return [];
     const commands = commandsOf(call);
     // What works in a prepared shell may still fail in a plain one.

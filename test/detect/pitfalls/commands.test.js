@@ -326,7 +326,12 @@ const KINDS = {
       'terraform init',
       'terraform validate',
     ],
-    ['Writing in `~/.cache/uv/` failed ("Operation not permitted"); it worked with `UV_CACHE_DIR=.uv`', 'uv sync', 'error: failed to open file `/home/ada/.cache/uv/sdists/.git`: Operation not permitted', 'UV_CACHE_DIR=.uv uv sync'],
+    [
+      'Writing in `~/.cache/uv/` failed ("Operation not permitted"); it worked with `UV_CACHE_DIR=.uv`',
+      'uv sync',
+      'error: failed to open file `/home/ada/.cache/uv/sdists/.git`: Operation not permitted',
+      'UV_CACHE_DIR=.uv uv sync',
+    ],
     ['a venv works', 'pip install requests', 'error: externally-managed-environment'],
     [
       'merge commits are not allowed in this repository; `--squash` worked',

@@ -1,7 +1,6 @@
 import { unique } from '../../../core/collections.ts';
 import { checkKindOf } from '../../work/checks.ts';
 import { type CauseReader, ODDS } from '../cause.ts';
-import { classBySigns } from '../classes.ts';
 import { signOf } from '../failure.ts';
 import { titleOf } from '../programs.ts';
 import { trial } from '../trials.ts';
@@ -27,9 +26,9 @@ const RULE_NAME = new RegExp(
 );
 
 /** One lint error is work in progress. A rule that is broken session after session is a convention not yet learned. */
-export const lintRules: CauseReader = ({ said, commands }) => {
+export const lintRules: CauseReader = ({ said, commands, looksLike }) => {
   const culprit = commands.find((command) => checkKindOf(command) === 'lint');
-  if (!culprit || classBySigns(said) !== 'lint_error') return undefined;
+  if (!culprit || looksLike !== 'lint_error') return undefined;
   const matches = [...said.matchAll(RULE_NAME)].map((match) => ({
     line: match[0],
     rule: match.slice(1).find(Boolean) ?? '',

@@ -1,5 +1,4 @@
 import { type CauseReader, ODDS } from '../cause.ts';
-import { classBySigns } from '../classes.ts';
 import { type Failure, signOf, suspectsOf } from '../failure.ts';
 import { fromHome, projectPath } from '../places.ts';
 import { trial } from '../trials.ts';
@@ -24,7 +23,8 @@ function refusedPort({ said }: Failure): string | undefined {
   return said.split('\n').flatMap((line) => (REFUSED.test(line) ? (LOCAL_PORT.exec(line)?.[1] ?? []) : []))[0];
 }
 
-const UNWRITABLE = /(?:mkdir|touch|creat|writ|open|cache|Errno|EPERM|EROFS).{0,300}?([Rr]ead-only file system|[Oo]peration not permitted)/;
+const UNWRITABLE =
+  /(?:mkdir|touch|creat|writ|open|cache|Errno|EPERM|EROFS).{0,300}?([Rr]ead-only file system|[Oo]peration not permitted)/;
 const NAMING_STEPS = 3;
 
 /** Enough of a refused path to name the place, so that every tool that writes there meets in one lesson. */
@@ -219,6 +219,6 @@ const TABLE = [...SERVICES, ...SETUP, ...ACCESS];
 export const environmentCauses: CauseReader = (failure) =>
   readTable(TABLE, failure).map((cause) => {
     // Tests log such errors on purpose. A service that refuses them, though, is really down.
-    const mayBeStaged = cause.failureClass !== 'service_unavailable' && classBySigns(failure.said) === 'test_failure';
+    const mayBeStaged = cause.failureClass !== 'service_unavailable' && failure.looksLike === 'test_failure';
     return mayBeStaged ? { ...cause, needsRemedy: true } : cause;
   });

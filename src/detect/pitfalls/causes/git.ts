@@ -1,7 +1,6 @@
 import type { FailureClass } from '../../../core/failure-class.ts';
 import { commandsOf } from '../../work/commands.ts';
 import { type Cause, type CauseReader, ODDS } from '../cause.ts';
-import { classBySigns } from '../classes.ts';
 import type { Failure } from '../failure.ts';
 import { foldersAbove } from '../places.ts';
 import { flagsOf } from '../programs.ts';
@@ -24,10 +23,10 @@ const HOOK_CHECKS: Partial<Record<FailureClass, string>> = {
   lint_error: ', which runs lint and format checks',
 };
 
-function whatTheHookRuns({ said }: Failure): string {
+function whatTheHookRuns({ said, looksLike }: Failure): string {
   if (said.includes('files were modified by this hook'))
     return ', which modifies files that then have to be staged again';
-  return HOOK_CHECKS[classBySigns(said) ?? 'other_error'] ?? '';
+  return HOOK_CHECKS[looksLike ?? 'other_error'] ?? '';
 }
 
 const POLICY: KnownCause[] = [

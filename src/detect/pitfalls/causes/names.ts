@@ -5,7 +5,7 @@ import { baseName } from '../../../core/paths.ts';
 import { checkKindOf } from '../../work/checks.ts';
 import { commandsOf, type NamedCommand } from '../../work/commands.ts';
 import { type CauseReader, ODDS } from '../cause.ts';
-import { classBySigns, isWorkInProgress } from '../classes.ts';
+import { isWorkInProgress } from '../classes.ts';
 import { type Failure, type Sign, signOf, suspectsOf } from '../failure.ts';
 import type { PastCall } from '../hindsight.ts';
 import { isScaffolding, titleOf } from '../programs.ts';
@@ -156,8 +156,7 @@ export const guessedMember: CauseReader = ({ said, typed, commands }) => {
 
 export const takenName: CauseReader = (failure) => {
   const sign = signOf(failure, /already exists|must be unique|is already in use by container/);
-  if (!sign || /pull request|^fatal: tag /.test(sign.line) || isWorkInProgress(classBySigns(failure.said)))
-    return undefined;
+  if (!sign || /pull request|^fatal: tag /.test(sign.line) || isWorkInProgress(failure.looksLike)) return undefined;
   const named = / ['"]\/?([\w./-]{1,80})['"] /.exec(sign.line)?.[1];
   const suspects = suspectsOf(failure);
   const culprit =

@@ -1,7 +1,7 @@
 import type { Remedy } from '../../../core/kinds/gotcha.ts';
 import { isSubagentTool } from '../../../core/tools.ts';
 import { type Cause, type CauseReader, ODDS } from '../cause.ts';
-import { classBySigns, isWorkInProgress } from '../classes.ts';
+import { isWorkInProgress } from '../classes.ts';
 import { type Failure, signOf } from '../failure.ts';
 import { hasWorked, trial } from '../trials.ts';
 import { code, isBrief, messageInJson, quoted } from '../wording.ts';
@@ -92,10 +92,10 @@ function guessedSchema(failure: Failure): Cause | undefined {
 }
 
 /** Any server's tool may fail in words that no table knows. */
-function failingServerTool({ call, said }: Failure): Cause | undefined {
+function failingServerTool({ call, said, looksLike }: Failure): Cause | undefined {
   const [, server, name] = /^mcp__(.+?)__(.+)/.exec(call.tool) ?? [];
   const [line = ''] = (messageInJson(said) ?? said).split('\n');
-  const failureClass = classBySigns(said) ?? 'other_error';
+  const failureClass = looksLike ?? 'other_error';
   const quote = quoted(line);
   if (!server || !name || !quote || isWorkInProgress(failureClass) || failureClass === 'network_error')
     return undefined;

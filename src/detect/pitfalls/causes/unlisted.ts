@@ -1,7 +1,7 @@
 import { baseName } from '../../../core/paths.ts';
 import type { NamedCommand } from '../../work/commands.ts';
 import { type CauseReader, ODDS } from '../cause.ts';
-import { classBySigns, isWorkInProgress } from '../classes.ts';
+import { isWorkInProgress } from '../classes.ts';
 import { culpritOf, type Failure, suspectsOf } from '../failure.ts';
 import { isCosmetic, isFlag, isScaffolding, isUtility, titleOf } from '../programs.ts';
 import { trial } from '../trials.ts';
@@ -64,8 +64,8 @@ function outlineOf(command: NamedCommand, namesTarget: boolean): string {
  * changed call cured it with no edit between, or when it comes back in another session.
  */
 export const unlistedCause: CauseReader = (failure) => {
-  const { said, call } = failure;
-  const failureClass = classBySigns(said) ?? 'other_error';
+  const { said, call, looksLike } = failure;
+  const failureClass = looksLike ?? 'other_error';
   const isUnfinished = isWorkInProgress(failureClass);
   // A shell call that failed without an exit code never ran: something refused it.
   const neverRan = call.result.outcome === 'failed' && call.result.exitCode === undefined;
