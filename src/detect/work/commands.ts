@@ -25,9 +25,10 @@ const INCOMPLETE = /^(?:run|exec|dlx|x|compose|mod|worktree|stash|prisma|playwri
 const RUNS_ON_PATHS = new Set(['golangci-lint', 'pre-commit']);
 const NAME_WORD = /^[\w@][\w.:@/-]{0,59}$/;
 
+/** Adds to the freshly parsed command, since copying it costs as much as parsing did. */
 function named(command: ShellCommand): NamedCommand {
   const { program } = command;
-  if (!DISPATCHERS.has(program)) return { ...command, name: program, rest: command.args };
+  if (!DISPATCHERS.has(program)) return Object.assign(command, { name: program, rest: command.args });
   const rest = [...fromSubcommand(command)];
   const name = [program];
   if (rest[0] === '-m' && program.startsWith('python')) name.push(...rest.splice(0, 1));
@@ -38,7 +39,7 @@ function named(command: ShellCommand): NamedCommand {
     const isGroup = name.length === 2 && (program === 'gh' || program === 'glab') && word !== 'api';
     if (!isGroup && !INCOMPLETE.test(word)) break;
   }
-  return { ...command, name: name.join(' '), rest };
+  return Object.assign(command, { name: name.join(' '), rest });
 }
 
 const MAX_RECENT_LINES = 300;
