@@ -34,6 +34,7 @@ export function statusOf(engine: Engine): DaemonStatus {
     skipped: skipped.slice(0, MAX_LISTED),
     lessons: Object.fromEntries(Status.options.map((status) => [status, withStatus(status)])) as Record<Status, number>,
     experience: experienceOf(counts),
+    model: null,
     failedJobs: failedJobs.length,
     jobFailures: failedJobs.slice(0, MAX_LISTED),
     faults: engine.faults

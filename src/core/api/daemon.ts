@@ -3,6 +3,7 @@ import { HookPayload, HookReply } from '../hook.ts';
 import { Status } from '../lesson.ts';
 import { Project } from '../project.ts';
 import { type Endpoints, InProject, NoInput } from './endpoint.ts';
+import { ModelStatus } from './model.ts';
 
 export const DaemonStatus = z.object({
   version: z.string(),
@@ -20,6 +21,8 @@ export const DaemonStatus = z.object({
   skipped: z.array(z.object({ path: z.string(), count: z.number(), reason: z.string() })),
   lessons: z.record(Status, z.number()),
   experience: z.object({ points: z.number(), reached: z.array(z.number()), next: z.number().nullable() }),
+  /** Null while no model is on. */
+  model: ModelStatus.nullable(),
   failedJobs: z.number(),
   jobFailures: z.array(z.object({ type: z.string(), subject: z.string(), attempts: z.number(), error: z.string() })),
   faults: z.array(z.string()),

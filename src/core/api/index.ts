@@ -1,12 +1,14 @@
 import type { z } from 'zod';
 import { daemonEndpoints } from './daemon.ts';
 import { lessonEndpoints } from './lessons.ts';
+import { modelEndpoints } from './model.ts';
 import { reportEndpoints } from './reports.ts';
 import { searchEndpoints } from './search.ts';
 
 export const ENDPOINTS = {
   ...daemonEndpoints,
   ...lessonEndpoints,
+  ...modelEndpoints,
   ...reportEndpoints,
   ...searchEndpoints,
 };

@@ -2,12 +2,14 @@ import type { ENDPOINTS } from '../../core/api/index.ts';
 import type { Handlers } from '../handlers.ts';
 import { daemonHandlers } from './daemon.ts';
 import { lessonHandlers } from './lessons.ts';
+import { modelHandlers } from './model.ts';
 import { reportHandlers } from './reports.ts';
 import { searchHandlers } from './search.ts';
 
 export const HANDLERS: Handlers<typeof ENDPOINTS> = {
   ...daemonHandlers,
   ...lessonHandlers,
+  ...modelHandlers,
   ...reportHandlers,
   ...searchHandlers,
 };
