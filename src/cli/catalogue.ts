@@ -106,6 +106,19 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
   ],
   'Running it': [
     {
+      usage: 'install',
+      summary: 'Connect Claude Code to saidonce',
+      options: { '--no-service': 'start nothing: you run `saidonce serve` yourself' },
+      examples: ['install --no-service'],
+      load: () => import('./commands/install.ts'),
+    },
+    {
+      usage: 'uninstall',
+      summary: 'Take back what `install` did, and keep the lessons',
+      examples: ['uninstall'],
+      load: () => import('./commands/uninstall.ts'),
+    },
+    {
       usage: 'serve',
       summary: 'Run the daemon in the foreground',
       examples: ['serve'],

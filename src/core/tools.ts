@@ -1,5 +1,5 @@
-const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
-const EDIT_TOOLS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
+export const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
+export const EDIT_TOOLS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
 const SUBAGENT_TOOLS = new Set(['Task', 'Agent']);
 
 export const isShellTool = (tool: string): boolean => SHELL_TOOLS.has(tool);

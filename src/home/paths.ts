@@ -18,6 +18,8 @@ export interface Home {
   socket: string;
   /** Gives the hooks' curl the address and token, which keeps both out of transcripts. */
   curlConfig: string;
+  /** Why the service gave up, as a reply that the next SessionStart hook prints and removes. */
+  haltNotice: string;
   user: string;
   claude: string;
   projects: string;
@@ -41,6 +43,7 @@ export function homeFrom(env: NodeJS.ProcessEnv): Home {
     address: join(folder, 'daemon.json'),
     socket: join(folder, 'daemon.sock'),
     curlConfig: join(folder, 'hook.curlrc'),
+    haltNotice: join(folder, 'halted.json'),
     user,
     claude,
     projects: join(claude, 'projects'),

@@ -1,0 +1,85 @@
+import { basename, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { JSONPath } from 'jsonc-parser';
+import type { z } from 'zod';
+import { Problem } from '../core/errors.ts';
+import { hashOf } from '../core/hash.ts';
+import { describeInvalid } from '../core/invalid.ts';
+import { decodeText, readBytes, readText } from '../home/files.ts';
+import { parseJsonFile } from '../home/json.ts';
+import type { Home } from '../home/paths.ts';
+import { type Change, fileChange } from './change.ts';
+import { withAdded, withRemoved } from './json-text.ts';
+
+export interface Entry {
+  path: JSONPath;
+  value: unknown;
+}
+
+/** One of Claude Code's JSON files, in which a few entries are ours. */
+export interface ClientFile<Content> {
+  path: string;
+  /** What our entries are, for the user. */
+  subject: string;
+  /** The parts that we touch. */
+  shape: z.ZodType<Content>;
+  oursIn(content: Content): Entry[];
+}
+
+const ENCODINGS: Record<string, (text: string) => Buffer> = {
+  efbb: (text) => Buffer.from(`\ufeff${text}`),
+  fffe: (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+  feff: (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+};
+
+function encodeLike(model: Buffer | undefined, text: string): Buffer {
+  return ENCODINGS[model?.toString('hex', 0, 2) ?? '']?.(text) ?? Buffer.from(text);
+}
+
+function parse<Content>({ path, shape }: ClientFile<Content>, text = ''): Content {
+  const parsed = shape.safeParse(text.trim() ? parseJsonFile(path, text) : {});
+  if (parsed.success) return parsed.data;
+  throw new Problem('invalid_client_file', `${path} is not as Claude Code reads it: ${describeInvalid(parsed.error)}`);
+}
+
+export const contentOf = <Content>(file: ClientFile<Content>): Content => parse(file, readText(file.path));
+
+function readForEditing(path: string): { bytes?: Buffer; text?: string } {
+  const bytes = readBytes(path);
+  if (!bytes) return {};
+  const text = decodeText(bytes);
+  if (encodeLike(bytes, text).equals(bytes)) return { bytes, text };
+  throw new Problem('bad_encoding', `${path} is not valid UTF-8, so editing it would damage it. Save it as UTF-8.`);
+}
+
+/** The file as it was before our entries went in. There is none if it did not exist. */
+const backupOf = (home: Home, path: string): string =>
+  join(home.folder, 'backups', `${hashOf(path).slice(0, 8)}-${basename(path)}`);
+
+function withoutOurs<Content>(file: ClientFile<Content>, text?: string, original?: string): string | undefined {
+  const [entry] = file.oursIn(parse(file, text));
+  if (!entry || !text) return text;
+  const blankOriginal = original?.trim() === '' ? original : undefined;
+  return withoutOurs(file, withRemoved(text, entry.path, original) ?? blankOriginal, original);
+}
+
+/** The changes that leave exactly the `wanted` entries of ours in a file, and every other byte as it is. */
+export function entryChanges<Content>(home: Home, file: ClientFile<Content>, wanted: Entry[]): Change[] {
+  const { bytes, text } = readForEditing(file.path);
+  const backup = backupOf(home, file.path);
+  const present = file.oursIn(parse(file, text));
+  const bare = withoutOurs(file, text, readText(backup));
+  const start = wanted.length === 0 || bare?.trim() ? bare : '{}\n';
+  const edited = start && wanted.reduce((all, { path, value }) => withAdded(all, path, value), start);
+
+  const valuesOf = (entries: Entry[]): Set<unknown> => new Set(entries.map(({ value }) => value));
+  if (isDeepStrictEqual(valuesOf(present), valuesOf(file.oursIn(parse(file, edited))))) return [];
+  const verb = wanted.length === 0 ? 'Remove' : present.length > 0 ? 'Update' : 'Add';
+  const content = edited === undefined ? undefined : encodeLike(bytes, edited);
+  return [
+    ...(present.length === 0
+      ? fileChange(`Back up ${basename(file.path)}`, backup, bytes, { mode: 0o600, isShown: false })
+      : []),
+    ...fileChange(`${verb} ${file.subject}`, file.path, content, { mode: bytes ? undefined : 0o600 }),
+  ];
+}
