@@ -98,7 +98,7 @@ export async function clientIn(box, { folder = join(box.root, 'shop'), turns } =
       args: [...allowed, '--session-id', id, '--permission-mode', 'manual', ...args],
       /** What the model was asked since the session began, side requests apart. */
       requests: () => model.requests.slice(earlier).filter(({ body }) => body?.tools?.length),
-      records() {
+      records: () => {
         const path = readdirSync(box.home.projects, { recursive: true }).find((name) => name.endsWith(`${id}.jsonl`));
         return readFileSync(join(box.home.projects, path), 'utf8').trim().split('\n').map(JSON.parse);
       },
