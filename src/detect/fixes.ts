@@ -74,7 +74,7 @@ function severityOf({ attempts }: Incident, { form }: Symptom): Episode['severit
   return attempts > 1 || form !== 'diagnostic' ? 'medium' : 'low';
 }
 
-function fixOf(session: Session, incident: Incident): Finding<Episode> | [] {
+export function fixOf(session: Session, incident: Incident): Finding<Episode> | [] {
   const { call, checks, symptom } = incident.failure;
   if (!symptom || UNTELLING.test(symptom.text) || ADDRESSES_READER.test(`${symptom.text} ${symptom.cause}`)) return [];
   const edits = incident.edits.filter(

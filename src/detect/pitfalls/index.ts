@@ -23,7 +23,7 @@ interface Stumble {
 }
 
 /** A hook's or rule's refusal that the client reported as an ordinary error. Our own carry a lesson's tag. */
-const REFUSAL =
+export const REFUSAL =
   /\[#\d+\]|\b(?:blocked|denied|refused|rejected) by (?:\S+ ){0,3}(?:hook|policy|rule|guard)|^BLOCKED\b/im;
 
 function stumbleOf(call: PastCall, failure: Failure, cause: Cause, hindsight: Hindsight): Stumble | [] {
