@@ -19,6 +19,8 @@ export type Action =
   | { type: 'split'; lesson: number; findings: string[] }
   /** What a look at the repository showed: `misfit` says what is gone, or is null when the lesson fits again. */
   | { type: 'inspection'; lesson: number; misfit: string | null }
+  /** A model read what the user said at `saidAt` as taking the lesson back. */
+  | { type: 'retraction'; lesson: number; session: string; saidAt: string }
   | { type: 'undo'; lesson: number; entry: number };
 
 export type Entry = Action & { id: number; at: string };

@@ -20,9 +20,16 @@ const CONSOLIDATORS: { [Of in Kind]: Consolidator<DetailOf<Of>> } = {
   decision: consolidateDecisions,
 };
 
-/** Record time, then record id: the one order that does not depend on when a file was read. */
+const isFromModel = ({ origin }: Finding): boolean => origin === 'model';
+
+/**
+ * Record time, then record id: the one order that does not depend on when a file was read. A model's reading of a
+ * record comes after the detectors', to which it adds.
+ */
 const inRecordOrder = (a: Finding, b: Finding): number =>
-  compareText(a.evidence.at, b.evidence.at) || compareText(a.id, b.id);
+  compareText(a.evidence.at, b.evidence.at) ||
+  Number(isFromModel(a)) - Number(isFromModel(b)) ||
+  compareText(a.id, b.id);
 
 function draftsOf<Of extends Kind>(kind: Of, findings: Finding[], sessions: PastSession[]): Draft[] {
   const ofKind = findings.filter((finding): finding is Finding<DetailOf<Of>> => finding.detail.kind === kind);
@@ -32,8 +39,10 @@ function draftsOf<Of extends Kind>(kind: Of, findings: Finding[], sessions: Past
 /** Merges findings into drafts, oldest first. Findings that the user split off merge only with each other. */
 export function consolidate(findings: Finding[], sessions: PastSession[], splits: EntryOf<'split'>[]): Draft[] {
   const splitOf = new Map(splits.flatMap((split) => split.findings.map((id) => [id, split.id])));
+  // To split off what a model added to a lesson is to take it back.
+  const standing = findings.filter((finding) => !(isFromModel(finding) && splitOf.has(finding.id)));
   return [
-    ...groupBy(findings.toSorted(inRecordOrder), ({ id, detail }) => `${detail.kind} ${splitOf.get(id)}`).values(),
+    ...groupBy(standing.toSorted(inRecordOrder), ({ id, detail }) => `${detail.kind} ${splitOf.get(id)}`).values(),
   ]
     .flatMap((group) => draftsOf(group[0].detail.kind, group, sessions))
     .sort((a, b) => inRecordOrder(a.findings[0], b.findings[0]));

@@ -10,7 +10,7 @@ import { type Identified, identify } from './identity.ts';
 import { type FoldedLesson, lessonOf } from './lesson.ts';
 import { type Moment, standingOf } from './lifecycle.ts';
 import { linksAmong } from './links.ts';
-import { entryMoments, evidenceMoments, overTheLimit, undoneIn } from './moments.ts';
+import { entryMoments, evidenceMoments, overTheLimit, retractionMoments, undoneIn } from './moments.ts';
 import { settleConflicts } from './reversals.ts';
 import { type TrialLookup, verdictsOn } from './verdicts.ts';
 
@@ -56,6 +56,7 @@ function momentsFrom(
       ...evidenceMoments(draft, waiting.has(draft)),
       ...verdicts.map((verdict): Moment => ({ type: 'verdict', at: verdict.at, verdict })),
       ...ids.flatMap((each) => matches.get(each) ?? []).map(({ at }): Moment => ({ type: 'match', at })),
+      ...retractionMoments(ids.flatMap((each) => entries.get(each) ?? [])),
       ...entryMoments(
         ids.flatMap((each) => entries.get(each) ?? []),
         undone,

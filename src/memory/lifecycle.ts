@@ -12,6 +12,7 @@ export type Moment = { at: string } & (
   | { type: 'verdict'; verdict: Verdict }
   | { type: 'entry'; entry: EntryOf<'edit' | 'inspection' | 'split'>; undoneAt?: string }
   | { type: 'reversal'; by: number }
+  | { type: 'retraction'; session: string }
   | { type: 'match' }
 );
 
@@ -30,7 +31,7 @@ export interface Standing {
 }
 
 const FAILURES_TO_RETIRE_VERIFIED = 3;
-const MOMENT_ORDER = ['evidence', 'verdict', 'match', 'entry', 'reversal'];
+const MOMENT_ORDER = ['evidence', 'verdict', 'match', 'entry', 'reversal', 'retraction'];
 
 /** The user asked in so many words for it to be kept, with `add` or `remember:`. */
 const isDemanded = ({ origin, confidence, evidence }: Finding): boolean =>
@@ -80,6 +81,7 @@ class Life {
     else if (moment.type === 'verdict') this.#beJudged(moment.verdict);
     else if (moment.type === 'entry') this.#apply(moment);
     else if (moment.type === 'reversal') this.#beReversed(moment.at, moment.by);
+    else if (moment.type === 'retraction') this.#beRetracted(moment.at, moment.session);
     else this.#stayRelevant(moment.at, 'it matched a prompt');
   }
 
@@ -130,6 +132,9 @@ class Life {
       this.#odds = 1;
       this.standing.failuresInARow = 0;
       this.#become('active', at, 'Made active by new evidence');
+    } else if (findings[0].origin === 'model') {
+      this.standing.undo = { type: 'split', lesson: this.#id, findings: findings.map(({ id }) => id) };
+      this.#log(at, 'UPDATE', `A model read this in a session: "${clip(findings[0].text, 80)}"`);
     } else if (isReworded) {
       const merged = this.#draft.findings.filter(({ key }) => key === findings[0].key);
       this.standing.undo = { type: 'split', lesson: this.#id, findings: merged.map(({ id }) => id) };
@@ -181,6 +186,12 @@ class Life {
     const { status, history } = this.standing;
     if (history.length > 0 && (isInUse(status) || status === 'candidate'))
       this.#become('superseded', at, `Superseded by #${by}`);
+  }
+
+  #beRetracted(at: string, session: string): void {
+    const { status, edits } = this.standing;
+    if (this.#isUsersOwn || edits.pinned || !(isInUse(status) || status === 'candidate')) return;
+    this.#become('superseded', at, `A model read what you said in session ${session.slice(0, 8)} as taking it back`);
   }
 
   #apply({ at, entry, undoneAt }: Extract<Moment, { type: 'entry' }>): void {

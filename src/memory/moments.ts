@@ -19,7 +19,9 @@ export function evidenceMoments(draft: Draft, overLimit: boolean): Moment[] {
   const first = occasionOf(draft.findings[0]);
   // A rule that is said again after its reversal must count again, even within one session.
   const isRestatable = draft.detail.kind === 'semantic';
-  const sightings = groupBy(draft.findings, (finding) => (isRestatable ? finding.id : occasionOf(finding)));
+  const sightings = groupBy(draft.findings, (finding) =>
+    isRestatable || finding.origin === 'model' ? finding.id : occasionOf(finding),
+  );
   return [...sightings.values()].map((findings) => ({
     type: 'evidence',
     at: findings[0].evidence.at,
@@ -31,6 +33,13 @@ export function evidenceMoments(draft: Draft, overLimit: boolean): Moment[] {
 /** When each entry was undone. */
 export function undoneIn(journal: Entry[]): Map<number, string> {
   return new Map(journal.flatMap((entry) => (entry.type === 'undo' ? [[entry.entry, entry.at]] : [])));
+}
+
+/** A retraction counts from when the user spoke, however much later the model read it. */
+export function retractionMoments(entries: Entry[]): Moment[] {
+  return entries.flatMap((entry) =>
+    entry.type === 'retraction' ? { type: 'retraction', at: entry.saidAt, session: entry.session } : [],
+  );
 }
 
 export function entryMoments(entries: Entry[], undone: Map<number, string>, learnedAt: string): Moment[] {

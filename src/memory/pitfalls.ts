@@ -22,7 +22,7 @@ const MAX_MEMBERS = 4;
 const REPORTED_ODDS = 0.4;
 
 const isSeen = (finding: Finding<ObservedGotcha>): finding is Seen =>
-  finding.origin === 'observed' && finding.detail.sighting !== undefined;
+  (finding.origin === 'observed' || finding.origin === 'model') && finding.detail.sighting !== undefined;
 const sightingOf = ({ detail }: Seen): Sighting => detail.sighting;
 const sessionsOf = (group: Seen[]): number => new Set(group.map(({ evidence }) => evidence.session)).size;
 
