@@ -103,6 +103,47 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       examples: ['add "Use pnpm, not npm"', 'add --global "Never amend a pushed commit"'],
       load: () => import('./commands/add.ts'),
     },
+    {
+      usage: 'edit <id>',
+      summary: "Change a lesson's text, pin, scope or status",
+      options: {
+        '--text <text>': 'reword it',
+        '--pin': 'lead the briefing with it, and never let it fade',
+        '--unpin': 'take the pin away',
+        '--scope <scope>': 'project or global',
+        '--status <status>': 'active, candidate, dormant, retired, superseded or rejected',
+        '--approve': 'let its held-back remedy be told',
+        ...JSON_OUTPUT,
+      },
+      examples: ['edit 41 --text "Run the tests with pnpm test:unit" --pin', 'edit 41 --status rejected'],
+      load: () => import('./commands/edit.ts'),
+    },
+    {
+      usage: 'undo <id>',
+      summary: "Take back a lesson's latest change; one that was only just learned is rejected",
+      options: JSON_OUTPUT,
+      examples: ['undo 41'],
+      load: () => import('./commands/undo.ts'),
+    },
+    {
+      usage: 'forget [id]',
+      summary: 'Erase a lesson, a session or a project for good',
+      options: {
+        '--session <id>': 'erase this session, and what only it taught',
+        '-p, --project <name|path>': "erase this project's sessions and lessons",
+        '-y, --yes': 'do not ask',
+        ...JSON_OUTPUT,
+      },
+      examples: ['forget 41', 'forget --session 3f2a91c0', 'forget -p shop --yes'],
+      load: () => import('./commands/forget.ts'),
+    },
+    {
+      usage: 'review',
+      summary: 'Walk through the best candidates and conflicts, ten at a time',
+      options: { '-y, --yes': 'keep the candidates among the next ten without asking', ...REPORTING },
+      examples: ['review', 'review -p shop --json'],
+      load: () => import('./commands/review.ts'),
+    },
   ],
   'Running it': [
     {
@@ -123,6 +164,35 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       summary: 'Run the daemon in the foreground',
       examples: ['serve'],
       load: () => import('./commands/serve.ts'),
+    },
+    {
+      usage: 'config [name] [value...]',
+      summary: 'Show the settings, or change one',
+      options: { '--reset': 'give a setting its default again', ...JSON_OUTPUT },
+      examples: ['config', 'config briefingTokens 400', 'config exclude ~/clients scratch', 'config exclude --reset'],
+      load: () => import('./commands/config.ts'),
+    },
+    {
+      usage: 'export [file]',
+      summary: 'Write the lessons in use to one readable file, or print it',
+      options: {
+        '--evidence': 'include quotes from transcripts',
+        '-a, --all': 'every project, and the global lessons',
+        ...REPORTING,
+      },
+      examples: ['export team-lessons.json', 'export --all ~/lessons.json'],
+      load: () => import('./commands/export.ts'),
+    },
+    {
+      usage: 'import <file>',
+      summary: 'Take in an export, as candidates to review',
+      options: {
+        '-y, --yes': 'make them active without review',
+        '-p, --project <name|path>': "put all projects' lessons into this one",
+        ...JSON_OUTPUT,
+      },
+      examples: ['import team-lessons.json', 'import ~/lessons.json --yes'],
+      load: () => import('./commands/import.ts'),
     },
   ],
 };

@@ -22,3 +22,20 @@ export const Settings = z.strictObject({
   traceDays: whole(1, 30, "How long a session's trace is kept in full"),
 });
 export type Settings = z.infer<typeof Settings>;
+
+function describedIn(schema: z.ZodType, name: string): [string, string][] {
+  const inner = schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault ? schema.unwrap() : schema;
+  if (!(inner instanceof z.ZodObject) || schema.description) return [[name, schema.description ?? '']];
+  return Object.entries<z.ZodType>(inner.shape).flatMap(([field, each]) =>
+    describedIn(each, name ? `${name}.${field}` : field),
+  );
+}
+
+/** What each setting means, with those inside a group named `group.name`. */
+export const describeSettings = (): Map<string, string> => new Map(describedIn(Settings, ''));
+
+export function settingsByName(settings: Settings): Map<string, unknown> {
+  const valueAt = (name: string): unknown =>
+    name.split('.').reduce<unknown>((group, field) => Reflect.get(Object(group), field), settings);
+  return new Map([...describeSettings().keys()].map((name) => [name, valueAt(name)]));
+}

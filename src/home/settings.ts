@@ -1,26 +1,21 @@
 import { z } from 'zod';
 import { Problem } from '../core/errors.ts';
 import { describeInvalid } from '../core/invalid.ts';
-import { Settings } from '../core/settings.ts';
+import { describeSettings, Settings } from '../core/settings.ts';
 import { readText, writeAtomically } from './files.ts';
 import { parseJsonFile } from './json.ts';
 import type { Home } from './paths.ts';
 
 const Written = z.record(z.string(), z.unknown());
 
-function namesIn(value: unknown, prefix = ''): string[] {
-  const group = Written.safeParse(value).data;
-  if (!group) return [prefix];
-  return Object.entries(group).flatMap(([name, inner]) => namesIn(inner, prefix ? `${prefix}.${name}` : name));
-}
-
-/** Every setting, with those inside a group as `group.name`. */
-export const settingNames = (): string[] => namesIn(Settings.parse({}));
-
 function check(written: unknown, where: string, status?: number): Settings {
   const parsed = Settings.safeParse(written);
   if (parsed.success) return parsed.data;
-  throw new Problem('invalid_settings', `${where}: ${describeInvalid(parsed.error, settingNames())}`, status);
+  throw new Problem(
+    'invalid_settings',
+    `${where}: ${describeInvalid(parsed.error, [...describeSettings().keys()])}`,
+    status,
+  );
 }
 
 function readWritten(home: Home): unknown {

@@ -4,7 +4,7 @@ export type EventRow = [id: string, position: number, body: string];
 
 export interface StoredEvent {
   id: string;
-  /** A thinned event keeps only what a backtest needs; an erased one only its id, so that it stays forgotten. */
+  /** A thinned event keeps only what a backtest needs; an erased one has lost what was forgotten. */
   form: 'whole' | 'thinned' | 'erased';
   body: string | null;
 }
@@ -16,15 +16,21 @@ export class Events {
     this.#sql = sql;
   }
 
+  /** What was forgotten stays so, even in a new copy of its record. */
   add(file: number, rows: EventRow[]): void {
+    const isAnyErased = this.#sql.value(`SELECT 1 FROM events INDEXED BY erased_events WHERE form = 'erased' LIMIT 1`);
     for (const [id, position, body] of rows) {
+      const erased = isAnyErased
+        ? this.#sql.row<StoredEvent>(`SELECT body FROM events WHERE id = ? AND form = 'erased'`, id)
+        : undefined;
       this.#sql.run(
-        `INSERT INTO events (file, id, position, body) VALUES (?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET position = excluded.position, form = 'whole', body = excluded.body WHERE form != 'erased'`,
+        `INSERT INTO events (file, id, position, form, body) VALUES (?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET position = excluded.position, form = excluded.form, body = excluded.body`,
         file,
         id,
         position,
-        body,
+        erased ? 'erased' : 'whole',
+        erased ? erased.body : body,
       );
     }
   }
@@ -34,9 +40,9 @@ export class Events {
   }
 
   /** The session's events that other sessions hold too. */
-  copiesOf(session: string): { id: string; session: string; form: StoredEvent['form'] }[] {
+  copiesOf(session: string): { id: string; session: string }[] {
     return this.#sql.rows(
-      `SELECT copy.id, holder.session, copy.form FROM files own
+      `SELECT copy.id, holder.session FROM files own
        JOIN events event ON event.file = own.id
        JOIN events copy ON copy.id = event.id AND copy.file != own.id
        JOIN files holder ON holder.id = copy.file

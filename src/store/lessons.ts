@@ -86,6 +86,10 @@ export class Lessons {
     )[0];
   }
 
+  cardOf(id: number): Card | undefined {
+    return this.#sql.documents<Card>('SELECT card FROM lessons WHERE id = ?', id)[0];
+  }
+
   /** The fold that makes a lesson, and the project that it belongs to. */
   placeOf(id: number): { fold: string; project: string | null; status: Status } | undefined {
     return this.#sql.row('SELECT fold, project, status FROM lessons WHERE id = ?', id);

@@ -3,6 +3,7 @@ import { type Database, openSqlite } from '../home/sqlite.ts';
 import { Anchors } from './anchors.ts';
 import { Archives } from './archives.ts';
 import { Deliveries } from './deliveries.ts';
+import { Erasure } from './erasure.ts';
 import { Events } from './events.ts';
 import { Files } from './files.ts';
 import { Folders } from './folders.ts';
@@ -20,6 +21,7 @@ const SUBJECTS = {
   anchors: Anchors,
   archives: Archives,
   deliveries: Deliveries,
+  erasure: Erasure,
   events: Events,
   files: Files,
   folders: Folders,

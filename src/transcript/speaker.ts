@@ -10,7 +10,7 @@ const PLAN_LEAD = 'Implement the following plan:';
 
 /** Markers count only at the start, because people quote them. */
 const NOT_A_PERSON =
-  /^(?:This session is being continued from|<(?:task-notification|teammate-message|local-command-|bash-)|Operation stopped by hook|Unknown (?:skill|slash command|command):|Caveat: The messages below were generated)/;
+  /^(?:This session is being continued from|<(?:(?:task|agent)-notification|teammate-message|local-command-|bash-)|Operation stopped by hook|Unknown (?:skill|slash command|command):|Caveat: The messages below were generated)/;
 const CLIENT_SPANS = ['ide_opened_file', 'ide_selection', 'system-reminder'];
 
 /** Removes what the client wraps around a person's message or a tool's output. */

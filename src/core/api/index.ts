@@ -4,6 +4,8 @@ import { lessonEndpoints } from './lessons.ts';
 import { modelEndpoints } from './model.ts';
 import { reportEndpoints } from './reports.ts';
 import { searchEndpoints } from './search.ts';
+import { steeringEndpoints } from './steering.ts';
+import { transferEndpoints } from './transfer.ts';
 
 export const ENDPOINTS = {
   ...daemonEndpoints,
@@ -11,6 +13,8 @@ export const ENDPOINTS = {
   ...modelEndpoints,
   ...reportEndpoints,
   ...searchEndpoints,
+  ...steeringEndpoints,
+  ...transferEndpoints,
 };
 
 export type Route = keyof typeof ENDPOINTS;

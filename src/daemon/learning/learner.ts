@@ -2,12 +2,14 @@ import { EventEmitter } from 'node:events';
 import PQueue from 'p-queue';
 import { sumOf } from '../../core/collections.ts';
 import { messageOf, Problem } from '../../core/errors.ts';
+import type { Project } from '../../core/project.ts';
 import { changedTranscripts } from '../scan.ts';
 import { quietSince, type Workshop } from '../workshop.ts';
 import { archiveOld } from './archiving.ts';
 import { extractDue } from './extraction.ts';
 import { foldDue } from './folding.ts';
 import { ingest } from './ingest.ts';
+import { inspectProject } from './inspection.ts';
 import { renewIfOutdated } from './renewal.ts';
 
 /** A backfill stops after this much to learn from what it has read, and to let the user's own changes in. */
@@ -32,6 +34,8 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   /** Transcripts to read, with their sizes where a scan gave them. Those that just changed go first. */
   readonly #fresh = new Set<string>();
   readonly #backlog = new Map<string, number>();
+  /** Sessions that were completed since their repositories were last looked at. */
+  readonly #completed = new Set<string>();
   #bytesRead = 0;
   #latestRound = Promise.resolve();
   #isRoundWaiting = false;
@@ -57,7 +61,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   async rescan(): Promise<void> {
     await this.#scan();
     await this.#drain();
-    await this.#inTurn(() => this.#tidy());
+    await this.#inTurn(() => this.#tidy(this.#projectsOf([...this.#completed])));
   }
 
   /** Returns once everything on disk has been learned from. */
@@ -66,7 +70,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     await this.#drain();
     await this.#inTurn(async () => {
       await this.#fold(HOWEVER_LATE);
-      await this.#tidy();
+      await this.#tidy(this.#workshop.store.folders.projects());
     });
   }
 
@@ -177,6 +181,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     const hasNews = store.jobs.count('extract') > 0;
     for (const path of await extractDue(this.#workshop)) this.#backlog.set(path, 0);
     await this.#fold(now());
+    for (const session of completed) this.#completed.add(session);
     if (hasNews) this.emit('changed');
     if (completed.length > 0) this.emit('completed', completed);
   }
@@ -185,7 +190,16 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     if (await foldDue(this.#workshop, dueBy)) this.emit('changed');
   }
 
-  async #tidy(): Promise<void> {
+  #projectsOf(sessions: string[]): Project[] {
+    const { store } = this.#workshop;
+    const ids = new Set(sessions.map((session) => store.folders.find(store.sessions.folderOf(session) ?? '')?.project));
+    return store.folders.projects().filter(({ id }) => ids.has(id));
+  }
+
+  async #tidy(projectsToInspect: Project[]): Promise<void> {
+    this.#completed.clear();
+    for (const project of projectsToInspect) await inspectProject(this.#workshop, project);
+    await this.#fold(this.#workshop.now());
     await archiveOld(this.#workshop);
   }
 }

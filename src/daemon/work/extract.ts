@@ -1,5 +1,6 @@
 import { uniqueBy } from '../../core/collections.ts';
 import { messageOf } from '../../core/errors.ts';
+import type { Finding } from '../../core/finding.ts';
 import type { Scope } from '../../core/lesson.ts';
 import { MAIN_THREAD, stepsOf } from '../../core/session.ts';
 import type { Settings } from '../../core/settings.ts';
@@ -7,6 +8,7 @@ import { findingsIn } from '../../detect/findings.ts';
 import { type Kinship, kinshipIn } from '../../detect/kinship.ts';
 import { trialsIn } from '../../detect/pitfalls/index.ts';
 import { summarise } from '../../detect/summary/index.ts';
+import { sealOf } from '../../memory/blanking.ts';
 import { sessionTerms } from '../../recall/index-terms.ts';
 import type { Archive } from '../../store/archives.ts';
 import type { SessionRecord } from '../../store/sessions.ts';
@@ -33,8 +35,13 @@ export function yieldOf(store: Store, trace: Trace, settings: Settings): Archive
   const times = [session.startedAt, session.endedAt, archive?.startedAt, archive?.endedAt]
     .flatMap((at) => at || [])
     .sort();
+  const tombstones = store.erasure.tombstonesOf(session.id);
+  const isForgotten = (finding: Finding): boolean =>
+    tombstones.some(({ seal, until }) => finding.evidence.at <= until && seal === sealOf(finding));
   return {
-    findings: uniqueBy([...kept, ...findingsIn(whole, settings)], ({ id }) => id),
+    findings: uniqueBy([...kept, ...findingsIn(whole, settings)], ({ id }) => id).filter(
+      (finding) => !isForgotten(finding),
+    ),
     trials: { ...archive?.trials, ...trialsIn(whole) },
     summary: archive && whole.steps.length === 0 ? archive.summary : summarise(whole),
     startedAt: times[0] ?? '',

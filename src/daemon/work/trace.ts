@@ -39,13 +39,13 @@ export function loadTrace(store: Store, id: string): Trace {
   const seniors = new Set(
     relatives.filter((other) => seniorityOf(other, store.files.ofSession(other)) < seniorityOf(id, files)),
   );
-  const notOurs = new Set(
-    copies.filter(({ session, form }) => seniors.has(session) || form === 'erased').map((copy) => copy.id),
-  );
+  const notOurs = new Set(copies.flatMap((copy) => (seniors.has(copy.session) ? copy.id : [])));
 
   const threads = files.map(({ id: file, thread }) => ({
     name: thread,
-    stored: store.events.ofFile(file).filter((event) => event.form !== 'erased' && !notOurs.has(event.id)),
+    stored: store.events
+      .ofFile(file)
+      .filter((event) => !notOurs.has(event.id) && (event.form !== 'erased' || event.body)),
   }));
   const folder = files.find((file) => file.folder)?.folder ?? '';
   const place = { id, folder, root: store.folders.find(folderOf(files))?.checkout?.root ?? folder };

@@ -8,7 +8,7 @@ import { audienceOf, canRepeat, type History } from './history.ts';
 const MAX_LISTED = 10;
 
 /** Two projects meet one pitfall when the issue is the same, whatever remedy each found. */
-const subjectOf = ({ detail, text }: Lesson): string =>
+export const subjectOf = ({ detail, text }: Lesson): string =>
   detail.kind === 'gotcha' ? `gotcha ${detail.issue}` : `rule ${ruleKey(text)}`;
 
 export function repeatsAcrossProjects({ sessions, lessons }: History): Insights['acrossProjects'] {

@@ -5,6 +5,8 @@ import { lessonHandlers } from './lessons.ts';
 import { modelHandlers } from './model.ts';
 import { reportHandlers } from './reports.ts';
 import { searchHandlers } from './search.ts';
+import { steeringHandlers } from './steering.ts';
+import { transferHandlers } from './transfer.ts';
 
 export const HANDLERS: Handlers<typeof ENDPOINTS> = {
   ...daemonHandlers,
@@ -12,4 +14,6 @@ export const HANDLERS: Handlers<typeof ENDPOINTS> = {
   ...modelHandlers,
   ...reportHandlers,
   ...searchHandlers,
+  ...steeringHandlers,
+  ...transferHandlers,
 };

@@ -28,6 +28,10 @@ CREATE TABLE events (
 );
 CREATE UNIQUE INDEX events_by_id ON events (id, file);
 CREATE INDEX events_by_file ON events (file, position);
+CREATE INDEX erased_events ON events (id) WHERE form = 'erased';
+
+-- Findings that were forgotten, by a hash of what they were about.
+CREATE TABLE tombstones (session TEXT NOT NULL, seal TEXT NOT NULL, until TEXT NOT NULL, PRIMARY KEY (session, seal)) WITHOUT ROWID;
 
 -- What was extracted from a session before its events were thinned.
 CREATE TABLE archives (session TEXT PRIMARY KEY, reopened INTEGER NOT NULL DEFAULT 0, body TEXT NOT NULL);

@@ -1,0 +1,51 @@
+import { Problem } from '../../core/errors.ts';
+import { didYouMean } from '../../core/nearest.ts';
+import { describeSettings, Settings, settingsByName } from '../../core/settings.ts';
+import { createHome } from '../../home/paths.ts';
+import { changeSettings, readSettings } from '../../home/settings.ts';
+import { type Invocation, report } from '../command.ts';
+import { bold, dim, wrap } from '../terminal.ts';
+
+/** Words become a list for a setting that is one; anything else is JSON, or failing that plain text. */
+function valueOf(words: string[], fallback: unknown): unknown {
+  const text = words.join(' ');
+  if (Array.isArray(fallback) && !text.startsWith('[')) return words;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+export async function run(invocation: Invocation<{ reset?: boolean }>): Promise<void> {
+  const { args, options, home } = invocation;
+  const [name, ...words] = args;
+  const defaults = settingsByName(Settings.parse({}));
+  const meanings = describeSettings();
+  if (name === undefined) {
+    const settings = readSettings(home);
+    const values = settingsByName(settings);
+    return report(invocation, settings, () => [
+      ...[...meanings].flatMap(([each, meaning]) => [
+        `${bold(each)} ${JSON.stringify(values.get(each) ?? null)}`,
+        wrap('  ', meaning, dim),
+      ]),
+      '',
+      `They are kept in ${home.settings}. \`saidonce config NAME VALUE\` changes one.`,
+    ]);
+  }
+
+  if (!meanings.has(name))
+    throw new Problem(
+      'unknown_setting',
+      `There is no setting "${name}".${didYouMean(name, [...meanings.keys()])}`,
+      400,
+    );
+  const isChange = words.length > 0 || options.reset;
+  if (isChange) createHome(home);
+  const settings = isChange
+    ? changeSettings(home, { [name]: options.reset ? undefined : valueOf(words, defaults.get(name)) })
+    : readSettings(home);
+  const value = settingsByName(settings).get(name) ?? null;
+  report(invocation, value, () => [isChange ? `${name} is now ${JSON.stringify(value)}.` : JSON.stringify(value)]);
+}

@@ -1,0 +1,112 @@
+import type { Output, Parsed } from '../../core/api/index.ts';
+import { unique } from '../../core/collections.ts';
+import { Problem } from '../../core/errors.ts';
+import type { Finding } from '../../core/finding.ts';
+import { type Lesson, Status } from '../../core/lesson.ts';
+import { EVERYWHERE } from '../../core/project.ts';
+import { sealOf } from '../../memory/blanking.ts';
+import type { Engine } from '../engine.ts';
+import { purgeGenerated } from '../files/purge.ts';
+import { sessionNamed } from '../sessions.ts';
+import { lessonNamed } from './journal.ts';
+
+interface Target {
+  lesson?: Lesson;
+  findings: Finding[];
+  sessions: string[];
+  folders: string[];
+}
+
+function findingsOf({ store }: Engine, { id, aliases, evidence }: Lesson): Finding[] {
+  const own = new Set([id, ...aliases].flatMap((each) => store.anchors.findingsOf(each)));
+  return [
+    ...evidence.flatMap(({ session }) => (session ? store.sessions.findingsOf(session) : [])),
+    ...store.journal.findingsIn(EVERYWHERE).flatMap(({ findings }) => findings),
+  ].filter((finding) => own.has(finding.id));
+}
+
+function targetOf(engine: Engine, { lesson: id, session, project, cwd }: Parsed<'POST /v1/forget'>): Target {
+  if ([id, session, project].filter((given) => given !== undefined).length !== 1) {
+    throw new Problem('invalid_request', 'Name exactly one lesson, session or project to forget.', 400);
+  }
+  if (id !== undefined) {
+    const lesson = lessonNamed(engine, id);
+    return { lesson, findings: findingsOf(engine, lesson), sessions: [], folders: [] };
+  }
+  if (session !== undefined) return { findings: [], sessions: [sessionNamed(engine, session).id], folders: [] };
+  const folders = engine.store.folders.pathsOf(engine.projects.choose({ project, cwd })?.id ?? '');
+  return { findings: [], sessions: folders.flatMap((folder) => engine.store.sessions.idsIn(folder)), folders };
+}
+
+/** Every wording that the lesson has had. */
+function textsOf({ store }: Engine, { lesson, findings }: Target): string[] {
+  if (!lesson) return [];
+  const ids = [lesson.id, ...lesson.aliases];
+  const edits = store.journal
+    .aboutLessons()
+    .flatMap((entry) => (entry.type === 'edit' && ids.includes(entry.lesson) && entry.edit.text) || []);
+  return unique([lesson.text, ...findings.map(({ text }) => text), ...edits]);
+}
+
+async function erase(engine: Engine, target: Target, texts: string[]): Promise<void> {
+  const { store } = engine;
+  const { erasure, jobs } = store;
+  const { findings, sessions, folders } = target;
+  const request = {
+    texts,
+    sessions,
+    folders,
+    events: findings.flatMap(({ events }) => events),
+    findings: findings.map(({ id }) => id),
+  };
+  const { events, archives, entries } = await engine.tasks.run('sweep', request);
+
+  store.durably(() => {
+    const touched = [
+      ...events.flatMap(([id, body]) => erasure.replaceEvent(id, body)),
+      ...sessions.flatMap((session) => erasure.eventIdsOf(session)).flatMap((id) => erasure.replaceEvent(id, null)),
+      ...archives.map(([session]) => session),
+      ...findings.flatMap(({ evidence }) => evidence.session ?? []),
+    ];
+    for (const [session, body] of archives) erasure.replaceArchive(session, body);
+    for (const [id, body] of entries) erasure.replaceEntry(id, body);
+    for (const session of sessions) erasure.dropSession(session);
+    for (const finding of findings) {
+      const { session } = finding.evidence;
+      if (session) erasure.bury(session, sealOf(finding), store.sessions.find(session)?.endedAt ?? finding.evidence.at);
+    }
+    if (target.lesson) for (const id of [target.lesson.id, ...target.lesson.aliases]) erasure.dropLesson(id);
+    for (const session of unique([...touched, ...sessions])) jobs.add('extract', session);
+    for (const id of [...store.folders.projects().map((project) => project.id), EVERYWHERE]) jobs.add('fold', id);
+  });
+}
+
+/** The one action that erases. What stays is ids and hashes: just enough for it to stay forgotten after a rescan. */
+export async function forget(engine: Engine, request: Parsed<'POST /v1/forget'>): Promise<Output<'POST /v1/forget'>> {
+  const { store, learner } = engine;
+  // Lines that are on disk and still unread would otherwise teach it again.
+  await learner.sync();
+  const { before, sessions, texts } = await learner.change(async () => {
+    const target = targetOf(engine, request);
+    const wordings = textsOf(engine, target);
+    const lessons = target.lesson
+      ? [target.lesson]
+      : store.lessons.list({ project: EVERYWHERE, statuses: Status.options });
+    await erase(engine, target, wordings);
+    return { before: lessons, sessions: target.sessions, texts: wordings };
+  });
+
+  return learner.change(() => {
+    const gone = before.filter(({ id }) => !store.lessons.find(id));
+    store.durably(() => {
+      for (const id of gone.flatMap((lesson) => [lesson.id, ...lesson.aliases])) store.erasure.dropLesson(id);
+    });
+    purgeGenerated(engine, {
+      lessons: gone.map(({ id }) => id),
+      sessions,
+      texts: [...texts, ...gone.map(({ text }) => text)],
+    });
+    store.erasure.scrub();
+    return { lessons: gone.length, sessions: sessions.length };
+  });
+}
