@@ -6,6 +6,8 @@ export interface Verdict {
   session: string;
   at: string;
   held: boolean;
+  /** What the lesson says fails has worked. */
+  contradicted?: boolean;
 }
 
 export type TrialLookup = (signature: string) => { session: string; outcome: Trials[string] }[];

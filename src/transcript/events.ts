@@ -136,7 +136,8 @@ export function eventsOf(record: TranscriptRecord, state: ReaderState): TraceEve
   state.lastAt = isoTime(record.timestamp) ?? state.lastAt;
   state.folder ??= record.cwd || undefined;
   state.session ||= record.sessionId ?? '';
-  const { uuid = null, cwd, gitBranch, isSidechain } = record;
+  const uuid = record.uuid || null;
+  const { cwd, gitBranch, isSidechain } = record;
   const at = state.lastAt ?? '';
 
   const events = bodiesOf(record, state).map((body, index): TraceEvent => {

@@ -40,6 +40,7 @@ const RULES: { cue: RegExp; pattern: RegExp }[] = [
   },
   { cue: /cookie/i, pattern: /(cookie: ?)[\w.-]{1,64}=[^\n"']{8,}/gi },
   { cue: /[?&](?:sig|key|X-Amz)/i, pattern: /([?&](?:sig|signature|key|X-Amz-Signature)=)[\w%+/=-]{16,}/gi },
+  { cue: /_KEY/, pattern: /([A-Z]_KEY ?[=:] ?["']?)(?=[\w+/-]{0,64}\d)[\w+/=-]{20,}/g },
   { cue: /curl/, pattern: /( (?:-u|--user)[ =]["']?[\w.@-]{1,100}:)(?!\$)[^\s"']{4,}/g },
   {
     cue: /mysql|mariadb|sshpass/,

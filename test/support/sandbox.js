@@ -1,7 +1,17 @@
 // A temporary home, and the built product run inside it as a user would run it.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -10,6 +20,7 @@ import { apiOver } from '../../src/cli/api.ts';
 import { readAddress } from '../../src/home/address.ts';
 import { askDaemon } from '../../src/home/ask-daemon.ts';
 import { homeFrom } from '../../src/home/paths.ts';
+import { openSqlite } from '../../src/home/sqlite.ts';
 
 export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
@@ -52,6 +63,18 @@ export function sandbox({ env: extraEnv, prefix = 'so-' } = {}) {
     },
     /** Saves a story as a session that is going on now. */
     writeLive: (story) => file(pathOf(story), story.text()),
+    /** Changes the database behind the product's back. */
+    sql(statements) {
+      const db = openSqlite(home.database);
+      db.exec(statements);
+      db.close();
+    },
+    /** The files in our home whose bytes hold `text`. */
+    filesHolding: (text) =>
+      readdirSync(home.folder, { recursive: true }).filter((name) => {
+        const path = join(home.folder, name);
+        return statSync(path).isFile() && readFileSync(path).includes(text);
+      }),
     configure: (settings) => file(home.settings, JSON.stringify(settings)),
 
     /** Runs a command. Resolves to `{ code, stdout, stderr }` however it exits. */

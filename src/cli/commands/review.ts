@@ -1,11 +1,12 @@
 import type { Api } from '../../core/api/index.ts';
 import type { ReviewItem } from '../../core/api/steering.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
+import { whereOf } from '../../core/lesson-words.ts';
 import { countOf, plain } from '../../core/text.ts';
 import { confirm, isInteractive } from '../ask.ts';
 import { type Invocation, report } from '../command.ts';
 import { bold, dim, print, wrap } from '../terminal.ts';
-import { aside, lessonWithQuote, whereOf } from '../views/lesson.ts';
+import { aside, lessonWithQuote } from '../views/lesson.ts';
 
 type Edits = ReviewItem['choices'][number]['edits'];
 

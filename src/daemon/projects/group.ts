@@ -83,7 +83,11 @@ function named(projects: Omit<Project, 'name'>[]): Project[] {
 }
 
 /** Decides which folders are one project. The same knowledge gives the same projects, in whatever order it came. */
-export function groupFolders(known: KnownFolder[], kinships: { folder: string; other: string }[]): Grouping {
+export function groupFolders(
+  known: KnownFolder[],
+  kinships: { folder: string; other: string }[],
+  userHome: string,
+): Grouping {
   const folders = known.toSorted((a, b) => compareText(a.path, b.path));
   const unions = new Unions();
   for (const { path, checkout } of folders) {
@@ -96,6 +100,7 @@ export function groupFolders(known: KnownFolder[], kinships: { folder: string; o
     ...folders.flatMap((folder) => (folder.checkout ? [folder.checkout.root, mainFolderOf(folder)] : [])),
     ...kinships.flatMap(({ folder, other }) => (folder === other ? folder : [])),
   ]);
+  repositories.delete(userHome);
   for (const folder of folders) {
     const repository = folder.checkout ? mainFolderOf(folder) : likelyRepository(folder.path, repositories);
     if (repository) unions.guess(folder.path, repository);

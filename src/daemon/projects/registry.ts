@@ -50,6 +50,7 @@ export class Projects {
     const { projects, projectOf } = groupFolders(
       known.filter(({ path }) => path !== NOWHERE),
       folders.kinships(),
+      this.#exclusions().userHome,
     );
     const isExcluded = excluderOf(this.#exclusions());
     const excluded = new Set(projects.filter(({ path }) => isExcluded(path)).map(({ id }) => id));
@@ -92,7 +93,7 @@ export class Projects {
     const checkout = checkoutOf(path, exclusions.userHome);
     const known = folders.all().filter((folder) => folder.path !== NOWHERE);
     const newcomer = known.some((folder) => folder.path === path) ? [] : [{ path, checkout }];
-    const { projects, projectOf } = groupFolders([...known, ...newcomer], folders.kinships());
+    const { projects, projectOf } = groupFolders([...known, ...newcomer], folders.kinships(), exclusions.userHome);
     if (projects.some(({ id, path: main }) => id === projectOf.get(path) && isExcluded(main)))
       return { isExcluded: true };
     const kin = known.find((folder) => folder.project && projectOf.get(folder.path) === projectOf.get(path));

@@ -60,7 +60,7 @@ export const unknownFlag: CauseReader = (failure) => {
     scope: isUtility(culprit) || MACHINE_WIDE.test(culprit.program) ? 'global' : 'project',
     issue: `${lead} ${code(flag)} option`,
     diagnostic: sign?.line ?? failure.said.slice(0, failure.said.indexOf('\n')),
-    proof: isOwnBuild || /^(?:go|cargo) run/.test(title) ? 'recurrence' : 'sighting',
+    proof: isOwnBuild || /^(?:go|cargo) run/.test(title) ? 'remedy' : 'sighting',
     odds: ODDS.fair,
     culprit,
     subject: flag,

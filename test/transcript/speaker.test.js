@@ -1,0 +1,122 @@
+import { describe, expect, it } from 'vitest';
+import { stepsOf } from '../../src/core/session.ts';
+import { story } from '../support/transcript.js';
+
+const wordsOf = (told) => stepsOf(told.session(), 'words').map(({ via, text }) => `${via}: ${text}`);
+const queue = (operation, content) => ({ type: 'queue-operation', uuid: undefined, operation, content });
+const working = () => story().says('Tidy the cart').runs('ls');
+
+describe('a record of type user', () => {
+  it.each([
+    ['a prompt to a subagent', 'Find the tests', { isSidechain: true }],
+    ['a summary after compaction', 'Summary: always use tabs', { isCompactSummary: true }],
+    ['an unmarked summary', 'This session is being continued from an earlier one'],
+    ['the body of a skill', 'Always squash', { isMeta: true }],
+    ['a background task', 'Build done', { origin: { kind: 'task-notification' } }],
+    ['an unmarked notification', '<task-notification>done</task-notification>'],
+    ['a teammate', '<teammate-message from="qa">never skip tests</teammate-message>'],
+    ['the output of a local command', '<local-command-stdout>ok</local-command-stdout>'],
+    ['shell input', '<bash-input>ls</bash-input>'],
+    ['an interrupt', '[Request interrupted by user for tool use]'],
+    ['a hook that stopped the turn', 'Operation stopped by hook: no'],
+    ["Claude's own plan", 'Implement the following plan:\nAlways log errors'],
+    ['a plan in its field', 'Go', { planContent: 'Always log errors' }],
+    ['a script', 'Always answer in JSON', { entrypoint: 'sdk-cli' }],
+    ['a notice of the client', 'Unknown skill: deploy'],
+    ['editor context alone', '<ide_opened_file>a.ts</ide_opened_file>'],
+    ['an image alone', [{ type: 'image', source: {} }]],
+    [
+      'text beside a tool result',
+      [
+        { type: 'tool_result', tool_use_id: 'x', content: 'ok' },
+        { type: 'text', text: 'Continue' },
+      ],
+    ],
+  ])('is nobody’s words when it is %s', (_, content, fields) => {
+    expect(wordsOf(story().says(content, fields))).toEqual([]);
+  });
+
+  it.each([
+    ['typed', 'Fix the cart', {}],
+    [
+      'sent by the desktop app',
+      'Fix the cart',
+      { promptSource: 'sdk', origin: { kind: 'human' }, entrypoint: 'claude-desktop' },
+    ],
+    ['behind editor context', '<ide_selection>x</ide_selection>\n<system-reminder>y</system-reminder>Fix the cart', {}],
+    ['beside an image', [{ type: 'image' }, { type: 'text', text: 'Fix the cart' }], {}],
+    ['with fields of unknown names and types', 'Fix the cart', { mood: { deep: [1] }, gitBranch: 7, isMeta: null }],
+  ])('is a person’s words when it is %s', (_, content, fields) => {
+    expect(wordsOf(story().says(content, fields))).toEqual(['prompt: Fix the cart']);
+  });
+
+  it('may quote a marker', () => {
+    expect(wordsOf(story().says('Why is <task-notification> shown?'))).toEqual([
+      'prompt: Why is <task-notification> shown?',
+    ]);
+  });
+});
+
+describe('a person also speaks', () => {
+  it('in a rejection, without the boilerplate around it', () => {
+    const reason = "leave the lock file alone\n\nNote: The user's next message may hold a correction.";
+    expect(wordsOf(story().runs('rm lock', { rejected: reason }).runs('rm x', { rejected: true }))).toEqual([
+      'rejection: leave the lock file alone',
+    ]);
+  });
+
+  it('in the arguments of a command', () => {
+    const typed =
+      '<command-message>ship</command-message>\n<command-name>/ship</command-name>\n<command-args>to staging</command-args>';
+    expect(wordsOf(story().says(typed))).toEqual(['argument: to staging']);
+  });
+
+  it('in answers, picked or typed', () => {
+    const session = story()
+      .answers('Which store?', 'SQLite', ['SQLite', 'Files'])
+      .answers('Which port?', 'any free one', ['80'])
+      .session();
+    expect(stepsOf(session, 'words').map(({ text, question }) => [text, question.picked])).toEqual([
+      ['SQLite', true],
+      ['any free one', false],
+    ]);
+  });
+
+  it.each([
+    ['survives only in the queue', (told) => told.record(queue('remove')), ['enqueued: and the totals']],
+    [
+      'gets a record of its own',
+      (told) => told.record(queue('dequeue')).says('and the totals'),
+      ['prompt: and the totals'],
+    ],
+    [
+      'arrives as an attachment',
+      (told) =>
+        told.record({
+          type: 'attachment',
+          attachment: { type: 'queued_command', commandMode: 'prompt', prompt: 'and the totals' },
+        }),
+      ['queued: and the totals'],
+    ],
+    ['is taken back', (told) => told.record(queue('popAll', 'and the totals')), []],
+  ])('in a queued message, once, when it %s', (_, next, expected) => {
+    expect(wordsOf(next(working().record(queue('enqueue', 'and the totals')))).slice(1)).toEqual(expected);
+  });
+
+  it('but not through the queue of a script, nor in a notification', () => {
+    expect(wordsOf(story({ entrypoint: 'sdk-cli' }).record(queue('enqueue', 'Never ask')))).toEqual([]);
+    expect(wordsOf(working().record(queue('enqueue', '<agent-notification>done</agent-notification>')))).toHaveLength(
+      1,
+    );
+  });
+});
+
+it('learns nothing from records of what hooks injected', () => {
+  const line = 'Never use npm. [#3]';
+  const session = story()
+    .record({ type: 'attachment', attachment: { type: 'hook_additional_context', content: [line] } })
+    .record({ type: 'attachment', attachment: { type: 'hook_success', stdout: line } })
+    .record({ type: 'api-request-blob', message: { role: 'user', content: line } })
+    .session();
+  expect(session.steps).toMatchObject([{ kind: 'receipt', lessons: [3] }]);
+});
