@@ -75,6 +75,13 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       examples: ['insights', 'insights -p shop --json'],
       load: () => import('./commands/insights.ts'),
     },
+    {
+      usage: 'ui',
+      summary: 'Open the web page, signed in',
+      options: { '--print': 'print the link instead of opening a browser' },
+      examples: ['ui', 'ui --print'],
+      load: () => import('./commands/ui.ts'),
+    },
   ],
   Lessons: [
     {

@@ -4,6 +4,13 @@ import { Problem } from '../core/errors.ts';
 
 const LOOPBACK_HOST = /^(?:localhost|127\.0\.0\.1)(?::(\d+))?$/i;
 
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** The route needs no token, because it gives out nothing of the user's. */
+    isOpen?: boolean;
+  }
+}
+
 export interface Access {
   token: string;
   /** The port that we listen on, once we do. */
@@ -21,8 +28,18 @@ export function checkSite({ headers: { host = '', origin } }: FastifyRequest, { 
   }
 }
 
-export function checkToken({ headers: { authorization = '' } }: FastifyRequest, { token }: Access): void {
-  const [given, wanted] = [Buffer.from(authorization.replace(/^bearer +/i, 'Bearer ')), Buffer.from(`Bearer ${token}`)];
-  if (given.length === wanted.length && timingSafeEqual(given, wanted)) return;
+export function isSameSecret(given: string, wanted: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(wanted)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}
+
+/** Empty when the request carries none. */
+export const bearerOf = ({ headers: { authorization = '' } }: FastifyRequest): string =>
+  /^bearer +(\S+)$/i.exec(authorization)?.[1] ?? '';
+
+/** Takes the daemon's own token, or one that a signed-in page was given. */
+export function checkToken(request: FastifyRequest, { token }: Access, isPageToken: (given: string) => boolean): void {
+  const given = bearerOf(request);
+  if (isSameSecret(given, token) || isPageToken(given)) return;
   throw new Problem('unauthorized', 'Send the token from daemon.json as "Authorization: Bearer TOKEN".', 401);
 }

@@ -7,6 +7,8 @@ import { redact } from '../transcript/redact.ts';
 import { type Access, checkSite, checkToken } from './access.ts';
 import type { Handler } from './handlers.ts';
 import { HANDLERS } from './routes/index.ts';
+import { registerWeb } from './web.ts';
+import { Passes } from './web-passes.ts';
 
 const MAX_BODY_BYTES = 64 * 1024 * 1024;
 
@@ -79,9 +81,10 @@ export function buildApp(engine: Engine, access: Access): FastifyInstance {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'string' }, async (_: FastifyRequest, text: string) => parseBody(text));
 
+  const passes = new Passes(engine.now);
   app.addHook('onRequest', async (request) => {
     checkSite(request, access);
-    checkToken(request, access);
+    if (!request.routeOptions.config.isOpen) checkToken(request, access, (given) => passes.admits(given));
   });
   app.setErrorHandler((error, _, reply) => {
     const { status, code, message } = problemOf(error, engine);
@@ -92,6 +95,8 @@ export function buildApp(engine: Engine, access: Access): FastifyInstance {
   });
 
   for (const route of Object.keys(ENDPOINTS) as Route[]) register(app, engine, route);
+  app.get('/v1/openapi.json', async () => (await import('./openapi.ts')).describeApi(access.port));
   registerMcp(app, engine);
+  registerWeb(app, engine, passes);
   return app;
 }

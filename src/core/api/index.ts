@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { browseEndpoints } from './browse.ts';
 import { daemonEndpoints } from './daemon.ts';
 import { lessonEndpoints } from './lessons.ts';
 import { modelEndpoints } from './model.ts';
@@ -11,6 +12,7 @@ export const ENDPOINTS = {
   ...daemonEndpoints,
   ...lessonEndpoints,
   ...modelEndpoints,
+  ...browseEndpoints,
   ...reportEndpoints,
   ...searchEndpoints,
   ...steeringEndpoints,

@@ -1,5 +1,6 @@
 import type { ENDPOINTS } from '../../core/api/index.ts';
 import type { Handlers } from '../handlers.ts';
+import { browseHandlers } from './browse.ts';
 import { daemonHandlers } from './daemon.ts';
 import { lessonHandlers } from './lessons.ts';
 import { modelHandlers } from './model.ts';
@@ -12,6 +13,7 @@ export const HANDLERS: Handlers<typeof ENDPOINTS> = {
   ...daemonHandlers,
   ...lessonHandlers,
   ...modelHandlers,
+  ...browseHandlers,
   ...reportHandlers,
   ...searchHandlers,
   ...steeringHandlers,
