@@ -1,5 +1,5 @@
 /** What a person is told of a lesson, the same in the terminal and on the page. */
-import type { Kind, Lesson, Origin } from './lesson.ts';
+import type { Change, Detail, Kind, Lesson, Origin } from './lesson.ts';
 import { countOf, dayOf } from './text.ts';
 
 export const KIND_NAMES: Record<Kind, string> = {
@@ -18,11 +18,44 @@ export const ORIGIN_NAMES: Record<Origin, string> = {
   imported: 'imported',
 };
 
-export const whereOf = ({ scope, project }: Lesson): string =>
+export const whereOf = ({ scope, project }: Pick<Lesson, 'scope' | 'project'>): string =>
   scope === 'global' ? 'all projects' : (project ?? 'no project');
 
-export function whenOf({ frequency, firstSeen, lastSeen, evidence }: Lesson): string {
-  const [first, last] = [dayOf(firstSeen), dayOf(lastSeen)];
+export function whenOf({ frequency, firstSeen, lastSeen, evidence }: Lesson, dayText = dayOf): string {
+  const [first, last] = [dayText(firstSeen), dayText(lastSeen)];
   const days = first === last ? last : `${first} to ${last}`;
   return evidence.some(({ session }) => session) ? `${countOf(frequency, 'session')}, ${days}` : `added ${days}`;
 }
+
+/** What a lesson's kind adds to its line, but for a remedy that is held back. */
+export function particularsOf(detail: Detail): [label: string, value: string | null][] {
+  switch (detail.kind) {
+    case 'gotcha':
+      return [
+        ['Cause', detail.cause],
+        ['Remedy', detail.solution],
+      ];
+    case 'episodic':
+      return [
+        ['Incident', detail.incident],
+        ['Context', detail.context],
+        ['Resolution', detail.resolution],
+      ];
+    case 'procedural':
+      return [
+        ['When', detail.trigger],
+        ...detail.steps.map((step, index): [string, string] => [`Step ${index + 1}`, step]),
+      ];
+    case 'decision':
+      return [
+        ['Why', detail.rationale],
+        ['Instead of', detail.alternatives.join('; ')],
+      ];
+    case 'semantic':
+      return [];
+  }
+}
+
+/** Its history without the sightings, which the evidence shows. */
+export const changesOf = ({ history }: Lesson): Change[] =>
+  history.filter(({ op, reason }) => op !== 'NOOP' || reason !== 'Seen again');

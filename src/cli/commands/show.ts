@@ -1,39 +1,10 @@
-import type { Detail, Lesson } from '../../core/lesson.ts';
-import { KIND_NAMES, ORIGIN_NAMES, whenOf, whereOf } from '../../core/lesson-words.ts';
+import type { Lesson } from '../../core/lesson.ts';
+import { changesOf, KIND_NAMES, ORIGIN_NAMES, particularsOf, whenOf, whereOf } from '../../core/lesson-words.ts';
 import { countOf, dayOf } from '../../core/text.ts';
 import { type Invocation, lessonId, report } from '../command.ts';
 import { bold, cyan, dim, fields, wrap } from '../terminal.ts';
 
 const MAX_LISTED = 12;
-
-function detailRows(id: number, detail: Detail): Parameters<typeof fields>[0] {
-  switch (detail.kind) {
-    case 'gotcha':
-      return [
-        ['Cause', detail.cause],
-        ['Remedy', detail.solution],
-        ['Held back', detail.heldBack && `${detail.heldBack} (\`saidonce edit ${id} --approve\` lets it be told)`],
-      ];
-    case 'episodic':
-      return [
-        ['Incident', detail.incident],
-        ['Context', detail.context],
-        ['Resolution', detail.resolution],
-      ];
-    case 'procedural':
-      return [
-        ['When', detail.trigger],
-        ...detail.steps.map((step, index): [string, string] => [`Step ${index + 1}`, step]),
-      ];
-    case 'decision':
-      return [
-        ['Why', detail.rationale],
-        ['Instead of', detail.alternatives.join('; ')],
-      ];
-    case 'semantic':
-      return [];
-  }
-}
 
 /** A long list shows its beginning and its end. */
 function abridged(lines: string[]): string[] {
@@ -43,9 +14,8 @@ function abridged(lines: string[]): string[] {
 }
 
 function lessonLines(lesson: Lesson): string[] {
-  const { id, kind, origin, status, pinned, verified, uses, successes, evidence, history, snippet } = lesson;
+  const { id, kind, origin, status, pinned, verified, uses, successes, detail, evidence, snippet } = lesson;
   const ids = (list: number[]): string => list.map((each) => `#${each}`).join(', ');
-  const changes = history.filter(({ op, reason }) => op !== 'NOOP' || reason !== 'Seen again');
   return [
     wrap(`${cyan(`#${id}`)}  `, lesson.text, bold),
     '',
@@ -60,7 +30,13 @@ function lessonLines(lesson: Lesson): string[] {
       ['For', whereOf(lesson)],
       ['Seen', whenOf(lesson)],
       ['Held', uses > 0 && `in ${successes} of ${countOf(uses, 'later session')} that put it to the test`],
-      ...detailRows(id, lesson.detail),
+      ...particularsOf(detail),
+      [
+        'Held back',
+        detail.kind === 'gotcha' &&
+          detail.heldBack &&
+          `${detail.heldBack} (\`saidonce edit ${id} --approve\` lets it be told)`,
+      ],
       ['Files', lesson.files.join(', ')],
       ['Stated in', lesson.source],
       ['Conflicts', ids(lesson.conflicts)],
@@ -77,7 +53,7 @@ function lessonLines(lesson: Lesson): string[] {
     ),
     '',
     bold('History'),
-    ...abridged(changes.map(({ at, op, reason }) => wrap(dim(`  ${dayOf(at)}  ${op.padEnd(8)}  `), reason))),
+    ...abridged(changesOf(lesson).map(({ at, op, reason }) => wrap(dim(`  ${dayOf(at)}  ${op.padEnd(8)}  `), reason))),
   ];
 }
 

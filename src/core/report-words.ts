@@ -1,6 +1,6 @@
-import { compact, durationText } from '../core/figures.ts';
-import type { ReportCard } from '../core/report.ts';
-import { countOf } from '../core/text.ts';
+import { compact, durationText } from './figures.ts';
+import type { ReportCard } from './report.ts';
+import { countOf } from './text.ts';
 
 const MAX_FILES = 6;
 
