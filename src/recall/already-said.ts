@@ -7,6 +7,9 @@ import { termsOf } from '../core/terms.ts';
 const SAME_SHARE = 0.85;
 const MAX_LINE_CHARS = 1000;
 
+/** Without what a file adds to a lesson's line: its bullet, and the escapes that keep it text. */
+const bare = (line: string): string => line.replace(/[\\\s]/g, '').replace(/^-+/, '');
+
 /** Tells whether the agent's own instruction files, which it reads anyway, already say what a lesson says. */
 export function alreadySaidIn(texts: string[]): (card: Pick<Card, 'text' | 'kind'>) => boolean {
   const lines = texts
@@ -19,6 +22,7 @@ export function alreadySaidIn(texts: string[]): (card: Pick<Card, 'text' | 'kind
     statements.flatMap((statement) => [...statement.terms].map((term) => ({ term, statement }))),
     ({ term }) => term,
   );
+  const verbatim = new Set(lines.map(bare));
   const answers = new Map<string, boolean>();
 
   function isSaid(text: string, isRule: boolean): boolean {
@@ -37,7 +41,7 @@ export function alreadySaidIn(texts: string[]): (card: Pick<Card, 'text' | 'kind
 
   return ({ text, kind }) => {
     if (statements.length === 0) return false;
-    const answer = answers.get(text) ?? isSaid(text, kind === 'semantic');
+    const answer = answers.get(text) ?? (verbatim.has(bare(text)) || isSaid(text, kind === 'semantic'));
     answers.set(text, answer);
     return answer;
   };

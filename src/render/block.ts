@@ -1,0 +1,90 @@
+import { Problem } from '../core/errors.ts';
+
+const BEGIN = '<!-- saidonce:begin -->';
+const END = '<!-- saidonce:end -->';
+const FENCE = /^(`{3,}|~{3,})([^`]*)$/;
+
+/** A text file, named by `path` in errors. */
+export interface NamedText {
+  path: string;
+  text: string;
+}
+
+interface Line {
+  content: string;
+  number: number;
+  start: number;
+  /** Before its line break. */
+  end: number;
+}
+
+function linesOf(text: string): Line[] {
+  let next = 0;
+  return text.split('\n').map((raw, index) => {
+    const start = next;
+    next += raw.length + 1;
+    return { content: raw.trim(), number: index + 1, start, end: start + raw.replace(/\r$/, '').length };
+  });
+}
+
+/** A marker has a line to itself. In a fenced example it is only quoted, unless that fence is never closed. */
+function markersIn(text: string): Line[] {
+  const markers: Line[] = [];
+  let open: { fence: string; markersBefore: number } | undefined;
+  for (const line of linesOf(text)) {
+    const [, fence, info] = FENCE.exec(line.content) ?? [];
+    if (line.content === BEGIN || line.content === END) markers.push(line);
+    else if (fence && !open) open = { fence, markersBefore: markers.length };
+    else if (open && !info && fence?.startsWith(open.fence)) {
+      markers.length = open.markersBefore;
+      open = undefined;
+    }
+  }
+  return markers;
+}
+
+function boundsIn({ path, text }: NamedText): { begin: Line; end: Line } | undefined {
+  const markers = markersIn(text);
+  const [begin, end, extra] = markers;
+  if (!begin) return undefined;
+  if (begin.content === BEGIN && end?.content === END && !extra) return { begin, end };
+  const found = markers.map(({ content, number }) => `${content === BEGIN ? 'begin' : 'end'} on line ${number}`);
+  throw new Problem(
+    'broken_markers',
+    `The saidonce markers in ${path} are broken (${found.join(', ')}). Leave one ${BEGIN} followed by one ${END}, or neither.`,
+    409,
+  );
+}
+
+export const withUnixBreaks = (text: string): string => text.replaceAll('\r\n', '\n');
+
+/** `addition` with the line breaks that `text` mostly has. */
+export function inBreaksOf(text: string, addition: string): string {
+  const isWindows = (text.match(/\r\n/g)?.length ?? 0) > (text.match(/(?<!\r)\n/g)?.length ?? 0);
+  return isWindows ? addition.replaceAll('\n', '\r\n') : addition;
+}
+
+/** The lines between the markers. Undefined when the file has no block. */
+export function blockIn(file: NamedText): string | undefined {
+  const bounds = boundsIn(file);
+  return bounds && withUnixBreaks(file.text.slice(bounds.begin.end, bounds.end.start)).slice(1);
+}
+
+/** Takes out the block and the line breaks that `withBlock` put around it, which gives back the very same text. */
+export function withoutBlock(file: NamedText): string {
+  const bounds = boundsIn(file);
+  if (!bounds) return file.text;
+  const [above, below] = [file.text.slice(0, bounds.begin.start), file.text.slice(bounds.end.end)];
+  if (below === '') return above.replace(/(?:\r?\n){1,2}$/, '');
+  return above.replace(/(?<=\n)\r?\n$/, '') + below.replace(/^\r?\n/, '');
+}
+
+/** Replaces the block, or adds one at the end. */
+export function withBlock(file: NamedText, block: string): string {
+  const { text } = file;
+  const bounds = boundsIn(file);
+  if (bounds) return text.slice(0, bounds.begin.end) + inBreaksOf(text, `\n${block}`) + text.slice(bounds.end.start);
+  const marked = `${BEGIN}\n${block}${END}`;
+  if (text === '') return `${marked}\n`;
+  return text + inBreaksOf(text, text.endsWith('\n') ? `\n${marked}\n` : `\n\n${marked}`);
+}

@@ -1,0 +1,29 @@
+import type { Gap } from '../core/insights.ts';
+import type { Lesson } from '../core/lesson.ts';
+import type { Project } from '../core/project.ts';
+
+/** A lesson with its claim on the briefing. */
+export interface RankedLesson extends Lesson {
+  rank: number;
+}
+
+/** All that a project's files are made from. */
+export interface Brain {
+  project: Project;
+  /** In order of id: its own, and the global ones that it taught. */
+  lessons: RankedLesson[];
+  sessions: number;
+  lastActive: string | null;
+  /** The share of its sessions that succeeded. Null while too few have a known outcome. */
+  baseline: number | null;
+  gaps: Gap[];
+}
+
+/** In a home folder, or on a Windows drive. */
+const LOCAL_PATH = /(?:^|[\s`'"(=])(?:~\/|\/(?:Users|home|root|[c-h])\/|[A-Za-z]:[\\/])/;
+
+/** What is about one person or their machine has no place in a file that a team shares. */
+export function isShareable({ status, scope, source, text, detail }: Lesson): boolean {
+  const texts = [text, ...(detail.kind === 'procedural' ? detail.steps : [])];
+  return status === 'active' && scope === 'project' && !source && !texts.some((each) => LOCAL_PATH.test(each));
+}

@@ -1,0 +1,104 @@
+import type { Kind } from '../core/lesson.ts';
+import { clip, compareText, countOf, dayOf } from '../core/text.ts';
+import { type Brain, isShareable, type RankedLesson } from './brain.ts';
+import { bullets, fileOf, inert, section } from './markdown.ts';
+
+interface Section {
+  title: string;
+  kind: Kind;
+  maxLines: number;
+  /** Every session pays for every line, so a lesson has to earn its place. */
+  earnsPlace: (lesson: RankedLesson) => boolean;
+}
+
+const SURE = 0.7;
+const MAX_REASON_CHARS = 200;
+
+const hasRecurred = ({ frequency }: RankedLesson): boolean => frequency > 1;
+
+/** A fix that only names the files it touched, or that was cut short, tells the next session nothing. */
+const showsItsFix = ({ origin, text, detail }: RankedLesson): boolean =>
+  origin !== 'observed' || (detail.kind === 'episodic' && detail.resolution.includes('`') && !text.includes('…'));
+
+/** The agent will see the same error for itself. */
+const onlyQuotesAnError = ({ detail }: RankedLesson): boolean =>
+  detail.kind === 'gotcha' && detail.solution === null && detail.issue.includes(' failed with "');
+
+/** What stands beside a question that was picked from a menu is its context, and no reason. */
+function reasonFor({ origin, detail }: RankedLesson): string {
+  if (detail.kind !== 'decision') return '';
+  return origin === 'observed' && detail.alternatives.length > 0 ? '' : detail.rationale;
+}
+
+function lineOf(lesson: RankedLesson): string {
+  const [reason = ''] = reasonFor(lesson).split(/(?<=[.!?]) (?=[A-Z])/, 1);
+  return lesson.text.includes(reason) ? lesson.text : `${lesson.text} Why: ${clip(reason, MAX_REASON_CHARS)}`;
+}
+
+const SECTIONS: Section[] = [
+  {
+    title: 'Common Errors',
+    kind: 'episodic',
+    maxLines: 5,
+    earnsPlace: (lesson) => hasRecurred(lesson) && showsItsFix(lesson),
+  },
+  { title: 'Conventions', kind: 'semantic', maxLines: 25, earnsPlace: () => true },
+  {
+    title: 'Workflows',
+    kind: 'procedural',
+    maxLines: 5,
+    earnsPlace: (lesson) => (lesson.origin === 'observed' ? lesson.rank > 0 : hasRecurred(lesson)),
+  },
+  {
+    title: 'Decisions',
+    kind: 'decision',
+    maxLines: 3,
+    // What was chosen shows in the code. Why does not, nor that it keeps being asked.
+    earnsPlace: (lesson) => reasonFor(lesson) !== '' || hasRecurred(lesson),
+  },
+  {
+    title: 'Gotchas',
+    kind: 'gotcha',
+    maxLines: 12,
+    earnsPlace: (lesson) =>
+      lesson.rank > 0 && !onlyQuotesAnError(lesson) && (hasRecurred(lesson) || lesson.confidence >= SURE),
+  },
+];
+
+const bestFirst = (a: RankedLesson, b: RankedLesson): number =>
+  Number(b.pinned) - Number(a.pinned) ||
+  b.rank - a.rank ||
+  b.frequency - a.frequency ||
+  compareText(b.lastSeen, a.lastSeen);
+
+/** The best lessons, in order of id, so that a change of rank makes no diff. */
+function linesIn({ kind, maxLines, earnsPlace }: Section, lessons: RankedLesson[]): string[] {
+  const chosen = lessons
+    .filter((lesson) => lesson.kind === kind && isShareable(lesson) && (lesson.pinned || earnsPlace(lesson)))
+    .sort(bestFirst)
+    .filter(({ pinned }, index) => pinned || index < maxLines)
+    .sort((a, b) => a.id - b.id);
+  return bullets(chosen.map(lineOf));
+}
+
+function provenanceOf({ sessions, lastActive }: Brain): string {
+  const until = lastActive ? `, up to ${dayOf(lastActive)}` : '';
+  return `Learned by saidonce from ${countOf(sessions, 'session')}${until}.`;
+}
+
+/** The generated CLAUDE.md, which shows every section. */
+export function claudeMdOf(brain: Brain): string {
+  const sections = SECTIONS.flatMap((each) => {
+    const lines = linesIn(each, brain.lessons);
+    return section(`## ${each.title}`, lines.length > 0 ? lines : ['None yet.']);
+  });
+  return fileOf([`# ${inert(brain.project.name)}`, '', provenanceOf(brain), ...sections]);
+}
+
+/** The same as a part of the project's own file, without the empty sections. Undefined when all are empty. */
+export function blockOf(brain: Brain): string | undefined {
+  const sections = SECTIONS.flatMap((each) => section(`### ${each.title}`, linesIn(each, brain.lessons)));
+  if (sections.length === 0) return undefined;
+  const warning = '`saidonce apply` rewrites this block.';
+  return fileOf(['## Lessons from earlier sessions', '', `${provenanceOf(brain)} ${warning}`, ...sections]);
+}
