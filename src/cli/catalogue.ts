@@ -152,6 +152,49 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       load: () => import('./commands/review.ts'),
     },
   ],
+  'Single steps': [
+    {
+      usage: 'extract <session>',
+      summary: 'Show what one session taught: give its id, the start of it, or its transcript',
+      options: JSON_OUTPUT,
+      examples: ['extract 3f2a9c1e', 'extract ~/.claude/projects/-work-shop/3f2a9c1e.jsonl --json'],
+      load: () => import('./commands/extract.ts'),
+    },
+    {
+      usage: 'extract-all',
+      summary: "Read everything that is new; with a model on, reflect on the project's sessions too",
+      options: REPORTING,
+      examples: ['extract-all'],
+      load: () => import('./commands/extract-all.ts'),
+    },
+    {
+      usage: 'consolidate',
+      summary: 'Show the ADD, UPDATE, DELETE and NOOP since this last ran',
+      options: REPORTING,
+      examples: ['consolidate', 'consolidate -p shop --json'],
+      load: () => import('./commands/consolidate.ts'),
+    },
+    {
+      usage: 'generate',
+      summary: "Write CLAUDE.md, skills, knowledge.json and progress.md in saidonce's home",
+      options: REPORTING,
+      examples: ['generate', 'generate -p shop'],
+      load: () => import('./commands/generate.ts'),
+    },
+    {
+      usage: 'apply',
+      summary: "Put the lessons and skills into the project's repository, after showing a diff",
+      options: {
+        '--dry-run': 'only show the diff',
+        '--undo': 'take back the last apply',
+        '-y, --yes': 'do not ask',
+        '-p, --project <name|path>': "the project; by default the current folder's",
+        ...JSON_OUTPUT,
+      },
+      examples: ['apply', 'apply --dry-run -p shop', 'apply --undo'],
+      load: () => import('./commands/apply.ts'),
+    },
+  ],
   'Running it': [
     {
       usage: 'install',

@@ -13,6 +13,7 @@ import { Lessons } from './lessons.ts';
 import { Lifetimes } from './lifetimes.ts';
 import { Meta } from './meta.ts';
 import { migrate } from './migrate.ts';
+import { Reported } from './reported.ts';
 import { Search } from './search.ts';
 import { Sessions } from './sessions.ts';
 import { createSql, type Sql } from './sql.ts';
@@ -30,6 +31,7 @@ const SUBJECTS = {
   lessons: Lessons,
   lifetimes: Lifetimes,
   meta: Meta,
+  reported: Reported,
   search: Search,
   sessions: Sessions,
 } satisfies Record<string, new (sql: Sql) => unknown>;

@@ -6,7 +6,7 @@ import { bold, fields } from '../terminal.ts';
 import { readSoFar, troubleLines } from '../views/health.ts';
 import { overviewLines } from '../views/overview.ts';
 
-function nextSteps({ daemon, lessons }: DaemonStatus): string[] {
+function nextSteps({ daemon, lessons, model }: DaemonStatus, generated: string): string[] {
   const steps = fields(
     [
       ['saidonce install', !daemon && 'tell Claude Code these lessons, and keep learning as you work'],
@@ -14,6 +14,13 @@ function nextSteps({ daemon, lessons }: DaemonStatus): string[] {
         'saidonce review',
         lessons.candidate > 0 && `keep or drop ${countOf(lessons.candidate, 'candidate')}, the best first`,
       ],
+      [
+        'saidonce extract-all',
+        model &&
+          model.queued > 0 &&
+          `have the model reflect now on the ${countOf(model.queued, 'session')} in its queue`,
+      ],
+      ['saidonce apply', `put the CLAUDE.md lines and skills from ${generated} into a repository`],
       ['saidonce context', 'see what the next session in this folder will be told'],
       ['saidonce show ID', "see a lesson's evidence"],
     ],
@@ -25,10 +32,16 @@ function nextSteps({ daemon, lessons }: DaemonStatus): string[] {
 export async function run(invocation: Invocation): Promise<void> {
   const status = await sync(invocation);
   const overview = await invocation.api('GET /v1/overview', invocation.place);
+  const { folder } = await invocation.api('POST /v1/generate', invocation.place);
 
   report(invocation, { ...overview, status }, () => {
     if (status.sessions > 0)
-      return [`Read ${readSoFar(status)}.`, ...troubleLines(status), ...overviewLines(overview), ...nextSteps(status)];
+      return [
+        `Read ${readSoFar(status)}.`,
+        ...troubleLines(status),
+        ...overviewLines(overview),
+        ...nextSteps(status, folder),
+      ];
     return [
       `There is no Claude Code history in ${status.transcripts} yet.`,
       ...troubleLines(status),

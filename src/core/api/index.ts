@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { browseEndpoints } from './browse.ts';
 import { daemonEndpoints } from './daemon.ts';
+import { fileEndpoints } from './files.ts';
 import { lessonEndpoints } from './lessons.ts';
 import { modelEndpoints } from './model.ts';
 import { reportEndpoints } from './reports.ts';
@@ -10,6 +11,7 @@ import { transferEndpoints } from './transfer.ts';
 
 export const ENDPOINTS = {
   ...daemonEndpoints,
+  ...fileEndpoints,
   ...lessonEndpoints,
   ...modelEndpoints,
   ...browseEndpoints,

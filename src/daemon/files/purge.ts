@@ -1,6 +1,12 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import type { Known, ProjectDocument } from '../../core/documents.ts';
+import { statOf } from '../../home/files.ts';
+import { brain } from '../work/brain.ts';
 import type { Workshop } from '../workshop.ts';
+import { removeDrafts, writeDerived } from './folder.ts';
+import { arrangeFolders, writeBrain } from './generate.ts';
+import { jsonOf, readKnowledge, versionsIn } from './knowledge.ts';
+import { forgetReplacedTexts } from './ledger.ts';
 
 export interface Forgotten {
   lessons: number[];
@@ -8,7 +14,45 @@ export interface Forgotten {
   texts: string[];
 }
 
+/** An earlier version may word a lesson differently, so it is found by its id and sessions as well as by its text. */
+function scrubberOf({ store }: Workshop, forgotten: Forgotten): (document: ProjectDocument) => ProjectDocument {
+  const [lessons, sessions] = [new Set(forgotten.lessons), new Set(forgotten.sessions)];
+  const texts = forgotten.texts.filter((text) => text.trim() !== '');
+  function isKept(item: Known): boolean {
+    const words = Object.values(item).flat().join('\n');
+    return (
+      !lessons.has(item.id) &&
+      !item.sessions.some((session) => sessions.has(session)) &&
+      !texts.some((text) => words.includes(text)) &&
+      store.lessons.find(item.id) !== undefined
+    );
+  }
+  return (document) => {
+    const procedural = document.procedural.filter(isKept);
+    return {
+      ...document,
+      episodic: document.episodic.filter(isKept),
+      semantic: document.semantic.filter(isKept),
+      procedural,
+      decisions: document.decisions.filter(isKept),
+      gotchas: document.gotchas.filter(isKept),
+      skills: document.skills.filter((skill) => procedural.some(({ id }) => id === skill.id)),
+    };
+  };
+}
+
 /** Leaves nothing of what was forgotten in the generated files. Call it once the lessons have been folded again. */
-export function purgeGenerated({ home }: Workshop, _forgotten: Forgotten): void {
-  for (const name of ['generated', 'applied.json']) rmSync(join(home.folder, name), { recursive: true, force: true });
+export function purgeGenerated(workshop: Workshop, forgotten: Forgotten): void {
+  const scrubbed = scrubberOf(workshop, forgotten);
+  for (const { project, folder } of arrangeFolders(workshop).filter((place) => statOf(place.folder))) {
+    removeDrafts(folder);
+    // This goes first, as it moves the version that it replaces into the history.
+    writeBrain(workshop, brain(workshop.store, project), folder);
+    for (const path of versionsIn(folder)) {
+      const version = readKnowledge(path);
+      if (version) writeDerived(path, jsonOf(scrubbed(version)));
+      else rmSync(path, { recursive: true });
+    }
+  }
+  forgetReplacedTexts(workshop.home);
 }

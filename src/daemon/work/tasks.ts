@@ -1,15 +1,30 @@
 import type { Store } from '../../store/store.ts';
 import { archive } from './archive.ts';
+import { brain } from './brain.ts';
 import { browse } from './browse.ts';
 import { extract } from './extract.ts';
 import { inspect } from './inspect.ts';
+import { news } from './news.ts';
 import { read } from './read.ts';
 import { refold } from './refold.ts';
 import { insights, reportCard, reportCards } from './reports.ts';
 import { sweep } from './sweep.ts';
 
 /** The heavy work. A task only reads the store and returns plain data, so it can run on another thread. */
-const TASKS = { inspect, sweep, archive, browse, extract, read, refold, insights, reportCard, reportCards };
+const TASKS = {
+  inspect,
+  sweep,
+  archive,
+  brain,
+  browse,
+  news,
+  extract,
+  read,
+  refold,
+  insights,
+  reportCard,
+  reportCards,
+};
 
 export type TaskName = keyof typeof TASKS;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[1];

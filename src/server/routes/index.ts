@@ -2,6 +2,7 @@ import type { ENDPOINTS } from '../../core/api/index.ts';
 import type { Handlers } from '../handlers.ts';
 import { browseHandlers } from './browse.ts';
 import { daemonHandlers } from './daemon.ts';
+import { fileHandlers } from './files.ts';
 import { lessonHandlers } from './lessons.ts';
 import { modelHandlers } from './model.ts';
 import { reportHandlers } from './reports.ts';
@@ -11,6 +12,7 @@ import { transferHandlers } from './transfer.ts';
 
 export const HANDLERS: Handlers<typeof ENDPOINTS> = {
   ...daemonHandlers,
+  ...fileHandlers,
   ...lessonHandlers,
   ...modelHandlers,
   ...browseHandlers,

@@ -81,6 +81,9 @@ CREATE INDEX prompt_deliveries ON deliveries (at, lessons) WHERE hook = 'UserPro
 CREATE TABLE anchors (finding TEXT PRIMARY KEY, lesson INTEGER NOT NULL) WITHOUT ROWID;
 CREATE INDEX anchors_by_lesson ON anchors (lesson);
 
+-- How each lesson stood when it was last reported by the consolidate command.
+CREATE TABLE reported (lesson INTEGER PRIMARY KEY, mark TEXT NOT NULL);
+
 CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE jobs (

@@ -1,0 +1,111 @@
+import { join, relative } from 'node:path';
+import type { ApplyPlan } from '../../core/api/files.ts';
+import { hashOf } from '../../core/hash.ts';
+import { pathWithin } from '../../core/paths.ts';
+import { readText, statOf } from '../../home/files.ts';
+import type { Home } from '../../home/paths.ts';
+import { alreadySaidIn } from '../../recall/already-said.ts';
+import { blockIn, inBreaksOf, withBlock, withoutBlock, withUnixBreaks } from '../../render/block.ts';
+import type { Brain } from '../../render/brain.ts';
+import { blockOf } from '../../render/claude-md.ts';
+import { skillsOf } from '../../render/skills.ts';
+import { instructionFiles } from '../instructions.ts';
+import { namesIn } from './folder.ts';
+import type { Application, Step } from './ledger.ts';
+import { readUserFile, type UserFile } from './user-file.ts';
+
+const SKILLS = '.claude/skills';
+const INSTRUCTIONS = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'];
+
+/** The checkout that is to change. */
+export interface Site {
+  root: string;
+  /** Whether a block or skill is just as we wrote it. */
+  isOurs: (text: string) => boolean;
+  /** Whether a file was made by an earlier apply. */
+  wasCreated: (path: string) => boolean;
+}
+
+export interface Edit extends Step {
+  file: UserFile;
+  /** What takes the place of `replaced`. */
+  replacement: string | null;
+  /** The whole file afterwards. Undefined removes it. */
+  text: string | undefined;
+}
+
+export type Skip = ApplyPlan['skipped'][number];
+export type Plan = (Edit | Skip)[];
+
+/** Git may change the line breaks of a file that nobody edited. */
+export const digestOf = (text: string): string => hashOf(withUnixBreaks(text));
+
+function blockEdit(site: Site, path: string, replacement: string | null): Edit[] {
+  const file = readUserFile(join(site.root, path));
+  const replaced = blockIn(file) ?? null;
+  if (replaced === replacement) return [];
+  const text = replacement === null ? withoutBlock(file) : withBlock(file, replacement);
+  return [{ path, part: 'block', file, replaced, replacement, text: text || (site.wasCreated(path) ? undefined : '') }];
+}
+
+function skillEdit(site: Site, path: string, replacement: string | null): Plan {
+  const present = readText(join(site.root, path));
+  const replaced = present === undefined ? null : withUnixBreaks(present);
+  if (replaced === replacement) return [];
+  if (replaced !== null && !site.isOurs(replaced)) return [{ path, reason: 'it is not as saidonce wrote it' }];
+  const file = readUserFile(join(site.root, path));
+  const text = replacement === null ? undefined : inBreaksOf(file.text, replacement);
+  return [{ path, part: 'skill', file, replaced, replacement, text }];
+}
+
+/** The file that has the block; else the one that the project keeps its instructions in. */
+function instructionsPathIn(root: string): string {
+  const files = INSTRUCTIONS.map((name) => ({ name, ...readUserFile(join(root, name)) })).filter(
+    ({ exists }) => exists,
+  );
+  const defersToAgents = files.some(({ text }) => /(?:^|\s)@(?:\.{1,2}\/)?AGENTS\.md\b/.test(text));
+  const chosen =
+    files.find((file) => blockIn(file) !== undefined) ??
+    files.find(({ name }) => name === 'AGENTS.md' && defersToAgents) ??
+    files[0];
+  return chosen?.name ?? 'CLAUDE.md';
+}
+
+/** Without the lessons that the team's own files state. */
+function unsaidIn(home: Home, root: string, brain: Brain): Brain {
+  const shared = instructionFiles(home, root).filter(
+    ({ path, isConditional }) => !isConditional && pathWithin(root, path) && !path.endsWith('.local.md'),
+  );
+  const isSaid = alreadySaidIn(shared.map(withoutBlock));
+  return { ...brain, lessons: brain.lessons.filter((lesson) => !isSaid(lesson)) };
+}
+
+function skillEdits(site: Site, brain: Brain): Plan {
+  const pathOf = (name: string): string => `${SKILLS}/${name}/SKILL.md`;
+  const accepted = skillsOf(brain).flatMap(({ skill: { name }, file }) => (file ? { name, file } : []));
+  const additions = accepted.flatMap(({ name, file }): Plan => {
+    const command = join(site.root, '.claude', 'commands', `${name}.md`);
+    if (!statOf(command)) return skillEdit(site, pathOf(name), file);
+    return [{ path: pathOf(name), reason: `it would hide your ${relative(site.root, command)}` }];
+  });
+  const withdrawals = namesIn(join(site.root, SKILLS))
+    .filter((present) => !accepted.some(({ name }) => name === present.normalize('NFC')))
+    .map(pathOf)
+    .filter((path) => statOf(join(site.root, path))?.isFile())
+    .flatMap((path) => skillEdit(site, path, null).filter((edit) => 'file' in edit));
+  return [...additions, ...withdrawals];
+}
+
+export function planApply(home: Home, site: Site, brain: Brain): Plan {
+  const path = instructionsPathIn(site.root);
+  return [...blockEdit(site, path, blockOf(unsaidIn(home, site.root, brain)) ?? null), ...skillEdits(site, brain)];
+}
+
+export function planUndo(site: Site, { steps }: Application): Plan {
+  return steps.flatMap(({ path, part, replaced }): Plan => {
+    if (part === 'skill') return skillEdit(site, path, replaced);
+    return blockEdit(site, path, replaced).map((edit) =>
+      edit.replaced === null || site.isOurs(edit.replaced) ? edit : { path, reason: 'its block was edited since' },
+    );
+  });
+}

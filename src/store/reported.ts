@@ -1,0 +1,23 @@
+import type { Mark } from '../memory/news.ts';
+import type { Sql } from './sql.ts';
+
+/** How each lesson stood when `consolidate` last showed it. */
+export class Reported {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  all(): Mark[] {
+    return this.#sql.documents('SELECT mark FROM reported ORDER BY lesson');
+  }
+
+  save(mark: Mark): void {
+    this.#sql.run('REPLACE INTO reported (lesson, mark) VALUES (?, ?)', mark.lesson, JSON.stringify(mark));
+  }
+
+  remove(lesson: number): void {
+    this.#sql.run('DELETE FROM reported WHERE lesson = ?', lesson);
+  }
+}
