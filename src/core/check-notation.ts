@@ -46,7 +46,8 @@ export function parseCheck(line: string): Check {
   return data;
 }
 
-const either = (patterns: string[]): string => patterns.map((pattern) => `\`${pattern}\``).join(' or ');
+const listed = (patterns: string[], word: string): string => patterns.map((pattern) => `\`${pattern}\``).join(` ${word} `);
+const either = (patterns: string[]): string => listed(patterns, 'or');
 
 function filesIn(globs: string[]): string {
   const exceptions = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
@@ -63,7 +64,7 @@ export function meaningOf({ run, edit, write, on, after }: Check): string {
   return [
     acts.filter(Boolean).join(', or '),
     on && `on the branch ${either(on)}`,
-    after && `unless ${either(after)} has succeeded since the last edit`,
+    after && `unless ${listed(after, 'and')} succeeded since the last edit`,
   ]
     .filter(Boolean)
     .join(' ');

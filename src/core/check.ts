@@ -28,7 +28,7 @@ export const Check = z
     write: Patterns.optional().describe('Forbids only writing one of these literal texts into the `edit` files'),
     on: Patterns.optional().describe('Forbids only on these branches'),
     after: Commands.optional().describe(
-      `Allows the \`run\` commands once one of these has succeeded since the last edit. Commands, or ${JOBS.join(', ')}`,
+      `Allows the \`run\` commands once all of these have succeeded since the last edit. Commands, or ${JOBS.join(', ')}`,
     ),
     instead: Pattern.optional().describe('What the agent is told to use in its place'),
   })

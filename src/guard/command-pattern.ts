@@ -1,0 +1,125 @@
+import type { Job } from '../core/check.ts';
+import { baseName } from '../core/paths.ts';
+import { fromSubcommand } from '../core/shell.ts';
+import { checkKindOf } from '../detect/work/checks.ts';
+import type { NamedCommand } from '../detect/work/commands.ts';
+import { once } from '../detect/work/once.ts';
+import { argumentsOf, type Invoked, spellingsOf } from './arguments.ts';
+import { matchesWildcard } from './wildcard.ts';
+
+/** Each word of a pattern is a list of alternatives. */
+interface CommandPattern {
+  program: string[];
+  /** The first operands, in order. */
+  leading: string[][];
+  /** Flags, and the words after `...`. */
+  anywhere: string[][];
+  absent: string[][];
+}
+
+const MAX_CACHED = 5000;
+const parsed = new Map<string, CommandPattern>();
+
+function parse(text: string): CommandPattern {
+  const [program = '', ...words] = text.split(/\s+/);
+  const pattern: CommandPattern = { program: program.split('|').map(baseName), leading: [], anywhere: [], absent: [] };
+  let isLeading = true;
+  for (const word of words) {
+    if (word === '...') isLeading = false;
+    else if (word.startsWith('!')) pattern.absent.push(word.slice(1).split('|'));
+    else if (word !== '--') pattern[isLeading && !word.startsWith('-') ? 'leading' : 'anywhere'].push(word.split('|'));
+  }
+  return pattern;
+}
+
+function patternOf(text: string): CommandPattern {
+  if (parsed.size >= MAX_CACHED) parsed.clear();
+  const pattern = parsed.get(text) ?? parse(text);
+  parsed.set(text, pattern);
+  return pattern;
+}
+
+const isAny = (alternatives: string[], word: string | undefined): boolean =>
+  word !== undefined && alternatives.some((alternative) => matchesWildcard(alternative, word));
+
+function holds(command: Invoked, word: string): boolean {
+  const { flags, operands, values } = argumentsOf(command);
+  // Only `*text*` asks to look inside a message.
+  if (/^\*.+\*$/.test(word)) return [...operands, ...values, ...flags].some((arg) => matchesWildcard(word, arg));
+  if (!word.startsWith('-')) return operands.some((operand) => matchesWildcard(word, operand));
+  if (flags.some((flag) => matchesWildcard(word, flag) || flag.startsWith(`${word}=`))) return true;
+  return /^-[A-Za-z]{2,4}$/.test(word) && word.split('').every((letter, at) => !at || flags.includes(`-${letter}`));
+}
+
+const beginsAs = ({ program, leading }: CommandPattern, command: Invoked): boolean =>
+  isAny(program, command.program) &&
+  spellingsOf(command).some((operands) => leading.every((word, index) => isAny(word, operands[index])));
+
+const HARMLESS = ['--help', '--version', '--dry-run'];
+
+function fits(text: string, command: Invoked): boolean {
+  const pattern = patternOf(text);
+  const has = (alternatives: string[]): boolean => alternatives.some((word) => holds(command, word));
+  return (
+    beginsAs(pattern, command) &&
+    pattern.anywhere.every(has) &&
+    !pattern.absent.some(has) &&
+    !has(HARMLESS.filter((flag) => !text.includes(flag)))
+  );
+}
+
+/** The program that `npx`, `python -m` or `bash script` runs. */
+const launchedBy = once((command: Invoked): Invoked | undefined => {
+  const args = fromSubcommand(command);
+  const [launcher = ''] =
+    /^(?:npx|pnpx|bunx|uvx|(?:ba|z)?sh|python3? -m|(?:npm|pnpm|yarn|bundle) (?:exec|dlx)|(?:uv|poetry) run)(?= )/.exec(
+      `${command.program} ${args[0]} `,
+    ) ?? [];
+  // `bash -n script` only reads it.
+  if (!launcher || (launcher.endsWith('sh') && args[0]?.startsWith('-'))) return undefined;
+  const start = args.findIndex((arg, index) => index >= Number(launcher.includes(' ')) && !arg.startsWith('-'));
+  return start < 0 ? undefined : { program: baseName(args[start] ?? ''), args: args.slice(start + 1) };
+});
+
+const JOB_NAMES: Record<Job, (command: NamedCommand) => boolean> = {
+  '@tests': (command) =>
+    checkKindOf(command) === 'test' ||
+    (command.program === 'node' && command.args.includes('--test')) ||
+    /(?:^|[ _-])tests?\.(?:sh|py)$/.test(command.name),
+  '@lint': (command) => checkKindOf(command) === 'lint',
+  '@format': (command) => checkKindOf(command) === 'format' || /\bbiome\b/.test(command.name),
+  '@types': (command) => checkKindOf(command) === 'build',
+  '@build': (command) => checkKindOf(command) === 'build',
+};
+
+const isJob = (text: string): text is Job => text in JOB_NAMES;
+
+/**
+ * Whether a command is one that a pattern names. `instead` is the approved way, which may launch the very program
+ * that must not be run bare: "use `uv run pytest`, not `pytest`".
+ */
+export function matchesCommand(text: string, command: NamedCommand, instead?: string): boolean {
+  if (isJob(text)) return JOB_NAMES[text](command);
+  if (fits(text, command) || command.wrappers.includes(text)) return true;
+  const launched = launchedBy(command);
+  return launched !== undefined && fits(text, launched) && !(instead && fits(instead, command));
+}
+
+/** Whether a command is the pattern's own, whatever its flags: `git commit` for `git commit --amend`. */
+export const isAkin = (text: string, command: NamedCommand): boolean =>
+  !text.startsWith('*') && beginsAs(patternOf(text), command);
+
+/** What a person would say to name a pattern: its flags, else its subcommand, else its program. */
+export function namesOf(text: string): string[] {
+  if (isJob(text)) return [text.slice(1, 5)];
+  const { program, leading, anywhere } = patternOf(text);
+  const subcommand = leading.at(-1) ?? [];
+  const isVersionControl = program.includes('git') || program.includes('gh');
+  return anywhere[0] ?? (isVersionControl && subcommand.length > 0 ? subcommand : program);
+}
+
+/** The program and subcommand of a pattern, each in its first spelling. */
+export function headOf(text: string): string[] {
+  const { program, leading } = patternOf(text);
+  return [program, ...leading].map(([word = '']) => word);
+}

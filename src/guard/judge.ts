@@ -1,0 +1,107 @@
+import type { Check } from '../core/check.ts';
+import type { Call, ToolUse } from '../core/session.ts';
+import { checkRunOf } from '../detect/work/checks.ts';
+import { commandsOf, type NamedCommand } from '../detect/work/commands.ts';
+import { failed } from '../detect/work/outcome.ts';
+import { type Act, actsOf } from './acts.ts';
+import { argumentsOf } from './arguments.ts';
+import { isAkin, matchesCommand } from './command-pattern.ts';
+import { matchesGlobs, matchesWildcard } from './wildcard.ts';
+
+/** What is known around a call, live or in a replay. Whatever is not known counts in the call's favour. */
+export interface Scene {
+  /** A path as the repository names it, or undefined for one outside. */
+  projectPath(path: string): string | undefined;
+  branchIn(folder: string): string | undefined;
+  /** The shell calls that have finished since the last edit. Undefined before the first edit. */
+  sinceEdit?: Call[];
+}
+
+/** Undefined for a call that had no chance to break the rule. */
+export type Judgement = 'kept' | 'broken' | undefined;
+
+/** A project's own catch-all task, which may well run any job. */
+const CATCH_ALL = /^(?:npm run|(?:pnpm|yarn|bun|mise)(?: run)?|make|just|task|mix) (?:check|ci|verify|validate|pre-?commit|all)$/;
+
+const filesOf = ({ files }: Act, scene: Scene): string[] => files.flatMap((file) => scene.projectPath(file) ?? []);
+
+export const changesFiles = (call: ToolUse, scene: Scene): boolean =>
+  actsOf(call).some((act) => filesOf(act, scene).length > 0);
+
+/** A push changes the branches that it names, whichever one is checked out. */
+function branchesOf({ command, folder, switchedTo }: Act, scene: Scene): string[] {
+  const checkedOut = folder === undefined ? undefined : scene.branchIn(folder);
+  if (checkedOut === undefined) return [];
+  const current = switchedTo === null ? [] : [switchedTo ?? checkedOut];
+  if (command?.name !== 'git push') return current;
+  const { flags, operands } = argumentsOf(command);
+  const targets = operands.slice(2).map((refspec) => refspec.replace(/^(?:[^:]*:|\+)?(?:refs\/heads\/)?/, ''));
+  if (targets.length === 0) return flags.includes('--tags') ? [] : current;
+  return targets.flatMap((target) => (target === 'HEAD' ? current : target));
+}
+
+/** The commands of a call that worked. When only its last step failed, those before it did. */
+function succeededIn(call: Call): NamedCommand[] {
+  const commands = commandsOf(call);
+  const run = checkRunOf(call);
+  if (run) return run.passed ? commands : commands.filter(({ name }) => !run.checks.some((red) => red.name === name));
+  return failed(call) ? commands.slice(0, -1).filter(({ piped }) => !piped) : commands;
+}
+
+const satisfies = (step: string, command: NamedCommand): boolean =>
+  matchesCommand(step, command) || (step.startsWith('@') && CATCH_ALL.test(command.name));
+
+function timesWritten(text: string, content = ''): number {
+  const joins = (ours = '', theirs = ''): boolean => /\w/.test(ours) && /\w/.test(theirs);
+  let times = 0;
+  for (let at = content.indexOf(text); at >= 0; at = content.indexOf(text, at + text.length)) {
+    times += Number(!joins(text[0], content[at - 1]) && !joins(text.at(-1), content[at + text.length]));
+  }
+  return times;
+}
+
+function judgeEdit({ edit = [], write }: Check, act: Act, { input }: ToolUse, scene: Scene): Judgement {
+  const files = edit.length > 0 ? filesOf(act, scene) : [];
+  const isNamed = files.some((file) => matchesGlobs(edit, file));
+  if (!write) return isNamed ? 'broken' : files.length > 0 ? 'kept' : undefined;
+  if (!isNamed || input.after === undefined) return undefined;
+  return write.some((text) => timesWritten(text, input.after) > timesWritten(text, input.before)) ? 'broken' : 'kept';
+}
+
+function judgeCommand({ run = [], instead }: Check, { command }: Act): Judgement {
+  if (!command || run.length === 0) return undefined;
+  if (run.some((pattern) => matchesCommand(pattern, command, instead))) return 'broken';
+  const wasChance = run.some((pattern) => isAkin(pattern, command)) || (instead && matchesCommand(instead, command));
+  return wasChance ? 'kept' : undefined;
+}
+
+/** Follows which of a check's `after` steps are still owed, as a line's commands run. */
+function stepsOwed(after: string[], scene: Scene): (act: Act) => boolean {
+  let done: NamedCommand[] | undefined;
+  let owed: string[] | undefined;
+  return (act) => {
+    done ??= scene.sinceEdit?.flatMap(succeededIn);
+    owed ??= after.filter((step) => done?.every((command) => !satisfies(step, command)));
+    const { command } = act;
+    owed = filesOf(act, scene).length > 0 ? after : owed.filter((step) => !command || !satisfies(step, command));
+    return owed.length > 0;
+  };
+}
+
+export function judge(check: Check, call: ToolUse, scene: Scene): Judgement {
+  const { on, after } = check;
+  const acts = actsOf(call);
+  const judgements = acts.map((act) => {
+    const [ofCommand, ofEdit] = [judgeCommand(check, act), judgeEdit(check, act, call, scene)];
+    return ofEdit === 'broken' ? ofEdit : (ofCommand ?? ofEdit);
+  });
+  if (!judgements.includes('broken')) return judgements.find(Boolean);
+
+  const isOwing = after && stepsOwed(after, scene);
+  const isOnBranch = (act: Act): boolean =>
+    !on || branchesOf(act, scene).some((branch) => on.some((pattern) => matchesWildcard(pattern, branch)));
+  const isBroken = acts.some((act, at) => (isOwing?.(act) ?? true) && judgements[at] === 'broken' && isOnBranch(act));
+  if (isBroken) return 'broken';
+  // With nothing edited, there was no step to skip.
+  return after && !scene.sinceEdit ? undefined : 'kept';
+}

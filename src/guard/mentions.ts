@@ -1,0 +1,56 @@
+import type { Check } from '../core/check.ts';
+import { baseName } from '../core/paths.ts';
+import { isOneOff } from '../core/statement.ts';
+import { plainWording, wordsLike } from '../core/wording.ts';
+import { sentencesOf } from '../detect/rules/sentences.ts';
+import { namesOf } from './command-pattern.ts';
+
+const MAX_READ_CHARS = 4000;
+const MAX_CLAUSE_CHARS = 300;
+const AGAINST = wordsLike(`no, not, never, stop, avoid, without, instead of, rather than, why, undo, revert, \\w{2,6}n'?t`);
+const WAIVES = wordsLike(`skip\\w{0,4}, without, no need, don'?t (?:bother|need|run), do not run`);
+
+/** The words of which a person would use one to speak of what a check forbids. */
+function subjectsOf({ run = [], edit = [], write, after }: Check): string[] {
+  const files = edit.filter((glob) => !glob.startsWith('!')).map((glob) => baseName(glob.replace(/\/\*+$/, '')));
+  return (after?.flatMap(namesOf) ?? [...run.flatMap(namesOf), ...(write ?? files)])
+    .map((name) => name.replace(/^[-*/]+|[*(]+$/g, '').toLowerCase())
+    .filter((name) => name.length > 1);
+}
+
+function names(clause: string, subject: string): boolean {
+  const at = clause.indexOf(subject);
+  return at >= 0 && !/\w/.test(clause[at - 1] ?? '') && /^(?:s|e?d|t?ing)?\b|^\W|^$/.test(clause.slice(at + subject.length));
+}
+
+function clausesAbout(check: Check, message: string): string[] {
+  const subjects = subjectsOf(check);
+  return plainWording(message.slice(0, MAX_READ_CHARS))
+    .split('\n')
+    .flatMap(sentencesOf)
+    .flatMap((sentence) => sentence.split(/[,;] | but /))
+    .filter((clause) => {
+      const said = clause.toLowerCase();
+      const isOnBranch = check.on?.some((branch) => names(said, branch)) ?? true;
+      return clause.length <= MAX_CLAUSE_CHARS && isOnBranch && subjects.some((subject) => names(said, subject));
+    });
+}
+
+const isForBreaking = ({ after }: Check, clause: string): boolean => (after ? WAIVES.test(clause) : !AGAINST.test(clause));
+
+/** The words in which a message asks for the very thing that a check forbids. */
+export const requestIn = (check: Check, message: string): string | undefined =>
+  clausesAbout(check, message).find((clause) => isForBreaking(check, clause));
+
+/** The words in which a message speaks against it. */
+export const objectionIn = (check: Check, message: string): string | undefined =>
+  clausesAbout(check, message).find((clause) => !isForBreaking(check, clause));
+
+/**
+ * Whether a message makes an exception to a rule for its turn: "commit to main this time". Once the guard has stopped
+ * a call, "go ahead, just this once" need not name it.
+ */
+export function makesException(check: Check, message: string, followsStop: boolean): boolean {
+  if (!isOneOff(message.slice(0, MAX_READ_CHARS))) return false;
+  return requestIn(check, message) !== undefined || (followsStop && objectionIn(check, message) === undefined);
+}

@@ -1,0 +1,103 @@
+import type { Check } from '../core/check.ts';
+import type { Delivery } from '../core/delivery.ts';
+import { pathWithin } from '../core/paths.ts';
+import type { Call, Session } from '../core/session.ts';
+import { isShellTool } from '../core/tools.ts';
+import { projectPath } from '../detect/work/edits.ts';
+import { changesFiles, judge, type Scene } from './judge.ts';
+import { objectionIn, requestIn } from './mentions.ts';
+
+/** A check, and the lesson whose guard may have stopped calls with it. */
+export interface Watched {
+  ids: number[];
+  check: Check;
+}
+
+/** A call that could have broken a rule. */
+export interface Chance {
+  call: Call;
+  outcome: 'kept' | 'broken' | 'blocked' | 'overridden';
+  /** The rule's own guard denied it, or asked about it. */
+  wasStopped: boolean;
+  reaction?: 'objected' | 'asked';
+  quote?: string;
+}
+
+/** A call with the user's words before and after its turn. */
+interface Played {
+  call: Call;
+  scene: Scene;
+  turn: { prompt: string; answer?: string; lastInterrupted?: Call };
+}
+
+/** Bounds the look back for a step that succeeded. */
+export const MAX_SINCE_EDIT = 200;
+const WORKTREES = /(?:^|\/)\.?worktrees?\//;
+
+function sceneOf(session: Session, call: Call, sinceEdit: Call[] | undefined): Scene {
+  return {
+    sinceEdit,
+    projectPath: (path) => projectPath(session, path),
+    // A record names the branch of the checkout that the session was launched in, and of no other.
+    branchIn(folder) {
+      const path = pathWithin(session.root, folder);
+      return path !== undefined && !WORKTREES.test(path) ? call.branch : undefined;
+    },
+  };
+}
+
+function play(session: Session): Played[] {
+  const played: Played[] = [];
+  let turn: Played['turn'] = { prompt: '' };
+  let sinceEdit: Call[] | undefined;
+  for (const step of session.steps) {
+    if (step.kind === 'interrupt') turn.lastInterrupted = played.at(-1)?.call;
+    if (step.kind === 'words' && step.via !== 'withdrawn') {
+      turn.answer = step.text;
+      turn = { prompt: step.via === 'prompt' ? step.text : `${step.text}\n${turn.prompt.slice(0, 2000)}` };
+    }
+    if (step.kind !== 'call') continue;
+    const scene = sceneOf(session, step, sinceEdit);
+    played.push({ call: step, scene, turn });
+    const outcome = step.result?.outcome;
+    if (outcome === 'ok' && changesFiles(step, scene)) sinceEdit = [];
+    if (sinceEdit && isShellTool(step.tool) && (outcome === 'ok' || outcome === 'failed'))
+      sinceEdit = [...sinceEdit.slice(1 - MAX_SINCE_EDIT), step];
+  }
+  return played;
+}
+
+function reactionTo({ call, turn }: Played, check: Check): Pick<Chance, 'reaction' | 'quote'> {
+  const objection = objectionIn(check, turn.answer ?? '');
+  if (call.result?.outcome === 'rejected' || turn.lastInterrupted === call)
+    return { reaction: 'objected', quote: objection };
+  const request = requestIn(check, turn.prompt);
+  if (request) return { reaction: 'asked', quote: request };
+  return objection ? { reaction: 'objected', quote: objection } : {};
+}
+
+function breachOf(played: Played, check: Check, wasStopped: boolean): Chance {
+  const { call } = played;
+  const reaction = reactionTo(played, check);
+  const didRun = call.result?.outcome === 'ok' || call.result?.outcome === 'failed';
+  let outcome: Chance['outcome'] = 'broken';
+  if (wasStopped) outcome = didRun ? 'overridden' : 'blocked';
+  else if (call.result?.outcome === 'blocked') outcome = 'blocked';
+  else if (reaction.reaction === 'asked') outcome = 'overridden';
+  return { call, outcome, wasStopped, ...reaction };
+}
+
+/** Plays a session once, to be held against any number of checks. `deliveries` are those to the session. */
+export function replay(session: Session, deliveries: Delivery[]): (watched: Watched) => Chance[] {
+  const calls = play(session);
+  const stops = new Map(deliveries.filter(({ hook }) => hook === 'PreToolUse').map((stop) => [stop.callId, stop.lessons]));
+  return ({ ids, check }) =>
+    calls.flatMap((played): Chance | [] => {
+      const { call, scene } = played;
+      // The guard saw the whole call, of which the trace may keep too little to show the breach.
+      const wasStopped = stops.get(call.callId)?.some((id) => ids.includes(id)) ?? false;
+      const judgement = wasStopped ? 'broken' : judge(check, call, scene);
+      if (judgement === 'broken') return breachOf(played, check, wasStopped);
+      return judgement ? { call, outcome: 'kept', wasStopped } : [];
+    });
+}

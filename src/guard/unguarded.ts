@@ -1,0 +1,53 @@
+import type { Check } from '../core/check.ts';
+import type { Call } from '../core/session.ts';
+import { isEditTool, isShellTool } from '../core/tools.ts';
+import { commandsOf } from '../detect/work/commands.ts';
+import { headOf, matchesCommand } from './command-pattern.ts';
+
+/** Programs that can stand in for each other. */
+const SAME_JOB = [
+  ['npm', 'pnpm', 'yarn', 'bun'],
+  ['npx', 'pnpx', 'bunx'],
+  ['pip', 'pip3', 'pipenv', 'poetry', 'conda', 'uv'],
+  ['docker', 'podman', 'docker-compose'],
+  ['rm', 'rimraf', 'unlink', 'shred'],
+  ['curl', 'wget'],
+  ['grep', 'egrep', 'rg', 'ag'],
+  ['jest', 'vitest', 'mocha'],
+];
+
+/** Other routes to what a git or gh command does: commands, and the names of MCP tools. */
+const OTHER_ROUTES: Record<string, RegExp> = {
+  'git commit': /^(?:gt (?:create|modify)|jj (?:commit|describe))$|^mcp__.*(?:git_commit|create_commit|push_files|create_or_update_file)/,
+  'git push': /^(?:gt submit|jj git)$|^mcp__.*(?:git_push|push_files)/,
+  'git add': /^mcp__.*git_add/,
+  'gh pr create': /^(?:gt submit|glab mr create|hub pull-request)$|^mcp__.*create_(?:pull|merge)_request$/,
+  'gh pr merge': /^(?:gt merge|glab mr merge)$|^mcp__.*merge_pull_request/,
+};
+const MCP_SHELL = /^mcp__.*__\w{0,30}(?:bash|shell|terminal|(?:run|execute)_command|start_process)/i;
+const MCP_EDITOR = /^mcp__.*__\w{0,30}(?:(?:write|edit|create|update)_(?:text_)?file|replace_\w|insert_\w|(?:edit|write)$)/i;
+
+function otherCommands({ run = [], instead }: Check, call: Call): string[] {
+  const heads = run.map(headOf);
+  const rivals = SAME_JOB.filter((group) => heads.some(([program = '']) => group.includes(program))).flat();
+  const named = [...heads, headOf(instead ?? '')].map(([program]) => program);
+  const routes = heads.flatMap((head) => OTHER_ROUTES[head.join(' ')] ?? []);
+  const commands = commandsOf(call).filter((command) => !run.some((pattern) => matchesCommand(pattern, command)));
+  return [
+    ...commands.map(({ program }) => program).filter((program) => rivals.includes(program) && !named.includes(program)),
+    ...[call.tool, ...commands.map(({ program, args }) => `${program} ${args[0]}`), ...commands.map(({ name }) => name)].filter(
+      (name) => routes.some((route) => route.test(name)),
+    ),
+  ];
+}
+
+/** The tool or program with which a call did the job that a check guards, out of the check's sight. */
+export function unguardedIn(check: Check, call: Call): string | undefined {
+  if (isEditTool(call.tool)) return undefined;
+  if ((check.run && MCP_SHELL.test(call.tool)) || (check.edit && MCP_EDITOR.test(call.tool))) return call.tool;
+  const line = isShellTool(call.tool) ? (call.input.command ?? '') : '';
+  if (check.edit && /\bpython3? (?:- <<|<<|-c )/.test(line) && /\.write(?:_text)?\(/.test(line))
+    return 'python scripts that write files';
+  if (check.write && /\bcat >|\bsed -i/.test(line)) return 'text written from the shell';
+  return otherCommands(check, call)[0];
+}
