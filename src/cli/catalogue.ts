@@ -152,6 +152,27 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       load: () => import('./commands/review.ts'),
     },
   ],
+  Guards: [
+    {
+      usage: 'audit',
+      summary: 'Hold your rules, from CLAUDE.md and the like and learned ones, against the history',
+      options: REPORTING,
+      examples: ['audit', 'audit -p shop --json'],
+      load: () => import('./commands/audit.ts'),
+    },
+    {
+      usage: 'enforce <id>',
+      summary: "Show what a rule's check would have stopped, and let it stop calls from now on",
+      options: {
+        '--mode <mode>': 'watch (only count), ask or deny',
+        '--check <check>': 'your own check; or none, to make the rule advice; or auto, to compile it again',
+        '-y, --yes': 'do not ask',
+        ...JSON_OUTPUT,
+      },
+      examples: ['enforce 41', 'enforce 41 --mode deny', 'enforce 41 --check "run: git commit, git push; on: main"'],
+      load: () => import('./commands/enforce.ts'),
+    },
+  ],
   'Single steps': [
     {
       usage: 'extract <session>',

@@ -46,7 +46,8 @@ export function parseCheck(line: string): Check {
   return data;
 }
 
-const listed = (patterns: string[], word: string): string => patterns.map((pattern) => `\`${pattern}\``).join(` ${word} `);
+const listed = (patterns: string[], word: string): string =>
+  patterns.map((pattern) => `\`${pattern}\``).join(` ${word} `);
 const either = (patterns: string[]): string => listed(patterns, 'or');
 
 function filesIn(globs: string[]): string {

@@ -14,7 +14,12 @@ const Command = Pattern.refine(
 ).refine((pattern) => !/[&;<>`"']|\$\(|\s\|\s/.test(pattern), 'Name one command, without quotes or shell operators');
 const Commands = z.array(Command).min(1).max(24);
 const Globs = z
-  .array(Pattern.refine((glob) => !/[{}]/.test(glob), 'List the paths one by one, without braces'))
+  .array(
+    Pattern.refine((glob) => !/[{}]/.test(glob), 'List the paths one by one, without braces').refine(
+      (glob) => !/^!?(?:~|\.\.\/)/.test(glob),
+      'Paths are relative to the project, and within it',
+    ),
+  )
   .min(1)
   .max(24);
 
@@ -49,6 +54,9 @@ export const Guard = z.object({
   author: z.enum(['compiler', 'user', 'model']),
 });
 export type Guard = z.infer<typeof Guard>;
+
+/** The key under which hooks find the lessons whose guards may stop a call. */
+export const ENFORCED = 'guard:enforced';
 
 /** The user's decision about a guard. It keeps the check that they saw, so nothing else is ever enforced in its place. */
 export interface GuardChoice {

@@ -1,3 +1,4 @@
+import type { GuardChoice } from './check.ts';
 import type { Finding } from './finding.ts';
 import type { Scope, Status } from './lesson.ts';
 
@@ -8,6 +9,7 @@ export interface Edit {
   status?: Status;
   /** Lets a held-back remedy be told. */
   approved?: boolean;
+  guard?: GuardChoice;
 }
 
 /** Everything that shapes lessons and is not in a transcript. */
@@ -21,6 +23,8 @@ export type Action =
   | { type: 'inspection'; lesson: number; misfit: string | null }
   /** A model read what the user said at `saidAt` as taking the lesson back. */
   | { type: 'retraction'; lesson: number; session: string; saidAt: string }
+  /** The line that a lesson was read from has left its file, or is back. */
+  | { type: 'withdrawal'; lesson: number; isGone: boolean }
   | { type: 'undo'; lesson: number; entry: number };
 
 export type Entry = Action & { id: number; at: string };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Guard } from './check.ts';
 import { Decision } from './kinds/decision.ts';
 import { Episode } from './kinds/episode.ts';
 import { Gotcha } from './kinds/gotcha.ts';
@@ -71,6 +72,8 @@ export const Lesson = z.object({
   conflicts: z.array(z.number()),
   /** The file that already states it to the agent, which is why it is not injected. */
   source: z.string().optional(),
+  /** Absent for a rule that is only advice, and for every other kind of lesson. */
+  guard: Guard.optional(),
   firstSeen: z.string(),
   lastSeen: z.string(),
   history: z.array(Change),
@@ -82,7 +85,9 @@ export interface Card
   extends Pick<Lesson, 'id' | 'kind' | 'origin' | 'status' | 'scope' | 'text' | 'frequency' | 'pinned' | 'source'> {
   /** Its claim on the briefing's budget, higher first. Zero keeps it out, for prompts and failures to bring in. */
   rank: number;
-  /** The failures that it answers. */
+  /** Only when it is enforced. */
+  guard?: Guard;
+  /** The failures that it answers, or `ENFORCED`. */
   keys: string[];
   /** Words beyond its text that show a prompt or query to be about it. */
   cues: string[];

@@ -2,6 +2,7 @@ import { createLog } from '../home/log.ts';
 import type { Home } from '../home/paths.ts';
 import { openStore } from '../store/store.ts';
 import { Faults } from './faults.ts';
+import { Conducts } from './guards/conduct.ts';
 import { Contexts } from './hooks/contexts.ts';
 import { Learner } from './learning/learner.ts';
 import { liveSettings } from './live-settings.ts';
@@ -13,6 +14,7 @@ import type { Workshop } from './workshop.ts';
 export interface Engine extends Workshop {
   learner: Learner;
   contexts: Contexts;
+  conducts: Conducts;
   /** When it began to run as a daemon. Undefined inside a command. */
   servingSince?: number;
   close(): Promise<void>;
@@ -40,6 +42,7 @@ export function openEngine(home: Home, { asDaemon = false, now = Date.now }: Eng
     ...workshop,
     learner,
     contexts,
+    conducts: new Conducts(),
     servingSince: asDaemon ? now() : undefined,
     async close() {
       await learner.close();

@@ -18,7 +18,7 @@ const MAX_FILES = 200;
 const MAX_IMPORT_DEPTH = 5;
 const MEMORY_INDEX_LINES = 200;
 
-function textOf(path: string): string | undefined {
+export function textOf(path: string): string | undefined {
   const stats = statOf(path);
   try {
     return stats?.isFile() && stats.size <= MAX_FILE_BYTES

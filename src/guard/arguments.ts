@@ -38,6 +38,9 @@ const PRINTERS = new Set(['echo', 'printf']);
 /** For these, `run test` and `test` are one command. */
 const SCRIPT_RUNNERS = new Set(['npm', 'pnpm', 'yarn', 'mise']);
 
+/** Flags that take a value only when it is joined to them, as in `-uno`. */
+const JOINED = new Map([['git commit', ['-u', '-S']]]);
+
 function lettersOf(cluster: string, valued: string[]): { letters: string[]; rest: string } {
   const [, run = ''] = /^-([A-Za-z]*)/.exec(cluster) ?? [];
   const all = run.split('').map((letter) => `-${letter}`);
@@ -50,6 +53,7 @@ export const argumentsOf = once((command: Invoked): Arguments => {
   if (PRINTERS.has(program)) return { flags: [], operands: [], values: [] };
   const args = fromSubcommand(command);
   const valued = VALUED.get(`${program} ${args[0]}`) ?? VALUED.get(program) ?? [];
+  const endsCluster = [...valued, ...(JOINED.get(`${program} ${args[0]}`) ?? [])];
   const found: Arguments = { flags: [], operands: [], values: [] };
   // Only git's own options mean something else before the subcommand than after it.
   if (program !== 'git') found.flags = command.args.slice(0, -args.length).filter((arg) => arg.startsWith('-'));
@@ -65,7 +69,7 @@ export const argumentsOf = once((command: Invoked): Arguments => {
       expects = 'operands';
     } else {
       const isCluster = !arg.startsWith('--') && !NEVER_CLUSTER.has(program);
-      const { letters, rest } = isCluster ? lettersOf(arg, valued) : { letters: [], rest: '' };
+      const { letters, rest } = isCluster ? lettersOf(arg, endsCluster) : { letters: [], rest: '' };
       found.flags.push(arg);
       for (const letter of new Set(letters)) found.flags.push(letter);
       if (!rest && valued.includes(letters.at(-1) ?? arg)) expects = 'value';

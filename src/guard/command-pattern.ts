@@ -68,9 +68,16 @@ function fits(text: string, command: Invoked): boolean {
   );
 }
 
-/** The program that `npx`, `python -m` or `bash script` runs. */
+const invokedFrom = (args: string[], start: number): Invoked => ({
+  program: baseName(args[start] ?? ''),
+  args: args.slice(start + 1),
+});
+
+/** The program that `npx`, `python -m`, `find -exec` or `bash script` runs. */
 const launchedBy = once((command: Invoked): Invoked | undefined => {
   const args = fromSubcommand(command);
+  const executed = command.program === 'find' ? args.findIndex((arg) => /^-exec(?:dir)?$/.test(arg)) + 1 : 0;
+  if (executed > 0) return invokedFrom(args, executed);
   const [launcher = ''] =
     /^(?:npx|pnpx|bunx|uvx|(?:ba|z)?sh|python3? -m|(?:npm|pnpm|yarn|bundle) (?:exec|dlx)|(?:uv|poetry) run)(?= )/.exec(
       `${command.program} ${args[0]} `,
@@ -78,7 +85,7 @@ const launchedBy = once((command: Invoked): Invoked | undefined => {
   // `bash -n script` only reads it.
   if (!launcher || (launcher.endsWith('sh') && args[0]?.startsWith('-'))) return undefined;
   const start = args.findIndex((arg, index) => index >= Number(launcher.includes(' ')) && !arg.startsWith('-'));
-  return start < 0 ? undefined : { program: baseName(args[start] ?? ''), args: args.slice(start + 1) };
+  return start < 0 ? undefined : invokedFrom(args, start);
 });
 
 const JOB_NAMES: Record<Job, (command: NamedCommand) => boolean> = {

@@ -21,7 +21,8 @@ export interface Scene {
 export type Judgement = 'kept' | 'broken' | undefined;
 
 /** A project's own catch-all task, which may well run any job. */
-const CATCH_ALL = /^(?:npm run|(?:pnpm|yarn|bun|mise)(?: run)?|make|just|task|mix) (?:check|ci|verify|validate|pre-?commit|all)$/;
+const CATCH_ALL =
+  /^(?:npm run|(?:pnpm|yarn|bun|mise)(?: run)?|make|just|task|mix) (?:check|ci|verify|validate|pre-?commit|all)$/;
 
 const filesOf = ({ files }: Act, scene: Scene): string[] => files.flatMap((file) => scene.projectPath(file) ?? []);
 

@@ -5,9 +5,11 @@ import { plainWording, wordsLike } from '../core/wording.ts';
 import { sentencesOf } from '../detect/rules/sentences.ts';
 import { namesOf } from './command-pattern.ts';
 
-const MAX_READ_CHARS = 4000;
+export const MAX_READ_CHARS = 4000;
 const MAX_CLAUSE_CHARS = 300;
-const AGAINST = wordsLike(`no, not, never, stop, avoid, without, instead of, rather than, why, undo, revert, \\w{2,6}n'?t`);
+const AGAINST = wordsLike(
+  `no, not, never, stop, avoid, without, instead of, rather than, why, undo, revert, \\w{2,6}n'?t`,
+);
 const WAIVES = wordsLike(`skip\\w{0,4}, without, no need, don'?t (?:bother|need|run), do not run`);
 
 /** The words of which a person would use one to speak of what a check forbids. */
@@ -20,7 +22,9 @@ function subjectsOf({ run = [], edit = [], write, after }: Check): string[] {
 
 function names(clause: string, subject: string): boolean {
   const at = clause.indexOf(subject);
-  return at >= 0 && !/\w/.test(clause[at - 1] ?? '') && /^(?:s|e?d|t?ing)?\b|^\W|^$/.test(clause.slice(at + subject.length));
+  return (
+    at >= 0 && !/\w/.test(clause[at - 1] ?? '') && /^(?:s|e?d|t?ing)?\b|^\W|^$/.test(clause.slice(at + subject.length))
+  );
 }
 
 function clausesAbout(check: Check, message: string): string[] {
@@ -36,7 +40,8 @@ function clausesAbout(check: Check, message: string): string[] {
     });
 }
 
-const isForBreaking = ({ after }: Check, clause: string): boolean => (after ? WAIVES.test(clause) : !AGAINST.test(clause));
+const isForBreaking = ({ after }: Check, clause: string): boolean =>
+  after ? WAIVES.test(clause) : !AGAINST.test(clause);
 
 /** The words in which a message asks for the very thing that a check forbids. */
 export const requestIn = (check: Check, message: string): string | undefined =>

@@ -3,7 +3,9 @@ import type { Delivery } from '../core/delivery.ts';
 import { pathWithin } from '../core/paths.ts';
 import type { Call, Session } from '../core/session.ts';
 import { isShellTool } from '../core/tools.ts';
+import { commandsOf } from '../detect/work/commands.ts';
 import { projectPath } from '../detect/work/edits.ts';
+import { matchesCommand } from './command-pattern.ts';
 import { changesFiles, judge, type Scene } from './judge.ts';
 import { objectionIn, requestIn } from './mentions.ts';
 
@@ -21,6 +23,8 @@ export interface Chance {
   wasStopped: boolean;
   reaction?: 'objected' | 'asked';
   quote?: string;
+  /** The part of a line that the check names. */
+  command?: string;
 }
 
 /** A call with the user's words before and after its turn. */
@@ -84,13 +88,16 @@ function breachOf(played: Played, check: Check, wasStopped: boolean): Chance {
   if (wasStopped) outcome = didRun ? 'overridden' : 'blocked';
   else if (call.result?.outcome === 'blocked') outcome = 'blocked';
   else if (reaction.reaction === 'asked') outcome = 'overridden';
-  return { call, outcome, wasStopped, ...reaction };
+  const named = commandsOf(call).find((command) => check.run?.some((pattern) => matchesCommand(pattern, command)));
+  return { call, outcome, wasStopped, command: named?.words.join(' '), ...reaction };
 }
 
 /** Plays a session once, to be held against any number of checks. `deliveries` are those to the session. */
 export function replay(session: Session, deliveries: Delivery[]): (watched: Watched) => Chance[] {
   const calls = play(session);
-  const stops = new Map(deliveries.filter(({ hook }) => hook === 'PreToolUse').map((stop) => [stop.callId, stop.lessons]));
+  const stops = new Map(
+    deliveries.filter(({ hook }) => hook === 'PreToolUse').map((stop) => [stop.callId, stop.lessons]),
+  );
   return ({ ids, check }) =>
     calls.flatMap((played): Chance | [] => {
       const { call, scene } = played;

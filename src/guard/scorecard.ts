@@ -1,6 +1,11 @@
 import type { Mode, Scorecard, Tally } from '../core/check.ts';
 import { sumOf } from '../core/collections.ts';
-import type { Chance } from './replay.ts';
+import type { Chance, Watched } from './replay.ts';
+
+/** A rule to score, with the time that divides before from after. */
+export interface Scored extends Watched {
+  since: string;
+}
 
 /** How one session went for one rule. It holds no text, so that `forget` has nothing to erase from it. */
 export interface SessionScore {
@@ -21,14 +26,22 @@ const countOf = (chances: Chance[], wanted: Chance['outcome']): number =>
   chances.filter(({ outcome }) => outcome === wanted).length;
 
 const tallyOf = (count: (outcome: Chance['outcome']) => number): Tally => {
-  const counts = { kept: count('kept'), broken: count('broken'), blocked: count('blocked'), overridden: count('overridden') };
+  const counts = {
+    kept: count('kept'),
+    broken: count('broken'),
+    blocked: count('blocked'),
+    overridden: count('overridden'),
+  };
   return { chances: sumOf(Object.values(counts), Number), ...counts };
 };
 
 /** Null for a session in which the rule had no occasion. */
 export function scoreOf(chances: Chance[], since: string): SessionScore | null {
   if (chances.length === 0) return null;
-  const [before, after] = [chances.filter(({ call }) => call.at < since), chances.filter(({ call }) => call.at >= since)];
+  const [before, after] = [
+    chances.filter(({ call }) => call.at < since),
+    chances.filter(({ call }) => call.at >= since),
+  ];
   const stopped = chances.filter(({ wasStopped }) => wasStopped);
   return {
     before: tallyOf((outcome) => countOf(before, outcome)),
@@ -43,7 +56,9 @@ export function scoreOf(chances: Chance[], since: string): SessionScore | null {
 /** `stops` is how many calls the guard has stopped in all. Those that no transcript shows yet count as blocked. */
 export function scorecardOf(scores: SessionScore[], since: string, stops: number): Scorecard {
   const unseen = Math.max(0, stops - sumOf(scores, (score) => score.stops));
-  const after = tallyOf((outcome) => sumOf(scores, (score) => score.after[outcome]) + (outcome === 'blocked' ? unseen : 0));
+  const after = tallyOf(
+    (outcome) => sumOf(scores, (score) => score.after[outcome]) + (outcome === 'blocked' ? unseen : 0),
+  );
   const breaches = scores.flatMap(({ lastBroken }) => lastBroken ?? []);
   return {
     since,

@@ -10,13 +10,20 @@ const MAX_BLOCK_CHARS = 4000;
 const ITEM = /^\s*(?:[-*+]|\d{1,3}[.)]) +(?:\[[ x]\] )?/;
 const HEADING = /^#{1,6} /;
 
-const ORDER = openingWith(`use, prefer, avoid, keep, run, follow, ensure, make sure, write, add, put, ask, check, no, only
+const ORDER =
+  openingWith(`use, prefer, avoid, keep, run, follow, ensure, make sure, write, add, put, ask, check, no, only
   stop, treat, update, include, remove, delete, commit, name, place, create, before, do`);
 const OBLIGATION = wordsLike(`never, always, must, should, shouldn't, do not, don't, forbidden, not allowed`);
 /** A heading or lead-in that makes bans of the items under it, and one that limits them. */
-const BANS = /^\W*(?:(?:you )?(?:must |should )?(?:never|do not|don'?ts?|not|avoid)(?: do(?: this| these| the following)?)?|forbidden(?: \w+)?|prohibited(?: \w+)?|what not to do|things to avoid|anti-?patterns|common mistakes|bad|wrong)\W*$/i;
+const BANS =
+  /^\W*(?:(?:you )?(?:must |should )?(?:never|do not|don'?ts?|not|avoid)(?: do(?: this| these| the following)?)?|forbidden(?: \w+)?|prohibited(?: \w+)?|what not to do|things to avoid|anti-?patterns|common mistakes|bad|wrong)\W*$/i;
 const CONDITION = openingWith('when, whenever, if, unless, while, during, for, in, on, before, after');
-const EXCEPTION = openingWith('unless, except, exceptions?, but, only, however, the only exception, it is (?:fine|ok)');
+const PART =
+  /^(?:front-?end|back-?end|mobile|ios|android|website|server|client|release[sd]?|releasing|deploy\w*|`?[\w./-]+\/`?)(?: \w+)?:?$/i;
+const limits = (lead: string): boolean => CONDITION.test(lead) || PART.test(lead);
+const EXCEPTION =
+  wordsLike(`^unless, ^except(?:ions?)?, ^but, ^however, ^only (?:if|when|on|for|after), (?:only|one) exception
+  (?:is|are|'s) (?:fine|ok|okay|allowed|acceptable)`);
 
 /** The lines that speak to the agent: not code, comments, front matter, or the block that we wrote ourselves. */
 function proseOf(markdown: string): string[] {
@@ -40,14 +47,25 @@ function blocksOf(lines: string[]): string[] {
   const blocks: string[] = [];
   for (const [index, line] of lines.entries()) {
     const before = lines[index - 1]?.trim() ?? '';
-    const goesOn = before && !HEADING.test(before) && !ITEM.test(line) && !HEADING.test(line) && !/^[A-Z*❌✅]/u.test(line);
-    if (line.trim()) blocks.push(goesOn ? `${blocks.pop()} ${line.trim()}`.slice(0, MAX_BLOCK_CHARS) : line.slice(0, MAX_BLOCK_CHARS));
+    const item = line.replace(ITEM, '');
+    // An exception under a rule is part of the rule.
+    if (/^\s{2}/.test(line) && ITEM.test(line) && EXCEPTION.test(item) && before) {
+      blocks.push(`${blocks.pop()}; ${item}`.slice(0, MAX_BLOCK_CHARS));
+      continue;
+    }
+    const goesOn =
+      before && !HEADING.test(before) && !ITEM.test(line) && !HEADING.test(line) && !/^[A-Z*❌✅]/u.test(line);
+    if (line.trim())
+      blocks.push(goesOn ? `${blocks.pop()} ${line.trim()}`.slice(0, MAX_BLOCK_CHARS) : line.slice(0, MAX_BLOCK_CHARS));
   }
   return blocks;
 }
 
 function wordsOf(block: string): string {
-  const unlinked = block.replace(ITEM, '').replace(HEADING, '').replace(/\[([^[\]]{1,200})\]\([^()]{1,300}\)/g, '$1');
+  const unlinked = block
+    .replace(ITEM, '')
+    .replace(HEADING, '')
+    .replace(/\[([^[\]]{1,200})\]\([^()]{1,300}\)/g, '$1');
   return oneLine(plainWording(unlinked.replace(/(?<![\w/*`])\*\*(?![/*])|(?<![/*])\*\*(?![\w/*`])/g, '')));
 }
 
@@ -60,13 +78,13 @@ function statementsIn(text: string): string[] {
   return statements;
 }
 
-/** An item as it reads under its heading or lead-in. */
-function inContext(statement: string, lead: string): string {
-  const bare = statement.replace(/^(?:❌|🚫|✅) ?/u, '');
-  const isBan = /^(?:❌|🚫)/u.test(statement) || (BANS.test(lead) && !statement.startsWith('✅'));
-  const lowered = bare.replace(/^[A-Z](?=[a-z ])/, (letter) => letter.toLowerCase());
-  if (isBan && !/^(?:never|do not|don'?t|no|avoid)\b/i.test(bare)) return `Never ${lowered}`;
-  return CONDITION.test(lead) ? `${lead.replace(/:$/, '')}: ${lowered}` : bare;
+const lowered = (text: string): string => text.replace(/^[A-Z](?=[a-z ])/, (letter) => letter.toLowerCase());
+
+/** An item that only its cross, or the list that it is in, marks as a ban. */
+function spelledOut(statement: string, isAmongBans: boolean): string {
+  const bare = statement.replace(/^(?:❌|🚫|✅)\uFE0F? ?/u, '');
+  const isBan = /^(?:❌|🚫)/u.test(statement) || (isAmongBans && !statement.startsWith('✅'));
+  return isBan && !/\b(?:never|not|don'?t|no|avoid|instead)\b/i.test(masked(bare)) ? `Never ${lowered(bare)}` : bare;
 }
 
 function isRule(statement: string): boolean {
@@ -81,27 +99,37 @@ function pathsOf(markdown: string): string {
   const frontMatter = markdown.startsWith('---\n') ? markdown.slice(0, Math.max(0, markdown.indexOf('\n---'))) : '';
   const [, listed = ''] = /^paths:(.*(?:\n[ \t]*- .*)*)/m.exec(frontMatter) ?? [];
   const globs = listed.split(/\n[ \t]*- |, /).map((glob) => glob.replace(/["'[\]\s]/g, ''));
-  return globs.filter(Boolean).map((glob) => `\`${glob}\``).join(' or ');
+  return globs
+    .filter(Boolean)
+    .map((glob) => `\`${glob}\``)
+    .join(' or ');
 }
 
 /** The rules in a file of instructions, each as one line that can be understood without the file. */
 export function rulesStatedIn(markdown: string): string[] {
   const paths = pathsOf(markdown);
   const rules: string[] = [];
-  let [heading, leadIn, parent] = ['', '', ''];
+  const headings: string[] = [];
+  let [leadIn, parent] = ['', ''];
   for (const block of blocksOf(proseOf(markdown))) {
     const text = wordsOf(block);
     const isNested = ITEM.test(block) && /^\s{2}/.test(block);
     if (HEADING.test(block)) {
-      [heading, leadIn, parent] = [text, '', ''];
+      headings.length = block.indexOf(' ') - 1;
+      headings.push(text);
+      [leadIn, parent] = ['', ''];
       continue;
     }
     if (!ITEM.test(block)) leadIn = '';
-    const lead = [isNested ? parent : '', leadIn, heading].find((each) => BANS.test(each) || CONDITION.test(each)) ?? '';
+    // The document's own title limits nothing.
+    const leads = [isNested ? parent : '', leadIn, ...headings.slice(1).toReversed()].filter(Boolean);
+    const scope = paths ? `In ${paths}` : leads.find(limits);
+    const listsBans = ITEM.test(block) && BANS.test(leads[0] ?? headings[0] ?? '');
     // Only an item's first sentence completes "Never:". The rest explain it.
-    const isCompleting = (index: number): boolean => !BANS.test(lead) || (index === 0 && ITEM.test(block));
-    const statements = statementsIn(text).map((each, index) => inContext(each, isCompleting(index) ? lead : ''));
-    rules.push(...statements.filter(isRule).map((rule) => (paths ? inContext(rule, `In ${paths}`) : rule)));
+    const stated = statementsIn(text)
+      .map((each, index) => spelledOut(each, listsBans && index === 0))
+      .filter(isRule);
+    rules.push(...stated.map((rule) => (scope ? `${scope.replace(/:$/, '')}: ${lowered(rule)}` : rule)));
 
     const opens = text.endsWith(':') ? (sentencesOf(text).at(-1) ?? '') : '';
     if (!ITEM.test(block)) leadIn = opens;

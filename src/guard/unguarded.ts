@@ -18,14 +18,16 @@ const SAME_JOB = [
 
 /** Other routes to what a git or gh command does: commands, and the names of MCP tools. */
 const OTHER_ROUTES: Record<string, RegExp> = {
-  'git commit': /^(?:gt (?:create|modify)|jj (?:commit|describe))$|^mcp__.*(?:git_commit|create_commit|push_files|create_or_update_file)/,
+  'git commit':
+    /^(?:gt (?:create|modify)|jj (?:commit|describe))$|^mcp__.*(?:git_commit|create_commit|push_files|create_or_update_file)/,
   'git push': /^(?:gt submit|jj git)$|^mcp__.*(?:git_push|push_files)/,
   'git add': /^mcp__.*git_add/,
   'gh pr create': /^(?:gt submit|glab mr create|hub pull-request)$|^mcp__.*create_(?:pull|merge)_request$/,
   'gh pr merge': /^(?:gt merge|glab mr merge)$|^mcp__.*merge_pull_request/,
 };
 const MCP_SHELL = /^mcp__.*__\w{0,30}(?:bash|shell|terminal|(?:run|execute)_command|start_process)/i;
-const MCP_EDITOR = /^mcp__.*__\w{0,30}(?:(?:write|edit|create|update)_(?:text_)?file|replace_\w|insert_\w|(?:edit|write)$)/i;
+const MCP_EDITOR =
+  /^mcp__.*__\w{0,30}(?:(?:write|edit|create|update)_(?:text_)?file|replace_\w|insert_\w|(?:edit|write)$)/i;
 
 function otherCommands({ run = [], instead }: Check, call: Call): string[] {
   const heads = run.map(headOf);
@@ -35,9 +37,11 @@ function otherCommands({ run = [], instead }: Check, call: Call): string[] {
   const commands = commandsOf(call).filter((command) => !run.some((pattern) => matchesCommand(pattern, command)));
   return [
     ...commands.map(({ program }) => program).filter((program) => rivals.includes(program) && !named.includes(program)),
-    ...[call.tool, ...commands.map(({ program, args }) => `${program} ${args[0]}`), ...commands.map(({ name }) => name)].filter(
-      (name) => routes.some((route) => route.test(name)),
-    ),
+    ...[
+      call.tool,
+      ...commands.map(({ program, args }) => `${program} ${args[0]}`),
+      ...commands.map(({ name }) => name),
+    ].filter((name) => routes.some((route) => route.test(name))),
   ];
 }
 

@@ -6,6 +6,7 @@ import type { Settings } from '../core/settings.ts';
 import { compareText } from '../core/text.ts';
 import { consolidate } from './consolidate.ts';
 import type { PastSession } from './draft.ts';
+import { judgeByChecks, type ScoreLookup } from './guards.ts';
 import { type Identified, identify } from './identity.ts';
 import { type FoldedLesson, lessonOf } from './lesson.ts';
 import { type Moment, standingOf } from './lifecycle.ts';
@@ -20,6 +21,7 @@ export interface Past {
   /** Oldest first. */
   sessions: PastSession[];
   tried: TrialLookup;
+  scores: ScoreLookup;
   /** The entries about lessons, oldest first. */
   journal: Entry[];
   promptMatches: { lesson: number; at: string }[];
@@ -90,6 +92,7 @@ export function fold(past: Past): Fold {
 
   const momentsOf = momentsFrom(past, identified, undone);
   const contenders = identified.map((lesson) => ({ ...lesson, moments: momentsOf(lesson) }));
+  judgeByChecks(contenders, sessions, past.scores);
   const conflicts = settleConflicts(contenders);
 
   const interactive = sessions.filter(({ headless }) => !headless);

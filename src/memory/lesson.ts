@@ -1,3 +1,4 @@
+import { ENFORCED } from '../core/check.ts';
 import { byFrequency, lastOf, unique, uniqueBy } from '../core/collections.ts';
 import { domainOf } from '../core/domain.ts';
 import type { Finding } from '../core/finding.ts';
@@ -5,6 +6,7 @@ import type { Action } from '../core/journal.ts';
 import { type Card, type Detail, type Lesson, MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip, oneLine } from '../core/text.ts';
 import type { Draft } from './draft.ts';
+import { guardOf } from './guards.ts';
 import type { Identified } from './identity.ts';
 import type { Standing } from './lifecycle.ts';
 import { occasionOf } from './moments.ts';
@@ -70,6 +72,9 @@ export function lessonOf(
   const idleDays = Math.max(0, Math.floor((Date.parse(latestAt) - Date.parse(lastEvidence.at)) / DAY_MS) || 0);
   const [files, commands] = [commonest((finding) => finding.files), commonest((finding) => finding.commands)];
 
+  const guard = guardOf(draft, edits);
+  const enforced = guard?.mode === 'watch' ? undefined : guard;
+
   const shared = {
     id,
     kind: draft.detail.kind,
@@ -98,6 +103,7 @@ export function lessonOf(
     links: [],
     conflicts: [],
     source: findings[0].source,
+    guard,
     firstSeen: findings[0].evidence.at,
     lastSeen: lastEvidence.at,
     history,
@@ -105,7 +111,8 @@ export function lessonOf(
   const card: Card = {
     ...shared,
     rank: rounded(rankOf(draft, standing)),
-    keys: draft.keys ?? [],
+    guard: enforced,
+    keys: enforced ? [ENFORCED] : (draft.keys ?? []),
     cues: commonest((finding) => finding.cues),
     lastSession: lastEvidence.session,
     source: lesson.source,

@@ -10,7 +10,7 @@ import { type Verdict, weightOf } from './verdicts.ts';
 export type Moment = { at: string } & (
   | { type: 'evidence'; findings: [Finding, ...Finding[]]; overLimit: boolean }
   | { type: 'verdict'; verdict: Verdict }
-  | { type: 'entry'; entry: EntryOf<'edit' | 'inspection' | 'split'>; undoneAt?: string }
+  | { type: 'entry'; entry: EntryOf<'edit' | 'inspection' | 'withdrawal' | 'split'>; undoneAt?: string }
   | { type: 'reversal'; by: number }
   | { type: 'retraction'; session: string }
   | { type: 'match' }
@@ -37,13 +37,14 @@ const MOMENT_ORDER = ['evidence', 'verdict', 'match', 'entry', 'reversal', 'retr
 const isDemanded = ({ origin, confidence, evidence }: Finding): boolean =>
   origin === 'user' && (confidence >= 1 || evidence.session === null);
 
-function describeEdit({ text, pinned, scope, status, approved }: Edit): string {
+function describeEdit({ text, pinned, scope, status, approved, guard }: Edit): string {
   const changes = [
     text !== undefined && `reworded it as "${clip(text, 80)}"`,
     pinned !== undefined && (pinned ? 'pinned it' : 'unpinned it'),
     scope && (scope === 'global' ? 'made it global' : 'limited it to its project'),
     status && `made it ${status}`,
     approved !== undefined && (approved ? 'approved its remedy' : 'held its remedy back'),
+    guard && (guard.check === null ? 'made it advice' : `set its guard to ${guard.mode}`),
   ];
   return `You ${changes.filter(Boolean).join(', ')}`;
 }
@@ -199,6 +200,10 @@ class Life {
       this.#beInspected(at, entry.misfit);
       return;
     }
+    if (entry.type === 'withdrawal') {
+      this.#beWithdrawn(at, entry.isGone);
+      return;
+    }
     const reason = entry.type === 'edit' ? describeEdit(entry.edit) : 'You split a merged lesson off';
     if (undoneAt) {
       this.#log(at, 'NOOP', `${reason}, and undid that on ${undoneAt.slice(0, 10)}`);
@@ -206,6 +211,7 @@ class Life {
     }
     const status = entry.type === 'edit' ? entry.edit.status : undefined;
     if (entry.type === 'edit') Object.assign(this.standing.edits, entry.edit);
+    if (entry.type === 'edit' && entry.edit.guard && entry.edit.guard.mode !== 'watch') this.#isUsersOwn = true;
     if (status) {
       this.standing.status = status;
       this.standing.failuresInARow = 0;
@@ -216,6 +222,15 @@ class Life {
     }
     this.standing.undo = { type: 'undo', lesson: this.#id, entry: entry.id };
     this.#log(at, status && !isInUse(status) && status !== 'candidate' ? 'DELETE' : 'UPDATE', reason);
+  }
+
+  #beWithdrawn(at: string, isGone: boolean): void {
+    const { standing } = this;
+    if (isGone && isInUse(standing.status)) this.#become('superseded', at, 'Ended: its file no longer states it');
+    else if (!isGone && standing.status === 'superseded') this.#become('active', at, 'Its file states it again');
+    else return;
+    // Only the file can take this back.
+    standing.undo = null;
   }
 
   #beInspected(at: string, misfit: string | null): void {

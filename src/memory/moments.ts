@@ -44,7 +44,10 @@ export function retractionMoments(entries: Entry[]): Moment[] {
 
 export function entryMoments(entries: Entry[], undone: Map<number, string>, learnedAt: string): Moment[] {
   return entries
-    .filter((entry) => entry.type === 'edit' || entry.type === 'inspection' || entry.type === 'split')
+    .filter(
+      (entry) =>
+        entry.type === 'edit' || entry.type === 'inspection' || entry.type === 'withdrawal' || entry.type === 'split',
+    )
     .sort((a, b) => a.id - b.id)
     .map((entry) => ({
       type: 'entry',

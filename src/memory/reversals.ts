@@ -7,6 +7,7 @@ import type { Moment } from './lifecycle.ts';
 /** A lesson with what has happened to it so far. */
 export interface Contender {
   id: number;
+  aliases: number[];
   draft: Draft;
   moments: Moment[];
 }

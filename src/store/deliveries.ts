@@ -39,6 +39,11 @@ export class Deliveries {
     );
   }
 
+  /** A lesson's id for each time that its guard stopped a call. */
+  stoppedBy(): number[] {
+    return this.#sql.column(`SELECT value FROM deliveries, json_each(lessons) WHERE hook = 'PreToolUse'`);
+  }
+
   /** When each lesson matched a prompt, oldest first. */
   promptMatches(): { lesson: number; at: string }[] {
     return this.#sql.rows(

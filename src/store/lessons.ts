@@ -108,6 +108,21 @@ export class Lessons {
     );
   }
 
+  /** The ids of the rules in use that have a guard. */
+  guardedIn(project: string): number[] {
+    return this.#sql.column(
+      `SELECT id FROM lessons WHERE ${MATCHES_FILTER} AND body -> '$.guard' IS NOT NULL ORDER BY id`,
+      filterValues({ project, statuses: ['active', 'dormant'], kind: 'semantic' }),
+    );
+  }
+
+  /** The lessons that were read from instruction files, whatever their status. */
+  fromFiles(): Lesson[] {
+    return this.#sql.documents(
+      `SELECT body FROM lessons WHERE id IN (SELECT id FROM lessons WHERE origin = 'imported') AND card -> '$.source' IS NOT NULL`,
+    );
+  }
+
   counts(): LessonCount[] {
     return this.#sql.rows('SELECT kind, origin, status, count(*) AS count FROM lessons GROUP BY status, kind, origin');
   }

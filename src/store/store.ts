@@ -14,6 +14,7 @@ import { Lifetimes } from './lifetimes.ts';
 import { Meta } from './meta.ts';
 import { migrate } from './migrate.ts';
 import { Reported } from './reported.ts';
+import { Scores } from './scores.ts';
 import { Search } from './search.ts';
 import { Sessions } from './sessions.ts';
 import { createSql, type Sql } from './sql.ts';
@@ -32,6 +33,7 @@ const SUBJECTS = {
   lifetimes: Lifetimes,
   meta: Meta,
   reported: Reported,
+  scores: Scores,
   search: Search,
   sessions: Sessions,
 } satisfies Record<string, new (sql: Sql) => unknown>;

@@ -1,4 +1,14 @@
 import type { TraceEvent } from '../core/event.ts';
+import { isOneOff } from '../core/statement.ts';
+
+const MAX_ORDER_CHARS = 200;
+const MAX_ORDERS = 3;
+
+/** Without a one-off order, the call that obeyed it would later count as breaking a rule. */
+function exceptionsIn(message: string): string {
+  const sentences = message.split(/(?<=[.!?]) |\n/).filter(({ length }) => length <= MAX_ORDER_CHARS);
+  return sentences.filter(isOneOff).slice(0, MAX_ORDERS).join('\n');
+}
 
 /** What an old event keeps: enough to count messages and to backtest a guard. Undefined for nothing but its id. */
 export function thinned(event: TraceEvent): TraceEvent | undefined {
@@ -8,7 +18,7 @@ export function thinned(event: TraceEvent): TraceEvent | undefined {
     case 'result':
       return { ...event, output: '' };
     case 'words':
-      return event.via === 'prompt' ? { ...event, text: '' } : undefined;
+      return event.via === 'prompt' ? { ...event, text: exceptionsIn(event.text) } : undefined;
     case 'scripted':
     case 'interrupt':
       return event;

@@ -1,8 +1,10 @@
+import type { GuardReport } from '../../core/api/guards.ts';
 import type { Lesson } from '../../core/lesson.ts';
 import { changesOf, KIND_NAMES, ORIGIN_NAMES, particularsOf, whenOf, whereOf } from '../../core/lesson-words.ts';
 import { countOf, dayOf } from '../../core/text.ts';
 import { type Invocation, lessonId, report } from '../command.ts';
-import { bold, cyan, dim, fields, wrap } from '../terminal.ts';
+import { bold, cyan, dim, fields, section, wrap } from '../terminal.ts';
+import { guardRows } from '../views/guard.ts';
 
 const MAX_LISTED = 12;
 
@@ -13,7 +15,7 @@ function abridged(lines: string[]): string[] {
   return [...lines.slice(0, half), dim(`  … ${lines.length - MAX_LISTED} more, with --json`), ...lines.slice(-half)];
 }
 
-function lessonLines(lesson: Lesson): string[] {
+function lessonLines(lesson: Lesson, guard: GuardReport | null): string[] {
   const { id, kind, origin, status, pinned, verified, uses, successes, detail, evidence, snippet } = lesson;
   const ids = (list: number[]): string => list.map((each) => `#${each}`).join(', ');
   return [
@@ -37,12 +39,14 @@ function lessonLines(lesson: Lesson): string[] {
           detail.heldBack &&
           `${detail.heldBack} (\`saidonce edit ${id} --approve\` lets it be told)`,
       ],
+      ['Check', kind === 'semantic' && !guard && 'none: it is advice'],
       ['Files', lesson.files.join(', ')],
       ['Stated in', lesson.source],
       ['Conflicts', ids(lesson.conflicts)],
       ['Related', ids(lesson.links)],
       ['Was also', ids(lesson.aliases)],
     ]),
+    ...section('Guard', guard ? fields(guardRows(guard), '  ') : []),
     ...(snippet ? ['', bold('Snippet'), ...snippet.split('\n').map((line) => `  ${line}`)] : []),
     '',
     bold('Evidence'),
@@ -58,5 +62,8 @@ function lessonLines(lesson: Lesson): string[] {
 }
 
 export async function run(invocation: Invocation): Promise<void> {
-  report(invocation, await invocation.api('GET /v1/lessons/:id', { id: lessonId(invocation.args[0]) }), lessonLines);
+  const id = lessonId(invocation.args[0]);
+  const lesson = await invocation.api('GET /v1/lessons/:id', { id });
+  const { guard } = lesson.guard ? await invocation.api('GET /v1/guards/:id', { id }) : { guard: null };
+  report(invocation, { ...lesson, guard: guard ?? undefined }, () => lessonLines(lesson, guard));
 }

@@ -46,7 +46,7 @@ export const Backtest = z.object({
 });
 export type Backtest = z.infer<typeof Backtest>;
 
-const Wording = z.object({ id: z.number().nullable(), text: z.string(), source: z.string().optional() });
+const Wording = z.object({ id: z.number(), text: z.string(), source: z.string().optional() });
 export type Wording = z.infer<typeof Wording>;
 
 export const Audit = z.object({

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { browseEndpoints } from './browse.ts';
 import { daemonEndpoints } from './daemon.ts';
 import { fileEndpoints } from './files.ts';
+import { guardEndpoints } from './guards.ts';
 import { lessonEndpoints } from './lessons.ts';
 import { modelEndpoints } from './model.ts';
 import { reportEndpoints } from './reports.ts';
@@ -12,6 +13,7 @@ import { transferEndpoints } from './transfer.ts';
 export const ENDPOINTS = {
   ...daemonEndpoints,
   ...fileEndpoints,
+  ...guardEndpoints,
   ...lessonEndpoints,
   ...modelEndpoints,
   ...browseEndpoints,

@@ -6,6 +6,7 @@ import { noticePath } from '../notice.ts';
 import { audienceIn } from './audience.ts';
 import { briefingFor } from './briefing.ts';
 import { answerResult } from './failure.ts';
+import { followConduct, guardCall } from './guard.ts';
 import { answerPrompt } from './prompt.ts';
 
 /** The client writes a turn's last lines about a tenth of a second after its Stop hook. */
@@ -34,6 +35,8 @@ function reply(engine: Engine, payload: HookPayload, isHeadless: boolean): HookR
   const context = engine.contexts.of(payload, fresh);
   const audience = audienceIn(engine, context.folder);
   if (!audience) return {};
+  if (hook === 'PreToolUse') return guardCall(engine, audience, context, payload);
+  followConduct(engine, audience, payload);
 
   let message: Message = NOTHING;
   if (isStart) message = briefingFor(engine, audience, context, hook === 'SessionStart' && !isHeadless);

@@ -15,7 +15,7 @@ const ShellResponse = z
   .catch({ stdout: '', stderr: '' });
 
 /** The call as the transcript will show it, so that hooks and detectors see one and the same thing. */
-function callOf(payload: HookPayload): FinishedCall {
+export function callOf(payload: HookPayload): FinishedCall {
   const tool = payload.tool_name ?? '';
   const isError = payload.hook_event_name === 'PostToolUseFailure';
   const { stdout, stderr } = ShellResponse.parse(payload.tool_response ?? {});

@@ -15,6 +15,7 @@ function keep(workshop: Workshop, { record, findings, trials, terms, kinship }: 
   if (!folders.find(record.folder)) projects.notice(record.folder);
   const number = sessions.save(record);
   sessions.saveTrials(number, trials);
+  store.scores.drop(record.id);
   store.search.indexSession(number, terms);
 
   const project = folders.find(record.folder)?.project ?? null;

@@ -22,7 +22,7 @@ export async function inTurns<Item>(
 /** The job ends last, so a crash in between only means that the same fold is made again. */
 async function foldProject(workshop: Workshop, project: string): Promise<boolean> {
   const { store } = workshop;
-  const { changed, removed, anchors, lastId } = await workshop.tasks.run('refold', {
+  const { changed, removed, anchors, lastId, sheets } = await workshop.tasks.run('refold', {
     project,
     settings: workshop.settings(),
   });
@@ -32,6 +32,7 @@ async function foldProject(workshop: Workshop, project: string): Promise<boolean
     store.lessons.remove(id);
     store.search.removeLesson(id);
   });
+  await inTurns(store, sheets, (sheet) => store.scores.save(sheet));
   const now = isoNow(workshop);
   await inTurns(store, changed, (row) => {
     store.lessons.save(row, now);

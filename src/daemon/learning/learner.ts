@@ -3,6 +3,8 @@ import PQueue from 'p-queue';
 import { sumOf } from '../../core/collections.ts';
 import { messageOf, Problem } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
+import { withdrawalsDue } from '../guards/sources.ts';
+import { record } from '../lessons/journal.ts';
 import { changedTranscripts } from '../scan.ts';
 import { quietSince, type Workshop } from '../workshop.ts';
 import { archiveOld } from './archiving.ts';
@@ -201,5 +203,9 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     for (const project of projectsToInspect) await inspectProject(this.#workshop, project);
     await this.#fold(this.#workshop.now());
     await archiveOld(this.#workshop);
+    const withdrawals = withdrawalsDue(this.#workshop);
+    if (withdrawals.length === 0) return;
+    record(this.#workshop, ...withdrawals);
+    await this.#fold(this.#workshop.now());
   }
 }

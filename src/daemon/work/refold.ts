@@ -5,8 +5,10 @@ import type { Settings } from '../../core/settings.ts';
 import { fold } from '../../memory/fold.ts';
 import { lessonTerms } from '../../recall/index-terms.ts';
 import type { LessonRow } from '../../store/lessons.ts';
+import type { ScoreSheet } from '../../store/scores.ts';
 import type { SearchTerms } from '../../store/search.ts';
 import type { Store } from '../../store/store.ts';
+import { Scorer } from '../guards/scores.ts';
 
 /** How the stored lessons of one project differ from those that its past now gives. */
 export interface Refold {
@@ -14,6 +16,7 @@ export interface Refold {
   removed: number[];
   anchors: [string, number][];
   lastId: number;
+  sheets: ScoreSheet[];
 }
 
 export function refold(store: Store, { project, settings }: { project: string; settings: Settings }): Refold {
@@ -30,6 +33,7 @@ export function refold(store: Store, { project, settings }: { project: string; s
     return (folder ? store.folders.find(folder)?.project : projectOfSession.get(evidence.session ?? '')) ?? null;
   }
 
+  const scorer = new Scorer(store);
   const { lessons, anchors, lastId } = fold({
     findings: [
       ...store.sessions.findings(project, scope),
@@ -37,6 +41,7 @@ export function refold(store: Store, { project, settings }: { project: string; s
     ],
     sessions,
     tried: (signature) => store.sessions.tried(signature),
+    scores: (rules) => scorer.score(project, rules),
     journal: store.journal.aboutLessons(),
     promptMatches: store.deliveries.promptMatches(),
     anchoredId: (anchor) => store.anchors.lessonOf(anchor, project),
@@ -68,5 +73,5 @@ export function refold(store: Store, { project, settings }: { project: string; s
       terms: lessonTerms(lesson, card),
     };
   });
-  return { changed, removed: [...stored.keys()], anchors, lastId };
+  return { changed, removed: [...stored.keys()], anchors, lastId, sheets: scorer.fresh };
 }

@@ -3,6 +3,7 @@ import { archive } from './archive.ts';
 import { brain } from './brain.ts';
 import { browse } from './browse.ts';
 import { extract } from './extract.ts';
+import { backtest, breaches, guardReports } from './guards.ts';
 import { inspect } from './inspect.ts';
 import { news } from './news.ts';
 import { read } from './read.ts';
@@ -15,6 +16,9 @@ const TASKS = {
   inspect,
   sweep,
   archive,
+  backtest,
+  breaches,
+  guardReports,
   brain,
   browse,
   news,

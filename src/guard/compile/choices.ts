@@ -60,8 +60,12 @@ export const CHOICES: Form[] = [
   form(`(?:${USE} )?(.+?)${NOT} (.+?)(?: (?:for|to|as) (.+))?`, choiceOf),
   form(`(.+?) (?:with|using|via) (.+?)${NOT} (.+)`, (job, wanted, refused) => choiceOf(wanted, refused, job)),
   form(`${USE} (.+?)${NOT} (.+?)(?: in (.+))?`, codeChoiceOf),
-  form('(.+?) (?:should|must) .+ (?:rather than use|instead of using) (.+)', (place, refused) => neverWritten(refused, place)),
+  form('(.+?) (?:should|must) .+ (?:rather than use|instead of using) (.+)', (place, refused) =>
+    neverWritten(refused, place),
+  ),
   form(`${USE} (.+?)(?: (?:for|to|as) (.+)| exclusively)?`, soleManager),
-  form(`${FEATURE_BRANCH}${NOT}(?: directly)?(?: on| in| to)? (.+)`, (branches) => onBranches(['git commit'], branches)),
+  form(`${FEATURE_BRANCH}${NOT}(?: directly)?(?: on| in| to)? (.+)`, (branches) =>
+    onBranches(['git commit'], branches),
+  ),
   form(FEATURE_BRANCH, () => ({ run: ['git commit'], on: DEFAULT_BRANCHES })),
 ];

@@ -15,7 +15,7 @@ const SUBCOMMANDS = new Set(
 
 const CHANGES_PACKAGES = 'install|i|ci|add|uninstall|remove|rm|update';
 export const installsWith = (manager: string): string => `${manager} ${CHANGES_PACKAGES} !-g|--global`;
-export const FORCE_PUSH = 'git push --force|-f';
+export const FORCE_PUSH = 'git push --force|-f|+*';
 
 /** What people mean by a command: its other spellings too, and not its harmless uses. */
 const MEANINGS = new Map(
@@ -51,7 +51,9 @@ export const unquoted = (phrase: string): string | undefined => /^[`"']([^`"']+)
  * which vouches for a quoted program that is not known here.
  */
 export function commandIn(phrase: string, isRun = false): string | undefined {
-  const named = phrase.replace(/^(?:the|plain|bare|raw) /i, '').replace(/ (?:commands?|flag|option|cli|directly)$/i, '');
+  const named = phrase
+    .replace(/^(?:the|plain|bare|raw) /i, '')
+    .replace(/ (?:commands?|flag|option|cli|directly)$/i, '');
   const quoted = unquoted(named);
   const command = (quoted ?? named).replace(/(?: <[\w -]+>| \.\.\.)+$/, '');
   const [first = '', ...rest] = command.split(' ');

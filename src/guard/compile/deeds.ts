@@ -5,7 +5,8 @@ import { CODE, globIn, placeIn, textIn } from './files.ts';
 import { eachOf, type Form, form, joined, readAs } from './phrases.ts';
 
 export const DEFAULT_BRANCHES = ['main', 'master'];
-const EDIT = '(?:edit|modify|change|touch|alter|update|overwrite|hand-edit|write (?:to|into))(?:ing)?|modifying|changing';
+const EDIT =
+  '(?:edit|modify|change|touch|alter|update|overwrite|hand-edit|write (?:to|into))(?:ing)?|modifying|changing';
 const BY_HAND = '(?: (?:directly|manually|by hand))?';
 const USE = 'use|using|add|adding|write|leave|call|introduce|put';
 const TASK_RUNNERS = 'npm|pnpm|yarn|bun|mise|make|just|task';
@@ -16,7 +17,9 @@ function branchIn(phrase: string): string[] | undefined {
   if (/^`?main`?\/`?master`?$/.test(name)) return DEFAULT_BRANCHES;
   const bare = unquoted(name) ?? name;
   // "Push to production" may be a deployment, and "push to `origin`" names a remote.
-  const isBranch = /^(?:main|master|trunk|develop)$/.test(bare) || (/ branch/i.test(phrase) && /^(?:dev|staging|production|release)$/.test(bare));
+  const isBranch =
+    /^(?:main|master|trunk|develop)$/.test(bare) ||
+    (/ branch/i.test(phrase) && /^(?:dev|staging|production|release)$/.test(bare));
   return isBranch || (/ branch/i.test(phrase) && bare !== name) ? [bare] : undefined;
 }
 
@@ -53,7 +56,9 @@ export function neverRun(phrase: string, isRun = false): Check | undefined {
 
 const GIT_DEEDS: Form<string[]>[] = [
   form('amend(?:ing)?(?: (?:a |any |the |existing |previous |git )?commits?)?|amends', () => meaningsOf('--amend')),
-  form('(?:use |do )?(?:a )?(?:git )?force[- ]?push(?:ing|es)?|push(?:ing)? (?:with )?(?:--)?force', () => [FORCE_PUSH]),
+  form('(?:use |do )?(?:a )?(?:git )?force[- ]?push(?:ing|es)?|push(?:ing)? (?:with )?(?:--)?force', () => [
+    FORCE_PUSH,
+  ]),
   form('rebas(?:e|ing)', () => meaningsOf('git rebase')),
   form('stash(?:ing)?(?: changes)?', () => meaningsOf('git stash')),
   form('(?:do )?(?:a )?hard[- ]resets?', () => ['git reset --hard']),
@@ -74,14 +79,19 @@ const changingBranch = (run: string[] | undefined): string[] | undefined =>
 
 function suitesIn(names: string): Check | undefined {
   const scripts = eachOf(names, (name) =>
-    /^(?:e2e|integration|ci|smoke|acceptance)$/i.test(name) ? [':', '-'].map((mark) => `test${mark}${name.toLowerCase()}`) : undefined,
+    /^(?:e2e|integration|ci|smoke|acceptance)$/i.test(name)
+      ? [':', '-'].map((mark) => `test${mark}${name.toLowerCase()}`)
+      : undefined,
   );
   return scripts && { run: [`${TASK_RUNNERS} ... ${scripts.join('|')}`] };
 }
 
 const DEEDS: Form[] = [
   form('(?:directly )?(.+?)(?: directly| straight)? (?:to|on|onto|into) (.+?)(?: directly)?', (deeds, branches) =>
-    onBranches(changingBranch(gitDeedsIn(deeds.replace(/^direct /i, '')) ?? neverRun(deeds.replace(/^(?:run|use) /i, ''))?.run), branches),
+    onBranches(
+      changingBranch(gitDeedsIn(deeds.replace(/^direct /i, '')) ?? neverRun(deeds.replace(/^(?:run|use) /i, ''))?.run),
+      branches,
+    ),
   ),
   form('(?:work|develop|make (?:code )?changes)(?: directly)? (?:on|in) (.+?)(?: directly)?', (branches) =>
     onBranches(['git commit'], branches),
@@ -90,7 +100,10 @@ const DEEDS: Form[] = [
     const run = gitDeedsIn(deeds);
     return run && { run };
   }),
-  form('(?:commit|stage|check in)(?:ting)? (.+?)(?: (?:to|into) (?:git|the repo(?:sitory)?|version control))?', neverStaged),
+  form(
+    '(?:commit|stage|check in)(?:ting)? (.+?)(?: (?:to|into) (?:git|the repo(?:sitory)?|version control))?',
+    neverStaged,
+  ),
   form(`(?:(?:directly|manually) )?(?:${EDIT})(?: or (?:${EDIT}|create|delete))? (.+?)${BY_HAND}`, neverEdited),
   form('run(?:ning)? (?:the )?(.+) test(?:s| suites?)', suitesIn),
   form('(?:run|running|execute|invoke) (.+?)(?: yourself)?', (commands) => neverRun(commands, true)),
@@ -98,7 +111,9 @@ const DEEDS: Form[] = [
   form(
     '(?:(?:add|include|put|use) )?(?:an? |the |any )?(\\S*)(?: (?:lines?|trailers?|footers?))?(?: (?:to|in) (?:git )?commit(?:s| messages?))?',
     (trailer) =>
-      /^\W?co-authored-by\W{0,2}$/i.test(trailer) ? { run: ['git commit ... *Co-Authored-By:*|*Co-authored-by:*'] } : undefined,
+      /^\W?co-authored-by\W{0,2}$/i.test(trailer)
+        ? { run: ['git commit ... *Co-Authored-By:*|*Co-authored-by:*'] }
+        : undefined,
   ),
   form(`(?:(?:${USE}) )?(.+?)(?: (?:in|to|under|inside) (.+))?`, neverWritten),
   form('(.+)', (commands) => neverRun(commands)),

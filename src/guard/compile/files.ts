@@ -34,7 +34,8 @@ export function globIn(phrase: string): string | undefined {
   const path = (quoted ?? named).replace(/^\.\//, '');
   if (!/^[\w.*@-][\w.*@/-]*$/.test(path) || path.includes('..')) return undefined;
   if (FOLDER.test(located)) {
-    const isName = quoted || /[./_]/.test(path) || /^(?:dist|build|vendor|generated|migrations|out|target|src)$/.test(path);
+    const isName =
+      quoted || /[./_]/.test(path) || /^(?:dist|build|vendor|generated|migrations|out|target|src)$/.test(path);
     return isName ? path.replace(/\/?$/, '/') : undefined;
   }
   // ".ts files" are a kind of file, and ".env files" are named so.
@@ -49,7 +50,10 @@ export function globIn(phrase: string): string | undefined {
 export function placeIn(phrase: string): string[] | undefined {
   const kind = phrase.toLowerCase().replace(/^(?:the|any|our|all) /, '');
   const glob = globIn(phrase);
-  return FILE_KINDS.find(([name]) => name.test(kind))?.[1] ?? (glob ? [glob, ...(glob.endsWith('/') ? except(DOCUMENTS) : [])] : undefined);
+  return (
+    FILE_KINDS.find(([name]) => name.test(kind))?.[1] ??
+    (glob ? [glob, ...(glob.endsWith('/') ? except(DOCUMENTS) : [])] : undefined)
+  );
 }
 
 /** The literal text for a phrase that names a piece of code. A plain word such as `any` would be found in prose too. */
@@ -60,7 +64,9 @@ export function textIn(phrase: string): string | undefined {
   const text = (quoted ?? named).replace(/\((?:\.\.\.)?\)$/, '(');
   if (EXTENSION.test(text) && text !== 'process.env') return undefined;
   const isCode = /^(?:[A-Za-z_]\w+(?:\.[A-Za-z_]\w+)+\(?|\.?[\w.]{3,}!?\(|@ts-\w+|!important|\w+!)$/.test(text);
-  const isKnown = /^(?:as any|debugger|eslint-disable|# ?type: ignore|# ?noqa|dangerouslySetInnerHTML|innerHTML)$/.test(text);
+  const isKnown = /^(?:as any|debugger|eslint-disable|# ?type: ignore|# ?noqa|dangerouslySetInnerHTML|innerHTML)$/.test(
+    text,
+  );
   // Without backticks, "socket.io" and "ASP.NET" are products.
   const isProduct = !quoted && /\.(?:io|net|com|org|dev|ai)$/i.test(text);
   return (isCode && !isProduct) || (isKnown && (quoted || text !== 'debugger' || named !== phrase)) ? text : undefined;

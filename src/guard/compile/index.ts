@@ -25,9 +25,15 @@ const FORMS: Form[] = [
   form(`(.+?) ${MUST_NOT} (?:use|call|contain) (.+)`, (place, text) => neverWritten(text, place)),
   form('(.+?) (?:is|are) (?:strictly )?(?:forbidden|banned|prohibited|not allowed)', deedIn),
   form(`(.+?) ${MUST_NOT} be (?:edited|modified|changed|touched)(?: directly| manually| by hand)?`, neverEdited),
-  form(`(.+?) ${GENERATED}[,;:.]? (?:so |and )?${NEVER} (?:edit|modify|touch)(?: it| them)?(?: directly| manually| by hand)?`, neverEdited),
+  form(
+    `(.+?) ${GENERATED}[,;:.]? (?:so |and )?${NEVER} (?:edit|modify|touch)(?: it| them)?(?: directly| manually| by hand)?`,
+    neverEdited,
+  ),
   form(`(.+?) ${MUST_NOT} be (?:committed|checked in)`, neverStaged),
-  form('keep (.+?) (?:out of (?:git|version control|the repo(?:sitory)?)|(?:git-?)?ignored(?: by git)?|untracked)', neverStaged),
+  form(
+    'keep (.+?) (?:out of (?:git|version control|the repo(?:sitory)?)|(?:git-?)?ignored(?: by git)?|untracked)',
+    neverStaged,
+  ),
   ...CHOICES,
 ];
 
@@ -37,21 +43,30 @@ const OPENING = new RegExp(
   'iu',
 );
 const FILLER = new RegExp(
-  `,? ?(?<![\\w-])(?:${HENCEFORTH}|${EVERYWHERE.replace('globally|', '')}|${IN_THIS_PROJECT}|under any circumstances|at all|any ?more|again|please|here$|ever$)(?![\\w-]),?`,
+  `,? ?(?<![\\w-])(?:${HENCEFORTH}|${EVERYWHERE.replace('globally|', '')}|${IN_THIS_PROJECT}|under any circumstances|at all|any ?more|again|please|here(?=,|$)|ever$)(?![\\w-])`,
   'gi',
 );
-const REASON = /,? (?:because|since|as (?:it|they|this|that)|so that|which|to (?:avoid|prevent|keep|ensure)) |, (?:so|it|they|as|that) /gi;
+const REASON =
+  /,? (?:because|since|as (?:it|they|this|that)|so that|which|to (?:avoid|prevent|keep|ensure)) |, (?:so|it|they|as|that) /gi;
 const BREAK = /[.!;] | [-–—]{1,2} |—|: | \(|\)(?= |$)/g;
 
 /** Anywhere in a rule, these may take back part of what a clause forbids. */
-const EXCEPTION = wordsLike(`unless, except(?:ion)?s?, other than, apart from, if, when(?:ever)?, while, until, during, but
+const EXCEPTION =
+  wordsLike(`unless, except(?:ion)?s?, other than, apart from, if, when(?:ever)?, while, until, during, but
   only, fine, ok(?:ay)?, (?<!not )allowed, acceptable, permission, ask(?:s|ed|ing)?, approv\\w+, confirm\\w*, explicit(?:ly)?
   otherwise, without, optional, usually, generally, where possible`);
 /** A clause that is not understood may stand beside a ban only to give its reason or an alternative, not its scope. */
 const SCOPE = /^(?:for|in|on|inside|within|under|outside|after|before|at) /i;
 
+/** Brackets that give a reason, an alternative or a spelling. Any others, such as "(mobile app)", may give a scope. */
+const EXPLAINS = /^(?:(?:it|they|this|that|these|we|because|see|use|run|e\.g|i\.e|generated|auto-generated)\b|`|--)/i;
+
 function tidy(clause: string): string {
-  return clause.replace(FILLER, '').trim().replace(OPENING, '').replace(/(?<![ .])[.!]+$|[,:]$/, '');
+  return clause
+    .replace(FILLER, '')
+    .trim()
+    .replace(OPENING, '')
+    .replace(/(?<![ .])[.!]+$|[,:]$/, '');
 }
 
 function readClauses(text: string): Check | undefined {
@@ -59,19 +74,28 @@ function readClauses(text: string): Check | undefined {
   const checks = clauses.map((clause) => readAs(FORMS, clause));
   const others = clauses.filter((_, index) => !checks[index]).map(masked);
   // "Frontend: use pnpm" holds for the frontend alone.
-  const hasLabel = /^[^.;]*: /.test(masked(text)) && !checks[0] && !/^(?:git|commits?|package manager|tooling|)$/i.test(clauses[0] ?? '');
+  const hasLabel =
+    /^[^.;]*: /.test(masked(text)) &&
+    !checks[0] &&
+    !/^(?:git|commits?|package manager|tooling|)$/i.test(clauses[0] ?? '');
+  const asides = [...masked(text).matchAll(/\(([^()]+)\)/g)].map(([, aside = '']) => aside);
+  if (!asides.every((aside) => EXPLAINS.test(aside))) return undefined;
   const reasons = splitAt(REASON, text).slice(1).map(masked);
   if (hasLabel || others.some((clause) => EXCEPTION.test(clause) || SCOPE.test(clause))) return undefined;
   if (reasons.some((reason) => /\b(?:unless|except|but)\b/i.test(reason))) return undefined;
 
   const check = joined(checks.filter((each) => each !== undefined));
-  const [instead] = clauses.flatMap((clause) => commandIn(/^(?:use|run) (.+?)(?: instead)?$/i.exec(clause)?.[1] ?? '', true) ?? []);
+  const [instead] = clauses.flatMap(
+    (clause) => commandIn(/^(?:use|run) (.+?)(?: instead)?$/i.exec(clause)?.[1] ?? '', true) ?? [],
+  );
   return check && { ...check, instead: check.instead ?? instead };
 }
 
 function compileAnew(rule: string): Check | undefined {
   if (rule.length > MAX_LESSON_CHARS || rule.endsWith('?')) return undefined;
-  const text = plainWording(rule).replace(OPENING, '');
+  const text = plainWording(rule)
+    .replace(OPENING, '')
+    .replace(/ \(((?:not|never|instead of) [^()]+)\)/gi, ', $1');
   const check = readAs(FORMS, tidy(text)) ?? readClauses(text);
   return check && !isOneOff(rule) ? Check.safeParse(JSON.parse(JSON.stringify(check))).data : undefined;
 }

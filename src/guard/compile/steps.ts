@@ -8,7 +8,10 @@ const PULL_REQUEST = `${A}(?:PRs?|pull requests?)`;
 const ARE = '(?:is|are|gets?)';
 
 const GATES: Form<string>[] = [
-  form(`(?:you |making |creating )?${A}(?:git )?commit(?:s|ting)?(?: ${A}(?:code|changes?|anything))?`, () => 'git commit'),
+  form(
+    `(?:you |making |creating )?${A}(?:git )?commit(?:s|ting)?(?: ${A}(?:code|changes?|anything))?`,
+    () => 'git commit',
+  ),
   form(`(?:you )?${A}(?:git )?push(?:es|ing)?(?: ${A}(?:code|changes?|anything))?`, () => 'git push'),
   form(
     `(?:you )?(?:(?:open|creat|submit|rais|mak)(?:e|t?ing)? )?${PULL_REQUEST}(?: ${ARE} (?:created|opened|submitted|raised))?`,
@@ -29,7 +32,9 @@ const JOBS: Form<string>[] = [
 function stepsIn(item: string): string[] | undefined {
   const job = readAs(JOBS, item);
   if (job) return [job];
-  const chained = unquoted(item)?.split(' && ').map((command) => `\`${command}\``) ?? [item];
+  const chained = unquoted(item)
+    ?.split(' && ')
+    .map((command) => `\`${command}\``) ?? [item];
   const commands = chained.map((command) => commandIn(command, true));
   return commands.every((command) => command !== undefined) ? commands : undefined;
 }
@@ -47,6 +52,8 @@ const DO = `(?:run (.+?)|(?:make sure|ensure|verify|check)(?: that)? (.+?) ${PAS
 export const STEPS: Form[] = [
   form(`${DO} (?:before|prior to) (.+)`, (...parts) => orderOf(parts.slice(0, -1).join(''), parts.at(-1) ?? '')),
   form(`before (.+?)[,:]? (?:always )?${DO}`, (gates, ...steps) => orderOf(steps.join(''), gates)),
-  form(`(?:never|do not|don't) (.+?) (?:without|before) (?:first )?running (.+?)(?: first)?`, (gates, steps) => orderOf(steps, gates)),
+  form(`(?:never|do not|don't) (.+?) (?:without|before) (?:first )?running (.+?)(?: first)?`, (gates, steps) =>
+    orderOf(steps, gates),
+  ),
   form(`(?:never|do not|don't) (.+?) (?:unless|until) (.+?) ${PASS}`, (gates, steps) => orderOf(steps, gates)),
 ];

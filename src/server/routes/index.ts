@@ -3,6 +3,7 @@ import type { Handlers } from '../handlers.ts';
 import { browseHandlers } from './browse.ts';
 import { daemonHandlers } from './daemon.ts';
 import { fileHandlers } from './files.ts';
+import { guardHandlers } from './guards.ts';
 import { lessonHandlers } from './lessons.ts';
 import { modelHandlers } from './model.ts';
 import { reportHandlers } from './reports.ts';
@@ -13,6 +14,7 @@ import { transferHandlers } from './transfer.ts';
 export const HANDLERS: Handlers<typeof ENDPOINTS> = {
   ...daemonHandlers,
   ...fileHandlers,
+  ...guardHandlers,
   ...lessonHandlers,
   ...modelHandlers,
   ...browseHandlers,

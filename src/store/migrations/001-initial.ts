@@ -123,6 +123,8 @@ CREATE TABLE trials (
 ) WITHOUT ROWID;
 CREATE INDEX trials_by_signature ON trials (signature);
 
+CREATE TABLE scores (session TEXT PRIMARY KEY, stamp TEXT NOT NULL, body TEXT NOT NULL);
+
 CREATE TABLE lessons (
   id INTEGER PRIMARY KEY,
   fold TEXT NOT NULL,            -- the project whose fold makes it, or '*'

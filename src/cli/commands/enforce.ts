@@ -1,0 +1,84 @@
+import type { Backtest } from '../../core/api/guards.ts';
+import type { Mode } from '../../core/check.ts';
+import { Problem } from '../../core/errors.ts';
+import { countOf } from '../../core/text.ts';
+import { confirm } from '../ask.ts';
+import { type Invocation, lessonId, report } from '../command.ts';
+import { sync } from '../sync.ts';
+import { bold, cyan, dim, fields, print, section, wrap } from '../terminal.ts';
+import { callLines } from '../views/guard.ts';
+
+const MAX_SHOWN = 10;
+const EFFECTS: Record<Mode, string> = {
+  watch: 'only counts such calls',
+  ask: 'asks you about such calls',
+  deny: 'denies such calls',
+};
+
+function modeOf(typed: string | undefined): Mode | undefined {
+  if (typed === undefined || Object.hasOwn(EFFECTS, typed)) return typed as Mode | undefined;
+  throw new Problem('bad_mode', `"${typed}" is not a mode, which is watch, ask or deny.`, 400);
+}
+
+function backtestLines({
+  notation,
+  meaning,
+  sessions,
+  chances,
+  stopped,
+  objected,
+  asked,
+  calls,
+  unguarded,
+}: Backtest): string[] {
+  const reactions = stopped > 0 ? ` You objected to ${objected}, and had asked for ${asked}.` : '';
+  return [
+    ...fields([
+      ['Check', notation],
+      ['Forbids', meaning],
+    ]),
+    '',
+    wrap(
+      '',
+      `In ${countOf(sessions, 'past session')} it would have stopped ${countOf(stopped, 'call')}, of ${countOf(chances, 'chance')}.${reactions}`,
+    ),
+    ...callLines(calls.slice(0, MAX_SHOWN), '  '),
+    ...(stopped > MAX_SHOWN ? [dim(`  … and ${stopped - MAX_SHOWN} earlier`)] : []),
+    ...section(
+      'Unguarded ways to do the same job',
+      unguarded.map(({ tool, calls: count }) => `  ${tool} ${dim(`(${countOf(count, 'call')})`)}`),
+    ),
+    '',
+  ];
+}
+
+export async function run(invocation: Invocation<{ mode?: string; check?: string }>): Promise<void> {
+  const { api, args, options } = invocation;
+  const [id, mode, check] = [lessonId(args[0]), modeOf(options.mode), options.check];
+  const { daemon } = await sync(invocation);
+  const lesson = await api('GET /v1/lessons/:id', { id });
+  const backtest = check === 'none' ? null : await api('GET /v1/guards/:id/backtest', { id, check });
+  if (!options.json)
+    print(wrap(`${cyan(`#${lesson.id}`)}  `, lesson.text, bold), '', ...(backtest ? backtestLines(backtest) : []));
+
+  if (!mode && check === undefined) {
+    const { guard } = await api('GET /v1/guards/:id', { id });
+    report(invocation, { guard, backtest }, () => [
+      `Its mode is ${guard?.mode}. To change that, add --mode watch, ask or deny.`,
+    ]);
+    return;
+  }
+  const next = backtest ? (mode ?? lesson.guard?.mode ?? 'watch') : 'watch';
+  if (next !== 'watch' && !(await confirm(invocation, `Enforce #${lesson.id}, so that it ${EFFECTS[next]}?`))) {
+    print('Nothing was changed.');
+    return;
+  }
+  // The check that was shown is the one that is enforced, even if the rule was reworded meanwhile.
+  const { guard } = await api('PATCH /v1/guards/:id', { id, mode, check: backtest?.notation ?? check });
+  report(invocation, { guard, backtest }, () => [
+    guard ? `#${lesson.id} now ${EFFECTS[guard.mode]}.` : `#${lesson.id} is now advice, with no check.`,
+    ...(next !== 'watch' && !daemon
+      ? ['Guards are off while the daemon is down, as it is now: see `saidonce install`.']
+      : []),
+  ]);
+}

@@ -1,0 +1,93 @@
+import type { Audit, GuardReport, Wording } from '../../core/api/guards.ts';
+import { groupBy, uniqueBy } from '../../core/collections.ts';
+import type { Lesson } from '../../core/lesson.ts';
+import { EVERYWHERE } from '../../core/project.ts';
+import { contradictionsAmong, duplicatesAmong, type Placed } from '../../guard/overlaps.ts';
+import { statOf } from '../../home/files.ts';
+import type { Engine } from '../engine.ts';
+import { type InstructionFile, instructionFiles } from '../instructions.ts';
+import { folderFor, type Place } from '../lessons/add.ts';
+import { record } from '../lessons/journal.ts';
+import { statedOf } from '../work/guards.ts';
+import { reportsOn } from './guards.ts';
+import { importOf, rulesIn, withdrawalsDue } from './sources.ts';
+
+/** A project's rules are read from its main checkout, because a worktree's files come and go with it. */
+function filesOf({ home, projects }: Engine, folder: string): InstructionFile[] {
+  const main = projects.locate(folder).project?.path ?? folder;
+  return instructionFiles(home, statOf(main) || !statOf(folder) ? main : folder).filter(({ isGlobal }) => !isGlobal);
+}
+
+/** Imports the rules of the user's own files and of each folder's project, and returns the files. */
+async function importRules(engine: Engine, folders: string[]): Promise<InstructionFile[]> {
+  const sources = [
+    { folder: null, files: instructionFiles(engine.home, '').filter(({ isGlobal }) => isGlobal) },
+    ...folders.map((folder) => ({ folder, files: filesOf(engine, folder) })),
+  ];
+  await engine.learner.change(() => {
+    record(
+      engine,
+      ...withdrawalsDue(engine),
+      ...sources.flatMap(({ folder, files }) => importOf(engine, folder, files)),
+    );
+  });
+  return uniqueBy(
+    sources.flatMap(({ files }) => files),
+    ({ path }) => path,
+  );
+}
+
+/** A file that says one thing in two wordings has one lesson for both. */
+function placesOf({ id, text, source, guard, evidence }: Lesson, files: InstructionFile[]): Placed[] {
+  const stated = rulesIn(files.find(({ path }) => path === source)?.text ?? '');
+  const wordings = evidence.map(({ quote }) => quote).filter((quote) => stated.includes(quote));
+  return (wordings.length > 1 ? wordings : [text]).map((wording) => ({
+    id,
+    text: wording,
+    source,
+    check: guard?.check,
+  }));
+}
+
+/** Two projects may well differ, so each is compared only with itself and with the global rules. */
+function overlapsAmong(rules: Lesson[], files: InstructionFile[]): Pick<Audit, 'duplicates' | 'contradictions'> {
+  const global = rules.filter(({ scope }) => scope === 'global');
+  const byProject = groupBy(
+    rules.filter(({ scope }) => scope !== 'global'),
+    ({ project }) => project,
+  );
+  const groups = (byProject.size > 0 ? [...byProject.values()] : [[]]).map((own) =>
+    [...global, ...own].flatMap((rule) => placesOf(rule, files)),
+  );
+  const across = (find: (placed: Placed[]) => Wording[][]): Wording[][] =>
+    uniqueBy(groups.flatMap(find), JSON.stringify);
+  return { duplicates: across(duplicatesAmong), contradictions: across(contradictionsAmong) };
+}
+
+const timesBroken = ({ scorecard: { before, after } }: GuardReport): number => before.broken + after.broken;
+
+export async function audit(engine: Engine, place: Place): Promise<Audit> {
+  const { store, projects, tasks } = engine;
+  const chosen = folderFor(engine, place);
+  const everyFolder = (): string[] => store.folders.projects().flatMap(({ id }) => store.folders.pathsOf(id)[0] || []);
+  const files = await importRules(engine, chosen === null ? everyFolder() : [chosen]);
+
+  const project = chosen === null ? EVERYWHERE : (projects.locate(chosen).project?.id ?? chosen);
+  const rules = store.lessons.list({ project, statuses: ['active', 'dormant'], kind: 'semantic' });
+  const guards = await reportsOn(
+    engine,
+    rules.flatMap(({ id, guard }) => (guard ? id : [])),
+  );
+  const calls = await tasks.run(
+    'breaches',
+    guards.map(({ id }) => id),
+  );
+  return {
+    files: files.map(({ path, text }) => ({ path, rules: rulesIn(text).length })),
+    checked: guards
+      .map((guard, index) => ({ ...guard, calls: calls[index] ?? [] }))
+      .sort((a, b) => timesBroken(b) - timesBroken(a)),
+    unchecked: rules.filter(({ guard }) => !guard).map(statedOf),
+    ...overlapsAmong(rules, files),
+  };
+}

@@ -1,0 +1,39 @@
+import type { Call } from '../../core/session.ts';
+
+const MAX_SESSIONS = 500;
+
+/** What guards must know of a live session and cannot wait to read in its transcript. Its subagents share it. */
+export interface Conduct {
+  /** The start of the message that opened this turn. */
+  prompt: string;
+  /** The shell calls that have finished since the last edit. Undefined until an edit is seen. */
+  sinceEdit?: Call[];
+  /** How often each call has been denied, by its digest. */
+  denials: Map<string, number>;
+  /** The lessons whose guards stopped a call in this turn, and in the one before. */
+  stoppers: Set<number>;
+  earlierStoppers: Set<number>;
+}
+
+/** Working memory. It is lost in a restart, after which a step is not demanded before the next edit. */
+export class Conducts {
+  readonly #live = new Map<string, Conduct>();
+
+  of(session: string): Conduct {
+    const conduct = this.#live.get(session) ?? {
+      prompt: '',
+      denials: new Map(),
+      stoppers: new Set(),
+      earlierStoppers: new Set(),
+    };
+    this.#live.delete(session);
+    this.#live.set(session, conduct);
+    const [stalest] = this.#live.keys();
+    if (this.#live.size > MAX_SESSIONS && stalest !== undefined) this.#live.delete(stalest);
+    return conduct;
+  }
+
+  end(session: string): void {
+    this.#live.delete(session);
+  }
+}

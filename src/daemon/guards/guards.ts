@@ -1,0 +1,91 @@
+import type { Backtest, GuardReport } from '../../core/api/guards.ts';
+import type { Check, GuardChoice, Mode } from '../../core/check.ts';
+import { parseCheck } from '../../core/check-notation.ts';
+import { Problem } from '../../core/errors.ts';
+import { isInUse, type Lesson } from '../../core/lesson.ts';
+import { compile } from '../../guard/compile/index.ts';
+import { redact } from '../../transcript/redact.ts';
+import type { Engine } from '../engine.ts';
+import { inTurns } from '../learning/folding.ts';
+import { lessonNamed, record } from '../lessons/journal.ts';
+
+/** Reports on those of the lessons that have a guard. */
+export async function reportsOn({ store, tasks }: Engine, ids: number[]): Promise<GuardReport[]> {
+  if (ids.length === 0) return [];
+  const { guards, sheets } = await tasks.run('guardReports', ids);
+  await inTurns(store, sheets, (sheet) => store.scores.save(sheet));
+  return guards;
+}
+
+export async function reportOn(engine: Engine, id: number): Promise<{ guard: GuardReport | null }> {
+  const lesson = lessonNamed(engine, id);
+  const [guard = null] = await reportsOn(engine, lesson.guard ? [lesson.id] : []);
+  return { guard };
+}
+
+function ruleNamed(engine: Engine, id: number): Lesson {
+  const lesson = lessonNamed(engine, id);
+  if (lesson.kind === 'semantic') return lesson;
+  throw new Problem(
+    'not_a_rule',
+    `#${id} is not a rule, and only a rule can have a guard. State one with \`saidonce add\`.`,
+    409,
+  );
+}
+
+/** The check that a request asks for, or else the lesson's own. */
+function checkFor(lesson: Lesson, notation: string | undefined): Check | undefined {
+  if (notation === undefined) return lesson.guard?.check;
+  if (notation.trim() === 'none') return undefined;
+  if (notation.trim() === 'auto') return compile(lesson.text);
+  if (redact(notation) === notation) return parseCheck(notation);
+  throw new Problem('secret_in_check', 'That check seems to hold a secret, and secrets are never stored.', 400);
+}
+
+const adviceOnly = ({ id }: Lesson): Problem =>
+  new Problem(
+    'no_check',
+    `#${id} is advice: it has no check. Write one, as in \`saidonce enforce ${id} --check "run: git commit --amend"\`.`,
+    409,
+  );
+
+export function backtestOf(engine: Engine, request: { id: number; check?: string }): Promise<Backtest> {
+  const lesson = ruleNamed(engine, request.id);
+  const check = checkFor(lesson, request.check);
+  if (!check) throw adviceOnly(lesson);
+  return engine.tasks.run('backtest', { lesson, check });
+}
+
+function choiceFor(lesson: Lesson, request: { mode?: Mode; check?: string }): GuardChoice {
+  const check = checkFor(lesson, request.check);
+  if (request.mode && !check && (request.mode !== 'watch' || request.check === undefined)) throw adviceOnly(lesson);
+  const mode = check ? (request.mode ?? lesson.guard?.mode ?? 'watch') : 'watch';
+  const followsWords = mode === 'watch' && JSON.stringify(check) === JSON.stringify(compile(lesson.text));
+  return {
+    mode,
+    check: followsWords && request.check?.trim() !== 'none' ? undefined : (check ?? null),
+    wording: lesson.text,
+  };
+}
+
+export async function setGuard(
+  engine: Engine,
+  request: { id: number; mode?: Mode; check?: string },
+): Promise<{ guard: GuardReport | null }> {
+  if (!request.mode && request.check === undefined)
+    throw new Problem('nothing_to_change', 'Give a mode or a check.', 400);
+  await engine.learner.change(() => {
+    const lesson = ruleNamed(engine, request.id);
+    const { id, status, guard } = lesson;
+    const choice = choiceFor(lesson, request);
+    const isEnforced = choice.mode !== 'watch';
+    if (isEnforced && !isInUse(status) && status !== 'candidate')
+      throw new Problem('rule_ended', `#${id} is ${status}, and a guard ends with its rule.`, 409);
+    // To enforce a rule is to keep it.
+    const kept = isEnforced && status !== 'active' ? { status: 'active' as const } : undefined;
+    const isSame = JSON.stringify(checkFor(lesson, request.check)) === JSON.stringify(guard?.check);
+    if (kept || !isSame || choice.mode !== (guard?.mode ?? 'watch'))
+      record(engine, { type: 'edit', lesson: id, edit: { guard: choice, ...kept } });
+  });
+  return reportOn(engine, request.id);
+}

@@ -1,0 +1,156 @@
+import { ENFORCED, type Guard } from '../../core/check.ts';
+import { meaningOf } from '../../core/check-notation.ts';
+import { hashOf } from '../../core/hash.ts';
+import type { HookPayload, HookReply } from '../../core/hook.ts';
+import type { Card } from '../../core/lesson.ts';
+import { pathWithin } from '../../core/paths.ts';
+import type { Checkout } from '../../core/project.ts';
+import type { Call, ToolUse } from '../../core/session.ts';
+import { tagOf } from '../../core/tag.ts';
+import { clip } from '../../core/text.ts';
+import { isEditTool, isShellTool } from '../../core/tools.ts';
+import { changesFiles, judge, type Scene } from '../../guard/judge.ts';
+import { MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
+import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
+import { wholeCallInput } from '../../transcript/call-input.ts';
+import type { Engine } from '../engine.ts';
+import type { Conduct } from '../guards/conduct.ts';
+import { states } from '../guards/sources.ts';
+import { textOf } from '../instructions.ts';
+import { branchOf, checkoutOf } from '../projects/checkout.ts';
+import type { Audience } from './audience.ts';
+import type { Context } from './contexts.ts';
+import { callOf } from './failure.ts';
+
+type Enforced = Card & { guard: Guard };
+
+const DENIALS_BEFORE_ASKING = 2;
+const MAX_RULES_TOLD = 3;
+const MAX_MEANING_CHARS = 600;
+const MAX_FOLDERS = 16;
+
+const enforcedFor = ({ store }: Engine, { projectId }: Audience): Enforced[] =>
+  store.lessons.cardsFor(ENFORCED, projectId).filter((card): card is Enforced => card.guard !== undefined);
+
+/** The project as it is on disk now, in whichever of its worktrees a call works. */
+function sceneOf({ home }: Engine, { root }: Audience, { sinceEdit }: Conduct): Scene {
+  const looked = new Map<string, Checkout | undefined>();
+  const lookUp = (folder: string): Checkout | undefined => {
+    if (!looked.has(folder) && looked.size < MAX_FOLDERS) looked.set(folder, checkoutOf(folder, home.user));
+    return looked.get(folder);
+  };
+  const ownCheckout = (folder: string): Checkout | undefined => {
+    const gitDir = lookUp(root)?.gitDir;
+    return lookUp(folder)?.gitDir === gitDir ? lookUp(folder) : undefined;
+  };
+  return {
+    sinceEdit,
+    projectPath: (path) => pathWithin(ownCheckout(path)?.root ?? root, path),
+    branchIn(folder) {
+      const checkout = ownCheckout(folder);
+      return checkout && branchOf(checkout)?.name;
+    },
+  };
+}
+
+/** A file that is written whole is compared with what it holds, so that only new text counts. */
+function useOf({ tool_name, tool_input, cwd }: HookPayload, guards: Enforced[]): ToolUse {
+  const input = wholeCallInput(tool_input);
+  if (tool_name === 'Write' && input.path && guards.some(({ guard }) => guard.check.write))
+    input.before = textOf(input.path);
+  return { tool: tool_name ?? '', input, cwd };
+}
+
+/** A line that has just left its file must not block anything while the lesson waits for the next rescan. */
+function isStillStated({ store }: Engine, { id, source }: Card): boolean {
+  const lesson = source ? store.lessons.find(id) : undefined;
+  return !source || (lesson !== undefined && states(textOf(source) ?? '', lesson));
+}
+
+function adviceOf({ check }: Guard): string {
+  if (check.after) {
+    const steps = check.after.map((step) =>
+      step.startsWith('@') ? `the project's ${step.slice(1)} step` : `\`${step}\``,
+    );
+    return `Run ${steps.join(' and ')} first: that has not passed since the last edit.`;
+  }
+  if (check.instead) return `Use \`${check.instead}\` instead.`;
+  if (check.on) return 'Do this on another branch instead.';
+  return 'Go on without it, or ask the user. Do not reach the same end another way.';
+}
+
+function reasonFor(broken: Enforced[], remark: string): string {
+  const rules = broken.slice(0, MAX_RULES_TOLD).map(({ id, text, guard }) => {
+    const meaning = clip(meaningOf(guard.check), MAX_MEANING_CHARS);
+    return `${tagOf(id)} The user's rule "${text}" forbids ${meaning}. ${clip(adviceOf(guard), MAX_MEANING_CHARS)}`;
+  });
+  return [...rules, remark].filter(Boolean).join('\n');
+}
+
+function decide(broken: Enforced[], call: ToolUse, conduct: Conduct): { decision: 'ask' | 'deny'; remark: string } {
+  const denying = broken.filter(({ guard }) => guard.mode === 'deny');
+  if (denying.length === 0) return { decision: 'ask', remark: '' };
+  if (denying.every(({ id, guard }) => makesException(guard.check, conduct.prompt, conduct.earlierStoppers.has(id))))
+    return { decision: 'ask', remark: 'The last message seems to make an exception, so the user decides.' };
+
+  const digest = hashOf(call.input.command ?? call.input.path ?? '');
+  const denials = conduct.denials.get(digest) ?? 0;
+  if (denials >= DENIALS_BEFORE_ASKING)
+    return { decision: 'ask', remark: 'This call was denied twice, so the user decides.' };
+  conduct.denials.set(digest, denials + 1);
+  return { decision: 'deny', remark: '' };
+}
+
+/** Answers PreToolUse: `deny` or `ask` for a call that breaks an enforced rule, and otherwise nothing. */
+export function guardCall(engine: Engine, audience: Audience, context: Context, payload: HookPayload): HookReply {
+  const began = performance.now();
+  const guards = enforcedFor(engine, audience);
+  if (guards.length === 0) return {};
+  const conduct = engine.conducts.of(context.session);
+  const [call, scene] = [useOf(payload, guards), sceneOf(engine, audience, conduct)];
+  const broken = guards.filter(
+    (card) => judge(card.guard.check, call, scene) === 'broken' && isStillStated(engine, card),
+  );
+  const verdict = broken.length > 0 ? decide(broken, call, conduct) : undefined;
+  // No hook follows an edit tool, so an edit counts as made once it is not denied.
+  const isEdit = isEditTool(call.tool) && guards.some(({ guard }) => guard.check.after) && changesFiles(call, scene);
+  if (isEdit && verdict?.decision !== 'deny') conduct.sinceEdit = [];
+  if (!verdict) return {};
+
+  const text = reasonFor(broken, verdict.remark);
+  for (const { id } of broken) conduct.stoppers.add(id);
+  engine.contexts.told(
+    context,
+    { text, lessons: broken.map(({ id }) => id), remarks: [] },
+    { hook: 'PreToolUse', fresh: false, callId: payload.tool_use_id ?? null, milliseconds: performance.now() - began },
+  );
+  return {
+    hookSpecificOutput: {
+      hookEventName: 'PreToolUse',
+      permissionDecision: verdict.decision,
+      permissionDecisionReason: text,
+    },
+  };
+}
+
+function followCall(engine: Engine, audience: Audience, conduct: Conduct, payload: HookPayload): void {
+  if (!enforcedFor(engine, audience).some(({ guard }) => guard.check.after)) return;
+  const { result, ...use } = callOf(payload);
+  const head = { id: '', uuid: null, at: '', callId: payload.tool_use_id ?? '' };
+  const call: Call = { ...head, ...use, kind: 'call', result: { ...head, ...result, kind: 'result' } };
+  if (result.outcome === 'ok' && changesFiles(call, sceneOf(engine, audience, conduct))) conduct.sinceEdit = [];
+  if (isShellTool(call.tool)) conduct.sinceEdit &&= [...conduct.sinceEdit.slice(1 - MAX_SINCE_EDIT), call];
+}
+
+/** Keeps up with what the other hooks show of a session. */
+export function followConduct(engine: Engine, audience: Audience, payload: HookPayload): void {
+  const { hook_event_name: hook, session_id: session } = payload;
+  if (hook === 'SessionEnd') engine.conducts.end(session);
+  else if (hook.startsWith('PostToolUse') && !payload.is_interrupt)
+    followCall(engine, audience, engine.conducts.of(session), payload);
+  else if (hook === 'UserPromptSubmit') {
+    const conduct = engine.conducts.of(session);
+    const prompt = (payload.prompt ?? '').slice(0, MAX_READ_CHARS);
+    Object.assign(conduct, { prompt, earlierStoppers: conduct.stoppers, stoppers: new Set() });
+  }
+}

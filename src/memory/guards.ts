@@ -1,0 +1,55 @@
+import type { Check, Guard } from '../core/check.ts';
+import type { Edit } from '../core/journal.ts';
+import { relate } from '../core/statement.ts';
+import { compile } from '../guard/compile/index.ts';
+import { heldIn, type Scored, type SessionScore } from '../guard/scorecard.ts';
+import type { Draft, PastSession } from './draft.ts';
+import { type Contender, editsOf } from './reversals.ts';
+import type { Verdict } from './verdicts.ts';
+
+/** For each rule, how the sessions went in which it had occasion. */
+export type ScoreLookup = (rules: Scored[]) => Map<string, SessionScore>[];
+
+/** Every check is held against every call, so a fold judges only the oldest rules. */
+const MAX_JUDGED = 200;
+
+const isSame = (a: Check | undefined, b: Check | undefined): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** The user's choice lapses when they reword the rule into another, which they have not seen the backtest of. */
+export function guardOf(draft: Draft, edits: Edit): Guard | undefined {
+  if (draft.detail.kind !== 'semantic') return undefined;
+  const { text, guard: choice } = edits;
+  const compiled = compile(text ?? draft.text);
+  const proposed = text ? undefined : draft.findings.findLast(({ check }) => check)?.check;
+  const stands =
+    choice &&
+    (!text || relate(text, choice.wording) === 'same' || (compiled && isSame(compiled, compile(choice.wording))));
+  const check = stands && choice.check !== undefined ? choice.check : (compiled ?? proposed);
+  if (!check) return undefined;
+  const author = isSame(check, compiled) ? 'compiler' : isSame(check, proposed) ? 'model' : 'user';
+  return { mode: stands ? choice.mode : 'watch', check, author };
+}
+
+/** Adds a verdict to each checked rule for every later session that put it to the test. */
+export function judgeByChecks(contenders: Contender[], sessions: PastSession[], scoresOf: ScoreLookup): void {
+  const latestStart = sessions.at(-1)?.startedAt ?? '';
+  const checked = contenders
+    .flatMap((contender) => {
+      const since = contender.draft.findings[0].evidence.at;
+      const guard = since < latestStart && guardOf(contender.draft, Object.assign({}, ...editsOf(contender)));
+      return guard ? { contender, rule: { ids: [contender.id, ...contender.aliases], check: guard.check, since } } : [];
+    })
+    .slice(0, MAX_JUDGED);
+  if (checked.length === 0) return;
+
+  const byId = new Map(sessions.map((session) => [session.id, session]));
+  const scores = scoresOf(checked.map(({ rule }) => rule));
+  for (const [index, { contender, rule }] of checked.entries()) {
+    for (const [id, held] of heldIn(scores[index] ?? new Map(), (session) => byId.get(session)?.endedAt ?? '')) {
+      const session = byId.get(id);
+      if (!session || session.headless || session.startedAt <= rule.since) continue;
+      const verdict: Verdict = { session: id, at: session.endedAt, held };
+      contender.moments.push({ type: 'verdict', at: verdict.at, verdict });
+    }
+  }
+}
