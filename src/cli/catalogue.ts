@@ -219,16 +219,36 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
   'Running it': [
     {
       usage: 'install',
-      summary: 'Connect Claude Code to saidonce',
-      options: { '--no-service': 'start nothing: you run `saidonce serve` yourself' },
-      examples: ['install --no-service'],
+      summary: 'Add the hooks and the MCP server to Claude Code, and start the daemon at every login',
+      options: {
+        '--no-service': 'set up no service: you run `saidonce serve` yourself',
+        '--dry-run': 'show every change, and make none',
+      },
+      examples: ['install', 'install --dry-run'],
       load: () => import('./commands/install.ts'),
     },
     {
       usage: 'uninstall',
-      summary: 'Take back what `install` did, and keep the lessons',
-      examples: ['uninstall'],
+      summary: 'Take back what `install` did, and stop the daemon',
+      options: {
+        '--purge': 'delete the lessons too',
+        '--dry-run': 'show every change, and make none',
+        '-y, --yes': 'do not ask before deleting',
+      },
+      examples: ['uninstall', 'uninstall --purge'],
       load: () => import('./commands/uninstall.ts'),
+    },
+    {
+      usage: 'start',
+      summary: 'Start the daemon in the background, or replace one of another version',
+      examples: ['start'],
+      load: () => import('./commands/start.ts'),
+    },
+    {
+      usage: 'stop',
+      summary: 'Stop the daemon',
+      examples: ['stop'],
+      load: () => import('./commands/stop.ts'),
     },
     {
       usage: 'serve',

@@ -20,6 +20,10 @@ export interface Home {
   curlConfig: string;
   /** Why the service gave up, as a reply that the next SessionStart hook prints and removes. */
   haltNotice: string;
+  /** The launcher, and the record of what `install` chose. */
+  service: string;
+  /** The client's files as they were before `install`. */
+  backups: string;
   user: string;
   claude: string;
   projects: string;
@@ -44,6 +48,8 @@ export function homeFrom(env: NodeJS.ProcessEnv): Home {
     socket: join(folder, 'daemon.sock'),
     curlConfig: join(folder, 'hook.curlrc'),
     haltNotice: join(folder, 'halted.json'),
+    service: join(folder, 'service'),
+    backups: join(folder, 'backups'),
     user,
     claude,
     projects: join(claude, 'projects'),

@@ -8,7 +8,7 @@ export interface Change {
   path?: string;
   /** For `--dry-run`. */
   texts?: { before: string; after: string };
-  make(): void | Promise<void>;
+  make: () => unknown;
 }
 
 const isSame = (one?: Buffer, other?: Buffer): boolean => (one && other ? one.equals(other) : one === other);

@@ -26,6 +26,8 @@ export interface ClientFile<Content> {
   oursIn(content: Content): Entry[];
 }
 
+const EMPTY = '{}\n';
+
 const ENCODINGS: Record<string, (text: string) => Buffer> = {
   efbb: (text) => Buffer.from(`\ufeff${text}`),
   fffe: (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
@@ -54,13 +56,13 @@ function readForEditing(path: string): { bytes?: Buffer; text?: string } {
 
 /** The file as it was before our entries went in. There is none if it did not exist. */
 const backupOf = (home: Home, path: string): string =>
-  join(home.folder, 'backups', `${hashOf(path).slice(0, 8)}-${basename(path)}`);
+  join(home.backups, `${hashOf(path).slice(0, 8)}-${basename(path)}`);
 
 function withoutOurs<Content>(file: ClientFile<Content>, text?: string, original?: string): string | undefined {
   const [entry] = file.oursIn(parse(file, text));
   if (!entry || !text) return text;
-  const blankOriginal = original?.trim() === '' ? original : undefined;
-  return withoutOurs(file, withRemoved(text, entry.path, original) ?? blankOriginal, original);
+  const whenEmptied = original?.trim() ? EMPTY : original;
+  return withoutOurs(file, withRemoved(text, entry.path, original) ?? whenEmptied, original);
 }
 
 /** The changes that leave exactly the `wanted` entries of ours in a file, and every other byte as it is. */
@@ -69,7 +71,7 @@ export function entryChanges<Content>(home: Home, file: ClientFile<Content>, wan
   const backup = backupOf(home, file.path);
   const present = file.oursIn(parse(file, text));
   const bare = withoutOurs(file, text, readText(backup));
-  const start = wanted.length === 0 || bare?.trim() ? bare : '{}\n';
+  const start = wanted.length === 0 || bare?.trim() ? bare : EMPTY;
   const edited = start && wanted.reduce((all, { path, value }) => withAdded(all, path, value), start);
 
   const valuesOf = (entries: Entry[]): Set<unknown> => new Set(entries.map(({ value }) => value));

@@ -12,6 +12,9 @@ export const MARK = ': saidonce;';
 /** Above curl's own limit, and above the 1.5 seconds that the client would give SessionEnd. */
 export const HOOK_TIMEOUT_SECONDS = 3;
 
+/** A payload that the daemon answers with `{}`, and that changes nothing. */
+export const PROBE = '{"hook_event_name":"Probe"}';
+
 /** Each event, and the tools that it is narrowed to. */
 const EVENTS: Record<string, string[]> = {
   SessionStart: [],
@@ -47,14 +50,14 @@ export function hookEntries(home: Home): Entry[] {
   }));
 }
 
-const Group = z.object({
-  matcher: z.unknown().optional(),
-  hooks: z.array(z.looseObject({ command: z.string().optional() })).default([]),
-});
+// What we cannot make sense of is somebody else's, and only in our way where we have to add to it.
+const Hook = z.looseObject({ command: z.string().optional() }).catch({});
+const Groups = z.array(z.object({ matcher: z.unknown().optional(), hooks: z.array(Hook) }).catch({ hooks: [] }));
+const OurEvents = z.object(Object.fromEntries(Object.keys(EVENTS).map((event) => [event, Groups.default([])])));
 
 const ClientSettings = z.object({
   disableAllHooks: z.unknown().optional(),
-  hooks: z.record(z.string(), z.array(Group)).default({}),
+  hooks: OurEvents.catchall(Groups.catch([])).default({}),
 });
 type ClientSettings = z.infer<typeof ClientSettings>;
 

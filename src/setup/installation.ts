@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { readText } from '../home/files.ts';
+import { type Home, homeFrom } from '../home/paths.ts';
+
+export interface Service {
+  manager: 'systemd' | 'launchd';
+  /** The path of the unit or property list. */
+  definition: string;
+}
+
+/** What `install` chose. Later commands follow it, whatever their own shell's variables are. */
+export interface Installation {
+  /** `detached` where there is no service manager, and null under `--no-service`. */
+  service: Service | 'detached' | null;
+  /** The MCP entry names it, so the daemon has to keep it. */
+  port: number;
+  /** Null when CLAUDE_CONFIG_DIR was not set, which to the client is not the same as its default value. */
+  claudeConfigDir: string | null;
+}
+
+/** All that `install` keeps in our home, backups apart. */
+export function servicePaths({ service }: Home): Record<'record' | 'launcher' | 'copy' | 'output' | 'starts', string> {
+  return {
+    record: join(service, 'installation.json'),
+    launcher: join(service, 'saidonce.sh'),
+    copy: join(service, 'app'),
+    output: join(service, 'output.log'),
+    starts: join(service, 'starts'),
+  };
+}
+
+export function readInstallation(home: Home): Installation | undefined {
+  try {
+    const installation: Installation = JSON.parse(readText(servicePaths(home).record) ?? '');
+    return Number.isInteger(installation.port) ? installation : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const managedService = (installation?: Installation): Service | undefined =>
+  installation?.service === 'detached' ? undefined : (installation?.service ?? undefined);
+
+export const claudeConfigDirOf = (home: Home): string | null => (process.env.CLAUDE_CONFIG_DIR ? home.claude : null);
+
+/** Our home, beside the client's folder that it was installed for. */
+export const homeAsInstalled = (home: Home, { claudeConfigDir }: Pick<Installation, 'claudeConfigDir'>): Home =>
+  homeFrom({ HOME: home.user, SAIDONCE_HOME: home.folder, CLAUDE_CONFIG_DIR: claudeConfigDir ?? undefined });

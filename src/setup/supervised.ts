@@ -1,0 +1,49 @@
+// What `serve` does differently when the launcher runs it, with nobody watching.
+import { rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf, messageOf, Problem } from '../core/errors.ts';
+import { oneLine } from '../core/text.ts';
+import { writeAtomically } from '../home/files.ts';
+import type { Home } from '../home/paths.ts';
+import { startDetached } from './control.ts';
+import { servicePaths } from './installation.ts';
+import { HALTED, haltReply } from './launcher.ts';
+import { packageStamp } from './package.ts';
+
+const UPGRADE_POLL_MS = 5000;
+/** EX_TEMPFAIL. Any status but 0 has the service manager start us again. */
+const RESTART_STATUS = 75;
+
+export const isSupervised = (): boolean => Boolean(process.env.SAIDONCE_SERVICE);
+
+/** Takes this run off the launcher's list of crashes. */
+export const noteOrderlyEnd = (home: Home): void => rmSync(servicePaths(home).starts, { force: true });
+
+/** Returns the last words for a fault that starting again cannot mend, and throws any other. */
+export function giveUp(home: Home, error: unknown): string {
+  const isDamaged = /^SQLITE_(?:NOTADB|CORRUPT)/.test(codeOf(error) ?? '');
+  if (!isDamaged && !(error instanceof Problem)) throw error;
+  noteOrderlyEnd(home);
+  // Learning goes on in the other daemon.
+  if (codeOf(error) === 'already_running') return messageOf(error);
+  const reason = oneLine(isDamaged ? `${home.database} is damaged (${messageOf(error)}).` : messageOf(error));
+  writeAtomically(home.haltNotice, haltReply(reason));
+  return `${HALTED} ${reason}`;
+}
+
+/** Resolves once the package has changed and come to rest. Old code must not go on to load new modules. */
+export async function upgraded(): Promise<void> {
+  const started = packageStamp();
+  for (let last = started; ; ) {
+    await sleep(UPGRADE_POLL_MS, undefined, { ref: false });
+    const stamp = packageStamp();
+    if (stamp !== started && stamp === last) return;
+    last = stamp;
+  }
+}
+
+/** Has the launcher run again. Returns the status to exit with. */
+export function handOver(home: Home): number {
+  if (process.env.SAIDONCE_SERVICE === 'detached') startDetached(home);
+  return RESTART_STATUS;
+}

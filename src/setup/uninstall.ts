@@ -1,0 +1,72 @@
+import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { statOf } from '../home/files.ts';
+import type { Home } from '../home/paths.ts';
+import { type Change, fileChange } from './change.ts';
+import { entryChanges } from './client-file.ts';
+import { findDaemon, stopDaemon } from './control.ts';
+import { settingsFile } from './hooks.ts';
+import { claudeConfigDirOf, homeAsInstalled, managedService, readInstallation, type Service } from './installation.ts';
+import { managerOf, nativeService } from './managers.ts';
+import { stateFile } from './mcp.ts';
+
+/** Takes our entries out of the client's files under each of these values of CLAUDE_CONFIG_DIR, but for `kept` files. */
+export function disconnection(home: Home, claudeConfigDirs: (string | null)[], kept: string[] = []): Change[] {
+  const changes = claudeConfigDirs.flatMap((claudeConfigDir) => [
+    ...entryChanges(home, settingsFile(homeAsInstalled(home, { claudeConfigDir })), []),
+    ...entryChanges(home, stateFile(home, { claudeConfigDir }), []),
+  ]);
+  return [...new Map(changes.map((change) => [change.path, change])).values()].filter(
+    ({ path = '' }) => !kept.includes(path),
+  );
+}
+
+/** The login service that is in place. Its file gives it away even when our home has been deleted. */
+export function serviceInPlace(home: Home): Service | undefined {
+  const native = nativeService(home);
+  return managedService(readInstallation(home)) ?? (statOf(native.definition) && native);
+}
+
+export function serviceRemoval(home: Home, service: Service): Change[] {
+  async function make(): Promise<void> {
+    await stopDaemon(home, service);
+    managerOf(service).disable();
+  }
+  return [
+    { summary: `Stop the ${service.manager} service`, make },
+    ...fileChange('Remove the service', service.definition, undefined),
+  ];
+}
+
+function removal(summary: string, path: string, others: string[] = []): Change[] {
+  const make = (): void => {
+    for (const each of [path, ...others]) rmSync(each, { recursive: true, force: true });
+  };
+  return statOf(path) ? [{ summary, path, make }] : [];
+}
+
+/** SAIDONCE_HOME may name a folder that holds other things, so only what has one of our names is deleted. */
+function purge(home: Home): Change[] {
+  const paths = Object.values(home).filter((path) => ![home.user, home.claude, home.projects].includes(path));
+  const names = paths.filter((path) => dirname(path) === home.folder).map((path) => basename(path));
+  const isOurs = (name: string): boolean => names.includes(name.replace(/(?:-wal|-shm|\.1|\.v\d+\.backup)$/, ''));
+
+  function make(): void {
+    for (const name of readdirSync(home.folder).filter(isOurs)) rmSync(join(home.folder, name), { recursive: true });
+    if (readdirSync(home.folder).length === 0) rmdirSync(home.folder);
+  }
+  return statOf(home.folder) ? [{ summary: 'Delete the lessons, settings and backups', path: home.folder, make }] : [];
+}
+
+export async function uninstallPlan(home: Home, { purges }: { purges: boolean }): Promise<Change[]> {
+  const installation = readInstallation(home);
+  const service = serviceInPlace(home);
+  const daemon = service ? undefined : await findDaemon(home);
+  return [
+    ...disconnection(home, [claudeConfigDirOf(home), ...(installation ? [installation.claudeConfigDir] : [])]),
+    ...(service ? serviceRemoval(home, service) : []),
+    ...(daemon ? [{ summary: `Stop the daemon (pid ${daemon.pid})`, make: () => stopDaemon(home) }] : []),
+    ...removal("Remove the installation's own files", home.service, [home.haltNotice]),
+    ...(purges ? purge(home) : []),
+  ];
+}
