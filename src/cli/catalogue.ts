@@ -251,6 +251,13 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       load: () => import('./commands/stop.ts'),
     },
     {
+      usage: 'doctor',
+      summary: 'Check the service, the hooks and the learning, and say how to mend what is wrong',
+      options: JSON_OUTPUT,
+      examples: ['doctor'],
+      load: () => import('./commands/doctor.ts'),
+    },
+    {
       usage: 'serve',
       summary: 'Run the daemon in the foreground',
       examples: ['serve'],

@@ -28,6 +28,8 @@ export function countOf(count: number, noun: string, plural = `${noun}s`): strin
 
 export const dayOf = (timestamp: string): string => timestamp.slice(0, 10);
 
+export const minuteOf = (timestamp: string): string => `${timestamp.slice(0, 16).replace('T', ' ')} UTC`;
+
 const encoder = new TextEncoder();
 
 /** An estimate that needs no tokenizer: UTF-8 bytes over four. */

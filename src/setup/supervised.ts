@@ -6,6 +6,7 @@ import { oneLine } from '../core/text.ts';
 import { writeAtomically } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';
 import { startDetached } from './control.ts';
+import { isDamage } from './damage.ts';
 import { servicePaths } from './installation.ts';
 import { HALTED, haltReply } from './launcher.ts';
 import { packageStamp } from './package.ts';
@@ -21,7 +22,7 @@ export const noteOrderlyEnd = (home: Home): void => rmSync(servicePaths(home).st
 
 /** Returns the last words for a fault that starting again cannot mend, and throws any other. */
 export function giveUp(home: Home, error: unknown): string {
-  const isDamaged = /^SQLITE_(?:NOTADB|CORRUPT)/.test(codeOf(error) ?? '');
+  const isDamaged = isDamage(error);
   if (!isDamaged && !(error instanceof Problem)) throw error;
   noteOrderlyEnd(home);
   // Learning goes on in the other daemon.

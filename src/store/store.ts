@@ -1,12 +1,14 @@
 import { chmodSync } from 'node:fs';
 import { type Database, openSqlite } from '../home/sqlite.ts';
 import { Anchors } from './anchors.ts';
+import { Announcements } from './announcements.ts';
 import { Archives } from './archives.ts';
 import { Deliveries } from './deliveries.ts';
 import { Erasure } from './erasure.ts';
 import { Events } from './events.ts';
 import { Files } from './files.ts';
 import { Folders } from './folders.ts';
+import { Health } from './health.ts';
 import { Jobs } from './jobs.ts';
 import { Journal } from './journal.ts';
 import { Lessons } from './lessons.ts';
@@ -21,12 +23,14 @@ import { createSql, type Sql } from './sql.ts';
 
 const SUBJECTS = {
   anchors: Anchors,
+  announcements: Announcements,
   archives: Archives,
   deliveries: Deliveries,
   erasure: Erasure,
   events: Events,
   files: Files,
   folders: Folders,
+  health: Health,
   jobs: Jobs,
   journal: Journal,
   lessons: Lessons,

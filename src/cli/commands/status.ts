@@ -1,11 +1,9 @@
 import type { DaemonStatus } from '../../core/api/daemon.ts';
-import { countOf } from '../../core/text.ts';
+import { countOf, minuteOf } from '../../core/text.ts';
 import { VERSION } from '../../home/version.ts';
 import { type Invocation, report } from '../command.ts';
 import { bar, fields, green, yellow } from '../terminal.ts';
 import { readSoFar, troubleLines } from '../views/health.ts';
-
-const minuteOf = (timestamp: string): string => `${timestamp.slice(0, 16).replace('T', ' ')} UTC`;
 
 function daemonLine({ daemon, version }: DaemonStatus): string {
   if (!daemon) return `${yellow('not running')}, so hooks say nothing; \`saidonce start\` starts it`;

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { browseEndpoints } from './browse.ts';
+import { checkupEndpoints } from './checkup.ts';
 import { daemonEndpoints } from './daemon.ts';
 import { fileEndpoints } from './files.ts';
 import { guardEndpoints } from './guards.ts';
@@ -14,6 +15,7 @@ export const ENDPOINTS = {
   ...daemonEndpoints,
   ...fileEndpoints,
   ...guardEndpoints,
+  ...checkupEndpoints,
   ...lessonEndpoints,
   ...modelEndpoints,
   ...browseEndpoints,

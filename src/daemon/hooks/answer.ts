@@ -7,6 +7,7 @@ import { audienceIn } from './audience.ts';
 import { briefingFor } from './briefing.ts';
 import { answerResult } from './failure.ts';
 import { followConduct, guardCall } from './guard.ts';
+import { noticesFor } from './notices.ts';
 import { answerPrompt } from './prompt.ts';
 
 /** The client writes a turn's last lines about a tenth of a second after its Stop hook. */
@@ -52,7 +53,8 @@ function reply(engine: Engine, payload: HookPayload, isHeadless: boolean): HookR
 /** Answers from what is already stored, and waits for nothing. Whatever goes wrong, the answer is to say nothing. */
 export function answerHook(engine: Engine, payload: HookPayload, entrypoint = ''): HookReply {
   try {
-    const answer = reply(engine, payload, entrypoint.startsWith('sdk-'));
+    const isHeadless = entrypoint.startsWith('sdk-');
+    const answer = { ...reply(engine, payload, isHeadless), ...noticesFor(engine, payload, isHeadless) };
     followSession(engine, payload);
     engine.faults.clear(payload.hook_event_name);
     return answer;

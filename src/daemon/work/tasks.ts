@@ -2,6 +2,7 @@ import type { Store } from '../../store/store.ts';
 import { archive } from './archive.ts';
 import { brain } from './brain.ts';
 import { browse } from './browse.ts';
+import { checkup } from './checkup.ts';
 import { extract } from './extract.ts';
 import { backtest, breaches, guardReports } from './guards.ts';
 import { inspect } from './inspect.ts';
@@ -13,6 +14,7 @@ import { sweep } from './sweep.ts';
 
 /** The heavy work. A task only reads the store and returns plain data, so it can run on another thread. */
 const TASKS = {
+  checkup,
   inspect,
   sweep,
   archive,

@@ -1,6 +1,7 @@
 import type { ENDPOINTS } from '../../core/api/index.ts';
 import type { Handlers } from '../handlers.ts';
 import { browseHandlers } from './browse.ts';
+import { checkupHandlers } from './checkup.ts';
 import { daemonHandlers } from './daemon.ts';
 import { fileHandlers } from './files.ts';
 import { guardHandlers } from './guards.ts';
@@ -15,6 +16,7 @@ export const HANDLERS: Handlers<typeof ENDPOINTS> = {
   ...daemonHandlers,
   ...fileHandlers,
   ...guardHandlers,
+  ...checkupHandlers,
   ...lessonHandlers,
   ...modelHandlers,
   ...browseHandlers,

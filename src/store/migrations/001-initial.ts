@@ -78,6 +78,9 @@ CREATE TABLE deliveries (
 CREATE INDEX deliveries_by_session ON deliveries (session, agent);
 CREATE INDEX prompt_deliveries ON deliveries (at, lessons) WHERE hook = 'UserPromptSubmit';
 
+-- The rules that the user has been told of, or needs no telling of.
+CREATE TABLE announcements (lesson INTEGER PRIMARY KEY);
+
 CREATE TABLE anchors (finding TEXT PRIMARY KEY, lesson INTEGER NOT NULL) WITHOUT ROWID;
 CREATE INDEX anchors_by_lesson ON anchors (lesson);
 

@@ -1,0 +1,80 @@
+// What the user, and not the model, is told as a session starts. Each thing is told once.
+import { messageOf } from '../../core/errors.ts';
+import type { HookPayload, HookReply } from '../../core/hook.ts';
+import { clip, countOf, oneLine } from '../../core/text.ts';
+import { redact } from '../../transcript/redact.ts';
+import type { Engine } from '../engine.ts';
+import { isoNow } from '../workshop.ts';
+import { audienceIn } from './audience.ts';
+
+const MAX_RULES = 3;
+const MAX_RULE_CHARS = 120;
+const MAX_FAULT_CHARS = 240;
+
+/** The subjects of the faults that were told. The database keeps them too, when it is not itself the fault. */
+const toldBy = new WeakMap<Engine, string[]>();
+
+function faultsOf({ faults, store, home }: Engine): { subject: string; message: string }[] {
+  const stopping = faults.all().filter(({ subject }) => subject === 'learning' || subject === home.projects);
+  const failed = store.jobs.failed().map(({ type, error }) => ({
+    subject: `${type} job`,
+    message: `The ${type} step of learning is failing: ${error}`,
+  }));
+  return [...stopping, ...failed];
+}
+
+function faultLines(engine: Engine): string[] {
+  const faults = faultsOf(engine);
+  const told: string[] = toldBy.get(engine) ?? JSON.parse(engine.store.meta.get('toldFaults') ?? '[]');
+  // A fault that has ended is forgotten, so that it is news again if it comes back.
+  const subjects = [...new Set(faults.map(({ subject }) => subject))];
+  toldBy.set(engine, subjects);
+  if (subjects.join() !== told.join())
+    attempt(engine, () => engine.store.meta.set('toldFaults', JSON.stringify(subjects)));
+
+  const news = faults.find(({ subject }) => !told.includes(subject));
+  const message = news && clip(oneLine(redact(news.message)), MAX_FAULT_CHARS).replace(/\.$/, '');
+  return message ? [`saidonce: ${message}. \`saidonce doctor\` says more.`] : [];
+}
+
+function ruleLines(engine: Engine, folder: string): string[] {
+  const { store } = engine;
+  const audience = audienceIn(engine, folder);
+  if (!audience) return [];
+  // What the history held before the first session with hooks is for `saidonce learn` to show.
+  const since = store.meta.get('noticesSince') ?? isoNow(engine);
+  if (!store.meta.get('noticesSince')) store.meta.set('noticesSince', since);
+
+  const rules = store.announcements.takeNew(audience.projectId, since);
+  const lines = rules
+    .slice(0, MAX_RULES)
+    .map(
+      ({ id, text }) => `saidonce learned "${clip(oneLine(text), MAX_RULE_CHARS)}" (wrong? \`saidonce undo ${id}\`)`,
+    );
+  const others = rules.length - lines.length;
+  return others > 0 ? [...lines, `…and ${countOf(others, 'more rule')}: \`saidonce list --kind semantic\``] : lines;
+}
+
+/** A notice that cannot be had, or noted down, must not cost the session its briefing. */
+function attempt<Result>({ log }: Engine, step: () => Result): Result | undefined {
+  try {
+    return step();
+  } catch (error) {
+    log(`A notice to the user failed: ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+export function noticesFor(
+  engine: Engine,
+  payload: HookPayload,
+  isHeadless: boolean,
+): Pick<HookReply, 'systemMessage'> {
+  // Compaction comes in the middle of work, when nobody may be looking.
+  if (payload.hook_event_name !== 'SessionStart' || payload.source === 'compact' || isHeadless) return {};
+  const lines = [
+    ...(attempt(engine, () => faultLines(engine)) ?? []),
+    ...(attempt(engine, () => ruleLines(engine, payload.cwd)) ?? []),
+  ];
+  return lines.length > 0 ? { systemMessage: lines.join('\n') } : {};
+}

@@ -1,0 +1,74 @@
+// Checks of what the daemon says about its own work.
+import type { Checkup } from '../../core/api/checkup.ts';
+import type { DaemonStatus } from '../../core/api/daemon.ts';
+import { countOf, minuteOf } from '../../core/text.ts';
+import { statOf } from '../../home/files.ts';
+import type { Home } from '../../home/paths.ts';
+import { failed, INSTALL, ok, RESTART, type Result, warning } from './result.ts';
+
+/** A hook that the user interrupts loses its reply, so a few may be missing. */
+const LEAST_SHARE_ARRIVED = 0.8;
+
+export const damagedDatabase = ({ database }: Home, damage: string): Result =>
+  failed(
+    `${database} is damaged: ${damage}`,
+    'Run `saidonce stop`, move it and its -wal file away, and run `saidonce start`, which learns again from the transcripts. `saidonce export` first saves what can still be read.',
+  );
+
+export function checkDatabase(home: Home, { damage }: Checkup): Result {
+  const megabytes = ((statOf(home.database)?.size ?? 0) / 1e6).toFixed(1);
+  return damage ? damagedDatabase(home, damage) : ok(`sound, ${megabytes} MB`);
+}
+
+export function checkReading(home: Home, status: DaemonStatus, { unread }: Checkup, isBusy: boolean): Result {
+  const { transcripts, lastReadAt, daemon } = status;
+  if (transcripts !== home.projects)
+    return failed(`The daemon reads ${transcripts}, but Claude Code here writes to ${home.projects}.`, INSTALL);
+  const last = lastReadAt ? `last at ${minuteOf(lastReadAt)}` : 'nothing yet';
+  if (unread === 0) return ok(`${last}, from ${transcripts}`);
+  const behind = `Behind by ${countOf(unread, 'transcript')}; it read ${last}.`;
+  if (isBusy) return warning(behind, 'It is catching up now. `saidonce learn` shows how far it has got.');
+  return failed(behind, daemon ? RESTART : 'Run `saidonce start`.');
+}
+
+export function checkSkipped({ skippedLines, skipped: [first], transcripts }: DaemonStatus): Result {
+  if (!first) return ok('none');
+  return failed(
+    `${countOf(skippedLines, 'line')} could not be read, the first in ${transcripts}/${first.path} (${first.reason}).`,
+    'The rest was read. Mend or delete those lines; `saidonce status` lists the files.',
+  );
+}
+
+export function checkJobs(home: Home, { failedJobs, jobFailures: [first] }: DaemonStatus): Result {
+  if (!first) return ok('none has failed');
+  return failed(
+    `${countOf(failedJobs, 'job')} failed. The ${first.type} job for ${first.subject}: ${first.error}`,
+    `They are kept, and tried again. ${home.log} has each failure.`,
+  );
+}
+
+export const checkFaults = (home: Home, { faults }: DaemonStatus): Result =>
+  faults.length === 0 ? ok('none') : failed(faults.join(' '), `Each ends once its cause is mended. See ${home.log}.`);
+
+export function checkSpending({ model }: DaemonStatus): Result {
+  if (!model) return ok('nothing: no model is on');
+  const { name, spentToday, dailyCap, queued, lastFailure } = model;
+  const spent = `$${spentToday.toFixed(2)} of $${dailyCap.toFixed(2)} today, on ${name}`;
+  if (lastFailure) return failed(`${spent}. The last call failed: ${lastFailure.message}`, 'Run `saidonce model`.');
+  if (spentToday < dailyCap || queued === 0) return ok(spent);
+  return failed(
+    `${spent}, so reflection on ${countOf(queued, 'session')} has to wait.`,
+    'Wait until tomorrow, or raise the cap: see `saidonce model --help`.',
+  );
+}
+
+export function checkArrivals({ deliveries: { sent, arrived } }: Checkup): Result {
+  if (sent === 0) return ok('no session has been told a lesson yet');
+  const detail = `${arrived} of the last ${countOf(sent, 'reply', 'replies')} with lessons can be seen in the transcripts`;
+  return arrived >= sent * LEAST_SHARE_ARRIVED
+    ? ok(detail)
+    : failed(
+        `Only ${detail}.`,
+        'See that your shell prints nothing as it starts, which would spoil the replies. `claude --debug` shows what becomes of each.',
+      );
+}

@@ -1,0 +1,71 @@
+// Checks of the service, and of the daemon that it runs.
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { statOf } from '../../home/files.ts';
+import type { Home } from '../../home/paths.ts';
+import { VERSION } from '../../home/version.ts';
+import { type FoundDaemon, haltReason } from '../control.ts';
+import { readInstallation, servicePaths } from '../installation.ts';
+import { managerOf } from '../managers.ts';
+import { entryIn, PACKAGE_ROOT } from '../package.ts';
+import { runProgram } from '../shell.ts';
+import { failed, INSTALL, ok, type Result, warning } from './result.ts';
+
+const START = 'Run `saidonce start`.';
+
+const TRY_DRIVER = `import(process.argv[1]).then(({ DRIVER, openSqlite }) => {
+  openSqlite(':memory:').close();
+  console.log(process.version, 'with', DRIVER);
+}).catch(({ message }) => { console.error(message); process.exitCode = 1; })`;
+
+export function checkService(home: Home): Result {
+  const service = readInstallation(home)?.service;
+  if (service === undefined) return failed('It is not installed.', INSTALL);
+  if (service === null) return ok('none, as `--no-service` asked');
+  if (service === 'detached')
+    return warning('There is no service manager here.', 'After a reboot or a crash, run `saidonce start`.');
+  if (!statOf(service.definition)) return failed(`${service.definition} is gone.`, INSTALL);
+  if (!managerOf(service).isEnabled()) return failed(`${service.manager} will not start it at login.`, INSTALL);
+  return ok(`${service.manager} starts ${service.definition} at login`);
+}
+
+/** The Node and the program that the next start would run, as the launcher itself finds them. */
+function nextRun(home: Home): { node?: string; program?: string } {
+  if (!readInstallation(home)?.service) return { node: process.execPath, program: entryIn(PACKAGE_ROOT) };
+  const { output } = runProgram(['/bin/sh', servicePaths(home).launcher, 'which']);
+  return /^node=(?<node>.*)\nprogram=(?<program>.*)$/.exec(output)?.groups ?? {};
+}
+
+export function checkRuntime(home: Home): Result {
+  const { node, program } = nextRun(home);
+  if (node === undefined) return failed(`${servicePaths(home).launcher} is gone or broken.`, INSTALL);
+  if (!node) return failed('The service finds no Node that will do.', INSTALL);
+  if (!program) return failed('The program that the service runs is gone.', INSTALL);
+  const driverModule = pathToFileURL(join(dirname(program), '../home/sqlite.js')).href;
+  const trial = runProgram([node, '-e', TRY_DRIVER, driverModule]);
+  return trial.ok
+    ? ok(`${node} ${trial.output}`)
+    : failed(`${node}: ${trial.complaint}`, `Install saidonce again with the Node that you use now. ${INSTALL}`);
+}
+
+export function checkDaemon(home: Home, daemon?: FoundDaemon): Result {
+  if (!daemon) {
+    const reason = haltReason(home);
+    return reason
+      ? failed(`The service gave up: ${reason}`, `Mend that (see ${servicePaths(home).output}.1). ${START}`)
+      : failed('It is not running.', START);
+  }
+  const { pid, port, socket, isHung } = daemon;
+  if (isHung) return failed(`It (pid ${pid}) does not answer.`, `${START} That replaces it.`);
+  return socket
+    ? ok(`pid ${pid}, port ${port}`)
+    : warning(
+        `It has no socket, so the hooks use port ${port}, which another program could take after a crash.`,
+        `See ${home.log} for why. A shorter SAIDONCE_HOME usually mends it.`,
+      );
+}
+
+export const checkVersions = ({ version }: FoundDaemon): Result =>
+  version === VERSION
+    ? ok(`${VERSION}, both this command and the daemon`)
+    : failed(`This command is ${VERSION}, and the daemon ${version}.`, `${START} That replaces it.`);
