@@ -53,7 +53,8 @@ export async function startDaemon(home: Home, service?: Service): Promise<Addres
 /** False when there is no such process. */
 function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   try {
-    return process.kill(pid, name);
+    // Zero and below would name whole groups of processes.
+    return pid > 0 && process.kill(pid, name);
   } catch {
     return false;
   }

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { clientIn, skipping, WHY_NO_TERMINAL } from '../support/client.js';
+import { NOTE_PREFIX } from '../../src/core/note.ts';
+import { clientIn, skipping, WHY_NO_CLIENT, WHY_NO_TERMINAL } from '../support/client.js';
 import { eventually, sandbox } from '../support/sandbox.js';
 
 const RULE = 'From now on, always use pnpm instead of npm in this project.';
@@ -9,8 +10,8 @@ const hookErrorsIn = (records) =>
     ({ attachment, hookErrors }) => /^hook_.*(error|cancelled)/.test(attachment?.type) || hookErrors?.length,
   );
 
-async function installed() {
-  const box = sandbox();
+async function installed(options) {
+  const box = sandbox(options);
   const client = await clientIn(box);
   box.file(`${client.folder}/scripts/release.sh`, 'echo released\n');
   expect(await box.cli(['install', '--no-service'])).toMatchObject({ code: 0 });
@@ -53,6 +54,9 @@ describe.skipIf(skipping(WHY_NO_TERMINAL))('the real client, with what install w
     expect(told).toEqual(
       expect.arrayContaining([expect.stringContaining('pnpm'), expect.stringContaining('scripts/release.sh')]),
     );
+    expect(next.requests()[0].text).toContain(NOTE_PREFIX);
+    await next.shows(/saidonce learned ".*pnpm.*saidonce undo \d+/);
+    expect(next.requests()[0].text).not.toContain('saidonce undo');
     await next.exit();
     expect(hookErrorsIn([...first.records(), ...next.records()])).toEqual([]);
   });
@@ -64,5 +68,39 @@ describe.skipIf(skipping(WHY_NO_TERMINAL))('the real client, with what install w
     expect(session.screen).not.toMatch(/hook.*(error|fail|cancel)|exited with/i);
     expect(hookErrorsIn(session.records())).toEqual([]);
     expect(session.requests()).toHaveLength(4);
+  });
+});
+
+describe.skipIf(skipping(WHY_NO_CLIENT))('the real client, headless', () => {
+  it('gets the briefing without the request for notes, and doctor finds the receipt', async () => {
+    const { box, client } = await installed();
+    const { api } = await box.serve();
+    await api('POST /v1/lessons', { text: 'Never amend a pushed commit', scope: 'global' });
+    // A receipt is looked for only once the transcript has gone on for a second.
+    client.model.push({ text: 'Hello.', delayMs: 1500 });
+    const { requests } = await client.print('Good morning');
+    expect(requests[0].text).toContain('Never amend a pushed commit');
+    expect(requests[0].text).not.toContain(NOTE_PREFIX);
+    await api('POST /v1/sync', {});
+    expect((await api('GET /v1/checkup', {})).deliveries).toEqual({ sent: 1, arrived: 1 });
+  });
+
+  it.each([
+    ['by default', () => ({})],
+    ['under CLAUDE_CONFIG_DIR', (folder) => ({ CLAUDE_CONFIG_DIR: folder })],
+  ])('lists and calls the MCP tools %s', async (_, variablesFor) => {
+    const { box, client } = await installed({ prefix: "s o'$x-", env: variablesFor(sandbox().root) });
+    const { api } = await box.serve();
+    await api('POST /v1/lessons', { text: 'Invoices are numbered by the ledger service', scope: 'global' });
+    const tools = ['propose', 'search', 'show'].map((name) => `mcp__saidonce__${name}`);
+    client.model.push({ tool: tools[1], input: { query: 'invoices', cwd: client.folder } }, { text: 'Found it.' });
+    const { requests } = await client.print('Look it up', { allow: tools });
+    expect(requests[0].body.tools.map(({ name }) => name)).toEqual(expect.arrayContaining(tools));
+    expect(requests[1].text).toMatch(/Found in earlier sessions.{0,40}Invoices are numbered/);
+
+    // By now the client has rewritten the file that holds our entry.
+    expect((await box.cli(['install', '--no-service'])).stdout).toContain('already installed');
+    await box.cli(['uninstall']);
+    expect((await client.print('And now?')).requests[0].text).not.toContain('saidonce');
   });
 });

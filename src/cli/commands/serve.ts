@@ -6,28 +6,25 @@ import { giveUp, handOver, isSupervised, noteOrderlyEnd, upgraded } from '../../
 import type { Invocation } from '../command.ts';
 import { print } from '../terminal.ts';
 
-async function serveUntil(home: Home, ...otherEnds: Promise<'upgrade'>[]): Promise<'signal' | 'upgrade'> {
+async function serveUntilStopped(home: Home): Promise<number> {
+  const restartNeeded = isSupervised() ? [upgraded().then(() => true)] : [];
   const daemon = await serve(home, wantedPort(home));
-  const stopAsked = new Promise<'signal'>((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve('signal'));
+  const stopAsked = new Promise<false>((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve(false));
   });
   rmSync(home.haltNotice, { force: true });
   print(`saidonce is watching ${home.projects} and listening on 127.0.0.1:${daemon.address.port}. Ctrl-C stops it.`);
-  const end = await Promise.race([stopAsked, ...otherEnds]);
+  const restarts = await Promise.race([stopAsked, ...restartNeeded]);
   await daemon.stop();
-  return end;
+  noteOrderlyEnd(home);
+  return restarts ? handOver(home) : 0;
 }
 
 export async function run({ home }: Invocation): Promise<number | void> {
-  if (!isSupervised()) return void (await serveUntil(home));
   try {
-    const end = await serveUntil(
-      home,
-      upgraded().then(() => 'upgrade'),
-    );
-    noteOrderlyEnd(home);
-    return end === 'upgrade' ? handOver(home) : 0;
+    return await serveUntilStopped(home);
   } catch (error) {
+    if (!isSupervised()) throw error;
     return print(giveUp(home, error));
   }
 }

@@ -4,11 +4,12 @@ import type { Handlers } from '../handlers.ts';
 
 /** Longer than the wait for the rescan that finds what the watcher missed. */
 const OVERDUE_MS = 3 * 60_000;
+const DELIVERIES_CHECKED = 20;
 
 export const checkupHandlers: Handlers<typeof checkupEndpoints> = {
   'GET /v1/checkup': async ({ home, store, faults, tasks, now }) => {
     const changed = await changedTranscripts(home.projects, store.files, faults);
     const unread = changed.filter(({ modifiedAt }) => modifiedAt < now() - OVERDUE_MS).length;
-    return { unread, ...(await tasks.run('checkup', null)) };
+    return { unread, ...(await tasks.run('checkup', DELIVERIES_CHECKED)) };
   },
 };
