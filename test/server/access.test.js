@@ -12,12 +12,12 @@ const PAGE_FILES = ['/', '/index.js', '/index.css', '/icon.svg'];
 
 /** The app, with every route that fastify was given, wherever it was registered. */
 function guardedApp() {
-  const { engine, pass } = world();
+  const product = world();
   const routes = [];
   const collect = ({ fastify }) =>
     fastify.addHook('onRoute', ({ method, url }) => routes.push(...[method].flat().map((each) => `${each} ${url}`)));
   subscribe('fastify.initialization', collect);
-  const app = buildApp(engine, { token: TOKEN, port: PORT });
+  const app = buildApp(product.engine, { token: TOKEN, port: PORT });
   unsubscribe('fastify.initialization', collect);
 
   function ask(route, headers) {
@@ -29,7 +29,7 @@ function guardedApp() {
     const replies = await Promise.all(routes.map((route) => ask(route, headers)));
     return routes.filter((_, index) => replies[index].statusCode === status);
   }
-  return { routes, ask, routesAnswering, pass };
+  return { routes, ask, routesAnswering, pass: (time) => product.pass(time) };
 }
 
 it('walks the routes of the API, MCP and the page', () => {

@@ -1,0 +1,21 @@
+import type { VNode } from 'preact';
+import { Prose } from './prose.tsx';
+
+export type Fact = [label: string, value: VNode | string | false | null | undefined];
+
+/** Labelled values. Those without a value are left out. */
+export function Facts({ facts }: { facts: Fact[] }): VNode {
+  return (
+    <dl class="facts">
+      {facts.map(
+        ([label, value]) =>
+          value && (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>{typeof value === 'string' ? <Prose text={value} /> : value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}

@@ -1,0 +1,64 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useKeys } from '../state/keys.ts';
+import { hrefTo, replacePlace, usePlace } from '../state/place.ts';
+import { Prose } from './prose.tsx';
+
+/** A line of the list, which opens its subject beside it. */
+export function Row({ id, text, children }: { id: string | number; text: string; children: ComponentChildren }): VNode {
+  const place = usePlace();
+  return (
+    <li>
+      <a class="row" href={hrefTo(place.view, id)} aria-current={place.id === String(id)}>
+        <p class="row-text">
+          <Prose text={text} />
+        </p>
+        <p class="meta">{children}</p>
+      </a>
+    </li>
+  );
+}
+
+/** A list with the chosen item beside it, or in a narrow window in its place. */
+export function Split({ children, detail }: { children: ComponentChildren; detail: (id: string) => VNode }): VNode {
+  const { view, id } = usePlace();
+  const list = useRef<HTMLDivElement>(null);
+  const pane = useRef<HTMLElement>(null);
+  const rows = (): HTMLAnchorElement[] => [...(list.current?.querySelectorAll<HTMLAnchorElement>('a.row') ?? [])];
+  const isChosen = (row: HTMLAnchorElement): boolean => row.ariaCurrent === 'true';
+
+  function step(by: number): void {
+    const all = rows();
+    const from = all.findIndex(id === undefined ? (row) => row === document.activeElement : isChosen);
+    const row = all[from < 0 ? 0 : from + by];
+    if (!row) return;
+    replacePlace(row.hash);
+    row.scrollIntoView({ block: 'nearest' });
+  }
+
+  function close(): void {
+    const row = rows().find(isChosen);
+    replacePlace(hrefTo(view));
+    requestAnimationFrame(() => row?.focus());
+  }
+
+  useKeys({ j: () => step(1), k: () => step(-1), Escape: id === undefined ? undefined : close });
+  // From here Tab leads to the item's own controls, and not through the rest of the list.
+  useLayoutEffect(() => pane.current?.focus({ preventScroll: list.current?.offsetParent !== null }), [id]);
+
+  return (
+    <div class={`split ${id === undefined ? '' : 'open'}`}>
+      <div ref={list} class="split-list">
+        {children}
+      </div>
+      {id !== undefined && (
+        <article key={id} ref={pane} class="card detail" tabIndex={-1} aria-label="Details">
+          <button type="button" class="close" aria-label="Close details" onClick={close}>
+            ×
+          </button>
+          {detail(id)}
+        </article>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { token } from '../client/api.ts';
+import { isConnected } from '../client/changes.ts';
+import { Failure } from '../parts/loaded.tsx';
+import { capitalised } from '../parts/words.ts';
+import { useCell } from '../state/cell.ts';
+import { usePlace, type View } from '../state/place.ts';
+import { Guards } from '../views/guards/guards.tsx';
+import { Insights } from '../views/insights/insights.tsx';
+import { Lessons } from '../views/lessons/lessons.tsx';
+import { Overview } from '../views/overview/overview.tsx';
+import { Review } from '../views/review/review.tsx';
+import { Sessions } from '../views/sessions/sessions.tsx';
+import { Sidebar } from './sidebar.tsx';
+import { SignedOut } from './signed-out.tsx';
+import { Toast } from './toast.tsx';
+
+const PAGES: Record<View, () => VNode> = {
+  overview: Overview,
+  lessons: Lessons,
+  review: Review,
+  guards: Guards,
+  sessions: Sessions,
+  insights: Insights,
+};
+
+function Shell(): VNode {
+  const { view, params } = usePlace();
+  const isLive = useCell(isConnected);
+  const main = useRef<HTMLElement>(null);
+  const Page = PAGES[view];
+
+  useLayoutEffect(() => {
+    document.title = `${capitalised(view)} · saidonce`;
+    if (!main.current?.contains(document.activeElement)) main.current?.focus();
+    scrollTo({ top: 0 });
+  }, [view]);
+
+  return (
+    <div class="shell">
+      <Sidebar />
+      <main ref={main} tabIndex={-1}>
+        {!isLive && (
+          <Failure text="The daemon does not answer, so this may be out of date. `saidonce start` starts it." />
+        )}
+        <Page key={params.project} />
+      </main>
+      <Toast />
+    </div>
+  );
+}
+
+export function App(): VNode {
+  return useCell(token) ? <Shell /> : <SignedOut />;
+}

@@ -1,0 +1,61 @@
+import { Cell, useCell } from './cell.ts';
+
+export const VIEWS = ['overview', 'lessons', 'review', 'guards', 'sessions', 'insights'] as const;
+export type View = (typeof VIEWS)[number];
+
+type Params = Record<string, string | undefined>;
+
+/** Where the reader is. All of it is in the address, as `#/lessons/41?project=shop`, so reloading and Back work. */
+export interface Place {
+  view: View;
+  id?: string;
+  params: Params;
+}
+
+function placeInAddress(): Place {
+  const [path = '', query] = location.hash.split('?');
+  const [, name, id] = path.split('/');
+  const view = VIEWS.find((each) => each === name) ?? 'overview';
+  return { view, id: id ? decoded(id) : undefined, params: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+const place = new Cell(placeInAddress());
+addEventListener('hashchange', () => (place.value = placeInAddress()));
+
+export const usePlace = (): Place => useCell(place);
+
+/** The project that every view is narrowed to, or undefined for all. */
+export const useProject = (): string | undefined => usePlace().params.project;
+
+/** Filters last while the view stays the same, and the project lasts everywhere. */
+export function hrefTo(view: View, id?: string | number, changes: Params = {}): string {
+  const { view: current, params } = place.value;
+  const kept = view === current ? params : { project: params.project };
+  const given = Object.entries({ ...kept, ...changes }).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  const query = new URLSearchParams(given).toString();
+  return `#/${view}${id === undefined ? '' : `/${encodeURIComponent(id)}`}${query && `?${query}`}`;
+}
+
+export function go(href: string): void {
+  history.pushState(null, '', href);
+  place.value = placeInAddress();
+}
+
+/** Moves without a step in the browser's history. */
+export function replacePlace(href: string): void {
+  history.replaceState(null, '', href);
+  place.value = placeInAddress();
+}
+
+/** A change of filter starts again at the first page. */
+export function filterBy(changes: Params): void {
+  replacePlace(hrefTo(place.value.view, undefined, { offset: undefined, ...changes }));
+}

@@ -1,0 +1,48 @@
+import type { VNode } from 'preact';
+import type { Backtest, Breach } from '../../../core/api/guards.ts';
+import { countOf, plain } from '../../../core/text.ts';
+import { Abridged } from '../../parts/abridged.tsx';
+import { Occasion } from '../../parts/evidence.tsx';
+import { Callout } from '../../parts/layout.tsx';
+import { Prose } from '../../parts/prose.tsx';
+
+const REACTIONS = { objected: 'You objected', asked: 'You had asked for it' };
+
+function summaryOf({ sessions, chances, stopped, objected, asked }: Backtest): string {
+  const history = `${countOf(chances, 'chance')} in ${countOf(sessions, 'session')}`;
+  if (stopped === 0) return `It would have stopped no call, of ${history}.`;
+  return `It would have stopped ${countOf(stopped, 'call')}, of ${history}. You objected to ${objected} of them, and had asked for ${asked}.`;
+}
+
+function Call({ breach: { at, session, call, reaction, quote } }: { breach: Breach }): VNode {
+  return (
+    <li>
+      <pre>{plain(call)}</pre>
+      {reaction && (
+        <p class="reaction">
+          <Prose text={`${REACTIONS[reaction]}${quote ? `: “${quote}”` : '.'}`} />
+        </p>
+      )}
+      <p class="meta">
+        <Occasion at={at} session={session} />
+      </p>
+    </li>
+  );
+}
+
+export function BacktestResult({ backtest }: { backtest: Backtest }): VNode {
+  const others = backtest.unguarded.map(({ tool, calls }) => `\`${tool}\` (${countOf(calls, 'call')})`);
+  return (
+    <>
+      <p>{summaryOf(backtest)}</p>
+      {others.length > 0 && (
+        <Callout text={`The check does not see these, which do the same job: ${others.join(', ')}.`} />
+      )}
+      <Abridged kind="calls" shown={3}>
+        {backtest.calls.map((breach) => (
+          <Call breach={breach} />
+        ))}
+      </Abridged>
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Backtest, GuardReport } from '../../../core/api/guards.ts';
+import { api } from '../../client/api.ts';
+import { Dialog } from '../../parts/dialog.tsx';
+import { LineField } from '../../parts/line-field.tsx';
+import { Prose } from '../../parts/prose.tsx';
+import { act } from '../../state/notice.ts';
+import { BacktestResult } from './backtest.tsx';
+
+const HINT =
+  'For example `run: git commit; on: main` or `edit: dist/**`. With `none` the rule is only advice, and `auto` compiles its words again.';
+
+/** A check is saved only once it has been tried on the history, since the guard may be enforced already. */
+export function CheckEditor({
+  id,
+  guard,
+  onClose,
+}: {
+  id: number;
+  guard: GuardReport | null;
+  onClose: () => void;
+}): VNode {
+  const [check, setCheck] = useState(guard?.notation ?? '');
+  const [trial, setTrial] = useState<Backtest>();
+  const isReady = trial !== undefined || check.trim() === 'none';
+
+  async function tryOut(): Promise<boolean> {
+    setTrial(await api('GET /v1/guards/:id/backtest', { id, check }));
+    return false;
+  }
+
+  const save = (): Promise<boolean> =>
+    act(() => api('PATCH /v1/guards/:id', { id, check }).then(() => ({ text: `Saved the check of #${id}.` })));
+
+  return (
+    <Dialog
+      title={`The check of #${id}`}
+      onClose={onClose}
+      confirm={isReady ? { label: 'Save', run: save } : { label: 'Try it on the history', run: tryOut }}
+    >
+      <p class="quiet">
+        <Prose text={HINT} />
+      </p>
+      <LineField
+        label="Check"
+        value={check}
+        isCode
+        onChange={(typed) => {
+          setCheck(typed);
+          setTrial(undefined);
+        }}
+      />
+      {trial && (
+        <>
+          <p>
+            <Prose text={trial.meaning} />
+          </p>
+          <BacktestResult backtest={trial} />
+        </>
+      )}
+    </Dialog>
+  );
+}

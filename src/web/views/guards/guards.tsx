@@ -1,0 +1,79 @@
+import type { VNode } from 'preact';
+import type { GuardReport } from '../../../core/api/guards.ts';
+import { countOf } from '../../../core/text.ts';
+import { api } from '../../client/api.ts';
+import { useApi } from '../../client/use-api.ts';
+import { Badge } from '../../parts/badge.tsx';
+import { Button } from '../../parts/button.tsx';
+import { Empty, Page } from '../../parts/layout.tsx';
+import { Loaded } from '../../parts/loaded.tsx';
+import { PAGE_SIZE, Pager, useOffset } from '../../parts/pager.tsx';
+import { Row, Split } from '../../parts/split.tsx';
+import { dotted } from '../../parts/words.ts';
+import { act } from '../../state/notice.ts';
+import { useProject } from '../../state/place.ts';
+import { GuardDetail } from './detail.tsx';
+
+const timesBroken = ({ scorecard: { before, after } }: GuardReport): number => before.broken + after.broken;
+
+function recordOf(guard: GuardReport): string {
+  const chances = guard.scorecard.before.chances + guard.scorecard.after.chances;
+  return chances === 0
+    ? 'never at risk'
+    : `broken ${countOf(timesBroken(guard), 'time')} in ${countOf(chances, 'chance')}`;
+}
+
+function GuardList({ guards }: { guards: GuardReport[] }): VNode {
+  const offset = useOffset();
+  const shown = guards.toSorted((a, b) => timesBroken(b) - timesBroken(a)).slice(offset, offset + PAGE_SIZE);
+  if (guards.length === 0) {
+    return (
+      <Empty
+        title="No rule has a check yet"
+        text="A rule such as “use pnpm, not npm” or “never commit to main” gets one by itself. The audit brings in the rules of your `CLAUDE.md` too."
+      />
+    );
+  }
+  return (
+    <>
+      <ul class="rows" aria-label="Guards">
+        {shown.map((guard) => (
+          <Row key={guard.id} id={guard.id} text={guard.text}>
+            <Badge word={guard.mode} />
+            {dotted(
+              `#${guard.id}`,
+              guard.project,
+              recordOf(guard),
+              guard.suggestion && `suggested: ${guard.suggestion}`,
+            )}
+          </Row>
+        ))}
+      </ul>
+      <Pager shown={shown.length} total={guards.length} hasMore={offset + shown.length < guards.length} />
+    </>
+  );
+}
+
+export function Guards(): VNode {
+  const project = useProject();
+  const asked = useApi('GET /v1/guards', { project });
+  const audit = (): Promise<boolean> =>
+    act(async () => {
+      const { files, checked, unchecked } = await api('POST /v1/audit', { project });
+      const rules = countOf(checked.length + unchecked.length, 'rule');
+      return {
+        text: `Read ${countOf(files.length, 'instruction file')}. Of ${rules}, ${checked.length} can be checked.`,
+      };
+    });
+  return (
+    <Page
+      title="Guards"
+      note="Rules that can be checked. They only count until you enforce them."
+      action={<Button label="Audit instruction files" onPress={audit} />}
+    >
+      <Split detail={(id) => <GuardDetail id={id} />}>
+        <Loaded asked={asked}>{({ guards }) => <GuardList guards={guards} />}</Loaded>
+      </Split>
+    </Page>
+  );
+}

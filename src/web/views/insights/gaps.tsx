@@ -1,0 +1,45 @@
+import type { VNode } from 'preact';
+import type { Gap } from '../../../core/insights.ts';
+import { Abridged } from '../../parts/abridged.tsx';
+import { Badge } from '../../parts/badge.tsx';
+import { Quotes } from '../../parts/evidence.tsx';
+import { Card } from '../../parts/layout.tsx';
+import { LessonIds } from '../../parts/lesson-links.tsx';
+import { Prose } from '../../parts/prose.tsx';
+
+function GapItem({ gap: { kind, project, text, evidence, lessons, suggestion } }: { gap: Gap }): VNode {
+  return (
+    <li>
+      <div>
+        <p class="meta">
+          <Badge word={kind.replace('-', ' ')} />
+          {project ?? 'all projects'}
+          <LessonIds ids={lessons} />
+        </p>
+        <p>
+          <Prose text={text} />
+        </p>
+        <p class="suggestion">
+          <strong>Suggested {suggestion.kind}: </strong>
+          <Prose text={suggestion.text} />
+        </p>
+      </div>
+      <div>
+        <Quotes evidence={evidence} shown={2} />
+      </div>
+    </li>
+  );
+}
+
+export function Gaps({ gaps }: { gaps: Gap[] }): VNode {
+  return (
+    <Card title="Gaps" note="Where a rule, a skill or a subagent seems to be missing.">
+      {gaps.length === 0 && <p class="nothing">None that the data shows.</p>}
+      <Abridged kind="gaps">
+        {gaps.map((gap) => (
+          <GapItem gap={gap} />
+        ))}
+      </Abridged>
+    </Card>
+  );
+}

@@ -1,0 +1,62 @@
+import type { VNode } from 'preact';
+import { percent, shareText } from '../../../core/figures.ts';
+import type { Insights, Share } from '../../../core/insights.ts';
+import { Abridged } from '../../parts/abridged.tsx';
+import { Card } from '../../parts/layout.tsx';
+import { Meter } from '../../parts/meter.tsx';
+import { Prose } from '../../parts/prose.tsx';
+
+function ShareOf({ name, share, noun }: { name: string; share: Share & { aim?: number }; noun: string }): VNode {
+  const { rate, aim } = share;
+  return (
+    <li>
+      <span>
+        <Prose text={name} />
+        {aim !== undefined && <span class="quiet"> (aim {percent(aim)})</span>}
+      </span>
+      <span class="meta">{shareText(share, noun)}</span>
+      <Meter share={rate ?? 0} aim={aim} />
+    </li>
+  );
+}
+
+export function Goals({ insights: { hintRecovery, lessonSuccess } }: { insights: Insights }): VNode {
+  return (
+    <ul class="shares">
+      <ShareOf name="Recovered after a hint" share={hintRecovery} noun="failure" />
+      <ShareOf name="Well-used lessons held" share={lessonSuccess} noun="use" />
+    </ul>
+  );
+}
+
+function SuccessBy({ title, note, shares }: { title: string; note: string; shares: [string, Share][] }): VNode {
+  return (
+    <Card title={title} note={note}>
+      {shares.length === 0 && <p class="nothing">None so far.</p>}
+      <Abridged kind="shares" shown={7}>
+        {shares
+          .toSorted(([, a], [, b]) => b.total - a.total)
+          .map(([name, share]) => (
+            <ShareOf key={name} name={name} share={share} noun="session" />
+          ))}
+      </Abridged>
+    </Card>
+  );
+}
+
+export function Successes({ insights: { byTaskType, bySubagent } }: { insights: Insights }): VNode {
+  return (
+    <>
+      <SuccessBy
+        title="Success by task type"
+        note="Of the sessions whose outcome is known."
+        shares={byTaskType.map(({ taskType, success }) => [taskType, success])}
+      />
+      <SuccessBy
+        title="Success by subagent"
+        note="Of the sessions that used it and whose outcome is known."
+        shares={bySubagent.map(({ subagent, success }) => [subagent, success])}
+      />
+    </>
+  );
+}

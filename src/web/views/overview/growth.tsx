@@ -1,0 +1,42 @@
+import type { VNode } from 'preact';
+import type { Week } from '../../../core/insights.ts';
+import { countOf } from '../../../core/text.ts';
+import { Card } from '../../parts/layout.tsx';
+import { Prose } from '../../parts/prose.tsx';
+import { WeekChart } from '../../parts/week-chart.tsx';
+import { numberText } from '../../parts/words.ts';
+
+export function LessonsChart({ weeks }: { weeks: Week[] }): VNode {
+  const title = 'Lessons over time';
+  let total = 0;
+  const columns = weeks.map(({ week, lessons }) => {
+    total += lessons;
+    return { week, value: total, words: `${countOf(lessons, 'new lesson')}, ${numberText(total)} in all` };
+  });
+  return (
+    <Card title={title} note="Those in use now, counted from the week in which each was first seen.">
+      <WeekChart label={title} tone="accent" columns={columns} />
+    </Card>
+  );
+}
+
+export function TokensChart({ weeks }: { weeks: Week[] }): VNode {
+  const title = 'Tokens injected, per session';
+  const columns = weeks.map(({ week, injectedTokens, sessions }) => ({
+    week,
+    value: sessions === 0 ? null : injectedTokens / sessions,
+    words:
+      sessions === 0 ? 'no sessions' : `about ${countOf(injectedTokens, 'token')} in ${countOf(sessions, 'session')}`,
+  }));
+  return (
+    <Card title={title} note="What briefings and hints added to the agent's context.">
+      {weeks.some(({ injectedTokens }) => injectedTokens > 0) ? (
+        <WeekChart label={title} tone="cool" columns={columns} />
+      ) : (
+        <p class="nothing">
+          <Prose text="None of these sessions was told anything. New ones are, once `saidonce install` has set up the hooks." />
+        </p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,73 @@
+import type { VNode } from 'preact';
+import type { DaemonStatus } from '../../../core/api/daemon.ts';
+import { countOf } from '../../../core/text.ts';
+import { useApi } from '../../client/use-api.ts';
+import { Empty, Page } from '../../parts/layout.tsx';
+import { Loaded } from '../../parts/loaded.tsx';
+import { RepeatsChart } from '../../parts/repeats-chart.tsx';
+import { useProject } from '../../state/place.ts';
+import { Briefing } from './briefing.tsx';
+import { Figures } from './figures.tsx';
+import { LessonsChart, TokensChart } from './growth.tsx';
+import { Health } from './health.tsx';
+import { Highlights } from './highlights.tsx';
+import { Projects } from './projects.tsx';
+
+function Learned({ status }: { status: DaemonStatus }): VNode {
+  const project = useProject();
+  const overview = useApi('GET /v1/overview', { project });
+  const insights = useApi('GET /v1/insights', { project });
+  return (
+    <Loaded asked={overview}>
+      {(learned) => (
+        <Loaded asked={insights}>
+          {(trends) => (
+            <>
+              <Figures status={status} overview={learned} insights={trends} />
+              <div class="grid">
+                <RepeatsChart insights={trends} />
+                <LessonsChart weeks={trends.weeks} />
+                <Highlights overview={learned} />
+                {learned.projects.length === 1 ? (
+                  <Briefing project={learned.projects[0]?.name} />
+                ) : (
+                  <Projects overview={learned} />
+                )}
+                <TokensChart weeks={trends.weeks} />
+              </div>
+            </>
+          )}
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}
+
+function noteOf({ sessions, projects, userMessages, toolCalls }: DaemonStatus): string {
+  if (sessions === 0) return 'What your sessions have taught.';
+  const read = `${countOf(userMessages, 'message')} and ${countOf(toolCalls, 'tool call')}`;
+  return `Read so far: ${countOf(sessions, 'session')} in ${countOf(projects, 'project')}, with ${read}.`;
+}
+
+export function Overview(): VNode {
+  const asked = useApi('GET /v1/status', {});
+  return (
+    <Page title="Overview" note={asked.data && noteOf(asked.data)}>
+      <Loaded asked={asked}>
+        {(status) => (
+          <>
+            <Health status={status} />
+            {status.sessions > 0 ? (
+              <Learned status={status} />
+            ) : (
+              <Empty
+                title="No sessions yet"
+                text={`Work with Claude Code as usual, and lessons appear here as they are learned from \`${status.transcripts}\`. To see the whole loop now, run \`saidonce demo\`.`}
+              />
+            )}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

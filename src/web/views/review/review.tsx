@@ -1,0 +1,57 @@
+import type { VNode } from 'preact';
+import { countOf } from '../../../core/text.ts';
+import { Empty, Page, Section } from '../../parts/layout.tsx';
+import { Loaded } from '../../parts/loaded.tsx';
+import { Prose } from '../../parts/prose.tsx';
+import { Question } from './question.tsx';
+import { keyOf, type Queue, useQueue } from './queue.ts';
+
+const UP_NEXT = 4;
+
+function UpNext({ queue: { items, index, moveTo } }: { queue: Queue }): VNode | null {
+  const next = items.slice(index + 1, index + 1 + UP_NEXT);
+  if (next.length === 0) return null;
+  return (
+    <Section title="Up next">
+      <ul class="links">
+        {next.map((item, ahead) => (
+          <li key={keyOf(item)}>
+            <button type="button" onClick={() => moveTo(index + 1 + ahead)}>
+              <Prose text={item.lesson.text} />
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+export function Review(): VNode {
+  const asked = useQueue();
+  const total = asked.data?.total;
+  const note = total
+    ? `${countOf(total, 'question')}, the most worthwhile first.`
+    : 'What is not certain waits here for you.';
+  return (
+    <Page title="Review" note={note}>
+      <Loaded asked={asked}>
+        {(queue) => {
+          const item = queue.items[queue.index];
+          if (!item)
+            return (
+              <Empty
+                title="Nothing to review"
+                text="Doubtful rules, conflicts and risky remedies come here before the agent is told of them."
+              />
+            );
+          return (
+            <div class="review">
+              <Question item={item} queue={queue} />
+              <UpNext queue={queue} />
+            </div>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}
