@@ -30,7 +30,7 @@ function faultsIn(file, source) {
 }
 
 const root = process.argv[2] ?? 'src';
-const files = readdirSync(root, { recursive: true }).filter((file) => /\.tsx?$/.test(file));
+const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((file) => /\.tsx?$/.test(file));
 const faults = files.flatMap((file) =>
   faultsIn(file, readFileSync(join(root, file), 'utf8')).map((fault) => `${root}/${file} ${fault}`),
 );

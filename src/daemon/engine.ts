@@ -1,6 +1,6 @@
 import { createLog } from '../home/log.ts';
 import type { Home } from '../home/paths.ts';
-import { openStore } from '../store/store.ts';
+import { openOrRecover } from '../store/recovery.ts';
 import { Faults } from './faults.ts';
 import { Conducts } from './guards/conduct.ts';
 import { Contexts } from './hooks/contexts.ts';
@@ -31,7 +31,7 @@ export function openEngine(home: Home, { asDaemon = false, now = Date.now }: Eng
   const log = createLog(home.log);
   const faults = new Faults(log);
   const settings = liveSettings(home, faults);
-  const store = openStore(home.database);
+  const store = openOrRecover(home.database);
   const projects = new Projects(store, () => ({ patterns: settings().exclude, userHome: home.user }));
   const tasks = asDaemon ? new ThreadRunner(home.database) : inlineRunner(store);
   const workshop: Workshop = { home, store, projects, tasks, faults, log, settings, now };

@@ -4,6 +4,7 @@ import { Status } from '../core/lesson.ts';
 import { EVERYWHERE } from '../core/project.ts';
 import { VERSION } from '../home/version.ts';
 import { experienceOf } from '../memory/experience.ts';
+import { recoveryNotice } from '../store/recovery.ts';
 import type { Engine } from './engine.ts';
 import { quietSince } from './workshop.ts';
 
@@ -37,9 +38,8 @@ export function statusOf(engine: Engine): DaemonStatus {
     model: null,
     failedJobs: failedJobs.length,
     jobFailures: failedJobs.slice(0, MAX_LISTED),
-    faults: engine.faults
-      .all()
-      .slice(0, MAX_LISTED)
-      .map(({ message }) => message),
+    faults: [recoveryNotice(store) ?? [], engine.faults.all().map(({ message }) => message)]
+      .flat()
+      .slice(0, MAX_LISTED),
   };
 }

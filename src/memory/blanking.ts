@@ -3,7 +3,7 @@ import type { Finding } from '../core/finding.ts';
 import { hashOf } from '../core/hash.ts';
 import { mapStrings } from '../core/strings.ts';
 
-const BLANK = '[forgotten]';
+export const BLANK = '[forgotten]';
 /** A shorter text is likely to occur in things that have nothing to do with it. */
 const MIN_CHARS = 8;
 /** Fields that tie records together, and hold nobody's words. */

@@ -47,7 +47,7 @@ function pitfallMisfit(
     const places = real ? [real, ...files.map((path) => portablePath(`${parentPath(path)}/${real}`))] : [];
     if (real && !places.some((path) => repository.hasPath(path))) return `\`${real}\` is gone`;
   }
-  const wanted = /missing script/.test(issue) ? scriptOf(codeIn(issue)[0] ?? '') : undefined;
+  const wanted = /missing (?:script|recipe)|no rule to make/.test(issue) ? scriptOf(codeIn(issue)[0] ?? '') : undefined;
   if (wanted && repository.hasScript(wanted.runner, wanted.name)) return `the script \`${wanted.name}\` exists now`;
   const renamed =
     wanted && cures.length === 1 && /^\w[\w:.-]*$/.test(cures[0] ?? '')

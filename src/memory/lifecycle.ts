@@ -174,6 +174,10 @@ class Life {
     } else if (!standing.verified && this.#odds >= this.#settings.evidenceToJudge) {
       standing.verified = true;
       this.#log(verdict.at, 'UPDATE', `Verified: it ${record}`);
+    } else if (verdict.contradicted && standing.status === 'active' && !standing.edits.pinned) {
+      // One session is too little to retire it on, but enough to stop stating it as a fact.
+      this.#become('dormant', verdict.at, 'What it warns of worked in a later session');
+      this.#asleepFor = 'misfit';
     } else if (standing.failuresInARow === 1) {
       this.#log(
         verdict.at,

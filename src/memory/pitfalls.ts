@@ -138,6 +138,8 @@ export const consolidatePitfalls: Consolidator<ObservedGotcha> = (findings, sess
       ...draft,
       detail,
       approvedText,
+      // An import brings the key of the failure that it was learned from.
+      keys: draft.origin === 'imported' ? [group[0].key] : [],
       rank: rankOf(group, { odds: REPORTED_ODDS, cost: 1, hasSolution: detail.solution !== null }),
     };
   });

@@ -23,12 +23,14 @@ export function verdictsOn(draft: Draft, sessions: Map<string, PastSession>, tri
   for (const { session, outcome } of draft.expects?.works.flatMap(tried) ?? []) {
     held.set(session, outcome === 'worked' && held.get(session) !== false);
   }
-  for (const { session, outcome } of draft.expects?.fails.flatMap(tried) ?? []) {
-    if (outcome === 'worked') held.set(session, false);
-  }
+  const contradictions = draft.expects?.fails.flatMap(tried).filter(({ outcome }) => outcome === 'worked') ?? [];
+  const contradicted = new Set(contradictions.map(({ session }) => session));
+  for (const session of contradicted) held.set(session, false);
   const learnedAt = draft.findings[0].evidence.at;
   return [...held].flatMap(([id, didHold]) => {
     const session = sessions.get(id);
-    return session && session.startedAt > learnedAt ? { session: id, at: session.endedAt, held: didHold } : [];
+    return session && session.startedAt > learnedAt
+      ? { session: id, at: session.endedAt, held: didHold, contradicted: contradicted.has(id) }
+      : [];
   });
 }

@@ -12,6 +12,7 @@ import { askDaemon } from '../home/ask-daemon.ts';
 import { type Lock, tryLock } from '../home/lock.ts';
 import type { Home } from '../home/paths.ts';
 import { VERSION } from '../home/version.ts';
+import { isSuspect } from '../store/damage.ts';
 import type { Access } from './access.ts';
 import { buildApp } from './app.ts';
 
@@ -19,6 +20,7 @@ import { buildApp } from './app.ts';
 const MAX_SOCKET_PATH_BYTES = 103;
 /** A pasted error makes a long URL. */
 const MAX_HEADER_BYTES = 256 * 1024;
+const DAMAGE_CHECK_MS = 2000;
 
 export interface RunningDaemon {
   address: Address;
@@ -71,10 +73,7 @@ async function listenOnSocket(app: FastifyInstance, { home, log }: Engine): Prom
   }
 }
 
-/** Runs the one daemon of a home. */
-export async function serve(home: Home, wantedPort: number): Promise<RunningDaemon> {
-  const lock = await awaitLock(home);
-  withdrawAddress(home);
+async function start(home: Home, wantedPort: number): Promise<RunningDaemon> {
   const engine = openEngine(home, { asDaemon: true });
   const access: Access = { token: tokenOf(home) };
   const app = buildApp(engine, access);
@@ -102,6 +101,32 @@ export async function serve(home: Home, wantedPort: number): Promise<RunningDaem
       await stopWatching();
       await engine.close();
       engine.log('Stopped.');
+    },
+  };
+}
+
+/** Runs the one daemon of a home. When its database turns out to be damaged it starts over, which recovers it. */
+export async function serve(home: Home, wantedPort: number): Promise<RunningDaemon> {
+  const lock = await awaitLock(home);
+  withdrawAddress(home);
+  let daemon = await start(home, wantedPort);
+  let restarting: Promise<void> | undefined;
+
+  async function restart(): Promise<void> {
+    await daemon.stop();
+    daemon = await start(home, daemon.address.port);
+    restarting = undefined;
+  }
+  const timer = setInterval(() => {
+    if (isSuspect(home.database)) restarting ??= restart();
+  }, DAMAGE_CHECK_MS);
+
+  return {
+    address: daemon.address,
+    async stop() {
+      clearInterval(timer);
+      await restarting;
+      await daemon.stop();
       lock.release();
     },
   };

@@ -1,12 +1,10 @@
-import { rmSync } from 'node:fs';
 import { Problem } from '../core/errors.ts';
 import type { Database } from '../home/sqlite.ts';
+import { backupPath, copyDatabase } from './backup.ts';
 import { initial } from './migrations/001-initial.ts';
 
 /** Only ever appended to: a database's version is how many of these it has had. */
 export const MIGRATIONS: readonly string[] = [initial];
-
-export const backupPath = (database: string, version: number): string => `${database}.v${version}.backup`;
 
 export function migrate(db: Database, migrations = MIGRATIONS): void {
   const version = Number(db.pragma('user_version', { simple: true }));
@@ -17,10 +15,7 @@ export function migrate(db: Database, migrations = MIGRATIONS): void {
       `${db.name} has format ${version}, but this saidonce knows formats up to ${migrations.length}. Upgrade saidonce.`,
     );
   }
-  if (version > 0) {
-    rmSync(backupPath(db.name, version), { force: true });
-    db.prepare('VACUUM INTO ?').run(backupPath(db.name, version));
-  }
+  if (version > 0) copyDatabase(db, backupPath(db.name, version));
   db.transaction(() => {
     for (const migration of migrations.slice(version)) db.exec(migration);
     db.pragma(`user_version = ${migrations.length}`);

@@ -1,5 +1,7 @@
 import type Sqlite from 'better-sqlite3';
+import { codeOf, Problem } from '../core/errors.ts';
 import type { Database } from '../home/sqlite.ts';
+import { isDamage, markSuspect } from './damage.ts';
 
 /** Runs SQL, preparing each statement once and only when it is first needed. Row types are the caller's promise. */
 export interface Sql {
@@ -16,24 +18,31 @@ export interface Sql {
 
 export function createSql(db: Database): Sql {
   const prepared = new Map<string, Sqlite.Statement>();
-  const statement = (text: string): Sqlite.Statement =>
-    prepared.get(text) ?? (prepared.set(text, db.prepare(text)).get(text) as Sqlite.Statement);
-  const column = <Value>(text: string, ...values: unknown[]): Value[] =>
-    statement(text)
-      .pluck()
-      .all(...values) as Value[];
 
-  return {
-    run: (text, ...values) => statement(text).run(...values),
-    row: <Row>(text: string, ...values: unknown[]) => statement(text).get(...values) as Row | undefined,
-    rows: <Row>(text: string, ...values: unknown[]) => statement(text).all(...values) as Row[],
-    value: <Value>(text: string, ...values: unknown[]) =>
-      statement(text)
-        .pluck()
-        .get(...values) as Value | undefined,
-    column,
-    documents: (text, ...values) => column<string>(text, ...values).map((json) => JSON.parse(json)),
+  function using<Result>(text: string, use: (statement: Sqlite.Statement) => unknown): Result {
+    try {
+      const statement = prepared.get(text) ?? db.prepare(text);
+      prepared.set(text, statement);
+      return use(statement) as Result;
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      markSuspect(db.name);
+      throw new Problem(
+        String(codeOf(error)),
+        'The database is damaged. Try again: it is then set aside and replaced.',
+      );
+    }
+  }
+
+  const sql: Sql = {
+    run: (text, ...values) => using(text, (statement) => statement.run(...values)),
+    row: (text, ...values) => using(text, (statement) => statement.get(...values)),
+    rows: (text, ...values) => using(text, (statement) => statement.all(...values)),
+    value: (text, ...values) => using(text, (statement) => statement.pluck().get(...values)),
+    column: (text, ...values) => using(text, (statement) => statement.pluck().all(...values)),
+    documents: (text, ...values) => sql.column<string>(text, ...values).map((json) => JSON.parse(json)),
   };
+  return sql;
 }
 
 /** A condition on `column`, a folder, that holds within the project `@project`, or everywhere when that is `*`. */

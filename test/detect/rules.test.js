@@ -169,7 +169,7 @@ describe('what surrounds a clause', () => {
 
   it.each([
     ['In all my projects, use conventional commits.', 'global'],
-    ['Always use British spelling everywhere', 'global'],
+    ['Always use British spelling everywhere', 'project'],
     ['remember: in every repo, sign commits', 'global'],
     ['Never install packages globally', 'project'],
   ])('gives "%s" the scope %s', (message, scope) => {

@@ -131,7 +131,7 @@ describe('conflicts', () => {
     ['a narrower rule is doubtful', 'Never use mocks', 'Always mock the clock', false],
     ['another limit is doubtful', 'Always keep lines under 80 chars', 'Always keep lines under 120 chars', false],
     ['a candidate overrules nothing', 'Always use mocks', "Don't use mocks", false],
-    ["one project's rule does not end a global one", 'Always use tabs everywhere', 'Never use tabs', false],
+    ["one project's rule does not end a global one", 'Always use tabs in all my projects', 'Never use tabs', false],
   ])('%s', (_, earlier, later, clear) => {
     const drafts = draftsOf(earlier, later);
     expect([among(drafts), among(drafts.toReversed())]).toEqual([[[earlier, later, clear]], [[earlier, later, clear]]]);

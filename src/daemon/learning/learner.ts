@@ -13,6 +13,7 @@ import { foldDue } from './folding.ts';
 import { ingest } from './ingest.ts';
 import { inspectProject } from './inspection.ts';
 import { renewIfOutdated } from './renewal.ts';
+import { dailyBackups } from './safekeeping.ts';
 
 /** A backfill stops after this much to learn from what it has read, and to let the user's own changes in. */
 const ROUND_BYTES = 128 * 1024 * 1024;
@@ -32,6 +33,7 @@ export interface Progress {
  */
 export class Learner extends EventEmitter<{ changed: []; completed: [sessions: string[]] }> {
   readonly #workshop: Workshop;
+  readonly #backUp: () => Promise<void>;
   readonly #queue = new PQueue({ concurrency: 1 });
   /** Transcripts to read, with their sizes where a scan gave them. Those that just changed go first. */
   readonly #fresh = new Set<string>();
@@ -46,6 +48,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   constructor(workshop: Workshop) {
     super();
     this.#workshop = workshop;
+    this.#backUp = dailyBackups(workshop);
   }
 
   /** Learns from a transcript that has changed, given by its path under the projects folder. */
@@ -64,6 +67,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     await this.#scan();
     await this.#drain();
     await this.#inTurn(() => this.#tidy(this.#projectsOf([...this.#completed])));
+    await this.#inTurn(this.#backUp);
   }
 
   /** Returns once everything on disk has been learned from. */

@@ -5,6 +5,7 @@ import type { Finding } from '../../core/finding.ts';
 import { type Lesson, Status } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { sealOf } from '../../memory/blanking.ts';
+import { removeBackups } from '../../store/backup.ts';
 import type { Engine } from '../engine.ts';
 import { purgeGenerated } from '../files/purge.ts';
 import { sessionNamed } from '../sessions.ts';
@@ -107,6 +108,7 @@ export async function forget(engine: Engine, request: Parsed<'POST /v1/forget'>)
       texts: [...texts, ...gone.map(({ text }) => text)],
     });
     store.erasure.scrub();
+    removeBackups(engine.home.database);
     return { lessons: gone.length, sessions: sessions.length };
   });
 }

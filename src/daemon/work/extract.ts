@@ -8,7 +8,7 @@ import { findingsIn } from '../../detect/findings.ts';
 import { type Kinship, kinshipIn } from '../../detect/kinship.ts';
 import { trialsIn } from '../../detect/pitfalls/index.ts';
 import { summarise } from '../../detect/summary/index.ts';
-import { sealOf } from '../../memory/blanking.ts';
+import { BLANK, sealOf } from '../../memory/blanking.ts';
 import { sessionTerms } from '../../recall/index-terms.ts';
 import type { Archive } from '../../store/archives.ts';
 import type { SessionRecord } from '../../store/sessions.ts';
@@ -37,6 +37,7 @@ export function yieldOf(store: Store, trace: Trace, settings: Settings): Archive
     .sort();
   const tombstones = store.erasure.tombstonesOf(session.id);
   const isForgotten = (finding: Finding): boolean =>
+    finding.text.includes(BLANK) ||
     tombstones.some(({ seal, until }) => finding.evidence.at <= until && seal === sealOf(finding));
   return {
     findings: uniqueBy([...kept, ...findingsIn(whole, settings)], ({ id }) => id).filter(

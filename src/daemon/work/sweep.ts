@@ -62,6 +62,10 @@ export function sweep(store: Store, request: SweepRequest): Sweep {
   const remaining = (findings: Finding[]): Finding[] =>
     findings
       .filter((finding) => !forgotten.has(finding.id) && !sessions.has(finding.evidence.session ?? ''))
+      // What was only mentioned in passing is no lesson, and its key would keep the words.
+      .filter(
+        ({ id, events }) => store.anchors.holderOf(id) !== undefined || !events.some((event) => evidence.has(event)),
+      )
       .map((finding) => (spared.has(finding.id) ? finding : blanked(finding, pattern)));
 
   function sweptEvent(event: TraceEvent): TraceEvent {

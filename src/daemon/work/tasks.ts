@@ -1,3 +1,4 @@
+import { backUp } from '../../store/backup.ts';
 import type { Store } from '../../store/store.ts';
 import { archive } from './archive.ts';
 import { brain } from './brain.ts';
@@ -14,22 +15,23 @@ import { sweep } from './sweep.ts';
 
 /** The heavy work. A task only reads the store and returns plain data, so it can run on another thread. */
 const TASKS = {
-  checkup,
-  inspect,
-  sweep,
   archive,
+  backUp: (_: Store, database: string): void => backUp(database),
   backtest,
-  breaches,
-  guardReports,
   brain,
+  breaches,
   browse,
-  news,
+  checkup,
   extract,
+  guardReports,
+  insights,
+  inspect,
+  news,
   read,
   refold,
-  insights,
   reportCard,
   reportCards,
+  sweep,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -55,6 +55,13 @@ export function positionOfProgram(failed: NamedCommand, later: NamedCommand): nu
   return at >= 0 && delegates && !isUtility(later) && !/ (?:install|add)\b/.test(titleOf(later)) ? at + 1 : undefined;
 }
 
+/** `later` runs something named much like `guess`: `type-check` or, by the same runner, `check:types` for `typecheck`. */
+function namesAlike(guess: string, failed: NamedCommand, later: NamedCommand): boolean {
+  if (titleOf(later).replaceAll('-', '').includes(guess.replaceAll('-', ''))) return true;
+  const parts = (titleOf(later).split(' ').at(-1) ?? '').split(/[:_-]/).map((part) => part.replace(/s$/, ''));
+  return later.program === failed.program && parts.every((part) => part.length > 2 && guess.includes(part));
+}
+
 /** Zero means that `later` is unrelated to the failure of `failed`. */
 export function kinshipOf(failed: NamedCommand, later: NamedCommand, { subject, failureClass }: Cause): number {
   if (isSameCommand(failed, later)) return KINSHIP.same;
@@ -88,8 +95,7 @@ export function kinshipOf(failed: NamedCommand, later: NamedCommand, { subject, 
   if (isUtility(later) !== isUtility(failed) && failureClass !== 'command_not_found') return KINSHIP.none;
 
   if (subject !== undefined && titleOf(failed).split(' ').includes(subject)) {
-    const namesIt =
-      subject !== failed.program && titleOf(later).replaceAll('-', '').includes(subject.replaceAll('-', ''));
+    const namesIt = subject !== failed.program && namesAlike(subject, failed, later);
     const swapsProgram =
       subject === failed.program &&
       /^\w/.test(failed.args[0] ?? '') &&

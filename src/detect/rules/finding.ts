@@ -13,7 +13,8 @@ export interface Claim extends Pick<Finding, 'text' | 'origin' | 'trusted' | 'co
 }
 
 /** "Install globally" is about a package, not about the rule. */
-const FOR_ALL_PROJECTS = wordsLike(`(?<!install.{0,60}(?=globally))${EVERYWHERE}`);
+/** A bare "everywhere" usually means all through this code, and a rule must not leak into other projects. */
+const FOR_ALL_PROJECTS = wordsLike(`(?<!install.{0,60}(?=globally))(?!everywhere)${EVERYWHERE}`);
 
 /** A short message is typed anew each time; a long one that comes again was only sent again. */
 const MIN_RESENT_CHARS = 100;

@@ -1,0 +1,145 @@
+// The built commands, run as a person or a script would.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { CATALOGUE } from '../../src/cli/catalogue.ts';
+import { repositoryIn } from '../support/git.js';
+import { sandbox } from '../support/sandbox.js';
+import { states, wrongFlag } from '../support/stories.js';
+
+const RULE = 'Never commit to main.';
+const jsonOf = async (box, args, options) => JSON.parse((await box.cli([...args, '--json'], options)).stdout);
+
+describe('learn', () => {
+  it('shows pitfalls and rules with counts, dates and quotes, then the next step, and changes nothing outside our home', async () => {
+    const box = sandbox();
+    box.write(wrongFlag().says(`No. ${RULE}`), wrongFlag({ day: 3 }));
+    const { code, stdout, stderr } = await box.cli(['learn']);
+    expect([code, stderr]).toEqual([0, '']);
+    expect(stdout).toContain('Read 2 sessions in 1 project: 3 messages, 4 tool calls.');
+    expect(stdout).toMatch(
+      /#1 .*`--table` worked\.\n +2 sessions, 2026-03-01 to 2026-03-03 · "Error: unknown flag: --csv"/,
+    );
+    expect(stdout).toMatch(/#2 +Never commit to main[^]*saidonce install/);
+    expect([readdirSync(box.root).sort(), readdirSync(box.home.claude)]).toEqual([
+      ['.claude', '.saidonce'],
+      ['projects'],
+    ]);
+    expect(existsSync(box.home.address)).toBe(false);
+  });
+
+  it('points to the demo when there is no history', async () => {
+    const { code, stdout } = await sandbox().cli(['learn']);
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/no Claude Code history[^]*saidonce demo/)]);
+  });
+});
+
+it('demo shows the whole loop, and leaves nothing behind', async () => {
+  const box = sandbox();
+  const { code, stdout } = await box.cli(['demo'], { env: { TMPDIR: box.root } });
+  expect(code).toBe(0);
+  expect(stdout).toMatch(
+    /briefing:[^]*│ - .*pnpm[^]*hears:[^]*│ - .*src\/generated[^]*says:[^]*│ - .*`--name-only` worked/,
+  );
+  expect(readdirSync(box.root)).toEqual([]);
+});
+
+it.each(['without', 'with'])(
+  'add, list, show, query, edit, undo, context and forget work %s a daemon',
+  async (daemon) => {
+    const box = sandbox();
+    const [cwd, elsewhere] = [repositoryIn(box, 'shop'), repositoryIn(box, 'blog')];
+    if (daemon === 'with') await box.serve();
+    const { id, ...added } = await jsonOf(box, ['add', RULE], { cwd });
+    await box.cli(['add', 'Write in English'], { cwd: elsewhere });
+    expect(added).toMatchObject({ text: RULE, status: 'active', origin: 'user', scope: 'project', project: 'shop' });
+
+    expect((await jsonOf(box, ['list'], { cwd })).lessons).toMatchObject([{ id }]);
+    expect((await jsonOf(box, ['list'])).lessons).toHaveLength(2);
+    expect((await jsonOf(box, ['query', 'committing', '-p', 'shop'])).results).toMatchObject([{ id }]);
+    expect(await jsonOf(box, ['edit', `#${id}`, '--pin'])).toMatchObject({ pinned: true });
+    expect(await jsonOf(box, ['undo', String(id)])).toMatchObject({ pinned: false });
+    expect((await box.cli(['show', String(id)])).stdout).toMatch(/Evidence\n.*Never commit[^]*History\n.*ADD/);
+    expect((await box.cli(['context'], { cwd })).stdout).toContain(`- ${RULE} [#${id}]`);
+
+    expect(await box.cli(['forget', String(id)])).toMatchObject({ code: 2, stderr: expect.stringContaining('--yes') });
+    expect(await jsonOf(box, ['forget', String(id), '--yes'])).toEqual({ lessons: 1, sessions: 0 });
+    expect((await jsonOf(box, ['status'])).daemon === null).toBe(daemon === 'without');
+  },
+);
+
+it('loses none of several commands that write at once', async () => {
+  const box = sandbox();
+  const texts = ['Use cents', 'Prefer UTC', 'Log as JSON', 'Queue all mail', 'Host fonts locally'];
+  const runs = await Promise.all(texts.map((text) => box.cli(['add', text])));
+  expect(runs.map(({ code }) => code)).toEqual([0, 0, 0, 0, 0]);
+  expect((await jsonOf(box, ['list'])).lessons.map(({ text }) => text).sort()).toEqual(texts.toSorted());
+});
+
+it.each([
+  [['lsit'], 2, 'Did you mean list?'],
+  [['list', '--jsno'], 2, 'Did you mean --json?'],
+  [['list', '--status', 'actve'], 2, '"status"'],
+  [['list', '-p', 'shpo'], 1, 'No project "shpo" is known. Did you mean "shop"?'],
+  [['show', 'abc'], 2, '"abc" is not a lesson\'s id'],
+  [['show', '99'], 1, 'There is no lesson #99'],
+  [['config', 'briefingTokns', '5'], 2, 'Did you mean "briefingTokens"?'],
+  [['config', 'briefingTokens', 'many'], 2, '"briefingTokens": Invalid input: expected number'],
+])('%j exits with %i and names the cause', async (args, code, message) => {
+  const box = sandbox();
+  await box.cli(['add', RULE, '-p', '/work/shop']);
+  expect(await box.cli(args)).toEqual({ code, stdout: '', stderr: expect.stringContaining(message) });
+});
+
+it('gives every command help with an example, and a place in the manual', async () => {
+  const manual = readFileSync(new URL('../../docs/commands.md', import.meta.url), 'utf8');
+  const box = sandbox();
+  for (const { usage, options = {} } of Object.values(CATALOGUE).flat()) {
+    const [name] = usage.split(' ');
+    expect((await box.cli([name, '--help'])).stdout).toMatch(new RegExp(`Examples:\\n  saidonce ${name}`));
+    const row = manual.split('\n').find((line) => new RegExp(`^\\| \`${name}[ \`]`).test(line));
+    const flags = Object.keys(options).map((flag) => /--[\w-]+/.exec(flag)[0]);
+    expect(flags.filter((flag) => !row.includes(flag) && !['--json', '--project'].includes(flag))).toEqual([]);
+  }
+});
+
+it('prints no escape code from stored text, and colours only when they are wanted', async () => {
+  const box = sandbox();
+  box.write(states('remember: mind \u001b]0;title\u0007\u001b[2Jthe \u009b gap', { folder: '/work/\u001b[2Jshop' }));
+  for (const args of [['learn'], ['list'], ['show', '1'], ['show', '1', '--json'], ['query', 'gap']]) {
+    const { stdout } = await box.cli(args);
+    expect([stdout.includes('gap'), /[^\P{Cc}\n]/u.test(stdout)]).toEqual([true, false]);
+  }
+  expect((await box.cli(['list'], { env: { FORCE_COLOR: '1' } })).stdout).toContain('\u001b[36m');
+  expect((await box.cli(['list'], { env: { FORCE_COLOR: '1', NO_COLOR: '1' } })).stdout).not.toContain('\u001b');
+});
+
+describe('settings', () => {
+  it('are changed one at a time, and the rest stay as written', async () => {
+    const box = sandbox();
+    await box.cli(['config', 'briefingTokens', '400']);
+    await box.cli(['config', 'exclude', 'one', 'two three']);
+    await box.cli(['config', 'briefingTokens', '--reset']);
+    expect(JSON.parse(readFileSync(box.home.settings, 'utf8'))).toEqual({ exclude: ['one', 'two three'] });
+    expect(await jsonOf(box, ['config'])).toMatchObject({ briefingTokens: 600, exclude: ['one', 'two three'] });
+  });
+
+  it.each([
+    ['with a byte order mark and CRLF', Buffer.from('\ufeff{\r\n"briefingTokens": 5\r\n}\r\n')],
+    ['as UTF-16', Buffer.from('\ufeff{"briefingTokens": 5}', 'utf16le')],
+  ])('are read when saved %s', async (_, bytes) => {
+    const box = sandbox();
+    box.file(box.home.settings, bytes);
+    expect(await jsonOf(box, ['config', 'briefingTokens'])).toBe(5);
+  });
+
+  it('stop a command when one is mistyped, since it may have been an exclusion', async () => {
+    const box = sandbox();
+    box.configure({ exlude: ['secret'] });
+    expect(await box.cli(['learn'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('"exlude" is unknown. Did you mean "exclude"?'),
+    });
+    expect(existsSync(join(box.home.folder, 'saidonce.db'))).toBe(false);
+  });
+});

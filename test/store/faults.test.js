@@ -1,0 +1,126 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import {
+  closeSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { openSqlite } from '../../src/home/sqlite.ts';
+import { backupPath } from '../../src/store/backup.ts';
+import { MIGRATIONS, migrate } from '../../src/store/migrate.ts';
+import { canRun, skipping } from '../support/needs.js';
+import { eventually, sandbox } from '../support/sandbox.js';
+import { busyHistory, states, withoutIds } from '../support/stories.js';
+import { world } from '../support/world.js';
+
+const RULE = 'Never commit to main.';
+const built = (path) => JSON.stringify(new URL(`../../dist/${path}`, import.meta.url).href);
+const textsFrom = async (api) => (await api('GET /v1/lessons', {})).lessons.map(({ text }) => text).sort();
+
+function scribbleOn(database, from) {
+  const file = openSync(database, 'r+');
+  writeSync(file, Buffer.alloc(statSync(database).size - from, 'garbage'), 0, undefined, from);
+  closeSync(file);
+}
+
+describe('a damaged database', () => {
+  it('is set aside, and what the transcripts hold is learned again', async () => {
+    const home = world();
+    await home.learn(states(RULE));
+    await home.restart(() =>
+      writeFileSync(home.home.database, 'this is no database, but it is long enough to be taken for one'.repeat(9)),
+    );
+    const [notice] = (await home.sync()).faults;
+    const folder = /set aside in (\S+)\. There was no backup/.exec(notice)[1];
+    expect(readFileSync(join(folder, 'saidonce.db'), 'utf8')).toContain('no database');
+    expect(await textsFrom(home.api)).toEqual([RULE]);
+
+    rmSync(folder, { recursive: true });
+    expect((await home.sync()).faults).toEqual([]);
+  });
+
+  it('is replaced by its backup in a running daemon, even when the damage lies deep', async () => {
+    const box = sandbox();
+    await box.cli(['add', 'Ask before deleting']);
+    const first = await box.serve();
+    await eventually(() => expect(existsSync(backupPath(box.home.database))).toBe(true));
+    await first.stop();
+    scribbleOn(box.home.database, 40 * 4096);
+    box.write(states(RULE));
+
+    const { api } = await box.serve();
+    await eventually(async () =>
+      expect((await api('POST /v1/sync', {})).faults).toEqual([expect.stringContaining('Its backup of')]),
+    );
+    expect(await textsFrom(api)).toEqual(['Ask before deleting', RULE]);
+  });
+});
+
+it('refuses a database of a newer format, and leaves it alone', async () => {
+  const box = sandbox();
+  await box.cli(['add', RULE]);
+  box.sql('PRAGMA user_version = 99');
+  const bytes = readFileSync(box.home.database);
+  const { code, stderr } = await box.cli(['list']);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringContaining(`has format 99, but this saidonce knows formats up to ${MIGRATIONS.length}`),
+  ]);
+  expect(readFileSync(box.home.database).equals(bytes)).toBe(true);
+});
+
+it('backs up before a migration, and survives a kill in the middle of one', async () => {
+  const box = sandbox();
+  await box.cli(['add', RULE]);
+  const next = 'CREATE TABLE later (x); DELETE FROM journal; SELECT die(); CREATE TABLE last (x)';
+  const script = `
+    const { openSqlite } = await import(${built('home/sqlite.js')});
+    const { MIGRATIONS, migrate } = await import(${built('store/migrate.js')});
+    const db = openSqlite(process.argv[1]);
+    db.function('die', () => process.kill(process.pid, 'SIGKILL'));
+    migrate(db, [...MIGRATIONS, ${JSON.stringify(next)}]);`;
+  expect(spawnSync(process.execPath, ['--input-type=module', '-e', script, box.home.database]).signal).toBe('SIGKILL');
+  expect((await box.cli(['list'])).stdout).toContain(RULE);
+
+  const db = openSqlite(box.home.database);
+  migrate(db, [...MIGRATIONS, 'CREATE TABLE later (x)']);
+  expect(db.prepare('SELECT count(*) FROM journal').pluck().get()).toBe(1);
+  expect(db.pragma('user_version', { simple: true })).toBe(MIGRATIONS.length + 1);
+  db.close();
+  expect(readFileSync(backupPath(box.home.database, MIGRATIONS.length)).includes(RULE)).toBe(true);
+});
+
+describe.skipIf(skipping(!canRun('prlimit', '--version') && 'prlimit (util-linux) is not installed'))(
+  'a full disk',
+  () => {
+    it('stops learning with a clear fault, keeps hooks answered, and loses nothing once there is room', async () => {
+      const [box, undisturbed] = [sandbox(), world()];
+      const history = busyHistory();
+      await box.cli(['add', '--global', RULE]);
+      const { api, pid } = await box.serve();
+      await api('POST /v1/sync', {});
+      // A limit on the size of files makes every write fail, as a full disk does, and needs no privilege.
+      execFileSync('prlimit', [`--pid=${pid}`, '--fsize=1:unlimited']);
+      box.write(...history);
+
+      await expect(api('POST /v1/sync', {})).rejects.toThrow(/Learning has stopped.*disk/);
+      const reply = await api('POST /v1/hook', { hook_event_name: 'SessionStart', session_id: 's', cwd: '/work/shop' });
+      expect(reply.hookSpecificOutput.additionalContext).toContain(RULE);
+      expect((await api('GET /v1/status', {})).faults).toContainEqual(expect.stringContaining('Learning has stopped'));
+
+      execFileSync('prlimit', [`--pid=${pid}`, '--fsize=unlimited']);
+      await api('POST /v1/sync', {});
+      await undisturbed.learn(...history);
+      const { lessons } = await api('GET /v1/lessons', { status: 'all' });
+      expect(withoutIds(lessons.slice(1))).toEqual(withoutIds(await undisturbed.lessons()));
+      expect(readdirSync(box.home.folder).filter((name) => name.startsWith('damaged'))).toEqual([]);
+    });
+  },
+);
