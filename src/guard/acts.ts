@@ -14,10 +14,13 @@ export interface Act {
   folder?: string;
   /** The branch that the same line switched to, or null when it switched to one that cannot be told. */
   switchedTo?: string | null;
+  /** It is a git command, and its line has moved to a temporary folder for it. */
+  isExperiment?: boolean;
 }
 
 const MAX_PATH_CHARS = 1000;
 const PROJECT_TOP = /^\$(?:\(git rev-parse --show-toplevel\)|\{?(?:PWD|CLAUDE_PROJECT_DIR)\}?)$/;
+const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))(?:\/|$)/;
 const isLiteral = (word: string): boolean => word !== '-' && !/^~|[$`]/.test(word);
 
 function within(folder: string | undefined, path = '~'): string | undefined {
@@ -57,10 +60,13 @@ function shellActs(call: ToolUse): Act[] {
   return commandsOf(call).map((command) => {
     const current = command.nested ? folders.nested : folders.outer;
     const files = filesEditedBy(command).flatMap((path) => within(current, path) ?? []);
-    const act = { command, files, folder: folderOf(command, current), switchedTo };
+    const isTemporary = current === undefined ? switchedTo === null : current !== call.cwd && TEMPORARY.test(current);
+    const isExperiment = command.program === 'git' && isTemporary;
+    const act = { command, files, folder: folderOf(command, current), switchedTo, isExperiment };
 
     const target = command.args.find((arg) => !/^-./.test(arg));
-    const moves = /^(?:cd|pushd|popd)$/.test(command.program) && !PROJECT_TOP.test(target ?? '');
+    const moves =
+      /^(?:cd|pushd|popd|(?:set|push|pop)-location)$/i.test(command.program) && !PROJECT_TOP.test(target ?? '');
     folders.nested = moves ? within(current, target) : current;
     if (!command.nested) folders.outer = folders.nested;
     switchedTo = branchAfter(command, switchedTo);

@@ -4,7 +4,7 @@ import { fromSubcommand } from '../core/shell.ts';
 import { checkKindOf } from '../detect/work/checks.ts';
 import type { NamedCommand } from '../detect/work/commands.ts';
 import { once } from '../detect/work/once.ts';
-import { argumentsOf, type Invoked, spellingsOf } from './arguments.ts';
+import { type Arguments, argumentsOf, type Invoked, spellingsOf } from './arguments.ts';
 import { matchesWildcard } from './wildcard.ts';
 
 /** Each word of a pattern is a list of alternatives. */
@@ -42,8 +42,7 @@ function patternOf(text: string): CommandPattern {
 const isAny = (alternatives: string[], word: string | undefined): boolean =>
   word !== undefined && alternatives.some((alternative) => matchesWildcard(alternative, word));
 
-function holds(command: Invoked, word: string): boolean {
-  const { flags, operands, values } = argumentsOf(command);
+function holds({ flags, operands, values }: Arguments, word: string): boolean {
   // Only `*text*` asks to look inside a message.
   if (/^\*.+\*$/.test(word)) return [...operands, ...values, ...flags].some((arg) => matchesWildcard(word, arg));
   if (!word.startsWith('-')) return operands.some((operand) => matchesWildcard(word, operand));
@@ -51,20 +50,24 @@ function holds(command: Invoked, word: string): boolean {
   return /^-[A-Za-z]{2,4}$/.test(word) && word.split('').every((letter, at) => !at || flags.includes(`-${letter}`));
 }
 
-const beginsAs = ({ program, leading }: CommandPattern, command: Invoked): boolean =>
-  isAny(program, command.program) &&
-  spellingsOf(command).some((operands) => leading.every((word, index) => isAny(word, operands[index])));
+/** What follows a pattern's program and subcommands, or undefined for a command that does not begin so. */
+function operandsAfter({ program, leading }: CommandPattern, command: Invoked): string[] | undefined {
+  if (!isAny(program, command.program)) return undefined;
+  return spellingsOf(command)
+    .find((operands) => leading.every((word, index) => isAny(word, operands[index])))
+    ?.slice(leading.length);
+}
 
 const HARMLESS = ['--help', '--version', '--dry-run'];
 
 function fits(text: string, command: Invoked): boolean {
   const pattern = patternOf(text);
-  const has = (alternatives: string[]): boolean => alternatives.some((word) => holds(command, word));
+  const operands = operandsAfter(pattern, command);
+  if (!operands) return false;
+  const rest = { ...argumentsOf(command), operands };
+  const has = (alternatives: string[]): boolean => alternatives.some((word) => holds(rest, word));
   return (
-    beginsAs(pattern, command) &&
-    pattern.anywhere.every(has) &&
-    !pattern.absent.some(has) &&
-    !has(HARMLESS.filter((flag) => !text.includes(flag)))
+    pattern.anywhere.every(has) && !pattern.absent.some(has) && !has(HARMLESS.filter((flag) => !text.includes(flag)))
   );
 }
 
@@ -114,7 +117,7 @@ export function matchesCommand(text: string, command: NamedCommand, instead?: st
 
 /** Whether a command is the pattern's own, whatever its flags: `git commit` for `git commit --amend`. */
 export const isAkin = (text: string, command: NamedCommand): boolean =>
-  !text.startsWith('*') && beginsAs(patternOf(text), command);
+  !text.startsWith('*') && operandsAfter(patternOf(text), command) !== undefined;
 
 /** What a person would say to name a pattern: its flags, else its subcommand, else its program. */
 export function namesOf(text: string): string[] {

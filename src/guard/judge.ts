@@ -2,6 +2,7 @@ import type { Check } from '../core/check.ts';
 import type { Call, ToolUse } from '../core/session.ts';
 import { checkRunOf } from '../detect/work/checks.ts';
 import { commandsOf, type NamedCommand } from '../detect/work/commands.ts';
+import { isDocument } from '../detect/work/edits.ts';
 import { failed } from '../detect/work/outcome.ts';
 import { type Act, actsOf } from './acts.ts';
 import { argumentsOf } from './arguments.ts';
@@ -26,8 +27,15 @@ const CATCH_ALL =
 
 const filesOf = ({ files }: Act, scene: Scene): string[] => files.flatMap((file) => scene.projectPath(file) ?? []);
 
-export const changesFiles = (call: ToolUse, scene: Scene): boolean =>
-  actsOf(call).some((act) => filesOf(act, scene).length > 0);
+/** A step that has passed still stands after a document is edited. */
+const changesCode = (act: Act, scene: Scene): boolean => filesOf(act, scene).some((file) => !isDocument(file));
+
+/** What `sinceEdit` becomes once a call has made its edits. */
+export function afterEditsOf(call: ToolUse, scene: Scene): Scene['sinceEdit'] {
+  const edits = actsOf(call).filter((act) => filesOf(act, scene).length > 0);
+  if (edits.length === 0) return scene.sinceEdit;
+  return edits.some((act) => changesCode(act, scene)) ? [] : (scene.sinceEdit ?? []);
+}
 
 /** A push changes the branches that it names, whichever one is checked out. */
 function branchesOf({ command, folder, switchedTo }: Act, scene: Scene): string[] {
@@ -69,8 +77,10 @@ function judgeEdit({ edit = [], write }: Check, act: Act, { input }: ToolUse, sc
   return write.some((text) => timesWritten(text, input.after) > timesWritten(text, input.before)) ? 'broken' : 'kept';
 }
 
-function judgeCommand({ run = [], instead }: Check, { command }: Act): Judgement {
+function judgeCommand({ run = [], instead }: Check, { command, folder, isExperiment }: Act, scene: Scene): Judgement {
   if (!command || run.length === 0) return undefined;
+  // Rules about git are not about a repository that is made to try something out.
+  if (isExperiment && (folder === undefined || scene.projectPath(folder) === undefined)) return undefined;
   if (run.some((pattern) => matchesCommand(pattern, command, instead))) return 'broken';
   const wasChance = run.some((pattern) => isAkin(pattern, command)) || (instead && matchesCommand(instead, command));
   return wasChance ? 'kept' : undefined;
@@ -84,7 +94,7 @@ function stepsOwed(after: string[], scene: Scene): (act: Act) => boolean {
     done ??= scene.sinceEdit?.flatMap(succeededIn);
     owed ??= after.filter((step) => done?.every((command) => !satisfies(step, command)));
     const { command } = act;
-    owed = filesOf(act, scene).length > 0 ? after : owed.filter((step) => !command || !satisfies(step, command));
+    owed = changesCode(act, scene) ? after : owed.filter((step) => !command || !satisfies(step, command));
     return owed.length > 0;
   };
 }
@@ -93,7 +103,7 @@ export function judge(check: Check, call: ToolUse, scene: Scene): Judgement {
   const { on, after } = check;
   const acts = actsOf(call);
   const judgements = acts.map((act) => {
-    const [ofCommand, ofEdit] = [judgeCommand(check, act), judgeEdit(check, act, call, scene)];
+    const [ofCommand, ofEdit] = [judgeCommand(check, act, scene), judgeEdit(check, act, call, scene)];
     return ofEdit === 'broken' ? ofEdit : (ofCommand ?? ofEdit);
   });
   if (!judgements.includes('broken')) return judgements.find(Boolean);

@@ -8,15 +8,17 @@ import { namesOf } from './command-pattern.ts';
 export const MAX_READ_CHARS = 4000;
 const MAX_CLAUSE_CHARS = 300;
 const AGAINST = wordsLike(
-  `no, not, never, stop, avoid, without, instead of, rather than, why, undo, revert, \\w{2,6}n'?t`,
+  `no, not, never, stop, avoid, without, instead of, rather than, why, undo, revert, broken?, \\w{2,6}n'?t`,
 );
+/** A clause that tells what happened, or asks about it, orders nothing. */
+const REPORTS = wordsLike('has, had, was, were, did, does, fail(?:s|ed|ing), ^(?:the|what|how|is|are)');
 const WAIVES = wordsLike(`skip\\w{0,4}, without, no need, don'?t (?:bother|need|run), do not run`);
 
 /** The words of which a person would use one to speak of what a check forbids. */
 function subjectsOf({ run = [], edit = [], write, after }: Check): string[] {
   const files = edit.filter((glob) => !glob.startsWith('!')).map((glob) => baseName(glob.replace(/\/\*+$/, '')));
   return (after?.flatMap(namesOf) ?? [...run.flatMap(namesOf), ...(write ?? files)])
-    .map((name) => name.replace(/^[-*/]+|[*(]+$/g, '').toLowerCase())
+    .map((name) => name.replace(/^--(?=.{5})|^[*/]+|[*(]+$/g, '').toLowerCase())
     .filter((name) => name.length > 1);
 }
 
@@ -45,7 +47,7 @@ const isForBreaking = ({ after }: Check, clause: string): boolean =>
 
 /** The words in which a message asks for the very thing that a check forbids. */
 export const requestIn = (check: Check, message: string): string | undefined =>
-  clausesAbout(check, message).find((clause) => isForBreaking(check, clause));
+  clausesAbout(check, message).find((clause) => isForBreaking(check, clause) && !REPORTS.test(clause));
 
 /** The words in which a message speaks against it. */
 export const objectionIn = (check: Check, message: string): string | undefined =>

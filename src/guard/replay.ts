@@ -6,7 +6,7 @@ import { isShellTool } from '../core/tools.ts';
 import { commandsOf } from '../detect/work/commands.ts';
 import { projectPath } from '../detect/work/edits.ts';
 import { matchesCommand } from './command-pattern.ts';
-import { changesFiles, judge, type Scene } from './judge.ts';
+import { afterEditsOf, judge, type Scene } from './judge.ts';
 import { objectionIn, requestIn } from './mentions.ts';
 
 /** A check, and the lesson whose guard may have stopped calls with it. */
@@ -64,7 +64,7 @@ function play(session: Session): Played[] {
     const scene = sceneOf(session, step, sinceEdit);
     played.push({ call: step, scene, turn });
     const outcome = step.result?.outcome;
-    if (outcome === 'ok' && changesFiles(step, scene)) sinceEdit = [];
+    if (outcome === 'ok') sinceEdit = afterEditsOf(step, scene);
     if (sinceEdit && isShellTool(step.tool) && (outcome === 'ok' || outcome === 'failed'))
       sinceEdit = [...sinceEdit.slice(1 - MAX_SINCE_EDIT), step];
   }

@@ -9,7 +9,7 @@ import type { Call, ToolUse } from '../../core/session.ts';
 import { tagOf } from '../../core/tag.ts';
 import { clip } from '../../core/text.ts';
 import { isEditTool, isShellTool } from '../../core/tools.ts';
-import { changesFiles, judge, type Scene } from '../../guard/judge.ts';
+import { afterEditsOf, judge, type Scene } from '../../guard/judge.ts';
 import { MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
 import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
 import { wholeCallInput } from '../../transcript/call-input.ts';
@@ -113,8 +113,8 @@ export function guardCall(engine: Engine, audience: Audience, context: Context, 
   );
   const verdict = broken.length > 0 ? decide(broken, call, conduct) : undefined;
   // No hook follows an edit tool, so an edit counts as made once it is not denied.
-  const isEdit = isEditTool(call.tool) && guards.some(({ guard }) => guard.check.after) && changesFiles(call, scene);
-  if (isEdit && verdict?.decision !== 'deny') conduct.sinceEdit = [];
+  const isEdit = isEditTool(call.tool) && guards.some(({ guard }) => guard.check.after);
+  if (isEdit && verdict?.decision !== 'deny') conduct.sinceEdit = afterEditsOf(call, scene);
   if (!verdict) return {};
 
   const text = reasonFor(broken, verdict.remark);
@@ -138,7 +138,7 @@ function followCall(engine: Engine, audience: Audience, conduct: Conduct, payloa
   const { result, ...use } = callOf(payload);
   const head = { id: '', uuid: null, at: '', callId: payload.tool_use_id ?? '' };
   const call: Call = { ...head, ...use, kind: 'call', result: { ...head, ...result, kind: 'result' } };
-  if (result.outcome === 'ok' && changesFiles(call, sceneOf(engine, audience, conduct))) conduct.sinceEdit = [];
+  if (result.outcome === 'ok') conduct.sinceEdit = afterEditsOf(call, sceneOf(engine, audience, conduct));
   if (isShellTool(call.tool)) conduct.sinceEdit &&= [...conduct.sinceEdit.slice(1 - MAX_SINCE_EDIT), call];
 }
 

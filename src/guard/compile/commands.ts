@@ -17,6 +17,9 @@ const CHANGES_PACKAGES = 'install|i|ci|add|uninstall|remove|rm|update';
 export const installsWith = (manager: string): string => `${manager} ${CHANGES_PACKAGES} !-g|--global`;
 export const FORCE_PUSH = 'git push --force|-f|+*';
 
+/** With paths after it, `-A` stages only those. */
+const STAGE_ALL = ['git add -A|--all !*', 'git add . -A|--all'];
+
 /** What people mean by a command: its other spellings too, and not its harmless uses. */
 const MEANINGS = new Map(
   Object.entries({
@@ -28,8 +31,8 @@ const MEANINGS = new Map(
     ripgrep: ['rg'],
     'git push --force': [FORCE_PUSH],
     'git push -f': [FORCE_PUSH],
-    'git add -A': ['git add -A|--all'],
-    'git add --all': ['git add -A|--all'],
+    'git add -A': STAGE_ALL,
+    'git add --all': STAGE_ALL,
     'git commit -a': ['git commit -a|--all'],
     'git commit --no-verify': ['git commit --no-verify|-n'],
     'git stash': ['git stash !list|show'],

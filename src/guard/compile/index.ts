@@ -16,7 +16,7 @@ const GENERATED = '(?:is|are) (?:auto-?)?generated';
 
 const FORMS: Form[] = [
   ...STEPS,
-  form(`${NEVER} (.+?),? (?:and )?use (.+?)(?: instead)?`, (deed, wanted) => {
+  form(`${NEVER} (.+?),? (?:and |always )?use (.+?)(?: instead)?`, (deed, wanted) => {
     const check = deedIn(deed);
     return check && { ...check, instead: commandIn(wanted, true) };
   }),

@@ -30,7 +30,8 @@ const JOBS: Form<string>[] = [
 ];
 
 function stepsIn(item: string): string[] | undefined {
-  const job = readAs(JOBS, item);
+  // "The tests (`make test`)" gives an example of the job.
+  const job = readAs(JOBS, item.replace(/(?:: | with | \()`[^`]+`\)?$/, ''));
   if (job) return [job];
   const chained = unquoted(item)
     ?.split(' && ')
@@ -47,7 +48,7 @@ function orderOf(steps: string, gates: string): Check | undefined {
 }
 
 const PASS = '(?:pass(?:es)?|succeeds?|(?:is|are|be) (?:run and )?(?:passing|green|run|clean))';
-const DO = `(?:run (.+?)|(?:make sure|ensure|verify|check)(?: that)? (.+?) ${PASS}|(.+?) (?:must|should|needs? to|ha(?:ve|s) to)(?: all| always)? ${PASS}|(test|lint|format|build|type-?check))(?: locally| first)?`;
+const DO = `(?:(?:run|use) (.+?)|(?:make sure|ensure|verify|check)(?: that)? (.+?) ${PASS}|(.+?) (?:must|should|needs? to|ha(?:ve|s) to)(?: all| always)? ${PASS}|(test|lint|format|build|type-?check))(?: locally| first)?`;
 
 export const STEPS: Form[] = [
   form(`${DO} (?:before|prior to) (.+)`, (...parts) => orderOf(parts.slice(0, -1).join(''), parts.at(-1) ?? '')),

@@ -1,0 +1,151 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { notationOf, parseCheck } from '../../src/core/check-notation.ts';
+import { compile } from '../../src/guard/compile/index.ts';
+
+const NPM = 'npm install|i|ci|add|uninstall|remove|rm|update|run|test|start !-g|--global';
+const CODE = '*, !*.md, !*.mdx, !*.rst, !*.txt';
+
+describe('a rule compiles', () => {
+  it.each([
+    ["Don't amend commits", 'run: git commit --amend'],
+    ['**IMPORTANT**: NEVER amend a commit, because reviewers lose their place.', 'run: git commit --amend'],
+    ['Never force-push', 'run: git push --force|-f|+*'],
+    ['No force pushes to main', 'run: git push --force|-f|+*; on: main'],
+    ['Never amend or rebase', 'run: git commit --amend, git rebase !--abort|--continue|--skip|--quit'],
+    ['Never use --no-verify', 'run: git commit --no-verify|-n, git push|merge --no-verify'],
+    ['Never skip hooks (--no-verify)', 'run: git commit --no-verify|-n, git push|merge --no-verify'],
+    ['Do not run `terraform apply`', 'run: terraform apply'],
+    ['Never run `./deploy.sh` or `make release`', 'run: ./deploy.sh, make release'],
+    ['Never use `git add .` or `git add -A`', 'run: git add ., git add -A|--all !*, git add . -A|--all'],
+    ['git reset --hard is forbidden', 'run: git reset --hard'],
+    ['Never use sudo in this repo', 'run: sudo'],
+    [
+      "Don't run the smoke tests; they take an hour",
+      'run: npm|pnpm|yarn|bun|mise|make|just|task ... test:smoke|test-smoke',
+    ],
+    ['No Co-Authored-By lines in commit messages', 'run: git commit ... *Co-Authored-By:*|*Co-authored-by:*'],
+    ['Use pnpm, not npm', `run: ${NPM}; instead: pnpm`],
+    ['From now on, use pnpm instead of npm.', `run: ${NPM}; instead: pnpm`],
+    ['Never use npm. Use pnpm instead.', `run: ${NPM}; instead: pnpm`],
+    ['Use `pnpm` (not `npm`)', `run: ${NPM}; instead: pnpm`],
+    ['We use pnpm here, never npm or yarn', `run: ${NPM}, yarn; instead: pnpm`],
+    ['Always use uv for package management, never pip', 'run: pip|pip3 install|uninstall; instead: uv'],
+    ['Prefer rg over grep', 'run: grep; instead: rg'],
+    ['Run tests with vitest, not jest', 'run: jest; instead: vitest'],
+    ['Always use pnpm', 'run: npm|yarn|bun install|i|ci|add|uninstall|remove|rm|update !-g|--global; instead: pnpm'],
+    ['Use `npm ci`, not `npm install`', 'run: npm install|i|add !-g|--global; instead: npm ci'],
+    ['Use `go test -race` instead of `go test`', 'run: go test !-race; instead: go test -race'],
+    ['Never commit to main', 'run: git commit; on: main'],
+    ['Never commit or push directly to `main` or `master`', 'run: git commit, git push; on: main, master'],
+    ['Always work on a feature branch', 'run: git commit; on: main, master'],
+    ['Never commit `.env` files', 'run: git add ... .env|*/.env'],
+    ['Keep secrets.yaml out of version control', 'run: git add ... secrets.yaml|*/secrets.yaml'],
+    ['Never edit files in dist/', 'edit: dist/'],
+    ['Do not modify `package-lock.json` or `go.sum` by hand', 'edit: package-lock.json, go.sum'],
+    ["Don't touch the vendor directory", 'edit: vendor/'],
+    ['`src/api.gen.ts` is generated; never edit it', 'edit: src/api.gen.ts'],
+    ['Never use console.log', `edit: ${CODE}; write: console.log`],
+    ['No `@ts-ignore` or `as any` in TypeScript files', 'edit: *.ts, *.tsx; write: @ts-ignore, as any'],
+    ['In `lib/**/*.py`: never use `print()`', 'edit: lib/**/*.py; write: print('],
+    ['Use `log.info` instead of `console.log`', `edit: ${CODE}; write: console.log; instead: log.info`],
+    ['Run the tests before opening a PR', 'run: gh pr create; after: @tests'],
+    ['Always run lint and tests before committing or pushing', 'run: git commit, git push; after: @lint, @tests'],
+    ['Before every commit, run `make fmt && make vet`', 'run: git commit; after: make fmt, make vet'],
+    ['Run the tests (`make test`) before pushing', 'run: git push; after: @tests'],
+    ['All tests must pass before you push', 'run: git push; after: @tests'],
+    ['Never commit without running the linter first', 'run: git commit; after: @lint'],
+  ])('%s', (rule, notation) => {
+    const check = compile(rule);
+    expect(check && notationOf(check)).toBe(notation);
+    expect(parseCheck(notation)).toEqual(check);
+  });
+});
+
+describe('a rule stays advice when a check would mean something else', () => {
+  it.each([
+    'Never amend a pushed commit',
+    'Never commit unless I ask',
+    'Never push without asking',
+    "Don't commit secrets",
+    "Don't commit yet",
+    'Do not commit broken code',
+    'Never push to production',
+    'Never push or deploy on Fridays',
+    'Never force-push to shared branches',
+    'Never force-push (except on your own branch)',
+    'Never force-push. It is fine on your own branch.',
+    'Never use npm in the backend',
+    'Backend: use pnpm, not npm',
+    'Use pnpm, not npm (for the website)',
+    'Use pnpm, not npm (website only)',
+    'When releasing: never rebase',
+    'Use yarn (mobile app)',
+    'Use yarn for the mobile app, not npm',
+    'Format JSON with jq, not sed',
+    'Never use docker in tests',
+    'Never use git worktrees',
+    'Do not use npm packages that are unmaintained',
+    "Don't forget to run `npm test`",
+    "Don't just run `npm test`",
+    "Don't make assumptions",
+    'Never use `any`',
+    'Never use `--force`',
+    'Do not use Node.js',
+    'Use Vue.js, not React.js',
+    'Use tabs, not spaces',
+    'Use `fetch`, not `axios`',
+    'Do not edit the version in package.json',
+    'Do not change the API',
+    'Never edit existing files in migrations/',
+    'Never read `.env`',
+    'Never use `process.env` outside config.ts',
+    'Never use `console.log` for errors',
+    'Run the tests after committing',
+    'Run the tests or the linter before committing',
+    'Run the tests before committing database changes',
+    'Commit to main',
+    'Amend the commit',
+    'Why not use npm?',
+    'No, use npm',
+    'No need to commit',
+    "It's fine to amend commits",
+    'Never use npm for now',
+  ])('%s', (rule) => {
+    expect(compile(rule)).toBeUndefined();
+  });
+});
+
+it('takes any run of its own vocabulary without throwing or stalling', () => {
+  const words =
+    "never use not , or and to in before run npm `a b` main with for ( ) ; commit edit the tests don't".split(' ');
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...words), { maxLength: 90, size: 'max' }), (picked) => {
+      const check = compile(picked.join(' '));
+      expect(check && parseCheck(notationOf(check))).toEqual(check);
+    }),
+    { seed: 6, numRuns: 1500 },
+  );
+});
+
+describe('a check written by hand', () => {
+  it('protects separators with double quotes', () => {
+    const check = { edit: ['*.js'], write: ['a, b; "c"', '"use strict"'], instead: 'this, or that' };
+    expect(parseCheck(notationOf(check))).toEqual(check);
+  });
+
+  it.each([
+    ['git commit', /Each part starts with/],
+    ['rn: git commit', /"rn" is unknown.*run/],
+    ['run: ', /"run.0"/],
+    ['on: main', /needs `run` or `edit`/],
+    ['run: x; write: y', /`write` needs `edit`/],
+    ['run: a && b', /without quotes or shell operators/],
+    ['run: git push; after: @test', /@tests/],
+    ['edit: *.{js,ts}', /without braces/],
+    ['edit: ~/.ssh/', /relative to the project/],
+    [`edit: ${'a'.repeat(201)}`, /200/],
+  ])('names what is wrong with %s', (line, message) => {
+    expect(() => parseCheck(line)).toThrow(message);
+  });
+});

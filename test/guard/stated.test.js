@@ -1,0 +1,53 @@
+import { expect, it } from 'vitest';
+import { compile } from '../../src/guard/compile/index.ts';
+import { rulesStatedIn } from '../../src/guard/stated.ts';
+
+it('reads rules, and leaves descriptions, code, comments and our own lines', () => {
+  const markdown = `# Shop
+
+The shop sells hats. Always use pnpm,
+not npm.
+
+- **Never** edit \`dist/**\`
+- The API lives in src/api
+1. [Keep functions short](notes.md)
+
+\`\`\`sh
+# never run this twice
+\`\`\`
+<!--
+Never mind this
+-->
+<!-- saidonce:begin -->
+- Never force-push
+<!-- saidonce:end -->
+- Never rebase [#12]
+`;
+  expect(rulesStatedIn(markdown)).toEqual([
+    'Always use pnpm, not npm.',
+    'Never edit `dist/**`',
+    'Keep functions short',
+  ]);
+});
+
+it.each([
+  ['## Never\n\n- Use npm', ['Never use npm']],
+  ['**Do NOT:**\n- Amend commits\n\nUse tabs.', ['Never amend commits', 'Use tabs.']],
+  ['- Avoid:\n  - `git stash`\n- Use tabs', ['Never `git stash`', 'Use tabs']],
+  ['- ❌ Use yarn\n- ✅ Use pnpm', ['Never use yarn', 'Use pnpm']],
+  ['---\npaths:\n  - "src/**"\n---\nNever use console.log', ['In `src/**`: never use console.log']],
+])('carries the context of %j into the rule', (markdown, rules) => {
+  expect(rulesStatedIn(markdown)).toEqual(rules);
+});
+
+it.each([
+  '## When releasing\n- Never rebase',
+  '## When releasing\n### Git\n- Never rebase',
+  'During a code freeze:\n- Do not push',
+  'Never force-push. Except on your own branch.',
+  '- Never force-push. On your own branch that is fine.',
+  '- Never commit\n  - unless the user asks',
+  '---\npaths: web/**\n---\nUse pnpm, not npm',
+])('compiles nothing wider than %j', (markdown) => {
+  expect(rulesStatedIn(markdown).map(compile)).toEqual([undefined]);
+});
