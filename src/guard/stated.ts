@@ -54,7 +54,7 @@ function blocksOf(lines: string[]): string[] {
       continue;
     }
     const goesOn =
-      before && !HEADING.test(before) && !ITEM.test(line) && !HEADING.test(line) && !/^[A-Z*❌✅]/u.test(line);
+      before && !HEADING.test(before) && !ITEM.test(line) && !HEADING.test(line) && !/^[A-Z*@❌✅]/u.test(line);
     if (line.trim())
       blocks.push(goesOn ? `${blocks.pop()} ${line.trim()}`.slice(0, MAX_BLOCK_CHARS) : line.slice(0, MAX_BLOCK_CHARS));
   }

@@ -38,7 +38,7 @@ describe.skipIf(skipping(WHY_NO_CLIENT))('with the real client', () => {
     const { box, cwd, cli, id } = await audited();
     await cli('enforce', id, '--mode', 'deny', '--yes');
     await box.serve();
-    expect(await cli('install', '--no-service', '--yes')).toMatchObject({ code: 0 });
+    expect(await cli('install', '--no-service')).toMatchObject({ code: 0 });
 
     const client = await clientIn(box, { folder: cwd });
     const log = join(box.root, 'ran');
