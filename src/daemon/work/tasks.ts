@@ -8,9 +8,11 @@ import { extract } from './extract.ts';
 import { backtest, breaches, guardReports } from './guards.ts';
 import { inspect } from './inspect.ts';
 import { news } from './news.ts';
+import { overview } from './overview.ts';
 import { read } from './read.ts';
 import { refold } from './refold.ts';
 import { insights, reportCard, reportCards } from './reports.ts';
+import { review } from './review.ts';
 import { sweep } from './sweep.ts';
 
 /** The heavy work. A task only reads the store and returns plain data, so it can run on another thread. */
@@ -22,11 +24,13 @@ const TASKS = {
   breaches,
   browse,
   checkup,
+  overview,
+  review,
+  news,
   extract,
   guardReports,
   insights,
   inspect,
-  news,
   read,
   refold,
   reportCard,

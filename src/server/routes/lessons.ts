@@ -2,7 +2,6 @@ import type { lessonEndpoints } from '../../core/api/lessons.ts';
 import { Status } from '../../core/lesson.ts';
 import { addRule } from '../../daemon/lessons/add.ts';
 import { lessonNamed } from '../../daemon/lessons/journal.ts';
-import { overviewOf } from '../../daemon/overview.ts';
 import { type Handlers, projectOf } from '../handlers.ts';
 
 export const lessonHandlers: Handlers<typeof lessonEndpoints> = {
@@ -18,5 +17,5 @@ export const lessonHandlers: Handlers<typeof lessonEndpoints> = {
   },
   'GET /v1/lessons/:id': (engine, { id }) => lessonNamed(engine, id),
   'POST /v1/lessons': addRule,
-  'GET /v1/overview': (engine, place) => overviewOf(engine, projectOf(engine, place)),
+  'GET /v1/overview': (engine, place) => engine.tasks.run('overview', projectOf(engine, place)),
 };

@@ -1,9 +1,9 @@
-import type { Overview } from '../core/api/lessons.ts';
-import { groupBy } from '../core/collections.ts';
-import type { Lesson } from '../core/lesson.ts';
-import { EVERYWHERE } from '../core/project.ts';
-import { compareText } from '../core/text.ts';
-import type { Workshop } from './workshop.ts';
+import type { Overview } from '../../core/api/lessons.ts';
+import { groupBy } from '../../core/collections.ts';
+import type { Lesson } from '../../core/lesson.ts';
+import { EVERYWHERE } from '../../core/project.ts';
+import { compareText } from '../../core/text.ts';
+import type { Store } from '../../store/store.ts';
 
 const SHOWN = { pitfalls: 5, rules: 6, habits: 3 };
 
@@ -25,7 +25,7 @@ function highlightsOf(lessons: Lesson[]): Omit<Overview['projects'][number], 'na
 }
 
 /** The best of what was learned: project by project, the busiest first, and then what holds everywhere. */
-export function overviewOf({ store }: Workshop, project: string): Overview {
+export function overview(store: Store, project: string): Overview {
   const lessons = store.lessons.list({ project, statuses: ['active', 'candidate'] });
   const byProject = groupBy(lessons, (lesson) => (lesson.scope === 'global' ? null : lesson.project));
   const projects = store.folders
