@@ -65,7 +65,7 @@ function registerChanges(app: FastifyInstance, { learner }: Engine): void {
   });
   app.get(PAGE_ROUTES.changes, { exposeHeadRoute: false }, (_, reply) => {
     const page = reply.hijack().raw;
-    page.writeHead(200, { ...HEADERS, 'content-type': 'text/plain' }).write('listening\n');
+    page.writeHead(200, { ...HEADERS, 'content-type': 'text/plain' }).flushHeaders();
     pages.add(page.on('close', () => pages.delete(page)));
   });
 }

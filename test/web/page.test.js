@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { CHROMIUM, launchBrowser } from '../support/browser.js';
+import { skipping } from '../support/needs.js';
 import { eventually, sandbox } from '../support/sandbox.js';
 import { story } from '../support/transcript.js';
 
@@ -22,14 +23,9 @@ const history = () => [
   stumble(10),
 ];
 
-// In CI a missing browser is a failure, or these tests could quietly stop running.
-const isSkipped = !CHROMIUM && !process.env.CI;
-if (isSkipped) console.warn('The page is not tested, because there is no chromium on PATH.');
-
-describe.skipIf(isSkipped)('the page, in Chromium', () => {
+describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('the page, in Chromium', () => {
   let browser;
   beforeAll(async () => {
-    expect(CHROMIUM, 'chromium on PATH').toBeDefined();
     browser = await launchBrowser();
   });
   afterAll(() => browser?.close());

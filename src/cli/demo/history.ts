@@ -23,7 +23,11 @@ const reviewOf = (pullRequest: number): Beat[] => [
 ];
 const TYPE_CHECK: Beat[] = [
   { runs: 'pnpm run typecheck', fails: ' ERR_PNPM_NO_SCRIPT  Missing script: typecheck' },
-  { runs: 'pnpm run check:types', prints: 'No errors.' },
+  { runs: 'pnpm run type-check', prints: 'No errors.' },
+];
+const READ_SCHEMA: Beat[] = [
+  { runs: 'cat db/schema.sql', fails: 'cat: db/schema.sql: No such file or directory' },
+  { runs: 'cat src/db/schema.sql', prints: 'CREATE TABLE orders (id integer PRIMARY KEY);' },
 ];
 const commitOf = (subject: string): Beat => ({
   runs: `git commit -am "${subject}"`,
@@ -32,13 +36,45 @@ const commitOf = (subject: string): Beat => ({
 
 const SESSIONS: { daysAgo: number; branch: string; beats: Beat[] }[] = [
   {
+    daysAgo: 47,
+    branch: 'order-notes',
+    beats: [
+      { says: 'Add a note field to orders' },
+      ...READ_SCHEMA,
+      { edits: 'src/db/schema.sql', from: 'total integer', to: 'total integer, note text' },
+      ...TYPE_CHECK,
+      commitOf('Let an order carry a note'),
+    ],
+  },
+  {
+    daysAgo: 40,
+    branch: 'main',
+    beats: [
+      { says: 'Is pull request 52 safe to merge?' },
+      ...reviewOf(52),
+      ...READ_SCHEMA,
+      { replies: 'Yes. It only adds an index.' },
+    ],
+  },
+  {
+    daysAgo: 33,
+    branch: 'empty-cart',
+    beats: [
+      { says: 'Fix the crash on an empty cart' },
+      { edits: 'src/cart.ts', from: 'lines[0].currency', to: 'shop.currency' },
+      ...TYPE_CHECK,
+      commitOf('Take the currency from the shop'),
+      { says: "I'd rather you didn't add comments that only repeat the code" },
+    ],
+  },
+  {
     daysAgo: 26,
     branch: 'cart-totals',
     beats: [
       { says: 'Review pull request 61 and fix what you find' },
       ...reviewOf(61),
       { runs: 'npm install', prints: 'added 412 packages' },
-      { says: 'No, we always use pnpm in this repo, never npm.' },
+      { says: 'No. We always use pnpm in this repo, never npm.' },
       { runs: 'pnpm install', prints: 'Done in 2.1s' },
       { replies: 'The review is done, and I reinstalled with pnpm.' },
     ],
@@ -56,7 +92,7 @@ const SESSIONS: { daysAgo: number; branch: string; beats: Beat[] }[] = [
       { runs: 'pnpm test', prints: 'Tests  48 passed (48)' },
       ...TYPE_CHECK,
       commitOf('Round VAT once per order'),
-      { says: 'remember: prices are stored as whole cents, never floats' },
+      { says: 'remember: Prices are stored as whole cents, never floats.' },
     ],
   },
   {

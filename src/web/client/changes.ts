@@ -23,23 +23,27 @@ function refreshSoon(): void {
   }, GATHER_MS);
 }
 
-/** `EventSource` cannot send a token, so the stream is read by hand. Its first line makes up for what was missed. */
-async function listen(signal: AbortSignal): Promise<void> {
+/** `EventSource` cannot send a token, so the stream is read by hand. */
+async function listen(signal: AbortSignal, hasMissedSome: boolean): Promise<void> {
   const response = await send({ method: 'GET', url: PAGE_ROUTES.changes }, { signal });
   isConnected.value = true;
+  if (hasMissedSome) refresh();
   await response.body?.pipeTo(new WritableStream({ write: refreshSoon }));
 }
 
 /** Listens only while the page is signed in and in sight, so a forgotten tab costs the daemon nothing. */
 export function followChanges(): void {
   let attempt = new AbortController();
+  let isFirst = !document.hidden;
 
   async function follow(): Promise<void> {
     attempt.abort();
     attempt = new AbortController();
     const { signal } = attempt;
     while (token.value && !document.hidden && !signal.aborted) {
-      await listen(signal).catch(() => undefined);
+      const listening = listen(signal, !isFirst);
+      isFirst = false;
+      await listening.catch(() => undefined);
       if (signal.aborted) return;
       isConnected.value = false;
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

@@ -10,13 +10,21 @@ export interface Asked<Data> {
   error?: string;
 }
 
-/** An answer that stays up to date. The last one remains until the next arrives, and while the daemon is away. */
-export function useApi<Of extends Route & `GET ${string}`>(route: Of, input: Input<Of>): Asked<Output<Of>> {
+/**
+ * An answer that stays up to date. The last one remains until the next arrives, and while the daemon is away.
+ * One that is too costly for that is given a `version`, and is asked for again only when that changes.
+ */
+export function useApi<Of extends Route & `GET ${string}`>(
+  route: Of,
+  input: Input<Of>,
+  version?: string,
+): Asked<Output<Of>> {
   const [asked, setAsked] = useState<Asked<Output<Of>>>({});
 
   useLayoutEffect(() => {
     let isWanted = true;
     let isAsking = false;
+    const isLive = version === undefined;
 
     /** However many changes come during a request, they cause one more. */
     async function ask(): Promise<void> {
@@ -31,16 +39,16 @@ export function useApi<Of extends Route & `GET ${string}`>(route: Of, input: Inp
         if (isWanted) setAsked(({ data }) => (isAway && data ? { data } : { error: messageOf(error) }));
       }
       isAsking = false;
-      if (isWanted && askedAt !== revision.value) void ask();
+      if (isWanted && isLive && askedAt !== revision.value) void ask();
     }
 
     void ask();
-    const stopWatching = revision.watch(() => void ask());
+    const stopWatching = revision.watch(() => isLive && void ask());
     return () => {
       isWanted = false;
       stopWatching();
     };
-  }, [route, JSON.stringify(input)]);
+  }, [route, JSON.stringify(input), version]);
 
   return asked;
 }

@@ -4,7 +4,7 @@ import { Button } from '../parts/button.tsx';
 import { Dialog } from '../parts/dialog.tsx';
 
 const KEYS: [keys: string[], does: string][] = [
-  [['1', '6'], 'Go to a view, from the first to the sixth'],
+  [['1–6'], 'Go to a view'],
   [['/'], 'Search the lessons'],
   [['j', 'k'], 'Next and previous in a list, or in the review'],
   [['[', ']'], 'Previous and next page'],

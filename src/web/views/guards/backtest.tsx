@@ -1,12 +1,16 @@
 import type { VNode } from 'preact';
 import type { Backtest, Breach } from '../../../core/api/guards.ts';
-import { countOf, plain } from '../../../core/text.ts';
+import { clip, countOf, plain } from '../../../core/text.ts';
 import { Abridged } from '../../parts/abridged.tsx';
 import { Occasion } from '../../parts/evidence.tsx';
 import { Callout } from '../../parts/layout.tsx';
 import { Prose } from '../../parts/prose.tsx';
 
 const REACTIONS = { objected: 'You objected', asked: 'You had asked for it' };
+
+const MAX_CALL_CHARS = 160;
+
+export const forbids = ({ meaning }: { meaning: string }): string => `Forbids ${meaning}.`;
 
 function summaryOf({ sessions, chances, stopped, objected, asked }: Backtest): string {
   const history = `${countOf(chances, 'chance')} in ${countOf(sessions, 'session')}`;
@@ -17,9 +21,9 @@ function summaryOf({ sessions, chances, stopped, objected, asked }: Backtest): s
 function Call({ breach: { at, session, call, reaction, quote } }: { breach: Breach }): VNode {
   return (
     <li>
-      <pre>{plain(call)}</pre>
+      <pre title={plain(call)}>{clip(plain(call), MAX_CALL_CHARS)}</pre>
       {reaction && (
-        <p class="reaction">
+        <p>
           <Prose text={`${REACTIONS[reaction]}${quote ? `: “${quote}”` : '.'}`} />
         </p>
       )}

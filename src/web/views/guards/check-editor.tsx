@@ -6,7 +6,7 @@ import { Dialog } from '../../parts/dialog.tsx';
 import { LineField } from '../../parts/line-field.tsx';
 import { Prose } from '../../parts/prose.tsx';
 import { act } from '../../state/notice.ts';
-import { BacktestResult } from './backtest.tsx';
+import { BacktestResult, forbids } from './backtest.tsx';
 
 const HINT =
   'For example `run: git commit; on: main` or `edit: dist/**`. With `none` the rule is only advice, and `auto` compiles its words again.';
@@ -54,7 +54,7 @@ export function CheckEditor({
       {trial && (
         <>
           <p>
-            <Prose text={trial.meaning} />
+            <Prose text={forbids(trial)} />
           </p>
           <BacktestResult backtest={trial} />
         </>

@@ -12,7 +12,7 @@ import { Loaded } from '../../parts/loaded.tsx';
 import { Prose } from '../../parts/prose.tsx';
 import { dotted } from '../../parts/words.ts';
 import { hrefTo } from '../../state/place.ts';
-import { BacktestResult } from './backtest.tsx';
+import { BacktestResult, forbids } from './backtest.tsx';
 import { CheckEditor } from './check-editor.tsx';
 import { Modes } from './modes.tsx';
 import { Scorecard } from './scorecard.tsx';
@@ -33,7 +33,7 @@ function CheckOf({ id, guard }: { id: number; guard: GuardReport | null }): VNod
   return (
     <Section title={guard ? `Check, ${AUTHORS[guard.author]}` : 'Check'}>
       <p>
-        <Prose text={guard?.meaning ?? 'This rule has no check, so it is only advice.'} />
+        <Prose text={guard ? forbids(guard) : 'This rule has no check, so it is only advice.'} />
       </p>
       {guard && <pre>{plain(guard.notation)}</pre>}
       <div class="actions">
@@ -45,7 +45,7 @@ function CheckOf({ id, guard }: { id: number; guard: GuardReport | null }): VNod
 }
 
 function Standing({ guard }: { guard: GuardReport }): VNode {
-  const backtest = useApi('GET /v1/guards/:id/backtest', { id: guard.id });
+  const backtest = useApi('GET /v1/guards/:id/backtest', { id: guard.id }, guard.notation);
   return (
     <>
       <Modes guard={guard} backtest={backtest} />

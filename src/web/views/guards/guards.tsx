@@ -42,7 +42,7 @@ function GuardList({ guards }: { guards: GuardReport[] }): VNode {
             <Badge word={guard.mode} />
             {dotted(
               `#${guard.id}`,
-              guard.project,
+              guard.project ?? 'all projects',
               recordOf(guard),
               guard.suggestion && `suggested: ${guard.suggestion}`,
             )}

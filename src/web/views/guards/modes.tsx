@@ -9,7 +9,7 @@ import { Loaded } from '../../parts/loaded.tsx';
 import { Prose } from '../../parts/prose.tsx';
 import { capitalised } from '../../parts/words.ts';
 import { act } from '../../state/notice.ts';
-import { BacktestResult } from './backtest.tsx';
+import { BacktestResult, forbids } from './backtest.tsx';
 
 const EFFECTS: Record<Mode, string> = { watch: 'Only counts', ask: 'Asks you first', deny: 'Stops the call' };
 
@@ -50,7 +50,7 @@ export function Modes({
           confirm={backtest.data && { label: 'Enforce', run: () => setMode(wanted) }}
         >
           <p>
-            <Prose text={meaning} />
+            <Prose text={forbids({ meaning })} />
           </p>
           <Loaded asked={backtest}>{(result) => <BacktestResult backtest={result} />}</Loaded>
           <p class="meta">

@@ -9,7 +9,15 @@ export function Briefing({ project }: { project?: string }): VNode {
   return (
     <Card title="What the next session is told" note={asked.data && `About ${countOf(asked.data.tokens, 'token')}.`}>
       <Loaded asked={asked}>
-        {({ text }) => (text ? <pre>{plain(text)}</pre> : <p class="nothing">Nothing yet.</p>)}
+        {({ text }) =>
+          text ? (
+            <pre class="briefing" tabIndex={0}>
+              {plain(text)}
+            </pre>
+          ) : (
+            <p class="nothing">Nothing yet.</p>
+          )
+        }
       </Loaded>
     </Card>
   );

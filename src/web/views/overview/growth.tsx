@@ -11,10 +11,10 @@ export function LessonsChart({ weeks }: { weeks: Week[] }): VNode {
   let total = 0;
   const columns = weeks.map(({ week, lessons }) => {
     total += lessons;
-    return { week, value: total, words: `${countOf(lessons, 'new lesson')}, ${numberText(total)} in all` };
+    return { week, value: total, words: `${countOf(lessons, 'new lesson')}, ${numberText(total)} so far` };
   });
   return (
-    <Card title={title} note="Those in use now, counted from the week in which each was first seen.">
+    <Card title={title} note="Those in use that these sessions taught, from the week in which each was first seen.">
       <WeekChart label={title} tone="accent" columns={columns} />
     </Card>
   );

@@ -42,7 +42,7 @@ export function Question({ item, queue: { index, total, moveTo, decide } }: { it
         <h2>
           <Prose text={question} />
         </h2>
-        <span class="meta position">
+        <span class="meta">
           {numberText(index + 1)} of {numberText(total)}
         </span>
       </header>
