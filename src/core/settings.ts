@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ModelSettings } from './model-settings.ts';
 
 const whole = (least: number, fallback: number, meaning: string): z.ZodDefault<z.ZodInt> =>
   z.int().min(least).default(fallback).describe(meaning);
@@ -20,6 +21,7 @@ export const Settings = z.strictObject({
     .default(10)
     .describe('The likelihood ratio at which a lesson is verified, or retired'),
   traceDays: whole(1, 30, "How long a session's trace is kept in full"),
+  model: ModelSettings.prefault({}),
 });
 export type Settings = z.infer<typeof Settings>;
 

@@ -37,3 +37,8 @@ export const tokensIn = (text: string): number => Math.ceil(encoder.encode(text)
 
 /** Orders by code unit, which unlike `localeCompare` is the same on every machine. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+
+/** With as many decimals as it takes to show a small sum. */
+export function dollars(amount: number): string {
+  return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2).replace(/(?<=\.\d\d\d?)0+$/, '')}`;
+}

@@ -7,12 +7,14 @@ import { Contexts } from './hooks/contexts.ts';
 import { Learner } from './learning/learner.ts';
 import { liveSettings } from './live-settings.ts';
 import { Projects } from './projects/registry.ts';
+import { Reflector } from './reflection/reflector.ts';
 import { inlineRunner, ThreadRunner } from './work/workers.ts';
 import type { Workshop } from './workshop.ts';
 
 /** The whole product behind the API. Making one opens the database, and starts nothing. */
 export interface Engine extends Workshop {
   learner: Learner;
+  reflector: Reflector;
   contexts: Contexts;
   conducts: Conducts;
   /** When it began to run as a daemon. Undefined inside a command. */
@@ -36,15 +38,18 @@ export function openEngine(home: Home, { asDaemon = false, now = Date.now }: Eng
   const tasks = asDaemon ? new ThreadRunner(home.database) : inlineRunner(store);
   const workshop: Workshop = { home, store, projects, tasks, faults, log, settings, now };
   const learner = new Learner(workshop);
+  const reflector = new Reflector(workshop, learner);
   const contexts = new Contexts(workshop);
 
   return {
     ...workshop,
     learner,
+    reflector,
     contexts,
     conducts: new Conducts(),
     servingSince: asDaemon ? now() : undefined,
     async close() {
+      await reflector.close();
       await learner.close();
       await tasks.close();
       contexts.flush();

@@ -6,6 +6,7 @@ import { VERSION } from '../home/version.ts';
 import { experienceOf } from '../memory/experience.ts';
 import { recoveryNotice } from '../store/recovery.ts';
 import type { Engine } from './engine.ts';
+import { modelStatusOf } from './reflection/status.ts';
 import { quietSince } from './workshop.ts';
 
 const MAX_LISTED = 10;
@@ -35,7 +36,7 @@ export function statusOf(engine: Engine): DaemonStatus {
     skipped: skipped.slice(0, MAX_LISTED),
     lessons: Object.fromEntries(Status.options.map((status) => [status, withStatus(status)])) as Record<Status, number>,
     experience: experienceOf(counts),
-    model: null,
+    model: modelStatusOf(engine),
     failedJobs: failedJobs.length,
     jobFailures: failedJobs.slice(0, MAX_LISTED),
     faults: [recoveryNotice(store) ?? [], engine.faults.all().map(({ message }) => message)]

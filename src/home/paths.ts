@@ -24,6 +24,10 @@ export interface Home {
   service: string;
   /** The client's files as they were before `install`. */
   backups: string;
+  /** The API key, kept in a file because a login service has no shell's environment. */
+  modelKey: string;
+  /** Where `claude -p` runs. */
+  modelScratch: string;
   user: string;
   claude: string;
   projects: string;
@@ -50,6 +54,8 @@ export function homeFrom(env: NodeJS.ProcessEnv): Home {
     haltNotice: join(folder, 'halted.json'),
     service: join(folder, 'service'),
     backups: join(folder, 'backups'),
+    modelKey: join(folder, 'model.key'),
+    modelScratch: join(folder, 'scratch'),
     user,
     claude,
     projects: join(claude, 'projects'),

@@ -92,6 +92,7 @@ async function start(home: Home, wantedPort: number): Promise<RunningDaemon> {
   publishAddress(home, address);
   engine.log(`saidonce ${VERSION} is listening on port ${address.port}.`);
   const stopWatching = startWatching(engine);
+  engine.reflector.startInBackground();
 
   return {
     address,

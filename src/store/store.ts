@@ -11,10 +11,12 @@ import { Folders } from './folders.ts';
 import { Health } from './health.ts';
 import { Jobs } from './jobs.ts';
 import { Journal } from './journal.ts';
+import { Ledger } from './ledger.ts';
 import { Lessons } from './lessons.ts';
 import { Lifetimes } from './lifetimes.ts';
 import { Meta } from './meta.ts';
 import { migrate } from './migrate.ts';
+import { Reflections } from './reflections.ts';
 import { Reported } from './reported.ts';
 import { Scores } from './scores.ts';
 import { Search } from './search.ts';
@@ -33,11 +35,13 @@ const SUBJECTS = {
   health: Health,
   jobs: Jobs,
   journal: Journal,
+  ledger: Ledger,
   lessons: Lessons,
   lifetimes: Lifetimes,
   meta: Meta,
   reported: Reported,
   scores: Scores,
+  reflections: Reflections,
   search: Search,
   sessions: Sessions,
 } satisfies Record<string, new (sql: Sql) => unknown>;

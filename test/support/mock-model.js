@@ -77,7 +77,9 @@ export async function mockModel({ turns = [], fallback = { text: 'ok' } } = {}) 
     const [path] = url.split('?');
     if (path === '/v1/messages/count_tokens') return sendJson(response, 200, { input_tokens: text.length >> 2 });
     const isMocked = path === '/v1/messages' && request.body;
-    const turn = isMocked ? nextTurn(request) : { status: 404, error: { type: 'not_found_error', message: path } };
+    const turn = isMocked
+      ? await nextTurn(request)
+      : { status: 404, error: { type: 'not_found_error', message: path } };
     if (turn.delayMs) await sleep(turn.delayMs);
     if (turn.error) return sendJson(response, turn.status ?? 500, { type: 'error', error: turn.error }, turn.headers);
     const message = messageFor(turn, request.body.model);

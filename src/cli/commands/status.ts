@@ -4,6 +4,7 @@ import { VERSION } from '../../home/version.ts';
 import { type Invocation, report } from '../command.ts';
 import { bar, fields, green, yellow } from '../terminal.ts';
 import { readSoFar, troubleLines } from '../views/health.ts';
+import { spendingOf } from '../views/model.ts';
 
 function daemonLine({ daemon, version }: DaemonStatus): string {
   if (!daemon) return `${yellow('not running')}, so hooks say nothing; \`saidonce start\` starts it`;
@@ -29,6 +30,7 @@ function statusLines(status: DaemonStatus): string[] {
     ['Live', status.daemon && status.liveSessions > 0 && countOf(status.liveSessions, 'session')],
     ['Skipped', status.skippedLines > 0 && countOf(status.skippedLines, 'line')],
     ['Lessons', lessons.join(', ') || 'none'],
+    ['Model', status.model && `${status.model.name}: ${spendingOf(status.model)}`],
     ['EXP', experienceLine(status.experience)],
   ]);
   return [...rows, ...troubleLines(status)];

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { type Endpoints, InProject } from './endpoint.ts';
+import { Kind } from '../lesson.ts';
+import { ModelSettings } from '../model-settings.ts';
+import { type Endpoints, InProject, NoInput } from './endpoint.ts';
 
 /** Money is in US dollars, and a day is a day in UTC. */
 export const ModelStatus = z.object({
@@ -26,7 +28,80 @@ export const ReflectionCounts = z.object({
 });
 export type ReflectionCounts = z.infer<typeof ReflectionCounts>;
 
+/** What became of one thing that a model proposed. */
+export const Verdict = z.object({
+  kind: Kind.nullable(),
+  op: z.enum(['ADD', 'UPDATE', 'DELETE', 'NOOP']),
+  proposed: z.string(),
+  outcome: z.enum(['active', 'candidate', 'updated', 'deleted', 'known', 'dropped']),
+  reason: z.string(),
+  lesson: z.number().nullable().describe('The known lesson that it bears on'),
+  text: z.string().nullable().describe('As it would be stored'),
+  quote: z.string().nullable(),
+});
+export type Verdict = z.infer<typeof Verdict>;
+
+export const ModelCall = z.object({
+  at: z.string(),
+  session: z.string(),
+  model: z.string(),
+  cost: z.number().describe('When the tokens are null, the most that it can have been'),
+  inputTokens: z.number().nullable(),
+  outputTokens: z.number().nullable(),
+  outcome: z.string().describe('`ok`, `unsettled`, or the kind of failure'),
+  failure: z.string().nullable(),
+});
+export type ModelCall = z.infer<typeof ModelCall>;
+
+export const LedgerDay = z.object({
+  day: z.string(),
+  calls: z.number(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  cost: z.number(),
+});
+export type LedgerDay = z.infer<typeof LedgerDay>;
+
+export const ModelReport = z.object({
+  status: ModelStatus.nullable(),
+  settings: ModelSettings,
+  waiting: z.string().nullable().describe('Why queued sessions are not being sent'),
+  days: z.array(LedgerDay).describe('The latest first'),
+  calls: z.array(ModelCall).describe('The latest few'),
+});
+export type ModelReport = z.infer<typeof ModelReport>;
+
+export const Backlog = z.object({
+  sessions: z.number(),
+  inputTokens: z.number().describe('Estimated from a sample of them'),
+  sample: z
+    .object({ session: z.string(), text: z.string() })
+    .nullable()
+    .describe('The latest one, as it would be sent'),
+});
+export type Backlog = z.infer<typeof Backlog>;
+
+export const Trial = z.object({
+  session: z.string(),
+  summary: z.string(),
+  cost: z.number(),
+  verdicts: z.array(Verdict),
+});
+export type Trial = z.infer<typeof Trial>;
+
 export const modelEndpoints = {
+  'GET /v1/model': { summary: "The model's settings and ledger", input: NoInput, output: ModelReport },
+  'POST /v1/model': {
+    summary: 'Turn the model on, which gives failed sessions a fresh start, or off, which ends a call in progress',
+    input: z.object({ enabled: z.boolean() }),
+    output: ModelReport,
+  },
+  'GET /v1/model/backlog': { summary: 'What a model would be sent. Nothing is sent', input: NoInput, output: Backlog },
+  'POST /v1/model/try': {
+    summary: 'Reflect on a whole session, and tell what would be kept and dropped. Only the spending is stored',
+    input: z.object({ session: z.string().min(1) }),
+    output: Trial,
+  },
   'POST /v1/reflect': {
     summary: 'Have the model reflect on what is new and eligible, under the daily cap. With no model on, does nothing',
     input: InProject.extend({

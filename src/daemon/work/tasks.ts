@@ -10,6 +10,7 @@ import { inspect } from './inspect.ts';
 import { news } from './news.ts';
 import { overview } from './overview.ts';
 import { read } from './read.ts';
+import { backlog, digest, rulings } from './reflect.ts';
 import { refold } from './refold.ts';
 import { insights, reportCard, reportCards } from './reports.ts';
 import { review } from './review.ts';
@@ -19,6 +20,7 @@ import { sweep } from './sweep.ts';
 const TASKS = {
   archive,
   backUp: (_: Store, database: string): void => backUp(database),
+  backlog,
   backtest,
   brain,
   breaches,
@@ -27,6 +29,7 @@ const TASKS = {
   overview,
   review,
   news,
+  digest,
   extract,
   guardReports,
   insights,
@@ -35,6 +38,7 @@ const TASKS = {
   refold,
   reportCard,
   reportCards,
+  rulings,
   sweep,
 };
 

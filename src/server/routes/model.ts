@@ -1,8 +1,25 @@
 import type { modelEndpoints } from '../../core/api/model.ts';
-import type { Handlers } from '../handlers.ts';
-
-const NOTHING = { sessions: 0, added: 0, updated: 0, deleted: 0, dropped: 0, failed: 0, queued: 0, cost: 0 };
+import { MODEL_OFF, termsOfUse } from '../../daemon/reflection/call.ts';
+import { backlogOf, modelReportOf } from '../../daemon/reflection/status.ts';
+import { sessionNamed } from '../../daemon/sessions.ts';
+import { changeSettings } from '../../home/settings.ts';
+import { type Handlers, projectOf } from '../handlers.ts';
 
 export const modelHandlers: Handlers<typeof modelEndpoints> = {
-  'POST /v1/reflect': () => ({ enabled: false, ...NOTHING, stopped: null }),
+  'GET /v1/model': modelReportOf,
+  'POST /v1/model': async (engine, { enabled }) => {
+    if (enabled) termsOfUse(engine.home, engine.settings().model);
+    changeSettings(engine.home, { 'model.enabled': enabled });
+    await engine.reflector.restart();
+    return modelReportOf(engine);
+  },
+  'GET /v1/model/backlog': backlogOf,
+  'POST /v1/model/try': (engine, { session }) => {
+    if (!engine.settings().model.enabled) throw MODEL_OFF;
+    return engine.reflector.try(sessionNamed(engine, session).id);
+  },
+  'POST /v1/reflect': (engine, { session, ...place }) =>
+    engine.reflector.reflect(
+      session ? { session: sessionNamed(engine, session).id } : { project: projectOf(engine, place) },
+    ),
 };

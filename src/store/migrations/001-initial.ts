@@ -87,6 +87,23 @@ CREATE INDEX anchors_by_lesson ON anchors (lesson);
 -- How each lesson stood when it was last reported by the consolidate command.
 CREATE TABLE reported (lesson INTEGER PRIMARY KEY, mark TEXT NOT NULL);
 
+-- Every call to a model. Until it is settled, its cost is the most that it could be.
+CREATE TABLE model_calls (
+  id INTEGER PRIMARY KEY,
+  at TEXT NOT NULL,
+  session TEXT NOT NULL,
+  model TEXT NOT NULL,
+  cost REAL NOT NULL,
+  input_tokens INTEGER,
+  output_tokens INTEGER,
+  outcome TEXT NOT NULL DEFAULT 'unsettled',
+  failure TEXT
+);
+CREATE INDEX model_calls_by_time ON model_calls (at, cost);
+
+-- The record time up to which a model has read each session.
+CREATE TABLE reflections (session TEXT PRIMARY KEY, through TEXT NOT NULL) WITHOUT ROWID;
+
 CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE jobs (

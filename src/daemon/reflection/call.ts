@@ -1,0 +1,62 @@
+import { Problem } from '../../core/errors.ts';
+import { ANTHROPIC_URL, type ModelSettings } from '../../core/model-settings.ts';
+import { dayOf, dollars } from '../../core/text.ts';
+import { readModelKey } from '../../home/model-key.ts';
+import type { Home } from '../../home/paths.ts';
+import type { Asked } from '../../reflect/ask.ts';
+import { costOf, type Prices, pricesOf, worstCase } from '../../reflect/budget.ts';
+import type { Digested } from '../work/reflect.ts';
+import { isoNow, type Workshop } from '../workshop.ts';
+
+export const MODEL_OFF = new Problem('model_off', 'No model is on. `saidonce model enable` turns one on.', 409);
+
+/** Throws unless a call can be both made and priced. */
+export function termsOfUse(home: Home, settings: ModelSettings): { key: string | undefined; prices: Prices } {
+  const key = readModelKey(home);
+  if (key === undefined && settings.backend === 'api' && settings.baseUrl === ANTHROPIC_URL)
+    throw new Problem('no_key', 'There is no API key. `saidonce model enable` asks for one.', 409);
+  return { key, prices: pricesOf(settings) };
+}
+
+function capReached({ dailyCap }: ModelSettings, spent: number, most: number): Problem {
+  const sums = `${dollars(spent)} is spent, and the next call could cost ${dollars(most)}`;
+  const remedy = most > dailyCap ? '`saidonce model enable --cap` raises it' : 'It starts again at midnight UTC';
+  return new Problem('cap_reached', `The daily cap of ${dollars(dailyCap)} leaves no room: ${sums}. ${remedy}.`, 429);
+}
+
+/**
+ * The only way to a model. The most that a call can cost is on disk before it is made, so the cap holds whatever runs
+ * beside it and however this process ends. Throws a `Problem` when no call may be made.
+ */
+export async function callModel(
+  workshop: Workshop,
+  session: string,
+  { prompt, bytes }: NonNullable<Digested['request']>,
+  signal: AbortSignal,
+): Promise<Asked & { cost: number }> {
+  const { home, store } = workshop;
+  const { askModel } = await import('../../reflect/ask.ts');
+  const settings = workshop.settings().model;
+  if (!settings.enabled || signal.aborted) throw MODEL_OFF;
+  const { key, prices } = termsOfUse(home, settings);
+
+  const at = isoNow(workshop);
+  const most = costOf(worstCase(bytes, settings.backend), prices);
+  const id = store.durably(() =>
+    store.ledger.reserve({ at, session, model: settings.name, cost: most }, settings.dailyCap),
+  );
+  if (id === undefined) throw capReached(settings, store.ledger.spentOn(dayOf(at)), most);
+
+  const asked = await askModel({ prompt, settings, key, home, signal });
+  const { usage } = asked;
+  const failure = 'failure' in asked ? asked.failure : undefined;
+  const cost = usage ? costOf(usage, prices) : most;
+  store.ledger.settle(id, {
+    cost,
+    inputTokens: usage?.input ?? null,
+    outputTokens: usage?.output ?? null,
+    outcome: failure?.kind ?? 'ok',
+    failure: failure?.message ?? null,
+  });
+  return { ...asked, cost };
+}

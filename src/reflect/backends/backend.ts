@@ -1,0 +1,28 @@
+import type { ModelSettings } from '../../core/model-settings.ts';
+import type { Home } from '../../home/paths.ts';
+import type { Usage } from '../budget.ts';
+import type { ModelFailure } from '../failure.ts';
+import type { Prompt } from '../prompt.ts';
+
+export interface ModelRequest {
+  prompt: Prompt;
+  settings: ModelSettings;
+  /** The key that the user gave us. No other is ever used. */
+  key: string | undefined;
+  home: Home;
+  signal: AbortSignal;
+}
+
+/** `usage` is absent when there is no telling what was billed. */
+export type ModelAnswer = { usage?: Usage } & ({ json: unknown } | { failure: ModelFailure });
+
+/** Asks once, without retrying. */
+export type Backend = (request: ModelRequest) => Promise<ModelAnswer>;
+
+export function parsedOrNothing(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { REPLY_SCHEMA } from './reply.ts';
+
+export interface Prompt {
+  system: string;
+  user: string;
+}
+
+const files = new Map<string, string>();
+
+function promptFile(name: string): string {
+  const text = files.get(name) ?? readFileSync(new URL(`../../prompts/${name}.md`, import.meta.url), 'utf8');
+  files.set(name, text);
+  return text;
+}
+
+/** A record as one line in which no text can start another, or open or close a block. */
+export const recordLine = (record: object): string =>
+  JSON.stringify(record).replace(/<(?=\s{0,8}\/|[a-z])/gi, '\\u003c');
+
+export function promptOf(blocks: { known: string[]; trace: string[] }): Prompt {
+  return {
+    system: promptFile('reflect'),
+    user: promptFile('session').replace(/\{\{(known|trace)\}\}/g, (_, name: keyof typeof blocks) =>
+      blocks[name].join('\n'),
+    ),
+  };
+}
+
+/** All that is sent for it, the schema too. */
+export const bytesOf = ({ system, user }: Prompt): number =>
+  Buffer.byteLength(system + user + JSON.stringify(REPLY_SCHEMA));

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { mapStrings } from '../core/strings.ts';
+import { clip, plain } from '../core/text.ts';
+import { redact } from '../transcript/redact.ts';
+
+const MAX_FIELD_CHARS = 600;
+
+const Citation = z.object({ n: z.number(), quote: z.string() });
+export type Citation = z.infer<typeof Citation>;
+
+/** Citations come first, so that the model writes a lesson with its grounds before it. */
+const Proposal = z.object({
+  citations: z.array(Citation),
+  op: z.enum(['ADD', 'UPDATE', 'NOOP']),
+  lesson: z.number().nullable(),
+});
+
+const Level = z.enum(['low', 'medium', 'high']);
+
+/** What a model must answer. It sets no lengths, which the API does not enforce: code cuts what is too long. */
+export const Reply = z.object({
+  session_summary: z.string(),
+  episodic: Proposal.extend({
+    incident: z.string(),
+    context: z.string(),
+    resolution: z.string(),
+    file: z.string().nullable(),
+    severity: Level,
+  }).array(),
+  semantic: Proposal.extend({
+    knowledge: z.string(),
+    category: z.enum(['rule', 'fact']),
+    confidence: Level,
+    snippet: z.string().nullable(),
+    check: z.object({ run: z.array(z.string()), edit: z.array(z.string()) }).nullable(),
+  }).array(),
+  procedural: Proposal.extend({ workflow: z.string(), steps: z.array(z.string()), trigger: z.string() }).array(),
+  decisions: Proposal.extend({
+    decision: z.string(),
+    rationale: z.string(),
+    alternatives_considered: z.array(z.string()),
+  }).array(),
+  gotchas: Proposal.extend({
+    issue: z.string(),
+    cause: z.string(),
+    solution: z.string().nullable(),
+    tags: z.array(z.string()),
+  }).array(),
+  deletions: z.array(z.object({ citations: z.array(Citation), lesson: z.number() })),
+});
+export type Reply = z.infer<typeof Reply>;
+
+export type Item<List extends Exclude<keyof Reply, 'session_summary'>> = Reply[List][number];
+
+export const REPLY_SCHEMA = z.toJSONSchema(Reply, { target: 'draft-7' });
+
+/** A reply is outside text like any other, so it is redacted and bounded before anything reads it. */
+export function parseReply(answer: unknown): Reply | undefined {
+  const reply = Reply.safeParse(answer).data;
+  return reply && mapStrings(reply, (text) => clip(redact(plain(text)), MAX_FIELD_CHARS));
+}

@@ -1,0 +1,61 @@
+import type { Call, Session, Step, StepOf } from '../../core/session.ts';
+import { comparable, MIN_QUOTE_CHARS } from '../../detect/grounds.ts';
+import { type Digest, withoutEchoes } from '../digest.ts';
+import type { Citation } from '../reply.ts';
+
+const MAX_CITATIONS = 8;
+
+export interface Cited<Of extends Step = Step> {
+  step: Of;
+  quote: string;
+}
+
+/** What an item rests on: those of its citations that are true, in the order of the session. */
+export interface Grounds {
+  all: [Cited, ...Cited[]];
+  words: Cited<StepOf<'words'>>[];
+  calls: Call[];
+  /** A model that invented one quote is not believed about the others. */
+  isPartlyInvented: boolean;
+}
+
+function textsOf(step: Step): (string | undefined)[] {
+  if (step.kind === 'words' || step.kind === 'reply') return [withoutEchoes(step.text)];
+  if (step.kind !== 'call') return [];
+  const { command, path, pattern, target, before, after } = step.input;
+  return [command, path, pattern, target, before, after, step.result?.output];
+}
+
+/** A short quote is found anywhere by chance, unless it is all that the step holds. */
+function holds(step: Step, quote: string): boolean {
+  const wanted = comparable(quote);
+  const texts = textsOf(step).flatMap((text) => (text ? comparable(text) : []));
+  return (
+    wanted !== '' && texts.some((text) => (wanted.length < MIN_QUOTE_CHARS ? text === wanted : text.includes(wanted)))
+  );
+}
+
+/** Checks citations against the steps that the model was shown. The result is undefined when none is true. */
+export function citationChecker(
+  session: Session,
+  shown: Digest['events'],
+): (citations: Citation[]) => Grounds | undefined {
+  const steps = new Map(session.steps.map((step) => [step.id, step]));
+  return (citations) => {
+    const claimed = citations.slice(0, MAX_CITATIONS).sort((a, b) => a.n - b.n);
+    const cited = claimed.flatMap(({ n, quote: written }): Cited | [] => {
+      const step = steps.get(shown.get(n) ?? '');
+      const quote = written.replaceAll('\\u003c', '<').replace(/^…|…$/g, '');
+      return step && holds(step, quote) ? { step, quote } : [];
+    });
+    const [first, ...rest] = cited;
+    return (
+      first && {
+        all: [first, ...rest],
+        words: cited.flatMap(({ step, quote }) => (step.kind === 'words' ? { step, quote } : [])),
+        calls: [...new Set(cited.flatMap(({ step }) => (step.kind === 'call' ? step : [])))],
+        isPartlyInvented: cited.length < claimed.length,
+      }
+    );
+  };
+}

@@ -1,0 +1,133 @@
+/** Pitfalls and incidents. The model picks the failure and its remedy, and code words the lesson from the calls. */
+import type { Finding } from '../../core/finding.ts';
+import { lineOf as lineOfPitfall, type ObservedGotcha, type Remedy } from '../../core/kinds/gotcha.ts';
+import { type Call, type StepOf, stepsOf } from '../../core/session.ts';
+import { similarity, termsOf } from '../../core/terms.ts';
+import { isEditTool } from '../../core/tools.ts';
+import { fixOf } from '../../detect/fixes.ts';
+import { howItHelped, isQuotable, lineOf } from '../../detect/grounds.ts';
+import { commandsOf, onlyReads } from '../../detect/work/commands.ts';
+import { incidentsIn } from '../../detect/work/incidents.ts';
+import { failed, worked } from '../../detect/work/outcome.ts';
+import { isRefused } from '../digest.ts';
+import { hasFirmRemedy } from '../eligibility.ts';
+import type { Item } from '../reply.ts';
+import type { Cited } from './citations.ts';
+import { asksForRisk, isRiskyLine, REFUSED, type Reading, type Setting } from './reading.ts';
+
+const MAX_CALLS_TO_REMEDY = 8;
+const MIN_LIKENESS = 0.3;
+const MAX_TAGS = 4;
+const TAG = /^[\w-]{1,24}$/;
+
+const NO_FAILURE = { dropped: 'it cites no call that failed' };
+const DETECTED = { known: 'the detectors found it too' };
+const UNSHOWN = 'the trace does not show that this was the remedy';
+
+const citedFailure = ({ grounds }: Setting): Cited<StepOf<'call'>> | undefined =>
+  grounds.all.find((cited): cited is Cited<StepOf<'call'>> => cited.step.kind === 'call' && failed(cited.step));
+
+const termsOfLine = (call: Call): Set<string> => new Set(termsOf(lineOf(call)));
+
+/** The cited command that the trace shows to have helped: soon after, with no edit that may have been the real cure. */
+function remedyOf(failure: StepOf<'call'>, { session, grounds }: Setting): Remedy | undefined {
+  const calls = stepsOf(session, 'call').filter(({ thread }) => thread === failure.thread);
+  const soon = calls.slice(calls.indexOf(failure) + 1).slice(0, MAX_CALLS_TO_REMEDY);
+  const end = soon.findIndex((call) => isEditTool(call.tool) || isRefused(call));
+  const later = soon.slice(0, end < 0 ? undefined : end).filter(worked);
+  const remedy = later.find((call) => grounds.calls.includes(call) && lineOf(call) !== lineOf(failure));
+  if (!remedy || ![failure, remedy].map(lineOf).every(isQuotable)) return undefined;
+  // It had passed again already, with no help.
+  if (later.slice(0, later.indexOf(remedy)).some((call) => lineOf(call) === lineOf(failure))) return undefined;
+
+  const how = howItHelped(failure, remedy, later);
+  const isAlike = similarity(termsOfLine(failure), termsOfLine(remedy)) >= MIN_LIKENESS;
+  if (!how || (how === 'instead' && (!isAlike || onlyReads(remedy) !== onlyReads(failure)))) return undefined;
+  return {
+    text: how === 'before' ? `it worked after \`${lineOf(remedy)}\`` : `\`${lineOf(remedy)}\` worked`,
+    risky: isRiskyLine(lineOf(remedy)) || remedy.input.options?.dangerouslyDisableSandbox === 'true',
+  };
+}
+
+const pitfallOf = (issue: string, cause: string, remedy: Remedy | undefined): ObservedGotcha => ({
+  kind: 'gotcha',
+  issue,
+  cause,
+  solution: remedy && !remedy.risky ? remedy.text : null,
+  heldBack: remedy?.risky ? remedy.text : undefined,
+  cost: 1,
+});
+
+/** Gives a remedy to a pitfall that the detectors saw and could not explain. */
+function completed({ key, scope, detail }: Finding, remedy: Remedy, cited: Cited): Reading {
+  const { issue, cause, sighting } = detail as ObservedGotcha;
+  // A command that worked in this project says nothing about the machine's other projects.
+  if (scope === 'global' || !sighting) return DETECTED;
+  const proof = sighting.proof === 'recurrence' && !remedy.risky ? 'remedy' : sighting.proof;
+  const pitfall = { ...pitfallOf(issue, cause, remedy), cost: 0, sighting: { ...sighting, proof, remedy } };
+  return { key, text: lineOfPitfall(issue, pitfall.solution), detail: pitfall, cited };
+}
+
+export function readPitfall(item: Item<'gotchas'>, setting: Setting): Reading {
+  if (setting.grounds.calls.some(isRefused)) return REFUSED;
+  const cited = citedFailure(setting);
+  if (!cited) return NO_FAILURE;
+  const failure = cited.step;
+  const remedy = remedyOf(failure, setting);
+  const seen = setting.detected.find(({ detail, events }) => detail.kind === 'gotcha' && events.includes(failure.id));
+  if (seen) return remedy && !hasFirmRemedy(seen) ? completed(seen, remedy, cited) : DETECTED;
+
+  const claimed = item.solution
+    ? { text: item.solution.replace(/\.$/, ''), risky: asksForRisk(item.solution) }
+    : undefined;
+  const detail = remedy
+    ? pitfallOf(`\`${lineOf(failure)}\` failed`, '', remedy)
+    : pitfallOf(item.issue.replace(/\.$/, ''), item.cause, claimed);
+  return {
+    key: lineOf(failure) || termsOf(item.issue).join(' '),
+    text: lineOfPitfall(detail.issue, detail.solution),
+    detail,
+    cited,
+    doubt: remedy ? detail.heldBack && 'its remedy is held back' : UNSHOWN,
+    tags: item.tags.filter((tag) => TAG.test(tag)).slice(0, MAX_TAGS),
+    commands: commandsOf(failure)
+      .slice(-1)
+      .map(({ name }) => name),
+    cues: [cited.quote],
+  };
+}
+
+export function readIncident(item: Item<'episodic'>, setting: Setting): Reading {
+  const { session, grounds, detected } = setting;
+  if (grounds.calls.some(isRefused)) return REFUSED;
+  const failure = citedFailure(setting);
+  const cited = failure ?? grounds.words[0];
+  if (!cited) return NO_FAILURE;
+
+  // Where the detectors could not tell which edit was the fix, or whether it matters, the model has said so.
+  const [fix] = incidentsIn(session)
+    .filter((incident) => grounds.calls.includes(incident.failure.call))
+    .flatMap((incident) =>
+      fixOf(session, {
+        ...incident,
+        edits: incident.edits.filter(({ call }) => grounds.calls.includes(call)),
+        changedBefore: [],
+      }),
+    );
+  if (fix && detected.some(({ key, trusted }) => key === fix.key && trusted)) return DETECTED;
+  if (fix) {
+    const { key, text, detail, events, files, commands, cues, snippet } = fix;
+    return { key, text, detail: { ...detail, severity: item.severity }, events, files, commands, cues, snippet, cited };
+  }
+
+  const { incident, context, resolution, severity, file } = item;
+  const isTouched = file && grounds.calls.some(({ input }) => input.path?.endsWith(`/${file}`));
+  return {
+    key: termsOf(incident).join(' '),
+    text: `${incident.replace(/\.$/, '')}. ${resolution}`,
+    detail: { kind: 'episodic', incident, context, resolution, severity },
+    cited,
+    doubt: UNSHOWN,
+    files: isTouched ? [file] : undefined,
+  };
+}

@@ -1,0 +1,140 @@
+import type { Verdict } from '../../core/api/model.ts';
+import { unique } from '../../core/collections.ts';
+import { evidenceOf, type Finding } from '../../core/finding.ts';
+import { hashOf } from '../../core/hash.ts';
+import { type Kind, MAX_LESSON_CHARS } from '../../core/lesson.ts';
+import type { Session } from '../../core/session.ts';
+import { taggedIds } from '../../core/tag.ts';
+import { termsOf } from '../../core/terms.ts';
+import { clip, oneLine } from '../../core/text.ts';
+import { type Digest, isRefused } from '../digest.ts';
+import type { Item, Reply } from '../reply.ts';
+import { type Change, changeFor, deletionOf, dropped, type Memory } from './changes.ts';
+import { citationChecker } from './citations.ts';
+import { readIncident, readPitfall } from './failures.ts';
+import type { Known } from './known.ts';
+import { REFUSED, type Reading, type Setting, type Substance } from './reading.ts';
+import { readDecision, readRule, readWorkflow } from './statements.ts';
+
+const MAX_PER_KIND = 5;
+const CONFIDENCE = 0.7;
+
+/** All that a reply is judged by. */
+export interface Case extends Pick<Setting, 'detected'> {
+  session: Session;
+  shown: { events: Digest['events']; lessons: number[] };
+  memory: Memory;
+}
+
+/** One proposal's fate, and what to journal for it. */
+export interface Ruling extends Pick<Change, 'finding' | 'retraction'> {
+  verdict: Verdict;
+}
+
+interface Proposal extends Pick<Item<'semantic'>, 'citations' | 'lesson'> {
+  kind: Kind | null;
+  op: Verdict['op'];
+  proposed: string;
+  /** Absent for a deletion. */
+  read?: (setting: Setting) => Reading;
+}
+
+function proposalsIn(reply: Reply): Proposal[] {
+  const of = <Of extends Pick<Proposal, 'citations' | 'op' | 'lesson'>>(
+    kind: Kind,
+    items: Of[],
+    textOf: (item: Of) => string,
+    read: (item: Of, setting: Setting) => Reading,
+  ): Proposal[] =>
+    items
+      .slice(0, MAX_PER_KIND)
+      .map((item) => ({ ...item, kind, proposed: textOf(item), read: (setting) => read(item, setting) }));
+  return [
+    ...of('semantic', reply.semantic, ({ knowledge }) => knowledge, readRule),
+    ...of('gotcha', reply.gotchas, ({ issue, solution }) => [issue, solution ?? []].flat().join(' — '), readPitfall),
+    ...of('episodic', reply.episodic, ({ incident, resolution }) => `${incident} — ${resolution}`, readIncident),
+    ...of('procedural', reply.procedural, ({ workflow, steps }) => `${workflow}: ${steps.join(', ')}`, readWorkflow),
+    ...of('decision', reply.decisions, ({ decision }) => decision, readDecision),
+    ...reply.deletions
+      .slice(0, MAX_PER_KIND)
+      .map((item): Proposal => ({ ...item, kind: null, op: 'DELETE', proposed: `Delete #${item.lesson}` })),
+  ];
+}
+
+function findingOf(
+  { cited, events = [], ...substance }: Omit<Substance, 'doubt'>,
+  { session, grounds }: Setting,
+): Finding {
+  const citedEvents = grounds.all.flatMap(({ step }) =>
+    step.kind === 'call' && step.result ? [step.id, step.result.id] : step.id,
+  );
+  return {
+    ...substance,
+    id: `model:${hashOf(`${cited.step.id} ${substance.detail.kind} ${substance.key}`)}`,
+    origin: 'model',
+    scope: 'project',
+    text: clip(oneLine(substance.text), MAX_LESSON_CHARS),
+    trusted: true,
+    confidence: CONFIDENCE,
+    evidence: evidenceOf(session.id, cited.step, cited.quote),
+    events: unique([...citedEvents, ...events]),
+  };
+}
+
+function weigh({ op, proposed, read }: Proposal, named: Known | undefined, memory: Memory, setting: Setting): Change {
+  const { words, calls, isPartlyInvented } = setting.grounds;
+  if (!read) return named ? deletionOf(named, setting) : dropped('the model was shown no such lesson');
+  if (op === 'NOOP') return { outcome: 'known', reason: 'the model found it known', lesson: named?.id };
+  if (taggedIds(proposed).length > 0) return dropped('it repeats a lesson that the agent was told');
+  if (words.length === 0 && calls.some(isRefused)) return dropped(REFUSED.dropped);
+
+  const reading = read(setting);
+  if ('dropped' in reading) return dropped(reading.dropped);
+  if ('known' in reading) return { outcome: 'known', reason: reading.known };
+  if (termsOf(reading.text).length === 0) return dropped('it says nothing');
+  const { doubt: ownDoubt, ...substance } = reading;
+  const doubt = isPartlyInvented ? 'one of its quotes is not in the trace' : ownDoubt;
+  return changeFor(
+    findingOf(substance, setting),
+    { doubt, target: op === 'UPDATE' ? named : undefined },
+    memory,
+    setting,
+  );
+}
+
+/** Rules on a reply's proposals one at a time. Nothing that a model says reaches the store in any other way. */
+export function review(reply: Reply, { session, shown, detected, memory }: Case): Ruling[] {
+  const check = citationChecker(session, shown.events);
+  const done = new Set<string>();
+
+  function once(change: Change): Change {
+    const { finding, retraction } = change;
+    const effect = finding ? `${finding.detail.kind} ${finding.key}` : retraction && `#${retraction.lesson}`;
+    if (effect === undefined) return change;
+    if (done.has(effect)) return dropped('the reply says it twice');
+    done.add(effect);
+    if (retraction) done.add(`#${retraction.lesson}`);
+    return change;
+  }
+
+  return proposalsIn(reply).map((proposal) => {
+    const named = memory.lessons.find(({ id }) => id === proposal.lesson && shown.lessons.includes(id));
+    const grounds = check(proposal.citations);
+    const {
+      outcome,
+      reason,
+      lesson = null,
+      finding,
+      retraction,
+    } = grounds
+      ? once(weigh(proposal, named, memory, { session, grounds, detected }))
+      : dropped('none of its quotes is in the step that it cites');
+    const { kind, op, proposed } = proposal;
+    const quote = finding?.evidence.quote ?? grounds?.all[0].quote ?? null;
+    return {
+      verdict: { kind, op, proposed, outcome, reason, lesson, text: finding?.text ?? null, quote },
+      finding,
+      retraction,
+    };
+  });
+}

@@ -1,0 +1,41 @@
+import type { Finding } from '../../core/finding.ts';
+import { isInUse, type Lesson } from '../../core/lesson.ts';
+import { relate } from '../../core/statement.ts';
+import { similarity, termsOf } from '../../core/terms.ts';
+import { comparable } from '../../detect/grounds.ts';
+
+const MIN_LIKENESS = 0.6;
+
+/** A lesson that is already stored. */
+export interface Known
+  extends Pick<Lesson, 'id' | 'kind' | 'origin' | 'status' | 'scope' | 'text' | 'evidence' | 'lastSeen'> {
+  /** The user stated, imported or edited it, so no model may change it. */
+  locked: boolean;
+}
+
+export const isOpen = ({ status }: Known): boolean => isInUse(status) || status === 'candidate';
+
+/** The fold would make one rule of the two. */
+export const isSameRule = (lesson: Known, { text }: Finding): boolean =>
+  lesson.kind === 'semantic' && relate(lesson.text, text) === 'same';
+
+export function contradicts(lesson: Known, { text }: Finding): boolean {
+  return lesson.kind === 'semantic' && ['opposite', 'tension'].includes(relate(lesson.text, text));
+}
+
+/** In much the same words, and not to the contrary. */
+export function resembles(lesson: Known, finding: Finding): boolean {
+  const likeness = similarity(new Set(termsOf(lesson.text)), new Set(termsOf(finding.text)));
+  return isSameRule(lesson, finding) || (likeness >= MIN_LIKENESS && !contradicts(lesson, finding));
+}
+
+/** Whether a lesson was read from the same words or the same failure as a finding. */
+export function sharesEvidence(lesson: Known, { evidence, detail }: Finding): boolean {
+  const ours = comparable(evidence.quote);
+  const isOfCall = detail.kind === 'gotcha' || detail.kind === 'episodic';
+  return lesson.evidence.some(({ session, uuid, at, quote }) => {
+    if (session !== evidence.session || uuid !== evidence.uuid || at !== evidence.at) return false;
+    // One message may state several rules.
+    return isOfCall || comparable(quote).includes(ours) || ours.includes(comparable(quote));
+  });
+}

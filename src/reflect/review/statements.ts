@@ -1,0 +1,136 @@
+/** Rules, decisions and workflows, which only the user's own words can bear out. */
+import { Check } from '../../core/check.ts';
+import { ruleKey } from '../../core/statement.ts';
+import { termsOf } from '../../core/terms.ts';
+import { oneLine } from '../../core/text.ts';
+import { comparable, groundedInWords } from '../../detect/grounds.ts';
+import { turnsOf } from '../../detect/rules/turns.ts';
+import { editOf } from '../../detect/work/edits.ts';
+import { worked } from '../../detect/work/outcome.ts';
+import type { Item } from '../reply.ts';
+import type { Cited } from './citations.ts';
+import { asksForRisk, isRiskyLine, type Reading, type Setting } from './reading.ts';
+
+const MAX_STEPS = 10;
+const MAX_ALTERNATIVES = 5;
+
+const NOT_TYPED = 'it says more than, or other than, what you typed';
+const RISKY = 'it skips a check, forces, escalates or runs a download';
+const FROM_OUTPUT = { dropped: 'it rests only on calls and their output' };
+
+interface Said {
+  text: string;
+  cited: Cited;
+  /** The message, without what was pasted or quoted in it. */
+  message: string;
+}
+
+/** The lesson, if it adds nothing to a sentence that it cites; else that sentence, if the lesson is about it. */
+function asTyped(lesson: string, { session, grounds }: Setting): Said | undefined {
+  const [said] = grounds.words.flatMap((cited) => {
+    const turns = turnsOf(session).filter(({ step }) => step === cited.step);
+    const text = groundedInWords(lesson, comparable(cited.quote), turns)?.text;
+    const message = turns.flatMap(({ prose }) => prose.lines.map((line) => line.text)).join('\n');
+    return text ? { text, cited, message } : [];
+  });
+  return said;
+}
+
+const bestCitation = ({ grounds }: Setting): Cited => grounds.words[0] ?? grounds.all[0];
+const keyOf = (text: string): string => [...new Set(termsOf(text))].sort().join(' ');
+const isTypedIn = ({ message }: Said, text: string): boolean =>
+  text !== '' && comparable(message).includes(comparable(text));
+
+/** A snippet is kept only when a cited edit really wrote it. */
+function patternOf(
+  snippet: string | null,
+  { session, grounds }: Setting,
+): { snippet: string; files: string[] } | undefined {
+  if (!snippet?.trim()) return undefined;
+  const writes = grounds.calls.filter(({ input }) => oneLine(input.after ?? '').includes(oneLine(snippet)));
+  const files = writes.flatMap((call) => editOf(session, call)?.file ?? []);
+  return files.length > 0 ? { snippet, files } : undefined;
+}
+
+function checkOf({ check }: Item<'semantic'>): Check | undefined {
+  const lists = Object.entries(check ?? {}).filter(([, patterns]) => patterns.length > 0);
+  return Check.safeParse(Object.fromEntries(lists)).data;
+}
+
+function doubtAbout(said: Said | undefined): string | undefined {
+  if (!said) return NOT_TYPED;
+  return asksForRisk(said.text) ? RISKY : undefined;
+}
+
+export function readRule(item: Item<'semantic'>, setting: Setting): Reading {
+  const { words, all } = setting.grounds;
+  const pattern = patternOf(item.snippet, setting);
+  if (words.length === 0 && item.category === 'rule') return { dropped: 'a rule has to cite your own words' };
+  if (!pattern && all.every(({ step }) => step.kind === 'call')) return FROM_OUTPUT;
+
+  const said = asTyped(item.knowledge, setting);
+  const text = said?.text ?? item.knowledge;
+  return {
+    key: ruleKey(text),
+    text,
+    detail: { kind: 'semantic', category: item.category },
+    cited: said?.cited ?? bestCitation(setting),
+    doubt: doubtAbout(said) ?? (item.confidence === 'high' ? undefined : 'the model is not sure that it lasts'),
+    check: item.category === 'rule' ? checkOf(item) : undefined,
+    ...pattern,
+  };
+}
+
+export function readDecision(item: Item<'decisions'>, setting: Setting): Reading {
+  if (setting.grounds.all.every(({ step }) => step.kind === 'call')) return FROM_OUTPUT;
+  const said = asTyped(item.decision, setting);
+  const decision = said?.text ?? item.decision;
+  const mayStay = (text: string): boolean => !said || isTypedIn(said, text);
+  return {
+    key: keyOf(decision),
+    text: decision,
+    detail: {
+      kind: 'decision',
+      decision,
+      rationale: mayStay(item.rationale) ? item.rationale : '',
+      alternatives: item.alternatives_considered.filter(mayStay).slice(0, MAX_ALTERNATIVES),
+    },
+    cited: said?.cited ?? bestCitation(setting),
+    doubt: doubtAbout(said),
+  };
+}
+
+/** That commands worked does not show that they are how the job is to be done, so only a dictated workflow is trusted. */
+export function readWorkflow({ workflow: name, trigger, ...item }: Item<'procedural'>, setting: Setting): Reading {
+  const { words, calls } = setting.grounds;
+  const steps = item.steps
+    .map((step) => oneLine(step).replaceAll('`', ''))
+    .filter(Boolean)
+    .slice(0, MAX_STEPS);
+  if (steps.length < 2) return { dropped: 'a workflow has at least two steps' };
+  if (words.length === 0 && !calls.some(worked))
+    return { dropped: 'it cites neither your words nor a call that worked' };
+
+  const listed = steps.map((step) => `\`${step}\``).join(', ');
+  const said = asTyped(`${name}: ${listed}`, setting);
+  const isDictated = said !== undefined && steps.every((step) => isTypedIn({ ...said, message: said.text }, step));
+  const typed = new Set(termsOf(said?.text ?? ''));
+  const isNamed = termsOf(name).every((term) => typed.has(term));
+  const doubt = isDictated && isNamed ? (steps.some(isRiskyLine) ? RISKY : doubtAbout(said)) : NOT_TYPED;
+  const runs = Number(calls.some(worked));
+  return {
+    key: keyOf(name),
+    text: said && !doubt ? said.text : `${name}: ${listed}.`,
+    detail: {
+      kind: 'procedural',
+      name,
+      steps,
+      trigger: doubt ? trigger : name,
+      runs,
+      successes: runs,
+      underSkill: false,
+    },
+    cited: said?.cited ?? bestCitation(setting),
+    doubt,
+  };
+}
