@@ -5,6 +5,7 @@ import { messageOf, Problem } from '../core/errors.ts';
 
 const DEFAULT_PORT = 7439;
 
+/** Everything that we keep is named here, which is how `uninstall --purge` knows it from the user's own files. */
 export interface Home {
   /** Ours: nothing outside it is written without being asked for. */
   folder: string;
@@ -28,6 +29,11 @@ export interface Home {
   modelKey: string;
   /** Where `claude -p` runs. */
   modelScratch: string;
+  generated: string;
+  /** What `apply` wrote, so that it can be taken back. */
+  applied: string;
+  /** Leads the browser to its one-time link. */
+  signInPage: string;
   user: string;
   claude: string;
   projects: string;
@@ -56,6 +62,9 @@ export function homeFrom(env: NodeJS.ProcessEnv): Home {
     backups: join(folder, 'backups'),
     modelKey: join(folder, 'model.key'),
     modelScratch: join(folder, 'scratch'),
+    generated: join(folder, 'generated'),
+    applied: join(folder, 'applied.json'),
+    signInPage: join(folder, 'ui.html'),
     user,
     claude,
     projects: join(claude, 'projects'),

@@ -1,12 +1,12 @@
 // What `serve` does differently when the launcher runs it, with nobody watching.
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, messageOf, Problem } from '../core/errors.ts';
+import { Problem } from '../core/errors.ts';
 import { oneLine } from '../core/text.ts';
 import { writeAtomically } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';
+import { isDamage } from '../store/damage.ts';
 import { startDetached } from './control.ts';
-import { isDamage } from './damage.ts';
 import { servicePaths } from './installation.ts';
 import { HALTED, haltReply } from './launcher.ts';
 import { packageStamp } from './package.ts';
@@ -22,12 +22,12 @@ export const noteOrderlyEnd = (home: Home): void => rmSync(servicePaths(home).st
 
 /** Returns the last words for a fault that starting again cannot mend, and throws any other. */
 export function giveUp(home: Home, error: unknown): string {
-  const isDamaged = isDamage(error);
-  if (!isDamaged && !(error instanceof Problem)) throw error;
+  // The next start replaces a damaged database.
+  if (!(error instanceof Problem) || isDamage(error)) throw error;
   noteOrderlyEnd(home);
   // Learning goes on in the other daemon.
-  if (codeOf(error) === 'already_running') return messageOf(error);
-  const reason = oneLine(isDamaged ? `${home.database} is damaged (${messageOf(error)}).` : messageOf(error));
+  if (error.code === 'already_running') return error.message;
+  const reason = oneLine(error.message);
   writeAtomically(home.haltNotice, haltReply(reason));
   return `${HALTED} ${reason}`;
 }

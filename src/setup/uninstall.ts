@@ -49,7 +49,10 @@ function removal(summary: string, path: string, others: string[] = []): Change[]
 function purge(home: Home): Change[] {
   const paths = Object.values(home).filter((path) => ![home.user, home.claude, home.projects].includes(path));
   const names = paths.filter((path) => dirname(path) === home.folder).map((path) => basename(path));
-  const isOurs = (name: string): boolean => names.includes(name.replace(/(?:-wal|-shm|\.1|\.v\d+\.backup)$/, ''));
+  // Beside those lie the old log, and the database's journals, backups and damaged forerunners.
+  const isKin = (path: string): boolean => path === `${home.log}.1` || path.startsWith(home.database);
+  const isOurs = (name: string): boolean =>
+    names.includes(name) || isKin(join(home.folder, name)) || /^damaged-\w{6}$/.test(name);
 
   function make(): void {
     for (const name of readdirSync(home.folder).filter(isOurs)) rmSync(join(home.folder, name), { recursive: true });

@@ -94,7 +94,11 @@ describe.skipIf(skipping(WHY_NO_CLIENT))('the real client, headless', () => {
     await api('POST /v1/lessons', { text: 'Invoices are numbered by the ledger service', scope: 'global' });
     const tools = ['propose', 'search', 'show'].map((name) => `mcp__saidonce__${name}`);
     // The client names MCP tools at first, and loads one when the model asks for it.
-    client.model.push({ tool: 'ToolSearch', input: { query: `select:${tools[1]}` } }, { tool: tools[1], input: { query: 'invoices', cwd: client.folder } }, { text: 'Found it.' });
+    client.model.push(
+      { tool: 'ToolSearch', input: { query: `select:${tools[1]}` } },
+      { tool: tools[1], input: { query: 'invoices', cwd: client.folder } },
+      { text: 'Found it.' },
+    );
     const { requests } = await client.print('Look it up', { allow: tools });
     for (const tool of tools) expect(requests[0].text).toContain(tool);
     expect(requests.at(-1).text).toMatch(/Found in earlier sessions.{0,40}Invoices are numbered/);

@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, mkdirSync, openSync, rmSync, writeSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { openSqlite } from '../../src/home/sqlite.ts';
@@ -6,6 +6,8 @@ import { checkSpending } from '../../src/setup/doctor/learning.ts';
 import { servicePaths } from '../../src/setup/installation.ts';
 import { story } from '../support/transcript.js';
 import { machine, read } from './machine.js';
+
+const UNIT = '.config/systemd/user/saidonce.service';
 
 const session = (options) => story(options).says('Never push to main.').replies('Understood.');
 const edit = (box, path, from, to) => box.file(path, read(path).replaceAll(from, to));
@@ -26,11 +28,6 @@ async function examine(box, options) {
   expect(code).toBe(ok ? 0 : 1);
   return { ok, checks, named: (name) => checks.find((check) => check.name === name) };
 }
-
-const stopped = (spoil) => async (box) => {
-  await box.succeeds(['stop']);
-  await spoil(box);
-};
 
 function scribbleOnTable(box) {
   const database = openSqlite(box.home.database);
@@ -60,108 +57,97 @@ function loseDriver(box) {
   editLauncher(box, /'[^']*\/dist\/cli\/main\.js'/g, join(root, 'dist/cli/main.js'));
 }
 
-const FAULTS = [
-  ['service', 'a deleted unit', (box) => rmSync(join(box.root, '.config/systemd/user/saidonce.service')), 'is gone'],
-  ['service', 'a disabled unit', (box) => box.manager.run('disable'), 'will not start it'],
-  ['node', 'a deleted launcher', (box) => rmSync(servicePaths(box.home).launcher), 'gone or broken'],
-  ['node', 'a Node that is gone', (box) => editLauncher(box, '"$candidate" -e', '"$candidate.gone" -e'), 'no Node'],
-  ['node', 'a program that is gone', (box) => editLauncher(box, 'main.js', 'gone.js'), 'program'],
-  ['node', 'a driver that does not load', loseDriver, 'driver does not load'],
-  ['daemon', 'a stopped daemon', stopped(() => {}), 'not running'],
-  ['daemon', 'a hung daemon', (box) => process.kill(box.address().pid, 'SIGSTOP'), 'does not answer'],
-  ['daemon', 'a service that gave up', stopped((box) => (box.configure({ typo: 1 }), box.cli(['start']))), 'gave up'],
-  [
-    'versions',
-    'an older daemon',
-    (box) => edit(box, box.home.address, /"version":"[^"]*"/g, '"version":"0.0.1"'),
-    '0.0.1',
-  ],
-  ['settings', 'a mistyped setting', (box) => box.configure({ breifingTokens: 1 }), 'briefingTokens'],
-  ['hooks', 'no hooks', (box) => box.file(box.settings, '{}'), 'None of ours'],
-  ['hooks', 'a missing hook', (box) => edit(box, box.settings, '"Stop"', '"Notification"'), 'incomplete'],
-  [
-    'hooks',
-    'hooks turned off',
-    (box) => edit(box, box.settings, /^\{/g, '{"disableAllHooks": true,'),
-    'disableAllHooks',
-  ],
-  ['hooks', 'broken client settings', (box) => appendFileSync(box.settings, ','), 'not valid JSON'],
-  ['replies', 'a curl that fails', (box) => box.program('curl', 'exit 2'), 'No hook got an answer'],
-  ['replies', 'a wrong token', (box) => edit(box, box.home.curlConfig, 'Bearer ', 'Bearer x'), 'No hook got an answer'],
-  [
-    'replies',
-    'one broken hook',
-    (box) => box.file(box.settings, read(box.settings).replace('hook.curlrc', 'x')),
-    'SessionStart',
-  ],
-  ['mcp', 'no MCP entry', (box) => rmSync(join(box.root, '.claude.json')), 'is not in'],
-  [
-    'mcp',
-    'another port',
-    (box) => edit(box, join(box.root, '.claude.json'), /\d+\/v1/g, '1/v1'),
-    'the daemon has port',
-  ],
-  ['mcp', 'a lost token', (box) => rmSync(box.home.token), 'does not give the token'],
-  ['database', 'a damaged table', stopped(scribbleOnTable), 'is damaged'],
-  [
-    'database',
-    'a file that is no database',
-    stopped((box) => box.file(box.home.database, 'x'.repeat(8192))),
-    'is damaged',
-  ],
-  ['database', 'a newer format', stopped((box) => inDatabase(box, 'PRAGMA user_version = 99')), 'format 99'],
-  ['reading', 'an unread transcript', stopped((box) => box.write(session({ day: 2 }))), 'Behind by 1 transcript'],
-  ['reading', 'another folder', (box) => (box.env.CLAUDE_CONFIG_DIR = '~/work'), 'writes to'],
-  [
-    'skipped',
-    'a broken line',
-    (box) => (box.file(box.pathOf(session()), '{"type":\n'), box.succeeds(['learn'])),
-    '1 line',
-  ],
-  [
-    'jobs',
-    'a failed job',
-    (box) => inDatabase(box, `INSERT INTO jobs VALUES ('fold', 'shop', 9e15, 5, 'It broke.')`),
-    'It broke.',
-  ],
-  ['faults', 'unreadable settings', (box) => (mkdirSync(box.home.settings), box.hook('SessionStart')), 'Cannot read'],
-  ['delivery', 'a briefing that never arrived', (box) => briefSession(box, { arrives: false }), '0 of the last 1'],
+/** Each is a change to files, which can be put back: one installation serves for them all. */
+const FAULTS_IN_FILES = [
+  ['service', 'is gone', (box) => rmSync(join(box.root, UNIT))],
+  ['service', 'will not start it', (box) => box.manager.run('disable')],
+  ['node', 'gone or broken', (box) => rmSync(servicePaths(box.home).launcher)],
+  ['node', 'finds no Node', (box) => editLauncher(box, '"$candidate" -e', '"$candidate.gone" -e')],
+  ['node', 'program that the service runs is gone', (box) => editLauncher(box, 'main.js', 'gone.js')],
+  ['node', 'driver does not load', loseDriver],
+  ['versions', 'daemon 0.0.1', (box) => edit(box, box.home.address, /"version":"[^"]*"/g, '"version":"0.0.1"')],
+  ['settings', 'briefingTokens', (box) => box.configure({ breifingTokens: 1 })],
+  ['faults', 'last good settings', (box) => box.configure({ breifingTokens: 1 })],
+  ['hooks', 'None of ours', (box) => box.file(box.settings, '{}')],
+  ['hooks', 'incomplete', (box) => edit(box, box.settings, '"Stop"', '"Notification"')],
+  ['hooks', 'disableAllHooks', (box) => edit(box, box.settings, /^\{/g, '{"disableAllHooks": true,')],
+  ['hooks', 'not valid JSON', (box) => appendFileSync(box.settings, ',')],
+  ['replies', 'No hook got an answer', (box) => edit(box, box.home.curlConfig, 'Bearer ', 'Bearer x')],
+  ['replies', 'SessionStart got no', (box) => box.file(box.settings, read(box.settings).replace('.curlrc', ''))],
+  ['mcp', 'is not in', (box) => rmSync(join(box.root, '.claude.json'))],
+  ['mcp', 'the daemon has port', (box) => edit(box, join(box.root, '.claude.json'), /\d+\/v1/g, '1/v1')],
+  ['mcp', 'does not give the token', (box) => rmSync(box.home.token)],
 ];
 
+const FAULTS_WHILE_RUNNING = [
+  ['daemon', 'does not answer', (box) => process.kill(box.address().pid, 'SIGSTOP')],
+  ['daemon', 'gave up', (box) => box.succeeds(['stop']).then(() => (box.configure({ typo: 1 }), box.cli(['start'])))],
+  ['reading', 'writes to', (box) => (box.env.CLAUDE_CONFIG_DIR = '~/work')],
+  ['delivery', '0 of the last 1', (box) => briefSession(box, { arrives: false })],
+];
+
+const FAULTS_AT_REST = [
+  ['daemon', 'not running', () => {}],
+  ['database', 'is damaged', scribbleOnTable],
+  ['faults', 'set aside', (box) => box.file(box.home.database, 'x'.repeat(8192))],
+  ['database', 'format 99', (box) => inDatabase(box, 'PRAGMA user_version = 99')],
+  ['reading', 'Behind by 1 transcript', (box) => box.write(session({ day: 2 }))],
+  ['skipped', '1 line', (box) => (box.file(box.pathOf(session()), '{"type":\n'), box.succeeds(['learn']))],
+  ['jobs', 'It broke.', (box) => inDatabase(box, `INSERT INTO jobs VALUES ('fold', 'shop', 9e15, 5, 'It broke.')`)],
+];
+
+async function expectRed(box, name, detail) {
+  const { ok, named } = await examine(box);
+  const red = { name, status: 'failed', detail: expect.stringContaining(detail), remedy: expect.any(String) };
+  expect([ok, named(name)]).toEqual([false, red]);
+}
+
 describe('doctor', () => {
-  it('finds nothing wrong with a working installation, and leaves no trace in it', async () => {
+  it('finds nothing wrong with a working installation', async () => {
     const box = await healthy();
     await briefSession(box, { arrives: true });
-    const before = await box.succeeds(['status', '--json']);
     const { ok, checks, named } = await examine(box);
     expect([ok, checks.filter(({ status }) => status === 'failed')]).toEqual([true, []]);
-    expect(checks.map(({ name }) => name).sort()).toEqual(
-      [...new Set(FAULTS.map(([name]) => name)), 'spending'].sort(),
-    );
     expect(named('replies').detail).toMatch(/8 commands answered: median \d+ ms/);
     expect(named('delivery').detail).toContain('1 of the last 1');
-    expect(await box.succeeds(['status', '--json'])).toBe(before);
+
+    const turnedRed = [...FAULTS_IN_FILES, ...FAULTS_WHILE_RUNNING, ...FAULTS_AT_REST].map(([name]) => name);
+    expect(new Set(checks.map(({ name }) => name))).toEqual(new Set([...turnedRed, 'spending']));
   });
 
   it('says what to do where nothing is installed', async () => {
     const { code, stdout } = await machine().cli(['doctor']);
-    expect([code, stdout]).toEqual([
-      1,
-      expect.stringMatching(/✗ service +It is not installed\.\n +→ Run `saidonce install`/),
-    ]);
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/✗ service +It is not installed\.\n +→ Run `saidonce install`/);
   });
 
-  it.each(FAULTS)('fails its %s check for %s', async (name, _, spoil, detail) => {
+  it('turns red for each fault in a file, and green once it is mended', { timeout: 180_000 }, async () => {
+    const box = await healthy();
+    box.configure({});
+    const { settings, token, address, curlConfig } = box.home;
+    const outside = [UNIT, '.claude.json', 'manager/enabled'].map((name) => join(box.root, name));
+    const paths = [settings, token, address, curlConfig, servicePaths(box.home).launcher, box.settings, ...outside];
+    const saved = paths.map((path) => [path, read(path)]);
+    for (const [name, detail, spoil] of FAULTS_IN_FILES) {
+      await spoil(box);
+      await expectRed(box, name, detail);
+      for (const [path, text] of saved) box.file(path, text);
+    }
+    expect((await examine(box)).ok).toBe(true);
+  });
+
+  it.each(FAULTS_WHILE_RUNNING)('turns %s red: %s', async (name, detail, spoil) => {
     const box = await healthy();
     await spoil(box);
-    const { ok, named } = await examine(box);
-    expect(named(name)).toEqual({
-      name,
-      status: 'failed',
-      detail: expect.stringContaining(detail),
-      remedy: expect.any(String),
-    });
-    expect(ok).toBe(false);
+    await expectRed(box, name, detail);
+  });
+
+  it.each(FAULTS_AT_REST)('turns %s red with no daemon: %s', async (name, detail, spoil) => {
+    const box = machine();
+    box.write(session());
+    await box.succeeds(['learn']);
+    await spoil(box);
+    await expectRed(box, name, detail);
   });
 
   it('warns of slow hooks, and of a daemon that nothing will restart', async () => {

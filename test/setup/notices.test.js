@@ -88,7 +88,7 @@ describe('a fault that stops learning', () => {
       const full = fillDisk(here, 'meta', 'set');
       await expect(here.learn(story({ day }).says('Hello'))).rejects.toThrow('disk is full');
       expect(notice(here, { entrypoint: 'sdk-cli' })).toBeUndefined();
-      expect(notice(here)).toMatch(/Learning has stopped.*disk is full\. `saidonce doctor`/);
+      expect(notice(here)).toMatch(/Learning has stopped.*disk is full \(`saidonce doctor`/);
       expect(notice(here)).toBeUndefined();
       full.mockRestore();
       await here.sync();

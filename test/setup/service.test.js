@@ -178,6 +178,10 @@ describe('stop and uninstall', () => {
     box.write(story().says('Never push to main.').replies('Understood.'));
     await box.succeeds(['install']);
     await box.succeeds(['learn']);
+    await box.succeeds(['stop']);
+    box.file(box.home.database, 'damaged'.repeat(1000));
+    await box.succeeds(['start']);
+    await box.succeeds(['generate']);
     expect((await box.cli(['uninstall', '--purge'])).code).toBe(2);
     expect(box.manager.isRunning()).toBe(true);
 
@@ -211,7 +215,6 @@ describe('a service in trouble', () => {
   it.each([
     ['invalid settings', (box) => box.configure({ briefingTokens: 'many' }), 'briefingTokens'],
     ['a newer database', (box) => openSqlite(box.home.database).exec('PRAGMA user_version = 99').close(), 'format 99'],
-    ['a damaged database', (box) => box.file(box.home.database, 'x'.repeat(8192)), 'is damaged'],
   ])('is not restarted over %s', async (_, spoil, cause) => {
     const box = machine();
     createHome(box.home);

@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { Problem } from '../../core/errors.ts';
@@ -40,7 +39,7 @@ function opener({ DISPLAY, WAYLAND_DISPLAY, SSH_CONNECTION }: NodeJS.ProcessEnv)
 async function openInBrowser(home: Home, link: string): Promise<boolean> {
   const program = opener(process.env);
   if (!program) return false;
-  const file = join(home.folder, 'ui.html');
+  const file = home.signInPage;
   writeAtomically(
     file,
     `<!doctype html><title>saidonce</title><meta http-equiv="refresh" content="0;url=${link}">\n`,

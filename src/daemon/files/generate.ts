@@ -16,7 +16,7 @@ import { isoNow, type Workshop } from '../workshop.ts';
 import { mirror, namesIn } from './folder.ts';
 import { jsonOf, KNOWLEDGE, keepVersion, readKnowledge } from './knowledge.ts';
 
-export const generatedFolder = ({ home }: Workshop): string => join(home.folder, 'generated');
+export const generatedFolder = ({ home }: Workshop): string => home.generated;
 
 /** Gives every project its folder. One that is left over follows its project to a new name, or else is removed. */
 export function arrangeFolders(workshop: Workshop): { project: Project; folder: string }[] {

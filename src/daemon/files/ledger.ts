@@ -1,5 +1,4 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { z } from 'zod';
 import { Problem } from '../../core/errors.ts';
 import { readText, writeAtomically } from '../../home/files.ts';
@@ -32,10 +31,8 @@ const Ledger = z.object({
 });
 export type Ledger = z.infer<typeof Ledger>;
 
-const pathIn = (home: Home): string => join(home.folder, 'applied.json');
-
 export function readLedger(home: Home): Ledger {
-  const path = pathIn(home);
+  const path = home.applied;
   const text = readText(path);
   if (text === undefined) return { written: [], applications: [] };
   const { data } = Ledger.safeParse(parseJsonFile(path, text));
@@ -44,7 +41,7 @@ export function readLedger(home: Home): Ledger {
 }
 
 export function saveLedger(home: Home, ledger: Ledger): void {
-  writeAtomically(pathIn(home), `${JSON.stringify(ledger, null, 2)}\n`, 0o600);
+  writeAtomically(home.applied, `${JSON.stringify(ledger, null, 2)}\n`, 0o600);
 }
 
 /** A replaced text may hold any wording of any lesson. Without them, an undo still removes what was added. */
@@ -54,7 +51,7 @@ export function forgetReplacedTexts(home: Home): void {
     ledger = readLedger(home);
   } catch {
     // A damaged ledger can undo nothing, and may hold anything.
-    return rmSync(pathIn(home), { force: true });
+    return rmSync(home.applied, { force: true });
   }
   const { written, applications } = ledger;
   if (applications.length === 0) return;

@@ -1,7 +1,10 @@
 // What the user, and not the model, is told as a session starts. Each thing is told once.
+
+import { unique } from '../../core/collections.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { HookPayload, HookReply } from '../../core/hook.ts';
 import { clip, countOf, oneLine } from '../../core/text.ts';
+import { recoveryNotice } from '../../store/recovery.ts';
 import { redact } from '../../transcript/redact.ts';
 import type { Engine } from '../engine.ts';
 import { isoNow } from '../workshop.ts';
@@ -15,26 +18,27 @@ const MAX_FAULT_CHARS = 240;
 const toldBy = new WeakMap<Engine, string[]>();
 
 function faultsOf({ faults, store, home }: Engine): { subject: string; message: string }[] {
-  const stopping = faults.all().filter(({ subject }) => subject === 'learning' || subject === home.projects);
+  const stopping = faults.all().filter(({ subject }) => ['learning', 'model', home.projects].includes(subject));
+  const recovery = recoveryNotice(store);
   const failed = store.jobs.failed().map(({ type, error }) => ({
     subject: `${type} job`,
     message: `The ${type} step of learning is failing: ${error}`,
   }));
-  return [...stopping, ...failed];
+  return [...(recovery ? [{ subject: 'recovery', message: recovery }] : []), ...stopping, ...failed];
 }
 
 function faultLines(engine: Engine): string[] {
   const faults = faultsOf(engine);
   const told: string[] = toldBy.get(engine) ?? JSON.parse(engine.store.meta.get('toldFaults') ?? '[]');
   // A fault that has ended is forgotten, so that it is news again if it comes back.
-  const subjects = [...new Set(faults.map(({ subject }) => subject))];
+  const subjects = unique(faults.map(({ subject }) => subject));
   toldBy.set(engine, subjects);
   if (subjects.join() !== told.join())
     attempt(engine, () => engine.store.meta.set('toldFaults', JSON.stringify(subjects)));
 
   const news = faults.find(({ subject }) => !told.includes(subject));
-  const message = news && clip(oneLine(redact(news.message)), MAX_FAULT_CHARS).replace(/\.$/, '');
-  return message ? [`saidonce: ${message}. \`saidonce doctor\` says more.`] : [];
+  const message = news && clip(oneLine(redact(news.message)), MAX_FAULT_CHARS);
+  return message ? [`saidonce: ${message} (\`saidonce doctor\` says more)`] : [];
 }
 
 function ruleLines(engine: Engine, folder: string): string[] {

@@ -1,5 +1,6 @@
 import type { checkupEndpoints } from '../../core/api/checkup.ts';
 import { changedTranscripts } from '../../daemon/scan.ts';
+import { markSuspect } from '../../store/damage.ts';
 import type { Handlers } from '../handlers.ts';
 
 /** Longer than the wait for the rescan that finds what the watcher missed. */
@@ -10,6 +11,8 @@ export const checkupHandlers: Handlers<typeof checkupEndpoints> = {
   'GET /v1/checkup': async ({ home, store, faults, tasks, now }) => {
     const changed = await changedTranscripts(home.projects, store.files, faults);
     const unread = changed.filter(({ modifiedAt }) => modifiedAt < now() - OVERDUE_MS).length;
-    return { unread, ...(await tasks.run('checkup', DELIVERIES_CHECKED)) };
+    const found = await tasks.run('checkup', DELIVERIES_CHECKED);
+    if (found.damage) markSuspect(home.database);
+    return { unread, ...found };
   },
 };

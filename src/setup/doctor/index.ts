@@ -2,8 +2,8 @@ import type { Api } from '../../core/api/index.ts';
 import { codeOf, messageOf, Problem } from '../../core/errors.ts';
 import type { Home } from '../../home/paths.ts';
 import { readSettings } from '../../home/settings.ts';
+import { isDamage } from '../../store/damage.ts';
 import { findDaemon } from '../control.ts';
-import { isDamage } from '../damage.ts';
 import { checkHookReplies, checkHooks, checkMcp } from './client.ts';
 import * as learning from './learning.ts';
 import { checkDaemon, checkRuntime, checkService, checkVersions } from './process.ts';
@@ -32,7 +32,7 @@ function checkSettings(home: Home): Result {
 }
 
 function unopenedDatabase(home: Home, error: unknown): Result {
-  if (isDamage(error)) return learning.damagedDatabase(home, messageOf(error));
+  if (isDamage(error)) return learning.damagedDatabase(home, String(codeOf(error)));
   const remedy = codeOf(error) === 'newer_database' ? 'Run the newer saidonce that wrote it.' : `See ${home.log}.`;
   return failed(messageOf(error), remedy);
 }

@@ -8,11 +8,13 @@ import { failed, INSTALL, ok, RESTART, type Result, warning } from './result.ts'
 
 /** A hook that the user interrupts loses its reply, so a few may be missing. */
 const LEAST_SHARE_ARRIVED = 0.8;
+/** A call is refused when it might pass the cap, so spending stops a little short of it. */
+const SPENT_SHARE = 0.9;
 
 export const damagedDatabase = ({ database }: Home, damage: string): Result =>
   failed(
     `${database} is damaged: ${damage}`,
-    'Run `saidonce stop`, move it and its -wal file away, and run `saidonce start`, which learns again from the transcripts. `saidonce export` first saves what can still be read.',
+    'It is about to be set aside, and replaced by its last backup. Run `saidonce doctor` again.',
   );
 
 export function checkDatabase(home: Home, { damage }: Checkup): Result {
@@ -55,10 +57,10 @@ export function checkSpending({ model }: DaemonStatus): Result {
   const { name, spentToday, dailyCap, queued, lastFailure } = model;
   const spent = `$${spentToday.toFixed(2)} of $${dailyCap.toFixed(2)} today, on ${name}`;
   if (lastFailure) return failed(`${spent}. The last call failed: ${lastFailure.message}`, 'Run `saidonce model`.');
-  if (spentToday < dailyCap || queued === 0) return ok(spent);
+  if (spentToday < dailyCap * SPENT_SHARE || queued === 0) return ok(spent);
   return failed(
     `${spent}, so reflection on ${countOf(queued, 'session')} has to wait.`,
-    'Wait until tomorrow, or raise the cap: see `saidonce model --help`.',
+    'Wait until tomorrow, or raise the cap with `saidonce model enable --cap DOLLARS`.',
   );
 }
 
