@@ -1,0 +1,8 @@
+// A process that only loads what the daemon cannot do without.
+import 'chokidar';
+import 'fastify';
+import 'zod';
+import { openSqlite } from '../../dist/home/sqlite.js';
+
+openSqlite(':memory:');
+setInterval(() => {}, 60_000);

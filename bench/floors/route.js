@@ -1,0 +1,11 @@
+// An empty fastify route where the hooks expect the daemon.
+import Fastify from 'fastify';
+import { publishAddress } from '../../dist/home/address.js';
+import { createHome, homeFrom } from '../../dist/home/paths.js';
+
+const home = homeFrom(process.env);
+createHome(home);
+await Fastify()
+  .post('/v1/hook', async () => ({}))
+  .listen({ path: home.socket });
+publishAddress(home, { pid: process.pid, port: 1, socket: home.socket, token: 'none', version: '' });

@@ -1,0 +1,163 @@
+import { appendFileSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FOLDER, linesOf, pitfall, said, teaching, tenThousandLessons, words } from './histories.js';
+import { BIN, inTurns, median, pathTo, percentile, sandbox, serve, timed, until } from './measure.js';
+
+const shell = (command) => ({ tool_name: 'Bash', tool_input: { command }, tool_use_id: 'call' });
+
+/** The costly case of each hook: a new context, a prompt that matches, a failure that is known. */
+const PAYLOADS = {
+  SessionStart: () => ({ source: 'startup' }),
+  SubagentStart: (round) => ({ agent_id: `agent-${round}` }),
+  UserPromptSubmit: () => ({ prompt: `Please fix the ${words(25)} and run the tests` }),
+  PreToolUse: () => shell('cd web && pnpm install && pnpm test 2>&1 | tail -20'),
+  PostToolUse: () => ({ ...shell('pnpm test 2>&1 | tail -20'), tool_response: { stdout: words(200), stderr: '' } }),
+  PostToolUseFailure: (round) => ({ ...shell(pitfall(round).command), error: pitfall(round).error }),
+  Stop: () => ({}),
+  SessionEnd: () => ({ reason: 'other' }),
+};
+const EVENTS = Object.keys(PAYLOADS);
+
+const payloadOf = (event, round, session = `session-${round}`) => ({
+  hook_event_name: event,
+  session_id: session,
+  cwd: FOLDER,
+  ...PAYLOADS[event](round),
+});
+
+function installedCommands(box) {
+  timed(box, [process.execPath, BIN, 'install', '--no-service']);
+  const { hooks } = JSON.parse(readFileSync(join(box.home.claude, 'settings.json'), 'utf8'));
+  return Object.fromEntries(EVENTS.map((event) => [event, hooks[event][0].hooks[0].command]));
+}
+
+async function wholeProcesses(box, { peer, history, report }) {
+  const [empty, theirBox] = [sandbox(), sandbox(history)];
+  const [ours, floors] = [installedCommands(box), installedCommands(empty)];
+  const route = await serve(empty, [pathTo('floors/route.js')]);
+  if (peer?.backfill) timed(theirBox, ['sh', '-c', peer.backfill]);
+
+  for (const event of EVENTS) {
+    const job = (where, command) => (round) =>
+      timed(
+        where,
+        ['sh', '-c', command],
+        JSON.stringify({ ...payloadOf(event, round), ...(where === theirBox && peer.payload) }),
+      );
+    const peers = peer?.hooks?.[event] ? [job(theirBox, peer.hooks[event])] : [];
+    const [value, floor, theirs] = inTurns(60, [job(box, ours[event]), job(empty, floors[event]), ...peers]);
+    report(`${event} hook, whole process`, { value, floor, times: 1.25, theirs });
+  }
+  await route.stop();
+}
+
+/** From the request's leaving to the reply's arriving over a socket that is kept open, so a little more than inside. */
+async function roundTrip(daemon, payload) {
+  const began = performance.now();
+  await daemon.call('POST /v1/hook', payload);
+  return performance.now() - began;
+}
+
+/** One session's hooks, in the proportions of real work, until `goesOn` says no more. */
+async function work(daemon, session, pauseMs, goesOn) {
+  const turn = [
+    'UserPromptSubmit',
+    ...Array.from({ length: 6 }, () => ['PreToolUse', 'PostToolUse']).flat(),
+    'PreToolUse',
+    'PostToolUseFailure',
+    'Stop',
+  ];
+  const times = [await roundTrip(daemon, payloadOf('SessionStart', 0, session))];
+  for (let round = 0; goesOn(round); round += 1) {
+    await sleep(Math.random() * 2 * pauseMs);
+    times.push(await roundTrip(daemon, payloadOf(turn[round % turn.length], round, session)));
+  }
+  return times;
+}
+
+async function insideDaemon(daemon, box, { history, report }) {
+  for (const event of EVENTS) {
+    const times = [];
+    for (let round = 100; round < 600; round += 1) {
+      await sleep(2);
+      times.push(await roundTrip(daemon, payloadOf(event, round)));
+    }
+    report(`${event} hook, p99`, { value: percentile(times, 0.99), limit: event === 'UserPromptSubmit' ? 10 : 5 });
+  }
+
+  const sessions = Array.from({ length: 20 }, (_, index) => work(daemon, `busy-${index}`, 25, (round) => round < 160));
+  report('Any hook with 20 sessions at once, p99', {
+    value: percentile((await Promise.all(sessions)).flat(), 0.99),
+    limit: 25,
+  });
+
+  let isReading = true;
+  symlinkSync(history, join(box.home.projects, 'backfill'));
+  const [times] = await Promise.all([
+    work(daemon, 'during', 3, () => isReading),
+    daemon.call('POST /v1/sync', {}).then(() => (isReading = false)),
+  ]);
+  report('Any hook during a backfill, p99', { value: percentile(times, 0.99), limit: 25 });
+}
+
+async function learning(daemon, box, { report }) {
+  const append = (name, messages, options) =>
+    appendFileSync(
+      join(box.home.projects, 'project-0', `${name}.jsonl`),
+      linesOf(messages, { sessionId: name, ...options }),
+    );
+  const isServed = async (word) =>
+    (await daemon.call(`GET /v1/search?q=${word}`)).results.some(({ type }) => type === 'lesson');
+  const timeToServe = async (name, messages, word, options) => {
+    const began = performance.now();
+    append(name, messages, options);
+    await until(() => isServed(word));
+    return performance.now() - began;
+  };
+
+  const [fromIdle, consolidating] = [[], []];
+  for (let round = 0; round < 5; round += 1) {
+    // Long enough for the worker thread to have ended.
+    await sleep(12_000);
+    fromIdle.push(
+      await timeToServe(`idle-${round}`, said(`remember: mind the marker${round}`), `marker${round}`, {
+        cwd: `${FOLDER}-small`,
+      }),
+    );
+  }
+  report('From a line appended to its lesson served', { value: median(fromIdle), limit: 1000 });
+  for (let round = 0; round < 7; round += 1) {
+    consolidating.push(
+      await timeToServe(
+        `big-${round}`,
+        [...teaching(2600 + round), ...said(`remember: mind the token${round}`)],
+        `token${round}`,
+      ),
+    );
+    await daemon.call('POST /v1/sync', {});
+  }
+  report('… a whole session, into 10,000 lessons', { value: median(consolidating), limit: 500 });
+  await sleep(12_000);
+  report('… one line, into 10,000 lessons, from idle', {
+    value: await timeToServe('cold', said('remember: mind the coldness'), 'coldness'),
+    limit: 1000,
+  });
+}
+
+export async function hooks(run) {
+  const box = sandbox(tenThousandLessons());
+  const daemon = await serve(box);
+  const { lessons } = await daemon.call('POST /v1/sync', {});
+  if (lessons.active < 9900) throw new Error(`The history gave ${lessons.active} active lessons, and not 10,000.`);
+
+  await wholeProcesses(box, run);
+  const [value, floor] = inTurns(30, [
+    () => timed(box, [process.execPath, BIN, 'status']),
+    () => timed(box, [process.execPath, '-e', '0']),
+  ]);
+  run.report('saidonce status, whole process', { value, floor, times: 4 });
+  await learning(daemon, box, run);
+  await insideDaemon(daemon, box, run);
+  await daemon.stop();
+}
