@@ -8,7 +8,6 @@ import { Erasure } from './erasure.ts';
 import { Events } from './events.ts';
 import { Files } from './files.ts';
 import { Folders } from './folders.ts';
-import { Health } from './health.ts';
 import { Jobs } from './jobs.ts';
 import { Journal } from './journal.ts';
 import { Ledger } from './ledger.ts';
@@ -32,7 +31,6 @@ const SUBJECTS = {
   events: Events,
   files: Files,
   folders: Folders,
-  health: Health,
   jobs: Jobs,
   journal: Journal,
   ledger: Ledger,

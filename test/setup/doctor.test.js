@@ -115,6 +115,15 @@ describe('doctor', () => {
     expect(new Set(checks.map(({ name }) => name))).toEqual(new Set([...turnedRed, 'spending']));
   });
 
+  it('sees no damage in a search index that has changed since it last looked', async () => {
+    const box = machine();
+    const { api } = await box.serve();
+    for (const text of ['Use pnpm, not npm', 'Never amend a pushed commit']) {
+      await api('POST /v1/lessons', { text });
+      expect(await api('GET /v1/checkup', {})).toMatchObject({ isSound: true });
+    }
+  });
+
   it('says what to do where nothing is installed', async () => {
     const { code, stdout } = await machine().cli(['doctor']);
     expect(code).toBe(1);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Endpoints, NoInput } from './endpoint.ts';
 
 export const Checkup = z.object({
-  damage: z.string().nullable().describe("The first fault that SQLite's own check finds in the database"),
+  isSound: z.boolean().describe("Whether the database passes SQLite's integrity check"),
   unread: z.number().describe('Transcripts that changed minutes ago and have not been read since'),
   deliveries: z
     .object({ sent: z.number(), arrived: z.number() })

@@ -5,14 +5,13 @@ import type { Handlers } from '../handlers.ts';
 
 /** Longer than the wait for the rescan that finds what the watcher missed. */
 const OVERDUE_MS = 3 * 60_000;
-const DELIVERIES_CHECKED = 20;
 
 export const checkupHandlers: Handlers<typeof checkupEndpoints> = {
   'GET /v1/checkup': async ({ home, store, faults, tasks, now }) => {
     const changed = await changedTranscripts(home.projects, store.files, faults);
     const unread = changed.filter(({ modifiedAt }) => modifiedAt < now() - OVERDUE_MS).length;
-    const found = await tasks.run('checkup', DELIVERIES_CHECKED);
-    if (found.damage) markSuspect(home.database);
+    const found = await tasks.run('checkup', home.database);
+    if (!found.isSound) markSuspect(home.database);
     return { unread, ...found };
   },
 };

@@ -32,7 +32,7 @@ function checkSettings(home: Home): Result {
 }
 
 function unopenedDatabase(home: Home, error: unknown): Result {
-  if (isDamage(error)) return learning.damagedDatabase(home, String(codeOf(error)));
+  if (isDamage(error)) return learning.damagedDatabase(home);
   const remedy = codeOf(error) === 'newer_database' ? 'Run the newer saidonce that wrote it.' : `See ${home.log}.`;
   return failed(messageOf(error), remedy);
 }
@@ -41,7 +41,7 @@ async function checkLearning(home: Home, api: Api): Promise<Results> {
   try {
     const checkup = await api('GET /v1/checkup', {});
     const database = learning.checkDatabase(home, checkup);
-    if (checkup.damage) return { database };
+    if (!checkup.isSound) return { database };
     const [status, progress] = await Promise.all([api('GET /v1/status', {}), api('GET /v1/progress', {})]);
     return {
       database,

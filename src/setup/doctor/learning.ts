@@ -11,15 +11,15 @@ const LEAST_SHARE_ARRIVED = 0.8;
 /** A call is refused when it might pass the cap, so spending stops a little short of it. */
 const SPENT_SHARE = 0.9;
 
-export const damagedDatabase = ({ database }: Home, damage: string): Result =>
+export const damagedDatabase = ({ database }: Home): Result =>
   failed(
-    `${database} is damaged: ${damage}`,
+    `${database} is damaged.`,
     'It is about to be set aside, and replaced by its last backup. Run `saidonce doctor` again.',
   );
 
-export function checkDatabase(home: Home, { damage }: Checkup): Result {
+export function checkDatabase(home: Home, { isSound }: Checkup): Result {
   const megabytes = ((statOf(home.database)?.size ?? 0) / 1e6).toFixed(1);
-  return damage ? damagedDatabase(home, damage) : ok(`sound, ${megabytes} MB`);
+  return isSound ? ok(`sound, ${megabytes} MB`) : damagedDatabase(home);
 }
 
 export function checkReading(home: Home, status: DaemonStatus, { unread }: Checkup, isBusy: boolean): Result {
