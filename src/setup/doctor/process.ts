@@ -52,7 +52,10 @@ export function checkDaemon(home: Home, daemon?: FoundDaemon): Result {
   if (!daemon) {
     const reason = haltReason(home);
     return reason
-      ? failed(`The service gave up: ${reason}`, `Mend that (see ${servicePaths(home).output}.1). ${START}`)
+      ? failed(
+          `The service gave up: ${reason}`,
+          `Mend that, and run \`saidonce start\`. The output of its last runs is in ${home.service}.`,
+        )
       : failed('It is not running.', START);
   }
   const { pid, port, socket, isHung } = daemon;
