@@ -27,15 +27,12 @@ const CATCH_ALL =
 
 const filesOf = ({ files }: Act, scene: Scene): string[] => files.flatMap((file) => scene.projectPath(file) ?? []);
 
-/** A step that has passed still stands after a document is edited. */
+/** Editing a document calls for no new run of the tests. */
 const changesCode = (act: Act, scene: Scene): boolean => filesOf(act, scene).some((file) => !isDocument(file));
 
 /** What `sinceEdit` becomes once a call has made its edits. */
-export function afterEditsOf(call: ToolUse, scene: Scene): Scene['sinceEdit'] {
-  const edits = actsOf(call).filter((act) => filesOf(act, scene).length > 0);
-  if (edits.length === 0) return scene.sinceEdit;
-  return edits.some((act) => changesCode(act, scene)) ? [] : (scene.sinceEdit ?? []);
-}
+export const afterEditsOf = (call: ToolUse, scene: Scene): Scene['sinceEdit'] =>
+  actsOf(call).some((act) => changesCode(act, scene)) ? [] : scene.sinceEdit;
 
 /** A push changes the branches that it names, whichever one is checked out. */
 function branchesOf({ command, folder, switchedTo }: Act, scene: Scene): string[] {

@@ -24,6 +24,11 @@ export interface LessonFilter {
   origin?: Origin;
 }
 
+export interface FileLesson extends Pick<Lesson, 'id' | 'evidence'> {
+  fold: string;
+  source: string;
+}
+
 export interface LessonCount {
   kind: Kind;
   origin: Origin;
@@ -117,9 +122,10 @@ export class Lessons {
   }
 
   /** The lessons that were read from instruction files, whatever their status. */
-  fromFiles(): Lesson[] {
+  fromFiles(): FileLesson[] {
     return this.#sql.documents(
-      `SELECT body FROM lessons WHERE id IN (SELECT id FROM lessons WHERE origin = 'imported') AND card -> '$.source' IS NOT NULL`,
+      `SELECT json_object('id', id, 'fold', fold, 'source', card -> '$.source', 'evidence', body -> '$.evidence') FROM lessons
+       WHERE id IN (SELECT id FROM lessons WHERE origin = 'imported') AND card -> '$.source' IS NOT NULL`,
     );
   }
 

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
+import { addFinding } from '../../src/daemon/lessons/add.ts';
 import { gitIn, repositoryIn } from '../support/git.js';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
@@ -131,6 +132,26 @@ describe('a guard', () => {
     await set(id, { mode: 'deny' });
     expect(await decides('make release')).toBe('deny');
     expect(await set(id, { check: 'none' })).toBeNull();
+    expect(await decides('make release')).toBeUndefined();
+  });
+
+  it('only watches with a check that a model proposed', async () => {
+    const { here, cwd, decides } = await shop();
+    const text = 'Releases are cut by hand';
+    const { guard } = await addFinding(here.engine, cwd, {
+      id: 'proposed',
+      key: text,
+      origin: 'model',
+      scope: 'project',
+      text,
+      trusted: true,
+      confidence: 0.8,
+      detail: { kind: 'semantic', category: 'rule' },
+      evidence: { session: null, uuid: null, at: '2026-03-02T09:00:00.000Z', quote: text },
+      events: [],
+      check: { run: ['make release'] },
+    });
+    expect(guard).toEqual({ mode: 'watch', author: 'model', check: { run: ['make release'] } });
     expect(await decides('make release')).toBeUndefined();
   });
 
@@ -323,5 +344,34 @@ describe('an audit', () => {
     rmSync(cwd, { recursive: true });
     await here.sync();
     expect((await here.lesson(id)).status).toBe('active');
+  });
+});
+
+describe('an edit of an enforced rule', () => {
+  it('keeps the guard through a rewording, and not into another rule', async () => {
+    const { here, enforce, decides, guard } = await shop();
+    const id = await enforce('Use pnpm, not npm');
+    await here.api('PATCH /v1/lessons/:id', { id, text: 'Prefer pnpm over npm' });
+    expect(await decides('npm i')).toBe('deny');
+    await here.api('PATCH /v1/lessons/:id', { id, text: 'Use yarn, not pnpm' });
+    expect([await decides('npm i'), await decides('pnpm i')]).toEqual([undefined, undefined]);
+    expect((await guard(id)).mode).toBe('watch');
+  });
+
+  it('takes a mode back with undo', async () => {
+    const { here, enforce, decides } = await shop();
+    await here.api('POST /v1/lessons/:id/undo', { id: await enforce('Never force-push') });
+    expect(await decides('git push -f')).toBeUndefined();
+  });
+
+  it('leaves nothing of a forgotten rule or its check', async () => {
+    const { here, cwd, audit, set, decides } = await shop();
+    here.file(join(cwd, 'CLAUDE.md'), '- Never run `make zeppelin`');
+    const [{ id }] = (await audit()).checked;
+    await set(id, { mode: 'deny' });
+    await here.api('POST /v1/forget', { lesson: id });
+    await here.sync();
+    expect(await decides('make zeppelin')).toBeUndefined();
+    expect(here.filesHolding('zeppelin')).toEqual([]);
   });
 });

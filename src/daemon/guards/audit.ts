@@ -40,7 +40,7 @@ async function importRules(engine: Engine, folders: string[]): Promise<Instructi
 /** A file that says one thing in two wordings has one lesson for both. */
 function placesOf({ id, text, source, guard, evidence }: Lesson, files: InstructionFile[]): Placed[] {
   const stated = rulesIn(files.find(({ path }) => path === source)?.text ?? '');
-  const wordings = evidence.map(({ quote }) => quote).filter((quote) => stated.includes(quote));
+  const wordings = evidence.map(({ quote }) => quote).filter((quote) => stated.has(quote));
   return (wordings.length > 1 ? wordings : [text]).map((wording) => ({
     id,
     text: wording,
@@ -83,7 +83,7 @@ export async function audit(engine: Engine, place: Place): Promise<Audit> {
     guards.map(({ id }) => id),
   );
   return {
-    files: files.map(({ path, text }) => ({ path, rules: rulesIn(text).length })),
+    files: files.map(({ path, text }) => ({ path, rules: rulesIn(text).size })),
     checked: guards
       .map((guard, index) => ({ ...guard, calls: calls[index] ?? [] }))
       .sort((a, b) => timesBroken(b) - timesBroken(a)),

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
 import { hashOf } from '../../core/hash.ts';
 import type { Action } from '../../core/journal.ts';
@@ -6,24 +7,24 @@ import { EVERYWHERE } from '../../core/project.ts';
 import { ruleKey } from '../../core/statement.ts';
 import { rulesStatedIn } from '../../guard/stated.ts';
 import { statOf } from '../../home/files.ts';
+import type { FileLesson } from '../../store/lessons.ts';
 import { redact } from '../../transcript/redact.ts';
 import { type InstructionFile, instructionFiles } from '../instructions.ts';
 import { isoNow, type Workshop } from '../workshop.ts';
 
 const MAX_CACHED = 500;
-const rulesByDigest = new Map<string, string[]>();
+const rulesByText = new Map<string, ReadonlySet<string>>();
 
-export function rulesIn(text: string): string[] {
-  if (rulesByDigest.size >= MAX_CACHED) rulesByDigest.clear();
-  const digest = hashOf(text);
-  const rules = rulesByDigest.get(digest) ?? rulesStatedIn(redact(text));
-  rulesByDigest.set(digest, rules);
+export function rulesIn(text: string): ReadonlySet<string> {
+  if (rulesByText.size >= MAX_CACHED) rulesByText.clear();
+  const rules = rulesByText.get(text) ?? new Set(rulesStatedIn(redact(text)));
+  rulesByText.set(text, rules);
   return rules;
 }
 
-/** Whether a file's text still states a lesson that was read from it, in any of the wordings that it had. */
-export const states = (text: string, { evidence }: Lesson): boolean =>
-  rulesIn(text).some((rule) => evidence.some(({ quote }) => quote === rule));
+/** Whether a file's rules still include a lesson that was read from it, in any of the wordings that it had. */
+export const isAmong = (rules: ReadonlySet<string> | undefined, { evidence }: Pick<Lesson, 'evidence'>): boolean =>
+  evidence.some(({ quote }) => rules?.has(quote));
 
 /** The journal entry that imports those rules of the files that are not yet known. `folder` is null for global ones. */
 export function importOf(workshop: Workshop, folder: string | null, files: InstructionFile[]): Action[] {
@@ -33,7 +34,7 @@ export function importOf(workshop: Workshop, folder: string | null, files: Instr
   const seen = new Set(known.flatMap(({ id, source, text }) => [id, `${source} ${text}`]));
   const at = isoNow(workshop);
   const findings = files.flatMap(({ path: source, text: content }) =>
-    rulesIn(content).flatMap((text): Finding | [] => {
+    [...rulesIn(content)].flatMap((text): Finding | [] => {
       const id = `stated:${hashOf(`${folder} ${source} ${text}`)}`;
       if (seen.has(id) || seen.has(`${source} ${text}`)) return [];
       return {
@@ -63,21 +64,22 @@ export function withdrawalsDue({ store, home }: Workshop): Action[] {
       .aboutLessons()
       .flatMap((entry) => (entry.type === 'withdrawal' ? [[entry.lesson, entry.isGone] as const] : [])),
   );
-  const filesByFolder = new Map<string, InstructionFile[]>();
-  const filesOf = (folder: string): InstructionFile[] =>
-    filesByFolder.get(folder) ?? filesByFolder.set(folder, instructionFiles(home, folder)).get(folder) ?? [];
-
-  return lessons.flatMap((lesson): Action | [] => {
-    const fold = store.lessons.placeOf(lesson.id)?.fold ?? EVERYWHERE;
-    const known = [store.folders.project(fold)?.path ?? [], store.folders.pathsOf(fold)].flat();
-    const folders = fold === EVERYWHERE ? [home.claude] : known;
-    const isStated = folders.some((folder) =>
-      filesOf(folder).some(({ path, text }) => path === lesson.source && states(text, lesson)),
-    );
-    // A folder that cannot be found may only be unmounted.
-    if (!isStated && !folders.some((folder) => statOf(folder))) return [];
-    return isStated === (withdrawn.get(lesson.id) ?? false)
-      ? { type: 'withdrawal', lesson: lesson.id, isGone: !isStated }
-      : [];
+  return [...groupBy(lessons, ({ fold }) => fold)].flatMap(([fold, own]) => {
+    const known =
+      fold === EVERYWHERE
+        ? [home.claude]
+        : [store.folders.project(fold)?.path ?? [], store.folders.pathsOf(fold)].flat();
+    // A folder that cannot be found may only be unmounted, and says nothing.
+    const folders = known.filter((folder) => statOf(folder));
+    let missing: FileLesson[] = own;
+    for (const folder of folders) {
+      if (missing.length === 0) break;
+      const rules = new Map(instructionFiles(home, folder).map(({ path, text }) => [path, rulesIn(text)]));
+      missing = missing.filter((lesson) => !isAmong(rules.get(lesson.source), lesson));
+    }
+    const gone = new Set(missing);
+    return (folders.length > 0 ? own : [])
+      .filter((lesson) => gone.has(lesson) !== (withdrawn.get(lesson.id) ?? false))
+      .map((lesson): Action => ({ type: 'withdrawal', lesson: lesson.id, isGone: gone.has(lesson) }));
   });
 }

@@ -15,7 +15,7 @@ import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
 import { wholeCallInput } from '../../transcript/call-input.ts';
 import type { Engine } from '../engine.ts';
 import type { Conduct } from '../guards/conduct.ts';
-import { states } from '../guards/sources.ts';
+import { isAmong, rulesIn } from '../guards/sources.ts';
 import { textOf } from '../instructions.ts';
 import { branchOf, checkoutOf } from '../projects/checkout.ts';
 import type { Audience } from './audience.ts';
@@ -64,7 +64,7 @@ function useOf({ tool_name, tool_input, cwd }: HookPayload, guards: Enforced[]):
 /** A line that has just left its file must not block anything while the lesson waits for the next rescan. */
 function isStillStated({ store }: Engine, { id, source }: Card): boolean {
   const lesson = source ? store.lessons.find(id) : undefined;
-  return !source || (lesson !== undefined && states(textOf(source) ?? '', lesson));
+  return !source || (lesson !== undefined && isAmong(rulesIn(textOf(source) ?? ''), lesson));
 }
 
 function adviceOf({ check }: Guard): string {
