@@ -65,7 +65,9 @@ export function commandIn(phrase: string, isRun = false): string | undefined {
   if (first.startsWith('-')) return rest.length === 0 && /^--\w+-[\w-]+$|^--amend$/.test(first) ? command : undefined;
 
   const program = quoted ? first : first.toLowerCase();
-  const isKnown = PROGRAMS.includes(program) || (WORDLIKE_PROGRAMS.includes(program) && (quoted || rest.length > 0));
+  const isKnown =
+    PROGRAMS.includes(program) ||
+    (WORDLIKE_PROGRAMS.includes(program) && (quoted || (rest.length > 0 && program !== 'just')));
   if (quoted) {
     const isScript = /^\.\/|\.sh$/.test(first);
     const hasFlag = /^[a-z][\w-]*$/.test(first) && rest.some((word) => /^--?[a-z]/.test(word));

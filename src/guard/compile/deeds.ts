@@ -1,5 +1,6 @@
 /** Reads what a rule forbids: the words after "never". */
 import type { Check } from '../../core/check.ts';
+import { masked } from '../../detect/rules/sentences.ts';
 import { commandIn, FORCE_PUSH, meaningsOf, patternsFor, unquoted } from './commands.ts';
 import { CODE, globIn, placeIn, textIn } from './files.ts';
 import { eachOf, type Form, form, joined, readAs } from './phrases.ts';
@@ -73,9 +74,9 @@ const GIT_DEEDS: Form<string[]>[] = [
 
 export const gitDeedsIn = (phrase: string): string[] | undefined => eachOf(phrase, (item) => readAs(GIT_DEEDS, item));
 
-/** Only these change the branch that they are run on, or name. */
+/** "Rebase onto main" and "reset to main" change another branch than the one that they name. */
 const changingBranch = (run: string[] | undefined): string[] | undefined =>
-  run?.every((pattern) => /^git (?:commit|push|rebase|reset)/.test(pattern)) ? run : undefined;
+  run?.every((pattern) => /^git (?:commit|push)/.test(pattern)) ? run : undefined;
 
 function suitesIn(names: string): Check | undefined {
   const scripts = eachOf(names, (name) =>
@@ -121,6 +122,8 @@ const DEEDS: Form[] = [
 
 /** The check for one deed or a list of them. A deed with any qualification that is not understood gives none. */
 export function deedIn(phrase: string): Check | undefined {
+  // In "don't rebase, commit and push", the comma starts what to do instead.
+  if (masked(phrase).includes(', ') && !/ n?or /i.test(masked(phrase))) return undefined;
   const whole = readAs(DEEDS, phrase);
   // "Never push or deploy on Fridays": what limits the last deed may limit them all, so all must be understood.
   const parts = whole ? [whole] : eachOf(phrase, (item) => readAs(DEEDS, item));

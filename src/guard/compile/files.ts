@@ -64,10 +64,11 @@ export function textIn(phrase: string): string | undefined {
   const text = (quoted ?? named).replace(/\((?:\.\.\.)?\)$/, '(');
   if (EXTENSION.test(text) && text !== 'process.env') return undefined;
   const isCode = /^(?:[A-Za-z_]\w+(?:\.[A-Za-z_]\w+)+\(?|\.?[\w.]{3,}!?\(|@ts-\w+|!important|\w+!)$/.test(text);
-  const isKnown = /^(?:as any|debugger|eslint-disable|# ?type: ignore|# ?noqa|dangerouslySetInnerHTML|innerHTML)$/.test(
-    text,
-  );
-  // Without backticks, "socket.io" and "ASP.NET" are products.
-  const isProduct = !quoted && /\.(?:io|net|com|org|dev|ai)$/i.test(text);
-  return (isCode && !isProduct) || (isKnown && (quoted || text !== 'debugger' || named !== phrase)) ? text : undefined;
+  const isKnown =
+    /^(?:as any|TODO|FIXME|debugger|eslint-disable|# ?type: ignore|# ?noqa|dangerouslySetInnerHTML|innerHTML)$/.test(
+      text,
+    );
+  // Without backticks, "socket.io" and "ASP.NET" are products, and "config.prod" may be a file.
+  const isName = !quoted && /^(?!console\.)\w+(?:\.(?:[a-z]+|NET))+$/.test(text);
+  return (isCode && !isName) || (isKnown && (quoted || text !== 'debugger' || named !== phrase)) ? text : undefined;
 }

@@ -9,7 +9,7 @@ import { deedIn, neverEdited, neverStaged, neverWritten } from './deeds.ts';
 import { type Form, form, joined, readAs, splitAt } from './phrases.ts';
 import { STEPS } from './steps.ts';
 
-const NEVER = anyOf(`never(?:,? ever)?, do not(?: ever)?, don'?t(?: ever)?, avoid, stop, no(?: more)?
+const NEVER = anyOf(`never(?:,? ever)?, do not(?: ever)?, don'?t(?: ever)?, avoid, stop(?= \\w+ing\\b), no(?: more)?
   (?:must|should|shall|may) (?:not|never), (?:must|should)n't`);
 const MUST_NOT = '(?:must|should|may) (?:not|never)';
 const GENERATED = '(?:is|are) (?:auto-?)?generated';
