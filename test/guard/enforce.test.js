@@ -33,9 +33,7 @@ async function shop() {
         ?.permissionDecision,
     guard: async (id) => (await here.api('GET /v1/guards/:id', { id })).guard,
     audit: () => here.api('POST /v1/audit', { cwd }),
-    async enforce(text, mode = 'deny') {
-      return (await set(await add(text), { mode })).id;
-    },
+    enforce: async (text) => (await set(await add(text), { mode: 'deny' })).id,
   };
 }
 

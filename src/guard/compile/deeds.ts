@@ -72,7 +72,7 @@ const GIT_DEEDS: Form<string[]>[] = [
   form('merg(?:e|ing) (?:a |the )?(?:PRs?|pull requests?)', () => ['gh pr merge']),
 ];
 
-export const gitDeedsIn = (phrase: string): string[] | undefined => eachOf(phrase, (item) => readAs(GIT_DEEDS, item));
+const gitDeedsIn = (phrase: string): string[] | undefined => eachOf(phrase, (item) => readAs(GIT_DEEDS, item));
 
 /** "Rebase onto main" and "reset to main" change another branch than the one that they name. */
 const changingBranch = (run: string[] | undefined): string[] | undefined =>

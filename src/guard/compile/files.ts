@@ -62,7 +62,7 @@ export function textIn(phrase: string): string | undefined {
   const named = phrase.replace(/ (?:statements?|calls?|comments?|checks?|directives?|casts?|assertions?)$/i, '');
   const quoted = unquoted(named);
   const text = (quoted ?? named).replace(/\((?:\.\.\.)?\)$/, '(');
-  if (EXTENSION.test(text) && text !== 'process.env') return undefined;
+  if (EXTENSION.test(text) && !text.startsWith('process.')) return undefined;
   const isCode = /^(?:[A-Za-z_]\w+(?:\.[A-Za-z_]\w+)+\(?|\.?[\w.]{3,}!?\(|@ts-\w+|!important|\w+!)$/.test(text);
   const isKnown =
     /^(?:as any|TODO|FIXME|debugger|eslint-disable|# ?type: ignore|# ?noqa|dangerouslySetInnerHTML|innerHTML)$/.test(
