@@ -24,15 +24,14 @@ const showsItsFix = ({ origin, text, detail }: RankedLesson): boolean =>
 const onlyQuotesAnError = ({ detail }: RankedLesson): boolean =>
   detail.kind === 'gotcha' && detail.solution === null && detail.issue.includes(' failed with "');
 
-/** What stands beside a question that was picked from a menu is its context, and no reason. */
-function reasonFor({ origin, detail }: RankedLesson): string {
-  if (detail.kind !== 'decision') return '';
-  return origin === 'observed' && detail.alternatives.length > 0 ? '' : detail.rationale;
-}
+/** An option picked from a menu shows in the code. A change of course, or a reason, does not. */
+const isMoreThanAPick = ({ origin, detail }: RankedLesson): boolean =>
+  detail.kind === 'decision' && detail.rationale !== '' && (origin !== 'observed' || detail.alternatives.length === 0);
 
-function lineOf(lesson: RankedLesson): string {
-  const [reason = ''] = reasonFor(lesson).split(/(?<=[.!?]) (?=[A-Z])/, 1);
-  return lesson.text.includes(reason) ? lesson.text : `${lesson.text} Why: ${clip(reason, MAX_REASON_CHARS)}`;
+/** An observed decision goes without its rationale, which describes how things stood before it. */
+function lineOf({ origin, text, detail }: RankedLesson): string {
+  const reason = detail.kind === 'decision' && origin !== 'observed' ? detail.rationale : '';
+  return text.includes(reason) ? text : `${text} Why: ${clip(reason, MAX_REASON_CHARS)}`;
 }
 
 const SECTIONS: Section[] = [
@@ -53,8 +52,7 @@ const SECTIONS: Section[] = [
     title: 'Decisions',
     kind: 'decision',
     maxLines: 3,
-    // What was chosen shows in the code. Why does not, nor that it keeps being asked.
-    earnsPlace: (lesson) => reasonFor(lesson) !== '' || hasRecurred(lesson),
+    earnsPlace: (lesson) => isMoreThanAPick(lesson) || hasRecurred(lesson),
   },
   {
     title: 'Gotchas',

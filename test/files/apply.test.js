@@ -1,6 +1,7 @@
 import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { uneventful } from '../support/stories.js';
 import { world } from '../support/world.js';
 import { checkedChanges, checkoutIn, read, SKILL, treeOf, wrongPaths } from './shop.js';
 
@@ -107,6 +108,22 @@ describe('apply', () => {
     expect(await briefing()).toContain('Dutch');
     await undo();
     for (const lesson of applied) expect(await briefing()).toMatch(lesson);
+  });
+
+  it("with nothing left to say removes its own block, and not a teammate's", async () => {
+    const here = world();
+    const cwd = checkoutIn(here);
+    await here.learn(uneventful({ folder: cwd }));
+    const apply = async () =>
+      here.api('POST /v1/apply', { cwd, confirm: (await here.api('POST /v1/apply', { cwd })).digest });
+    const { id } = await here.api('POST /v1/lessons', { text: RULE, cwd });
+    await apply();
+    const theirs = read(cwd, 'CLAUDE.md').replace(RULE, 'Dates are in UTC');
+    await here.api('PATCH /v1/lessons/:id', { id, status: 'rejected' });
+    expect((await apply()).changes).toMatchObject([{ path: 'CLAUDE.md', action: 'remove' }]);
+
+    here.file(join(cwd, 'CLAUDE.md'), theirs);
+    expect(await apply()).toMatchObject({ changes: [], skipped: [{ path: 'CLAUDE.md' }] });
   });
 
   it('keeps what the user wrote around the block when it is undone', async () => {

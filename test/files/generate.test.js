@@ -5,7 +5,7 @@ import { ProjectDocument } from '../../src/core/documents.ts';
 import { purgeGenerated } from '../../src/daemon/files/purge.ts';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
-import { checkedChanges, read, treeOf, wrongPaths } from './shop.js';
+import { checkedChanges, checkoutIn, read, treeOf, wrongPaths } from './shop.js';
 
 const SHOP = '/work/shop';
 const SKILL = 'skills/check-a-change/SKILL.md';
@@ -49,6 +49,27 @@ describe('generate', () => {
     });
     expect(text('progress.md')).toMatch(new RegExp(`2026-03-09 \\(${last.id}\\)\n- Branch: \`tax\`[^]*\`src/tax.ts\``));
     expect(await here.hook('SessionStart', { source: 'startup' })).toContain('Last session (2026-03-09, branch tax)');
+  });
+
+  it('holds only the fixes that came back and the decisions that change course', async () => {
+    const here = world();
+    const fix = (day, name) =>
+      story({ day })
+        .says('Fix the totals')
+        .runs('npm test', { fails: `FAIL src/total.test.ts > ${name}\nAssertionError: expected 1 to be 2` })
+        .edits('src/total.ts', 'Math.floor(sum)', 'Math.round(sum)')
+        .runs('npm test');
+    const plan = '# Replace floats with cents\n\n## Context\n\nSums drifted by a cent. We saw it twice.';
+    const choices = story({ day: 4 })
+      .says('Plan the money type')
+      .answers('Which library should hold amounts?', 'decimal.js', ['decimal.js', 'big.js'])
+      .uses('ExitPlanMode', { plan }, { prints: 'User has approved your plan.' });
+    await here.learn(fix(1, 'rounds half up'), fix(2, 'rounds half up'), fix(3, 'adds tax'), choices);
+    const { text, knowledge } = await generated(here);
+
+    expect([knowledge.episodic.length, knowledge.decisions.length]).toEqual([2, 2]);
+    expect(text('CLAUDE.md')).toMatch(/## Common Errors\n\n- .*rounds half up.*`Math.round\(sum\)`.\n\n/);
+    expect(text('CLAUDE.md')).toMatch(/## Decisions\n\n- .*with cents".\n\n/);
   });
 
   it('rewrites nothing the second time, and keeps a version that it replaces', async () => {
@@ -163,6 +184,45 @@ describe('a skill', () => {
 
 describe('purging', () => {
   const everything = (here) => JSON.stringify(treeOf(join(here.home.folder, 'generated')));
+
+  it('takes every wording of a forgotten lesson out of the files, their history and the undo data', async () => {
+    const here = world();
+    const cwd = checkoutIn(here);
+    const apply = async (more) => {
+      const { digest } = await here.api('POST /v1/apply', { cwd, ...more });
+      return here.api('POST /v1/apply', { cwd, ...more, confirm: digest });
+    };
+    const untouched = treeOf(cwd);
+    await here.learn(...wrongPaths(cwd, 2));
+    const { id } = await add(here, 'Feed the zebra at noon');
+    for (const text of ['Feed the okapi at noon', 'Feed the tapir at noon', 'Feed the quagga at noon']) {
+      await generated(here);
+      await apply();
+      here.pass({ days: 1 });
+      await here.api('PATCH /v1/lessons/:id', { id, text });
+    }
+    const ours = () => everything(here) + read(here.home.folder, 'applied.json');
+    expect(ours()).toMatch(/zebra[^]*zebra/);
+
+    await here.api('POST /v1/forget', { lesson: id });
+    expect(ours()).not.toMatch(/zebra|okapi|tapir|quagga/);
+    const history = treeOf(join(here.home.folder, 'generated/shop/history'));
+    expect(Object.values(history)).toEqual(Array(3).fill(expect.stringContaining('lint.config.yaml')));
+    await apply({ undo: true });
+    expect(treeOf(cwd)).toEqual(untouched);
+  });
+
+  it('takes a forgotten session out of progress.md, and a forgotten project off the disk', async () => {
+    const here = world();
+    const last = story({ day: 9 }).says('From now on, always feed the zebra first.').edits('src/okapi.ts');
+    await here.learn(...wrongPaths(SHOP, 2), last);
+    const { folder } = await generated(here);
+    expect(everything(here)).toMatch(/zebra[^]*okapi/);
+    await here.api('POST /v1/forget', { session: last.id });
+    expect(everything(here)).not.toMatch(new RegExp(`zebra|okapi|${last.id}`));
+    await here.api('POST /v1/forget', { project: 'shop' });
+    expect(existsSync(folder)).toBe(false);
+  });
 
   it('removes the folder of a project that is gone, and what was left half written', async () => {
     const here = world();

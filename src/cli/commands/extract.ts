@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { SessionDocument } from '../../core/documents.ts';
+import { Problem } from '../../core/errors.ts';
 import { expandHome } from '../../home/paths.ts';
 import { type Invocation, report } from '../command.ts';
 import { sync } from '../sync.ts';
@@ -39,6 +40,7 @@ function documentLines(document: SessionDocument): string[] {
 export async function run(invocation: Invocation): Promise<void> {
   const { api, args, home, place } = invocation;
   const [typed = ''] = args;
+  if (!typed) throw new Problem('bad_usage', 'Name a session. `saidonce report --list` shows the latest.', 400);
   const session = /[\\/]|\.jsonl$/.test(typed) ? resolve(place.cwd, expandHome(typed, home.user)) : typed;
 
   await sync(invocation);

@@ -1,7 +1,8 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { GeneratedProject } from '../../core/api/files.ts';
-import { EVERYWHERE, type Project } from '../../core/project.ts';
+import type { Project } from '../../core/project.ts';
 import { compareText } from '../../core/text.ts';
 import { statOf } from '../../home/files.ts';
 import type { Brain } from '../../render/brain.ts';
@@ -14,9 +15,13 @@ import { subagentDraftsOf } from '../../render/subagents.ts';
 import { lastSessionIn } from '../hooks/briefing.ts';
 import { isoNow, type Workshop } from '../workshop.ts';
 import { mirror, namesIn } from './folder.ts';
-import { jsonOf, KNOWLEDGE, keepVersion, readKnowledge } from './knowledge.ts';
+import { jsonOf, KNOWLEDGE, keepVersion, readVersion } from './knowledge.ts';
 
 export const generatedFolder = ({ home }: Workshop): string => home.generated;
+
+/** A project that was forgotten is still known by name. */
+const holdsAnything = ({ store }: Workshop, { id }: Project): boolean =>
+  store.sessions.counts(id).files > 0 || store.lessons.digestsIn(id).size > 0;
 
 /** Gives every project its folder. One that is left over follows its project to a new name, or else is removed. */
 export function arrangeFolders(workshop: Workshop): { project: Project; folder: string }[] {
@@ -24,13 +29,14 @@ export function arrangeFolders(workshop: Workshop): { project: Project; folder: 
   const distinct = distinctNamer();
   const places = workshop.store.folders
     .projects()
+    .filter((project) => holdsAnything(workshop, project))
     .sort((a, b) => compareText(a.id, b.id))
     .map((project) => ({ project, folder: join(top, distinct(folderName(project.name))) }));
 
   const wanted = new Set(places.map(({ folder }) => folder));
   const leftOver = namesIn(top).filter((name) => !wanted.has(join(top, name.normalize('NFC'))));
   for (const old of leftOver.map((name) => join(top, name))) {
-    const path = readKnowledge(join(old, KNOWLEDGE))?.project_path;
+    const path = readVersion(join(old, KNOWLEDGE))?.project_path;
     const heir = places.find(({ project, folder }) => project.path === path && !statOf(folder));
     if (heir) renameSync(old, heir.folder);
     else rmSync(old, { recursive: true, force: true });
@@ -41,18 +47,18 @@ export function arrangeFolders(workshop: Workshop): { project: Project; folder: 
 /** `seenFrom` is the folder whose branch decides which session was the last, as it does for the briefing. */
 export function writeBrain(workshop: Workshop, brain: Brain, folder: string, seenFrom?: string): GeneratedProject {
   const { project } = brain;
-  const earlier = readKnowledge(join(folder, KNOWLEDGE));
+  const earlier = readVersion(join(folder, KNOWLEDGE));
   const judged = skillsOf(brain, earlier?.skills);
   const skills = judged.map(({ skill }) => skill);
   const subagents = subagentDraftsOf(brain.gaps);
 
   const latest = projectDocumentOf(brain, skills, isoNow(workshop));
-  const isUnchanged = earlier && jsonOf({ ...latest, generated_at: earlier.generated_at }) === jsonOf(earlier);
+  const isUnchanged = earlier && jsonOf({ ...latest, generated_at: earlier.generated_at }) === earlier.text;
   if (earlier && !isUnchanged) keepVersion(folder, earlier);
 
   const files = new Map([
     ['CLAUDE.md', claudeMdOf(brain)],
-    [KNOWLEDGE, jsonOf(isUnchanged ? earlier : latest)],
+    [KNOWLEDGE, isUnchanged ? earlier.text : jsonOf(latest)],
     ['progress.md', progressOf(project.name, lastSessionIn(workshop, project.id, seenFrom ?? project.path))],
   ]);
   for (const { skill, file } of judged) if (file) files.set(`skills/${skill.name}/SKILL.md`, file);
@@ -61,14 +67,19 @@ export function writeBrain(workshop: Workshop, brain: Brain, folder: string, see
   return { project: project.name, folder, ...changes, skills, subagents: subagents.map(({ name }) => name) };
 }
 
-/** `only` is a project's id, or `EVERYWHERE`. */
-export async function generate(workshop: Workshop, only: string, cwd?: string): Promise<GeneratedProject[]> {
-  const here = cwd === undefined ? undefined : workshop.projects.locate(cwd).project?.id;
+/** For one project, or for all. */
+export async function generate(workshop: Workshop, only?: Project, cwd?: string): Promise<GeneratedProject[]> {
+  const { tasks, projects, store } = workshop;
+  const brains = only ? [await tasks.run('brain', only)] : await tasks.run('brains', store.folders.projects());
+  const folders = new Map(arrangeFolders(workshop).map(({ project, folder }) => [project.id, folder]));
+  const here = cwd === undefined ? undefined : projects.locate(cwd).project?.id;
   const generated: GeneratedProject[] = [];
-  for (const { project, folder } of arrangeFolders(workshop)) {
-    if (only !== EVERYWHERE && only !== project.id) continue;
-    const brain = await workshop.tasks.run('brain', project);
-    generated.push(writeBrain(workshop, brain, folder, here === project.id ? cwd : undefined));
+  for (const brain of brains) {
+    const { id } = brain.project;
+    const folder = folders.get(id);
+    if (folder) generated.push(writeBrain(workshop, brain, folder, id === here ? cwd : undefined));
+    // Hooks are answered in between.
+    await nextTurn();
   }
   return generated.sort((a, b) => compareText(a.project, b.project));
 }

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { z } from 'zod';
 import { ProjectDocument } from '../../core/documents.ts';
 import { dayOf } from '../../core/text.ts';
 import { readText } from '../../home/files.ts';
@@ -11,14 +12,15 @@ const MAX_VERSIONS = 30;
 
 export const jsonOf = (document: ProjectDocument): string => `${JSON.stringify(document, null, 2)}\n`;
 
+/** As much of a version as the next one depends on. */
+const Head = ProjectDocument.pick({ project_path: true, generated_at: true, skills: true });
+export type Version = z.infer<typeof Head> & { text: string };
+
 /** Undefined for a file that is missing or damaged, which the next one simply replaces. */
-export function readKnowledge(path: string): ProjectDocument | undefined {
+export function readVersion(path: string): Version | undefined {
   const text = readText(path);
-  if (text === undefined) return undefined;
   try {
-    const document = JSON.parse(text);
-    // The schema would put the fields in its own order.
-    return ProjectDocument.safeParse(document).success ? document : undefined;
+    return text === undefined ? undefined : { ...Head.parse(JSON.parse(text)), text };
   } catch {
     return undefined;
   }
@@ -29,7 +31,7 @@ export const versionsIn = (folder: string): string[] =>
   namesIn(join(folder, HISTORY)).map((name) => join(folder, HISTORY, name));
 
 /** Keeps a version that is being replaced, as the last one of the day on which it was made. */
-export function keepVersion(folder: string, document: ProjectDocument): void {
-  writeDerived(join(folder, HISTORY, `${dayOf(document.generated_at)}.json`), jsonOf(document));
+export function keepVersion(folder: string, { generated_at, text }: Version): void {
+  writeDerived(join(folder, HISTORY, `${dayOf(generated_at)}.json`), text);
   for (const path of versionsIn(folder).slice(0, -MAX_VERSIONS)) rmSync(path, { recursive: true });
 }

@@ -96,16 +96,22 @@ function skillEdits(site: Site, brain: Brain): Plan {
   return [...additions, ...withdrawals];
 }
 
+const unlessEdited = (site: Site, edits: Edit[]): Plan =>
+  edits.map((edit) =>
+    edit.replaced === null || site.isOurs(edit.replaced)
+      ? edit
+      : { path: edit.path, reason: 'its block is not as saidonce wrote it here' },
+  );
+
 export function planApply(home: Home, site: Site, brain: Brain): Plan {
-  const path = instructionsPathIn(site.root);
-  return [...blockEdit(site, path, blockOf(unsaidIn(home, site.root, brain)) ?? null), ...skillEdits(site, brain)];
+  const block = blockOf(unsaidIn(home, site.root, brain)) ?? null;
+  const edits = blockEdit(site, instructionsPathIn(site.root), block);
+  // Having nothing to say is no reason to remove what a teammate applied.
+  return [...(block === null ? unlessEdited(site, edits) : edits), ...skillEdits(site, brain)];
 }
 
 export function planUndo(site: Site, { steps }: Application): Plan {
-  return steps.flatMap(({ path, part, replaced }): Plan => {
-    if (part === 'skill') return skillEdit(site, path, replaced);
-    return blockEdit(site, path, replaced).map((edit) =>
-      edit.replaced === null || site.isOurs(edit.replaced) ? edit : { path, reason: 'its block was edited since' },
-    );
-  });
+  return steps.flatMap(({ path, part, replaced }) =>
+    part === 'skill' ? skillEdit(site, path, replaced) : unlessEdited(site, blockEdit(site, path, replaced)),
+  );
 }

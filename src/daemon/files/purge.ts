@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
-import type { Known, ProjectDocument } from '../../core/documents.ts';
+import { type Known, ProjectDocument } from '../../core/documents.ts';
 import { statOf } from '../../home/files.ts';
 import { brain } from '../work/brain.ts';
 import type { Workshop } from '../workshop.ts';
 import { removeDrafts, writeDerived } from './folder.ts';
 import { arrangeFolders, writeBrain } from './generate.ts';
-import { jsonOf, readKnowledge, versionsIn } from './knowledge.ts';
+import { jsonOf, readVersion, versionsIn } from './knowledge.ts';
 import { forgetReplacedTexts } from './ledger.ts';
 
 export interface Forgotten {
@@ -49,8 +49,9 @@ export function purgeGenerated(workshop: Workshop, forgotten: Forgotten): void {
     // This goes first, as it moves the version that it replaces into the history.
     writeBrain(workshop, brain(workshop.store, project), folder);
     for (const path of versionsIn(folder)) {
-      const version = readKnowledge(path);
-      if (version) writeDerived(path, jsonOf(scrubbed(version)));
+      const version = readVersion(path);
+      const document = version && ProjectDocument.safeParse(JSON.parse(version.text)).data;
+      if (document) writeDerived(path, jsonOf(scrubbed(document)));
       else rmSync(path, { recursive: true });
     }
   }

@@ -1,7 +1,7 @@
 import { backUp } from '../../store/backup.ts';
 import type { Store } from '../../store/store.ts';
 import { archive } from './archive.ts';
-import { brain } from './brain.ts';
+import { brain, brains } from './brain.ts';
 import { browse } from './browse.ts';
 import { checkup } from './checkup.ts';
 import { extract } from './extract.ts';
@@ -23,6 +23,7 @@ const TASKS = {
   backlog,
   backtest,
   brain,
+  brains,
   breaches,
   browse,
   checkup,

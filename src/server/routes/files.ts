@@ -23,7 +23,7 @@ export const fileHandlers: Handlers<typeof fileEndpoints> = {
   'POST /v1/generate': (engine, place) =>
     engine.learner.change(async () => ({
       folder: generatedFolder(engine),
-      projects: await generate(engine, projectOf(engine, place), place.cwd),
+      projects: await generate(engine, engine.projects.choose(place), place.cwd),
     })),
   'POST /v1/apply': (engine, request) => engine.learner.change(() => apply(engine, request)),
 };
