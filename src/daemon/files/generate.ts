@@ -17,15 +17,13 @@ import { isoNow, type Workshop } from '../workshop.ts';
 import { mirror, namesIn } from './folder.ts';
 import { jsonOf, KNOWLEDGE, keepVersion, readVersion } from './knowledge.ts';
 
-export const generatedFolder = ({ home }: Workshop): string => home.generated;
-
 /** A project that was forgotten is still known by name. */
 const holdsAnything = ({ store }: Workshop, { id }: Project): boolean =>
-  store.sessions.counts(id).files > 0 || store.lessons.digestsIn(id).size > 0;
+  store.sessions.latest(id, 1).length > 0 || store.lessons.digestsIn(id).size > 0;
 
 /** Gives every project its folder. One that is left over follows its project to a new name, or else is removed. */
 export function arrangeFolders(workshop: Workshop): { project: Project; folder: string }[] {
-  const top = generatedFolder(workshop);
+  const top = workshop.home.generated;
   const distinct = distinctNamer();
   const places = workshop.store.folders
     .projects()

@@ -1,6 +1,6 @@
 import type { fileEndpoints } from '../../core/api/files.ts';
 import { apply } from '../../daemon/files/apply.ts';
-import { generate, generatedFolder } from '../../daemon/files/generate.ts';
+import { generate } from '../../daemon/files/generate.ts';
 import { sessionDocument } from '../../daemon/files/session-document.ts';
 import { inTurns } from '../../daemon/learning/folding.ts';
 import { isoNow } from '../../daemon/workshop.ts';
@@ -22,7 +22,7 @@ export const fileHandlers: Handlers<typeof fileEndpoints> = {
     }),
   'POST /v1/generate': (engine, place) =>
     engine.learner.change(async () => ({
-      folder: generatedFolder(engine),
+      folder: engine.home.generated,
       projects: await generate(engine, engine.projects.choose(place), place.cwd),
     })),
   'POST /v1/apply': (engine, request) => engine.learner.change(() => apply(engine, request)),
