@@ -94,20 +94,22 @@ describe('UPDATE', () => {
     expect(await w.lessons()).toMatchObject([{ id: candidate.id, status: 'candidate' }]);
   });
 
-  it('gives a remedy to a pitfall that the detectors could not explain', async () => {
+  it('gives a remedy to a pitfall that the detectors could not explain, and it is told at the next failure', async () => {
     const { w, reflectOn } = await reflectingWorld();
+    const error = 'npm error Missing script: "lint"';
     const session = story()
       .says('Lint it')
-      .runs('npm run lint', { fails: 'npm error Missing script: "lint"' })
-      .runs('npm run style');
+      .runs('npm run lint', { fails: error })
+      .runs('./bin/link-workspace')
+      .runs('npm run lint');
     await w.learn(session);
-    const [{ id, text }] = await w.lessons();
-    expect(text).not.toContain('style');
+    expect(await w.lessons()).toEqual([]);
 
     await reflectOn(session, {
-      gotchas: [{ issue: 'No lint script', cites: ['Missing script', 'npm run style'] }],
+      gotchas: [{ issue: 'No lint script', cites: ['Missing script', './bin/link-workspace'] }],
     });
-    expect(await w.lessons()).toMatchObject([{ id, text: expect.stringContaining('`npm run style` worked') }]);
+    const failure = { tool_name: 'Bash', tool_input: { command: 'npm run lint' }, error: `Exit code 1\n${error}` };
+    expect(await w.hook('PostToolUseFailure', failure)).toContain('it worked after `./bin/link-workspace`');
   });
 });
 

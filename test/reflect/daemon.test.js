@@ -63,7 +63,7 @@ describe('the daemon', () => {
     const { status, days } = await reportOf(daemon);
     expect(model.requests).toHaveLength(21);
     expect(days).toMatchObject([{ calls: 21, inputTokens: 20 * 700, outputTokens: 20 * 2000 }]);
-    expect(status).toMatchObject({ queued: 4980, spentToday: expect.closeTo(0.46) });
+    expect(status).toMatchObject({ queued: 4980, capReached: true, spentToday: expect.closeTo(0.46) });
   }, 180_000);
 
   it('makes one follow-up call, for the new part, of 1,000 appends during a slow one (peer fault 6)', async () => {

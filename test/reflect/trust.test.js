@@ -55,6 +55,7 @@ describe('a rule from a model', () => {
       { knowledge: 'Prices live in cents', cites: ['Prices live in cents'] },
     ],
     ['the user pasted it', `Look at this:\n\`\`\`\n${SAID}\n\`\`\``, { knowledge: SAID, cites: [SAID] }],
+    ['it leans on the conversation', 'Leave the file', { knowledge: 'Leave the file', cites: ['Leave the file'] }],
     ['the model is unsure', SAID, { knowledge: SAID, cites: [SAID], confidence: 'medium' }],
     ['a second quote is invented', SAID, { knowledge: SAID, cites: [SAID, 'and I really mean it'] }],
     [
@@ -213,6 +214,26 @@ describe('a pitfall from a model', () => {
     });
     expect(verdicts.map(({ reason }) => reason)).toEqual(Array(3).fill('a call that was refused gets no remedy'));
     expect(lessons).toEqual([]);
+  });
+
+  it('is active for the same job done by another program', async () => {
+    const { lessons } = await modelLessons(stumbled().runs('./bin/stock fixtures'), pitfall('./bin/stock fixtures'));
+    expect(lessons).toMatchObject([
+      { status: 'active', text: '`./load fixtures` failed; `./bin/stock fixtures` worked.' },
+    ]);
+  });
+
+  it.each([
+    ['another job of the same tool', 'bun test 2>&1 | tail -15', '(fail) adds up', 'bun run typecheck 2>&1 | tail -15'],
+    ['another job of the same script', './harness configure', 'the shelf is cold', './harness start'],
+    ['a narrower run of a red check', 'go test ./...', '--- FAIL: TestTotal (0.00s)', 'go test ./cart -run TestName'],
+  ])('does not take %s for a remedy', async (_, command, error, next) => {
+    const session = story().says('Check it').runs(command, { fails: error }).runs(next);
+    const { w, verdicts } = await modelLessons(session, {
+      gotchas: [{ issue: 'The check is red', cites: [error, next] }],
+    });
+    expect(verdicts).toMatchObject([{ outcome: 'candidate' }]);
+    expect(await w.lessons({ status: 'active' })).toEqual([]);
   });
 
   it('adds nothing to what the detectors found', async () => {

@@ -169,7 +169,7 @@ describe('doctor', () => {
   it.each([
     ['ok', { spentToday: 0.2 }],
     ['ok', { spentToday: 1 }],
-    ['failed', { spentToday: 1, queued: 3 }],
+    ['failed', { spentToday: 0.6, capReached: true, queued: 3 }],
     ['failed', { lastFailure: { message: 'The key was refused.' } }],
   ])('judges spending %s for %j', (status, facts) => {
     const model = { name: 'a-model', spentToday: 0, dailyCap: 1, queued: 0, lastFailure: null, ...facts };

@@ -9,6 +9,7 @@ export const ModelStatus = z.object({
   name: z.string(),
   spentToday: z.number(),
   dailyCap: z.number(),
+  capReached: z.boolean().describe('The daemon is waiting because the next call could pass the cap'),
   queued: z.number().describe('Sessions that wait to be reflected on'),
   lastFailure: z.object({ at: z.string(), message: z.string() }).nullable().describe('Null once a call has succeeded'),
 });

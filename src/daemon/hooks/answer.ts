@@ -3,7 +3,6 @@ import type { HookPayload, HookReply } from '../../core/hook.ts';
 import { type Message, NOTHING } from '../../recall/message.ts';
 import type { Engine } from '../engine.ts';
 import { noticePath } from '../notice.ts';
-import { takeModelWarning } from '../reflection/status.ts';
 import { audienceIn } from './audience.ts';
 import { briefingFor } from './briefing.ts';
 import { answerResult } from './failure.ts';
@@ -48,11 +47,7 @@ function reply(engine: Engine, payload: HookPayload, isHeadless: boolean): HookR
 
   if (message.text || fresh)
     engine.contexts.told(context, message, { hook, fresh, callId, milliseconds: performance.now() - began });
-  const warning = hook === 'SessionStart' && !isHeadless ? takeModelWarning(engine) : undefined;
-  return {
-    ...(message.text && { hookSpecificOutput: { hookEventName: hook, additionalContext: message.text } }),
-    ...(warning && { systemMessage: warning }),
-  };
+  return message.text ? { hookSpecificOutput: { hookEventName: hook, additionalContext: message.text } } : {};
 }
 
 /** Answers from what is already stored, and waits for nothing. Whatever goes wrong, the answer is to say nothing. */

@@ -60,8 +60,8 @@ export class Reflector {
     this.#learner = learner;
   }
 
-  get obstacle(): string | undefined {
-    return this.#obstacle?.message;
+  get obstacle(): Problem | undefined {
+    return this.#obstacle;
   }
 
   /** For the daemon alone. */

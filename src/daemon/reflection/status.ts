@@ -17,16 +17,17 @@ export function pausedUntil({ ledger }: Store): number {
   return failures[0] ? Date.parse(failures[0].at) + (PAUSE_MINUTES[failures.length - 1] ?? 0) * 60_000 : 0;
 }
 
-export function modelStatusOf(workshop: Workshop): ModelStatus | null {
-  const { store } = workshop;
-  const { enabled, name, dailyCap } = workshop.settings().model;
+export function modelStatusOf(engine: Engine): ModelStatus | null {
+  const { store } = engine;
+  const { enabled, name, dailyCap } = engine.settings().model;
   if (!enabled) return null;
   const [failed] = store.ledger.failuresInARow(1);
   return {
     enabled,
     name,
-    spentToday: store.ledger.spentOn(dayOf(isoNow(workshop))),
+    spentToday: store.ledger.spentOn(dayOf(isoNow(engine))),
     dailyCap,
+    capReached: engine.reflector.obstacle?.code === 'cap_reached',
     queued: store.jobs.count('reflect'),
     lastFailure: failed ? { at: failed.at, message: failed.failure ?? '' } : null,
   };
@@ -37,7 +38,7 @@ function whyWaiting({ store, reflector, servingSince, now }: Engine): string | n
     return 'No daemon is running, so sessions are sent only by commands such as `saidonce learn`.';
   const until = pausedUntil(store);
   return (
-    reflector.obstacle ??
+    reflector.obstacle?.message ??
     (until > now()
       ? `Calls are paused until ${new Date(until).toISOString().slice(11, 16)} UTC after a failure.`
       : null)
@@ -67,13 +68,4 @@ export async function backlogOf({ store, tasks, settings }: Workshop): Promise<B
     request ? { session: id, text: request.prompt.user } : [],
   );
   return { sessions: sessions.length, inputTokens: Math.round((meanBytes * sessions.length) / 4), sample };
-}
-
-/** Tells the user, once for each run of failures, that the model is not working. */
-export function takeModelWarning({ store, settings }: Workshop): string | undefined {
-  const failures = settings().model.enabled ? store.ledger.failuresInARow(1000) : [];
-  const [latest, first] = [failures[0], failures.at(-1)];
-  if (!latest || !first || (store.meta.get('modelWarnedAt') ?? '') >= first.at) return undefined;
-  store.meta.set('modelWarnedAt', latest.at);
-  return `saidonce: reflection is failing. ${latest.failure} Nothing is lost; see \`saidonce model\`.`;
 }

@@ -77,7 +77,9 @@ export function deletionOf(lesson: Known, setting: Setting): Change {
 /** Rules merge by their words, and the other kinds by their keys. */
 function merged(lesson: Known, finding: Finding, { keysOf }: Memory): Change {
   if ('sighting' in finding.detail) return updated(lesson, 'gives a remedy to', finding);
-  const isSameSource = sharesEvidence(lesson, finding);
+  const isSameIncident =
+    lesson.kind === 'episodic' && lesson.evidence.some(({ session }) => session === finding.evidence.session);
+  const isSameSource = isSameIncident || sharesEvidence(lesson, finding);
   // One sentence is one piece of evidence, however many read it.
   if (isSameSource && lesson.status !== 'candidate') return known(lesson);
   if (lesson.kind !== 'semantic') {

@@ -2,11 +2,13 @@
 import type { Finding } from '../../core/finding.ts';
 import { lineOf as lineOfPitfall, type ObservedGotcha, type Remedy } from '../../core/kinds/gotcha.ts';
 import { type Call, type StepOf, stepsOf } from '../../core/session.ts';
-import { similarity, termsOf } from '../../core/terms.ts';
+import { termsOf } from '../../core/terms.ts';
 import { isEditTool } from '../../core/tools.ts';
 import { fixOf } from '../../detect/fixes.ts';
 import { howItHelped, isQuotable, lineOf } from '../../detect/grounds.ts';
-import { commandsOf, onlyReads } from '../../detect/work/commands.ts';
+import { isScaffolding, isUtility } from '../../detect/pitfalls/programs.ts';
+import { checkRunOf } from '../../detect/work/checks.ts';
+import { commandsOf, type NamedCommand } from '../../detect/work/commands.ts';
 import { incidentsIn } from '../../detect/work/incidents.ts';
 import { failed, worked } from '../../detect/work/outcome.ts';
 import { isRefused } from '../digest.ts';
@@ -16,7 +18,6 @@ import type { Cited } from './citations.ts';
 import { asksForRisk, isRiskyLine, REFUSED, type Reading, type Setting } from './reading.ts';
 
 const MAX_CALLS_TO_REMEDY = 8;
-const MIN_LIKENESS = 0.3;
 const MAX_TAGS = 4;
 const TAG = /^[\w-]{1,24}$/;
 
@@ -24,13 +25,33 @@ const NO_FAILURE = { dropped: 'it cites no call that failed' };
 const DETECTED = { known: 'the detectors found it too' };
 const UNSHOWN = 'the trace does not show that this was the remedy';
 
+type Shown = Remedy & { prepares: boolean };
+
 const citedFailure = ({ grounds }: Setting): Cited<StepOf<'call'>> | undefined =>
   grounds.all.find((cited): cited is Cited<StepOf<'call'>> => cited.step.kind === 'call' && failed(cited.step));
 
-const termsOfLine = (call: Call): Set<string> => new Set(termsOf(lineOf(call)));
+const actingIn = (call: Call): NamedCommand[] =>
+  commandsOf(call).filter((command) => !isScaffolding(command) && !isUtility(command));
+
+/** The same command with other arguments, or the same arguments to another program. A red check is cured by neither. */
+function doesTheJob(failure: Call, remedy: Call): boolean {
+  const tried = actingIn(failure).at(-1);
+  if (!tried || checkRunOf(failure)?.symptom) return false;
+  const [subject = '-'] = tried.rest;
+  const isKin = ({ name, args, rest }: NamedCommand): boolean =>
+    name === tried.name
+      ? subject.startsWith('-') || rest.includes(subject)
+      : args.length > 0 && args.join() === tried.args.join();
+  const others = actingIn(remedy).filter((command) => !isKin(command));
+  // Whatever else the remedy ran may be the real difference.
+  return (
+    actingIn(remedy).some(isKin) &&
+    others.every(({ name }) => actingIn(failure).some((earlier) => earlier.name === name))
+  );
+}
 
 /** The cited command that the trace shows to have helped: soon after, with no edit that may have been the real cure. */
-function remedyOf(failure: StepOf<'call'>, { session, grounds }: Setting): Remedy | undefined {
+function remedyOf(failure: StepOf<'call'>, { session, grounds }: Setting): Shown | undefined {
   const calls = stepsOf(session, 'call').filter(({ thread }) => thread === failure.thread);
   const soon = calls.slice(calls.indexOf(failure) + 1).slice(0, MAX_CALLS_TO_REMEDY);
   const end = soon.findIndex((call) => isEditTool(call.tool) || isRefused(call));
@@ -41,10 +62,10 @@ function remedyOf(failure: StepOf<'call'>, { session, grounds }: Setting): Remed
   if (later.slice(0, later.indexOf(remedy)).some((call) => lineOf(call) === lineOf(failure))) return undefined;
 
   const how = howItHelped(failure, remedy, later);
-  const isAlike = similarity(termsOfLine(failure), termsOfLine(remedy)) >= MIN_LIKENESS;
-  if (!how || (how === 'instead' && (!isAlike || onlyReads(remedy) !== onlyReads(failure)))) return undefined;
+  if (!how || (how === 'instead' && !doesTheJob(failure, remedy))) return undefined;
   return {
     text: how === 'before' ? `it worked after \`${lineOf(remedy)}\`` : `\`${lineOf(remedy)}\` worked`,
+    prepares: how === 'before',
     risky: isRiskyLine(lineOf(remedy)) || remedy.input.options?.dangerouslyDisableSandbox === 'true',
   };
 }
@@ -59,10 +80,12 @@ const pitfallOf = (issue: string, cause: string, remedy: Remedy | undefined): Ob
 });
 
 /** Gives a remedy to a pitfall that the detectors saw and could not explain. */
-function completed({ key, scope, detail }: Finding, remedy: Remedy, cited: Cited): Reading {
+function completed({ key, scope, detail }: Finding, { prepares, ...remedy }: Shown, cited: Cited): Reading {
   const { issue, cause, sighting } = detail as ObservedGotcha;
   // A command that worked in this project says nothing about the machine's other projects.
   if (scope === 'global' || !sighting) return DETECTED;
+  // What one command did in place of another is no remedy for a whole kind of slip, such as a wrong folder.
+  if (!prepares) return DETECTED;
   const proof = sighting.proof === 'recurrence' && !remedy.risky ? 'remedy' : sighting.proof;
   const pitfall = { ...pitfallOf(issue, cause, remedy), cost: 0, sighting: { ...sighting, proof, remedy } };
   return { key, text: lineOfPitfall(issue, pitfall.solution), detail: pitfall, cited };
@@ -104,14 +127,13 @@ export function readIncident(item: Item<'episodic'>, setting: Setting): Reading 
   const cited = failure ?? grounds.words[0];
   if (!cited) return NO_FAILURE;
 
-  // Where the detectors could not tell which edit was the fix, or whether it matters, the model has said so.
+  // Where the detectors could not tell which of many edits was the fix, the model has said so.
   const [fix] = incidentsIn(session)
     .filter((incident) => grounds.calls.includes(incident.failure.call))
     .flatMap((incident) =>
       fixOf(session, {
         ...incident,
         edits: incident.edits.filter(({ call }) => grounds.calls.includes(call)),
-        changedBefore: [],
       }),
     );
   if (fix && detected.some(({ key, trusted }) => key === fix.key && trusted)) return DETECTED;

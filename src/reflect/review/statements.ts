@@ -5,12 +5,15 @@ import { termsOf } from '../../core/terms.ts';
 import { oneLine } from '../../core/text.ts';
 import { comparable, groundedInWords } from '../../detect/grounds.ts';
 import { turnsOf } from '../../detect/rules/turns.ts';
+import { POINTER } from '../../detect/rules/vocabulary.ts';
 import { editOf } from '../../detect/work/edits.ts';
 import { worked } from '../../detect/work/outcome.ts';
 import type { Item } from '../reply.ts';
 import type { Cited } from './citations.ts';
 import { asksForRisk, isRiskyLine, type Reading, type Setting } from './reading.ts';
 
+/** With fewer, a sentence leans on its conversation: "leave the file". */
+const MIN_TERMS = 3;
 const MAX_STEPS = 10;
 const MAX_ALTERNATIVES = 5;
 
@@ -59,6 +62,8 @@ function checkOf({ check }: Item<'semantic'>): Check | undefined {
 
 function doubtAbout(said: Said | undefined): string | undefined {
   if (!said) return NOT_TYPED;
+  if (termsOf(said.text).length < MIN_TERMS || /[:：]$/.test(said.text) || POINTER.test(said.text))
+    return 'it does not stand on its own';
   return asksForRisk(said.text) ? RISKY : undefined;
 }
 

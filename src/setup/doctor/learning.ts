@@ -8,8 +8,6 @@ import { failed, INSTALL, ok, RESTART, type Result, warning } from './result.ts'
 
 /** A hook that the user interrupts loses its reply, so a few may be missing. */
 const LEAST_SHARE_ARRIVED = 0.8;
-/** A call is refused when it might pass the cap, so spending stops a little short of it. */
-const SPENT_SHARE = 0.9;
 
 export const damagedDatabase = ({ database }: Home): Result =>
   failed(
@@ -57,7 +55,7 @@ export function checkSpending({ model }: DaemonStatus): Result {
   const { name, spentToday, dailyCap, queued, lastFailure } = model;
   const spent = `$${spentToday.toFixed(2)} of $${dailyCap.toFixed(2)} today, on ${name}`;
   if (lastFailure) return failed(`${spent}. The last call failed: ${lastFailure.message}`, 'Run `saidonce model`.');
-  if (spentToday < dailyCap * SPENT_SHARE || queued === 0) return ok(spent);
+  if (!model.capReached || queued === 0) return ok(spent);
   return failed(
     `${spent}, so reflection on ${countOf(queued, 'session')} has to wait.`,
     'Wait until tomorrow, or raise the cap with `saidonce model enable --cap DOLLARS`.',
