@@ -89,7 +89,7 @@ describe('the daemon', () => {
     expect(blockOf(model.requests[1].body, 'trace').filter(({ user }) => !user.startsWith('Go '))).toEqual([]);
   });
 
-  it('is one of twenty simultaneous starts, and sends each session once (peer fault 5)', async () => {
+  it('turns nineteen more starts away, and sends each session once (peer fault 5)', async () => {
     const { box, model } = await boxWithModel();
     box.write(corrected(), corrected(), corrected());
     const daemon = await box.serve();

@@ -217,7 +217,10 @@ describe('a pitfall from a model', () => {
   });
 
   it('is active for the same job done by another program', async () => {
-    const { lessons } = await modelLessons(stumbled().runs('./bin/stock fixtures'), pitfall('./bin/stock fixtures'));
+    const { lessons } = await modelLessons(
+      story().says('Load them').runs('./load fixtures', { fails: '' }).runs('./bin/stock fixtures'),
+      { gotchas: [{ issue: 'Loading fails', cites: ['./load fixtures', './bin/stock fixtures'] }] },
+    );
     expect(lessons).toMatchObject([
       { status: 'active', text: '`./load fixtures` failed; `./bin/stock fixtures` worked.' },
     ]);
@@ -225,12 +228,12 @@ describe('a pitfall from a model', () => {
 
   it.each([
     ['another job of the same tool', 'bun test 2>&1 | tail -15', '(fail) adds up', 'bun run typecheck 2>&1 | tail -15'],
-    ['another job of the same script', './harness configure', 'the shelf is cold', './harness start'],
+    ['another job of the same script', './harness configure', '', './harness start'],
     ['a narrower run of a red check', 'go test ./...', '--- FAIL: TestTotal (0.00s)', 'go test ./cart -run TestName'],
   ])('does not take %s for a remedy', async (_, command, error, next) => {
     const session = story().says('Check it').runs(command, { fails: error }).runs(next);
     const { w, verdicts } = await modelLessons(session, {
-      gotchas: [{ issue: 'The check is red', cites: [error, next] }],
+      gotchas: [{ issue: 'The check is red', cites: [command, next] }],
     });
     expect(verdicts).toMatchObject([{ outcome: 'candidate' }]);
     expect(await w.lessons({ status: 'active' })).toEqual([]);

@@ -122,8 +122,16 @@ function offerLines(backlog: Backlog, settings: ModelSettings): string[] {
       ['Terms', settings.backend === 'claude' && TERMS],
     ]),
     ...section(
-      `The start of session ${backlog.sample?.session.slice(0, 8)}, as it would be sent`,
-      sample.slice(0, SAMPLE_LINES).map((line) => dim(`  ${clip(line, SAMPLE_CHARS)}`)),
+      `From session ${backlog.sample?.session.slice(0, 8)}, as it would be sent`,
+      sample
+        .slice(
+          Math.max(
+            0,
+            sample.findIndex((line) => line.includes('"user":')),
+          ),
+        )
+        .slice(0, SAMPLE_LINES)
+        .map((line) => dim(`  ${clip(line, SAMPLE_CHARS)}`)),
     ),
     '',
     wrap(

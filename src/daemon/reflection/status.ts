@@ -35,7 +35,7 @@ export function modelStatusOf(engine: Engine): ModelStatus | null {
 
 function whyWaiting({ store, reflector, servingSince, now }: Engine): string | null {
   if (servingSince === undefined)
-    return 'No daemon is running, so sessions are sent only by commands such as `saidonce learn`.';
+    return 'No daemon is running, so sessions are sent only by commands such as `saidonce extract-all`.';
   const until = pausedUntil(store);
   return (
     reflector.obstacle?.message ??
