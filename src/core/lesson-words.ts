@@ -32,7 +32,8 @@ export function particularsOf(detail: Detail): [label: string, value: string | n
   switch (detail.kind) {
     case 'gotcha':
       return [
-        ['Cause', detail.cause],
+        // An observed pitfall gives its class of failure, such as `usage_error`.
+        ['Cause', /^[a-z_]+$/.test(detail.cause) ? detail.cause.replaceAll('_', ' ') : detail.cause],
         ['Remedy', detail.solution],
       ];
     case 'episodic':

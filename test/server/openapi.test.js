@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
 import { ENDPOINTS } from '../../src/core/api/index.ts';
@@ -12,6 +13,12 @@ it('describes every endpoint, and nothing else', async () => {
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace(/\{(\w+)\}/g, ':$1')}`),
   );
   expect(routes.sort()).toEqual(Object.keys(ENDPOINTS).sort());
+});
+
+it('is matched by the table of routes in docs/api.md', () => {
+  const manual = readFileSync(new URL('../../docs/api.md', import.meta.url), 'utf8');
+  const listed = [...manual.matchAll(/^\| `([A-Z]+ \/v1\/\S+)`/gm)].map(([, route]) => route);
+  expect(listed.sort()).toEqual(Object.keys(ENDPOINTS).sort());
 });
 
 it('puts each input where a request carries it', async () => {

@@ -1,3 +1,6 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { CHROMIUM, launchBrowser } from '../support/browser.js';
 import { skipping } from '../support/needs.js';
@@ -94,6 +97,17 @@ describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('the page
     expect(await second.content()).not.toContain('pnpm');
   });
 
+  it('follows the private file that `ui` hands to the browser', async () => {
+    const box = sandbox();
+    await box.serve();
+    for (const name of ['xdg-open', 'open']) symlinkSync('/usr/bin/true', join(box.root, name));
+    await box.cli(['ui'], { env: { DISPLAY: ':9', PATH: box.root } });
+    const page = await browser.newPage();
+    onTestFinished(() => page.close());
+    await page.goto(pathToFileURL(join(box.home.folder, 'ui.html')).href, { waitUntil: 'commit' });
+    await expect(page.getByRole('heading', { level: 1 }).textContent()).resolves.toBe('Overview');
+  });
+
   it('searches, edits, pins and undoes by keyboard alone', async () => {
     const { page, press, sees, rowsAre, lesson } = await signedIn();
     await press('/');
@@ -186,7 +200,7 @@ describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('the page
   });
 
   it('shows what a live session teaches, says when the daemon is gone, and signs out when it is back', async () => {
-    const { box, visit, rowsAre, sees, stop, address } = await signedIn();
+    const { page, box, visit, rowsAre, sees, stop, address } = await signedIn();
     await visit('Lessons');
     await rowsAre('--stat', 'pnpm');
     box.writeLive(story({ day: 11 }).says('From now on, never edit the migrations.').replies('Understood.'));
@@ -198,6 +212,8 @@ describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('the page
     box.env.SAIDONCE_PORT = String(address.port);
     await box.serve();
     await sees('Sign in from your terminal');
+    await page.goto((await box.cli(['ui', '--print'])).stdout.trim());
+    await sees('4 sessions in 1 project');
   });
 
   it('shows markup in lessons, sessions and project names as text', async () => {

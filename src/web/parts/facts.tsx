@@ -10,7 +10,7 @@ export function Facts({ facts }: { facts: Fact[] }): VNode {
       {facts.map(
         ([label, value]) =>
           value && (
-            <div key={label}>
+            <div>
               <dt>{label}</dt>
               <dd>{typeof value === 'string' ? <Prose text={value} /> : value}</dd>
             </div>

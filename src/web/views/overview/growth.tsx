@@ -14,7 +14,7 @@ export function LessonsChart({ weeks }: { weeks: Week[] }): VNode {
     return { week, value: total, words: `${countOf(lessons, 'new lesson')}, ${numberText(total)} so far` };
   });
   return (
-    <Card title={title} note="Those in use that these sessions taught, from the week in which each was first seen.">
+    <Card title={title} note="What these sessions taught, and is still in use.">
       <WeekChart label={title} tone="accent" columns={columns} />
     </Card>
   );
