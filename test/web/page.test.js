@@ -174,6 +174,30 @@ describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('the page
     expect([(await lesson(first)).status, (await lesson(second)).status]).toEqual(['active', 'rejected']);
   });
 
+  it('takes y as yes when asked whether a rule holds everywhere', async () => {
+    const { api, visit, press, sees } = await signedIn([]);
+    for (const project of ['/work/shop', '/work/blog'])
+      await api('POST /v1/lessons', { text: 'Never amend commits', project });
+    await visit('Review');
+    await sees('Does it hold everywhere?');
+    await press('y');
+    await sees('Nothing to review');
+    expect((await api('GET /v1/lessons', {})).lessons).toMatchObject([{ scope: 'global' }]);
+  });
+
+  it("follows the system's theme until one is chosen", async () => {
+    const { page, sees } = await signedIn([]);
+    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const light = await background();
+    await page.emulateMedia({ colorScheme: 'dark' });
+    expect(await background()).not.toBe(light);
+    await page.getByLabel('Theme').selectOption('light');
+    await eventually(async () => expect(await background()).toBe(light));
+    await page.reload();
+    await sees('No sessions yet');
+    expect(await background()).toBe(light);
+  });
+
   it('enforces a rule after showing its backtest, and the hook then denies', async () => {
     const { page, api, visit, press, click, sees } = await signedIn();
     const decision = async (command) => {

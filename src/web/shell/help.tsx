@@ -11,8 +11,8 @@ const KEYS: [keys: string[], does: string][] = [
   [['Esc'], 'Close the details, or leave the search'],
   [['a'], 'Add a rule'],
   [['e', 'p'], 'Edit or pin the open lesson'],
-  [['y', 'n'], 'Keep or drop, in the review'],
-  [['g', 'b'], 'Make global, or keep both, in the review'],
+  [['y', 'n'], 'Yes or no, in the review'],
+  [['g', 'b'], 'Keep for all projects, or keep both, in the review'],
   [['u'], 'Undo what you just did'],
   [['←', '→'], 'Choose a week in a chart'],
 ];

@@ -22,11 +22,12 @@ export function CheckEditor({
   onClose: () => void;
 }): VNode {
   const [check, setCheck] = useState(guard?.notation ?? '');
-  const [trial, setTrial] = useState<Backtest>();
+  const [tried, setTried] = useState<{ check: string; result: Backtest }>();
+  const trial = tried?.check === check ? tried.result : undefined;
   const isReady = trial !== undefined || check.trim() === 'none';
 
   async function tryOut(): Promise<boolean> {
-    setTrial(await api('GET /v1/guards/:id/backtest', { id, check }));
+    setTried({ check, result: await api('GET /v1/guards/:id/backtest', { id, check }) });
     return false;
   }
 
@@ -42,15 +43,7 @@ export function CheckEditor({
       <p class="quiet">
         <Prose text={HINT} />
       </p>
-      <LineField
-        label="Check"
-        value={check}
-        isCode
-        onChange={(typed) => {
-          setCheck(typed);
-          setTrial(undefined);
-        }}
-      />
+      <LineField label="Check" value={check} isCode onChange={setCheck} />
       {trial && (
         <>
           <p>

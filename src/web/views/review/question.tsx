@@ -14,6 +14,8 @@ import { hrefTo } from '../../state/place.ts';
 import type { Choice, Queue } from './queue.ts';
 
 const KEYS: Record<Choice['name'], string> = { keep: 'y', drop: 'n', global: 'g', both: 'b' };
+/** To "Does it hold everywhere?", keeping a lesson where it is means no. */
+const KEYS_OF_OFFER: typeof KEYS = { ...KEYS, global: 'y', keep: 'n' };
 
 function Exhibit({ lesson }: { lesson: Lesson }): VNode {
   return (
@@ -33,7 +35,7 @@ function Exhibit({ lesson }: { lesson: Lesson }): VNode {
 
 /** The answers stand above the evidence, so that they stay in one place from one question to the next. */
 export function Question({ item, queue: { index, total, moveTo, decide } }: { item: ReviewItem; queue: Queue }): VNode {
-  const { question, lesson, others, choices } = item;
+  const { type, question, lesson, others, choices } = item;
   const [isRewording, setRewording] = useState(false);
   useKeys({ k: () => moveTo(index - 1) });
   return (
@@ -51,7 +53,7 @@ export function Question({ item, queue: { index, total, moveTo, decide } }: { it
           <Button
             key={choice.name}
             label={choice.label}
-            shortcut={KEYS[choice.name]}
+            shortcut={(type === 'global' ? KEYS_OF_OFFER : KEYS)[choice.name]}
             tone={place === 0 ? 'primary' : undefined}
             onPress={() => decide(item, choice)}
           />
