@@ -27,7 +27,7 @@ const TYPE_CHECK: Beat[] = [
 ];
 const READ_SCHEMA: Beat[] = [
   { runs: 'cat db/schema.sql', fails: 'cat: db/schema.sql: No such file or directory' },
-  { runs: 'cat src/db/schema.sql', prints: 'CREATE TABLE orders (id integer PRIMARY KEY);' },
+  { runs: 'cat src/db/schema.sql', prints: '-- Orders, and the lines of each' },
 ];
 const commitOf = (subject: string): Beat => ({
   runs: `git commit -am "${subject}"`,
