@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { SessionDocument } from '../../src/core/documents.ts';
+import { writeModelKey } from '../../src/home/model-key.ts';
+import { answering, corrected, KEY, scriptedModel } from '../support/reflection.js';
 import { sandbox } from '../support/sandbox.js';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
@@ -59,6 +61,23 @@ it('extract-all reads only what is new', async () => {
   expect((await box.cli(['extract-all'])).stdout).toContain('Nothing is new');
   box.write(...wrongPaths('/work/shop', 1, 3));
   expect((await box.cli(['extract-all'])).stdout).toContain('New: 1 session, 1 message and 2 tool calls.');
+});
+
+it('with a model on, extract and extract-all reflect on what is new, and learn calls nothing', async () => {
+  const [box, model] = [sandbox(), await scriptedModel()];
+  const sessions = [corrected({ day: 1 }), corrected({ day: 2 })];
+  box.configure({ model: model.settings });
+  writeModelKey(box.home, KEY);
+  box.write(...sessions);
+  model.answers(answering({ semantic: [{ knowledge: 'The basket goes by price', cites: ['it goes by price'] }] }));
+
+  expect((await box.cli(['learn'])).code).toBe(0);
+  expect(model.requests).toHaveLength(0);
+  const { semantic } = await jsonFrom(box, ['extract', sessions[0].id]);
+  expect(semantic).toMatchObject([{ knowledge: expect.stringContaining('goes by price'), origin: 'model' }]);
+  expect((await box.cli(['extract-all'])).stdout).toContain('The model reflected on 1 session');
+  await box.cli(['extract', sessions[1].id]);
+  expect(model.requests).toHaveLength(2);
 });
 
 describe('consolidate', () => {
