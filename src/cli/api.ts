@@ -16,7 +16,7 @@ async function embedWithLock(home: Home): Promise<EmbeddedApp | undefined> {
   const lock = tryLock(home);
   if (!lock) return undefined;
   try {
-    const app = embedApp(home);
+    const app = embedApp(home, { role: 'command' });
     return { ...app, close: () => app.close().finally(() => lock.release()) };
   } catch (error) {
     lock.release();

@@ -1,6 +1,7 @@
 import { createLog } from '../home/log.ts';
 import type { Home } from '../home/paths.ts';
 import { openOrRecover } from '../store/recovery.ts';
+import type { Store } from '../store/store.ts';
 import { Faults } from './faults.ts';
 import { Conducts } from './guards/conduct.ts';
 import { Contexts } from './hooks/contexts.ts';
@@ -8,7 +9,7 @@ import { Learner } from './learning/learner.ts';
 import { liveSettings } from './live-settings.ts';
 import { Projects } from './projects/registry.ts';
 import { Reflector } from './reflection/reflector.ts';
-import { inlineRunner, ThreadRunner } from './work/workers.ts';
+import { commandRunner, inlineRunner, type TaskRunner, ThreadRunner } from './work/workers.ts';
 import type { Workshop } from './workshop.ts';
 
 /** The whole product behind the API. Making one opens the database, and starts nothing. */
@@ -23,19 +24,24 @@ export interface Engine extends Workshop {
 }
 
 export interface EngineOptions {
-  /** A daemon answers hooks, so it does its heavy work on another thread. */
-  asDaemon?: boolean;
+  /** Decides which work goes to another thread. With no role, none does. */
+  role?: 'daemon' | 'command';
   now?: () => number;
 }
 
+function runnerFor(role: EngineOptions['role'], store: Store, { database }: Home): TaskRunner {
+  if (role === 'daemon') return new ThreadRunner(database);
+  return role === 'command' ? commandRunner(store, database) : inlineRunner(store);
+}
+
 /** The caller holds the home's lock. */
-export function openEngine(home: Home, { asDaemon = false, now = Date.now }: EngineOptions = {}): Engine {
+export function openEngine(home: Home, { role, now = Date.now }: EngineOptions = {}): Engine {
   const log = createLog(home.log);
   const faults = new Faults(log);
   const settings = liveSettings(home, faults);
   const store = openOrRecover(home.database);
   const projects = new Projects(store, () => ({ patterns: settings().exclude, userHome: home.user }));
-  const tasks = asDaemon ? new ThreadRunner(home.database) : inlineRunner(store);
+  const tasks = runnerFor(role, store, home);
   const workshop: Workshop = { home, store, projects, tasks, faults, log, settings, now };
   const learner = new Learner(workshop);
   const reflector = new Reflector(workshop, learner);
@@ -47,7 +53,7 @@ export function openEngine(home: Home, { asDaemon = false, now = Date.now }: Eng
     reflector,
     contexts,
     conducts: new Conducts(),
-    servingSince: asDaemon ? now() : undefined,
+    servingSince: role === 'daemon' ? now() : undefined,
     async close() {
       await reflector.close();
       await learner.close();

@@ -74,7 +74,7 @@ async function listenOnSocket(app: FastifyInstance, { home, log }: Engine): Prom
 }
 
 async function start(home: Home, wantedPort: number): Promise<RunningDaemon> {
-  const engine = openEngine(home, { asDaemon: true });
+  const engine = openEngine(home, { role: 'daemon' });
   const access: Access = { token: tokenOf(home) };
   const app = buildApp(engine, access);
   await app.ready();

@@ -33,7 +33,7 @@ export function isSound(database: string): boolean {
 }
 
 /** A damaged database must not replace its last good backup. */
-export function backUp(database: string): void {
+export function backUpIfSound(database: string): void {
   if (!isSound(database)) return markSuspect(database);
   const db = openSqlite(database, { readonly: true });
   try {

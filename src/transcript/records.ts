@@ -105,7 +105,7 @@ const RECORDS = [
 export type TranscriptRecord = z.infer<(typeof RECORDS)[number]>;
 
 const SCHEMAS = new Map<unknown, z.ZodType<TranscriptRecord>>(
-  RECORDS.flatMap((schema) => [...schema.shape.type.values].map((type) => [type, schema] as const)),
+  RECORDS.flatMap((schema) => [...schema.shape.type.values].map((type) => [type, z.compile(schema)] as const)),
 );
 
 export const Answers = z.object({

@@ -22,13 +22,12 @@ const TOKENS = [
 ];
 
 /** Each pattern's first group is what leads up to the secret and stays. The cue spares most text the pattern. */
-const RULES: { cue: RegExp; pattern: RegExp }[] = [
+const RULES: { cue?: RegExp; pattern: RegExp }[] = [
   {
     cue: /PRIVATE KEY/,
     pattern: /()-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]{0,50}-----|$)/g,
   },
   {
-    cue: /[\w.-]{18}/,
     pattern: new RegExp(`(^|[^A-Za-z\\d-]|\\\\n)(?:${TOKENS.map(({ source }) => source).join('|')})`, 'g'),
   },
   { cue: /:\/\//, pattern: /(:\/\/[^\s:/@]{0,100}:)(?![$<{])[^\s/]{1,256}(?=@)/g },
@@ -78,7 +77,7 @@ function isSecretValue(lead: string, written: string, before: string): boolean {
 /** Replaces everything that is shaped like a credential. Secrets of no known shape and with no name get through. */
 export function redact(text: string): string {
   let safe = text;
-  for (const { cue, pattern } of RULES) if (cue.test(safe)) safe = safe.replace(pattern, `$1${REDACTED}`);
+  for (const { cue, pattern } of RULES) if (cue?.test(safe) ?? true) safe = safe.replace(pattern, `$1${REDACTED}`);
   return safe.replace(NAMED_VALUE, (whole, lead: string, value: string, index: number, all: string) =>
     isSecretValue(lead, value, all.slice(Math.max(0, index - 30), index)) ? `${lead}${REDACTED}` : whole,
   );

@@ -34,12 +34,17 @@ function keep(workshop: Workshop, { record, findings, trials, terms, kinship }: 
   jobs.finish('extract', record.id);
 }
 
-/** Runs the detectors on every session that is owed it. Returns the paths of transcripts to read again. */
-export async function extractDue(workshop: Workshop): Promise<string[]> {
+/** Runs the detectors on every session that is owed it and ready. Returns the paths of transcripts to read again. */
+export async function extractDue(workshop: Workshop, isReady: (session: string) => boolean): Promise<string[]> {
   const { store, tasks } = workshop;
   const done = new Set<string>();
   const reopened: string[] = [];
-  const nextBatch = (): Job[] => store.jobs.due('extract', workshop.now(), BATCH_SESSIONS);
+  let waiting: Job[] = [];
+  function nextBatch(): Job[] {
+    if (waiting.length === 0)
+      waiting = store.jobs.due('extract', workshop.now()).filter(({ subject }) => isReady(subject));
+    return waiting.splice(0, BATCH_SESSIONS);
+  }
 
   for (let jobs = nextBatch(); jobs.length > 0; jobs = nextBatch()) {
     const outcomes = await tasks.run('extract', {

@@ -13,6 +13,8 @@ function keep(workshop: Workshop, reading: Extract<Reading, { tail: unknown }>):
   const { checkpoint, modifiedAt, torn } = tail;
   const { session, folder } = checkpoint.reader;
   const before = store.files.checkpointOf(path);
+  // The file was rewound while it was being read.
+  if (before?.offset !== reading.from) return [path];
 
   // A file that is only partly read keeps no size, so that the next scan finds it again.
   const file = store.files.save({ path, thread, checkpoint, torn, modifiedAt, size: tail.hasMore ? -1 : tail.size });

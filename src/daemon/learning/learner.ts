@@ -1,6 +1,5 @@
 import { EventEmitter } from 'node:events';
 import PQueue from 'p-queue';
-import { sumOf } from '../../core/collections.ts';
 import { messageOf, Problem } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import { withdrawalsDue } from '../guards/sources.ts';
@@ -8,18 +7,17 @@ import { record } from '../lessons/journal.ts';
 import { changedTranscripts } from '../scan.ts';
 import { quietSince, type Workshop } from '../workshop.ts';
 import { archiveOld } from './archiving.ts';
+import { Backlog } from './backlog.ts';
 import { extractDue } from './extraction.ts';
 import { foldDue } from './folding.ts';
-import { ingest } from './ingest.ts';
 import { inspectProject } from './inspection.ts';
+import { readRound } from './reading.ts';
 import { renewIfOutdated } from './renewal.ts';
 import { dailyBackups } from './safekeeping.ts';
 
-/** A backfill stops after this much to learn from what it has read, and to let the user's own changes in. */
-const ROUND_BYTES = 128 * 1024 * 1024;
-const PATHS_PER_BATCH = 64;
 /** Every job but those that have failed for the last time. */
 const HOWEVER_LATE = Number.MAX_SAFE_INTEGER;
+const USERS_PRIORITY = 1;
 
 export interface Progress {
   bytesRead: number;
@@ -35,12 +33,11 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   readonly #workshop: Workshop;
   readonly #backUp: () => Promise<void>;
   readonly #queue = new PQueue({ concurrency: 1 });
-  /** Transcripts to read, with their sizes where a scan gave them. Those that just changed go first. */
-  readonly #fresh = new Set<string>();
-  readonly #backlog = new Map<string, number>();
-  /** Sessions that were completed since their repositories were last looked at. */
-  readonly #completed = new Set<string>();
-  #bytesRead = 0;
+  readonly #backlog = new Backlog();
+  /** Sessions that were completed since listeners were last told, and since their repositories were last looked at. */
+  readonly #unannounced = new Set<string>();
+  readonly #uninspected = new Set<string>();
+  #hasNews = false;
   #latestRound = Promise.resolve();
   #isRoundWaiting = false;
   #isClosed = false;
@@ -53,7 +50,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
 
   /** Learns from a transcript that has changed, given by its path under the projects folder. */
   notice(path: string): void {
-    this.#fresh.add(path);
+    this.#backlog.addFresh(path);
     this.nudge();
   }
 
@@ -66,7 +63,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   async rescan(): Promise<void> {
     await this.#scan();
     await this.#drain();
-    await this.#inTurn(() => this.#tidy(this.#projectsOf([...this.#completed])));
+    await this.#inTurn(() => this.#tidy(this.#projectsOf([...this.#uninspected])));
     await this.#inTurn(this.#backUp);
   }
 
@@ -88,13 +85,13 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
         await this.#learn();
         return result;
       },
-      { priority: 1 },
+      { priority: USERS_PRIORITY },
     );
   }
 
   progress(): Progress {
-    const bytesLeft = sumOf(this.#backlog.values(), (size) => size);
-    return { bytesRead: this.#bytesRead, bytesLeft, sessionsLeft: this.#workshop.store.jobs.count('extract') };
+    const { bytesRead, bytesLeft } = this.#backlog;
+    return { bytesRead, bytesLeft, sessionsLeft: this.#workshop.store.jobs.count('extract') };
   }
 
   async close(): Promise<void> {
@@ -124,12 +121,12 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     await this.#inTurn(async () => renewIfOutdated(this.#workshop));
     if (this.#isClosed) return;
     for (const { path, size } of await changedTranscripts(home.projects, store.files, faults))
-      this.#backlog.set(path, size);
+      this.#backlog.add(path, size);
   }
 
   async #drain(): Promise<void> {
     do await this.#round();
-    while (this.#fresh.size + this.#backlog.size > 0 && !this.#isClosed);
+    while (!this.#backlog.isEmpty && !this.#isClosed);
   }
 
   /** However many changes come during a round, they cause one more. */
@@ -138,57 +135,40 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     this.#isRoundWaiting = true;
     this.#latestRound = this.#inTurn(async () => {
       this.#isRoundWaiting = false;
-      await this.#read();
+      const isReadWhole = (session: string): boolean => !this.#backlog.holdsFileOf(session);
+      await readRound(
+        this.#workshop,
+        this.#backlog,
+        () => this.#extract(isReadWhole),
+        () => this.#isClosed || this.#queue.sizeBy({ priority: USERS_PRIORITY }) > 0,
+      );
       await this.#learn();
     });
     return this.#latestRound;
   }
 
-  #nextPaths(): string[] {
-    const paths = new Set(this.#fresh);
-    for (const path of this.#backlog.keys()) if (paths.add(path).size >= PATHS_PER_BATCH) break;
-    return [...paths];
-  }
-
-  async #read(): Promise<void> {
-    const { home, tasks, settings } = this.#workshop;
-    const until = this.#bytesRead + ROUND_BYTES;
-    // A live session's lines are learned from at once, without waiting for the rest of a backfill's round.
-    let isUrgent = false;
-    while (this.#fresh.size + this.#backlog.size > 0 && this.#bytesRead < until && !isUrgent && !this.#isClosed) {
-      const paths = this.#nextPaths();
-      const fresh = new Set(this.#fresh);
-      this.#fresh.clear();
-      const exclusions = { patterns: settings().exclude, userHome: home.user };
-      const readings = await tasks.run('read', { projects: home.projects, paths, exclusions });
-      const again = new Set(ingest(this.#workshop, readings));
-
-      for (const reading of readings) {
-        const bytes = 'tail' in reading ? reading.tail.bytesRead : 0;
-        this.#bytesRead += bytes;
-        isUrgent ||= fresh.delete(reading.path) && bytes > 0 && !again.has(reading.path);
-        if (again.has(reading.path))
-          this.#backlog.set(reading.path, Math.max(0, (this.#backlog.get(reading.path) ?? 0) - bytes));
-        else this.#backlog.delete(reading.path);
+  /** Marks the sessions that are complete, and runs the detectors on those that are owed it and ready. */
+  async #extract(isReady: (session: string) => boolean): Promise<void> {
+    const { store, now } = this.#workshop;
+    store.transaction(() => {
+      for (const session of store.lifetimes.complete(now(), quietSince(this.#workshop))) {
+        if (store.files.ofSession(session).length === 0) continue;
+        store.jobs.add('extract', session);
+        this.#unannounced.add(session);
       }
-      for (const path of fresh) this.#fresh.add(path);
-      for (const path of again) if (!this.#backlog.has(path)) this.#backlog.set(path, 0);
-    }
+    });
+    this.#hasNews ||= store.jobs.count('extract') > 0;
+    for (const path of await extractDue(this.#workshop, isReady)) this.#backlog.add(path);
   }
 
   async #learn(): Promise<void> {
-    const { store, now } = this.#workshop;
-    const completed = store.transaction(() => {
-      const sessions = store.lifetimes.complete(now(), quietSince(this.#workshop));
-      const known = sessions.filter((session) => store.files.ofSession(session).length > 0);
-      for (const session of known) store.jobs.add('extract', session);
-      return known;
-    });
-    const hasNews = store.jobs.count('extract') > 0;
-    for (const path of await extractDue(this.#workshop)) this.#backlog.set(path, 0);
-    await this.#fold(now());
-    for (const session of completed) this.#completed.add(session);
-    if (hasNews) this.emit('changed');
+    await this.#extract(() => true);
+    await this.#fold(this.#workshop.now());
+    const completed = [...this.#unannounced];
+    this.#unannounced.clear();
+    for (const session of completed) this.#uninspected.add(session);
+    if (this.#hasNews) this.emit('changed');
+    this.#hasNews = false;
     if (completed.length > 0) this.emit('completed', completed);
   }
 
@@ -203,7 +183,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   }
 
   async #tidy(projectsToInspect: Project[]): Promise<void> {
-    this.#completed.clear();
+    this.#uninspected.clear();
     for (const project of projectsToInspect) await inspectProject(this.#workshop, project);
     await this.#fold(this.#workshop.now());
     await archiveOld(this.#workshop);

@@ -17,11 +17,15 @@ export interface ReadRequest {
   exclusions: Exclusions;
 }
 
-export type Reading = { path: string } & (
-  | { thread: string; tail: Tail; isExcluded: boolean }
-  | { error: string }
-  | { gone: true }
-);
+interface Read {
+  thread: string;
+  /** The saved offset that it went on from, if there was one. */
+  from?: number;
+  tail: Tail;
+  isExcluded: boolean;
+}
+
+export type Reading = { path: string } & (Read | { error: string } | { gone: true });
 
 export function read(store: Store, { projects, paths, exclusions }: ReadRequest): Reading[] {
   const excludes = excluderOf(exclusions);
@@ -31,13 +35,15 @@ export function read(store: Store, { projects, paths, exclusions }: ReadRequest)
   for (const path of paths.slice(0, BATCH_FILES)) {
     const { session = '', agent = MAIN_THREAD } = transcriptName(path.split('/')) ?? {};
     try {
-      const tail = tailFile(join(projects, path), session, store.files.checkpointOf(path), budget);
+      const saved = store.files.checkpointOf(path);
+      const from = saved?.offset;
+      const tail = tailFile(join(projects, path), session, saved, budget);
       const { folder } = tail.checkpoint.reader;
       budget -= tail.bytesRead;
       // The file stays at its start, so that all of it is read if the exclusion is lifted.
       const unread = { checkpoint: startOf(session), rows: [], hasMore: false, torn: false, hasConversation: false };
       const isExcluded = folder !== undefined && excludes(folder);
-      readings.push({ path, thread: agent, isExcluded, tail: isExcluded ? { ...tail, ...unread } : tail });
+      readings.push({ path, thread: agent, from, isExcluded, tail: isExcluded ? { ...tail, ...unread } : tail });
     } catch (error) {
       readings.push(codeOf(error) === 'ENOENT' ? { path, gone: true } : { path, error: messageOf(error) });
     }

@@ -5,6 +5,7 @@ import type { Checkpoint, FileStamp } from '../../store/files.ts';
 import { MAX_LINE_BYTES, readLine } from '../../transcript/lines.ts';
 
 const NEWLINE = 0x0a;
+const RECENT_ROWS = 6;
 const SEAL_BYTES = 512;
 const CHUNK_BYTES = 1024 * 1024;
 
@@ -49,6 +50,14 @@ function skip({ checkpoint }: Tail, reason: string): void {
   checkpoint.firstSkip ??= `line ${checkpoint.lines + 1}: ${reason}`;
 }
 
+function dropRecent(rows: EventRow[], id: string): void {
+  const back = rows
+    .slice(-RECENT_ROWS)
+    .reverse()
+    .findIndex(([each]) => each === id);
+  if (back >= 0) rows.splice(-1 - back, 1);
+}
+
 /** Returns why the line could not be read, if it could not. */
 function take(tail: Tail, line: string): string | undefined {
   const { checkpoint } = tail;
@@ -56,6 +65,8 @@ function take(tail: Tail, line: string): string | undefined {
   if ('skipped' in reading) return reading.skipped;
   checkpoint.firstAt ??= checkpoint.reader.lastAt;
   for (const event of reading.events) {
+    // The lines of one message follow each other, and only the last one's usage stands.
+    if (event.kind === 'usage') dropRecent(tail.rows, event.id);
     tail.rows.push([event.id, checkpoint.offset, JSON.stringify(event)]);
     tail.hasConversation ||= ['words', 'scripted', 'call', 'reply'].includes(event.kind);
   }

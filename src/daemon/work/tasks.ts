@@ -1,54 +1,50 @@
-import { backUp } from '../../store/backup.ts';
 import type { Store } from '../../store/store.ts';
-import { archive } from './archive.ts';
-import { brain, brains } from './brain.ts';
-import { browse } from './browse.ts';
-import { checkup } from './checkup.ts';
-import { extract } from './extract.ts';
-import { backtest, breaches, guardReports } from './guards.ts';
-import { inspect } from './inspect.ts';
-import { news } from './news.ts';
-import { overview } from './overview.ts';
-import { read } from './read.ts';
-import { backlog, digest, rulings } from './reflect.ts';
-import { refold } from './refold.ts';
-import { insights, reportCard, reportCards } from './reports.ts';
-import { review } from './review.ts';
-import { sweep } from './sweep.ts';
 
-/** The heavy work. A task only reads the store and returns plain data, so it can run on another thread. */
+/**
+ * The heavy work, by the file that exports it. A task only reads the store and returns plain data, so it can run on
+ * another thread, which loads no more than it is asked to do.
+ */
 const TASKS = {
-  archive,
-  backUp: (_: Store, database: string): void => backUp(database),
-  backlog,
-  backtest,
-  brain,
-  brains,
-  breaches,
-  browse,
-  checkup,
-  overview,
-  review,
-  news,
-  digest,
-  extract,
-  guardReports,
-  insights,
-  inspect,
-  read,
-  refold,
-  reportCard,
-  reportCards,
-  rulings,
-  sweep,
+  archive: () => import('./archive.ts'),
+  backUp: () => import('./back-up.ts'),
+  backlog: () => import('./reflect.ts'),
+  backtest: () => import('./guards.ts'),
+  brain: () => import('./brain.ts'),
+  brains: () => import('./brain.ts'),
+  breaches: () => import('./guards.ts'),
+  browse: () => import('./browse.ts'),
+  checkup: () => import('./checkup.ts'),
+  digest: () => import('./reflect.ts'),
+  extract: () => import('./extract.ts'),
+  guardReports: () => import('./guards.ts'),
+  insights: () => import('./reports.ts'),
+  inspect: () => import('./inspect.ts'),
+  news: () => import('./news.ts'),
+  overview: () => import('./overview.ts'),
+  read: () => import('./read.ts'),
+  refold: () => import('./refold.ts'),
+  reportCard: () => import('./reports.ts'),
+  reportCards: () => import('./reports.ts'),
+  review: () => import('./review.ts'),
+  rulings: () => import('./reflect.ts'),
+  sweep: () => import('./sweep.ts'),
 };
 
 export type TaskName = keyof typeof TASKS;
-export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[1];
-export type TaskOutput<Name extends TaskName> = ReturnType<(typeof TASKS)[Name]>;
 
-export function runTask<Name extends TaskName>(store: Store, name: Name, input: TaskInput<Name>): TaskOutput<Name> {
-  const task = TASKS[name] as (store: Store, input: TaskInput<Name>) => TaskOutput<Name>;
+type Exports<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+type Task<Name extends TaskName> =
+  Exports<Name> extends Record<Name, infer Found extends (...args: never[]) => unknown> ? Found : never;
+
+export type TaskInput<Name extends TaskName> = Parameters<Task<Name>>[1];
+export type TaskOutput<Name extends TaskName> = ReturnType<Task<Name>>;
+
+export async function runTask<Name extends TaskName>(
+  store: Store,
+  name: Name,
+  input: TaskInput<Name>,
+): Promise<TaskOutput<Name>> {
+  const task = Reflect.get(await TASKS[name](), name) as (store: Store, input: TaskInput<Name>) => TaskOutput<Name>;
   // One transaction, so that all its reads see one state.
   return store.transaction(() => task(store, input));
 }

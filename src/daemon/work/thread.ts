@@ -1,23 +1,32 @@
+import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
-import { codeOf, messageOf } from '../../core/errors.ts';
+import { codeOf, messageOf, Problem } from '../../core/errors.ts';
 import { openReadOnlyStore } from '../../store/store.ts';
 import { runTask, type TaskInput, type TaskName } from './tasks.ts';
 
 export type ThreadRequest = { name: TaskName; input: TaskInput<TaskName> } | 'stop';
-export type ThreadReply = { output: unknown } | { error: { message: string; code?: string } };
+export type ThreadReply = { output: unknown } | { error: { message: string; code?: string; status?: number } };
 
 const store = openReadOnlyStore(workerData);
 
-function answer({ name, input }: Exclude<ThreadRequest, 'stop'>): ThreadReply {
+async function answer({ name, input }: Exclude<ThreadRequest, 'stop'>): Promise<ThreadReply> {
   try {
-    return { output: runTask(store, name, input) };
+    return { output: await runTask(store, name, input) };
   } catch (error) {
-    return { error: { message: messageOf(error), code: codeOf(error) } };
+    return {
+      error: {
+        message: messageOf(error),
+        code: codeOf(error),
+        status: error instanceof Problem ? error.status : undefined,
+      },
+    };
   }
 }
 
-parentPort?.on('message', (request: ThreadRequest) => {
-  if (request !== 'stop') return parentPort?.postMessage(answer(request));
-  store.close();
-  parentPort?.close();
-});
+// One at a time, because replies are matched to requests by their order.
+for await (const [request] of parentPort ? (on(parentPort, 'message') as AsyncIterable<[ThreadRequest]>) : []) {
+  if (request === 'stop') break;
+  parentPort?.postMessage(await answer(request));
+}
+store.close();
+parentPort?.close();

@@ -1,22 +1,23 @@
 import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
+import { Problem } from '../../core/errors.ts';
 import type { Store } from '../../store/store.ts';
-import type { TaskInput, TaskName, TaskOutput } from './tasks.ts';
+import { runTask, type TaskInput, type TaskName, type TaskOutput } from './tasks.ts';
 import type { ThreadReply, ThreadRequest } from './thread.ts';
 
 const IDLE_MS = 10_000;
+const BACKFILL_FILES = 32;
 
 export interface TaskRunner {
   run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>>;
   close(): Promise<void>;
 }
 
-/** For a process that answers no hooks. */
+/** Does the work in this thread, between the turns of whatever else it does. */
 export function inlineRunner(store: Store): TaskRunner {
   return {
     async run(name, input) {
-      const { runTask } = await import('./tasks.ts');
       await nextTurn();
       return runTask(store, name, input);
     },
@@ -41,8 +42,9 @@ export class ThreadRunner implements TaskRunner {
     const reply = await new Promise<ThreadReply>((resolve) => waiting.push(resolve));
     clearTimeout(this.#idleTimer);
     if (waiting.length === 0) this.#idleTimer = setTimeout(() => void this.close(), IDLE_MS).unref();
-    if ('error' in reply) throw Object.assign(new Error(reply.error.message), { code: reply.error.code });
-    return reply.output as TaskOutput<Name>;
+    if ('output' in reply) return reply.output as TaskOutput<Name>;
+    const { code, message, status } = reply.error;
+    throw code && status ? new Problem(code, message, status) : Object.assign(new Error(message), { code });
   }
 
   async close(): Promise<void> {
@@ -64,4 +66,17 @@ export class ThreadRunner implements TaskRunner {
     this.#thread = { worker, waiting };
     return this.#thread;
   }
+}
+
+/** For a command: a backfill is read on a thread while this one learns from it. Less is not worth starting a thread. */
+export function commandRunner(store: Store, database: string): TaskRunner {
+  const [inline, thread] = [inlineRunner(store), new ThreadRunner(database)];
+  let isBackfill = false;
+  return {
+    run(name, input) {
+      isBackfill ||= name === 'read' && (input as TaskInput<'read'>).paths.length >= BACKFILL_FILES;
+      return (isBackfill && name === 'read' ? thread : inline).run(name, input);
+    },
+    close: () => thread.close(),
+  };
 }

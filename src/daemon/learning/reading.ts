@@ -1,0 +1,63 @@
+import type { Reading } from '../work/read.ts';
+import type { Workshop } from '../workshop.ts';
+import type { Backlog } from './backlog.ts';
+import { ingest } from './ingest.ts';
+
+/** A backfill stops after this much to fold what it has learned, and to let the user's own changes in. */
+const ROUND_BYTES = 256 * 1024 * 1024;
+
+interface Batch {
+  readings: Reading[];
+  /** It holds new lines of a live session. */
+  isUrgent: boolean;
+}
+
+async function readBatch({ home, tasks, settings }: Workshop, backlog: Backlog, inHand: Reading[]): Promise<Batch> {
+  const { paths, fresh } = backlog.take(new Set(inHand.map(({ path }) => path)));
+  if (paths.length === 0) return { readings: [], isUrgent: false };
+  const exclusions = { patterns: settings().exclude, userHome: home.user };
+  const readings = await tasks.run('read', { projects: home.projects, paths, exclusions });
+
+  const unread = new Set(fresh);
+  const live = readings.filter(({ path }) => unread.delete(path));
+  for (const path of unread) backlog.addFresh(path);
+  return {
+    readings,
+    isUrgent: live.some((reading) => 'tail' in reading && reading.tail.bytesRead > 0 && !reading.tail.hasMore),
+  };
+}
+
+function keep(workshop: Workshop, backlog: Backlog, readings: Reading[]): void {
+  const again = new Set(ingest(workshop, readings));
+  for (const reading of readings)
+    backlog.settle(reading.path, 'tail' in reading ? reading.tail.bytesRead : 0, !again.has(reading.path));
+  for (const path of again) backlog.add(path);
+}
+
+/**
+ * Reads a round's worth of the backlog. While one batch is stored and `learn`ed from, the next is being read.
+ * The round ends early when `shouldYield` says so, or when a live session's lines are waiting to become lessons.
+ */
+export async function readRound(
+  workshop: Workshop,
+  backlog: Backlog,
+  learn: () => Promise<void>,
+  shouldYield: () => boolean,
+): Promise<void> {
+  const until = backlog.bytesRead + ROUND_BYTES;
+  let isOver = false;
+  for (
+    let batch = await readBatch(workshop, backlog, []);
+    batch.readings.length > 0 || (!isOver && !backlog.isEmpty);
+  ) {
+    const { readings, isUrgent } = batch;
+    isOver ||= isUrgent || backlog.bytesRead >= until || shouldYield();
+    const next = isOver ? { readings: [], isUrgent } : readBatch(workshop, backlog, readings);
+    const storing = async (): Promise<void> => {
+      if (readings.length === 0) return;
+      keep(workshop, backlog, readings);
+      await learn();
+    };
+    [batch] = await Promise.all([next, storing()]);
+  }
+}
