@@ -13,7 +13,8 @@ export const unique = <Item>(items: Iterable<Item>): Item[] => [...new Set(items
 
 /** Keeps the first item for each key. */
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
-  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+  const seen = new Set<unknown>();
+  return [...items].filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
 export function sumOf<Item>(items: Iterable<Item>, valueOf: (item: Item) => number): number {

@@ -91,7 +91,7 @@ export function fold(past: Past): Fold {
   } = identify(consolidate(past.findings, sessions, splits), past.anchoredId, past.lastId);
 
   const momentsOf = momentsFrom(past, identified, undone);
-  const contenders = identified.map((lesson) => ({ ...lesson, moments: momentsOf(lesson) }));
+  const contenders = identified.map((lesson) => Object.assign(lesson, { moments: momentsOf(lesson) }));
   judgeByChecks(contenders, sessions, past.scores);
   const conflicts = settleConflicts(contenders);
 

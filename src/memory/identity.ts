@@ -15,9 +15,10 @@ export interface Identities {
 }
 
 function anchorsOf({ findings }: Draft): string[] {
-  // A queued message is later replaced by its own record. What was said, and in which session, stays the same.
+  const ids = findings.map(({ id }) => id);
   const [{ evidence, detail, key }] = findings;
-  return [...findings.map(({ id }) => id), hashOf(`${evidence.session ?? evidence.at} ${detail.kind} ${key}`)];
+  // A queued message is later replaced by its own record. What was said, and in which session, stays the same.
+  return detail.kind === 'semantic' ? [...ids, hashOf(`${evidence.session ?? evidence.at} ${key}`)] : ids;
 }
 
 /**

@@ -60,7 +60,10 @@ export function lessonOf(
   const { findings } = draft;
   const { status, edits, verified, uses, successes, history, undo } = standing;
   const commonest = (listOf: (finding: Finding) => string[] | undefined): string[] =>
-    byFrequency(findings.flatMap((finding) => listOf(finding) ?? [])).slice(0, MAX_LISTED);
+    (findings.length === 1
+      ? unique(listOf(findings[0]) ?? [])
+      : byFrequency(findings.flatMap((finding) => listOf(finding) ?? []))
+    ).slice(0, MAX_LISTED);
 
   const text = clip(
     oneLine(edits.text ?? (edits.approved ? draft.approvedText : undefined) ?? draft.text),
@@ -75,18 +78,21 @@ export function lessonOf(
   const guard = guardOf(draft, edits);
   const enforced = guard?.mode === 'watch' ? undefined : guard;
 
-  const shared = {
-    id,
-    kind: draft.detail.kind,
-    origin: draft.origin,
-    status,
-    scope: edits.scope ?? draft.scope,
-    text,
-    frequency: Math.max(1, unique(evidence.flatMap(({ session }) => session ?? [])).length),
-    pinned: edits.pinned ?? false,
-  };
+  const { origin } = draft;
+  const { kind } = draft.detail;
+  const scope = edits.scope ?? draft.scope;
+  const pinned = edits.pinned ?? false;
+  const frequency = Math.max(1, evidence.filter(({ session }) => session !== null).length);
+  // Spelled out, because spreading shared fields into these two doubles the time of a large fold.
   const lesson: Lesson = {
-    ...shared,
+    id,
+    kind,
+    origin,
+    status,
+    scope,
+    text,
+    frequency,
+    pinned,
     aliases,
     project: null,
     detail: edits.approved ? approvedDetail(draft.detail) : draft.detail,
@@ -109,7 +115,14 @@ export function lessonOf(
     history,
   };
   const card: Card = {
-    ...shared,
+    id,
+    kind,
+    origin,
+    status,
+    scope,
+    text,
+    frequency,
+    pinned,
     rank: rounded(rankOf(draft, standing)),
     guard: enforced,
     keys: enforced ? [ENFORCED] : (draft.keys ?? []),

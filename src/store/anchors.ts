@@ -18,6 +18,15 @@ export class Anchors {
     );
   }
 
+  /** The anchors of the lessons that a fold makes now. Most of what it asks is answered by these. */
+  ofFold(fold: string): Map<string, number> {
+    const pairs = this.#sql.documents<[string, number][]>(
+      'SELECT json_group_array(json_array(finding, lesson)) FROM lessons JOIN anchors ON lesson = id WHERE fold = ?',
+      fold,
+    );
+    return new Map(pairs.flat());
+  }
+
   /** The lesson that holds a finding now. */
   holderOf(finding: string): number | undefined {
     return this.#sql.value(

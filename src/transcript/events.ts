@@ -112,7 +112,7 @@ function bodiesOf(record: TranscriptRecord, state: ReaderState): EventBody[] {
 /** A record without a uuid is known by its content: with its time if it is a message, else within its session. */
 function contentId(body: EventBody, at: string, state: ReaderState): string {
   const place = body.kind === 'words' ? at : state.session;
-  return hashOf(place, JSON.stringify(body));
+  return hashOf(`${place} ${JSON.stringify(body)}`);
 }
 
 function isoTime(timestamp: string | undefined): string | undefined {

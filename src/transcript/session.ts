@@ -18,7 +18,7 @@ function stepsOfThread({ name, events }: Thread): Step[] {
   return events.flatMap((event): Step | [] => {
     const thread = name === MAIN_THREAD && event.sidechain ? INLINE_THREAD : name;
     if (event.kind === 'result') return [];
-    return event.kind === 'call' ? { ...event, thread, result: results.get(event.callId) } : { ...event, thread };
+    return Object.assign({ thread }, event, event.kind === 'call' && { result: results.get(event.callId) });
   });
 }
 

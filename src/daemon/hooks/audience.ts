@@ -25,7 +25,7 @@ const knownByFolder = new Map<string, { digest: string; isSaid: (card: Card) => 
 function readInstructions({ home }: Workshop, folder: string, project?: Project): (card: Card) => boolean {
   const files = instructionFiles(home, folder, project?.path).filter(({ isConditional }) => !isConditional);
   const texts = files.map(({ text }) => text);
-  const digest = hashOf(...texts);
+  const digest = hashOf(texts.join('\n'));
   const cached = knownByFolder.get(folder);
   const known = cached?.digest === digest ? cached : { digest, isSaid: alreadySaidIn(texts) };
   if (knownByFolder.size >= MAX_CACHED) knownByFolder.clear();

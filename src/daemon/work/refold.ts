@@ -33,6 +33,7 @@ export function refold(store: Store, { project, settings }: { project: string; s
     return (folder ? store.folders.find(folder)?.project : projectOfSession.get(evidence.session ?? '')) ?? null;
   }
 
+  const anchored = store.anchors.ofFold(project);
   const scorer = new Scorer(store);
   const { lessons, anchors, lastId } = fold({
     findings: [
@@ -44,7 +45,7 @@ export function refold(store: Store, { project, settings }: { project: string; s
     scores: (rules) => scorer.score(project, rules),
     journal: store.journal.aboutLessons(),
     promptMatches: store.deliveries.promptMatches(),
-    anchoredId: (anchor) => store.anchors.lessonOf(anchor, project),
+    anchoredId: (anchor) => anchored.get(anchor) ?? store.anchors.lessonOf(anchor, project),
     lastId: store.anchors.lastId(),
     settings,
   });

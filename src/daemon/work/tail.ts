@@ -30,7 +30,7 @@ function bytesAt(file: number, position: number, length: number): Buffer {
 
 function sealOf(file: number, offset: number): string {
   const length = Math.min(offset, SEAL_BYTES);
-  return hashOf(hashOf(bytesAt(file, 0, length)), bytesAt(file, offset - length, length));
+  return hashOf(bytesAt(file, 0, length)) + hashOf(bytesAt(file, offset - length, length));
 }
 
 export function startOf(session: string): Checkpoint {
