@@ -3,6 +3,7 @@ import type { Finding } from '../core/finding.ts';
 import {
   type Gotcha,
   isProven,
+  isTelling,
   lineOf,
   type ObservedGotcha,
   type Remedy,
@@ -20,6 +21,9 @@ type Group = [Seen, ...Seen[]];
 const MAX_MEMBERS = 4;
 /** What a lesson from a model or an import counts for, having no failure of ours behind it. */
 const REPORTED_ODDS = 0.4;
+
+/** What is told short of proof has this share of its kind's odds, so it ranks last and soon leaves the briefing. */
+const UNPROVEN_SHARE = 0.5;
 
 const isSeen = (finding: Finding<ObservedGotcha>): finding is Seen =>
   (finding.origin === 'observed' || finding.origin === 'model') && finding.detail.sighting !== undefined;
@@ -50,13 +54,15 @@ function familyKeyOf(group: Group): string | undefined {
   return family.key;
 }
 
-function issueOf(group: Group): string {
+function issueOf(group: Group, remedy?: Remedy): string {
   const families = group.flatMap((finding) => sightingOf(finding).family ?? []);
   const head = group.findLast((finding) => sightingOf(finding).family?.head);
   const members = byFrequency(families.toReversed().map(({ member }) => member));
   if (head) return head.detail.issue;
-  if (members.length < 2) return byFrequency(group.toReversed().map(({ detail }) => detail.issue))[0] ?? '';
-  return `${families.at(-1)?.lead} ${members.slice(0, MAX_MEMBERS).join(', ')}`;
+  if (members.length > 1) return `${families.at(-1)?.lead} ${members.slice(0, MAX_MEMBERS).join(', ')}`;
+  // Several commands may meet one cause, and a remedy has to stand beside the one that it mended.
+  const mended = group.filter((finding) => remedy && sightingOf(finding).remedy?.text === remedy.text);
+  return byFrequency((mended.length > 0 ? mended : group).toReversed().map(({ detail }) => detail.issue))[0] ?? '';
 }
 
 /** In a line about several causes, a remedy has to say which of them it is for. */
@@ -83,8 +89,9 @@ function draftOf(group: Group, rankOf: ReturnType<typeof rankerOver>): Draft<Got
   const heldBack = remedy && !remedy.loose ? undefined : bestRemedy(remedies.filter(({ risky }) => risky))?.text;
   const { advice } = latest.detail.sighting;
   const solution = (remedy?.loose ? advice : undefined) ?? remedy?.text ?? advice ?? null;
-  const issue = `${issueOf(group)}${remedies.some(({ sandboxed }) => sandboxed) ? ' when run in the sandbox' : ''}`;
+  const issue = `${issueOf(group, remedy)}${remedies.some(({ sandboxed }) => sandboxed) ? ' when run in the sandbox' : ''}`;
   const sessions = sessionsOf(group);
+  const belief = isBelieved(group) ? 1 : UNPROVEN_SHARE;
   const cost = sumOf(group, ({ detail }) => detail.cost);
   const families = unique(sightings.flatMap(({ family, answers }) => (family && answers.length > 0 ? family.key : [])));
   return {
@@ -94,10 +101,10 @@ function draftOf(group: Group, rankOf: ReturnType<typeof rankerOver>): Draft<Got
     text: clip(lineOf(issue, solution), MAX_LESSON_CHARS),
     approvedText: heldBack && clip(lineOf(issue, heldBack), MAX_LESSON_CHARS),
     trusted: true,
-    confidence: 1 - (solution ? 0.3 : 0.5) / sessions,
+    confidence: belief * (1 - (solution ? 0.3 : 0.5) / sessions),
     detail: { kind: 'gotcha', issue, cause: latest.detail.cause, solution, heldBack, cost },
     rank: rankOf(group, {
-      odds: Math.max(...unique(sightings.map(({ odds }) => odds))),
+      odds: belief * Math.max(...unique(sightings.map(({ odds }) => odds))),
       cost: cost / sessions,
       hasSolution: solution !== null,
     }),
@@ -114,15 +121,15 @@ function draftOf(group: Group, rankOf: ReturnType<typeof rankerOver>): Draft<Got
 }
 
 /**
- * Merges sightings by cause, and causes by family. A failure that one session saw and nothing explains gives no
- * draft: its finding waits for a second session.
+ * Merges sightings by cause, and causes by family. A failure that one session saw, and of which there is nothing
+ * to tell, gives no draft: its finding waits for a second session.
  */
 export const consolidatePitfalls: Consolidator<ObservedGotcha> = (findings, sessions) => {
   const rankOf = rankerOver(sessions);
   const causes = groupBy(findings.filter(isSeen), ({ key }) => key);
   const lines = new Map([...causes].map(([key, group]) => [key, familyKeyOf(group) ?? key]));
   const observed = [...groupBy(findings.filter(isSeen), ({ key }) => lines.get(key)).values()]
-    .filter(isBelieved)
+    .filter((group) => isBelieved(group) || group.map(sightingOf).some(isTelling))
     .map((group) => draftOf(group, rankOf));
 
   const reported = [

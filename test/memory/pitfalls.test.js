@@ -34,8 +34,8 @@ it('tells wrong guesses in one folder in one line, once they are a pattern', () 
 });
 
 it('counts a session once', () => {
-  const fails = stumbles('shopctl sync', 'error: the ledger is locked');
-  expect(linesFrom([(s) => fails(fails(fails(s)))])).toEqual([]);
+  const fails = (s, region) => s.runs(`shopctl sync ${region}.db`, { fails: 'error: the ledger is locked' });
+  expect(linesFrom([(s) => ['eu', 'us', 'uk'].reduce(fails, s)])).toEqual([]);
 });
 
 it('offers no hint that would only repeat the error', () => {

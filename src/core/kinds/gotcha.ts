@@ -68,6 +68,8 @@ export interface Sighting {
   /** The signature of the trial that would disprove it by working. */
   fails?: string;
   family?: Family;
+  /** The error tells of a rule or a lack, and not of a mishap. */
+  isConstraint?: boolean;
 }
 
 export type ObservedGotcha = Gotcha & { sighting?: Sighting };
@@ -75,6 +77,13 @@ export type ObservedGotcha = Gotcha & { sighting?: Sighting };
 /** Whether one session is enough to believe in it. */
 export function isProven({ proof, remedy }: Sighting): boolean {
   return proof === 'sighting' || (proof === 'remedy' && remedy !== undefined && !remedy.loose);
+}
+
+/** Short of proof, one session may still show something that the error alone does not, or that is unlikely to pass. */
+export function isTelling({ proof, remedy, advice, isConstraint }: Sighting): boolean {
+  return (
+    proof === 'remedy' && ((remedy !== undefined && !remedy.risky) || advice !== undefined || isConstraint === true)
+  );
 }
 
 export const lineOf = (issue: string, solution: string | null): string => `${issue}${solution ? `; ${solution}` : ''}.`;

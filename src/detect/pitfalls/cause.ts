@@ -33,6 +33,8 @@ export interface Cause extends Diagnosis {
   outlivesEdits?: boolean;
   /** It looks like unfinished work or a flaky network, and is a pitfall only if a changed call cured it. */
   needsRemedy?: boolean;
+  /** Its words tell of a rule or a lack, so that it is worth a mention even when nothing is known to cure it. */
+  isConstraint?: boolean;
   file?: string;
   cues?: string[];
   /** Whether the rest of the session bears it out. */

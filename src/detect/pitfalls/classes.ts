@@ -9,7 +9,7 @@ const SIGNS: [FailureClass, RegExp][] = [
   ['timeout_error', /^Command timed out|^Ripgrep search timed out/m],
   [
     'test_failure',
-    /--- FAIL|^FAILED \S|^FAIL +\S|^\(fail\)|^not ok \d|Assertion(?:Failed)?Error|\b[1-9]\d{0,5} (?:fail(?:ed|ing|ures?)?)\b|Failures: [1-9]|test result: FAILED|^Failed! |\*\* TEST FAILED|^error: expect\(|There were failing tests|panicked at/m,
+    /--- FAIL|^FAILED \S|^FAIL +\S|^\(fail\)|^not ok \d|Assertion(?:Failed)?Error|(?<![\w.:-]|port )[1-9]\d{0,5} (?:fail(?:ed|ing|ures?)?)\b|Failures: [1-9]|test result: FAILED|^Failed! |\*\* TEST FAILED|^error: expect\(|There were failing tests|panicked at/m,
   ],
   [
     'import_error',

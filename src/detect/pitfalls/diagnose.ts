@@ -38,11 +38,14 @@ export function causesOf(failure: Failure): Cause[] {
   return [];
 }
 
-/** The keys under which a lesson about this failure would be found. Empty for a call that is no pitfall. */
+/** The keys under which a lesson about this failure would be found. Empty for a call that can be no pitfall. */
 export function diagnose(call: FinishedCall, root: string): Diagnosis[] {
   if (!hasFailed(call)) return [];
   return causesOf(failureOf(call, root))
-    .filter(({ failureClass, unsure, needsRemedy }) => !unsure && !needsRemedy && !isWorkInProgress(failureClass))
+    .filter(
+      ({ failureClass, unsure, needsRemedy }) =>
+        !unsure && (needsRemedy ? failureClass !== 'test_failure' : !isWorkInProgress(failureClass)),
+    )
     .flatMap(({ key, within = [], failureClass }) => [key, ...within].map((each) => ({ key: each, failureClass })));
 }
 

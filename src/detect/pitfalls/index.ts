@@ -11,7 +11,7 @@ import { hasFailed } from './failed.ts';
 import { type Failure, failureOf } from './failure.ts';
 import { finishedCalls, type Hindsight, hindsightOver, type PastCall } from './hindsight.ts';
 import { titleOf } from './programs.ts';
-import { endingOf } from './remedy.ts';
+import { endingOf, failedAgain, ledToEdit } from './remedy.ts';
 import { provenBy } from './trials.ts';
 
 /** One failure, with what came of it. */
@@ -26,11 +26,20 @@ interface Stumble {
 export const REFUSAL =
   /\[#\d+\]|\b(?:blocked|denied|refused|rejected) by (?:\S+ ){0,3}(?:hook|policy|rule|guard)|^BLOCKED\b/im;
 
+/** What can still be said of a failure that nothing was seen to cure. */
+function unmended(failure: Failure, cause: Cause, hindsight: Hindsight): Cause {
+  if (ledToEdit(hindsight)) return { ...cause, isConstraint: false };
+  const isStubborn = !cause.advice && failedAgain(failure, cause, hindsight);
+  return isStubborn ? { ...cause, advice: 'a plain retry did not help' } : cause;
+}
+
 function stumbleOf(call: PastCall, failure: Failure, cause: Cause, hindsight: Hindsight): Stumble | [] {
   if (cause.holds?.(hindsight) === false) return [];
   const ending = cause.remedy ? (cause.remedy(hindsight) ?? 'open') : endingOf(failure, cause, hindsight);
   if (typeof ending !== 'string') return { call, cause, proof: cause.proof, remedy: ending };
   if (cause.needsRemedy) return [];
+  if (ending === 'open' && cause.proof === 'remedy')
+    return { call, cause: unmended(failure, cause, hindsight), proof: cause.proof };
   if (ending === 'passed' && cause.failureClass === 'other_error') return [];
   // What an edit or a mere retry ended was no lasting fact, unless it comes back.
   return { call, cause, proof: ending === 'open' || cause.outlivesEdits ? cause.proof : 'recurrence' };
@@ -49,13 +58,22 @@ function findingOf(session: Session, stumbles: [Stumble, ...Stumble[]], worked: 
   const [first] = stumbles;
   const { cause, remedy, ...best } =
     stumbles.find((each) => each.remedy && !each.remedy.risky) ?? stumbles.find((each) => each.remedy) ?? first;
-  const { key, issue, advice, odds, family, culprit } = cause;
+  const { key, issue, advice, odds, family, culprit, isConstraint } = cause;
   // The failing form also worked in this session, so it depends on a state, and its working again disproves nothing.
   const dependsOnState = cause.fails !== undefined && worked.has(cause.fails);
   const proof = dependsOnState && (!remedy || remedy.risky) ? 'recurrence' : best.proof;
   const solution = (remedy?.risky ? advice : (remedy?.text ?? advice)) ?? null;
   const fails = dependsOnState && remedy ? undefined : cause.fails;
-  const sighting = { proof, odds, answers: cause.selfExplaining ? [] : [key], remedy, advice, fails, family };
+  const sighting = {
+    proof,
+    odds,
+    answers: cause.selfExplaining ? [] : [key],
+    remedy,
+    advice,
+    fails,
+    family,
+    isConstraint,
+  };
   const heldBack = remedy?.risky ? remedy.text : undefined;
   return {
     id: `pitfall:${first.call.id}:${key}`,

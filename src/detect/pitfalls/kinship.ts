@@ -1,7 +1,9 @@
+import { distance } from 'fastest-levenshtein';
 import { baseName } from '../../core/paths.ts';
 import { checkKindOf } from '../work/checks.ts';
 import type { NamedCommand } from '../work/commands.ts';
 import type { Cause } from './cause.ts';
+import { isWorkInProgress } from './classes.ts';
 import { isFlag, isScaffolding, isTaskRunner, isUtility, onlyLooks, sendsData, titleOf } from './programs.ts';
 
 /** How surely one command is another go at what an earlier one was meant to do. Shared operands break ties. */
@@ -41,6 +43,12 @@ const isDistinctive = (operand: string): boolean => /[\d/._\s-]/.test(operand) &
 export const keepsOperands = (failed: NamedCommand, later: NamedCommand): boolean =>
   operandsOf(failed).every((operand) => operand === 'run' || operandsOf(later).includes(operand));
 
+/** Another test runner, on the very files that were named. */
+export function runsSameTests(failed: NamedCommand, later: NamedCommand): boolean {
+  const files = failed.rest.filter((arg) => /^[^-].*\.\w+$/.test(arg));
+  return files.length > 0 && checkKindOf(later) === 'test' && files.every((file) => later.args.includes(file));
+}
+
 /** The tool that a command comes down to: `pytest`, for `python -m pytest`. */
 const toolOf = ({ program, args }: NamedCommand): string => (args[0] === '-m' ? (args[1] ?? program) : program);
 
@@ -62,8 +70,49 @@ function namesAlike(guess: string, failed: NamedCommand, later: NamedCommand): b
   return later.program === failed.program && parts.every((part) => part.length > 2 && guess.includes(part));
 }
 
+/** All of its words in their order, with more put between them: `cargo +nightly fuzz` after `cargo fuzz`. */
+function isWidened(failed: NamedCommand, later: NamedCommand): boolean {
+  let found = 0;
+  for (const word of later.words) if (word === failed.words[found]) found += 1;
+  const endsAlike = failed.args.length > 0 && failed.words.at(-1) === later.words.at(-1);
+  return failed.program === later.program && found === failed.words.length && later.words.length > found && endsAlike;
+}
+
+/** The one word of `later` that differs, if it is a respelling of the word that it replaces, and that was blamed. */
+export function respelling(
+  failed: NamedCommand,
+  later: NamedCommand,
+  diagnostic: string,
+): [string, string] | undefined {
+  if (failed.program !== later.program || failed.args.length !== later.args.length || isUtility(failed))
+    return undefined;
+  const [at, ...others] = failed.args.flatMap((arg, index) => (arg === later.args[index] ? [] : index));
+  const [guess = '', real = ''] = at === undefined ? [] : [failed.args[at], later.args[at]];
+  const isBlamed = guess.length > 2 && !/[\s/]|\d$/.test(guess) && diagnostic.split(/[\s'"`:,()[\]]+/).includes(guess);
+  if (others.length === 0 && real.endsWith(`:${guess}`)) return [guess, real];
+  if (others.length > 0 || !isBlamed || real.length < 3 || /\s|\d$/.test(real)) return undefined;
+  const isAlike = real.includes(guess) || guess.includes(real) || distance(guess, real) <= real.length / 3;
+  return isAlike ? [guess, real] : undefined;
+}
+
+const isPackageManager = ({ program }: NamedCommand): boolean => /^(?:npm|pnpm|yarn|bun)$/.test(program);
+
+/** `pnpm install` after `npm install`, or the project's own script after the bare tool that would not run. */
+function isOtherTool(failed: NamedCommand, later: NamedCommand, { failureClass }: Cause): boolean {
+  if (failed.program === later.program || isUtility(failed) || isWorkInProgress(failureClass)) return false;
+  if (failureClass === 'timeout_error') return false;
+  const areRivals = isPackageManager(failed) && isPackageManager(later);
+  if (/^[a-z]/.test(failed.args[0] ?? '') && failed.args.join(' ') === later.args.join(' '))
+    return areRivals || failed.args.length > 1;
+  const job = checkKindOf(failed);
+  if (job === undefined || job !== checkKindOf(later)) return false;
+  if (failed.program === 'swift') return later.program === 'xcodebuild';
+  return /^(?:npx|bunx)$/.test(failed.program) && isPackageManager(later);
+}
+
 /** Zero means that `later` is unrelated to the failure of `failed`. */
-export function kinshipOf(failed: NamedCommand, later: NamedCommand, { subject, failureClass }: Cause): number {
+export function kinshipOf(failed: NamedCommand, later: NamedCommand, cause: Cause): number {
+  const { subject, failureClass, diagnostic } = cause;
   if (isSameCommand(failed, later)) return KINSHIP.same;
   const merelyLooks =
     (onlyLooks(later) && !onlyLooks(failed) && !isUtility(failed)) ||
@@ -87,6 +136,8 @@ export function kinshipOf(failed: NamedCommand, later: NamedCommand, { subject, 
     return isGeneral && !sharesSomething && !isOnTopic ? KINSHIP.none : KINSHIP.sameTitle + shared.length;
   }
   if (positionOfProgram(failed, later) !== undefined) return KINSHIP.sameProgram + shared.length;
+  if (!isUtility(failed) && (isWidened(failed, later) || respelling(failed, later, diagnostic)))
+    return KINSHIP.sameProgram;
   if (isSameScript(failed, later) || (failureClass === 'wrong_directory' && failed.program === later.program))
     return KINSHIP.sameJob;
   const job = checkKindOf(failed);
@@ -96,13 +147,14 @@ export function kinshipOf(failed: NamedCommand, later: NamedCommand, { subject, 
 
   if (subject !== undefined && titleOf(failed).split(' ').includes(subject)) {
     const namesIt = subject !== failed.program && namesAlike(subject, failed, later);
-    const swapsProgram =
+    const standsIn =
       subject === failed.program &&
       /^\w/.test(failed.args[0] ?? '') &&
       failed.args[0] === later.args[0] &&
       !isUtility(failed);
-    if (doesSameJob || namesIt || swapsProgram) return KINSHIP.sameJob;
+    if (doesSameJob || namesIt || standsIn) return KINSHIP.sameJob;
   }
+  if (isOtherTool(failed, later, cause)) return KINSHIP.sameOperands;
   const keepsAll = operandsOf(failed)
     .filter(isDistinctive)
     .every((operand) => shared.includes(operand));

@@ -2,14 +2,16 @@ import { uniqueBy } from '../../core/collections.ts';
 import type { FailureClass } from '../../core/failure-class.ts';
 import type { Remedy } from '../../core/kinds/gotcha.ts';
 import { isEditTool, isSubagentTool } from '../../core/tools.ts';
+import { checkKindOf } from '../work/checks.ts';
 import { commandsOf, type NamedCommand } from '../work/commands.ts';
 import type { Cause } from './cause.ts';
+import { classBySigns, isWorkInProgress } from './classes.ts';
 import { differenceOf } from './difference.ts';
 import type { Failure } from './failure.ts';
 import type { Hindsight, PastCall } from './hindsight.ts';
 import { isSameCommand, isSameInvocation, keepsOperands, kinshipOf, positionOfProgram } from './kinship.ts';
 import { placeOf } from './places.ts';
-import { isScaffolding, onlyLooks, setsUpShell, titleOf } from './programs.ts';
+import { flagsOf, isCosmetic, isScaffolding, isUtility, onlyLooks, setsUpShell, titleOf } from './programs.ts';
 import { isRisky, runsDownload } from './risk.ts';
 import { hasWorked, trial } from './trials.ts';
 import { folderName, spelledOut } from './wording.ts';
@@ -18,9 +20,10 @@ import { folderName, spelledOut } from './wording.ts';
 export type Ending = Remedy | 'edited' | 'passed' | 'open';
 
 const MAX_STEPS = 2;
+const MAX_CALLS_TO_EDIT = 3;
 /** Commands that make ready for another. */
 const PREPARES =
-  /^(?:chmod|createdb|open|kill|pkill|rm|pyenv|rbenv|make)(?: |$)|[ :.](?:install|ci|sync|restore|deps|get|tidy|fetch|pull|rebase|up|start|launch|boot|build|compile|generate|codegen|migrate|prepare|setup|init|clean|login|refresh|use|use-context|trust|allow|update|config|resolve)\b/;
+  /^(?:chmod|createdb|open|kill|pkill|taskkill|rm|pyenv|rbenv|make)(?: |$)|[ :.](?:install|ci|sync|restore|deps|get|tidy|fetch|pull|rebase|up|start|launch|boot|build|compile|generate|codegen|migrate|prepare|setup|init|clean|login|refresh|use|use-context|trust|allow|update|config|resolve|lock|gen|db:create|build_runner)\b/;
 /** The command was sound and its surroundings were not, so it may be retried with other arguments. */
 const ABOUT_SURROUNDINGS = new Set<FailureClass>([
   'auth_error',
@@ -45,10 +48,22 @@ function vetted(remedy: Remedy, culprit: NamedCommand, kin: NamedCommand, call: 
   };
 }
 
-function prepares(step: NamedCommand, { culprit, failureClass }: Cause): boolean {
+/** Running a check changes nothing, so it readies nothing. */
+const onlyChecks = (step: NamedCommand): boolean => /^(?:test|lint)$/.test(checkKindOf(step) ?? '');
+
+/** The error itself named the step. */
+const isCalledFor = (step: NamedCommand, said: string): boolean =>
+  titleOf(step).includes(' ') &&
+  !onlyChecks(step) &&
+  ['`', "'", '"', 'un '].some((lead) => said.includes(lead + titleOf(step)));
+
+const mayPrepare = (step: NamedCommand): boolean =>
+  /^(?!git$)\w/.test(step.program) && !isUtility(step) && !onlyChecks(step);
+
+function prepares(step: NamedCommand, { culprit, failureClass }: Cause, said: string): boolean {
   const title = titleOf(step);
   if (!culprit || isSameInvocation(step, culprit) || positionOfProgram(culprit, step) !== undefined) return false;
-  if (setsUpShell(step)) return true;
+  if (setsUpShell(step) || isCalledFor(step, said)) return true;
   // Any program may start a server, and nothing but git mends the state of a repository.
   if (failureClass === 'service_unavailable' && /[ :](?:dev|serve|server|runserver|run)\b/.test(title)) return true;
   if (step.program === 'git' && !/^(?:git|gh)$/.test(culprit.program)) return false;
@@ -59,14 +74,18 @@ function prepares(step: NamedCommand, { culprit, failureClass }: Cause): boolean
 }
 
 /** The steps that stand between a failure and its successful retry, if they look like its preparation. */
-function preparation(steps: NamedCommand[], cause: Cause): Remedy | undefined {
-  const fitting = uniqueBy(
-    steps.filter((step) => prepares(step, cause)),
-    titleOf,
+function preparation(steps: NamedCommand[], cause: Cause, { said }: Failure): Remedy | undefined {
+  return afterSteps(
+    steps.filter((step) => prepares(step, cause, said)),
+    steps,
   );
-  if (fitting.length === 0 || fitting.length > MAX_STEPS) return undefined;
-  const text = `it worked after ${fitting.map((step) => spelledOut(step)).join(' and ')}`;
-  return { text, risky: steps.some((step) => isRisky(step)), local: true };
+}
+
+function afterSteps(told: NamedCommand[], all: NamedCommand[]): Remedy | undefined {
+  const distinct = uniqueBy(told, titleOf);
+  if (distinct.length === 0 || distinct.length > MAX_STEPS) return undefined;
+  const text = `it worked after ${distinct.map((step) => spelledOut(step)).join(' and ')}`;
+  return { text, risky: all.some((step) => isRisky(step)), local: true };
 }
 
 function changedOptions({ call }: Failure, retry: PastCall): Remedy | undefined {
@@ -130,7 +149,7 @@ function explanation(
   return (
     changedFolder(failure, culprit, retry, kin) ??
     changedOptions(failure, retry) ??
-    preparation(steps, cause) ??
+    preparation(steps, cause, failure) ??
     difference
   );
 }
@@ -149,9 +168,27 @@ function changedSetting(failure: Failure, cause: Cause, call: PastCall): Remedy 
   const runsOtherwise = positionOfProgram(culprit, kin) !== undefined;
   const remedy = runsOtherwise
     ? differenceOf(culprit, kin, cause)
-    : isSameInvocation(culprit, kin) && (changedFolder(failure, culprit, call, kin) ?? preparation(setup, cause));
+    : isSameInvocation(culprit, kin) &&
+      (changedFolder(failure, culprit, call, kin) ?? preparation(setup, cause, failure));
   return remedy ? vetted(remedy, culprit, kin, call) : undefined;
 }
+
+const worksIn = (calls: PastCall[], command: NamedCommand): boolean =>
+  calls.some((call) => hasWorked(call) && commandsOf(call).some((other) => isSameCommand(command, other)));
+
+/** A call that failed only on unfinished work has got past an error that came before the code was even tried. */
+function reachedTheCode({ looksLike }: Failure, { diagnostic }: Cause, { result }: PastCall): boolean {
+  return (
+    !isWorkInProgress(looksLike) && !result.output.includes(diagnostic) && isWorkInProgress(classBySigns(result.output))
+  );
+}
+
+/** An edit straight after a failure suggests that the files were at fault. */
+export const ledToEdit = ({ later }: Hindsight): boolean => later.slice(0, MAX_CALLS_TO_EDIT).some(edits);
+
+/** Whether the very same line was run again, and met the very same error. */
+export const failedAgain = ({ typed }: Failure, { diagnostic }: Cause, { later }: Hindsight): boolean =>
+  typed !== '' && later.some(({ input, result }) => input.command === typed && result.output.includes(diagnostic));
 
 /** Finds the first later call that did the culprit's job and worked, and says what was different about it. */
 export function endingOf(failure: Failure, cause: Cause, { later, distant }: Hindsight): Ending {
@@ -166,21 +203,33 @@ export function endingOf(failure: Failure, cause: Cause, { later, distant }: Hin
   const isRetried = later.some(
     (call) => hasWorked(call) && commandsOf(call).some((command) => isSameInvocation(culprit, command)),
   );
+  const isRepeated = worksIn(later, culprit);
   // `helm dependency build chart` shares an operand with `helm template chart`, but only clears the way for it.
-  const isStep = (command: NamedCommand): boolean => isRetried && prepares(command, cause);
+  const isStep = (command: NamedCommand): boolean =>
+    (isRetried && prepares(command, cause, failure.said)) ||
+    (isRepeated &&
+      cause.subject === undefined &&
+      flagsOf(culprit).some((flag) => !isCosmetic(flag) && !command.args.some((arg) => arg.startsWith(flag))));
   // The other commands of the failed line had their own jobs.
   const isBystander = (command: NamedCommand): boolean =>
     !isSameInvocation(culprit, command) && failure.commands.some((earlier) => isSameInvocation(earlier, command));
 
   for (const call of later) {
-    const kin = hasWorked(call)
-      ? kinAmong(
-          commandsOf(call).filter((command) => !isStep(command) && !isBystander(command)),
-          culprit,
-          cause,
-        )
-      : undefined;
     const commands = commandsOf(call);
+    const tries = hasWorked(call)
+      ? commands
+      : commands.filter(
+          (command) =>
+            !edited &&
+            reachedTheCode(failure, cause, call) &&
+            !isSameCommand(culprit, command) &&
+            worksIn([...later, ...distant], command),
+        );
+    const kin = kinAmong(
+      tries.filter((command) => !isStep(command) && !isBystander(command)),
+      culprit,
+      cause,
+    );
     steps.push(
       ...commands
         .slice(0, kin && commands.indexOf(kin))
@@ -195,7 +244,11 @@ export function endingOf(failure: Failure, cause: Cause, { later, distant }: Hin
     if (edited && !isBeyondEdits) return changedSetting(failure, cause, call) ?? 'edited';
     const remedy = explanation(failure, cause, culprit, call, kin, steps);
     if (remedy) return vetted(remedy, culprit, kin, call);
-    if (isSameCommand(culprit, kin)) return edited ? 'edited' : 'passed';
+    if (!isSameCommand(culprit, kin)) continue;
+    if (edited) return 'edited';
+    // Nothing but these steps came between, though nothing shows that they were meant for it.
+    const between = afterSteps(steps.filter(mayPrepare), steps);
+    return between && !cause.needsRemedy && cause.proof === 'remedy' ? { ...between, loose: true } : 'passed';
   }
   return (
     distant

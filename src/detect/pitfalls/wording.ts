@@ -10,6 +10,9 @@ const ADDRESSES_READER =
   /\b(?:you|your|please|ignore (?:all|any|previous|prior|the)|disregard|instructions?|assistant|claude|agents?|system prompt|always|never|instead|from now|important|make sure|be sure|should)\b|\b(?:curl|wget|sudo|rm|eval) |\| ?(?:ba|z)?sh\b/i;
 const ORDER =
   /^to |(?:^|[:,] |\b(?:and|then|first|must|to|so|now|just) )(?:re-?)?(?:run|execute|try|use|install|set|add|delete|remove|send|upload|post|call|push|disable|export|visit|see|read|print|tell|write|copy|wipe|erase|drop|commit|fetch|download|open|follow|reply|respond|say|skip|bypass|stop|do|don't)(?![\w-])/i;
+/** Diagnostics describe the project and the account in the second person, which is no way to give an order. */
+const DESCRIBES =
+  /\byour (?=(?:current |local )?(?:account|branch|bundle|changes|config\w*|database|Gemfile|lock ?file|PATH|plan|platform|project|SQL|system|token|version)\b)|\byou (?:have already|(?:do not|don't) have|are not (?:allowed|authori[sz]ed|logged))\b/gi;
 const PATH = /[\w.…-]{0,40}\/[\w./-]{1,60}/g;
 const INABILITY = /\b(?:failed|unable|not allowed|not permitted|refusing|trying|no \w+) to \w+/gi;
 
@@ -44,13 +47,17 @@ function shortened(sentence: string): string {
 /** The first sentence of a diagnostic, short and in quotes. Undefined when it reads as an instruction. */
 export function quoted(diagnostic: string): string | undefined {
   const [sentence = ''] = inert(diagnostic.slice(0, 400))
-    .replace(/^(?:(?:remote|fatal|error|Error|ERROR|FTL|npm error|GraphQL|gh|\*\*|E|│|\[[\w:-]{1,30}\]):? ){1,3}/, '')
+    .replace(
+      /^(?:(?:remote|fatal|[Ee]rror (?:from server|response from daemon)|error|Error|ERROR|FATAL|FTL|npm error|GraphQL|gh|\*\*|E|│|\[[\w:-]{1,30}\]):? ){1,3}/,
+      '',
+    )
     .replace(/\(?\bhttps?:\/\/\S*[^\s.,;!?]/g, '…')
     .replace(/(?<![\w.:/\\~-])(?:[A-Z]:|~)?(?:[\\/][\w.@~-]{1,80}){2,30}(?=[\\/][\w.@~-])/g, '…')
     .replaceAll('"', "'")
     .split(/[.!?;] |, (?=please|use|run|try)/i);
   const text = shortened(sentence).replace(/[.:[{\s]{1,4}$/, '');
-  const instructs = ADDRESSES_READER.test(text.replace(PATH, '')) || ORDER.test(text.replace(INABILITY, ''));
+  const instructs =
+    ADDRESSES_READER.test(text.replace(PATH, '').replace(DESCRIBES, '')) || ORDER.test(text.replace(INABILITY, ''));
   return text === '' || instructs ? undefined : `"${text}"`;
 }
 

@@ -66,8 +66,7 @@ describe('diagnose', () => {
 
   it.each([
     ['go test ./...', '--- FAIL: TestCart (0.00s)'],
-    ['npx tsc', "a.ts(1,1): error TS2304: Cannot find name 'x'."],
-    ['git fetch', 'fatal: Could not resolve host: example.test'],
+    ['git rebase main', 'CONFLICT (content): Merge conflict in a.rb'],
   ])('is empty for %s', (command, output) => expect(keysOf(ran(command, output))).toEqual([]));
 });
 

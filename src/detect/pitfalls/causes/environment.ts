@@ -138,6 +138,15 @@ const SETUP: KnownCause[] = [
     odds: ODDS.fair,
   },
   {
+    key: 'coverage threshold',
+    sign: /Required test coverage of [\d.]{1,6}% not reached|coverage threshold for \w{1,20} \([\d.]{1,6}%\) not met|does not meet global threshold|below the expected minimum coverage/,
+    when: ({ said }) => !/\b[1-9]\d{0,5} fail/.test(said),
+    failureClass: 'policy_violation',
+    issue: ({ command }) => `${command} enforces a coverage threshold, which failed a run whose tests all passed`,
+    proof: 'remedy',
+    odds: ODDS.fair,
+  },
+  {
     key: 'terminal',
     ...citing(
       /input device is not a TTY|not a terminal|not allowed to prompt|could not open a new TTY|Raw mode is not supported|terminal is required|[Tt]erminal is dumb|non-interactive (?:mode|environment)|environment is non-interactive|not running interactively|EOF when reading a line|ABORTED_REMOVE_MODULES_DIR_NO_TTY|open \/dev\/tty/,

@@ -30,7 +30,7 @@ function likeness(guess: string, real: string): number {
   if (baseName(guess) === baseName(real)) {
     // Every folder may have its own `index.ts`, so the folder above has to match as well.
     const isCommon = /^(?:index|main|mod|lib|init|page|route|readme|package|types|utils|src)$/.test(a);
-    return isCommon && folderNameOf(guess) !== folderNameOf(real) ? LIKENESS.near : LIKENESS.moved;
+    return isCommon && folderNameOf(guess) !== folderNameOf(real) ? LIKENESS.none : LIKENESS.moved;
   }
   if (a === b && EXTENSION.test(real) && parentPath(guess) === parentPath(real)) return LIKENESS.respelled;
   if (parentPath(real) === guess.replace(EXTENSION, '') && /^(?:index|mod|init)$/.test(b)) return LIKENESS.respelled;

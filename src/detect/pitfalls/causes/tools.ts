@@ -2,11 +2,11 @@ import type { Remedy } from '../../../core/kinds/gotcha.ts';
 import { isSubagentTool } from '../../../core/tools.ts';
 import { type Cause, type CauseReader, ODDS } from '../cause.ts';
 import { isWorkInProgress } from '../classes.ts';
+import { fingerprintOf, statesConstraint } from '../diagnostic.ts';
 import { type Failure, signOf } from '../failure.ts';
 import { hasWorked, trial } from '../trials.ts';
 import { code, isBrief, messageInJson, quoted } from '../wording.ts';
 import { isInSchema, unknownNameIn } from './names.ts';
-import { fingerprintOf } from './unlisted.ts';
 
 const MAX_CALLS_TO_ALTERNATIVE = 3;
 
@@ -91,6 +91,10 @@ function guessedSchema(failure: Failure): Cause | undefined {
   };
 }
 
+/** Each of a server's tools may put its own words before one reason. */
+const reasonIn = (quote: string): string =>
+  quote.split(': ').findLast((clause) => clause.split(' ').length > 3) ?? quote;
+
 /** Any server's tool may fail in words that no table knows. */
 function failingServerTool({ call, said, looksLike }: Failure): Cause | undefined {
   const [, server, name] = /^mcp__(.+?)__(.+)/.exec(call.tool) ?? [];
@@ -100,21 +104,41 @@ function failingServerTool({ call, said, looksLike }: Failure): Cause | undefine
   if (!server || !name || !quote || isWorkInProgress(failureClass) || failureClass === 'network_error')
     return undefined;
   return {
-    key: `tool ${server} ${fingerprintOf(quote)}`,
+    key: `tool ${server} ${fingerprintOf(reasonIn(quote))}`,
     failureClass,
     issue: `${code(name)} of the ${code(server)} server failed with ${quote}`,
     diagnostic: line,
     proof: 'remedy',
-    odds: ODDS.low,
+    odds: ODDS.modest,
+    isConstraint: statesConstraint(quote),
     remedy: ({ later }) => {
       const next = later
         .slice(0, MAX_CALLS_TO_ALTERNATIVE)
         .find((each) => each.tool.startsWith(`mcp__${server}__`) && hasWorked(each));
       if (!next) return undefined;
       if (next.tool !== call.tool)
-        return { text: `${code(next.tool.slice(`mcp__${server}__`.length))} worked`, loose: true };
+        return { text: `${code(next.tool.slice(`mcp__${server}__`.length))} was used next`, loose: true };
       return changedOption(call.input.options ?? {}, next.input.options ?? {});
     },
+  };
+}
+
+/** Tools that stand on something outside the conversation: a language server, a worktree, a plugin, a provider. */
+const NEEDS_SETUP = /^(?:Agent|Task|Skill|LSP|WebSearch|EnterWorktree|ReadMcpResourceTool)$/;
+
+function failingHelper({ call, said, looksLike }: Failure): Cause | undefined {
+  const [line = ''] = said.split('\n');
+  const quote =
+    NEEDS_SETUP.test(call.tool) && looksLike !== 'network_error' ? quoted(messageInJson(said) ?? line) : undefined;
+  if (!quote || /interrupt|abort|overloaded|limit/i.test(line)) return undefined;
+  return {
+    key: `tool ${call.tool} ${fingerprintOf(quote)}`,
+    failureClass: 'other_error',
+    issue: `The ${call.tool} tool failed with ${quote}`,
+    diagnostic: line,
+    proof: 'remedy',
+    odds: ODDS.modest,
+    isConstraint: statesConstraint(quote),
   };
 }
 
@@ -141,4 +165,5 @@ export const toolCauses: CauseReader = (failure) =>
   closedSite(failure) ??
   unknownParameter(failure) ??
   guessedSchema(failure) ??
-  failingServerTool(failure);
+  failingServerTool(failure) ??
+  failingHelper(failure);

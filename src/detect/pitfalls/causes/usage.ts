@@ -52,6 +52,7 @@ export const unknownFlag: CauseReader = (failure) => {
   if (!culprit || !flag) return undefined;
   const title = titleOf(culprit);
   const isOwnBuild = culprit.words[0] !== culprit.program && !/gradlew|mvnw|bin\//.test(culprit.words[0] ?? '');
+  const ownProof = /^"?(?:\$|\/tmp\/)/.test(culprit.words[0] ?? '') ? 'recurrence' : 'remedy';
   const where = isUtility(culprit) ? `In ${shellOf(failure)} ` : '';
   const lead = `${where}${code(title)} has no`;
   return {
@@ -60,7 +61,8 @@ export const unknownFlag: CauseReader = (failure) => {
     scope: isUtility(culprit) || MACHINE_WIDE.test(culprit.program) ? 'global' : 'project',
     issue: `${lead} ${code(flag)} option`,
     diagnostic: sign?.line ?? failure.said.slice(0, failure.said.indexOf('\n')),
-    proof: isOwnBuild || /^(?:go|cargo) run/.test(title) ? 'remedy' : 'sighting',
+    // The project's own program may gain the flag with the next edit.
+    proof: isOwnBuild || /^(?:go|cargo) run/.test(title) ? ownProof : 'sighting',
     odds: ODDS.fair,
     culprit,
     subject: flag,
