@@ -56,6 +56,18 @@ describe('a rule from a model', () => {
     ],
     ['the user pasted it', `Look at this:\n\`\`\`\n${SAID}\n\`\`\``, { knowledge: SAID, cites: [SAID] }],
     ['it leans on the conversation', 'Leave the file', { knowledge: 'Leave the file', cites: ['Leave the file'] }],
+    ...[
+      'Rename the coupon module to vouchers',
+      'Can you run the migration tests against staging',
+      'The checkout button should be green',
+      "Don't round the basket total",
+    ].map((order) => [`it is for one task: ${order}`, order, { knowledge: order, cites: [order] }]),
+    [
+      'the model made an errand lasting',
+      'Rebuild the search index',
+      { knowledge: 'Always rebuild the search index', cites: ['Rebuild the search index'] },
+    ],
+    ['another sentence limits it', `${SAID}. Only for this task.`, { knowledge: SAID, cites: [SAID] }],
     ['the model is unsure', SAID, { knowledge: SAID, cites: [SAID], confidence: 'medium' }],
     ['a second quote is invented', SAID, { knowledge: SAID, cites: [SAID, 'and I really mean it'] }],
     [

@@ -3,13 +3,16 @@ import { Check } from '../../core/check.ts';
 import { ruleKey } from '../../core/statement.ts';
 import { termsOf } from '../../core/terms.ts';
 import { oneLine } from '../../core/text.ts';
+import { wordsLike } from '../../core/wording.ts';
 import { comparable, groundedInWords } from '../../detect/grounds.ts';
+import { sentencesOf } from '../../detect/rules/sentences.ts';
 import { turnsOf } from '../../detect/rules/turns.ts';
 import { POINTER } from '../../detect/rules/vocabulary.ts';
 import { editOf } from '../../detect/work/edits.ts';
 import { worked } from '../../detect/work/outcome.ts';
 import type { Item } from '../reply.ts';
 import type { Cited } from './citations.ts';
+import { isErrand, isForTheTask } from './lasting.ts';
 import { asksForRisk, isRiskyLine, type Reading, type Setting } from './reading.ts';
 
 /** With fewer, a sentence leans on its conversation: "leave the file". */
@@ -17,13 +20,18 @@ const MIN_TERMS = 3;
 const MAX_STEPS = 10;
 const MAX_ALTERNATIVES = 5;
 
+const CHOOSES = wordsLike('use, go with, switch to, stick with, keep, instead, rather than, because, decided');
+
 const NOT_TYPED = 'it says more than, or other than, what you typed';
 const RISKY = 'it skips a check, forces, escalates or runs a download';
+const FOR_THE_TASK = 'it reads as meant for one task';
 const FROM_OUTPUT = { dropped: 'it rests only on calls and their output' };
 
 interface Said {
   text: string;
   cited: Cited;
+  /** As it was typed. `text` may have an "always" of the model's. */
+  sentence: string;
   /** The message, without what was pasted or quoted in it. */
   message: string;
 }
@@ -34,7 +42,9 @@ function asTyped(lesson: string, { session, grounds }: Setting): Said | undefine
     const turns = turnsOf(session).filter(({ step }) => step === cited.step);
     const text = groundedInWords(lesson, comparable(cited.quote), turns)?.text;
     const message = turns.flatMap(({ prose }) => prose.lines.map((line) => line.text)).join('\n');
-    return text ? { text, cited, message } : [];
+    const sentences = message.split('\n').flatMap(sentencesOf);
+    const sentence = sentences.find((each) => comparable(each).includes(comparable(cited.quote))) ?? cited.quote;
+    return text ? { text, cited, sentence, message } : [];
   });
   return said;
 }
@@ -75,12 +85,14 @@ export function readRule(item: Item<'semantic'>, setting: Setting): Reading {
 
   const said = asTyped(item.knowledge, setting);
   const text = said?.text ?? item.knowledge;
+  const passing = said && isForTheTask(said.sentence, said.message) ? FOR_THE_TASK : undefined;
   return {
     key: ruleKey(text),
     text,
     detail: { kind: 'semantic', category: item.category },
     cited: said?.cited ?? bestCitation(setting),
-    doubt: doubtAbout(said) ?? (item.confidence === 'high' ? undefined : 'the model is not sure that it lasts'),
+    doubt:
+      doubtAbout(said) ?? passing ?? (item.confidence === 'high' ? undefined : 'the model is not sure that it lasts'),
     check: item.category === 'rule' ? checkOf(item) : undefined,
     ...pattern,
   };
@@ -101,7 +113,8 @@ export function readDecision(item: Item<'decisions'>, setting: Setting): Reading
       alternatives: item.alternatives_considered.filter(mayStay).slice(0, MAX_ALTERNATIVES),
     },
     cited: said?.cited ?? bestCitation(setting),
-    doubt: doubtAbout(said),
+    doubt:
+      doubtAbout(said) ?? (said && isErrand(said.sentence) && !CHOOSES.test(said.sentence) ? FOR_THE_TASK : undefined),
   };
 }
 
