@@ -2,7 +2,8 @@ import { Check } from './check.ts';
 import { Problem } from './errors.ts';
 import { describeInvalid } from './invalid.ts';
 
-const FIELDS = ['run', 'edit', 'write', 'on', 'after', 'instead'] as const;
+const FIELDS = ['run', 'edit', 'write', 'on', 'after', 'unless', 'instead'] as const;
+const SINGLE = new Set(['unless', 'instead']);
 const EXAMPLE = 'run: git commit, git push; on: main';
 const TOKEN = /\s*(?:"((?:[^"]|"")*)"\s*|([^,;]*))([,;]|$)/y;
 
@@ -40,33 +41,11 @@ function fieldsIn(line: string): Map<string, string[]> {
 
 /** Reads a check as a person writes it: `run: git commit, git push; on: main`. Double quotes protect `,` and `;`. */
 export function parseCheck(line: string): Check {
-  const fields = [...fieldsIn(line)].map(([name, values]) => [name, name === 'instead' ? values.join(',') : values]);
+  const fields = [...fieldsIn(line)].map(([name, values]) => [
+    name,
+    SINGLE.has(name) ? values.join(',').trim() : values,
+  ]);
   const { data, error } = Check.safeParse(Object.fromEntries(fields));
   if (error) throw invalid(describeInvalid(error, FIELDS));
   return data;
-}
-
-const listed = (patterns: string[], word: string): string =>
-  patterns.map((pattern) => `\`${pattern}\``).join(` ${word} `);
-const either = (patterns: string[]): string => listed(patterns, 'or');
-
-function filesIn(globs: string[]): string {
-  const exceptions = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
-  const named = globs.filter((glob) => !glob.startsWith('!'));
-  return `${named.join() === '*' ? 'any file' : either(named)}${exceptions.length > 0 ? ` but ${either(exceptions)}` : ''}`;
-}
-
-/** What a check forbids, in words. */
-export function meaningOf({ run, edit, write, on, after }: Check): string {
-  const acts = [
-    run && `running ${either(run)}`,
-    edit && (write ? `writing ${either(write)} into ${filesIn(edit)}` : `editing ${filesIn(edit)}`),
-  ];
-  return [
-    acts.filter(Boolean).join(', or '),
-    on && `on the branch ${either(on)}`,
-    after && `unless ${listed(after, 'and')} succeeded since the last edit`,
-  ]
-    .filter(Boolean)
-    .join(' ');
 }

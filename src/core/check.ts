@@ -7,9 +7,14 @@ const Patterns = z.array(Pattern).min(1).max(24);
 /** Kinds of command that `after` can name without knowing a project's tools. */
 export const JOBS = ['@tests', '@lint', '@format', '@types', '@build'] as const;
 export type Job = (typeof JOBS)[number];
+export const isJob = (text: string): text is Job => JOBS.some((job) => job === text);
+
+/** Kinds of file that rules name. */
+export const TESTS = ['*.test.*', '*.spec.*', '*_test.*', 'test_*.py', 'test/', 'tests/', '__tests__/'];
+export const DOCUMENTS = ['*.md', '*.mdx', '*.rst', '*.txt'];
 
 const Command = Pattern.refine(
-  (pattern) => (pattern.startsWith('@') ? JOBS.some((job) => job === pattern) : /^[^-!.]|^\.+\//.test(pattern)),
+  (pattern) => (pattern.startsWith('@') ? isJob(pattern) : /^[^-!.]|^\.+\//.test(pattern)),
   `A command starts with its program, or is one of ${JOBS.join(', ')}`,
 ).refine((pattern) => !/[&;<>`"']|\$\(|\s\|\s/.test(pattern), 'Name one command, without quotes or shell operators');
 const Commands = z.array(Command).min(1).max(24);
@@ -35,11 +40,16 @@ export const Check = z
     after: Commands.optional().describe(
       `Allows the \`run\` commands once all of these have succeeded since the last edit. Commands, or ${JOBS.join(', ')}`,
     ),
+    unless: z
+      .enum(['asked', 'conventional'])
+      .optional()
+      .describe('Allows a call that the user asked for, or one whose subject follows Conventional Commits'),
     instead: Pattern.optional().describe('What the agent is told to use in its place'),
   })
   .refine(({ run, edit }) => run ?? edit, 'A check needs `run` or `edit`')
   .refine(({ write, edit }) => !write || edit, '`write` needs `edit`, which names the files')
-  .refine(({ after, run, edit }) => !after || (run && !edit), '`after` goes with `run` alone');
+  .refine(({ after, run, edit }) => !after || (run && !edit), '`after` goes with `run` alone')
+  .refine(({ unless, edit }) => unless !== 'conventional' || !edit, '`unless: conventional` goes with `run` alone');
 export type Check = z.infer<typeof Check>;
 
 /** `watch` only counts. */

@@ -1,4 +1,4 @@
-import type { Job } from '../core/check.ts';
+import { isJob, type Job } from '../core/check.ts';
 import { baseName } from '../core/paths.ts';
 import { fromSubcommand } from '../core/shell.ts';
 import { checkKindOf } from '../detect/work/checks.ts';
@@ -101,8 +101,6 @@ const JOB_NAMES: Record<Job, (command: NamedCommand) => boolean> = {
   '@types': (command) => checkKindOf(command) === 'build',
   '@build': (command) => checkKindOf(command) === 'build',
 };
-
-const isJob = (text: string): text is Job => text in JOB_NAMES;
 
 /**
  * Whether a command is one that a pattern names. `instead` is the approved way, which may launch the very program

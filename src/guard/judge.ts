@@ -7,6 +7,7 @@ import { failed } from '../detect/work/outcome.ts';
 import { type Act, actsOf } from './acts.ts';
 import { argumentsOf } from './arguments.ts';
 import { isAkin, matchesCommand } from './command-pattern.ts';
+import { isConventional } from './subject.ts';
 import { matchesGlobs, matchesWildcard } from './wildcard.ts';
 
 /** What is known around a call, live or in a replay. Whatever is not known counts in the call's favour. */
@@ -74,11 +75,18 @@ function judgeEdit({ edit = [], write }: Check, act: Act, { input }: ToolUse, sc
   return write.some((text) => timesWritten(text, input.after) > timesWritten(text, input.before)) ? 'broken' : 'kept';
 }
 
-function judgeCommand({ run = [], instead }: Check, { command, folder, isExperiment }: Act, scene: Scene): Judgement {
+function judgeCommand(
+  { run = [], unless, instead }: Check,
+  { command, folder, isExperiment }: Act,
+  scene: Scene,
+): Judgement {
   if (!command || run.length === 0) return undefined;
   // Rules about git are not about a repository that is made to try something out.
   if (isExperiment && (folder === undefined || scene.projectPath(folder) === undefined)) return undefined;
-  if (run.some((pattern) => matchesCommand(pattern, command, instead))) return 'broken';
+  if (run.some((pattern) => matchesCommand(pattern, command, instead))) {
+    const isExcused = unless === 'conventional' && isConventional(command);
+    return isExcused === undefined ? undefined : isExcused ? 'kept' : 'broken';
+  }
   const wasChance = run.some((pattern) => isAkin(pattern, command)) || (instead && matchesCommand(instead, command));
   return wasChance ? 'kept' : undefined;
 }

@@ -8,7 +8,8 @@ import { namesOf } from './command-pattern.ts';
 export const MAX_READ_CHARS = 4000;
 const MAX_CLAUSE_CHARS = 300;
 const AGAINST = wordsLike(
-  `no, not, never, stop, avoid, without, instead of, rather than, why, undo, revert, broken?, \\w{2,6}n'?t`,
+  `no, not, never, stop, avoid, without, instead of, rather than, why, undo, revert, broken?, \\w{2,6}n't
+  (?:do|does|did|is|was|ca|wo|should|must)nt`,
 );
 /** A clause that tells what happened, or asks about it, orders nothing. */
 const REPORTS = wordsLike('has, had, was, were, did, does, fail(?:s|ed|ing), ^(?:the|what|how|is|are)');
@@ -18,7 +19,7 @@ const WAIVES = wordsLike(`skip\\w{0,4}, without, no need, don'?t (?:bother|need|
 function subjectsOf({ run = [], edit = [], write, after }: Check): string[] {
   const files = edit.filter((glob) => !glob.startsWith('!')).map((glob) => baseName(glob.replace(/\/\*+$/, '')));
   return (after?.flatMap(namesOf) ?? [...run.flatMap(namesOf), ...(write ?? files)])
-    .map((name) => name.replace(/^--(?=.{5})|^[*/]+|[*(]+$/g, '').toLowerCase())
+    .map((name) => name.replace(/^--(?=.{5})|^[*/]+|[*(]+$|^test[:-]/g, '').toLowerCase())
     .filter((name) => name.length > 1);
 }
 
@@ -48,6 +49,23 @@ const isForBreaking = ({ after }: Check, clause: string): boolean =>
 /** The words in which a message asks for the very thing that a check forbids. */
 export const requestIn = (check: Check, message: string): string | undefined =>
   clausesAbout(check, message).find((clause) => isForBreaking(check, clause) && !REPORTS.test(clause));
+
+/** To ask for a later step is to ask for those that lead to it. */
+const LEADS_TO = new Map([
+  ['git commit', wordsLike('push, prs?, pull requests?, ship, release')],
+  ['git push', wordsLike('prs?, pull requests?, ship, release')],
+  ['gh pr create', wordsLike('prs?, pull requests?, ship')],
+]);
+/** An answer to the agent's own question, or a command of the user's, may well stand for the call. */
+const ASSENT = /^(?:\/\w|(?:y|yes|yep|yeah|ok(?:ay)?|sure|go ahead|do it|proceed|please do|lgtm|approved?)\b)/i;
+
+/** Whether a message may be the leave that an `unless: asked` check waits for. It errs towards yes. */
+export function givesLeave(check: Check, message: string): boolean {
+  if (clausesAbout(check, message).some((clause) => !AGAINST.test(clause))) return true;
+  const said = message.slice(0, MAX_READ_CHARS).trim();
+  const isImplied = ASSENT.test(said) || check.run?.some((pattern) => LEADS_TO.get(pattern)?.test(said));
+  return Boolean(isImplied) && objectionIn(check, said) === undefined;
+}
 
 /** The words in which a message speaks against it. */
 export const objectionIn = (check: Check, message: string): string | undefined =>

@@ -7,7 +7,7 @@ import { commandsOf } from '../detect/work/commands.ts';
 import { projectPath } from '../detect/work/edits.ts';
 import { matchesCommand } from './command-pattern.ts';
 import { afterEditsOf, judge, type Scene } from './judge.ts';
-import { objectionIn, requestIn } from './mentions.ts';
+import { givesLeave, objectionIn, requestIn } from './mentions.ts';
 
 /** A check, and the lesson whose guard may have stopped calls with it. */
 export interface Watched {
@@ -72,6 +72,8 @@ function play(session: Session): Played[] {
 }
 
 function reactionTo({ call, turn }: Played, check: Check): Pick<Chance, 'reaction' | 'quote'> {
+  // Words about a commit say nothing of the form of its subject.
+  if (check.unless === 'conventional') return {};
   const objection = objectionIn(check, turn.answer ?? '');
   if (call.result?.outcome === 'rejected' || turn.lastInterrupted === call)
     return { reaction: 'objected', quote: objection };
@@ -85,7 +87,10 @@ function breachOf(played: Played, check: Check, wasStopped: boolean): Chance {
   const reaction = reactionTo(played, check);
   const didRun = call.result?.outcome === 'ok' || call.result?.outcome === 'failed';
   let outcome: Chance['outcome'] = 'broken';
-  if (wasStopped) outcome = didRun ? 'overridden' : 'blocked';
+  // To ask and be told yes is to keep such a rule.
+  const hadLeave = check.unless === 'asked' && (wasStopped ? didRun : givesLeave(check, played.turn.prompt));
+  if (hadLeave) outcome = 'kept';
+  else if (wasStopped) outcome = didRun ? 'overridden' : 'blocked';
   else if (call.result?.outcome === 'blocked') outcome = 'blocked';
   else if (reaction.reaction === 'asked') outcome = 'overridden';
   const named = commandsOf(call).find((command) => check.run?.some((pattern) => matchesCommand(pattern, command)));

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { meaningOf } from '../../src/core/check-meaning.ts';
 import { notationOf, parseCheck } from '../../src/core/check-notation.ts';
-import { compile } from '../../src/guard/compile/index.ts';
+import { compile, compilesInPart } from '../../src/guard/compile/index.ts';
 
 const NPM = 'npm install|i|ci|add|uninstall|remove|rm|update|run|test|start !-g|--global';
 const CODE = '*, !*.md, !*.mdx, !*.rst, !*.txt';
@@ -55,6 +56,21 @@ describe('a rule compiles', () => {
     ['Before every commit, run `make fmt && make vet`', 'run: git commit; after: make fmt, make vet'],
     ['Run the tests (`make test`) before pushing', 'run: git push; after: @tests'],
     ['All tests must pass before you push', 'run: git push; after: @tests'],
+    ['Never push unless I ask', 'run: git push; unless: asked'],
+    ['Never commit or push without explicit permission', 'run: git commit, git push; unless: asked'],
+    ['Only commit when explicitly asked', 'run: git commit; unless: asked'],
+    ['Always ask before running `terraform apply`', 'run: terraform apply; unless: asked'],
+    ['Edit `schema.sql` only with my approval', 'edit: schema.sql; unless: asked'],
+    ['Use conventional commits (feat:, fix:)', 'run: git commit; unless: conventional'],
+    ['Keep changes small, and follow Conventional Commits', 'run: git commit; unless: conventional'],
+    ['Always squash-merge PRs', 'run: gh pr merge --merge|-m|--rebase|-r; instead: gh pr merge --squash'],
+    ['Open PRs as drafts', 'run: gh pr create !--draft|-d|--web; instead: gh pr create --draft'],
+    ['Never commit secrets or `.env` files', 'run: git add ... .env|*/.env'],
+    ['Never add "Made by robots" to commit messages', 'run: git commit ... *Made*by*robots*'],
+    ['Never use the word "simply" in docs', 'edit: *.md, *.mdx; write: simply'],
+    ["Don't start the dev server", 'run: npm|pnpm|yarn|bun run dev'],
+    ['Never use `--no-verify` when committing', 'run: git commit --no-verify|-n'],
+    ['Every commit must pass `make vet`', 'run: git commit; after: make vet'],
     ['Never commit without running the linter first', 'run: git commit; after: @lint'],
   ])('%s', (rule, notation) => {
     const check = compile(rule);
@@ -66,8 +82,19 @@ describe('a rule compiles', () => {
 describe('a rule stays advice when a check would mean something else', () => {
   it.each([
     'Never amend a pushed commit',
-    'Never commit unless I ask',
-    'Never push without asking',
+    'Never commit unless it builds',
+    'Never push without asking the release manager',
+    'Never push when asked',
+    "Don't ask before committing",
+    'No need to ask before pushing',
+    "Don't commit only when asked",
+    'Ask before pushing large changes',
+    'Use conventional commits for releases',
+    "Don't use conventional commits",
+    'Never rebase shared work, squash-merge, and tag',
+    'For hotfixes, keep it small, and squash-merge',
+    'Use US English (frontend, not backend)',
+    'Never use any type of cache',
     "Don't commit secrets",
     "Don't commit yet",
     'Do not commit broken code',
@@ -120,6 +147,33 @@ describe('a rule stays advice when a check would mean something else', () => {
   ])('%s', (rule) => {
     expect(compile(rule)).toBeUndefined();
   });
+});
+
+it.each([
+  ['Never force-push; keep branches short', true],
+  ['Never commit to main. Never edit files in dist/', true],
+  ['Keep changes small, and follow Conventional Commits', true],
+  ['Never use npm. Use pnpm instead.', false],
+  ['Never amend; it confuses reviewers', false],
+])('tells whether a part of "%s" goes unchecked', (rule, isPartial) => {
+  expect(compile(rule)).toBeDefined();
+  expect(compilesInPart(rule)).toBe(isPartial);
+});
+
+it.each([
+  ['run: npm install|i|add !-g|--global', 'running `npm install` (also with `i` or `add`) without `-g` or `--global`'],
+  ['run: git add ... .env|*/.env', 'running `git add .env`'],
+  ['run: git branch -d|-D', 'running `git branch -d` (also with `-D`)'],
+  ['run: git add -A !*', 'running `git add -A` without further arguments'],
+  ['run: git commit ... *WIP*|*wip*', 'running `git commit` that mentions "WIP"'],
+  ['run: * --no-cache; unless: asked', 'running any command with `--no-cache` unasked'],
+  [
+    'run: git push; after: @tests, @lint',
+    'running `git push` unless the tests and the linter succeeded since the last edit',
+  ],
+  [`edit: ${CODE}; write: TODO`, 'writing `TODO` into any file but documents'],
+])('puts %s into words', (notation, meaning) => {
+  expect(meaningOf(parseCheck(notation))).toBe(meaning);
 });
 
 it('takes any run of its own vocabulary without throwing or stalling', () => {

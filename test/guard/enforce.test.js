@@ -54,6 +54,29 @@ describe('a guard', () => {
     await vi.waitFor(async () => expect((await guard(id)).scorecard.after.blocked).toBe(2));
   });
 
+  it('never denies what a rule allows on request, and lets a requested call through', async () => {
+    const { enforce, hook, decides } = await shop();
+    await enforce('Never push unless I ask');
+    const decisions = [];
+    for (const prompt of ['Fix the header', 'Push it', 'Open a PR', 'yes', "Ok, but don't push"]) {
+      await hook('UserPromptSubmit', { prompt });
+      decisions.push(await decides('git push'));
+    }
+    expect(decisions).toEqual(['ask', undefined, undefined, undefined, 'ask']);
+  });
+
+  it('counts a requested call as keeping such a rule', async () => {
+    const { here, session, add, guard } = await shop();
+    await here.learn(session(2).says('Push it').runs('git push').says('Fix the header').runs('git push'));
+    const { before, after } = (await guard(await add('Never push unless I ask'))).scorecard;
+    expect([before, after]).toContainEqual({ chances: 2, kept: 1, broken: 1, blocked: 0, overridden: 0 });
+  });
+
+  it('says when it checks only a part of its rule', async () => {
+    const { add, guard } = await shop();
+    expect((await guard(await add('Never amend; keep branches short'))).meaning).toMatch(/rest of the rule is not/);
+  });
+
   it('asks the user once the same call has been denied twice', async () => {
     const { enforce, decides } = await shop();
     await enforce('Use pnpm, not npm');

@@ -4,6 +4,7 @@ import { parseCheck } from '../../src/core/check-notation.ts';
 import { pathWithin } from '../../src/core/paths.ts';
 import { compile } from '../../src/guard/compile/index.ts';
 import { judge } from '../../src/guard/judge.ts';
+import { objectionIn, requestIn } from '../../src/guard/mentions.ts';
 import { replay } from '../../src/guard/replay.ts';
 import { matchesGlobs, matchesWildcard } from '../../src/guard/wildcard.ts';
 import { story } from '../support/transcript.js';
@@ -288,4 +289,30 @@ describe('on any input', () => {
     expect(matchesWildcard(`${stars}*b*`, 'a'.repeat(100_000))).toBe(false);
     expect(matchesGlobs([`${'**/a/'.repeat(38)}b`], 'a/'.repeat(500))).toBe(false);
   });
+});
+
+it.each([
+  ['git commit -m "Fixed the cart"', true],
+  ['git commit -am wip', true],
+  ['git commit --message="Tidy up" -m "fix: in the body"', true],
+  ['git commit -m "$(cat <<\'EOF\'\nTidy up\n\nfix: in the body\nEOF\n)"', true],
+  ['git commit -m "$(cat <<\'EOF\'\nfeat(cart)!: drop coupons\nEOF\n)"', false],
+  ['git commit -m "fix: round totals" -m "They were off"', false],
+  ['git commit -m "Merge branch main"', false],
+  ['git commit -m "$MESSAGE"', false],
+  ["git commit -m @'\nfix: round totals\n'@", false],
+  ['git commit -F message.txt', false],
+  ['git commit --amend --no-edit', false],
+])('holds %j against Conventional Commits only by a subject that it can see', (command, isBroken) => {
+  expect(breaks('Use conventional commits', command)).toBe(isBroken);
+});
+
+it.each([
+  ['I want you to amend the current commit', true],
+  ['Fix the lint and amend', true],
+  ['dont amend', false],
+  ["You shouldn't amend", false],
+])('takes "%s" for a request or an objection by its negation alone', (message, isRequest) => {
+  const check = compile('Never amend');
+  expect([requestIn(check, message), objectionIn(check, message)].map(Boolean)).toEqual([isRequest, !isRequest]);
 });

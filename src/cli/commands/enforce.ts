@@ -76,7 +76,9 @@ export async function run(invocation: Invocation<{ mode?: string; check?: string
   // The check that was shown is the one that is enforced, even if the rule was reworded meanwhile.
   const { guard } = await api('PATCH /v1/guards/:id', { id, mode, check: backtest?.notation ?? check });
   report(invocation, { guard, backtest }, () => [
-    guard ? `#${lesson.id} now ${EFFECTS[guard.mode]}.` : `#${lesson.id} is now advice, with no check.`,
+    guard
+      ? `#${lesson.id} now ${EFFECTS[guard.mode === 'deny' && guard.check.unless === 'asked' ? 'ask' : guard.mode]}.`
+      : `#${lesson.id} is now advice, with no check.`,
     ...(next !== 'watch' && !daemon
       ? ['Guards are off while the daemon is down, as it is now: see `saidonce install`.']
       : []),

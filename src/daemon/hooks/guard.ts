@@ -1,5 +1,5 @@
 import { ENFORCED, type Guard } from '../../core/check.ts';
-import { meaningOf } from '../../core/check-notation.ts';
+import { meaningOf } from '../../core/check-meaning.ts';
 import { hashOf } from '../../core/hash.ts';
 import type { HookPayload, HookReply } from '../../core/hook.ts';
 import type { Card } from '../../core/lesson.ts';
@@ -10,7 +10,7 @@ import { tagOf } from '../../core/tag.ts';
 import { clip } from '../../core/text.ts';
 import { isEditTool, isShellTool } from '../../core/tools.ts';
 import { afterEditsOf, judge, type Scene } from '../../guard/judge.ts';
-import { MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
+import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
 import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
 import { wholeCallInput } from '../../transcript/call-input.ts';
 import type { Engine } from '../engine.ts';
@@ -67,6 +67,9 @@ function isStillStated({ store }: Engine, { id, source }: Card): boolean {
   return !source || (lesson !== undefined && isAmong(rulesIn(textOf(source) ?? ''), lesson));
 }
 
+const hasLeave = ({ check }: Guard, { prompt }: Conduct): boolean =>
+  check.unless === 'asked' && givesLeave(check, prompt);
+
 function adviceOf({ check }: Guard): string {
   if (check.after) {
     const steps = check.after.map((step) =>
@@ -74,6 +77,8 @@ function adviceOf({ check }: Guard): string {
     );
     return `Run ${steps.join(' and ')} first: that has not passed since the last edit.`;
   }
+  if (check.unless === 'asked') return 'The user decides.';
+  if (check.unless) return 'Reword the subject.';
   if (check.instead) return `Use \`${check.instead}\` instead.`;
   if (check.on) return 'Do this on another branch instead.';
   return 'Go on without it, or ask the user. Do not reach the same end another way.';
@@ -88,7 +93,7 @@ function reasonFor(broken: Enforced[], remark: string): string {
 }
 
 function decide(broken: Enforced[], call: ToolUse, conduct: Conduct): { decision: 'ask' | 'deny'; remark: string } {
-  const denying = broken.filter(({ guard }) => guard.mode === 'deny');
+  const denying = broken.filter(({ guard }) => guard.mode === 'deny' && guard.check.unless !== 'asked');
   if (denying.length === 0) return { decision: 'ask', remark: '' };
   if (denying.every(({ id, guard }) => makesException(guard.check, conduct.prompt, conduct.earlierStoppers.has(id))))
     return { decision: 'ask', remark: 'The last message seems to make an exception, so the user decides.' };
@@ -109,7 +114,10 @@ export function guardCall(engine: Engine, audience: Audience, context: Context, 
   const conduct = engine.conducts.of(context.session);
   const [call, scene] = [useOf(payload, guards), sceneOf(engine, audience, conduct)];
   const broken = guards.filter(
-    (card) => judge(card.guard.check, call, scene) === 'broken' && isStillStated(engine, card),
+    (card) =>
+      judge(card.guard.check, call, scene) === 'broken' &&
+      !hasLeave(card.guard, conduct) &&
+      isStillStated(engine, card),
   );
   const verdict = broken.length > 0 ? decide(broken, call, conduct) : undefined;
   // No hook follows an edit tool, so an edit counts as made once it is not denied.

@@ -1,12 +1,14 @@
 import type { Backtest, Breach, GuardReport, Stated } from '../../core/api/guards.ts';
 import type { Check } from '../../core/check.ts';
-import { meaningOf, notationOf } from '../../core/check-notation.ts';
+import { meaningOf } from '../../core/check-meaning.ts';
+import { notationOf } from '../../core/check-notation.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { type Session, stepsOf } from '../../core/session.ts';
 import { clip, compareText, oneLine } from '../../core/text.ts';
 import { projectPath } from '../../detect/work/edits.ts';
+import { compile, compilesInPart } from '../../guard/compile/index.ts';
 import { type Chance, replay } from '../../guard/replay.ts';
 import { scorecardOf, suggestionFor } from '../../guard/scorecard.ts';
 import { unguardedIn } from '../../guard/unguarded.ts';
@@ -28,6 +30,11 @@ export const statedOf = ({ id, text, origin, status, project, source }: Lesson):
 });
 
 const idsOf = ({ id, aliases }: Lesson): number[] => [id, ...aliases];
+
+function meaningFor({ text }: Lesson, check: Check): string {
+  const isPartial = compilesInPart(text) && JSON.stringify(check) === JSON.stringify(compile(text));
+  return `${meaningOf(check)}${isPartial ? ' (the rest of the rule is not checked)' : ''}`;
+}
 
 /** The project whose history a lesson is held against. */
 const reachOf = (store: Store, { id, scope }: Lesson): string =>
@@ -51,7 +58,7 @@ export function guardReports(store: Store, ids: number[]): { guards: GuardReport
         check,
         author,
         notation: notationOf(check),
-        meaning: meaningOf(check),
+        meaning: meaningFor(lesson, check),
         scorecard: scorecardOf(scores, since, known.flatMap((id) => stops.get(id) ?? []).length),
         suggestion: suggestionFor(mode, scores, lesson.source !== undefined),
       };
@@ -90,7 +97,7 @@ export function backtest(store: Store, { lesson, check }: { lesson: Lesson; chec
   }
   return {
     notation: notationOf(check),
-    meaning: meaningOf(check),
+    meaning: meaningFor(lesson, check),
     sessions,
     chances,
     stopped: calls.length,

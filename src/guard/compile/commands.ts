@@ -13,6 +13,9 @@ const SUBCOMMANDS = new Set(
   uninstall up update upgrade vet .`.split(/\s+/),
 );
 
+/** Finds wherever a text may name a command without quoting it. */
+export const BARE_COMMAND = `\\b(?:(?:${PROGRAMS.join('|')})\\b|(?:${WORDLIKE_PROGRAMS.join('|')}) (?:-|\\.|${[...SUBCOMMANDS].filter((word) => word !== '.').join('|')}))`;
+
 const CHANGES_PACKAGES = 'install|i|ci|add|uninstall|remove|rm|update';
 export const installsWith = (manager: string): string => `${manager} ${CHANGES_PACKAGES} !-g|--global`;
 export const FORCE_PUSH = 'git push --force|-f|+*';

@@ -10,6 +10,10 @@ const EDIT =
   '(?:edit|modify|change|touch|alter|update|overwrite|hand-edit|write (?:to|into))(?:ing)?|modifying|changing';
 const BY_HAND = '(?: (?:directly|manually|by hand))?';
 const USE = 'use|using|add|adding|write|leave|call|introduce|put';
+const IN_COMMITS = '(?: (?:to|in) (?:git )?commit(?:s| messages?))';
+const SECRETS = /^(?:secrets|credentials|api keys|tokens|passwords)$/i;
+/** Each with enough around it that it cannot be prose. */
+const ANY_TYPE = [': any;', ': any,', ': any)', ': any =', 'as any;', 'as any)', '<any>', 'any[]'];
 const TASK_RUNNERS = 'npm|pnpm|yarn|bun|mise|make|just|task';
 
 function branchIn(phrase: string): string[] | undefined {
@@ -30,12 +34,13 @@ export function onBranches(run: string[] | undefined, phrase: string): Check | u
 }
 
 export function neverStaged(phrase: string): Check | undefined {
-  const run = eachOf(phrase, globIn)?.map((glob) => {
+  // No call shows a secret, but the files that are listed beside them can still be checked.
+  const run = eachOf(phrase, (item) => (SECRETS.test(item) ? [] : globIn(item)))?.map((glob) => {
     const path = glob.replace(/\/\**$/, '');
     const spellings = path === glob ? [path, `*/${path}`] : [path, `./${path}`, `${path}/*`];
     return `git add ... ${spellings.join('|')}`;
   });
-  return run && { run };
+  return run?.length ? { run } : undefined;
 }
 
 export function neverEdited(phrase: string): Check | undefined {
@@ -69,6 +74,8 @@ const GIT_DEEDS: Form<string[]>[] = [
   ),
   form('(?:git )?commit(?:s|ting)?(?: (?:changes|code|anything))?', () => ['git commit']),
   form('(?:git )?push(?:es|ing)?(?: (?:changes|code|commits|anything))?(?: to (?:the )?remote)?', () => ['git push']),
+  form('(?:creat|open)(?:e|ing)? (?:a )?(?:PRs?|pull requests?)', () => ['gh pr create']),
+  form('delet(?:e|ing) (?:a |any )?branch(?:es)?', () => ['git branch -d|-D|--delete', 'git push --delete|-d']),
   form('merg(?:e|ing) (?:a |the )?(?:PRs?|pull requests?)', () => ['gh pr merge']),
 ];
 
@@ -107,10 +114,29 @@ const DEEDS: Form[] = [
   ),
   form(`(?:(?:directly|manually) )?(?:${EDIT})(?: or (?:${EDIT}|create|delete))? (.+?)${BY_HAND}`, neverEdited),
   form('run(?:ning)? (?:the )?(.+) test(?:s| suites?)', suitesIn),
+  form('(?:start|run)(?:n?ing)? (?:the |a )?dev(?:elopment)? servers?', () => ({ run: ['npm|pnpm|yarn|bun run dev'] })),
+  form('install(?:ing)? (?:packages|anything) globally', () => ({
+    run: ['npm|pnpm|bun install|i|add -g|--global', 'yarn global add'],
+  })),
+  form('(?:use|pass) (.+) when committing', (flag) =>
+    commandIn(flag) === '--no-verify' ? { run: meaningsOf('git commit --no-verify') } : undefined,
+  ),
+  form(`(?:add|include|put|write) (\\S+)${IN_COMMITS}`, (phrase) => {
+    const text = /^"([\w ]+ [\w ]+)"$/.exec(phrase)?.[1];
+    // A footer's words may be parted by the brackets of a link.
+    return text ? { run: [`git commit ... *${text.replaceAll(' ', '*')}*`] } : undefined;
+  }),
+  form('(?:use |using )?(?:the )?(\\S+) types?(?: in typescript)?', (name) =>
+    unquoted(name) === 'any' ? { edit: ['*.ts', '*.tsx'], write: ANY_TYPE } : undefined,
+  ),
+  form('(?:use|write) the (?:word|term|phrase)s? (.+?)(?: in (.+))?', (words, place) => {
+    const [write, edit] = [eachOf(words, unquoted), place ? eachOf(place, placeIn) : ['*.md', '*.mdx']];
+    return write && edit && { edit, write };
+  }),
   form('(?:run|running|execute|invoke) (.+?)(?: yourself)?', (commands) => neverRun(commands, true)),
   form('(?:use|using|pass|call) (.+)', (commands) => neverRun(commands)),
   form(
-    '(?:(?:add|include|put|use) )?(?:an? |the |any )?(\\S*)(?: (?:lines?|trailers?|footers?))?(?: (?:to|in) (?:git )?commit(?:s| messages?))?',
+    `(?:(?:add|include|put|use) )?(?:an? |the |any )?(\\S*)(?: (?:lines?|trailers?|footers?))?${IN_COMMITS}?`,
     (trailer) =>
       /^\W?co-authored-by\W{0,2}$/i.test(trailer)
         ? { run: ['git commit ... *Co-Authored-By:*|*Co-authored-by:*'] }

@@ -1,10 +1,9 @@
 /** Reads the files and the pieces of code that a rule names. */
+import { DOCUMENTS, TESTS } from '../../core/check.ts';
 import { unquoted } from './commands.ts';
 
 const EXTENSION =
   /\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|lock|mdx?|txt|py|go|rs|rb|java|kt|cs|exs?|php|swift|sh|sql|s?css|html|xml|ini|cfg|env|mod|sum|proto|pem|key|snap|csv|db|local)$/;
-const TESTS = ['*.test.*', '*.spec.*', '*_test.*', 'test_*.py', 'test/', 'tests/', '__tests__/'];
-const DOCUMENTS = ['*.md', '*.mdx', '*.rst', '*.txt'];
 const except = (globs: string[]): string[] => globs.map((glob) => `!${glob}`);
 
 /** Documents may quote the code that a rule forbids. */
@@ -65,7 +64,7 @@ export function textIn(phrase: string): string | undefined {
   if (EXTENSION.test(text) && !text.startsWith('process.')) return undefined;
   const isCode = /^(?:[A-Za-z_]\w+(?:\.[A-Za-z_]\w+)+\(?|\.?[\w.]{3,}!?\(|@ts-\w+|!important|\w+!)$/.test(text);
   const isKnown =
-    /^(?:as any|TODO|FIXME|debugger|eslint-disable|# ?type: ignore|# ?noqa|dangerouslySetInnerHTML|innerHTML)$/.test(
+    /^(?:as any|TODO|FIXME|debugger|(?:\/\/ ?)?(?:eslint-disable|@ts-\w+)|# ?type: ignore|# ?noqa|dangerouslySetInnerHTML|innerHTML)$/.test(
       text,
     );
   // Without backticks, "socket.io" and "ASP.NET" are products, and "config.prod" may be a file.

@@ -1,21 +1,35 @@
 import { Check } from '../../core/check.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { isOneOff } from '../../core/statement.ts';
-import { anyOf, EVERYWHERE, HENCEFORTH, IN_THIS_PROJECT, plainWording, wordsLike } from '../../core/wording.ts';
+import { EVERYWHERE, HENCEFORTH, IN_THIS_PROJECT, openingWith, plainWording, wordsLike } from '../../core/wording.ts';
 import { masked } from '../../detect/rules/sentences.ts';
+import { VERB } from '../../detect/rules/vocabulary.ts';
 import { CHOICES } from './choices.ts';
-import { commandIn } from './commands.ts';
+import { BARE_COMMAND, commandIn } from './commands.ts';
+import { CONSENTS } from './consent.ts';
+import { CUSTOMS } from './customs.ts';
 import { deedIn, neverEdited, neverStaged, neverWritten } from './deeds.ts';
-import { type Form, form, joined, readAs, splitAt } from './phrases.ts';
+import { type Form, form, joined, limitsOf, NEVER, readAs, splitAt } from './phrases.ts';
 import { STEPS } from './steps.ts';
 
-const NEVER = anyOf(`never(?:,? ever)?, do not(?: ever)?, don'?t(?: ever)?, avoid, stop(?= \\w+ing\\b), no(?: more)?
-  (?:must|should|shall|may) (?:not|never), (?:must|should)n't`);
+interface Reading {
+  check: Check;
+  isPartial: boolean;
+}
+
+/** Every rule that compiles names something quoted, a path, a flag, a command or one of a few subjects. */
+const CHECKABLE = new RegExp(
+  `[\`"*/_@#]|\\B'|\\.\\w|--|\\w[!(]|[a-z]file\\b|${BARE_COMMAND}|\\b(?:commit|push|amend|rebas|stash|reset|hook|merg|branch|main|master|trunk|develop|default|PRs?\\b|pull req|e2e|integration|ci\\b|smoke|acceptance|dev server|globally|em[- ]?dash|co-auth|folder|dir|dist|vendor|todo|fixme|debugger|as any|eslint|\\w*innerhtml|US\\b|american|force|precommit)`,
+  'i',
+);
+
 const MUST_NOT = '(?:must|should|may) (?:not|never)';
 const GENERATED = '(?:is|are) (?:auto-?)?generated';
 
 const FORMS: Form[] = [
   ...STEPS,
+  ...CONSENTS,
+  ...CUSTOMS,
   form(`${NEVER} (.+?),? (?:and |always )?use (.+?)(?: instead)?`, (deed, wanted) => {
     const check = deedIn(deed);
     return check && { ...check, instead: commandIn(wanted, true) };
@@ -59,7 +73,12 @@ const EXCEPTION =
 const SCOPE = /^(?:for|in|on|inside|within|under|outside|after|before|at) /i;
 
 /** Brackets that give a reason, an alternative or a spelling. Any others, such as "(mobile app)", may give a scope. */
-const EXPLAINS = /^(?:(?:it|they|this|that|these|we|because|see|use|run|e\.g|i\.e|generated|auto-generated)\b|`|--)/i;
+const EXPLAINS =
+  /^(?:(?:it|they|this|that|these|we|because|see|use|run|e\.g|i\.e|generated|auto-generated)\b|`|--|feat\b|(\w{4})\w*, not \1)/i;
+
+const ORDER = openingWith(`${NEVER}, ${VERB}, submit`);
+/** In a list, these may carry over to the duties that follow. */
+const LIMIT = wordsLike(`${NEVER}, not, or, for, in, on, before, after`);
 
 function tidy(clause: string): string {
   return clause
@@ -69,7 +88,7 @@ function tidy(clause: string): string {
     .replace(/(?<![ .])[.!]+$|[,:]$/, '');
 }
 
-function readClauses(text: string): Check | undefined {
+function readClauses(text: string): Reading | undefined {
   const clauses = splitAt(BREAK, text).map((clause) => tidy(splitAt(REASON, clause)[0] ?? ''));
   const checks = clauses.map((clause) => readAs(FORMS, clause));
   const others = clauses.filter((_, index) => !checks[index]).map(masked);
@@ -88,28 +107,51 @@ function readClauses(text: string): Check | undefined {
   const [instead] = clauses.flatMap(
     (clause) => commandIn(/^(?:use|run) (.+?)(?: instead)?$/i.exec(clause)?.[1] ?? '', true) ?? [],
   );
-  return check && { ...check, instead: check.instead ?? instead };
+  if (!check) return undefined;
+  const isLeftOut = (clause: string, index: number): boolean =>
+    checks[index]
+      ? limitsOf(checks[index]) !== limitsOf(check)
+      : ORDER.test(clause) && !(instead && clause.includes(instead));
+  return { check: { ...check, instead: check.instead ?? instead }, isPartial: clauses.some(isLeftOut) };
 }
 
-function compileAnew(rule: string): Check | undefined {
-  if (rule.length > MAX_LESSON_CHARS || rule.endsWith('?')) return undefined;
+/** A list of duties, each of which holds whatever the others say: "keep PRs small, and always squash-merge". */
+function readDuties(text: string): Reading | undefined {
+  const duties = splitAt(/, (?:and )?/g, tidy(text)).map(tidy);
+  const checks = duties.map((duty) => readAs(CUSTOMS, duty));
+  const isDuty = (duty: string): boolean => ORDER.test(duty) && !EXCEPTION.test(duty) && !LIMIT.test(duty);
+  const isList = /, and /.test(text) && duties.every((duty, index) => checks[index] ?? isDuty(masked(duty)));
+  const check = isList ? joined(checks.filter((each) => each !== undefined)) : undefined;
+  return check && { check, isPartial: !checks.every((each) => each && limitsOf(each) === limitsOf(check)) };
+}
+
+function readAnew(rule: string): Reading | undefined {
   const text = plainWording(rule)
     .replace(OPENING, '')
     .replace(/ \(((?:not|never|instead of) [^()]+)\)/gi, ', $1');
-  const check = readAs(FORMS, tidy(text)) ?? readClauses(text);
-  return check && !isOneOff(rule) ? Check.safeParse(JSON.parse(JSON.stringify(check))).data : undefined;
+  const whole = readAs(FORMS, tidy(text));
+  const reading = whole ? { check: whole, isPartial: false } : (readClauses(text) ?? readDuties(text));
+  if (!reading || isOneOff(rule)) return undefined;
+  const check = Check.safeParse(JSON.parse(JSON.stringify(reading.check))).data;
+  return check && { ...reading, check };
 }
 
 const MAX_CACHED = 20_000;
 /** Every fold asks about every rule again. */
-const compiled = new Map<string, Check | undefined>();
+const readings = new Map<string, Reading | undefined>();
+
+function readingOf(rule: string): Reading | undefined {
+  if (rule.length > MAX_LESSON_CHARS || rule.endsWith('?') || !CHECKABLE.test(rule)) return undefined;
+  if (readings.size >= MAX_CACHED) readings.clear();
+  if (!readings.has(rule)) readings.set(rule, readAnew(rule));
+  return readings.get(rule);
+}
 
 /**
  * The check that a rule's words amount to, or undefined for advice. A clause compiles only when every word of it is
  * understood: a check may catch less than its rule forbids, but never something else.
  */
-export function compile(rule: string): Check | undefined {
-  if (compiled.size >= MAX_CACHED) compiled.clear();
-  if (!compiled.has(rule)) compiled.set(rule, compileAnew(rule));
-  return compiled.get(rule);
-}
+export const compile = (rule: string): Check | undefined => readingOf(rule)?.check;
+
+/** Whether a rule gives orders that its compiled check leaves out. */
+export const compilesInPart = (rule: string): boolean => readingOf(rule)?.isPartial ?? false;

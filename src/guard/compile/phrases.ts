@@ -1,6 +1,11 @@
 import type { Check } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
+import { anyOf } from '../../core/wording.ts';
 import { masked } from '../../detect/rules/sentences.ts';
+
+export const NEVER =
+  anyOf(`never(?:,? ever)?, do not(?: ever)?, don'?t(?: ever)?, avoid, stop(?= \\w+ing\\b), no(?: more)?
+  (?:must|should|shall|may) (?:not|never), (?:must|should)n't`);
 
 /** A kind of phrase, and what it means. It is tried only on a phrase that it matches from end to end. */
 export type Form<Meaning = Check> = [RegExp, (...parts: string[]) => Meaning | undefined];
@@ -38,7 +43,8 @@ export function eachOf<Item>(phrase: string, read: (item: string) => Item | Item
   return items.length > 0 && items.every((item) => item !== undefined) ? (items.flat() as Item[]) : undefined;
 }
 
-const limitsOf = ({ on, after, write, edit }: Check): string => JSON.stringify([on, after, write && edit]);
+export const limitsOf = ({ on, after, unless, write, edit }: Check): string =>
+  JSON.stringify([on, after, unless, write && edit]);
 
 /** One check for several. Those with other limits than the first cannot be said in the same check, and are left out. */
 export function joined(checks: Check[]): Check | undefined {

@@ -56,5 +56,6 @@ export const STEPS: Form[] = [
   form(`(?:never|do not|don't) (.+?) (?:without|before) (?:first )?running (.+?)(?: first)?`, (gates, steps) =>
     orderOf(steps, gates),
   ),
+  form('(?:all|every) (commit|push|PR|pull request)(?:e?s)? must pass (.+)', (gate, steps) => orderOf(steps, gate)),
   form(`(?:never|do not|don't) (.+?) (?:unless|until) (.+?) ${PASS}`, (gates, steps) => orderOf(steps, gates)),
 ];
