@@ -31,9 +31,14 @@ export function rarestOf(terms: string[], lessonsWith: (term: string) => number)
     .map(({ term }) => term);
 }
 
+/** The folders that a whole project lies in are in half of its prompts, so of a path only the end can show a match. */
+const withoutFolders = (text: string): string =>
+  text.replace(/`([^`\s]+)`/g, (_, code: string) => code.split('/').filter(Boolean).at(-1) ?? '');
+
 function isAbout(prompt: ReadonlySet<string>, { text, cues, kind }: Card): boolean {
   const terms = new Set(termsOf(text));
-  const shared = [...terms].filter((term) => prompt.has(term)).length;
+  const telling = kind === 'gotcha' ? new Set(termsOf(withoutFolders(text))) : terms;
+  const shared = [...telling].filter((term) => prompt.has(term)).length;
   if (shared >= Math.min(MIN_SHARED_TERMS, terms.size) && shared / terms.size >= MIN_SHARE[kind]) return true;
   return cues.map(termsOf).some((cue) => cue.length > 0 && cue.every((term) => prompt.has(term)));
 }

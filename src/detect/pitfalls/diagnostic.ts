@@ -7,7 +7,7 @@ const MAX_LINES_TO_CAUSE = 8;
 
 /** Lines that say only that something went wrong, and lines that are no diagnostic at all. */
 const UNINFORMATIVE =
-  /^(?:FAIL\b|--- FAIL|hint|warn(?:ing)?|npm warn|\[(?:INFO|WARN\w*)\]|note|at |from \S+:\d|raise |File "|Traceback|Require stack|throw |[$>#+|^-] |\[…\]|\d+ +\|)|exit(?:ed with)? (?:code|status)|ELIFECYCLE|task failed|^make.{0,4}: \*\*\*|^FAILURE: Build failed|BUILD FAIL|A complete log|^Shell cwd was reset|^npm (?:error|ERR!) (?:code|path|errno|syscall|command|Lifecycle)|failed to push some refs|^Error:?$|^(?:Found )?\d+ (?:errors?|warnings?)\b|^[=_-]{3}|^gh: Validation Failed \(HTTP \d+\)$|^\S*$/i;
+  /^(?:FAIL\b|--- FAIL|hint|warn(?:ing)?|npm warn|\[(?:INFO|WARN\w*)\]|note|at |from \S+:\d|raise |File "|Traceback|Require stack|throw |[$>#+|^-] |\[…\]|\d+ +\|)|exit(?:ed with)? (?:code|status)|ELIFECYCLE|task failed|^make.{0,4}: \*\*\*|^FAILURE: Build failed|BUILD FAIL|A complete log|^Shell cwd was |^npm (?:error|ERR!) (?:code|path|errno|syscall|command|Lifecycle)|failed to push some refs|^Error:?$|^(?:Found )?\d+ (?:errors?|warnings?)\b|^[=_-]{3}|^gh: Validation Failed \(HTTP \d+\)$|^\S*$/i;
 /** The diagnostic is on the next line. */
 const HEADING = /^(?:\* What went wrong|error during \w+|(?:\S*\/)?(?:rake|rails) aborted!):?$/;
 const ERROR_LINE =

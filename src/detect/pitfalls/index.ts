@@ -50,8 +50,11 @@ function cuesFor(culprit?: NamedCommand): string[] | undefined {
   if (!culprit) return undefined;
   const task =
     checkKindOf(culprit) ??
-    /\b(?:commit|push|merge|rebase|release|publish|deploy|migrate|install|review)\b/.exec(titleOf(culprit))?.[0];
-  return task ? [task] : undefined;
+    /(?<!pre-)\b(?:commit|push|merge|rebase|release|publish|deploy|migrate|install|review)\b/.exec(
+      titleOf(culprit),
+    )?.[0];
+  // People speak of building features far more often than of running a build.
+  return task && task !== 'build' ? [task] : undefined;
 }
 
 function findingOf(session: Session, stumbles: [Stumble, ...Stumble[]], worked: Set<string>): Finding<ObservedGotcha> {

@@ -103,7 +103,11 @@ export const guessedPath: CauseReader = (failure) => {
     // Every task wants the same few folders and top-level files, and each its own deep ones.
     odds: !isAbsolutePath(path) && (!isFile || !path.includes('/')) ? ODDS.fair : ODDS.low,
     file: isAbsolutePath(path) ? undefined : path,
-    cues: stemOf(path).length > MAX_COMMON_STEM ? [baseName(path).replace(EXTENSION, '')] : undefined,
+    // A deep file is named after what the whole project is about.
+    cues:
+      !path.includes('/') && stemOf(path).length > MAX_COMMON_STEM
+        ? [baseName(path).replace(EXTENSION, '')]
+        : undefined,
     fails: trial.path(path),
     family: familyOf(path, isFile),
     // A path that the session also used was made or removed along the way.
