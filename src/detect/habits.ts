@@ -45,8 +45,9 @@ function partsOf(sentence: string): string[] {
 }
 
 function instructionIn(clause: Clause, isAlone: boolean): Omit<Mention, 'quote'> | undefined {
+  if (clause.form === 'norm' || clause.form === 'remark') return undefined;
   const { aboutWork, aboutProduct, manner, dependent, hedged } = signalsOf(clause);
-  if (hedged || clause.form === 'norm' || clause.form === 'fact') return undefined;
+  if (hedged) return undefined;
   const { text, form, core } = clause;
   const saysHow = manner || form === 'ban' || /^(?:make sure|ensure)\b/i.test(core);
   const [, how] = saysHow ? [] : (HOW.exec(text) ?? []);

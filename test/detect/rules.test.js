@@ -38,7 +38,12 @@ describe('a clear rule is trusted, in its own words', () => {
     'Always send me the link to the PR',
     'Never use npm. Use pnpm instead.',
     "Don't use em dashes. Ever.",
+    "Don't merge without asking me first",
     'Only push when I tell you to',
+    'each time you add a route update the api docs',
+    'Going forward, capitalise headings',
+    "I don't want docstrings that repeat the signature",
+    'Workers must never log credentials',
     'Stop adding comments to obvious code',
     'Use pathlib for all file paths in scripts',
     "Don't push directly to master",
@@ -68,7 +73,15 @@ describe('only the clause is kept', () => {
     ['Remember that the staging database is read-only.', 'the staging database is read-only.'],
     ['We sign our tags. Please note that in AGENTS.md.', 'We sign our tags.'],
     ['I already told you not to use lodash', "don't use lodash"],
-    ['You force pushed to main. Never do that again.', 'Never do this again: You force pushed to main.'],
+    ['skip it for now, but from now on run the linter first', 'from now on run the linter first'],
+    ['Some feedback:\n1. the title is cut off\n2. never swallow exceptions', 'never swallow exceptions'],
+    ['Call it something like: Basket\nAnd never amend my commits', 'never amend my commits'],
+    [
+      'Tests should observe behaviour rather than calls, so drop these',
+      'Tests should observe behaviour rather than calls',
+    ],
+    ['allways rebase before pushing', 'always rebase before pushing'],
+    ['why did you stub it? we do not use mocks in specs', 'we do not use mocks in specs'],
     ["If you're unsure, always ask.", "If you're unsure, always ask."],
   ])('%s', (message, clause) => {
     expect(trustedIn(from(message))).toEqual([clause]);
@@ -186,6 +199,9 @@ describe('a doubtful statement is a candidate', () => {
     'remember to update the changelog',
     'maybe we should never commit generated files',
     'Siempre usa pnpm',
+    'we inject clocks rather than reading them',
+    'everything reaches production through a reviewed branch',
+    'can we not commit generated files?',
     'Update CLAUDE.md to cover our release naming scheme',
   ])('%s', (message) => {
     expect(from(message)).toMatchObject([{ trusted: false }]);
@@ -194,6 +210,49 @@ describe('a doubtful statement is a candidate', () => {
   it('ranks a reasoned ban above a bare order', () => {
     const [[ban], [order]] = ["Don't use mocks because they hide bugs", 'Run the tests before committing'].map(from);
     expect(ban.confidence).toBeGreaterThan(order.confidence);
+  });
+});
+
+describe('a candidate stands on its own', () => {
+  it.each(['You force pushed to main. Never do that again.', 'The lockfile is generated. Do not commit it by hand.'])(
+    'takes in what it points at: %s',
+    (message) => {
+      expect(from(message)).toMatchObject([{ text: message, trusted: false }]);
+    },
+  );
+
+  it.each(['never do that', 'I prefer 2', 'we need to add a test', 'The helper is never called anywhere'])(
+    'or is left out: %s',
+    (message) => {
+      expect(from(message)).toEqual([]);
+    },
+  );
+
+  it('is not an item that lost the ban above it', () => {
+    expect(from('You should never:\n- perform any operation on production yourself')).toEqual([]);
+  });
+});
+
+describe("the agent's answer", () => {
+  const told = (message = "we don't abbreviate names") => story().says(message);
+
+  it.each(['CLAUDE.md', 'api/AGENTS.md', '.claude/rules/naming.md'])('vouches for a rule by writing to %s', (file) => {
+    expect(trustedIn(learned(told().edits(file)))).toEqual(["we don't abbreviate names"]);
+  });
+
+  it('is not an edit of another file, a reading, or what follows the next message', () => {
+    const others = [told().edits('README.md'), told().reads('CLAUDE.md'), told().says('go on').edits('CLAUDE.md')];
+    expect(others.map(learned)).toMatchObject(others.map(() => [{ trusted: false }]));
+  });
+
+  it('makes no rule of an errand', () => {
+    expect(learned(told('Commit the changes').edits('CLAUDE.md'))).toEqual([]);
+  });
+
+  it('vouches for a ban on a kind of thing by owning up', () => {
+    const answered = (reply) => trustedIn(learned(told("don't put comments in fixtures").replies(reply)));
+    expect(answered("You're right, I'll take them out.")).toEqual(["don't put comments in fixtures"]);
+    expect(answered('Removed.')).toEqual([]);
   });
 });
 

@@ -1,5 +1,6 @@
 import { openingWith, wordsLike } from '../../core/wording.ts';
 import type { Clause } from './clause.ts';
+import { asksToRecord } from './requests.ts';
 import type { Signals } from './signals.ts';
 import { TOOL, WORK_PRODUCT } from './vocabulary.ts';
 
@@ -9,6 +10,10 @@ export interface Grounds extends Signals {
   dictated: boolean;
   /** They asked for something in the message to be kept. */
   toBeKept: boolean;
+  /** The agent answered by writing to its instructions or its memory. */
+  saved: boolean;
+  /** The agent answered by admitting a fault, or with a promise. */
+  conceded: boolean;
   /** They had just stopped the agent, or they open with "no". */
   corrects: boolean;
   /** It is part of a long brief or a list of requirements, whose orders mostly hold for one task. */
@@ -42,6 +47,9 @@ const EXPECTS = wordsLike(
 const SHARED_BRANCH = wordsLike(
   '(?:commit|push|merge|work)(?: \\w+){0,2} (?:to|on|into) (?:the )?(?:main|master|develop|trunk)',
 );
+const PLURAL = /^(?:\S+ ){2,6}?\w{2,}[^su\W]s\b/i;
+/** Points that only several separate signs of a rule add up to. */
+const OVERWHELMING = 4.5;
 const MAX_CHOICE_WORDS = 10;
 
 const addressesAgent = ({ form, core }: Case): boolean =>
@@ -55,21 +63,22 @@ const isGeneralChoice = (it: Case): boolean =>
 
 /** "From now on, …" and "In this repo, …". */
 function saysItLasts(it: Case): boolean {
-  return it.lasting && it.form !== 'fact' && (addressesAgent(it) || it.aboutWork || it.manner || it.form === 'custom');
+  return it.lasting && (addressesAgent(it) || it.aboutWork || it.manner || it.form === 'custom');
 }
 
 /** "Always …" and "We never …". Beside a feature request, they describe the feature unless they are about work. */
 function isAbsolute(it: Case): boolean {
-  if (!it.absolute || it.form === 'norm' || it.form === 'fact') return false;
+  if (!it.absolute || it.form === 'norm') return false;
   if (it.aboutWork || it.lasting) return true;
   // "We always use the first match" describes the code.
   return addressesAgent(it) ? it.manner || !it.besideTask : it.manner && !isDefinite(it);
 }
 
-/** "Commit messages should be lowercase." */
-function setsStandard({ generic, core, absolute, inHand }: Case): boolean {
+/** "Commit messages should be lowercase" and "Handlers must never log secrets". */
+function setsStandard({ generic, core, absolute, inHand, aboutWork }: Case): boolean {
   const [subject = ''] = core.split(OBLIGES, 1);
-  return generic && subject !== core && WORK_PRODUCT.test(subject) && !inHand && (absolute || !EXPECTS.test(core));
+  if (!generic || inHand || subject === core) return false;
+  return absolute ? aboutWork : WORK_PRODUCT.test(subject) && !EXPECTS.test(core);
 }
 
 /** "Whenever you change the schema, …" and "Don't commit unless I ask." */
@@ -85,9 +94,20 @@ function namesOccasion(it: Case): boolean {
 const protectsBranch = ({ form, core, inHand }: Case): boolean =>
   form === 'ban' && !inHand && SHARED_BRANCH.test(core.split(/[,;]/, 1).join());
 
-/** "We use uv, not pip" and "I prefer rebasing over merge commits". */
+/** "We use uv, not pip", "we don't mock databases" and "I prefer rebasing over merge commits". */
 function statesCustom(it: Case): boolean {
-  return it.contrast && isGeneralChoice(it) && (it.form === 'custom' || (it.form === 'taste' && it.aboutWork));
+  if (it.inHand || isDefinite(it)) return false;
+  if (it.form === 'taste') return it.contrast && it.aboutWork && /\b(?:prefer|rather) /i.test(it.core);
+  if (it.form !== 'custom' || !/^we /i.test(it.core)) return false;
+  return (it.contrast && isGeneralChoice(it)) || (it.aboutWork && it.manner && (it.corrects || it.conceded));
+}
+
+/** "Don't add comments to tests" refuses a kind of thing, and the agent has just done it or owns up to it. */
+function bansKind(it: Case): boolean {
+  const [banned = ''] = it.core.split(/[,;]| that | which /, 1);
+  const isOfKind = PLURAL.test(banned) && !/\b(?:the|an?|any|my|our|your|need)\b/i.test(banned);
+  const isMeant = it.form === 'taste' || (addressesAgent(it) && (it.corrects || it.conceded));
+  return it.forbids && it.aboutWork && !it.inHand && isOfKind && isMeant;
 }
 
 /** "Use pnpm, not npm", or just "use pnpm" when another tool was refused. */
@@ -105,12 +125,28 @@ function swapsTools(it: Case): boolean {
   return tools.size > 0 && words.length <= 3 && it.programs().some((program) => TOOL.test(program));
 }
 
-const CLEAR_KINDS = [saysItLasts, isAbsolute, setsStandard, namesOccasion, protectsBranch, statesCustom, swapsTools];
+/** A general statement that the agent saved, or that is about work and shows many signs of a rule at once. */
+function isBorneOut(it: Case, weight: number): boolean {
+  if (it.inHand || it.chore || asksToRecord(it.text)) return false;
+  const isGeneral = it.absolute || it.recurring || it.generic;
+  return it.saved ? isGeneral || it.forbids : isGeneral && it.aboutWork && weight >= OVERWHELMING;
+}
+
+const CLEAR_KINDS = [
+  saysItLasts,
+  isAbsolute,
+  setsStandard,
+  namesOccasion,
+  protectsBranch,
+  statesCustom,
+  bansKind,
+  swapsTools,
+];
 
 /** Whether a clause is a lasting rule beyond reasonable doubt. */
-export function isClear(it: Case): boolean {
+export function isClear(it: Case, weight: number): boolean {
   if (it.dependent || it.hedged) return false;
   if (it.dictated) return it.aboutWork || it.absolute || !it.aboutProduct;
-  if (it.aboutProduct || (it.inBrief && !it.toBeKept && !it.lasting)) return false;
-  return CLEAR_KINDS.some((isOfKind) => isOfKind(it));
+  if (it.form === 'remark' || it.aboutProduct || (it.inBrief && !it.toBeKept && !it.saved && !it.lasting)) return false;
+  return isBorneOut(it, weight) || CLEAR_KINDS.some((isOfKind) => isOfKind(it));
 }

@@ -1,7 +1,7 @@
 import { anyOf, EVERYWHERE, HENCEFORTH, IN_THIS_PROJECT, openingWith } from '../../core/wording.ts';
-import { type Form, formOf } from './forms.ts';
+import { type Form, formOf, OPENS_WITH_VERB } from './forms.ts';
 import { masked } from './sentences.ts';
-import { MANNER_VERB, NEGATION } from './vocabulary.ts';
+import { GENERALITY, MANNER_VERB, NEGATION, VERB } from './vocabulary.ts';
 
 export interface Clause {
   /** As it was typed, from its first word to its end. */
@@ -18,20 +18,21 @@ export interface Clause {
 
 const MAX_SENTENCE_CHARS = 600;
 
-const POLITE_ORDER = String.raw`(?:can|could|would) you(?= (?:please )?(?:always|never|stop \w+ing)| please not)`;
+const POLITE_ORDER = String.raw`(?:can|could|would) (?:you|we)(?= (?:please )?(?:always|never|not|avoid|make sure|stop \w+ing))`;
 const PLEASANTRY =
   anyOf(String.raw`yes, yeah, yep, nope, no+(?=[,.!]| (?:no|use|don'?t|do not|never|always|we|you|i)\b), ok(?:ay)?
-  sure, good, great, cool, thanks, right, oh, ah, ugh, hey, well, (?:wait|stop)(?=[,.!]), [a-d1-9](?=[,.)]| -)
+  sure, good, great, cool, thanks, right, oh, ah, ugh, hey, bro, dude, well, (?:wait|stop)(?=[,.!]), [a-d1-9](?=[,.)]| -)
   actually, maybe, i (?:think|guess)(?: that)?, also, and, but, so, then, plus, like, please, pls, just, btw, by the way, fyi, however, again, instead(?! of)
-  important(?:ly)?, note(?: that|(?=:)), one more thing, to be clear, ideally, honestly, seriously, ${POLITE_ORDER}`);
+  important(?:ly)?, note(?: that|(?=:)), one (?:more )?(?:thing|request)(?: though)?, to be clear, ideally, honestly, seriously, ${POLITE_ORDER}`);
 const SMALL_TALK = new RegExp(`^(?:${PLEASANTRY}(?![\\w'-])[\\s,.:!-]*){1,8}`, 'i');
 
 const SCOPE = `(?:${HENCEFORTH}|${EVERYWHERE}|${IN_THIS_PROJECT}|in general|generally|by default|here)`;
 const CONDITION = anyOf('when(?:ever)?, (?:every|each|any) ?time, before, after, if, once, unless, for, in, on, while');
 /** Shows where a condition ends when no comma does. */
 const MAIN_CLAUSE = anyOf("always, never, please, make sure, don'?t, do not, you (?:should|must|need), use, run");
+const EACH_OCCASION = anyOf('(?:when(?:ever)?|(?:every|each|any) ?time) you, (?:before|after) (?:every|each|any)');
 const FRONT = new RegExp(
-  `^(?:${SCOPE}[,:]? |${CONDITION} [^,]{2,120}, |${CONDITION} [^,]{2,80}?(?<! you| to| we| i) (?=${MAIN_CLAUSE} )){1,2}(?:please |just )?`,
+  `^(?:${SCOPE}[,:]? |${CONDITION} [^,]{2,120}, |${CONDITION} [^,]{2,80}?(?<! you| to| we| i) (?=${MAIN_CLAUSE} )|${EACH_OCCASION} [^,]{2,60}?(?<! (?:to|an?|the|and|or)) (?=${VERB} )){1,2}(?:please |just )?`,
   'i',
 );
 
@@ -45,6 +46,7 @@ const REASON = new RegExp(
 const NEXT_REQUEST = new RegExp(
   `(?:[,;]| [-–—]+| and| but| so)(?: and| so| but)? ${anyOf(`now, for now, this time, (?:can|could|would) you, go ahead, let'?s, why, what
     please (?:read|look|check|see), continue, carry on, proceed, (?<=[,;] (?:and )?)(?:fix|implement|finish) the
+    (?<=, so )(?:[^ ,]+ ){0,6}(?:th[eo]se|(?:this|that|it)(?=[.!]|$))
     (?:please )?(?:fix|redo|revert|undo|remove|move|change|update|try|remember|note|save) (?:it|that|this|these|those|them|again)`)}\\b`,
   'i',
 );
@@ -54,6 +56,8 @@ const QUESTION_WORD =
   openingWith(`why, what, how, where, which, who, is, are, does, did, was, were, isn't, aren't, doesn't
   (?:do|don't|can|can't|could|should|shouldn't|would|wouldn't|will|shall|have) (?:we|you|i|they)`);
 
+const ANNOUNCES_ORDER = /\b(?:please|pls|from now on|going forward|next time),? $/i;
+const EACH = /^[^,;]{1,120} (?:before|after) (?:each|every) /i;
 const OPENS_RULE = openingWith(`always, only, make sure, ensure, (?:let'?s )?${MANNER_VERB}`);
 
 export const withoutSmallTalk = (text: string): string => text.slice(SMALL_TALK.exec(text)?.[0].length ?? 0);
@@ -63,16 +67,19 @@ export function isQuestion(sentence: string): boolean {
   return asks && !ASKS_POLITELY.test(sentence);
 }
 
-/** The clause with which a text opens, if it tells the agent anything. */
+/** The clause with which a text opens, if it tells the agent anything or may be meant generally. */
 export function clauseOpening(rest: string, before = ''): Clause | undefined {
   const whole = withoutSmallTalk(rest);
   const smallTalk = rest.slice(0, rest.length - whole.length);
   const blotted = masked(whole);
   const front = FRONT.exec(blotted)?.[0] ?? '';
-  const form = formOf(blotted.slice(front.length));
+  const main = blotted.slice(front.length);
+  const isOrder = ANNOUNCES_ORDER.test(smallTalk + front) && OPENS_WITH_VERB.test(main);
+  const isRemark = !before && GENERALITY.test(blotted);
+  const form = formOf(main) ?? (isOrder ? 'order' : isRemark && 'remark');
   if (!form) return undefined;
 
-  const [said = ''] = blotted.slice(front.length).split(NEXT_REQUEST, 1);
+  const [said = ''] = main.split(NEXT_REQUEST, 1);
   const text = whole.slice(0, front.length + said.length);
   if (isQuestion(smallTalk + text)) return undefined;
   const [core = ''] = said.split(REASON, 1);
@@ -88,7 +95,7 @@ export const sharesNegation = (before: string, text: string): boolean =>
   BAN_THEN_AND.test(before) && !/^(?:always|never|do not|don'?t)/i.test(text);
 
 const isErrand = ({ form, front, core }: Clause): boolean =>
-  /^no need/i.test(core) || (form === 'order' && !front && !OPENS_RULE.test(core));
+  /^no need/i.test(core) || (form === 'order' && !front && !OPENS_RULE.test(core) && !EACH.test(core));
 
 const isImperative = ({ form }: Clause): boolean => form === 'order' || form === 'ban';
 
@@ -98,7 +105,7 @@ export function clausesIn(sentence: string): Clause[] {
   const first = clauseOpening(sentence);
   // A clause is never parted from its condition.
   const conditionEnd = first ? first.before.length + first.front.length : 0;
-  const describes = !first || first.form === 'norm' || first.form === 'fact';
+  const describes = !first || first.form === 'norm' || first.form === 'remark';
 
   const later = [...masked(sentence).matchAll(JOINT)].flatMap(({ index, 0: joint }) => {
     const start = index + joint.length;

@@ -1,8 +1,8 @@
 import { anyOf } from '../../core/wording.ts';
 import { VERB } from './vocabulary.ts';
 
-/** The ways in which a clause can tell the agent something. */
-export type Form = 'ban' | 'order' | 'taste' | 'duty' | 'custom' | 'norm' | 'fact';
+/** The ways in which a clause can tell the agent something. A remark opens in none of the known ways. */
+export type Form = 'ban' | 'order' | 'taste' | 'duty' | 'custom' | 'norm' | 'remark';
 
 const ADVERBS = `(?:${anyOf('always, only, also, just, really, generally, usually, still, strongly, much, first, ever, all')} ){0,2}`;
 const DO_NOT = "(?:do not|don'?t)";
@@ -10,13 +10,16 @@ const MUST = anyOf(`should(?:n'?t)?, must(?:n'?t)?, needs? to, ha(?:ve|s) to, ou
   (?:are|is|aren't|isn't) (?:not |never )?(?:supposed|meant|allowed) to, are never to`);
 
 const NO_ORDER =
-  anyOf(`in, on, at, for, to, with, before, again, the, an?, been, seen, had, got, heard, thought, said, knew, saw
+  anyOf(`it, this, that, they, we, you, i, all, every\\w*, in, on, at, for, to, with, before, again, the, an?, been, seen, had, got, heard, thought, said, knew, saw
   did, was, ran, mind, worry, know, see, think, understand, care, bother, sure, get it`);
 const INFLECTED = String.raw`\w+[^e\W]ed|\w{3,}ing|\w+[^su\W]s`;
 /** After "always" or "never", any word that may be a verb's base form opens an order. */
 const ANY_VERB = String.raw`(?!(?:${NO_ORDER}|${INFLECTED})\b)[a-z]`;
 
-const SUBJECT = String.raw`(?!(?:it|this|that|these|those|they|there|which|what|i|he|she|you|we)\b)(?:[^\s,;:]+ ){1,9}?${ADVERBS}`;
+const NO_CUSTOM = anyOf(`get, go, try, look, have, are, were, need, can, could, will, would, may, might, now, just, also
+  still, already, \\w+ly(?<!apply|rely), made, built, found, lost, left, went, took, wrote, broke, \\w+n'?t`);
+
+const SUBJECT = String.raw`(?!(?:it|this|that|these|those|they|there|which|what|because|i|he|she|you|we)\b)(?:[^\s,;:]+ ){1,9}?${ADVERBS}`;
 /** "No changes were found" and "no idea" report, and forbid nothing. */
 const REPORT = String.raw`[^,.;]{0,60}\b(?:is|are|was|were|found|\w+[^e\W]ed)\b|(?:idea|such|worries|problem|thanks|it|that|this|i|the|not|luck|wait|longer|one)\b`;
 
@@ -30,7 +33,7 @@ export const OPENINGS: [Form, example: string, pattern: string][] = [
   [
     'norm',
     'commit messages should be short',
-    String.raw`\w+ (?:\w+ )?\w+s(?<! this) ${ADVERBS}(?:${MUST}|go in|live in|belong)\b(?<!\b(?:which|what|that|if|sure|ensure|it|they) .{1,60})`,
+    String.raw`\w+ (?:\w+ )?\w+s(?<! this) ${ADVERBS}(?:${MUST}|need|go in|live in|belong)\b(?<!\b(?:which|what|that|if|sure|ensure|it|they) .{1,60})`,
   ],
   ['order', 'always lint', `always ${ANY_VERB}`],
   ['taste', 'prefer early returns', '(?:prefer|favou?r) '],
@@ -55,18 +58,13 @@ export const OPENINGS: [Form, example: string, pattern: string][] = [
   [
     'duty',
     'it is important to ask',
-    "(?:it is|it's) (?:not allowed|forbidden|important|better|best) to|there (?:should|must) ",
+    "it(?: is|'?s) (?:not allowed|forbidden|important|better|best) (?:to|that|if) |there (?:should|must) ",
   ],
-  [
-    'custom',
-    'we squash',
-    `we ${ADVERBS}(?:(?:${DO_NOT}|no longer) ${ADVERBS})?(?!get|go|try|look)${VERB} |we (?:never|always) ${ANY_VERB}`,
-  ],
-  ['custom', "we're using uv", "we(?: are|'re) (?:using|on) |this is an? \\S+ (?:project|repo|codebase)"],
+  ['custom', 'we squash', `we ${ADVERBS}(?:(?:${DO_NOT}|never|no longer) ${ADVERBS})?(?!${NO_CUSTOM}\\b)${ANY_VERB}`],
   [
     'custom',
     'this repo uses uv',
-    `(?:this|our) (?:repo|repository|project|codebase|team) ${ADVERBS}(?:uses|follows|requires|runs|prefers)`,
+    `(?:this|our) (?:repo|repository|project|codebase|team) ${ADVERBS}(?:uses|follows|requires|runs|prefers)|we(?: are|'re) using `,
   ],
   ['custom', 'our convention is', '(?:our|the) (?:convention|rule|policy|standard) (?:here )?is'],
   ['custom', 'you keep forgetting', String.raw`you keep \w+ing |you always (?:forget |${VERB} )`],
@@ -75,19 +73,12 @@ export const OPENINGS: [Form, example: string, pattern: string][] = [
     'tests should be fast',
     String.raw`${SUBJECT}(?:${MUST}|requires?|gets? (?:its|their) own)\b|(?:all|every|each|any) ${SUBJECT}needs? `,
   ],
-  ['norm', 'tests go in spec/', `${SUBJECT}(?:go(?:es)?|lives?|belongs?|stays?) (?:in|into|under|next|to) `],
-  [
-    'norm',
-    'vendor/ is off limits',
-    String.raw`${SUBJECT}(?:is|are) (?:always|never|forbidden|banned|off.limits|mandatory)\b`,
-  ],
-  [
-    'fact',
-    'the venv is in .venv',
-    String.raw`${SUBJECT}(?:is|are|runs?) (?:(?:\w+ed|available|run|kept) )?(?:in|at|on|via|with|by|through|from) `,
-  ],
+  ['norm', 'tests go in spec/', `${SUBJECT}(?:go(?:es)?|lives?|belongs?|stays?) (?:in|into|under|next|to|through) `],
 ];
 
 const PATTERNS = OPENINGS.map(([form, , pattern]) => ({ form, pattern: new RegExp(`^(?:${pattern})`, 'i') }));
+
+/** Where an order is to be expected, any word that may be a verb opens one. */
+export const OPENS_WITH_VERB = new RegExp(`^${ANY_VERB}`, 'i');
 
 export const formOf = (text: string): Form | undefined => PATTERNS.find(({ pattern }) => pattern.test(text))?.form;

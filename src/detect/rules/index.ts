@@ -15,11 +15,11 @@ function confidenceOf({ weight, isClear }: Statement): number {
   return isClear ? 0.9 : Math.min(0.6, weight / 10);
 }
 
-function statementsOf({ prose, stopped, lastCall, lastReply }: Turn): Statement[] {
+function statementsOf({ prose, stopped, saved, conceded, lastCall, lastReply }: Turn): Statement[] {
   const programs = (): string[] => parseShell(lastCall?.input.command ?? '').map(({ program }) => program);
   const quotesAgent = ({ quote, weight }: Statement): boolean =>
     weight < CERTAIN && quote.length >= MIN_ECHO_CHARS && lastReply.includes(quote);
-  return statementsIn(prose, { stopped, programs }).filter((statement) => !quotesAgent(statement));
+  return statementsIn(prose, { stopped, saved, conceded, programs }).filter((statement) => !quotesAgent(statement));
 }
 
 /** The lasting rules that the person stated in a session: trusted when that is clear, otherwise for review. */

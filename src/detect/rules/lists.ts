@@ -7,9 +7,7 @@ import { NEGATION } from './vocabulary.ts';
 
 const RULES = wordsLike(`(?:ground|house|some|few|my|our|these|project|general|new) (?:rules|conventions|preferences)
   ^conventions, ^always, ^never, should (?:always|never), from now on, going forward, keep in mind`);
-const REQUIREMENTS = wordsLike(
-  'requirements?, criteria, constraints, spec, behaviou?r, steps, tasks?, features?, changes',
-);
+const REQUIREMENTS = wordsLike('requirements?, criteria, constraints, spec, behaviou?r, steps, tasks?, features?');
 const NEGATES = wordsLike(`${NEGATION}(?! forget)`);
 const PLAIN_BAN = new RegExp(
   `\\b${NEGATION}(?: ever| to)?(?: do)?(?: any of)?(?: these| this| the following)?(?: things)?:$`,
@@ -25,6 +23,8 @@ export function apartFrom(lead: string, sentence: string): string {
   if (!lead) return sentence;
   if (isOneOff(lead)) return '';
   // An item under "Never:" reads like an order, and means the opposite.
-  if (!NEGATES.test(lead) || /^always/i.test(sentence) || clauseOpening(sentence)?.form !== 'order') return sentence;
+  if (!NEGATES.test(lead) || /^always/i.test(sentence)) return sentence;
+  const form = clauseOpening(sentence)?.form;
+  if (form !== 'order') return form === 'remark' ? '' : sentence;
   return PLAIN_BAN.test(lead) ? `Never ${sentence.charAt(0).toLowerCase()}${sentence.slice(1)}` : '';
 }

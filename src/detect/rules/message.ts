@@ -6,7 +6,7 @@ import { apartFrom, listsRequirements, listsRules } from './lists.ts';
 import type { Line, Prose } from './prose.ts';
 import { type Reading, readSentence } from './reading.ts';
 import { asksToRecord, asksToRecordThat, toRemember } from './requests.ts';
-import { sentencesOf } from './sentences.ts';
+import { respelled, sentencesOf } from './sentences.ts';
 import { DOUBTFUL, type Setting } from './verdict.ts';
 
 export interface Statement extends Reading {
@@ -24,7 +24,15 @@ const ASKS_FOR_WORK = wordsLike(
   String.raw`(?<=^|[.!?] |please |can you |let's |to )(?:add|implement|build|create|write|change|make(?! sure))`,
 );
 
-function saysSomething(text: string): boolean {
+/** "I prefer 2" answers a question. */
+const FRAGMENT = /^[\w']+(?: \S+)?(?: \S{1,2})?$/;
+
+const REPROACH =
+  wordsLike(String.raw`why (?:did|are|do|would|aren'?t|didn'?t) you, told you, (?:second|third|many) times?
+  you(?:'re| are| have)? (?:keep|still|forgot|missed|didn'?t|shouldn'?t have|(?!need)\w+ed), \w+ing again, not (?:like (?:this|that)|ok|how we)`);
+
+function saysSomething({ text, isClear }: Reading): boolean {
+  if (!isClear && FRAGMENT.test(text)) return false;
   const { wanted, refused, occasion } = stanceOf(text);
   return wanted.length + refused.flat().length + occasion.length > 0 && !/[:：]$/.test(text);
 }
@@ -37,7 +45,7 @@ function remembered({ text, lead }: Line, above?: Line): string | undefined {
 function statementsOfLine({ text, lead = '' }: Line, around: Setting): Statement[] {
   const setting = listsRequirements(lead) ? { ...around, inBrief: true } : around;
   const quotes = sentencesOf(text);
-  const sentences = quotes.map((quote) => apartFrom(lead, plainWording(quote)));
+  const sentences = quotes.map((quote) => apartFrom(lead, respelled(plainWording(quote))));
   return sentences.flatMap((sentence, index) => {
     const isListed = index === 0 && listsRules(lead) && !setting.inBrief;
     const isPointedAt = isListed || (setting.keep && asksToRecordThat(sentences[index + 1] ?? ''));
@@ -46,7 +54,7 @@ function statementsOfLine({ text, lead = '' }: Line, around: Setting): Statement
       sentences[index - 1] ?? '',
       isPointedAt ? { ...setting, keep: 'clause' } : setting,
     );
-    if (!reading || (!reading.isClear && reading.weight < DOUBTFUL) || !saysSomething(reading.text)) return [];
+    if (!reading || (!reading.isClear && reading.weight < DOUBTFUL) || !saysSomething(reading)) return [];
     // A rule that is cut short may have lost its exception.
     const isClear = reading.isClear && reading.text.length <= MAX_LESSON_CHARS;
     return { ...reading, isClear, quote: quotes[index] ?? text };
@@ -54,9 +62,13 @@ function statementsOfLine({ text, lead = '' }: Line, around: Setting): Statement
 }
 
 /** The rules that one message states or may state. */
-export function statementsIn({ lines, isDocument }: Prose, moment: Pick<Setting, 'stopped' | 'programs'>): Statement[] {
+export function statementsIn(
+  { lines, isDocument }: Prose,
+  moment: Pick<Setting, 'stopped' | 'saved' | 'conceded' | 'programs'>,
+): Statement[] {
   const setting: Setting = {
     ...moment,
+    reproaches: lines.some(({ text }) => REPROACH.test(text)),
     keep: !isDocument && lines.some(({ text }) => asksToRecord(text)) ? 'message' : undefined,
     besideTask: lines.some(({ text }) => ASKS_FOR_WORK.test(text)),
     inBrief: isDocument || sumOf(lines, ({ text }) => text.length) > BRIEF_CHARS,

@@ -42,10 +42,12 @@ const isMachineLine = (line: string): boolean => MACHINE_LINE.test(line.slice(0,
 
 /** What follows such words and a colon is somebody else's. */
 const INTRODUCES_QUOTE =
-  wordsLike(`feedback, (?:review|pr|this|their|his|her) comments?, says?, said, wrote, writes, suggest(?:s|ed)
+  wordsLike(`(?:this|following|their|his|her|review|pr) feedback, feedback from \\S+, (?:review|pr|this|their|his|her) comments?, says?, said, wrote, writes, suggest(?:s|ed)
   reads, output, logs?, (?:this|an|the|following) (?:error|warning|message|e-?mail|text|prompt|review), got this, getting this
   here(?:'s| is| are) (?:the|an?|what|their), translate, summari[sz]e, proofread, rewrite this, for example, something like
   (?:text|copy|title|tagline|label|message|wording) to, say`);
+/** An example ends with its line, unless it is given below. */
+const INTRODUCES_EXAMPLE = /\b(?:for example|something like|say):/i;
 const MY_OWN_WORDS = /\b(?:i (?:already |just )?(?:said|wrote)|my feedback|rules?|conventions?)\b/i;
 const REVIEW_BOT = /^(?:high|medium|low) severity$|^(?:⚠️ )?potential issue|^suggested (?:change|fix)/i;
 
@@ -96,7 +98,8 @@ function withoutQuotes(lines: string[]): string[] {
     if (quoting === 'yes' || isMachineLine(line)) return [];
     const start = quoteStart(line);
     if (start < 0) return line;
-    quoting = start === line.length - 1 ? 'about to' : 'yes';
+    if (start === line.length - 1) quoting = 'about to';
+    else if (!INTRODUCES_EXAMPLE.test(line)) quoting = 'yes';
     return line.slice(0, start);
   });
 }

@@ -1,3 +1,4 @@
+import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { isOneOff } from '../../core/statement.ts';
 import { type Clause, clauseOpening, clausesIn, isQuestion, withoutSmallTalk } from './clause.ts';
 import { foreignRuleIn } from './languages.ts';
@@ -9,16 +10,19 @@ export interface Reading extends Verdict {
   text: string;
 }
 
-const NEVER_AGAIN = /^(?:never|do not|don't)(?: ever)? do (?:that|this|it)(?: ever)? again\b/i;
 const IN_PASSING = /^(?:keep|bear|have|as|like|i said)\b/i;
-const STATES_FACT = /^(?!(?:it|i|you)\b)(?:\S+ ){1,6}?(?:is|are|has|have|runs?|uses?|needs?|lives?|takes?)\b/i;
+const STATES_FACT = /^(?!(?:it|i|you)\b)(?:\S+ ){1,6}?(?:is|are|has|have|runs?|uses?|needs?|lives?|takes?|cannot)\b/i;
 const TELLS_WHAT = /\b(?:to|that) \w+ \w+ \w+/;
 
 /** The first clause that is clear, which is also the longest. Failing that, the weightiest. */
 function bestOf(clauses: Clause[], setting: Setting): Reading | undefined {
   // Only the clause that opens a sentence can be the one that was pointed at.
   const later: Setting = setting.keep === 'clause' ? { ...setting, keep: 'message' } : setting;
-  const readings = clauses.map((clause, index) => ({ text: clause.text, ...judge(clause, index ? later : setting) }));
+  const first = clauses.find(({ form }) => form !== 'remark') ?? clauses[0];
+  const readings = clauses.map((clause) => ({
+    text: clause.text,
+    ...judge(clause, clause === first ? setting : later),
+  }));
   return readings.find(({ isClear }) => isClear) ?? readings.sort((a, b) => b.weight - a.weight)[0];
 }
 
@@ -32,18 +36,26 @@ function readRequested(said: string, setting: Setting): Reading | undefined {
   const isErrand =
     IN_PASSING.test(said) || (/^remember/i.test(said) && (clause?.form === 'order' || /^we need/i.test(text)));
   const isFirm = dictated !== undefined || !isErrand;
-  if (clause) return bestOf([clause], { ...setting, keep: isFirm ? 'clause' : 'message' });
+  if (clause && clause.form !== 'remark') {
+    const { weight, isClear } = judge(clause, { ...setting, keep: isFirm ? 'clause' : 'message' });
+    return { text: clause.text, weight: Math.max(weight, DOUBTFUL), isClear };
+  }
   const isPlainFact = STATES_FACT.test(text) && ![POINTER, HEDGE, PRODUCT_BEHAVIOUR].some((words) => words.test(text));
   const isAskedFor = dictated !== undefined || /^remember that/i.test(said);
   return { text, weight: DOUBTFUL + Number(isFirm), isClear: isAskedFor && isPlainFact && !setting.inBrief };
 }
 
+/** "Don't edit it by hand" means nothing without the words before it. */
+function inContext(reading: Reading | undefined, sentence: string, previous: string): Reading | undefined {
+  if (!reading?.leansBack) return reading;
+  const lead = sentence.slice(0, Math.max(0, sentence.indexOf(reading.text)));
+  const text = withoutSmallTalk(`${withoutSmallTalk(lead) ? '' : `${previous} `}${lead}${reading.text}`.trim());
+  return text.length > reading.text.length && text.length <= MAX_LESSON_CHARS ? { ...reading, text } : undefined;
+}
+
 /** The one rule, at most, that a sentence states. */
 export function readSentence(sentence: string, previous: string, setting: Setting): Reading | undefined {
   const said = withoutSmallTalk(sentence);
-  if (NEVER_AGAIN.test(said) && /^you /i.test(withoutSmallTalk(previous))) {
-    return bestOf(clausesIn(`Never do this again: ${withoutSmallTalk(previous)}`).slice(0, 1), setting);
-  }
   const requested = readRequested(said, setting);
   if (requested) return requested;
 
@@ -52,12 +64,15 @@ export function readSentence(sentence: string, previous: string, setting: Settin
     return { text: said, weight: DOUBTFUL + 1, isClear: foreign === 'clear' && !setting.inBrief };
   }
 
-  if (!asksToRecord(said)) return bestOf(clausesIn(sentence), setting);
+  const asks = asksToRecord(said);
   const best = bestOf(
-    clausesIn(sentence).filter(({ text }) => !asksToRecord(text)),
+    clausesIn(sentence).filter(({ text }) => !asks || !asksToRecord(text)),
     setting,
   );
-  if (best?.isClear || isQuestion(said) || !TELLS_WHAT.test(said)) return best;
-  // The rule is somewhere in the request to write it down, and the person can edit it out.
-  return { text: said, weight: DOUBTFUL, isClear: false };
+  // In whatever words it is put, the person has asked for it to be kept, and can edit it.
+  const isToBeKept = asks
+    ? !best?.isClear && TELLS_WHAT.test(said) && !POINTER.test(said)
+    : !best && setting.keep === 'clause';
+  if (isToBeKept && !isQuestion(said) && !isOneOff(said)) return { text: said, weight: DOUBTFUL + 1, isClear: false };
+  return inContext(best, sentence, previous);
 }

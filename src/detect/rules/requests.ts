@@ -46,8 +46,10 @@ const DICTATION = new RegExp(`(?:${MEMORY}|\\b(?:rule|note|instruction|reminder|
 
 /** What a request to record dictates: the rest of "add to CLAUDE.md that …". */
 export function dictatedIn(sentence: string): string | undefined {
-  const dictation = asksToRecord(sentence) ? DICTATION.exec(sentence) : null;
-  return dictation ? sentence.slice(dictation.index + dictation[0].length).replace(/\?$/, '') : undefined;
+  const dictation = DICTATION.exec(sentence);
+  return dictation && asksToRecord(sentence)
+    ? sentence.slice(dictation.index + dictation[0].length).replace(/\?$/, '')
+    : undefined;
 }
 
 const REMINDER = new RegExp(

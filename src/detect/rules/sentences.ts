@@ -8,6 +8,16 @@ const QUOTED = /`[^`]{1,200}`|"[^"]{1,400}"|“[^”]{1,400}”/g;
 export const masked = (text: string): string =>
   text.replace(QUOTED, (quoted) => `\`${'x'.repeat(quoted.length - 2)}\``);
 
+const SLIPS: [RegExp, string][] = [
+  [/(?<=^| )(?:allways|alway|alwyas|alwasy|alwys)(?= )/gi, 'always'],
+  [/(?<=^| )(?:remeber|rember|remmeber|remenber)(?=[ ,:])/gi, 'remember'],
+  [/(?<=^| )(?:shoud|shoudl|shuold|sould)(?= )/gi, 'should'],
+];
+
+/** With the usual slips mended in the words that mark a rule. */
+export const respelled = (text: string): string =>
+  SLIPS.reduce((mended, [slip, word]) => mended.replace(slip, word), text);
+
 export function sentencesOf(line: string): string[] {
   const sentences: string[] = [];
   let start = 0;

@@ -1,4 +1,6 @@
-import type { Call, Session, StepOf } from '../../core/session.ts';
+import type { Call, Session, Step, StepOf } from '../../core/session.ts';
+import { isEditTool } from '../../core/tools.ts';
+import { HENCEFORTH, plainWording, wordsLike } from '../../core/wording.ts';
 import { once } from '../work/once.ts';
 import { type Prose, proseOf } from './prose.ts';
 
@@ -10,6 +12,30 @@ export interface Turn {
   stopped: boolean;
   lastCall?: Call;
   lastReply: string;
+  /** How the agent took it, which does not depend on how the person writes. */
+  saved: boolean;
+  conceded: boolean;
+}
+
+/** What the agent does later than this is no longer its answer. */
+const ANSWER_STEPS = 8;
+const ANSWER_CHARS = 300;
+const INSTRUCTIONS =
+  /(?:\b(?:CLAUDE(?:\.local)?|AGENTS)|[\\/]\.claude[\\/](?:rules|.{1,300}[\\/]memory)[\\/][\w.-]+)\.md$/;
+const CONCESSION =
+  wordsLike(`${HENCEFORTH}, you(?:'re| are) (?:\\w+ )?right, (?:good|fair) (?:point|call), understood, noted
+  sorry, apologi[sz]e, my (?:mistake|bad), i should(?:n't| not)? have, i(?:'ll| will) (?:remember|always|never|stop)`);
+
+function receptionIn(following: Step[]): Pick<Turn, 'saved' | 'conceded'> {
+  const end = following.findIndex(({ kind }) => kind === 'words');
+  const answer = end < 0 ? following : following.slice(0, end);
+  const reply = answer.find((step) => step.kind === 'reply')?.text.slice(0, ANSWER_CHARS) ?? '';
+  return {
+    saved: answer.some(
+      (step) => step.kind === 'call' && isEditTool(step.tool) && INSTRUCTIONS.test(step.input.path ?? ''),
+    ),
+    conceded: CONCESSION.test(plainWording(reply)),
+  };
 }
 
 export const turnsOf = once((session: Session): Turn[] => {
@@ -17,7 +43,7 @@ export const turnsOf = once((session: Session): Turn[] => {
   let stopped = false;
   let lastCall: Call | undefined;
   let lastReply = '';
-  for (const step of session.steps) {
+  for (const [at, step] of session.steps.entries()) {
     if (step.kind === 'interrupt') stopped = true;
     else if (step.kind === 'reply') lastReply = step.text;
     else if (step.kind === 'call') [lastCall, stopped] = [step, step.result?.outcome === 'rejected'];
@@ -29,6 +55,7 @@ export const turnsOf = once((session: Session): Turn[] => {
         stopped: stopped || step.via === 'rejection',
         lastCall,
         lastReply,
+        ...receptionIn(session.steps.slice(at + 1, at + 1 + ANSWER_STEPS)),
       });
       stopped = false;
     }

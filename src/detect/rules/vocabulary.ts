@@ -17,6 +17,18 @@ export const VERB = `(?:${MANNER_VERB}|${anyOf(`add, create, make, ensure, do, r
   double[- ]check, clean, comment, translate, quote, escape, suggest, propose, focus, default, switch, mark, note
   prioriti[sz]e, respect, order, align, centre, center, let (?:the|them)`)})`;
 
+/** Names a standard as such. */
+const PRINCIPLES =
+  anyOf(String.raw`conventions?, polic(?:y|ies), principles?, (?:best|good|bad|standard) practices?, idiomatic
+  anti-?patterns?, preferences?, (?:how|the way|that'?s why) (?:we|i) (?!can|\w+ed\b)\w+, (?:not|never) (?:ok|acceptable|allowed), off.limits, forbidden`);
+export const PRINCIPLE = wordsLike(PRINCIPLES);
+
+/** Wherever one of these stands in a sentence, it may be about more than the case in hand. */
+export const GENERALITY =
+  wordsLike(String.raw`${PRINCIPLES}, always, never, every\w*, each, any\w*, whenever, only, should\w*, must
+  ha(?:ve|s) to, supposed to, do not, don'?t, instead of, rather, prefer\w*, avoid, we use, future, in general, (?:this|our) (?:repo|project|codebase)
+  (?:is|are) (?:in|(?:\w+ed|available|run|kept) (?:in|via|with|by|through))`);
+
 export const NEGATION = anyOf(String.raw`never, not, \w+n't, don'?ts?, avoid`);
 
 const TOOLS =
@@ -40,6 +52,8 @@ export const WAY_OF_WORKING = wordsLike(String.raw`${TOOLS}
   backwards?[- ]compat\w+, workarounds?, hacks?, conventions?, coding style, code style, inline styles, typescript
   schemas?, specs?, plans?, settings\S*, config\w*, tokens, repo(?:sitory)?, folders?, director(?:y|ies), architecture, patterns?
   abstractions?, refactor\w*, logging, reviews?, ignored, api keys?, version\w*, code, functions, classes, components, variables, exceptions, errors, logger, console\.log, unwrap, over-?engineer\w*
+  methods, interfaces, helpers?, modules, constants, enums, structs, controllers, handlers, queries, sql, business logic, \w+ layer
+  duplicat\w+, abbreviations, todos?, root cause, tickets?, terminal, commands, skills?, screenshots?, logs, css, tailwind
   sub-?agents?, ask me, asking, ask (?:first|before), ask$, tell me, permission, approval, questions?, guess\w*, assum\w+, apologi[sz]\w+
   summar(?:y|ies|i[sz]ing), concise, (?:answers|replies|responses), style, verbose, english, spelling, (?:respond|reply|answer|speak|talk)(?: to me)? in`);
 
@@ -47,6 +61,7 @@ export const WAY_OF_WORKING = wordsLike(String.raw`${TOOLS}
 export const WORK_PRODUCT =
   wordsLike(`commits?, commit messages?, prs?, pull requests?, branch names?, tests?, specs, assertions
   migrations?, docs, docstrings, code comments, imports, exports, functions?, methods?, classes, components?, modules?
+  handlers, controllers, queries, interfaces, helpers, constants, variables, exceptions, log messages
   types, (?:file|variable) ?names, \\w+ (?:code|changes), dependencies, secrets, scripts`);
 
 /** What a running program does. Feature requests are full of these, and of "always" and "never". */
@@ -70,11 +85,11 @@ export const POINTER =
 
 /** Words that tie a clause, more loosely, to the work in hand. */
 export const IN_HAND = wordsLike(
-  'the (?:same|current|previous|last|next|new|old), now, again, too, as well, first, then, also, still, until',
+  'the (?:same|current|previous|last|next|new|old), now, again, too, as well, (?<!(?:ask|asking|me) )first, then, also, still',
 );
 
 export const HEDGE =
-  wordsLike(`maybe, perhaps, probably, might, could, i (?:think|guess|wonder|feel|believe|suppose), not sure
+  wordsLike(`maybe, perhaps, can we, probably, might, could, i (?:think|guess|wonder|feel|believe|suppose), not sure
   seems?, consider, in theory, what if, hmm+`);
 
 /** The files and places in which people keep standing instructions for an agent. */
