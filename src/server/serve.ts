@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
 import { messageOf, Problem } from '../core/errors.ts';
 import { type Engine, openEngine } from '../daemon/engine.ts';
+import { shrinkWhenIdle } from '../daemon/idle-memory.ts';
 import { startWatching } from '../daemon/watcher.ts';
 import { type Address, publishAddress, readAddress, tokenOf, withdrawAddress } from '../home/address.ts';
 import { askDaemon } from '../home/ask-daemon.ts';
@@ -121,11 +122,13 @@ export async function serve(home: Home, wantedPort: number): Promise<RunningDaem
   const timer = setInterval(() => {
     if (isSuspect(home.database)) restarting ??= restart();
   }, DAMAGE_CHECK_MS);
+  const stopShrinking = shrinkWhenIdle();
 
   return {
     address: daemon.address,
     async stop() {
       clearInterval(timer);
+      stopShrinking();
       await restarting;
       await daemon.stop();
       lock.release();

@@ -81,6 +81,8 @@ export function openStore(path: string): Store {
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');
     db.pragma('secure_delete = ON');
+    // The system caches the file anyway, and unlike SQLite gives the memory back.
+    db.pragma('cache_size = -2000');
     migrate(db);
     return storeOn(db);
   } catch (error) {

@@ -1,0 +1,36 @@
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+
+const CHECK_MS = 5000;
+const GROWTH_BYTES = 6 * 1024 * 1024;
+/** Busier than this share of the time, somebody may be waiting for us. */
+const IDLE_UTILISATION = 0.005;
+/** V8 shrinks its young generation only at a collection that follows a quiet spell since the one before. */
+const COLLECTIONS = 3;
+
+function collectGarbage(): void {
+  setFlagsFromString('--expose-gc');
+  setFlagsFromString('--compact-on-every-full-gc');
+  runInNewContext('gc()');
+  setFlagsFromString('--no-compact-on-every-full-gc');
+}
+
+/** V8 keeps the heap that a burst of work made it grow, for as long as nothing else happens. This gives it back. */
+export function shrinkWhenIdle(): () => void {
+  const heapBytes = (): number => getHeapStatistics().total_physical_size;
+  let settledBytes = 0;
+  let collectionsLeft = 0;
+  let mark = performance.eventLoopUtilization();
+
+  const timer = setInterval(() => {
+    const isIdle = performance.eventLoopUtilization(mark).utilization < IDLE_UTILISATION;
+    if (heapBytes() >= settledBytes + GROWTH_BYTES) collectionsLeft = COLLECTIONS;
+    if (isIdle && collectionsLeft > 0) {
+      collectGarbage();
+      collectionsLeft -= 1;
+      settledBytes = heapBytes();
+    }
+    mark = performance.eventLoopUtilization();
+  }, CHECK_MS);
+  return () => clearInterval(timer);
+}
