@@ -5,23 +5,18 @@ import { EVERYWHERE, HENCEFORTH, IN_THIS_PROJECT, openingWith, plainWording, wor
 import { masked } from '../../detect/rules/sentences.ts';
 import { VERB } from '../../detect/rules/vocabulary.ts';
 import { CHOICES } from './choices.ts';
-import { BARE_COMMAND, commandIn } from './commands.ts';
+import { commandIn } from './commands.ts';
 import { CONSENTS } from './consent.ts';
 import { CUSTOMS } from './customs.ts';
 import { deedIn, neverEdited, neverStaged, neverWritten } from './deeds.ts';
 import { type Form, form, joined, limitsOf, NEVER, readAs, splitAt } from './phrases.ts';
+import { mayCompile } from './sieve.ts';
 import { STEPS } from './steps.ts';
 
 interface Reading {
   check: Check;
   isPartial: boolean;
 }
-
-/** Every rule that compiles names something quoted, a path, a flag, a command or one of a few subjects. */
-const CHECKABLE = new RegExp(
-  `[\`"*/_@#]|\\B'|\\.\\w|--|\\w[!(]|[a-z]file\\b|${BARE_COMMAND}|\\b(?:commit|push|amend|rebas|stash|reset|hook|merg|branch|main|master|trunk|develop|default|PRs?\\b|pull req|e2e|integration|ci\\b|smoke|acceptance|dev server|globally|em[- ]?dash|co-auth|folder|dir|dist|vendor|todo|fixme|debugger|as any|eslint|\\w*innerhtml|US\\b|american|force|precommit)`,
-  'i',
-);
 
 const MUST_NOT = '(?:must|should|may) (?:not|never)';
 const GENERATED = '(?:is|are) (?:auto-?)?generated';
@@ -141,7 +136,7 @@ const MAX_CACHED = 20_000;
 const readings = new Map<string, Reading | undefined>();
 
 function readingOf(rule: string): Reading | undefined {
-  if (rule.length > MAX_LESSON_CHARS || rule.endsWith('?') || !CHECKABLE.test(rule)) return undefined;
+  if (rule.length > MAX_LESSON_CHARS || rule.endsWith('?') || !mayCompile(rule)) return undefined;
   if (readings.size >= MAX_CACHED) readings.clear();
   if (!readings.has(rule)) readings.set(rule, readAnew(rule));
   return readings.get(rule);
