@@ -33,6 +33,13 @@ it('audits, shows the backtest before enforcing, and shows the scorecard', async
   });
 });
 
+it('says in words what a check forbids, and that a rule which allows a call on request only asks', async () => {
+  const { cli, advice } = await audited();
+  expect((await cli('audit')).stdout).toContain('forbids running `npm install`');
+  const { stdout } = await cli('enforce', advice, '--check', 'run: git push; unless: asked', '--mode', 'deny', '--yes');
+  expect(stdout).toContain('now asks you');
+});
+
 describe.skipIf(skipping(WHY_NO_CLIENT))('with the real client', () => {
   it('stops npm, lets the rest run, and tells the model why', async () => {
     const { box, cwd, cli, id } = await audited();

@@ -95,6 +95,8 @@ describe('a rule stays advice when a check would mean something else', () => {
     'For hotfixes, keep it small, and squash-merge',
     'Use US English (frontend, not backend)',
     'Never use any type of cache',
+    'Squash-merge PRs. Releases get a merge commit.',
+    'Use pnpm, not npm. The website is still on npm.',
     "Don't commit secrets",
     "Don't commit yet",
     'Do not commit broken code',

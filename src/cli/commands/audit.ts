@@ -46,7 +46,7 @@ function auditLines({ files, checked, unchecked, duplicates, contradictions }: A
       'Checked',
       checked.flatMap((guard) => [
         wrap(idLead(guard.id), guard.text),
-        aside(`${whence(guard)} · ${guard.mode} · ${guard.notation}`),
+        aside(`${whence(guard)} · ${guard.mode} · forbids ${guard.meaning}`),
         `${INDENT}${recordOf(guard)}`,
         ...callLines(guard.calls.slice(0, CALLS_SHOWN), `${INDENT}  `),
         ...[suggestionText(guard) || []].flat().map((text) => wrap(INDENT, text)),

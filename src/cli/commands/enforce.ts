@@ -15,6 +15,10 @@ const EFFECTS: Record<Mode, string> = {
   deny: 'denies such calls',
 };
 
+/** What a rule allows on request is never denied. */
+const effectOf = (mode: Mode, notation = ''): string =>
+  EFFECTS[mode === 'deny' && notation.includes('; unless: asked') ? 'ask' : mode];
+
 function modeOf(typed: string | undefined): Mode | undefined {
   if (typed === undefined || Object.hasOwn(EFFECTS, typed)) return typed as Mode | undefined;
   throw new Problem('bad_mode', `"${typed}" is not a mode, which is watch, ask or deny.`, 400);
@@ -69,7 +73,10 @@ export async function run(invocation: Invocation<{ mode?: string; check?: string
     return;
   }
   const next = backtest ? (mode ?? lesson.guard?.mode ?? 'watch') : 'watch';
-  if (next !== 'watch' && !(await confirm(invocation, `Enforce #${lesson.id}, so that it ${EFFECTS[next]}?`))) {
+  if (
+    next !== 'watch' &&
+    !(await confirm(invocation, `Enforce #${lesson.id}, so that it ${effectOf(next, backtest?.notation)}?`))
+  ) {
     print('Nothing was changed.');
     return;
   }
@@ -77,7 +84,7 @@ export async function run(invocation: Invocation<{ mode?: string; check?: string
   const { guard } = await api('PATCH /v1/guards/:id', { id, mode, check: backtest?.notation ?? check });
   report(invocation, { guard, backtest }, () => [
     guard
-      ? `#${lesson.id} now ${EFFECTS[guard.mode === 'deny' && guard.check.unless === 'asked' ? 'ask' : guard.mode]}.`
+      ? `#${lesson.id} now ${effectOf(guard.mode, guard.notation)}.`
       : `#${lesson.id} is now advice, with no check.`,
     ...(next !== 'watch' && !daemon
       ? ['Guards are off while the daemon is down, as it is now: see `saidonce install`.']

@@ -31,6 +31,7 @@ export interface EnableOptions {
 
 const SAMPLE_LINES = 8;
 const SAMPLE_CHARS = 150;
+const UNCHANGED = 'Nothing was changed.';
 const TERMS =
   "Anthropic's terms do not clearly allow another program to run your client on a subscription, and these calls draw on your plan's limits. See https://code.claude.com/docs/en/legal-and-compliance";
 
@@ -150,7 +151,10 @@ async function askForKey({ options }: Invocation): Promise<string | undefined> {
       400,
     );
   const { password } = await import('@clack/prompts');
-  const typed = await password({ message: 'Your Anthropic API key' });
+  const typed = await password({
+    message: 'Your Anthropic API key',
+    validate: (text) => (text?.trim() ? undefined : 'Paste the key, or leave with Ctrl-C.'),
+  });
   return typeof typed === 'string' ? keyIn(typed, 'What you typed') : undefined;
 }
 
@@ -170,12 +174,12 @@ export async function enable(invocation: Invocation<EnableOptions>): Promise<voi
 
   await sync(invocation);
   if (!options.json) print(...offerLines(await api('GET /v1/model/backlog', {}), settings));
-  if (!(await confirm(invocation, 'Turn the model on?'))) return;
+  if (!(await confirm(invocation, 'Turn the model on?'))) return print(UNCHANGED);
   const [lastCall] = (await api('GET /v1/model', {})).calls;
   const wasRefused = lastCall?.outcome === 'unauthorized' && !options.keyStdin && !options.yes;
   if (settings.backend === 'api' && settings.baseUrl === ANTHROPIC_URL && (key === undefined || wasRefused)) {
     key = await askForKey(invocation);
-    if (key === undefined) return;
+    if (key === undefined) return print(UNCHANGED);
   }
 
   // Off while the two files disagree, so that a running daemon cannot send one server's key to the other.

@@ -4,6 +4,7 @@ import { isOneOff } from '../../core/statement.ts';
 import { EVERYWHERE, HENCEFORTH, IN_THIS_PROJECT, openingWith, plainWording, wordsLike } from '../../core/wording.ts';
 import { masked } from '../../detect/rules/sentences.ts';
 import { VERB } from '../../detect/rules/vocabulary.ts';
+import { namesOf } from '../command-pattern.ts';
 import { CHOICES } from './choices.ts';
 import { commandIn } from './commands.ts';
 import { CONSENTS } from './consent.ts';
@@ -83,6 +84,13 @@ function tidy(clause: string): string {
     .replace(/(?<![ .])[.!]+$|[,:]$/, '');
 }
 
+/** A statement about the very thing that is banned may be its exception: "Releases use merge commits." */
+function tellsOtherwise(clause: string, { run = [] }: Check): boolean {
+  if (ORDER.test(clause) || EXPLAINS.test(clause)) return false;
+  const words = clause.toLowerCase().split(/[^\w]+/);
+  return run.flatMap(namesOf).some((name) => words.includes(name.replace(/^--/, '')));
+}
+
 function readClauses(text: string): Reading | undefined {
   const clauses = splitAt(BREAK, text).map((clause) => tidy(splitAt(REASON, clause)[0] ?? ''));
   const checks = clauses.map((clause) => readAs(FORMS, clause));
@@ -102,7 +110,7 @@ function readClauses(text: string): Reading | undefined {
   const [instead] = clauses.flatMap(
     (clause) => commandIn(/^(?:use|run) (.+?)(?: instead)?$/i.exec(clause)?.[1] ?? '', true) ?? [],
   );
-  if (!check) return undefined;
+  if (!check || others.some((clause) => tellsOtherwise(clause, check))) return undefined;
   const isLeftOut = (clause: string, index: number): boolean =>
     checks[index]
       ? limitsOf(checks[index]) !== limitsOf(check)
