@@ -86,7 +86,7 @@ function completed({ key, scope, detail }: Finding, { prepares, ...remedy }: Sho
   if (scope === 'global' || !sighting) return DETECTED;
   // What one command did in place of another is no remedy for a whole kind of slip, such as a wrong folder.
   if (!prepares) return DETECTED;
-  const proof = sighting.proof === 'recurrence' && !remedy.risky ? 'remedy' : sighting.proof;
+  const proof = sighting.proof === 'recurrence' ? 'remedy' : sighting.proof;
   const pitfall = { ...pitfallOf(issue, cause, remedy), cost: 0, sighting: { ...sighting, proof, remedy } };
   return { key, text: lineOfPitfall(issue, pitfall.solution), detail: pitfall, cited };
 }
@@ -98,7 +98,9 @@ export function readPitfall(item: Item<'gotchas'>, setting: Setting): Reading {
   const failure = cited.step;
   const remedy = remedyOf(failure, setting);
   const seen = setting.detected.find(({ detail, events }) => detail.kind === 'gotcha' && events.includes(failure.id));
-  if (seen) return remedy && !hasFirmRemedy(seen) ? completed(seen, remedy, cited) : DETECTED;
+  if (seen && (!remedy || hasFirmRemedy(seen))) return DETECTED;
+  // One sighting may make no lesson yet, and a risky remedy needs one in which to await approval.
+  if (seen && remedy && !remedy.risky) return completed(seen, remedy, cited);
 
   const claimed = item.solution
     ? { text: item.solution.replace(/\.$/, ''), risky: asksForRisk(item.solution) }

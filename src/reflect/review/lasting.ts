@@ -34,11 +34,12 @@ export function isErrand(sentence: string): boolean {
 /** `message` is the one that holds the sentence, where "just this once" may stand a sentence away. */
 export function isForTheTask(sentence: string, message: string): boolean {
   const said = masked(sentence);
-  if (PRODUCT_PART.test(said) || PRODUCT_BEHAVIOUR.test(said)) return true;
+  const form = clauseOpening(said)?.form;
+  const isDemand = form === 'ban' || form === 'order' || form === 'duty' || form === 'norm';
+  if (isDemand && (PRODUCT_PART.test(said) || PRODUCT_BEHAVIOUR.test(said))) return true;
   if (LASTING.test(said)) return false;
   if (isErrand(sentence) || isOneOff(message) || [POINTER, IN_HAND, HEDGE].some((words) => words.test(said)))
     return true;
   // "Don't round the total" and "the total should be rounded" specify a feature, and not how to work.
-  const form = clauseOpening(said)?.form;
-  return (form === 'ban' || form === 'order' || form === 'duty' || form === 'norm') && !WAY_OF_WORKING.test(sentence);
+  return isDemand && !WAY_OF_WORKING.test(sentence);
 }
