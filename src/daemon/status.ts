@@ -27,7 +27,7 @@ export function statusOf(engine: Engine): DaemonStatus {
     home: home.folder,
     transcripts: home.projects,
     lastReadAt: store.meta.get('lastReadAt') ?? null,
-    projects: store.folders.projects().length,
+    projects: store.folders.listed().length,
     sessions,
     liveSessions: store.lifetimes.openCount(),
     userMessages,

@@ -80,6 +80,16 @@ export class Folders {
     return this.#sql.rows('SELECT id, name, path FROM projects ORDER BY name');
   }
 
+  /** Without those of which nothing is left, as after `forget`. */
+  listed(): Project[] {
+    return this.#sql.rows(
+      `SELECT id, name, path FROM projects
+       WHERE (SELECT max(started_at) FROM folders JOIN sessions ON folder = folders.path WHERE project = projects.id) IS NOT ''
+         OR EXISTS (SELECT 1 FROM lessons WHERE fold = projects.id)
+       ORDER BY name`,
+    );
+  }
+
   project(id: string): Project | undefined {
     return this.#sql.row('SELECT id, name, path FROM projects WHERE id = ?', id);
   }

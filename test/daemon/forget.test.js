@@ -69,6 +69,20 @@ describe('a forgotten lesson', () => {
     ]);
   });
 
+  it('leaves the other rules of a list, though its own line stands nowhere in the message', async () => {
+    const home = world();
+    const told = states('Things that you should never do:\n\n1. deploy zanzibar on Fridays\n2. commit to main');
+    await home.learn(told);
+    const other = await home.lesson(await idOf(home, 'commit to main'));
+    await forget(home, { lesson: await idOf(home, 'zanzibar') });
+    await rescan(home, told);
+    expect(await home.lessons()).toMatchObject([{ id: other.id, text: other.text, status: other.status }]);
+    expect(home.filesHolding('zanzibar')).toEqual([]);
+
+    await forget(home, { session: told.id });
+    expect(home.filesHolding('commit to main')).toEqual([]);
+  });
+
   it('may be a pitfall, whose calls still count', async () => {
     const home = world();
     const told = wrongFlag().says(RULE);
@@ -109,6 +123,8 @@ it('forgets a project, with what was added to it and what was still unread', asy
   expect(await forget(home, { project: 'shop' })).toEqual({ lessons: 3, sessions: 2 });
   await rescan(home, told);
   expect(await textsOf(home)).toEqual(['Never commit to main.']);
+  expect((await home.api('GET /v1/projects', {})).projects).toMatchObject([{ name: 'blog' }]);
+  expect(await home.sync()).toMatchObject({ projects: 1 });
   expect(home.filesHolding('zanzibar')).toEqual([]);
 });
 

@@ -68,7 +68,7 @@ export function writeBrain(workshop: Workshop, brain: Brain, folder: string, see
 /** For one project, or for all. */
 export async function generate(workshop: Workshop, only?: Project, cwd?: string): Promise<GeneratedProject[]> {
   const { tasks, projects, store } = workshop;
-  const brains = only ? [await tasks.run('brain', only)] : await tasks.run('brains', store.folders.projects());
+  const brains = only ? [await tasks.run('brain', only)] : await tasks.run('brains', store.folders.listed());
   const folders = new Map(arrangeFolders(workshop).map(({ project, folder }) => [project.id, folder]));
   const here = cwd === undefined ? undefined : projects.locate(cwd).project?.id;
   const generated: GeneratedProject[] = [];

@@ -1,15 +1,15 @@
 import type { Output, Parsed } from '../../core/api/index.ts';
-import { unique } from '../../core/collections.ts';
+import { groupBy, unique } from '../../core/collections.ts';
 import { Problem } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { type Lesson, Status } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
-import { sealOf } from '../../memory/blanking.ts';
+import { blanked, patternOf, sealOf } from '../../memory/blanking.ts';
 import { removeBackups } from '../../store/backup.ts';
 import type { Engine } from '../engine.ts';
 import { purgeGenerated } from '../files/purge.ts';
 import { sessionNamed } from '../sessions.ts';
-import { lessonNamed } from './journal.ts';
+import { lessonNamed, record } from './journal.ts';
 
 interface Target {
   lesson?: Lesson;
@@ -82,20 +82,42 @@ async function erase(engine: Engine, target: Target, texts: string[]): Promise<v
   });
 }
 
+/** What the sessions behind a lesson gave to other lessons. */
+function bystandersOf({ store }: Engine, { findings }: Target): Finding[] {
+  const own = new Set(findings.map(({ id }) => id));
+  return unique(findings.flatMap(({ evidence }) => evidence.session ?? []))
+    .flatMap((session) => store.sessions.findingsOf(session))
+    .filter(({ id }) => !own.has(id) && store.anchors.holderOf(id) !== undefined);
+}
+
+/** An erased message or call may have taught other lessons too. The journal keeps those, without the forgotten `words`. */
+function rescue(engine: Engine, bystanders: Finding[], words: string[]): void {
+  const { sessions } = engine.store;
+  const pattern = patternOf(words);
+  for (const [session, findings] of groupBy(bystanders, ({ evidence }) => evidence.session ?? '')) {
+    const left = new Set(sessions.findingsOf(session).map(({ id }) => id));
+    const lost = findings.filter(({ id, text }) => !left.has(id) && blanked(text, pattern) === text);
+    const folder = sessions.folderOf(session) ?? null;
+    if (lost.length > 0) record(engine, { type: 'findings', folder, findings: blanked(lost, pattern) });
+  }
+}
+
 /** The one action that erases. What stays is ids and hashes: just enough for it to stay forgotten after a rescan. */
 export async function forget(engine: Engine, request: Parsed<'POST /v1/forget'>): Promise<Output<'POST /v1/forget'>> {
   const { store, learner } = engine;
   // Lines that are on disk and still unread would otherwise teach it again.
   await learner.sync();
-  const { before, sessions, texts } = await learner.change(async () => {
+  const { before, sessions, findings, texts, bystanders } = await learner.change(async () => {
     const target = targetOf(engine, request);
     const wordings = textsOf(engine, target);
     const lessons = target.lesson
       ? [target.lesson]
       : store.lessons.list({ project: EVERYWHERE, statuses: Status.options });
+    const others = bystandersOf(engine, target);
     await erase(engine, target, wordings);
-    return { before: lessons, sessions: target.sessions, texts: wordings };
+    return { ...target, before: lessons, texts: wordings, bystanders: others };
   });
+  await learner.change(() => rescue(engine, bystanders, [...texts, ...findings.map(({ evidence }) => evidence.quote)]));
 
   return learner.change(() => {
     const gone = before.filter(({ id }) => !store.lessons.find(id));

@@ -29,7 +29,7 @@ export function overview(store: Store, project: string): Overview {
   const lessons = store.lessons.list({ project, statuses: ['active', 'candidate'] });
   const byProject = groupBy(lessons, (lesson) => (lesson.scope === 'global' ? null : lesson.project));
   const projects = store.folders
-    .projects()
+    .listed()
     .filter(({ id }) => project === EVERYWHERE || id === project)
     .map(({ id, name }) => ({
       name,

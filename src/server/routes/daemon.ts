@@ -18,6 +18,6 @@ export const daemonHandlers: Handlers<typeof daemonEndpoints> = {
   },
   'GET /v1/status': statusOf,
   'GET /v1/progress': ({ learner }) => learner.progress(),
-  'GET /v1/projects': ({ store }) => ({ projects: store.folders.projects() }),
+  'GET /v1/projects': ({ store }) => ({ projects: store.folders.listed() }),
   'GET /v1/context': previewContext,
 };
