@@ -43,6 +43,14 @@ it('keeps two repositories with one name apart', async () => {
   expect(await home.lessons({ project: ours })).toHaveLength(1);
 });
 
+it('names each namesake by as little of its path as it needs, and knows it by more', async () => {
+  const home = world();
+  await home.learn(states(RULE, { folder: '/old/play/api' }));
+  await home.learn(uneventful({ folder: '/old/work/api' }), uneventful({ folder: '/new/work/api' }));
+  expect(await namesIn(home)).toEqual(['new/work/api', 'old/work/api', 'play/api']);
+  expect(await home.lessons({ project: 'old/play/api' })).toMatchObject([{ text: RULE, project: 'play/api' }]);
+});
+
 it('keeps a nested repository, and folders under a home that is kept in git, apart', async () => {
   const home = world();
   gitIn(home, home.root, 'init');

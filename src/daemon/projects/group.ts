@@ -74,12 +74,15 @@ function mainFolderOf({ path, checkout }: KnownFolder): string {
 /** Each project is named by the fewest last steps of its path that tell it from its namesakes. */
 function named(projects: Omit<Project, 'name'>[]): Project[] {
   const lastSteps = (path: string, count: number): string => path.split('/').slice(-count).join('/') || path;
-  return [...groupBy(projects, ({ path }) => baseName(path)).values()].flatMap((namesakes) => {
-    let count = 1;
-    while (count < 20 && new Set(namesakes.map(({ path }) => lastSteps(path, count))).size < namesakes.length)
-      count += 1;
-    return namesakes.map((project) => ({ ...project, name: lastSteps(project.path, count) }));
-  });
+  return [...groupBy(projects, ({ path }) => baseName(path)).values()].flatMap((namesakes) =>
+    namesakes.map((project) => {
+      const isShared = (count: number): boolean =>
+        namesakes.some((other) => other !== project && lastSteps(other.path, count) === lastSteps(project.path, count));
+      let count = 1;
+      while (count < 20 && isShared(count)) count += 1;
+      return { ...project, name: lastSteps(project.path, count) };
+    }),
+  );
 }
 
 /** Decides which folders are one project. The same knowledge gives the same projects, in whatever order it came. */

@@ -114,9 +114,11 @@ export class Projects {
     const folder = this.folderNamed(wanted, cwd);
     const located = folder === undefined ? undefined : this.locate(folder).project;
     if (located) return located;
-    const namesakes = projects.filter(({ name }) => name.endsWith(`/${wanted}`)).map(({ name }) => name);
+    const namesakes = projects.filter(({ path }) => path.endsWith(`/${wanted}`));
+    if (namesakes.length === 1) return namesakes[0];
     if (namesakes.length > 1) {
-      throw new Problem('ambiguous_project', `Several projects are named "${wanted}": ${namesakes.join(', ')}.`, 400);
+      const names = namesakes.map(({ name }) => name).join(', ');
+      throw new Problem('ambiguous_project', `Several projects are named "${wanted}": ${names}.`, 400);
     }
     const hint = didYouMean(
       wanted,
