@@ -2,7 +2,7 @@ import type { SearchResult } from '../../core/api/search.ts';
 import type { Card, Lesson, Status } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { termsOf } from '../../core/terms.ts';
-import { bestFirst, rankMatches, spreadFrom } from '../../recall/search.ts';
+import { bestFirst, queryOf, rankMatches, spreadFrom } from '../../recall/search.ts';
 import type { StoredSession } from '../../store/sessions.ts';
 import type { Workshop } from '../workshop.ts';
 
@@ -39,9 +39,11 @@ function sessionResult(
 }
 
 /** Lessons and sessions that match, best first, and then lessons that are linked to the best of them. */
-export function search(workshop: Workshop, query: string, project: string, limit: number): SearchResult[] {
+export function search(workshop: Workshop, text: string, project: string, limit: number): SearchResult[] {
   const { store } = workshop;
-  const terms = [...new Set(termsOf(query.slice(0, MAX_QUERY_CHARS)))].slice(0, MAX_TERMS);
+  const asked = [...new Set(termsOf(text.slice(0, MAX_QUERY_CHARS)))].slice(0, MAX_TERMS);
+  const query = queryOf(asked, (term) => store.search.lessonsWith(term));
+  const terms = [...query.keys()];
   const lessonMatches = store.search
     .lessons(terms, { project, statuses: SEARCHED }, limit * 5)
     .map(({ card, ...match }) => ({ item: card, ...match }));
@@ -49,8 +51,8 @@ export function search(workshop: Workshop, query: string, project: string, limit
     .sessions(terms, project, limit * 5)
     .map(({ id, ...match }) => ({ item: id, ...match }));
   const direct = bestFirst<Card | string>([
-    ...rankMatches(terms, lessonMatches, ({ status }) => (status === 'candidate' ? WEIGHTS.candidate : 1)),
-    ...rankMatches(terms, sessionMatches, () => WEIGHTS.session),
+    ...rankMatches(query, lessonMatches, ({ status }) => (status === 'candidate' ? WEIGHTS.candidate : 1)),
+    ...rankMatches(query, sessionMatches, () => WEIGHTS.session),
   ]).slice(0, limit);
 
   const isVisible = ({ id, scope }: Lesson): boolean =>
