@@ -2,15 +2,28 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { DaemonStatus } from '../core/api/daemon.ts';
 import type { Api } from '../core/api/index.ts';
 import type { Invocation } from './command.ts';
+import { print } from './terminal.ts';
+import { stalenessLines } from './views/health.ts';
 
 const POLL_MS = 80;
 const READING_SHARE = 70;
 const STEPS = 100;
+const INTERRUPTED = 130;
 
 async function showProgress(api: Api, isDone: () => boolean): Promise<void> {
   const { progress } = await import('@clack/prompts');
   const { bytesRead: before } = await api('GET /v1/progress', {});
-  const bar = progress({ max: STEPS, size: 30, output: process.stderr, withGuide: false });
+  const bar = progress({
+    max: STEPS,
+    size: 30,
+    output: process.stderr,
+    withGuide: false,
+    cancelMessage: 'Stopped. What was read is kept, and the next run goes on from there.',
+    // The bar takes Ctrl-C for itself, and would exit with 0.
+    onCancel: () => {
+      process.exitCode = INTERRUPTED;
+    },
+  });
   let [shown, mostSessions] = [0, 1];
   bar.start('Looking for transcripts');
   try {
@@ -49,4 +62,9 @@ export async function sync({ api, options }: Invocation): Promise<DaemonStatus> 
     isWatched ? showProgress(api, () => isDone).catch(() => undefined) : undefined,
   ]);
   return status;
+}
+
+/** Tells a person how old an answer is. A pipe is told only when the answer is empty. */
+export async function noteStaleness({ api, options }: Invocation, isEmpty: boolean): Promise<void> {
+  if (!options.json && (isEmpty || process.stdout.isTTY)) print(...stalenessLines(await api('GET /v1/status', {})));
 }

@@ -33,16 +33,21 @@ export function warn(message: string): void {
   process.stderr.write(`${plain(message)}\n`);
 }
 
-export const widthOf = (text: string): number => stripVTControlCharacters(text).length;
+/** These take two columns, and a line may break after any of them. */
+const WIDE = '[\\u2e80-\\ua4cf\\uac00-\\ud7a3\\uf900-\\ufaff\\uff01-\\uff60]';
+const WIDE_CHARACTER = new RegExp(WIDE, 'g');
+const LINE_BREAK = new RegExp(`(?= )|(?<=${WIDE})`);
+
+export const widthOf = (text: string): number => stripVTControlCharacters(text).replace(WIDE_CHARACTER, '..').length;
 
 /** `text` after `lead`, folded to a terminal's width with a hanging indent. In a pipe it stays one line. */
 export function wrap(lead: string, text: string, style = (line: string): string => line): string {
   const room = (process.stdout.isTTY ? Math.min(process.stdout.columns || 80, MAX_WIDTH) : Infinity) - widthOf(lead);
   const lines: string[] = [];
-  for (const word of text.split(' ')) {
+  for (const word of text.split(LINE_BREAK)) {
     const last = lines.at(-1);
-    if (last !== undefined && widthOf(`${last} ${word}`) < room) lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push(word);
+    if (last !== undefined && widthOf(last + word) < room) lines[lines.length - 1] = last + word;
+    else lines.push(last === undefined ? word : word.trimStart());
   }
   return lead + lines.map(style).join(`\n${' '.repeat(widthOf(lead))}`);
 }

@@ -27,6 +27,14 @@ export function whenOf({ frequency, firstSeen, lastSeen, evidence }: Lesson, day
   return evidence.some(({ session }) => session) ? `${countOf(frequency, 'session')}, ${days}` : `added ${days}`;
 }
 
+/** How it fared later. A pitfall can be true and still be walked into, so the two are told apart. */
+export function trackRecordOf({ kind, uses, successes, frequency }: Lesson): [label: string, value: string][] {
+  const tested = `in ${successes} of ${countOf(uses, 'later session')} that put it to the test`;
+  const rows: [string, string][] = uses > 0 ? [[kind === 'gotcha' ? 'Still true' : 'Held', tested]] : [];
+  if (kind === 'gotcha' && frequency > 1) rows.push(['Repeated', `in ${countOf(frequency - 1, 'later session')}`]);
+  return rows;
+}
+
 /** What a lesson's kind adds to its line, but for a remedy that is held back. */
 export function particularsOf(detail: Detail): [label: string, value: string | null][] {
   switch (detail.kind) {
@@ -34,7 +42,8 @@ export function particularsOf(detail: Detail): [label: string, value: string | n
       return [
         // An observed pitfall gives its class of failure, such as `usage_error`.
         ['Cause', /^[a-z_]+$/.test(detail.cause) ? detail.cause.replaceAll('_', ' ') : detail.cause],
-        ['Remedy', detail.solution],
+        // A pitfall that the user reworded has one line for both.
+        ['Remedy', detail.solution === detail.issue ? null : detail.solution],
       ];
     case 'episodic':
       return [

@@ -2,7 +2,7 @@ import { ENFORCED } from '../core/check.ts';
 import { byFrequency, lastOf, unique, uniqueBy } from '../core/collections.ts';
 import { domainOf } from '../core/domain.ts';
 import type { Finding } from '../core/finding.ts';
-import type { Action } from '../core/journal.ts';
+import type { Action, Edit } from '../core/journal.ts';
 import { type Card, type Detail, type Lesson, MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip, oneLine } from '../core/text.ts';
 import type { Draft } from './draft.ts';
@@ -44,10 +44,13 @@ function rankOf(draft: Draft, { edits, failuresInARow }: Standing): number {
   return (isWanted ? Math.max(KEPT_RANK, draft.rank) : draft.rank) * 0.5 ** failuresInARow;
 }
 
-function approvedDetail(detail: Detail): Detail {
-  if (detail.kind !== 'gotcha' || !detail.heldBack) return detail;
+/** The user's wording stands for the whole pitfall: the remedy that they wrote over must not be told beside it. */
+function editedDetail(detail: Detail, { text, approved }: Edit): Detail {
+  if (detail.kind !== 'gotcha' || (text === undefined && !approved)) return detail;
   const { heldBack, ...rest } = detail;
-  return { ...rest, solution: heldBack };
+  return text === undefined
+    ? { ...rest, solution: heldBack || rest.solution }
+    : { ...rest, issue: text, solution: text };
 }
 
 /** `latestAt` is the project's latest activity, from which age counts. Links and conflicts are left for the fold. */
@@ -95,7 +98,7 @@ export function lessonOf(
     pinned,
     aliases,
     project: null,
-    detail: edits.approved ? approvedDetail(draft.detail) : draft.detail,
+    detail: editedDetail(draft.detail, edits),
     snippet: findings.findLast(({ snippet }) => snippet)?.snippet,
     evidence,
     confidence: confidenceOf(draft, standing, idleDays / halfLifeDays),

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { codeOf, Problem } from '../core/errors.ts';
 import { type Detail, isInUse, type Lesson } from '../core/lesson.ts';
+import { trackRecordOf } from '../core/lesson-words.ts';
 import { ruleKey } from '../core/statement.ts';
 import { tagOf } from '../core/tag.ts';
 import { countOf, dayOf, oneLine } from '../core/text.ts';
@@ -48,13 +49,13 @@ function notInUse({ id, status }: Lesson): string {
 export function showLesson(engine: Engine, { id }: { id: number }): string {
   const lesson = lessonNamed(engine, id);
   if (!isInUse(lesson.status)) return notInUse(lesson);
-  const { text, scope, project, origin, detail, files, frequency, lastSeen, uses, successes, evidence } = lesson;
+  const { text, scope, project, origin, detail, files, frequency, lastSeen, evidence } = lesson;
   // Other lessons quote tools or the agent, whose words must not come back looking like the user's.
   const quotes = origin === 'user' ? evidence.slice(-MAX_QUOTES) : [];
   const facts = [
     `For ${scope === 'global' ? 'all projects' : `the project ${project}`}.`,
     `Seen in ${countOf(frequency, 'session')}, last on ${dayOf(lastSeen)}.`,
-    ...(uses > 0 ? [`Held in ${successes} of ${countOf(uses, 'later session')} that put it to the test.`] : []),
+    ...trackRecordOf(lesson).map(([label, value]) => `${label} ${value}.`),
     ...particularsOf(detail),
     ...(files.length > 0 ? [`Files: ${files.join(', ')}`] : []),
     ...quotes.map(({ at, quote }) => `Evidence of ${dayOf(at)}: "${quote}"`),

@@ -3,6 +3,7 @@ import type { Lesson } from '../../core/lesson.ts';
 import { KIND_NAMES } from '../../core/lesson-words.ts';
 import { countOf } from '../../core/text.ts';
 import { type Invocation, report } from '../command.ts';
+import { noteStaleness } from '../sync.ts';
 import { dim } from '../terminal.ts';
 import { lessonWithTraits } from '../views/lesson.ts';
 
@@ -31,7 +32,8 @@ export async function run(invocation: Invocation<Filter & { all?: boolean }>): P
   const noun = status === 'all' ? 'lesson' : `${status} lesson`;
   report(invocation, { lessons }, () =>
     lessons.length === 0
-      ? [`No ${noun}s here. \`saidonce learn\` reads your history, and \`saidonce list --all\` shows every project.`]
+      ? [`No ${noun}s here. \`saidonce list --all\` shows every project.`]
       : [...lessons.toSorted(inReadingOrder).flatMap(lessonWithTraits), '', dim(`${countOf(lessons.length, noun)}.`)],
   );
+  await noteStaleness(invocation, lessons.length === 0);
 }

@@ -2,6 +2,7 @@ import type { SearchResult } from '../../core/api/search.ts';
 import { KIND_NAMES } from '../../core/lesson-words.ts';
 import { dayOf } from '../../core/text.ts';
 import { type Invocation, report } from '../command.ts';
+import { noteStaleness } from '../sync.ts';
 import { dim, wrap } from '../terminal.ts';
 import { aside, idLead } from '../views/lesson.ts';
 
@@ -21,4 +22,5 @@ export async function run(invocation: Invocation<{ all?: boolean; limit?: string
   const found = await api('GET /v1/search', { ...(options.all ? {} : place), q: args.join(' '), limit: options.limit });
   const nothing = options.all ? 'Nothing matches.' : 'Nothing matches. --all searches every project.';
   report(invocation, found, ({ results }) => (results.length > 0 ? results.flatMap(resultLines) : [nothing]));
+  await noteStaleness(invocation, found.results.length === 0);
 }

@@ -1,7 +1,15 @@
 import type { GuardReport } from '../../core/api/guards.ts';
 import type { Lesson } from '../../core/lesson.ts';
-import { changesOf, KIND_NAMES, ORIGIN_NAMES, particularsOf, whenOf, whereOf } from '../../core/lesson-words.ts';
-import { countOf, dayOf } from '../../core/text.ts';
+import {
+  changesOf,
+  KIND_NAMES,
+  ORIGIN_NAMES,
+  particularsOf,
+  trackRecordOf,
+  whenOf,
+  whereOf,
+} from '../../core/lesson-words.ts';
+import { dayOf } from '../../core/text.ts';
 import { type Invocation, lessonId, report } from '../command.ts';
 import { bold, cyan, dim, fields, section, wrap } from '../terminal.ts';
 import { guardRows } from '../views/guard.ts';
@@ -16,7 +24,7 @@ function abridged(lines: string[]): string[] {
 }
 
 function lessonLines(lesson: Lesson, guard: GuardReport | null): string[] {
-  const { id, kind, origin, status, pinned, verified, uses, successes, detail, evidence, snippet } = lesson;
+  const { id, kind, origin, status, pinned, verified, detail, evidence, snippet } = lesson;
   const ids = (list: number[]): string => list.map((each) => `#${each}`).join(', ');
   return [
     wrap(`${cyan(`#${id}`)}  `, lesson.text, bold),
@@ -31,7 +39,7 @@ function lessonLines(lesson: Lesson, guard: GuardReport | null): string[] {
       ],
       ['For', whereOf(lesson)],
       ['Seen', whenOf(lesson)],
-      ['Held', uses > 0 && `in ${successes} of ${countOf(uses, 'later session')} that put it to the test`],
+      ...trackRecordOf(lesson),
       ...particularsOf(detail),
       [
         'Held back',

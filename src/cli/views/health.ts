@@ -1,6 +1,6 @@
 import type { DaemonStatus } from '../../core/api/daemon.ts';
-import { countOf } from '../../core/text.ts';
-import { wrap, yellow } from '../terminal.ts';
+import { countOf, minuteOf } from '../../core/text.ts';
+import { dim, wrap, yellow } from '../terminal.ts';
 
 /** Everything that went wrong, a line each. */
 export function troubleLines({ skipped, jobFailures, faults }: DaemonStatus): string[] {
@@ -16,3 +16,12 @@ export function troubleLines({ skipped, jobFailures, faults }: DaemonStatus): st
 
 export const readSoFar = ({ sessions, projects, userMessages, toolCalls }: DaemonStatus): string =>
   `${countOf(sessions, 'session')} in ${countOf(projects, 'project')}: ${countOf(userMessages, 'message')}, ${countOf(toolCalls, 'tool call')}`;
+
+/** Without a daemon nothing reads new transcripts, and an answer must not pass for a current one. */
+export function stalenessLines({ daemon, lastReadAt }: DaemonStatus): string[] {
+  if (daemon) return [];
+  const state = lastReadAt
+    ? `No daemon is running, and your history was last read ${minuteOf(lastReadAt)}.`
+    : 'Your history has not been read yet.';
+  return [wrap('', `${state} \`saidonce learn\` reads what is new.`, dim)];
+}

@@ -1,22 +1,21 @@
 import type { VNode } from 'preact';
 import { percent } from '../../../core/figures.ts';
 import type { Lesson } from '../../../core/lesson.ts';
-import { ORIGIN_NAMES, particularsOf, whenOf, whereOf } from '../../../core/lesson-words.ts';
-import { countOf } from '../../../core/text.ts';
+import { ORIGIN_NAMES, particularsOf, trackRecordOf, whenOf, whereOf } from '../../../core/lesson-words.ts';
 import { type Fact, Facts } from '../../parts/facts.tsx';
 import { LessonIds } from '../../parts/lesson-links.tsx';
 import { dayText } from '../../parts/words.ts';
 import { hrefTo } from '../../state/place.ts';
 
 export function LessonFacts({ lesson }: { lesson: Lesson }): VNode {
-  const { id, kind, origin, confidence, uses, successes, detail, files, source, conflicts, links, aliases } = lesson;
+  const { id, kind, origin, confidence, detail, files, source, conflicts, links, aliases } = lesson;
   const linked = (ids: number[]): VNode | false => ids.length > 0 && <LessonIds ids={ids} />;
   const facts: Fact[] = [
     ...particularsOf(detail),
     ['For', whereOf(lesson)],
     ['Origin', `${ORIGIN_NAMES[origin]}, confidence ${percent(confidence)}`],
     ['Seen', whenOf(lesson, dayText)],
-    ['Held', uses > 0 && `in ${successes} of ${countOf(uses, 'later session')} that put it to the test`],
+    ...trackRecordOf(lesson),
     ['Files', files.map((file) => `\`${file}\``).join(' ')],
     ['Stated in', source],
     ['Guard', kind === 'semantic' && <a href={hrefTo('guards', id)}>See its check and scorecard</a>],

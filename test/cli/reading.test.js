@@ -1,0 +1,33 @@
+// What a person reads in a terminal.
+import { expect, it, onTestFinished } from 'vitest';
+import { wrap } from '../../src/cli/terminal.ts';
+import { sandbox } from '../support/sandbox.js';
+import { wrongFlag } from '../support/stories.js';
+
+it('wraps Chinese by the columns that it takes, between any two characters', () => {
+  const { isTTY, columns } = process.stdout;
+  onTestFinished(() => void Object.assign(process.stdout, { isTTY, columns }));
+  Object.assign(process.stdout, { isTTY: true, columns: 14 });
+  expect(wrap('> ', 'run 提交之前一定要先跑測試 and lint')).toBe('> run 提交之\n  前一定要先\n  跑測試 and\n  lint');
+});
+
+it('says that an empty answer may come from unread history', async () => {
+  const box = sandbox();
+  box.write(wrongFlag());
+  expect((await box.cli(['query', 'csv'])).stdout).toContain('Your history has not been read yet.');
+  await box.cli(['learn']);
+  expect((await box.cli(['list', '--kind', 'rule'])).stdout).toContain('your history was last read');
+});
+
+it("shows a pitfall's repeats beside its record, and no remedy that the user wrote over", async () => {
+  const box = sandbox();
+  box.write(wrongFlag(), wrongFlag({ day: 2 }), wrongFlag({ day: 3 }));
+  await box.cli(['learn']);
+  const shown = async () => (await box.cli(['show', '1'])).stdout;
+  expect(await shown()).toMatch(/Still true +in 2 of 2 later sessions.*\nRepeated +in 2 later sessions[^]*Remedy/);
+
+  await box.cli(['edit', '1', '--text', 'Reports take --json only.']);
+  expect(await shown()).not.toContain('--table');
+  await box.cli(['undo', '1']);
+  expect(await shown()).toMatch(/Remedy .*--table/);
+});
