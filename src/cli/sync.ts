@@ -10,6 +10,11 @@ const READING_SHARE = 70;
 const STEPS = 100;
 const INTERRUPTED = 130;
 
+/** The bar takes Ctrl-C for itself, and would exit with 0. */
+function markInterrupted(): void {
+  process.exitCode = INTERRUPTED;
+}
+
 async function showProgress(api: Api, isDone: () => boolean): Promise<void> {
   const { progress } = await import('@clack/prompts');
   const { bytesRead: before } = await api('GET /v1/progress', {});
@@ -18,13 +23,10 @@ async function showProgress(api: Api, isDone: () => boolean): Promise<void> {
     size: 30,
     output: process.stderr,
     withGuide: false,
-    cancelMessage: 'Stopped. What was read is kept, and the next run goes on from there.',
-    // The bar takes Ctrl-C for itself, and would exit with 0.
-    onCancel: () => {
-      process.exitCode = INTERRUPTED;
-    },
+    cancelMessage: 'Stopped. What was read so far is kept.',
   });
   let [shown, mostSessions] = [0, 1];
+  process.once('exit', markInterrupted);
   bar.start('Looking for transcripts');
   try {
     while (!isDone()) {
@@ -46,6 +48,7 @@ async function showProgress(api: Api, isDone: () => boolean): Promise<void> {
     }
   } finally {
     bar.clear();
+    process.off('exit', markInterrupted);
   }
 }
 

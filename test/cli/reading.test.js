@@ -1,4 +1,6 @@
 // What a person reads in a terminal.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { expect, it, onTestFinished } from 'vitest';
 import { wrap } from '../../src/cli/terminal.ts';
 import { sandbox } from '../support/sandbox.js';
@@ -30,4 +32,16 @@ it("shows a pitfall's repeats beside its record, and no remedy that the user wro
   expect(await shown()).not.toContain('--table');
   await box.cli(['undo', '1']);
   expect(await shown()).toMatch(/Remedy .*--table/);
+});
+
+it('does not pass for a success when Ctrl-C stops the progress bar', async () => {
+  const endlessSync = `
+    import { sync } from '${new URL('../../dist/cli/sync.js', import.meta.url)}';
+    process.stderr.isTTY = true;
+    const progress = { bytesRead: 0, bytesLeft: 1, sessionsLeft: 0 };
+    await sync({ options: {}, api: async (route) => (route.startsWith('GET') ? progress : new Promise(() => {})) });`;
+  const child = spawn(process.execPath, ['--input-type=module', '-e', endlessSync], { env: {} });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  child.stdin.write('\u0003');
+  expect(await once(child, 'exit')).toEqual([130, null]);
 });
