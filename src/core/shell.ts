@@ -58,6 +58,7 @@ const GLOBAL_OPTIONS = new Map(
 
 const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh']);
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
+const MAY_HOLD_COMMAND = /[$`(]/;
 const MAX_DEPTH = 200;
 
 /** The fields through which one syntax node holds others. Some are lazy getters, so they cannot be enumerated. */
@@ -130,7 +131,7 @@ function innerScript({ program, args }: ShellCommand): string | undefined {
 }
 
 function collect(node: SyntaxNode, outer: Position, found: ShellCommand[]): void {
-  if (outer.depth > MAX_DEPTH) return;
+  if (outer.depth > MAX_DEPTH || (node.type === 'Word' && !MAY_HOLD_COMMAND.test(node.text))) return;
   const opensShell = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
   const position = { piped: outer.piped, nested: outer.nested || opensShell, depth: outer.depth + 1 };
 

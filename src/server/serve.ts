@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
 import { messageOf, Problem } from '../core/errors.ts';
 import { type Engine, openEngine } from '../daemon/engine.ts';
-import { shrinkWhenIdle } from '../daemon/idle-memory.ts';
+import { shrinkWhenIdle } from '../daemon/v8.ts';
 import { startWatching } from '../daemon/watcher.ts';
 import { type Address, publishAddress, readAddress, tokenOf, withdrawAddress } from '../home/address.ts';
 import { askDaemon } from '../home/ask-daemon.ts';

@@ -1,3 +1,4 @@
+// V8 is tuned for servers that stay busy. We work in short bursts, and are idle for most of the day.
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
@@ -7,6 +8,11 @@ const GROWTH_BYTES = 6 * 1024 * 1024;
 const IDLE_UTILISATION = 0.005;
 /** V8 shrinks its young generation only at a collection that follows a quiet spell since the one before. */
 const COLLECTIONS = 3;
+
+/** A burst is over before the optimising compiler has paid for itself: it takes a third of a backfill's processor time. */
+export function skipOptimiser(): void {
+  setFlagsFromString('--no-opt');
+}
 
 function collectGarbage(): void {
   setFlagsFromString('--expose-gc');
