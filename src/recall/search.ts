@@ -1,4 +1,3 @@
-import { sumOf } from '../core/collections.ts';
 import { termsOf } from '../core/terms.ts';
 
 /** Activation halves with each link, and travels this many. */
@@ -9,17 +8,8 @@ const MIN_ACTIVATION = 0.15;
 /** Below this share of the best match, a result shares only a stray word with the query. */
 const MIN_SCORE = 0.15;
 
-/** Words that frame a question ("how did we fix the … problem") and say nothing of its subject. */
+/** Words that frame a question ("how did we fix the … problem"). They help to rank, but alone they are no match. */
 const FRAMING = new Set(termsOf('fix solve resolve handle problem issue decide happen'));
-
-/** How much each term of a query tells. */
-export type Query = Map<string, number>;
-
-/** A term tells less the more lessons hold it. Framing counts only when nothing else was asked. */
-export function queryOf(terms: string[], lessonsWith: (term: string) => number): Query {
-  const subject = terms.filter((term) => !FRAMING.has(term));
-  return new Map((subject.length > 0 ? subject : terms).map((term) => [term, 1 / Math.log2(2 + lessonsWith(term))]));
-}
 
 export interface Match<Item> {
   item: Item;
@@ -35,14 +25,15 @@ export interface Ranked<Item> {
 
 /** Scores from 0 to 1. The share of the query that a match holds counts most, and is the same in every index. */
 export function rankMatches<Item>(
-  query: Query,
+  query: string[],
   matches: Match<Item>[],
   weightOf: (item: Item) => number,
 ): Ranked<Item>[] {
   const bestScore = Math.max(...matches.map(({ score }) => score));
-  const whole = sumOf([...query], ([, weight]) => weight);
-  return matches.map(({ item, score, terms }) => {
-    const coverage = sumOf([...query], ([term, weight]) => (terms.includes(term) ? weight : 0)) / whole;
+  const subject = query.filter((term) => !FRAMING.has(term));
+  const onSubject = matches.filter(({ terms }) => subject.length === 0 || subject.some((term) => terms.includes(term)));
+  return onSubject.map(({ item, score, terms }) => {
+    const coverage = query.filter((term) => terms.includes(term)).length / query.length;
     return { item, score: coverage * (0.5 + (0.5 * score) / bestScore) * weightOf(item) };
   });
 }

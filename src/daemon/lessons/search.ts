@@ -2,14 +2,18 @@ import type { SearchResult } from '../../core/api/search.ts';
 import type { Card, Lesson, Status } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { termsOf } from '../../core/terms.ts';
-import { bestFirst, queryOf, rankMatches, spreadFrom } from '../../recall/search.ts';
+import { bestFirst, rankMatches, spreadFrom } from '../../recall/search.ts';
 import type { StoredSession } from '../../store/sessions.ts';
 import type { Workshop } from '../workshop.ts';
 
 const MAX_QUERY_CHARS = 10_000;
 const MAX_TERMS = 64;
 const SEARCHED: readonly Status[] = ['active', 'dormant', 'candidate'];
-const WEIGHTS = { candidate: 0.8, session: 0.7 };
+const WEIGHTS = { candidate: 0.8, session: 0.7, seenOnce: 0.8 };
+
+/** Of lessons that match alike, the one that came up most often is the likeliest answer. */
+const weightOf = ({ status, frequency }: Card): number =>
+  (status === 'candidate' ? WEIGHTS.candidate : 1) * WEIGHTS.seenOnce ** (1 / frequency);
 
 const toScore = (score: number): number => Number(score.toFixed(3));
 
@@ -39,11 +43,9 @@ function sessionResult(
 }
 
 /** Lessons and sessions that match, best first, and then lessons that are linked to the best of them. */
-export function search(workshop: Workshop, text: string, project: string, limit: number): SearchResult[] {
+export function search(workshop: Workshop, query: string, project: string, limit: number): SearchResult[] {
   const { store } = workshop;
-  const asked = [...new Set(termsOf(text.slice(0, MAX_QUERY_CHARS)))].slice(0, MAX_TERMS);
-  const query = queryOf(asked, (term) => store.search.lessonsWith(term));
-  const terms = [...query.keys()];
+  const terms = [...new Set(termsOf(query.slice(0, MAX_QUERY_CHARS)))].slice(0, MAX_TERMS);
   const lessonMatches = store.search
     .lessons(terms, { project, statuses: SEARCHED }, limit * 5)
     .map(({ card, ...match }) => ({ item: card, ...match }));
@@ -51,8 +53,8 @@ export function search(workshop: Workshop, text: string, project: string, limit:
     .sessions(terms, project, limit * 5)
     .map(({ id, ...match }) => ({ item: id, ...match }));
   const direct = bestFirst<Card | string>([
-    ...rankMatches(query, lessonMatches, ({ status }) => (status === 'candidate' ? WEIGHTS.candidate : 1)),
-    ...rankMatches(query, sessionMatches, () => WEIGHTS.session),
+    ...rankMatches(terms, lessonMatches, weightOf),
+    ...rankMatches(terms, sessionMatches, () => WEIGHTS.session),
   ]).slice(0, limit);
 
   const isVisible = ({ id, scope }: Lesson): boolean =>

@@ -4,7 +4,7 @@ import { groupBy, unique } from '../../core/collections.ts';
 import { type Lesson, Status } from '../../core/lesson.ts';
 import { termsOf } from '../../core/terms.ts';
 import { compareText } from '../../core/text.ts';
-import { bestFirst, queryOf, rankMatches } from '../../recall/search.ts';
+import { bestFirst, rankMatches } from '../../recall/search.ts';
 import type { LessonFilter } from '../../store/lessons.ts';
 import type { Store } from '../../store/store.ts';
 
@@ -17,18 +17,18 @@ const ORDERS: Record<Order, (a: Lesson, b: Lesson) => number> = {
 };
 
 /** The lesson with that id, those that hold the query as it is, which finds a word half typed, and then its words. */
-function matching(store: Store, filter: LessonFilter, lessons: Lesson[], text: string): Lesson[] {
-  const id = Number(/^\[?#?(\d+)\]?$/.exec(text)?.[1]);
-  const query = queryOf(unique(termsOf(text)).slice(0, MAX_TERMS), (term) => store.search.lessonsWith(term));
+function matching(store: Store, filter: LessonFilter, lessons: Lesson[], query: string): Lesson[] {
+  const id = Number(/^\[?#?(\d+)\]?$/.exec(query)?.[1]);
+  const terms = unique(termsOf(query)).slice(0, MAX_TERMS);
   const matches = store.search
-    .lessons([...query.keys()], filter, lessons.length)
+    .lessons(terms, filter, lessons.length)
     .map(({ card, ...match }) => ({ item: card.id, ...match }));
   const byId = new Map(lessons.map((lesson) => [lesson.id, lesson]));
-  const typed = text.toLowerCase();
+  const typed = query.toLowerCase();
   return unique([
     ...lessons.filter((lesson) => lesson.id === id || lesson.aliases.includes(id)),
-    ...lessons.filter((lesson) => lesson.text.toLowerCase().includes(typed)),
-    ...bestFirst(rankMatches(query, matches, () => 1)).flatMap(({ item }) => byId.get(item) ?? []),
+    ...lessons.filter(({ text }) => text.toLowerCase().includes(typed)),
+    ...bestFirst(rankMatches(terms, matches, () => 1)).flatMap(({ item }) => byId.get(item) ?? []),
   ]);
 }
 
