@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { multiplied } from './histories.js';
-import { BIN, inTurns, pathTo, sandbox, timed } from './measure.js';
+import { BIN, inTurns, pathTo, sandbox, sandboxWithCopy, timed } from './measure.js';
 
 const PEAK = ['--import', pathToFileURL(pathTo('floors/peak.js')).href];
 
@@ -9,7 +9,7 @@ export function backfill({ history, peer, report }) {
   const [ours, floor, theirs] = inTurns(5, [
     () => learn(history),
     () => timed(sandbox(), [process.execPath, pathTo('floors/parse.js'), history]),
-    ...(peer?.backfill ? [() => timed(sandbox(history), ['sh', '-c', peer.backfill])] : []),
+    ...(peer?.backfill ? [() => timed(sandboxWithCopy(history), ['sh', '-c', peer.backfill])] : []),
   ]);
   report('learn, whole process', { value: ours, floor, times: 3, theirs });
 

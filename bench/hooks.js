@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FOLDER, linesOf, pitfall, said, teaching, tenThousandLessons, words } from './histories.js';
-import { BIN, inTurns, median, pathTo, percentile, sandbox, serve, timed, until } from './measure.js';
+import { BIN, inTurns, median, pathTo, percentile, sandbox, sandboxWithCopy, serve, timed, until } from './measure.js';
 
 const shell = (command) => ({ tool_name: 'Bash', tool_input: { command }, tool_use_id: 'call' });
 
@@ -33,7 +33,7 @@ function installedCommands(box) {
 }
 
 async function wholeProcesses(box, { peer, history, report }) {
-  const [empty, theirBox] = [sandbox(), sandbox(history)];
+  const [empty, theirBox] = [sandbox(), peer && sandboxWithCopy(history)];
   const [ours, floors] = [installedCommands(box), installedCommands(empty)];
   const route = await serve(empty, [pathTo('floors/route.js')]);
   if (peer?.backfill) timed(theirBox, ['sh', '-c', peer.backfill]);

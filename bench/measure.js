@@ -1,7 +1,7 @@
 // Clocks, processes and sandboxes for the benchmarks.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -33,6 +33,13 @@ export function sandbox(projects) {
   return { root, env, home };
 }
 
+/** For another tool, which may follow no link, and must not write into the history that it was given. */
+export function sandboxWithCopy(projects) {
+  const box = sandbox();
+  cpSync(projects, box.home.projects, { recursive: true, preserveTimestamps: true });
+  return box;
+}
+
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 export const median = (values) => percentile(values, 0.5);
 
@@ -57,7 +64,7 @@ export function inTurns(rounds, jobs) {
 }
 
 export async function until(isDone, limitMs = 600_000) {
-  for (const began = performance.now(); !(await isDone()); await sleep(2)) {
+  for (const began = performance.now(); !(await isDone()); await sleep(10)) {
     if (performance.now() - began > limitMs) throw new Error(`Nothing happened for ${limitMs} ms.`);
   }
 }

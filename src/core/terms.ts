@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { remembering } from './remembering.ts';
 
 const STOP_WORDS = new Set(
   `a about after again all also am an and any are as at be because been before being but by can could d did do does
@@ -19,8 +20,7 @@ function pairsOf(run: string): string[] {
   return characters.length === 1 ? characters : characters.slice(1).map((next, index) => `${characters[index]}${next}`);
 }
 
-function stemsOf(word: string): string[] {
-  if (word.length > MAX_WORD_CHARS) return [];
+function stemsOfWord(word: string): string[] {
   const parts = word.split(CAMEL_BOUNDARY);
   return (parts.length > 1 ? [word, ...parts] : parts)
     .map((part) => part.toLowerCase())
@@ -28,10 +28,12 @@ function stemsOf(word: string): string[] {
     .map((part) => stemmer(part.normalize('NFD').replace(/[\u0300-\u036f]/g, '')));
 }
 
+const stemsOf = remembering(stemsOfWord);
+
 /** The stems that carry a text's meaning, in order. Identifiers count whole and by their parts. */
 export function termsOf(text: string): string[] {
   return [...text.normalize('NFKC').matchAll(RUN)].flatMap(([run, unspaced]) =>
-    unspaced ? pairsOf(run) : stemsOf(run),
+    unspaced ? pairsOf(run) : run.length > MAX_WORD_CHARS ? [] : stemsOf(run),
   );
 }
 

@@ -9,9 +9,11 @@ const IDLE_UTILISATION = 0.005;
 /** V8 shrinks its young generation only at a collection that follows a quiet spell since the one before. */
 const COLLECTIONS = 3;
 
-/** A burst is over before the optimising compiler has paid for itself: it takes a third of a backfill's processor time. */
-export function skipOptimiser(): void {
+export function tuneForBursts(): void {
+  // A burst is over before the optimising compiler has paid for the third of the processor time that it takes.
   setFlagsFromString('--no-opt');
+  // By default the heap may grow to four times what is in use before it is collected.
+  setFlagsFromString('--heap-growing-percent=30');
 }
 
 function collectGarbage(): void {

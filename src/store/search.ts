@@ -11,8 +11,12 @@ export interface SearchTerms {
 /** Terms come from `termsOf` and are quoted here, so no text that a person types is query syntax. */
 const anyOf = (terms: readonly string[]): string => terms.map((term) => `"${term.replaceAll('"', '')}"`).join(' OR ');
 
+const COMMON_LESSONS = 100;
+
 export class Search {
   readonly #sql: Sql;
+  /** Counting a common term is slow, and a stale count still says that it is common. */
+  readonly #commonTerms = new Map<string, number>();
 
   constructor(sql: Sql) {
     this.#sql = sql;
@@ -35,7 +39,10 @@ export class Search {
 
   /** How many lessons, in all projects, hold a term. */
   lessonsWith(term: string): number {
-    return this.#sql.value('SELECT doc FROM lesson_terms WHERE term = ?', term) ?? 0;
+    const count =
+      this.#commonTerms.get(term) ?? this.#sql.value<number>('SELECT doc FROM lesson_terms WHERE term = ?', term) ?? 0;
+    if (count >= COMMON_LESSONS) this.#commonTerms.set(term, count);
+    return count;
   }
 
   /** Best first. */

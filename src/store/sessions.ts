@@ -115,9 +115,13 @@ export class Sessions {
     return this.#sql
       .rows<SessionRow>(
         `${SELECT_SESSION} WHERE number IN (
-           SELECT number FROM sessions WHERE ${inProject('folder')} AND NOT headless
-             AND id NOT IN (SELECT session FROM lifetimes WHERE completed_at IS NULL)
-           ORDER BY ended_at DESC LIMIT @limit
+           SELECT found.number FROM folders own, sessions found
+           WHERE own.project = @project AND found.number IN (
+             SELECT number FROM sessions WHERE folder = own.path AND NOT headless
+               AND id NOT IN (SELECT session FROM lifetimes WHERE completed_at IS NULL)
+             ORDER BY ended_at DESC LIMIT @limit
+           )
+           ORDER BY found.ended_at DESC LIMIT @limit
          ) ORDER BY sessions.ended_at DESC, id`,
         { project, limit },
       )

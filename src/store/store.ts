@@ -83,6 +83,10 @@ export function openStore(path: string): Store {
     db.pragma('secure_delete = ON');
     // The system caches the file anyway, and unlike SQLite gives the memory back.
     db.pragma('cache_size = -2000');
+    db.pragma('cache_spill = OFF');
+    // A checkpoint holds hooks up, so the learner has them made on another thread. This is only the backstop.
+    db.pragma('wal_autocheckpoint = 20000');
+    db.pragma('journal_size_limit = 1000000');
     migrate(db);
     return storeOn(db);
   } catch (error) {
@@ -93,3 +97,13 @@ export function openStore(path: string): Store {
 
 /** For the worker thread, which computes but never writes. */
 export const openReadOnlyStore = (path: string): Store => storeOn(openSqlite(path, { readonly: true }));
+
+/** Moves the write-ahead log into the database, without waiting for the writer or making it wait. */
+export function checkpointLog(path: string): void {
+  const db = openSqlite(path);
+  try {
+    db.pragma('wal_checkpoint(PASSIVE)');
+  } finally {
+    db.close();
+  }
+}

@@ -7,7 +7,7 @@ import type { Workshop } from '../workshop.ts';
 import type { Audience } from './audience.ts';
 
 const SESSIONS_CONSIDERED = 40;
-const SMALLEST_LINE_TOKENS = 5;
+const SMALLEST_LINE_TOKENS = 8;
 const MAX_CARDS = 500;
 
 /** Where a project left off, as seen from `folder` and the branch that is checked out there. */

@@ -13,7 +13,7 @@ import { foldDue } from './folding.ts';
 import { inspectProject } from './inspection.ts';
 import { readRound } from './reading.ts';
 import { renewIfOutdated } from './renewal.ts';
-import { dailyBackups } from './safekeeping.ts';
+import { checkpoints, dailyBackups } from './safekeeping.ts';
 
 /** Every job but those that have failed for the last time. */
 const HOWEVER_LATE = Number.MAX_SAFE_INTEGER;
@@ -32,6 +32,7 @@ export interface Progress {
 export class Learner extends EventEmitter<{ changed: []; completed: [sessions: string[]] }> {
   readonly #workshop: Workshop;
   readonly #backUp: () => Promise<void>;
+  readonly #checkpoint: () => Promise<void>;
   readonly #queue = new PQueue({ concurrency: 1 });
   readonly #backlog = new Backlog();
   /** Sessions that were completed since listeners were last told, and since their repositories were last looked at. */
@@ -46,6 +47,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     super();
     this.#workshop = workshop;
     this.#backUp = dailyBackups(workshop);
+    this.#checkpoint = checkpoints(workshop);
   }
 
   /** Learns from a transcript that has changed, given by its path under the projects folder. */
@@ -159,6 +161,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     });
     this.#hasNews ||= store.jobs.count('extract') > 0;
     for (const path of await extractDue(this.#workshop, isReady)) this.#backlog.add(path);
+    await this.#checkpoint();
   }
 
   async #learn(): Promise<void> {

@@ -16,7 +16,7 @@ async function readBatch({ home, tasks, settings }: Workshop, backlog: Backlog, 
   const { paths, fresh } = backlog.take(new Set(inHand.map(({ path }) => path)));
   if (paths.length === 0) return { readings: [], isUrgent: false };
   const exclusions = { patterns: settings().exclude, userHome: home.user };
-  const readings = await tasks.run('read', { projects: home.projects, paths, exclusions });
+  const readings = await tasks.run('read', { projects: home.projects, paths, maxBytes: tasks.batchBytes, exclusions });
 
   const unread = new Set(fresh);
   const live = readings.filter(({ path }) => unread.delete(path));

@@ -4,6 +4,18 @@ import { backupPath } from '../../store/backup.ts';
 import type { Workshop } from '../workshop.ts';
 
 const DAY_MS = 86_400_000;
+const LONG_LOG_BYTES = 24 * 1024 * 1024;
+
+/** Keeps the write-ahead log short. Its file shrinks only with the next write, so one size is checkpointed once. */
+export function checkpoints({ home, tasks }: Workshop): () => Promise<void> {
+  let doneAtSize = 0;
+  return async () => {
+    const size = statOf(`${home.database}-wal`)?.size ?? 0;
+    if (size < LONG_LOG_BYTES || size === doneAtSize) return;
+    await tasks.run('checkpoint', home.database);
+    doneAtSize = size;
+  };
+}
 
 /** Checks and copies the database once a day. A failure, such as a full disk, is tried again the next day. */
 export function dailyBackups({ home, store, tasks, faults, now }: Workshop): () => Promise<void> {

@@ -6,14 +6,13 @@ import { transcriptName } from '../../transcript/layout.ts';
 import { type Exclusions, excluderOf } from '../projects/exclusion.ts';
 import { startOf, type Tail, tailFile } from './tail.ts';
 
-/** Storing what this much transcript yields takes a few milliseconds, which is how long a hook may have to wait. */
-const BATCH_BYTES = 2 * 1024 * 1024;
 const BATCH_FILES = 40;
 
 export interface ReadRequest {
   projects: string;
   /** Under `projects`. As many are read, in order, as fit one batch. */
   paths: string[];
+  maxBytes: number;
   exclusions: Exclusions;
 }
 
@@ -27,10 +26,10 @@ interface Read {
 
 export type Reading = { path: string } & (Read | { error: string } | { gone: true });
 
-export function read(store: Store, { projects, paths, exclusions }: ReadRequest): Reading[] {
+export function read(store: Store, { projects, paths, maxBytes, exclusions }: ReadRequest): Reading[] {
   const excludes = excluderOf(exclusions);
   const readings: Reading[] = [];
-  let budget = BATCH_BYTES;
+  let budget = maxBytes;
 
   for (const path of paths.slice(0, BATCH_FILES)) {
     const { session = '', agent = MAIN_THREAD } = transcriptName(path.split('/')) ?? {};

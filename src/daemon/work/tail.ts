@@ -7,7 +7,7 @@ import { MAX_LINE_BYTES, readLine } from '../../transcript/lines.ts';
 const NEWLINE = 0x0a;
 const RECENT_ROWS = 6;
 const SEAL_BYTES = 512;
-const CHUNK_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 
 export interface Tail extends FileStamp {
   checkpoint: Checkpoint;

@@ -6,13 +6,14 @@ import type { Store } from '../../store/store.ts';
  */
 const TASKS = {
   archive: () => import('./archive.ts'),
-  backUp: () => import('./back-up.ts'),
+  backUp: () => import('./safekeeping.ts'),
   backlog: () => import('./reflect.ts'),
   backtest: () => import('./guards.ts'),
   brain: () => import('./brain.ts'),
   brains: () => import('./brain.ts'),
   breaches: () => import('./guards.ts'),
   browse: () => import('./browse.ts'),
+  checkpoint: () => import('./safekeeping.ts'),
   checkup: () => import('./checkup.ts'),
   digest: () => import('./reflect.ts'),
   extract: () => import('./extract.ts'),
