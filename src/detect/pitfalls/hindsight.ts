@@ -43,7 +43,8 @@ export function pathsFoundBy(call: FinishedCall, root: string): string[] {
 export function pathsUsedBy(call: FinishedCall, root: string): string[] {
   if (!hasWorked(call) || call.tool === 'Glob' || call.input.command?.includes('2>/dev/null')) return [];
   const operands = commandsOf(call).flatMap((command) =>
-    !MAKES_OR_NAMES.test(command.name)
+    // What `find` is given is a name to look for, and says nothing of where it is.
+    !MAKES_OR_NAMES.test(command.name) && command.name !== 'find'
       ? [command.words[0] ?? '', ...command.args]
           .filter((arg) => /^[\w./:@~][\w./:@-]*$/.test(arg) && /[./]/.test(arg))
           .map((arg) => lastingPath(root, absolutePath(root, folderOf(call, root, command), arg)))

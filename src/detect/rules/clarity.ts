@@ -83,6 +83,8 @@ function setsStandard({ generic, core, absolute, inHand, aboutWork }: Case): boo
 
 /** "Whenever you change the schema, …" and "Don't commit unless I ask." */
 function namesOccasion(it: Case): boolean {
+  // "When saving, let's also …" proposes a change to the product.
+  if (/^let'?s /i.test(it.core)) return false;
   if (EACH_TIME.test(it.front)) return (it.aboutWork || /\byou\b/i.test(it.front)) && (addressesAgent(it) || it.manner);
   if (!it.aboutWork || it.inHand) return false;
   if (AROUND_EACH.test(it.front + it.core)) return addressesAgent(it);

@@ -12,8 +12,7 @@ export interface Claim extends Pick<Finding, 'text' | 'origin' | 'trusted' | 'co
   quote: string;
 }
 
-/** "Install globally" is about a package, not about the rule. */
-/** A bare "everywhere" usually means all through this code, and a rule must not leak into other projects. */
+/** "Install globally" is about a package, and a bare "everywhere" usually means all through this code. */
 const FOR_ALL_PROJECTS = wordsLike(`(?<!install.{0,60}(?=globally))(?!everywhere)${EVERYWHERE}`);
 
 /** A short message is typed anew each time; a long one that comes again was only sent again. */

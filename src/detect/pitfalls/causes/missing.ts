@@ -37,6 +37,8 @@ export const missingProgram: CauseReader = (failure) => {
   const common = { failureClass: 'command_not_found', diagnostic: sign.line, subject: program } as const;
 
   const typed = failure.commands.find((command) => command.program === program || command.wrappers.includes(program));
+  // Backticks that were meant to mark code, in a message between double quotes, run it instead.
+  if (typed?.nested && failure.typed.includes(`\`${program}`)) return undefined;
   if (typed) {
     const shell = shellOf(failure);
     const isWrapper = typed.program !== program;

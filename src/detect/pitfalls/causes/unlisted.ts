@@ -14,7 +14,7 @@ const TELLING_WORDS = 7;
 
 /** States that every repository passes through. */
 const PASSING_STATE =
-  /^CONFLICT|could not apply|would be overwritten|nothing (?:added )?to commit|no changes added|unmerged|unstaged changes|uncommitted changes|not mergeable|no checks reported|no pull requests found|already in progress|pull request .{0,200}already exists|does not have any commits|no such remote|no git remotes|not possible to fast-forward|did not match any file|unknown revision|couldn't find remote ref|remote ref does not exist|tag .{1,60} already exists|o such process|\t(?:fail|pending)\t/im;
+  /^CONFLICT|\.lock': File exists|could not apply|would be overwritten|nothing (?:added )?to commit|no changes added|unmerged|unstaged changes|uncommitted changes|not mergeable|no checks reported|no pull requests found|already in progress|pull request .{0,200}already exists|does not have any commits|no such remote|no git remotes|not possible to fast-forward|did not match any file|unknown revision|couldn't find remote ref|remote ref does not exist|tag .{1,60} already exists|o such process|\t(?:fail|pending)\t/im;
 /** A file that the agent did not name may be yet to be written, or may have to be generated. */
 const ABSENT_FILE = /o such file|ENOENT/;
 const POINTS_AT_CODE = /\.\w{1,6}(?::\d|\(\d|"?,? line \d)/;
