@@ -6,7 +6,7 @@ import { BIN, cpuSeconds, launch, pathTo, residentMiB, sandbox, serve, timed, un
 
 const SETTLE_MS = 30_000;
 /** Long enough to hold rescans in their true proportion. */
-const WATCH_MS = 180_000;
+const WATCH_MS = 300_000;
 
 export async function idle({ history, report }) {
   const [usual, many] = [sandbox(), sandbox(twentyThousandTranscripts())];
