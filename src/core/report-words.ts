@@ -59,3 +59,5 @@ export function reportRows(card: ReportCard): [label: string, value: string][] {
     ['Tokens injected', card.injectedTokens === 0 ? 'none' : `about ${card.injectedTokens.toLocaleString('en-US')}`],
   ];
 }
+
+export const titleOf = ({ title }: ReportCard): string => title || 'Untitled session';

@@ -3,9 +3,10 @@ import type { Stats } from 'node:fs';
 import { relative } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import PQueue from 'p-queue';
+import { DAY_MS } from '../core/time.ts';
 import { holdsNoTranscripts, MAX_DEPTH } from './scan.ts';
 
-const RECENT_MS = 86_400_000;
+const RECENT_MS = DAY_MS;
 
 export interface Listener {
   onFile(path: string): void;

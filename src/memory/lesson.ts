@@ -5,6 +5,7 @@ import type { Finding } from '../core/finding.ts';
 import type { Action, Edit } from '../core/journal.ts';
 import { type Card, type Detail, type Lesson, MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip, oneLine } from '../core/text.ts';
+import { DAY_MS } from '../core/time.ts';
 import type { Draft } from './draft.ts';
 import { guardOf } from './guards.ts';
 import type { Identified } from './identity.ts';
@@ -18,7 +19,6 @@ export interface FoldedLesson {
   firstFinding: Finding;
 }
 
-const DAY_MS = 86_400_000;
 const MAX_LISTED = 12;
 const PINNED_RANK = 100;
 const KEPT_RULE_RANK = 1;

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import type { CallInput, Todo } from '../core/event.ts';
-import { ends, head } from './excerpt.ts';
+import { ends, head, MAX_PLAN_CHARS } from './excerpt.ts';
 import { redact } from './redact.ts';
 
 const MAX_COMMAND_CHARS = 8000;
 const MAX_EDIT_CHARS = 600;
-const MAX_PLAN_CHARS = 6000;
 const MAX_FIELD_CHARS = 400;
 const MAX_OPTION_CHARS = 120;
 const MAX_OPTIONS = 8;

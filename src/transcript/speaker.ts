@@ -1,11 +1,10 @@
 import type { EventBody, Words } from '../core/event.ts';
-import { ends, head } from './excerpt.ts';
+import { ends, head, MAX_PLAN_CHARS } from './excerpt.ts';
 import { Answers, textOf, type UserRecord } from './records.ts';
 
 /** Decides who spoke. Few records of type `user` are a person's words, and people speak in other records too. */
 
 const MAX_WORDS_CHARS = 8000;
-const MAX_PLAN_CHARS = 6000;
 const PLAN_LEAD = 'Implement the following plan:';
 
 /** Markers count only at the start, because people quote them. */

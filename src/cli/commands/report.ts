@@ -2,7 +2,7 @@ import type { Output } from '../../core/api/index.ts';
 import { Problem } from '../../core/errors.ts';
 import { durationText } from '../../core/figures.ts';
 import type { LessonBrief, ReportCard } from '../../core/report.ts';
-import { reportRows } from '../../core/report-words.ts';
+import { reportRows, titleOf } from '../../core/report-words.ts';
 import { clip, dayOf } from '../../core/text.ts';
 import { type Invocation, report } from '../command.ts';
 import { bold, cyan, dim, fields, section, wrap } from '../terminal.ts';
@@ -10,8 +10,6 @@ import { aside, idLead } from '../views/lesson.ts';
 
 const PAGE = 20;
 const MAX_TITLE_CHARS = 60;
-
-const titleOf = ({ title }: ReportCard): string => title || 'Untitled session';
 
 function lessonLines({ id, text, status }: LessonBrief, ...notes: (string | false)[]): string[] {
   const said = [status !== 'active' && status, ...notes].filter(Boolean).join(' · ');

@@ -2,6 +2,7 @@ import type { Api } from '../../core/api/index.ts';
 import type { ReviewItem } from '../../core/api/steering.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { whereOf } from '../../core/lesson-words.ts';
+import { keyOf } from '../../core/review.ts';
 import { countOf, plain } from '../../core/text.ts';
 import { confirm, isInteractive } from '../ask.ts';
 import { type Invocation, report } from '../command.ts';
@@ -12,7 +13,6 @@ type Edits = ReviewItem['choices'][number]['edits'];
 
 const BATCH = 10;
 
-const keyOf = ({ type, lesson, others }: ReviewItem): string => [type, lesson.id, others[0]?.id].join();
 const isCandidate = ({ type }: ReviewItem): boolean => type === 'candidate' || type === 'habit';
 const keeping = ({ choices }: ReviewItem): Edits => choices.find(({ name }) => name === 'keep')?.edits ?? [];
 

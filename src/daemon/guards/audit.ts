@@ -1,7 +1,8 @@
-import type { Audit, GuardReport, Wording } from '../../core/api/guards.ts';
+import type { Audit, Wording } from '../../core/api/guards.ts';
 import { groupBy, uniqueBy } from '../../core/collections.ts';
 import type { Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
+import { timesBroken } from '../../core/scorecard.ts';
 import { contradictionsAmong, duplicatesAmong, type Placed } from '../../guard/overlaps.ts';
 import { statOf } from '../../home/files.ts';
 import type { Engine } from '../engine.ts';
@@ -63,8 +64,6 @@ function overlapsAmong(rules: Lesson[], files: InstructionFile[]): Pick<Audit, '
     uniqueBy(groups.flatMap(find), JSON.stringify);
   return { duplicates: across(duplicatesAmong), contradictions: across(contradictionsAmong) };
 }
-
-const timesBroken = ({ scorecard: { before, after } }: GuardReport): number => before.broken + after.broken;
 
 export async function audit(engine: Engine, place: Place): Promise<Audit> {
   const { store, projects, tasks } = engine;

@@ -1,8 +1,9 @@
+import { DAY_MS } from '../../core/time.ts';
 import type { Workshop } from '../workshop.ts';
 import { inTurns } from './folding.ts';
 
 /** History that was only just read stays whole for a day, so that its first audit and reflection see all of it. */
-const GRACE_MS = 86_400_000;
+const GRACE_MS = DAY_MS;
 const SESSIONS_AT_A_TIME = 50;
 const EVENTS_PER_TURN = 300;
 

@@ -1,6 +1,6 @@
 import { portablePath } from '../../core/paths.ts';
 import type { Reading } from '../work/read.ts';
-import type { Workshop } from '../workshop.ts';
+import { isoNow, type Workshop } from '../workshop.ts';
 
 /** Has a session that gave up its full trace read again, if its transcripts are still there. Returns their paths. */
 export function reopen({ store }: Workshop, session: string): string[] {
@@ -34,7 +34,7 @@ function keep(workshop: Workshop, reading: Extract<Reading, { tail: unknown }>):
 export function ingest(workshop: Workshop, readings: Reading[]): string[] {
   const { store, faults } = workshop;
   return store.transaction(() => {
-    store.meta.set('lastReadAt', new Date(workshop.now()).toISOString());
+    store.meta.set('lastReadAt', isoNow(workshop));
     return readings.flatMap((reading) => {
       if ('error' in reading) faults.report(reading.path, `Cannot read ${reading.path}: ${reading.error}`);
       else faults.clear(reading.path);

@@ -1,9 +1,9 @@
 import { messageOf } from '../../core/errors.ts';
+import { DAY_MS } from '../../core/time.ts';
 import { statOf } from '../../home/files.ts';
 import { backupPath } from '../../store/backup.ts';
 import type { Workshop } from '../workshop.ts';
 
-const DAY_MS = 86_400_000;
 const LONG_LOG_BYTES = 24 * 1024 * 1024;
 
 /** Keeps the write-ahead log short. Its file shrinks only with the next write, so one size is checkpointed once. */

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { GuardReport } from '../../../core/api/guards.ts';
+import { timesBroken } from '../../../core/scorecard.ts';
 import { countOf } from '../../../core/text.ts';
 import { api } from '../../client/api.ts';
 import { useApi } from '../../client/use-api.ts';
@@ -13,8 +14,6 @@ import { dotted } from '../../parts/words.ts';
 import { act } from '../../state/notice.ts';
 import { useProject } from '../../state/place.ts';
 import { GuardDetail } from './detail.tsx';
-
-const timesBroken = ({ scorecard: { before, after } }: GuardReport): number => before.broken + after.broken;
 
 function recordOf(guard: GuardReport): string {
   const chances = guard.scorecard.before.chances + guard.scorecard.after.chances;

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ReviewItem } from '../../../core/api/steering.ts';
+import { keyOf } from '../../../core/review.ts';
 import { editLessons } from '../../client/edits.ts';
 import { type Asked, useApi } from '../../client/use-api.ts';
 import { useProject } from '../../state/place.ts';
@@ -16,8 +17,6 @@ export interface Queue {
 
 const BATCH = 25;
 const MAX_ITEMS = 1000;
-
-export const keyOf = ({ type, lesson, others }: ReviewItem): string => [type, lesson.id, others[0]?.id].join();
 
 /** The reader stays on the item that they are reading, however a live update reorders the queue around it. */
 export function useQueue(): Asked<Queue> {

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
+import { keyOf } from '../../../core/review.ts';
 import { countOf } from '../../../core/text.ts';
 import { Empty, Page, Section } from '../../parts/layout.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
 import { Prose } from '../../parts/prose.tsx';
 import { Question } from './question.tsx';
-import { keyOf, type Queue, useQueue } from './queue.ts';
+import { type Queue, useQueue } from './queue.ts';
 
 const UP_NEXT = 4;
 

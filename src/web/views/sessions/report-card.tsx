@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { KIND_NAMES } from '../../../core/lesson-words.ts';
 import type { LessonBrief, ReportCard } from '../../../core/report.ts';
-import { reportRows } from '../../../core/report-words.ts';
+import { reportRows, titleOf } from '../../../core/report-words.ts';
 import { useApi } from '../../client/use-api.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Quotes } from '../../parts/evidence.tsx';
@@ -12,8 +12,6 @@ import { LessonLinks } from '../../parts/lesson-links.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
 import { Prose } from '../../parts/prose.tsx';
 import { dotted, momentText, numberText } from '../../parts/words.ts';
-
-export const titleOf = ({ title }: ReportCard): string => title || 'Untitled session';
 
 export function SessionBadges({ card: { outcome, taskType, headless, complete } }: { card: ReportCard }): VNode {
   const words = [complete ? outcome : 'open', taskType, ...(headless ? ['headless'] : [])];

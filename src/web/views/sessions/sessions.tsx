@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { durationText } from '../../../core/figures.ts';
 import type { ReportCard, ReportPage } from '../../../core/report.ts';
+import { titleOf } from '../../../core/report-words.ts';
 import { countOf } from '../../../core/text.ts';
 import { useApi } from '../../client/use-api.ts';
 import { Empty, Page } from '../../parts/layout.tsx';
@@ -9,7 +10,7 @@ import { PAGE_SIZE, Pager, useOffset } from '../../parts/pager.tsx';
 import { Row, Split } from '../../parts/split.tsx';
 import { dayText, dotted } from '../../parts/words.ts';
 import { useProject } from '../../state/place.ts';
-import { SessionBadges, SessionDetail, titleOf } from './report-card.tsx';
+import { SessionBadges, SessionDetail } from './report-card.tsx';
 
 function noteOf({ project, endedAt, activeSeconds, lessons: { learned } }: ReportCard): string {
   return dotted(
