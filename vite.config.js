@@ -1,13 +1,32 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
+
+const at = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+const page = {
+  outDir: at('dist/web'),
+  emptyOutDir: true,
+  modulePreload: false,
+  // The daemon serves a fixed list of names.
+  rolldownOptions: { output: { entryFileNames: '[name].js', assetFileNames: '[name][extname]' } },
+};
+
+/** Loading hundreds of small files is a third of a command's start. Dependencies stay outside, to be updated. */
+const command = {
+  outDir: at('dist/cli'),
+  emptyOutDir: true,
+  copyPublicDir: false,
+  target: 'node20',
+  rolldownOptions: {
+    // `thread` is started as a worker, and `doctor` tries `sqlite` on the Node that the service would use.
+    input: { main: at('src/cli/main.ts'), thread: at('src/daemon/work/thread.ts'), sqlite: at('src/home/sqlite.ts') },
+    output: { chunkFileNames: '[name]-[hash].js' },
+  },
+};
 
 export default defineConfig({
   root: 'src/web',
   logLevel: 'warn',
-  build: {
-    outDir: '../../dist/web',
-    emptyOutDir: true,
-    modulePreload: false,
-    // The daemon serves a fixed list of names.
-    rolldownOptions: { output: { entryFileNames: '[name].js', assetFileNames: '[name][extname]' } },
-  },
+  builder: {},
+  environments: { client: { build: page }, ssr: { build: command } },
 });

@@ -35,7 +35,7 @@ function installedCommands(box) {
 async function wholeProcesses(box, { peer, history, report }) {
   const [empty, theirBox] = [sandbox(), peer && sandboxWithCopy(history)];
   const [ours, floors] = [installedCommands(box), installedCommands(empty)];
-  const route = await serve(empty, [pathTo('floors/route.js')]);
+  const route = await serve(empty, ['--import', pathTo('../test/support/typescript.js'), pathTo('floors/route.js')]);
   if (peer?.backfill) timed(theirBox, ['sh', '-c', peer.backfill]);
 
   for (const event of EVENTS) {

@@ -7,8 +7,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { readAddress } from '../dist/home/address.js';
-import { homeFrom } from '../dist/home/paths.js';
+import { readAddress } from '../src/home/address.ts';
+import { homeFrom } from '../src/home/paths.ts';
 
 export const pathTo = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 export const BIN = pathTo('../dist/cli/main.js');

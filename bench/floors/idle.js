@@ -2,7 +2,7 @@
 import 'chokidar';
 import 'fastify';
 import 'zod';
-import { openSqlite } from '../../dist/home/sqlite.js';
+import { openSqlite } from '../../dist/cli/sqlite.js';
 
 openSqlite(':memory:');
 setInterval(() => {}, 60_000);

@@ -1,7 +1,7 @@
 // An empty fastify route where the hooks expect the daemon.
 import Fastify from 'fastify';
-import { publishAddress } from '../../dist/home/address.js';
-import { createHome, homeFrom } from '../../dist/home/paths.js';
+import { publishAddress } from '../../src/home/address.ts';
+import { createHome, homeFrom } from '../../src/home/paths.ts';
 
 const home = homeFrom(process.env);
 createHome(home);

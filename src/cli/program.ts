@@ -1,6 +1,6 @@
 import { Command } from 'commander';
+import { VERSION } from '../home/package.ts';
 import { homeFrom } from '../home/paths.ts';
-import { VERSION } from '../home/version.ts';
 import { apiFor } from './api.ts';
 import { CATALOGUE, type CommandSpec } from './catalogue.ts';
 import type { Invocation } from './command.ts';

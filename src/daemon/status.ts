@@ -2,7 +2,7 @@ import type { DaemonStatus } from '../core/api/daemon.ts';
 import { sumOf } from '../core/collections.ts';
 import { Status } from '../core/lesson.ts';
 import { EVERYWHERE } from '../core/project.ts';
-import { VERSION } from '../home/version.ts';
+import { VERSION } from '../home/package.ts';
 import { experienceOf } from '../memory/experience.ts';
 import { recoveryNotice } from '../store/recovery.ts';
 import type { Engine } from './engine.ts';

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { inPackage } from '../home/package.ts';
 import { REPLY_SCHEMA } from './reply.ts';
 
 export interface Prompt {
@@ -9,7 +10,7 @@ export interface Prompt {
 const files = new Map<string, string>();
 
 function promptFile(name: string): string {
-  const text = files.get(name) ?? readFileSync(new URL(`../../prompts/${name}.md`, import.meta.url), 'utf8');
+  const text = files.get(name) ?? readFileSync(inPackage(`prompts/${name}.md`), 'utf8');
   files.set(name, text);
   return text;
 }

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { isAbsolutePath } from '../core/paths.ts';
 import type { Engine } from '../daemon/engine.ts';
-import { VERSION } from '../home/version.ts';
+import { VERSION } from '../home/package.ts';
 import { proposeLesson, searchMemory, showLesson } from './mcp-tools.ts';
 
 /** One server answers every terminal, so each call has to say where it comes from. */

@@ -4,7 +4,7 @@ import { ENDPOINTS } from '../core/api/index.ts';
 import { Insights } from '../core/insights.ts';
 import { Evidence, Lesson } from '../core/lesson.ts';
 import { ReportCard } from '../core/report.ts';
-import { VERSION } from '../home/version.ts';
+import { VERSION } from '../home/package.ts';
 
 type Schema = z.core.JSONSchema.BaseSchema;
 

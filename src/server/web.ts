@@ -1,14 +1,12 @@
 import type { ServerResponse } from 'node:http';
-import { fileURLToPath } from 'node:url';
 import type { FastifyInstance } from 'fastify';
 import { Problem } from '../core/errors.ts';
 import { PAGE_ROUTES } from '../core/page.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { readBytes } from '../home/files.ts';
+import { inPackage } from '../home/package.ts';
 import { bearerOf } from './access.ts';
 import type { Passes } from './web-passes.ts';
-
-const BUILT = new URL('../../dist/web/', import.meta.url);
 
 /** All that is served, so no request can name a path. */
 const FILES = [
@@ -41,7 +39,7 @@ const HEADERS = {
 function registerFiles(app: FastifyInstance): void {
   for (const { url, name, type } of FILES) {
     app.get(url, { config: { isOpen: true } }, (_, reply) => {
-      const content = readBytes(fileURLToPath(new URL(name, BUILT)));
+      const content = readBytes(inPackage(`dist/web/${name}`));
       if (!content) throw new Problem('page_not_built', 'The page has not been built. Run `npm run build`.');
       return reply.headers(HEADERS).type(type).send(content);
     });

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Problem } from '../core/errors.ts';
+import { VERSION } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
-import { VERSION } from '../home/version.ts';
 import { type Change, fileChange } from './change.ts';
 import { contentOf, entryChanges } from './client-file.ts';
 import { type FoundDaemon, findDaemon, startDaemon, stopDaemon } from './control.ts';

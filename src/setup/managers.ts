@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Problem } from '../core/errors.ts';
 import { hashOf } from '../core/hash.ts';
+import { inPackage } from '../home/package.ts';
 import { type Home, homeFrom } from '../home/paths.ts';
 import { type Service, servicePaths } from './installation.ts';
-import { PACKAGE_ROOT } from './package.ts';
 import { within } from './patience.ts';
 import { runProgram } from './shell.ts';
 
@@ -28,7 +28,7 @@ function must(command: string[]): void {
 }
 
 const filled = (template: string, values: Record<string, string>): string =>
-  readFileSync(join(PACKAGE_ROOT, template), 'utf8').replace(/\{\{(\w+)\}\}/g, (_, name: string) => values[name] ?? '');
+  readFileSync(inPackage(template), 'utf8').replace(/\{\{(\w+)\}\}/g, (_, name: string) => values[name] ?? '');
 
 const systemctl = (...args: string[]): string[] => ['systemctl', '--user', ...args];
 

@@ -1,13 +1,10 @@
 import * as fs from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { readText, statOf } from '../home/files.ts';
+import { PACKAGE_ROOT, VERSION } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
-import { VERSION } from '../home/version.ts';
 import type { Change } from './change.ts';
 import { servicePaths } from './installation.ts';
-
-export const PACKAGE_ROOT = dirname(fileURLToPath(new URL('../../package.json', import.meta.url)));
 
 /** Where `npx`, `pnpm dlx` and `bunx` keep what they run. */
 const THROWAWAY = /\/(?:_npx|dlx|bunx-[^/]*)\//;

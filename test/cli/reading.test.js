@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { expect, it, onTestFinished } from 'vitest';
 import { wrap } from '../../src/cli/terminal.ts';
 import { sandbox } from '../support/sandbox.js';
+import { scriptArguments, source } from '../support/script.js';
 import { wrongFlag } from '../support/stories.js';
 
 it('wraps Chinese by the columns that it takes, between any two characters', () => {
@@ -36,11 +37,11 @@ it("shows a pitfall's repeats beside its record, and no remedy that the user wro
 
 it('does not pass for a success when Ctrl-C stops the progress bar', async () => {
   const endlessSync = `
-    import { sync } from '${new URL('../../dist/cli/sync.js', import.meta.url)}';
+    import { sync } from ${source('cli/sync.ts')};
     process.stderr.isTTY = true;
     const progress = { bytesRead: 0, bytesLeft: 1, sessionsLeft: 0 };
     await sync({ options: {}, api: async (route) => (route.startsWith('GET') ? progress : new Promise(() => {})) });`;
-  const child = spawn(process.execPath, ['--input-type=module', '-e', endlessSync], { env: {} });
+  const child = spawn(process.execPath, scriptArguments(endlessSync), { env: {} });
   onTestFinished(() => void child.kill('SIGKILL'));
   child.stdin.write('\u0003');
   expect(await once(child, 'exit')).toEqual([130, null]);

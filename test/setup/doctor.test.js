@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, openSync, rmSync, writeSync } from 'node:fs';
+import { appendFileSync, closeSync, cpSync, openSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { openSqlite } from '../../src/home/sqlite.ts';
@@ -51,8 +51,7 @@ async function briefSession(box, { arrives }) {
 
 function loseDriver(box) {
   const root = join(box.root, 'broken');
-  for (const name of ['cli/main.js', 'home/sqlite.js', 'core/errors.js'])
-    box.file(join(root, 'dist', name), read(new URL(`../../dist/${name}`, import.meta.url)));
+  cpSync(new URL('../../dist/cli', import.meta.url), join(root, 'dist/cli'), { recursive: true });
   box.file(join(root, 'package.json'), '{"type": "module"}');
   editLauncher(box, /'[^']*\/dist\/cli\/main\.js'/g, join(root, 'dist/cli/main.js'));
 }

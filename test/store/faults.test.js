@@ -17,11 +17,11 @@ import { backupPath } from '../../src/store/backup.ts';
 import { MIGRATIONS, migrate } from '../../src/store/migrate.ts';
 import { canRun, skipping } from '../support/needs.js';
 import { eventually, sandbox } from '../support/sandbox.js';
+import { scriptArguments, source } from '../support/script.js';
 import { busyHistory, states, withoutIds } from '../support/stories.js';
 import { world } from '../support/world.js';
 
 const RULE = 'Never commit to main.';
-const built = (path) => JSON.stringify(new URL(`../../dist/${path}`, import.meta.url).href);
 const textsFrom = async (api) => (await api('GET /v1/lessons', {})).lessons.map(({ text }) => text).sort();
 
 function scribbleOn(database, from) {
@@ -81,12 +81,12 @@ it('backs up before a migration, and survives a kill in the middle of one', asyn
   await box.cli(['add', RULE]);
   const next = 'CREATE TABLE later (x); DELETE FROM journal; SELECT die(); CREATE TABLE last (x)';
   const script = `
-    const { openSqlite } = await import(${built('home/sqlite.js')});
-    const { MIGRATIONS, migrate } = await import(${built('store/migrate.js')});
+    import { openSqlite } from ${source('home/sqlite.ts')};
+    import { MIGRATIONS, migrate } from ${source('store/migrate.ts')};
     const db = openSqlite(process.argv[1]);
     db.function('die', () => process.kill(process.pid, 'SIGKILL'));
     migrate(db, [...MIGRATIONS, ${JSON.stringify(next)}]);`;
-  expect(spawnSync(process.execPath, ['--input-type=module', '-e', script, box.home.database]).signal).toBe('SIGKILL');
+  expect(spawnSync(process.execPath, [...scriptArguments(script), box.home.database]).signal).toBe('SIGKILL');
   expect((await box.cli(['list'])).stdout).toContain(RULE);
 
   const db = openSqlite(box.home.database);

@@ -1,6 +1,6 @@
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf, minuteOf } from '../../core/text.ts';
-import { VERSION } from '../../home/version.ts';
+import { VERSION } from '../../home/package.ts';
 import { type Invocation, report } from '../command.ts';
 import { bar, fields, green, yellow } from '../terminal.ts';
 import { readSoFar, troubleLines } from '../views/health.ts';

@@ -1,7 +1,6 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
 import type { Backlog } from '../../core/api/model.ts';
 import { Problem } from '../../core/errors.ts';
 import { describeInvalid } from '../../core/invalid.ts';
@@ -9,6 +8,7 @@ import { ANTHROPIC_URL, ModelSettings } from '../../core/model-settings.ts';
 import { clip, countOf, dollars } from '../../core/text.ts';
 import { decodeText, statOf } from '../../home/files.ts';
 import { keyIn, readModelKey, writeModelKey } from '../../home/model-key.ts';
+import { inPackage } from '../../home/package.ts';
 import { changeSettings, readSettings } from '../../home/settings.ts';
 import { costOf, pricesOf, USUAL_OUTPUT_TOKENS } from '../../reflect/budget.ts';
 import { confirm, isInteractive } from '../ask.ts';
@@ -117,7 +117,7 @@ function offerLines(backlog: Backlog, settings: ModelSettings): string[] {
         'Sent',
         "what you typed; excerpts of the agent's replies, commands, edits and errors; related lessons. Secrets of known shapes are redacted. Never headless sessions or excluded projects",
       ],
-      ['Prompt', fileURLToPath(new URL('../../../prompts/reflect.md', import.meta.url))],
+      ['Prompt', inPackage('prompts/reflect.md')],
       ['Backlog', backlogLine(backlog, settings)],
       ['Cap', `${dollars(settings.dailyCap)} a day`],
       ['Terms', settings.backend === 'claude' && TERMS],

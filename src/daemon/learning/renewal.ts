@@ -1,5 +1,5 @@
 import { EVERYWHERE } from '../../core/project.ts';
-import { VERSION } from '../../home/version.ts';
+import { VERSION } from '../../home/package.ts';
 import type { Workshop } from '../workshop.ts';
 import { reopen } from './ingest.ts';
 

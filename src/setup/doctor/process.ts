@@ -2,12 +2,12 @@
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { statOf } from '../../home/files.ts';
+import { PACKAGE_ROOT, VERSION } from '../../home/package.ts';
 import type { Home } from '../../home/paths.ts';
-import { VERSION } from '../../home/version.ts';
 import { type FoundDaemon, haltReason } from '../control.ts';
 import { readInstallation, servicePaths } from '../installation.ts';
 import { managerOf } from '../managers.ts';
-import { entryIn, PACKAGE_ROOT } from '../package.ts';
+import { entryIn } from '../package.ts';
 import { runProgram } from '../shell.ts';
 import { failed, INSTALL, ok, type Result, warning } from './result.ts';
 
@@ -41,7 +41,7 @@ export function checkRuntime(home: Home): Result {
   if (node === undefined) return failed(`${servicePaths(home).launcher} is gone or broken.`, INSTALL);
   if (!node) return failed('The service finds no Node that will do.', INSTALL);
   if (!program) return failed('The program that the service runs is gone.', INSTALL);
-  const driverModule = pathToFileURL(join(dirname(program), '../home/sqlite.js')).href;
+  const driverModule = pathToFileURL(join(dirname(program), 'sqlite.js')).href;
   const trial = runProgram([node, '-e', TRY_DRIVER, driverModule]);
   return trial.ok
     ? ok(`${node} ${trial.output}`)

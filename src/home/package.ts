@@ -1,0 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** This file lies two folders down, both as source and in the bundle. */
+export const PACKAGE_ROOT = dirname(fileURLToPath(new URL('../../package.json', import.meta.url)));
+
+export const inPackage = (path: string): string => join(PACKAGE_ROOT, path);
+
+const manifest: { version: string } = JSON.parse(readFileSync(inPackage('package.json'), 'utf8'));
+
+export const VERSION = manifest.version;
