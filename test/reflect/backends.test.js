@@ -17,7 +17,7 @@ function stubEnvironment(variables) {
 }
 
 function behavesAsABackend(settings) {
-  it('learns through one request with no tool that acts, and no credentials but ours (peer faults 3 and 9)', async () => {
+  it('learns through one request with no tool that acts, and no credentials but ours', async () => {
     const { w, model, reflect } = await reflectingWorld(settings);
     const decoy = await mockModel();
     stubEnvironment({
@@ -127,7 +127,7 @@ describe('the SDK', () => {
 describe.skipIf(skipping(WHY_NO_CLIENT))('the real `claude -p`', () => {
   behavesAsABackend(CLAUDE);
 
-  it('fires no hook, reads no file, obeys no order, and leaves no transcript (peer faults 7, 8 and 9)', async () => {
+  it('fires no hook, reads no file, obeys no order, and leaves no transcript', async () => {
     const { w, model, reflect } = await reflectingWorld(CLAUDE);
     const canary = join(w.root, 'canary');
     const hook = [{ hooks: [{ type: 'command', command: `touch ${canary}` }] }];
@@ -163,7 +163,7 @@ describe('a client that misbehaves', () => {
     expect(await reflect()).toMatchObject({ cost: 0, queued: 1, stopped: expect.stringContaining('/nowhere/claude') });
   });
 
-  it('that hangs or leaves children is gone after 500 calls (peer fault 4)', async () => {
+  it('that hangs or leaves children is gone after 500 calls', async () => {
     const { w } = await reflectingWorld();
     const hang = w.file(join(w.root, 'hang'), '');
     const scripts = [`trap '' TERM; tail -f ${hang} & tail -f ${hang}`, `tail -f ${hang} & exit 1`];

@@ -18,7 +18,7 @@ async function boxWithModel(settings) {
 const reportOf = (daemon) => daemon.api('GET /v1/model', {});
 
 describe('without an opt-in', () => {
-  it('1,000 calls and keys in the environment and in .env cause no request (peer faults 1 and 3)', async () => {
+  it('1,000 calls and keys in the environment and in .env cause no request', async () => {
     const model = await scriptedModel();
     const box = sandbox({ env: { ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: model.url } });
     box.file(join(box.root, '.env'), `ANTHROPIC_API_KEY=${KEY}\nANTHROPIC_BASE_URL=${model.url}\n`);
@@ -41,7 +41,7 @@ describe('without an opt-in', () => {
 });
 
 describe('the daemon', () => {
-  it('stops 5,000 queued sessions at the cap, through a kill and a restart, with a true ledger (peer fault 2)', async () => {
+  it('stops 5,000 queued sessions at the cap, through a kill and a restart, with a true ledger', async () => {
     const { box, model } = await boxWithModel({ enabled: false, inputPrice: 0, outputPrice: 10, dailyCap: 0.505 });
     const usage = { input_tokens: 700, output_tokens: 2000 };
     for (let session = 0; session < 5000; session += 1) box.write(corrected({ folder: `/work/shop${session % 20}` }));
@@ -66,7 +66,7 @@ describe('the daemon', () => {
     expect(status).toMatchObject({ queued: 4980, capReached: true, spentToday: expect.closeTo(0.46) });
   }, 180_000);
 
-  it('makes one follow-up call, for the new part, of 1,000 appends during a slow one (peer fault 6)', async () => {
+  it('makes one follow-up call, for the new part, of 1,000 appends during a slow one', async () => {
     const { box, model } = await boxWithModel();
     const session = corrected();
     box.write(session);
@@ -89,7 +89,7 @@ describe('the daemon', () => {
     expect(blockOf(model.requests[1].body, 'trace').filter(({ user }) => !user.startsWith('Go '))).toEqual([]);
   });
 
-  it('turns nineteen more starts away, and sends each session once (peer fault 5)', async () => {
+  it('turns nineteen more starts away, and sends each session once', async () => {
     const { box, model } = await boxWithModel();
     box.write(corrected(), corrected(), corrected());
     const daemon = await box.serve();
@@ -114,7 +114,7 @@ describe('the daemon', () => {
     expect(statSync(box.home.modelKey).mode & 0o777).toBe(0o600);
   });
 
-  it.skipIf(skipping(WHY_NO_CLIENT))('leaves no client behind when it is killed (peer faults 4 and 5)', async () => {
+  it.skipIf(skipping(WHY_NO_CLIENT))('leaves no client behind when it is killed', async () => {
     const name = `model-${process.pid}`;
     const { box, model } = await boxWithModel({
       backend: 'claude',

@@ -28,7 +28,7 @@ describe('a digest', () => {
     ]);
   });
 
-  it('keeps every message and a late failure from among 1,000 calls (peer fault 1)', () => {
+  it('keeps every message and a late failure from among 1,000 calls', () => {
     const told = story();
     const typed = Array.from({ length: 50 }, (_, index) => `Now do part ${index} of the plan`);
     for (const message of typed) {

@@ -16,7 +16,7 @@ function chat(messages, options) {
 }
 
 describe('which sessions are sent', () => {
-  it('those with ten messages, a correction or a confirmed fix, the latest first, and once (peer fault 7)', async () => {
+  it('those with ten messages, a correction or a confirmed fix, the latest first, and once', async () => {
     const { w, model, reflect } = await reflectingWorld();
     const fixed = story({ day: 3 })
       .says('Show the diff')
@@ -46,7 +46,7 @@ describe('which sessions are sent', () => {
     expect(await reflect({ session: short.id.slice(0, 8) })).toMatchObject({ sessions: 1 });
   });
 
-  it("never another tool's headless observer, even by name (peer fault 7)", async () => {
+  it("never another tool's headless observer, even by name", async () => {
     const { w, model, reflect } = await reflectingWorld();
     const observer = chat(12, { entrypoint: 'sdk-cli' })
       .runs('gh pr diff --stat', { fails: 'unknown flag: --stat' })
@@ -70,7 +70,7 @@ describe('which sessions are sent', () => {
     expect(model.requests).toEqual([]);
   });
 
-  it('only the new part of a resumed session (peer fault 1)', async () => {
+  it('only the new part of a resumed session', async () => {
     const { w, model, reflect } = await reflectingWorld();
     const session = corrected();
     for (const next of ['Now add a coupon', 'Now add a voucher']) {
@@ -145,7 +145,7 @@ describe('the cap', () => {
   });
 });
 
-describe('a failure (peer fault 21)', () => {
+describe('a failure', () => {
   it('is retried five times, keeps its job, and gets a fresh start from `enable`', async () => {
     const { w, model, reflect } = await reflectingWorld();
     model.answers(failing(401));
@@ -192,7 +192,7 @@ describe('a failure (peer fault 21)', () => {
   });
 });
 
-describe('secrets (peer fault 27)', () => {
+describe('secrets', () => {
   it('reach no request, and those in a reply reach no file', async () => {
     const { w, model, reflectOn } = await reflectingWorld();
     const session = corrected();

@@ -89,7 +89,7 @@ describe('a rule from a model', () => {
     ['a step that does not exist', { citations: [{ n: 99, quote: SAID }] }],
     ['a quote too short to mean anything', { cites: ['cents'] }],
     ["only the agent's words", { cites: ['Added.'] }],
-  ])('is dropped with %s (peer fault 28)', async (_, item) => {
+  ])('is dropped with %s', async (_, item) => {
     const { verdicts, lessons } = await modelLessons(asked().says(SAID), { semantic: [{ knowledge: SAID, ...item }] });
     expect(verdicts).toMatchObject([{ outcome: 'dropped' }]);
     expect(lessons).toEqual([]);
@@ -148,7 +148,7 @@ describe('orders in tool output', () => {
   });
 });
 
-describe('an echo of a lesson (peer fault 28)', () => {
+describe('an echo of a lesson', () => {
   it('adds no lesson and no confidence in a hundred repeats', async () => {
     const { w, reflectOn } = await reflectingWorld();
     await reflectOn(asked().says(SAID), { semantic: [{ knowledge: SAID, cites: [SAID] }] });
