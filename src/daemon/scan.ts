@@ -1,5 +1,5 @@
 import { type Dirent, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { codeOf, messageOf } from '../core/errors.ts';
 import { statOf } from '../home/files.ts';
@@ -17,6 +17,13 @@ export const holdsNoTranscripts = (steps: string[]): boolean =>
 
 export interface ChangedFile extends FileStamp {
   path: string;
+}
+
+/** What is gone is never read again, so nothing else would end its fault. Such a fault has a path for its subject. */
+function clearFaultsOfTheGone(projects: string, faults: Faults): void {
+  for (const { subject } of faults.all()) {
+    if (subject.includes('/') && !statOf(resolve(projects, subject))) faults.clear(subject);
+  }
 }
 
 /** Finds the transcripts that differ from when they were last read, newest first. Hooks get their turns meanwhile. */
@@ -60,6 +67,7 @@ export async function changedTranscripts(projects: string, files: Files, faults:
     }
   }
 
+  clearFaultsOfTheGone(projects, faults);
   await visit([], new Map());
   return changed.sort((a, b) => b.modifiedAt - a.modifiedAt);
 }

@@ -87,9 +87,10 @@ export function sandbox({ env: extraEnv, prefix = 'so-' } = {}) {
         child.stdin.on('error', () => {}).end(input);
       }),
 
-    /** Starts `saidonce serve`, and resolves once it listens. */
-    async serve() {
-      const child = spawn(process.execPath, [BIN, 'serve'], { cwd: root, env, stdio: ['ignore', 'ignore', 'inherit'] });
+    /** Starts `saidonce serve`, and resolves once it listens. `under` is a command that turns into the one after it. */
+    async serve({ under = [] } = {}) {
+      const [program, ...args] = [...under, process.execPath, BIN, 'serve'];
+      const child = spawn(program, args, { cwd: root, env, stdio: ['ignore', 'ignore', 'inherit'] });
       const exited = once(child, 'exit');
       const stop = (signal = 'SIGTERM') => (child.kill(signal), exited);
       onTestFinished(() => stop('SIGKILL'));
