@@ -44,6 +44,26 @@ export function linkTarget(path: string): string {
   return target;
 }
 
+function flush(path: string): void {
+  const file = fs.openSync(path, 'r');
+  try {
+    fs.fsyncSync(file);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+/** Gives a finished draft its name, so that a power cut leaves neither half a file nor the one before. */
+export function putInPlace(draft: string, path: string): void {
+  flush(draft);
+  fs.renameSync(draft, path);
+  try {
+    flush(dirname(path));
+  } catch {
+    // Some file systems cannot flush a folder. The file has its name all the same.
+  }
+}
+
 /** Replaces a file all at once, through any link to it. An existing file keeps its mode unless one is given. */
 export function writeAtomically(path: string, content: string | Buffer, mode?: number): void {
   const target = linkTarget(path);
@@ -51,9 +71,9 @@ export function writeAtomically(path: string, content: string | Buffer, mode?: n
   const keptMode = mode ?? statOf(target)?.mode;
   try {
     fs.mkdirSync(dirname(target), { recursive: true });
-    fs.writeFileSync(draft, content, { mode: keptMode, flush: true });
+    fs.writeFileSync(draft, content, { mode: keptMode });
     if (keptMode !== undefined) fs.chmodSync(draft, keptMode & 0o777);
-    fs.renameSync(draft, target);
+    putInPlace(draft, target);
   } catch (error) {
     if (statOf(draft)) fs.rmSync(draft);
     throw new Problem('unwritable_file', `Cannot write ${path}: ${messageOf(error)}`);

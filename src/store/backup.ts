@@ -1,5 +1,6 @@
-import { chmodSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { putInPlace } from '../home/files.ts';
 import { type Database, openSqlite } from '../home/sqlite.ts';
 import { isDamage, markSuspect } from './damage.ts';
 
@@ -14,7 +15,7 @@ export function copyDatabase(db: Database, path: string): void {
   try {
     db.prepare('VACUUM INTO ?').run(draft);
     chmodSync(draft, 0o600);
-    renameSync(draft, path);
+    putInPlace(draft, path);
   } finally {
     rmSync(draft, { force: true });
   }
