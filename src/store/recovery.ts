@@ -1,28 +1,56 @@
 import { copyFileSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
-import { statOf } from '../home/files.ts';
+import { messageOf, Problem } from '../core/errors.ts';
+import { putInPlace, statOf } from '../home/files.ts';
 import { backupPath, isSound } from './backup.ts';
 import { isDamage, isSuspect, suspicionPath } from './damage.ts';
 import { openStore, type Store } from './store.ts';
 
 const Recovery = z.object({ setAside: z.string(), backupAt: z.string().nullable() });
 
-/** Keeps the damaged files, and puts the last good backup in their place if there is one. */
-function recover(database: string): z.infer<typeof Recovery> {
-  const setAside = mkdtempSync(join(dirname(database), 'damaged-'));
+/** Returns the folder that now holds the database's files. */
+function moveAside(database: string): string {
+  const folder = mkdtempSync(join(dirname(database), 'damaged-'));
   // The log goes first: left behind by a crash here, it would be replayed into the next database.
   for (const path of [`${database}-wal`, `${database}-shm`, database]) {
-    if (statOf(path)) renameSync(path, join(setAside, basename(path)));
+    if (statOf(path)) renameSync(path, join(folder, basename(path)));
   }
-  const backup = backupPath(database);
-  const backupAt = statOf(backup) && isSound(backup) ? statOf(backup)?.mtime.toISOString() : undefined;
-  if (backupAt) copyFileSync(backup, database);
-  return { setAside, backupAt: backupAt ?? null };
+  return folder;
 }
 
+function copyOf(backup: string): string {
+  const draft = `${backup}.tmp`;
+  try {
+    copyFileSync(backup, draft);
+    return draft;
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw new Problem(
+      'restore_failed',
+      `The database is damaged, and its backup cannot be restored (${messageOf(error)}). Make room on the disk, and try again.`,
+    );
+  }
+}
+
+/** Keeps the damaged files, and puts the last good backup in their place if there is one. */
+function recover(database: string): z.infer<typeof Recovery> {
+  const backup = backupPath(database);
+  const stats = statOf(backup);
+  if (!stats || !isSound(backup)) return { setAside: moveAside(database), backupAt: null };
+  // The copy comes first. If it failed with the database gone, the next start would begin an empty one, and back that up.
+  const draft = copyOf(backup);
+  const setAside = moveAside(database);
+  putInPlace(draft, database);
+  return { setAside, backupAt: stats.mtime.toISOString() };
+}
+
+/** SQLite takes an empty file for a new database, but a new one has no backup. */
+const wasEmptied = (database: string): boolean =>
+  statOf(database)?.size === 0 && statOf(backupPath(database)) !== undefined;
+
 function openIfSound(database: string): Store | undefined {
-  if (isSuspect(database) && statOf(database) && !isSound(database)) return undefined;
+  if (wasEmptied(database) || (isSuspect(database) && statOf(database) && !isSound(database))) return undefined;
   try {
     return openStore(database);
   } catch (error) {

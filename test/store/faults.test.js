@@ -11,12 +11,13 @@ import {
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { openSqlite } from '../../src/home/sqlite.ts';
 import { backupPath } from '../../src/store/backup.ts';
 import { MIGRATIONS, migrate } from '../../src/store/migrate.ts';
 import { canRun, skipping } from '../support/needs.js';
-import { eventually, sandbox } from '../support/sandbox.js';
+import { BIN, eventually, sandbox } from '../support/sandbox.js';
 import { scriptArguments, source } from '../support/script.js';
 import { busyHistory, states, withoutIds } from '../support/stories.js';
 import { world } from '../support/world.js';
@@ -30,7 +31,40 @@ function scribbleOn(database, from) {
   closeSync(file);
 }
 
+const WHY_NO_PRLIMIT = !canRun('prlimit', '--version') && 'prlimit (util-linux) is not installed';
+
+/** A home with a rule that no transcript could give back, and the day's backup. */
+async function backedUp() {
+  const home = world();
+  await home.api('POST /v1/lessons', { text: RULE });
+  await home.engine.learner.rescan();
+  return home;
+}
+
 describe('a damaged database', () => {
+  it('is not taken for a new one when it was cut to nothing', async () => {
+    const home = await backedUp();
+    await home.restart(() => writeFileSync(home.home.database, ''));
+    expect(await textsFrom(home.api)).toEqual([RULE]);
+    expect((await home.sync()).faults).toEqual([expect.stringContaining('Its backup of')]);
+  });
+
+  it.skipIf(skipping(WHY_NO_PRLIMIT))('stays in its place while there is no room to restore its backup', async () => {
+    const home = await backedUp();
+    await home.restart(() => {
+      scribbleOn(home.home.database, 0);
+      const { status, stderr } = spawnSync('prlimit', ['--fsize=65536', process.execPath, BIN, 'list'], {
+        env: home.env,
+      });
+      expect([status, String(stderr)]).toEqual([
+        1,
+        expect.stringMatching(/damaged, and its backup cannot be restored/),
+      ]);
+    });
+    expect(await textsFrom(home.api)).toEqual([RULE]);
+    expect(readdirSync(home.home.folder).filter((name) => name.startsWith('damaged'))).toHaveLength(1);
+  });
+
   it('is set aside, and what the transcripts hold is learned again', async () => {
     const home = world();
     await home.learn(states(RULE));
@@ -76,6 +110,17 @@ it('refuses a database of a newer format, and leaves it alone', async () => {
   expect(readFileSync(box.home.database).equals(bytes)).toBe(true);
 });
 
+it('waits while another program is writing to the database', async () => {
+  const box = sandbox();
+  const { api } = await box.serve();
+  await api('POST /v1/sync', {});
+  const other = openSqlite(box.home.database).exec('BEGIN IMMEDIATE');
+  const adding = api('POST /v1/lessons', { text: RULE });
+  await Promise.race([adding, sleep(300)]);
+  other.close();
+  expect(await adding).toMatchObject({ text: RULE });
+});
+
 it('backs up before a migration, and survives a kill in the middle of one', async () => {
   const box = sandbox();
   await box.cli(['add', RULE]);
@@ -97,30 +142,27 @@ it('backs up before a migration, and survives a kill in the middle of one', asyn
   expect(readFileSync(backupPath(box.home.database, MIGRATIONS.length)).includes(RULE)).toBe(true);
 });
 
-describe.skipIf(skipping(!canRun('prlimit', '--version') && 'prlimit (util-linux) is not installed'))(
-  'a full disk',
-  () => {
-    it('stops learning with a clear fault, keeps hooks answered, and loses nothing once there is room', async () => {
-      const [box, undisturbed] = [sandbox(), world()];
-      const history = busyHistory();
-      await box.cli(['add', '--global', RULE]);
-      const { api, pid } = await box.serve();
-      await api('POST /v1/sync', {});
-      // A limit on the size of files makes every write fail, as a full disk does, and needs no privilege.
-      execFileSync('prlimit', [`--pid=${pid}`, '--fsize=1:unlimited']);
-      box.write(...history);
+describe.skipIf(skipping(WHY_NO_PRLIMIT))('a full disk', () => {
+  it('stops learning with a clear fault, keeps hooks answered, and loses nothing once there is room', async () => {
+    const [box, undisturbed] = [sandbox(), world()];
+    const history = busyHistory();
+    await box.cli(['add', '--global', RULE]);
+    const { api, pid } = await box.serve();
+    await api('POST /v1/sync', {});
+    // A limit on the size of files makes every write fail, as a full disk does, and needs no privilege.
+    execFileSync('prlimit', [`--pid=${pid}`, '--fsize=1:unlimited']);
+    box.write(...history);
 
-      await expect(api('POST /v1/sync', {})).rejects.toThrow(/Learning has stopped.*disk/);
-      const reply = await api('POST /v1/hook', { hook_event_name: 'SessionStart', session_id: 's', cwd: '/work/shop' });
-      expect(reply.hookSpecificOutput.additionalContext).toContain(RULE);
-      expect((await api('GET /v1/status', {})).faults).toContainEqual(expect.stringContaining('Learning has stopped'));
+    await expect(api('POST /v1/sync', {})).rejects.toThrow(/Learning has stopped.*disk/);
+    const reply = await api('POST /v1/hook', { hook_event_name: 'SessionStart', session_id: 's', cwd: '/work/shop' });
+    expect(reply.hookSpecificOutput.additionalContext).toContain(RULE);
+    expect((await api('GET /v1/status', {})).faults).toContainEqual(expect.stringContaining('Learning has stopped'));
 
-      execFileSync('prlimit', [`--pid=${pid}`, '--fsize=unlimited']);
-      await api('POST /v1/sync', {});
-      await undisturbed.learn(...history);
-      const { lessons } = await api('GET /v1/lessons', { status: 'all' });
-      expect(withoutIds(lessons.slice(1))).toEqual(withoutIds(await undisturbed.lessons()));
-      expect(readdirSync(box.home.folder).filter((name) => name.startsWith('damaged'))).toEqual([]);
-    });
-  },
-);
+    execFileSync('prlimit', [`--pid=${pid}`, '--fsize=unlimited']);
+    await api('POST /v1/sync', {});
+    await undisturbed.learn(...history);
+    const { lessons } = await api('GET /v1/lessons', { status: 'all' });
+    expect(withoutIds(lessons.slice(1))).toEqual(withoutIds(await undisturbed.lessons()));
+    expect(readdirSync(box.home.folder).filter((name) => name.startsWith('damaged'))).toEqual([]);
+  });
+});
