@@ -50,6 +50,17 @@ it('keeps its home to its owner, and takes its address away when it stops', asyn
   expect([box.home.address, box.home.curlConfig, box.home.socket].filter(existsSync)).toEqual([]);
 });
 
+it("listens on 127.0.0.1 alone, with a token that is no other home's", async () => {
+  const [ours, theirs] = await Promise.all([sandbox().serve(), sandbox().serve()]);
+  expect(ours.address.token).toMatch(/^[\w-]{43}$/);
+  expect(ours.address.token).not.toBe(theirs.address.token);
+  // Linux refuses this when the port is taken on every address.
+  if (process.platform !== 'linux') return;
+  const neighbour = createServer().listen(ours.address.port, '127.0.0.2');
+  onTestFinished(() => neighbour.close());
+  await expect(once(neighbour, 'listening')).resolves.toEqual([]);
+});
+
 it('leaves one daemon of twenty that start at once', { timeout: 180_000 }, async () => {
   const box = sandbox();
   const children = Array.from({ length: 20 }, () =>

@@ -27,6 +27,7 @@ describe('a transcript reads like a clean one', () => {
     ['with CRLF', (text) => text.replaceAll('\n', '\r\n')],
     ['with blank lines', (text) => `\n${text.replaceAll('\n', '\n \n\n')}`],
     ['without its final newline', (text) => text.trimEnd()],
+    ['with line separators of Unicode in a string', (text) => text.replace('id total', 'id\u2028\u2029\u0085total')],
     ['with records of unknown types', (text) => `{"type":"hologram","message":7}\n{}\n${text}`],
   ])('%s', async (_, save) => {
     const [clean, other] = [world(), world({ prefix: 'so ü 家-' })];
@@ -170,12 +171,33 @@ it.each([
   expect(await home.lessons()).toMatchObject([{ id: 1, frequency: 1, evidence: [{ session: 'z-original' }] }]);
 });
 
-it('streams past a hole of 2 GB', { timeout: 180_000 }, async () => {
+it('looks five folders deep, and no deeper', async () => {
   const home = world();
-  const file = openSync(home.writeLive(uneventful()), 'r+');
-  writeSync(file, `\n${states(RULE).text()}`, 2 ** 31 + 5);
+  for (const folder of ['1/2/3/4/5', '1/2/3/4/5/6'])
+    home.file(join(home.home.projects, folder, `${folder.at(-1)}.jsonl`), uneventful().text());
+  await home.sync();
+  expect((await home.api('GET /v1/sessions', {})).sessions).toMatchObject([{ id: '5' }]);
+});
+
+it('streams past a line of 2 GB, and ends its torn last line after a restart', { timeout: 180_000 }, async () => {
+  const home = world();
+  const path = home.writeLive(uneventful());
+  const file = openSync(path, 'r+');
+  const last = story().says('Go on').text();
+  writeSync(file, `\n${states(RULE).text()}${last.slice(0, 60)}`, 2 ** 31 + 5);
   closeSync(file);
   const before = process.memoryUsage().rss;
   expect(await home.sync()).toMatchObject({ userMessages: 2, skippedLines: 1 });
   expect(process.memoryUsage().rss - before).toBeLessThan(400e6);
+
+  await home.restart(() => appendFileSync(path, last.slice(60)));
+  expect(await home.sync()).toMatchObject({ userMessages: 3, toolCalls: 1, skippedLines: 1 });
+  expect((await home.api('GET /v1/progress', {})).bytesRead).toBe(last.length);
+});
+
+it('tells apart two transcripts that begin alike', async () => {
+  const home = world();
+  const opening = `${JSON.stringify({ type: 'summary', summary: 'The same title '.repeat(100) })}\n`;
+  for (const told of [uneventful(), uneventful()]) home.file(home.pathOf(told), opening + told.text());
+  expect(await home.sync()).toMatchObject({ sessions: 2, userMessages: 2, toolCalls: 2 });
 });
