@@ -72,11 +72,14 @@ const MIN_SHARE = 0.25;
 const MAX_TEXT_CHARS = 2000;
 const WORDS_FOR_FULL_WEIGHT = 2;
 
+const ANY_WORD = new RegExp(MARKS.map(({ word }) => word.source).join('|'), 'i');
+
 /** The field of work that the signs point to. `commands` are programs with their subcommands. */
 export function domainOf({ files, commands, text }: Signs): Domain {
   const fileMarks = files.map((path) => MARKS.find(({ file }) => file.test(path)));
   const commandMarks = commands.map((name) => MARKS.find(({ command }) => command.test(name)));
   const opening = text.slice(0, MAX_TEXT_CHARS);
+  if (!fileMarks.some(Boolean) && !commandMarks.some(Boolean) && !ANY_WORD.test(opening)) return 'unknown';
 
   let best: { domain: Domain; score: number } = { domain: 'unknown', score: 0 };
   for (const mark of MARKS) {

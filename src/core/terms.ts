@@ -11,6 +11,9 @@ const STOP_WORDS = new Set(
 
 const UNSPACED_SCRIPT = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー';
 const RUN = new RegExp(`([${UNSPACED_SCRIPT}]+)|(?:(?![${UNSPACED_SCRIPT}])[\\p{L}\\p{M}\\p{N}])+`, 'gu');
+/** Finds the same in most text, many times faster. */
+const ASCII_RUN = /[A-Za-z\d]+/g;
+const BEYOND_ASCII = /[\u0080-\uffff]/;
 const CAMEL_BOUNDARY = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const MAX_WORD_CHARS = 64;
 
@@ -28,12 +31,14 @@ function stemsOfWord(word: string): string[] {
     .map((part) => stemmer(part.normalize('NFD').replace(/[\u0300-\u036f]/g, '')));
 }
 
-const stemsOf = remembering(stemsOfWord);
+const knownStemsOf = remembering(stemsOfWord);
+const stemsOf = (word: string): string[] => (word.length > MAX_WORD_CHARS ? [] : knownStemsOf(word));
 
 /** The stems that carry a text's meaning, in order. Identifiers count whole and by their parts. */
 export function termsOf(text: string): string[] {
+  if (!BEYOND_ASCII.test(text)) return (text.match(ASCII_RUN) ?? []).flatMap(stemsOf);
   return [...text.normalize('NFKC').matchAll(RUN)].flatMap(([run, unspaced]) =>
-    unspaced ? pairsOf(run) : run.length > MAX_WORD_CHARS ? [] : stemsOf(run),
+    unspaced ? pairsOf(run) : stemsOf(run),
   );
 }
 

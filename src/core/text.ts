@@ -7,7 +7,10 @@ export function plain(text: string): string {
   return text.replace(ESCAPE_SEQUENCE, '').replace(INVISIBLE, '');
 }
 
+const UNTIDY = /[^ -~]| {2}|^ | $/;
+
 export function oneLine(text: string): string {
+  if (!UNTIDY.test(text)) return text;
   return plain(text.replace(/[\r\v\f]/g, ' '))
     .replace(/\s+/g, ' ')
     .trim();

@@ -3,7 +3,6 @@ import type { Finding } from '../core/finding.ts';
 import type { Entry } from '../core/journal.ts';
 import { isInUse, type Lesson } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
-import { compareText } from '../core/text.ts';
 import { consolidate } from './consolidate.ts';
 import type { PastSession } from './draft.ts';
 import { judgeByChecks, type ScoreLookup } from './guards.ts';
@@ -13,14 +12,14 @@ import { type Moment, standingOf } from './lifecycle.ts';
 import { linksAmong } from './links.ts';
 import { entryMoments, evidenceMoments, overTheLimit, retractionMoments, undoneIn } from './moments.ts';
 import { settleConflicts } from './reversals.ts';
-import { type TrialLookup, verdictsOn } from './verdicts.ts';
+import { judgeOf, type TrialLookup } from './verdicts.ts';
 
 /** All that one project's lessons follow from. */
 export interface Past {
   findings: Finding[];
   /** Oldest first. */
   sessions: PastSession[];
-  tried: TrialLookup;
+  trials: TrialLookup;
   scores: ScoreLookup;
   /** The entries about lessons, oldest first. */
   journal: Entry[];
@@ -43,34 +42,31 @@ function momentsFrom(
   identified: Identified[],
   undone: Map<number, string>,
 ): (lesson: Identified) => Moment[] {
-  const sessions = new Map(past.sessions.map((session) => [session.id, session]));
+  const drafts = identified.map(({ draft }) => draft);
+  const verdictsOn = judgeOf(drafts, past.sessions, past.trials);
   const entries = groupBy(past.journal, (entry) => ('lesson' in entry ? entry.lesson : undefined));
   const matches = groupBy(past.promptMatches, ({ lesson }) => lesson);
-  const waiting = overTheLimit(
-    identified.map(({ draft }) => draft),
-    past.settings.rulesPerSession,
-  );
+  const waiting = overTheLimit(drafts, past.settings.rulesPerSession);
 
   return ({ id, aliases, draft }) => {
+    const moments = evidenceMoments(draft, waiting.has(draft));
+    for (const verdict of verdictsOn(draft)) moments.push({ type: 'verdict', at: verdict.at, verdict });
     const ids = [id, ...aliases];
-    const verdicts = verdictsOn(draft, sessions, past.tried).sort((a, b) => compareText(a.session, b.session));
+    if (!ids.some((each) => matches.has(each) || entries.has(each))) return moments;
+    const ownEntries = ids.flatMap((each) => entries.get(each) ?? []);
     return [
-      ...evidenceMoments(draft, waiting.has(draft)),
-      ...verdicts.map((verdict): Moment => ({ type: 'verdict', at: verdict.at, verdict })),
+      ...moments,
       ...ids.flatMap((each) => matches.get(each) ?? []).map(({ at }): Moment => ({ type: 'match', at })),
-      ...retractionMoments(ids.flatMap((each) => entries.get(each) ?? [])),
-      ...entryMoments(
-        ids.flatMap((each) => entries.get(each) ?? []),
-        undone,
-        draft.findings[0].evidence.at,
-      ),
+      ...retractionMoments(ownEntries),
+      ...entryMoments(ownEntries, undone, draft.findings[0].evidence.at),
     ];
   };
 }
 
 function connect(lessons: Lesson[], conflicts: [number, number][]): void {
-  const open = new Map(lessons.filter(isUndecided).map((lesson) => [lesson.id, lesson]));
-  for (const [id, links] of linksAmong([...open.values()])) open.get(id)?.links.push(...links);
+  const undecided = lessons.filter(isUndecided);
+  for (const [index, links] of linksAmong(undecided).entries()) undecided[index]?.links.push(...links);
+  const open = new Map(undecided.map((lesson) => [lesson.id, lesson]));
   for (const pair of conflicts) {
     const [a, b] = pair.map((id) => open.get(id));
     if (!a || !b) continue;

@@ -12,33 +12,45 @@ const TIES: { weight: number; namesOf: (lesson: Linkable) => (string | null)[] }
   { weight: 1, namesOf: ({ evidence }) => evidence.map(({ session }) => session) },
 ];
 
-/** For each name, the positions of the lessons that have it. */
-function sharersOf(lessons: Linkable[], namesOf: (lesson: Linkable) => (string | null)[]): Iterable<number[]> {
-  const sharers = new Map<string | null, number[]>();
-  lessons.forEach((lesson, index) => {
-    for (const name of namesOf(lesson)) if (!sharers.get(name)?.push(index)) sharers.set(name, [index]);
-  });
-  sharers.delete(null);
-  return sharers.values();
+/** The lessons that share one file, command or session, by their positions. */
+interface Circle {
+  weight: number;
+  members: number[];
 }
 
-/** For each lesson that shares files, commands or sessions with others, those with which it shares the most. */
-export function linksAmong(lessons: Linkable[]): Map<number, number[]> {
-  const strengths = new Map<number, Map<number, number>>();
+/** The circles that each lesson is in. */
+function circlesOf(lessons: Linkable[]): Circle[][] {
+  const circles = lessons.map((): Circle[] => []);
   for (const { weight, namesOf } of TIES) {
-    for (const sharers of sharersOf(lessons, namesOf)) {
-      if (sharers.length < 2 || sharers.length > MAX_SHARERS) continue;
-      for (const index of sharers) {
-        const own = strengths.get(index) ?? new Map<number, number>();
-        strengths.set(index, own);
-        for (const other of sharers)
-          if (other !== index) own.set(other, (own.get(other) ?? 0) + weight / sharers.length);
-      }
+    const sharers = new Map<string | null, number[]>();
+    lessons.forEach((lesson, index) => {
+      for (const name of namesOf(lesson)) if (!sharers.get(name)?.push(index)) sharers.set(name, [index]);
+    });
+    sharers.delete(null);
+    for (const members of sharers.values()) {
+      if (members.length < 2 || members.length > MAX_SHARERS) continue;
+      const circle = { weight: weight / members.length, members };
+      for (const index of members) circles[index]?.push(circle);
     }
   }
+  return circles;
+}
 
-  const idAt = (index: number): number => lessons[index]?.id ?? 0;
-  const strongest = (own: Map<number, number>): number[] =>
-    [...own.keys()].sort((a, b) => (own.get(b) ?? 0) - (own.get(a) ?? 0) || a - b).slice(0, MAX_LINKS);
-  return new Map([...strengths].map(([index, own]) => [idAt(index), strongest(own).map(idAt)]));
+/** The positions of the closest, which within a single circle are simply the oldest. */
+function closestIn(circles: Circle[]): number[] {
+  if (circles.length < 2) return circles[0]?.members ?? [];
+  const strengths = new Map<number, number>();
+  for (const { weight, members } of circles)
+    for (const member of members) strengths.set(member, (strengths.get(member) ?? 0) + weight);
+  return [...strengths.keys()].sort((a, b) => (strengths.get(b) ?? 0) - (strengths.get(a) ?? 0) || a - b);
+}
+
+/** For each lesson in turn, the ids of those with which it shares the most files, commands and sessions. */
+export function linksAmong(lessons: Linkable[]): number[][] {
+  return circlesOf(lessons).map((circles, own) =>
+    closestIn(circles)
+      .filter((index) => index !== own)
+      .slice(0, MAX_LINKS)
+      .map((index) => lessons[index]?.id ?? 0),
+  );
 }

@@ -1,7 +1,8 @@
-import type { Finding, Trials } from '../core/finding.ts';
+import type { Finding } from '../core/finding.ts';
 import type { Scope } from '../core/lesson.ts';
 import type { SessionSummary } from '../core/summary.ts';
 import type { PastSession } from '../memory/draft.ts';
+import type { Trial } from '../memory/verdicts.ts';
 import { inProject, type Sql } from './sql.ts';
 
 export interface SessionCounts {
@@ -155,13 +156,16 @@ export class Sessions {
       .flat();
   }
 
-  /** The sessions, of any project, that tried something. */
-  tried(signature: string): { session: string; outcome: Trials[string] }[] {
-    return this.#sql.rows(
-      `SELECT id AS session, iif(worked, 'worked', 'failed') AS outcome
-       FROM trials JOIN sessions ON number = session WHERE signature = ?`,
-      signature,
-    );
+  /** Every time that a session tried one of these things. */
+  trialsOf(project: string, signatures: string[]): Trial[] {
+    return this.#sql
+      .documents<Trial[]>(
+        `SELECT json_group_array(json_object('signature', signature, 'session', sessions.id, 'outcome', iif(worked, 'worked', 'failed')))
+         FROM json_each(@signatures) CROSS JOIN trials ON signature = value CROSS JOIN sessions ON number = session
+         WHERE ${inProject('folder')}`,
+        { project, signatures: JSON.stringify(signatures) },
+      )
+      .flat();
   }
 
   counts(project: string): SessionCounts {

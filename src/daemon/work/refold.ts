@@ -41,7 +41,7 @@ export function refold(store: Store, { project, settings }: { project: string; s
       ...entries.flatMap(({ findings }) => findings).filter((finding) => finding.scope === scope),
     ],
     sessions,
-    tried: (signature) => store.sessions.tried(signature),
+    trials: (signatures) => store.sessions.trialsOf(project, signatures),
     scores: (rules) => scorer.score(project, rules),
     journal: store.journal.aboutLessons(),
     promptMatches: store.deliveries.promptMatches(),

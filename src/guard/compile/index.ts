@@ -1,5 +1,6 @@
 import { Check } from '../../core/check.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
+import { remembering } from '../../core/remembering.ts';
 import { isOneOff } from '../../core/statement.ts';
 import { EVERYWHERE, HENCEFORTH, IN_THIS_PROJECT, openingWith, plainWording, wordsLike } from '../../core/wording.ts';
 import { masked } from '../../detect/rules/sentences.ts';
@@ -139,16 +140,11 @@ function readAnew(rule: string): Reading | undefined {
   return check && { ...reading, check };
 }
 
-const MAX_CACHED = 20_000;
 /** Every fold asks about every rule again. */
-const readings = new Map<string, Reading | undefined>();
-
-function readingOf(rule: string): Reading | undefined {
-  if (rule.length > MAX_LESSON_CHARS || rule.endsWith('?') || !mayCompile(rule)) return undefined;
-  if (readings.size >= MAX_CACHED) readings.clear();
-  if (!readings.has(rule)) readings.set(rule, readAnew(rule));
-  return readings.get(rule);
-}
+const readingOf = remembering((rule): Reading | null => {
+  const isWorthReading = rule.length <= MAX_LESSON_CHARS && !rule.endsWith('?') && mayCompile(rule);
+  return (isWorthReading && readAnew(rule)) || null;
+});
 
 /**
  * The check that a rule's words amount to, or undefined for advice. A clause compiles only when every word of it is
