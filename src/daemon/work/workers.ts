@@ -81,15 +81,19 @@ export class ThreadRunner implements TaskRunner {
   }
 }
 
-/** For a command: a backfill is read on a thread while this one learns from it. Less is not worth starting a thread. */
+/**
+ * For a command: a backfill is read on a thread while this one learns from it. Less is not worth starting a thread.
+ * The first batch is read here, so that there is something to learn from while the thread starts.
+ */
 export function commandRunner(store: Store, database: string): TaskRunner {
   const [inline, thread] = [inlineRunner(store), new ThreadRunner(database, READER_LIMITS)];
   let isBackfill = false;
   return {
     batchBytes: BATCH_BYTES.inCommand,
     run(name, input) {
+      const runner = isBackfill && (name === 'read' || name === 'checkpoint') ? thread : inline;
       isBackfill ||= name === 'read' && (input as TaskInput<'read'>).paths.length >= BACKFILL_FILES;
-      return (isBackfill && (name === 'read' || name === 'checkpoint') ? thread : inline).run(name, input);
+      return runner.run(name, input);
     },
     close: () => thread.close(),
   };
