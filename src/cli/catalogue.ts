@@ -7,6 +7,8 @@ export interface CommandSpec {
   summary: string;
   /** Flags, and what each does. */
   options?: Record<string, string>;
+  /** Two flags, by their long names, of which one would be ignored if both were given. */
+  exclusive?: [string, string];
   /** Without the leading `saidonce`. */
   examples: string[];
   load: () => Promise<CommandModule>;
@@ -51,6 +53,7 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         '-n, --limit <count>': 'at most this many results (10)',
         ...REPORTING,
       },
+      exclusive: ['all', 'project'],
       examples: ['query how did we fix the flaky checkout test', 'query --all -- "unknown flag: --stat"'],
       load: () => import('./commands/query.ts'),
     },
@@ -90,7 +93,7 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       options: {
         '--status <status>': 'active (the default), candidate, dormant, retired, superseded, rejected or all',
         '--kind <kind>': 'gotcha, semantic, procedural, episodic or decision',
-        '--all': 'every status, in every project',
+        '-a, --all': 'every status, in every project',
         ...REPORTING,
       },
       examples: ['list --kind gotcha', 'list --status candidate -p shop'],
@@ -122,6 +125,7 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         '--approve': 'let its held-back remedy be told',
         ...JSON_OUTPUT,
       },
+      exclusive: ['pin', 'unpin'],
       examples: ['edit 41 --text "Run the tests with pnpm test:unit" --pin', 'edit 41 --status rejected'],
       load: () => import('./commands/edit.ts'),
     },
@@ -279,6 +283,7 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         '-y, --yes': 'do not ask',
         ...JSON_OUTPUT,
       },
+      exclusive: ['manual', 'automatic'],
       examples: ['model', 'model enable --cap 0.50', 'model enable --manual', 'model try 3f2a9c1e', 'model disable'],
       load: () => import('./commands/model.ts'),
     },
@@ -297,6 +302,7 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         '-a, --all': 'every project, and the global lessons',
         ...REPORTING,
       },
+      exclusive: ['all', 'project'],
       examples: ['export team-lessons.json', 'export --all ~/lessons.json'],
       load: () => import('./commands/export.ts'),
     },

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { codeOf, messageOf, Problem } from '../core/errors.ts';
-import { buildProgram } from './program.ts';
+import { buildProgram, withHelpAsFlag } from './program.ts';
 import { warn } from './terminal.ts';
 
 const FAILURE = 1;
@@ -16,9 +16,10 @@ function exitCodeFor(error: unknown): number {
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : FAILURE));
+process.stderr.on('error', () => undefined);
 
 try {
-  await buildProgram().parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, '--help']);
+  await buildProgram().parseAsync(withHelpAsFlag(process.argv.slice(2)), { from: 'user' });
 } catch (error) {
   process.exitCode = exitCodeFor(error);
 }

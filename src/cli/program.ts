@@ -4,6 +4,16 @@ import { homeFrom } from '../home/paths.ts';
 import { apiFor } from './api.ts';
 import { CATALOGUE, type CommandSpec } from './catalogue.ts';
 import type { Invocation } from './command.ts';
+import { warn } from './terminal.ts';
+
+/** A shell may still stand in a folder that has been deleted, such as a worktree. */
+function currentFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return process.env.PWD ?? '/';
+  }
+}
 
 async function run(spec: CommandSpec, { args, opts }: { args: string[]; opts: Invocation['options'] }): Promise<void> {
   const home = homeFrom(process.env);
@@ -12,10 +22,29 @@ async function run(spec: CommandSpec, { args, opts }: { args: string[]; opts: In
     options: opts,
     home,
     api: apiFor(home),
-    place: { project: opts.project, cwd: process.cwd() },
+    place: { project: opts.project, cwd: currentFolder() },
   };
   const exitCode = await (await spec.load()).run(invocation as Invocation<never>);
   process.exitCode = exitCode ?? 0;
+}
+
+/** What follows a mistake in a command's flags or arguments. */
+function adviceFor({ usage }: CommandSpec): string {
+  const quoting = usage.includes('<text...>') ? 'Put `--` before text with a word that starts with a dash. ' : '';
+  return `${quoting}\`saidonce ${usage.split(' ')[0]} --help\` has examples.`;
+}
+
+function addCommand(program: Command, group: string, spec: CommandSpec): void {
+  const command = program.command(spec.usage).description(spec.summary).helpGroup(`${group}:`);
+  for (const [flags, meaning] of Object.entries(spec.options ?? {})) command.option(flags, meaning);
+  if (spec.exclusive) {
+    const [one, other] = spec.exclusive;
+    command.options.find((option) => option.name() === one)?.conflicts(other);
+  }
+  command
+    .addHelpText('after', ['\nExamples:', ...spec.examples.map((example) => `  saidonce ${example}`)].join('\n'))
+    .showHelpAfterError(adviceFor(spec))
+    .action(() => run(spec, { args: command.args, opts: command.opts() }));
 }
 
 export function buildProgram(): Command {
@@ -24,18 +53,18 @@ export function buildProgram(): Command {
     .version(VERSION)
     .helpCommand(false)
     .exitOverride()
+    .configureOutput({ outputError: (text) => warn(text.replace(/^error:/, 'saidonce:').trimEnd()) })
+    .configureHelp({ subcommandTerm: (command) => `${command.name()}${command.usage().replace('[options]', '')}` })
+    .showHelpAfterError('`saidonce --help` lists the commands.')
     .addHelpText('after', '\nStart with `saidonce learn`. Every command has --help, with examples.');
 
   for (const [group, specs] of Object.entries(CATALOGUE)) {
-    for (const spec of specs) {
-      const command = program.command(spec.usage).description(spec.summary).helpGroup(`${group}:`);
-      for (const [flags, meaning] of Object.entries(spec.options ?? {})) command.option(flags, meaning);
-      command.addHelpText(
-        'after',
-        ['\nExamples:', ...spec.examples.map((example) => `  saidonce ${example}`)].join('\n'),
-      );
-      command.action(() => run(spec, { args: command.args, opts: command.opts() }));
-    }
+    for (const spec of specs) addCommand(program, group, spec);
   }
   return program;
+}
+
+/** No arguments ask for help too, and `help list` is `list --help`. */
+export function withHelpAsFlag([first = 'help', ...rest]: string[]): string[] {
+  return first === 'help' ? [...rest.slice(0, 1), '--help'] : [first, ...rest];
 }

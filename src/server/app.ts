@@ -1,7 +1,10 @@
-import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { ENDPOINTS, type Parsed, type Route } from '../core/api/index.ts';
 import { messageOf, Problem } from '../core/errors.ts';
 import { describeInvalid } from '../core/invalid.ts';
+import { IN_PLAIN_WORDS } from '../core/mistakes.ts';
+import { didYouMean } from '../core/nearest.ts';
+import { clip } from '../core/text.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { redact } from '../transcript/redact.ts';
 import { type Access, checkSite, checkToken } from './access.ts';
@@ -11,6 +14,7 @@ import { registerWeb } from './web.ts';
 import { Passes } from './web-passes.ts';
 
 const MAX_BODY_BYTES = 64 * 1024 * 1024;
+const MAX_ROUTE_CHARS = 200;
 
 function parseBody(text: string): unknown {
   try {
@@ -32,12 +36,14 @@ function inputOf({ method, params, query, body = {} }: FastifyRequest): object {
 function register<Of extends Route>(app: FastifyInstance, engine: Engine, route: Of): void {
   const [method = '', url = ''] = route.split(' ');
   const handle = HANDLERS[route] as Handler<Of>;
+  const { input } = ENDPOINTS[route];
   app.route({
     method,
     url,
     handler: async (request) => {
-      const parsed = ENDPOINTS[route].input.safeParse(inputOf(request));
-      if (!parsed.success) throw new Problem('invalid_request', describeInvalid(parsed.error), 400);
+      const parsed = input.safeParse(inputOf(request), IN_PLAIN_WORDS);
+      if (!parsed.success)
+        throw new Problem('invalid_request', describeInvalid(parsed.error, Object.keys(input.shape)), 400);
       return handle(engine, parsed.data as Parsed<Of>, request.headers);
     },
   });
@@ -73,7 +79,12 @@ function noCompiler(): never {
 
 /** Builds the API without opening a port. */
 export function buildApp(engine: Engine, access: Access): FastifyInstance {
+  function answerError(error: unknown, _: FastifyRequest, reply: FastifyReply): void {
+    const { status, code, message } = problemOf(error, engine);
+    void reply.code(status).send({ code, message });
+  }
   const app = Fastify({
+    frameworkErrors: answerError,
     bodyLimit: MAX_BODY_BYTES,
     schemaController: { compilersFactory: { buildValidator: noCompiler, buildSerializer: noCompiler } },
   });
@@ -86,12 +97,14 @@ export function buildApp(engine: Engine, access: Access): FastifyInstance {
     checkSite(request, access);
     if (!request.routeOptions.config.isOpen) checkToken(request, access, (given) => passes.admits(given));
   });
-  app.setErrorHandler((error, _, reply) => {
-    const { status, code, message } = problemOf(error, engine);
-    return reply.code(status).send({ code, message });
-  });
+  app.setErrorHandler(answerError);
   app.setNotFoundHandler(({ method, url }) => {
-    throw new Problem('route_not_found', `There is no route ${method} ${url.split('?')[0]}.`, 404);
+    const route = clip(`${method} ${url.split('?')[0]}`, MAX_ROUTE_CHARS);
+    throw new Problem(
+      'route_not_found',
+      `There is no route ${route}.${didYouMean(route, Object.keys(ENDPOINTS))}`,
+      404,
+    );
   });
 
   for (const route of Object.keys(ENDPOINTS) as Route[]) register(app, engine, route);

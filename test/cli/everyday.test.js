@@ -1,10 +1,11 @@
 // The built commands, run as a person or a script would.
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { CATALOGUE } from '../../src/cli/catalogue.ts';
 import { repositoryIn } from '../support/git.js';
-import { sandbox } from '../support/sandbox.js';
+import { BIN, sandbox } from '../support/sandbox.js';
 import { states, wrongFlag } from '../support/stories.js';
 
 const RULE = 'Never commit to main.';
@@ -79,7 +80,17 @@ it('loses none of several commands that write at once', async () => {
 it.each([
   [['lsit'], 2, 'Did you mean list?'],
   [['list', '--jsno'], 2, 'Did you mean --json?'],
-  [['list', '--status', 'actve'], 2, '"status"'],
+  [['list', '--status', 'actve'], 2, '"status": "actve" is unknown. Did you mean "active"? It can be: candidate,'],
+  [['edit', '1', '--scope', 'globl'], 2, 'Did you mean "global"?'],
+  [['enforce', '1', '--mode', 'denny'], 2, 'Did you mean "deny"?'],
+  [['model', 'enabel', '--cap', '1'], 2, 'Did you mean "enable"?'],
+  [['model', 'enable', '--backend', 'cluade'], 2, 'Did you mean "claude"?'],
+  [['model', '--base-url', 'x'], 2, '--base-url goes with `model enable`'],
+  [['query', 'main', '-n', 'few'], 2, '"limit": It must be a number.'],
+  [['query', 'main', '-n', '999'], 2, '"limit": It must be at most 200.'],
+  [['query', 'main', '--all', '-p', 'shop'], 2, "'-a, --all' cannot be used with option '-p"],
+  [['edit', '1', '--pin', '--unpin'], 2, "'--pin' cannot be used with option '--unpin'"],
+  [['add', 'never', 'use', '--force'], 2, "saidonce: unknown option '--force'\nPut `--` before text"],
   [['list', '-p', 'shpo'], 1, 'No project "shpo" is known. Did you mean "shop"?'],
   [['show', 'abc'], 2, '"abc" is not a lesson\'s id'],
   [['show', '99'], 1, 'There is no lesson #99'],
@@ -89,6 +100,24 @@ it.each([
   const box = sandbox();
   await box.cli(['add', RULE, '-p', '/work/shop']);
   expect(await box.cli(args)).toEqual({ code, stdout: '', stderr: expect.stringContaining(message) });
+});
+
+it.each([
+  [[], 'Usage: saidonce [options] [command]'],
+  [['help'], 'Usage: saidonce [options] [command]'],
+  [['help', 'forget'], 'Usage: saidonce forget'],
+])('%j prints help', async (args, usage) => {
+  expect(await sandbox().cli(args)).toEqual({ code: 0, stdout: expect.stringContaining(usage), stderr: '' });
+});
+
+it("answers for a deleted folder's project in a shell that still stands in it", async () => {
+  const box = sandbox();
+  const cwd = repositoryIn(box, 'shop');
+  await box.cli(['add', RULE], { cwd });
+  await box.cli(['add', 'Write in English', '-p', '/work/blog']);
+  const script = 'mkdir gone && cd gone && rmdir ../gone && exec "$@" list --json';
+  const { stdout } = spawnSync('/bin/sh', ['-c', script, 'sh', process.execPath, BIN], { cwd, env: box.env });
+  expect(JSON.parse(stdout).lessons).toMatchObject([{ text: RULE }]);
 });
 
 it('gives every command help with an example, and a place in the manual', async () => {

@@ -55,7 +55,7 @@ describe('edits', () => {
     [{}, 'Nothing to change'],
     [{ text: ' \n ' }, 'needs some text'],
     [{ text: 'x'.repeat(301) }, 'at most 300 characters, and this one is 301'],
-    [{ status: 'asleep' }, '"status": Invalid option'],
+    [{ status: 'asleep' }, '"status": "asleep" is unknown'],
     [{ pin: true }, '"pin" is unknown'],
     [{ approved: true }, 'no remedy to approve'],
     [{ scope: 'project' }, 'never belonged to a project'],

@@ -63,6 +63,15 @@ it.each([
   expect(await routesAnswering(headers, 403)).toEqual(routes);
 });
 
+it.each([
+  ['GET /v1/%zz', 400, 'invalid_request', 'not a valid url'],
+  ['GET /v1/sync', 404, 'route_not_found', 'Did you mean "POST /v1/sync"?'],
+  ['POST /v1/hook', 400, 'invalid_request', '"hook_event_name": It is missing.'],
+])('answers %s with a code and a message', async (route, status, code, message) => {
+  const reply = await guardedApp().ask(route);
+  expect([reply.statusCode, reply.json()]).toEqual([status, { code, message: expect.stringContaining(message) }]);
+});
+
 it('answers our own page and a plain client, and invites no other origin', async () => {
   const { ask } = guardedApp();
   for (const headers of [{}, { host: `localhost:${PORT}`, origin: `http://localhost:${PORT}` }]) {

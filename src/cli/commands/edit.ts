@@ -1,5 +1,4 @@
 import type { LessonEdit } from '../../core/api/steering.ts';
-import { Problem } from '../../core/errors.ts';
 import { type Invocation, lessonId, report } from '../command.ts';
 import { dim } from '../terminal.ts';
 import { lessonWithTraits } from '../views/lesson.ts';
@@ -8,7 +7,6 @@ type Options = Pick<LessonEdit, 'text' | 'scope' | 'status'> & { pin?: true; unp
 
 export async function run(invocation: Invocation<Options>): Promise<void> {
   const { text, scope, status, pin, unpin, approve } = invocation.options;
-  if (pin && unpin) throw new Problem('invalid_edit', 'Give --pin or --unpin, not both.', 400);
   const edit = { text, scope, status, pinned: unpin ? false : pin, approved: approve };
   const lesson = await invocation.api('PATCH /v1/lessons/:id', { id: lessonId(invocation.args[0]), ...edit });
   report(invocation, lesson, () => [

@@ -1,6 +1,7 @@
 import type { Backtest } from '../../core/api/guards.ts';
 import type { Mode } from '../../core/check.ts';
 import { Problem } from '../../core/errors.ts';
+import { didYouMean } from '../../core/nearest.ts';
 import { countOf } from '../../core/text.ts';
 import { confirm } from '../ask.ts';
 import { type Invocation, lessonId, report } from '../command.ts';
@@ -21,7 +22,8 @@ const effectOf = (mode: Mode, notation = ''): string =>
 
 function modeOf(typed: string | undefined): Mode | undefined {
   if (typed === undefined || Object.hasOwn(EFFECTS, typed)) return typed as Mode | undefined;
-  throw new Problem('bad_mode', `"${typed}" is not a mode, which is watch, ask or deny.`, 400);
+  const hint = didYouMean(typed, Object.keys(EFFECTS));
+  throw new Problem('bad_mode', `"${typed}" is not a mode, which is watch, ask or deny.${hint}`, 400);
 }
 
 function backtestLines({

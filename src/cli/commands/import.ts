@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { BUNDLE_FORMAT, BUNDLE_VERSION, Bundle } from '../../core/bundle.ts';
 import { Problem } from '../../core/errors.ts';
 import { describeInvalid } from '../../core/invalid.ts';
+import { IN_PLAIN_WORDS } from '../../core/mistakes.ts';
 import { countOf } from '../../core/text.ts';
 import { decodeText, readText } from '../../home/files.ts';
 import { parseJsonFile } from '../../home/json.ts';
@@ -22,7 +23,7 @@ async function readBundle(file: string): Promise<Bundle> {
       `${file} has format ${version}, but this saidonce knows formats up to ${BUNDLE_VERSION}. Upgrade saidonce.`,
     );
   }
-  const parsed = Bundle.safeParse(written);
+  const parsed = Bundle.safeParse(written, IN_PLAIN_WORDS);
   if (!parsed.success)
     throw new Problem('invalid_export', `Nothing was imported from ${file}. ${describeInvalid(parsed.error)}`);
   return parsed.data;

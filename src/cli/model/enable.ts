@@ -4,6 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import type { Backlog } from '../../core/api/model.ts';
 import { Problem } from '../../core/errors.ts';
 import { describeInvalid } from '../../core/invalid.ts';
+import { IN_PLAIN_WORDS } from '../../core/mistakes.ts';
 import { ANTHROPIC_URL, ModelSettings } from '../../core/model-settings.ts';
 import { clip, countOf, dollars } from '../../core/text.ts';
 import { decodeText, statOf } from '../../home/files.ts';
@@ -162,7 +163,7 @@ export async function enable(invocation: Invocation<EnableOptions>): Promise<voi
   const { api, home, options } = invocation;
   const before = readSettings(home).model;
   const changes = changesFor(options, before);
-  const parsed = ModelSettings.safeParse({ ...before, ...changes });
+  const parsed = ModelSettings.safeParse({ ...before, ...changes }, IN_PLAIN_WORDS);
   if (!parsed.success) throw new Problem('invalid_settings', describeInvalid(parsed.error), 400);
   const settings = parsed.data;
   pricesOf(settings);
