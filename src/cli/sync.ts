@@ -58,7 +58,8 @@ export async function sync({ api, options }: Invocation): Promise<DaemonStatus> 
   const syncing = api('POST /v1/sync', {}).finally(() => {
     isDone = true;
   });
-  const isWatched = process.stderr.isTTY && !options.json && process.env.TERM !== 'dumb';
+  // The bar takes over the keyboard, which a pager at the end of a pipe needs for itself.
+  const isWatched = process.stdout.isTTY && process.stderr.isTTY && !options.json && process.env.TERM !== 'dumb';
   // If the bar fails, so does the sync, with the better message.
   const [status] = await Promise.all([
     syncing,

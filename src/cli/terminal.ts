@@ -1,14 +1,18 @@
 import { stripVTControlCharacters } from 'node:util';
-import { plain } from '../core/text.ts';
+import { clip, plain } from '../core/text.ts';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 const hasColour = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb');
 const MAX_WIDTH = 110;
+const LEAST_ROOM = 16;
+
+/** Stored text may hold colour codes too, so until they are printed ours carry a mark that it cannot know. */
+const MARK = Math.random().toFixed(9).slice(2).replace(/.../g, '$&;');
 
 const styled =
   (open: number, close: number) =>
   (text: string): string =>
-    hasColour ? `\u001b[${open}m${text}\u001b[${close}m` : text;
+    hasColour ? `\u001b[${MARK}${open}m${text}\u001b[${MARK}${close}m` : text;
 
 export const bold = styled(1, 22);
 export const dim = styled(2, 22);
@@ -17,8 +21,7 @@ export const green = styled(32, 39);
 export const yellow = styled(33, 39);
 export const cyan = styled(36, 39);
 
-// oxlint-disable-next-line no-control-regex -- these are the styles above
-const OUR_STYLE = /(\u001b\[(?:1|2|22|3[12369])m)/;
+const OUR_STYLE = new RegExp(`\\u001b\\[${MARK}(\\d+)m`);
 
 /** Everything that is printed passes through here, so no stored text can move the cursor or retitle the window. */
 export function print(...lines: string[]): void {
@@ -26,7 +29,7 @@ export function print(...lines: string[]): void {
     .map((line) => `${line}\n`)
     .join('')
     .split(OUR_STYLE);
-  process.stdout.write(parts.map((part, index) => (index % 2 === 1 && hasColour ? part : plain(part))).join(''));
+  process.stdout.write(parts.map((part, index) => (index % 2 === 1 ? `\u001b[${part}m` : plain(part))).join(''));
 }
 
 export function warn(message: string): void {
@@ -40,9 +43,20 @@ const LINE_BREAK = new RegExp(`(?= )|(?<=${WIDE})`);
 
 export const widthOf = (text: string): number => stripVTControlCharacters(text).replace(WIDE_CHARACTER, '..').length;
 
+const roomAfter = (lead: string): number =>
+  (process.stdout.isTTY ? Math.min(process.stdout.columns || 80, MAX_WIDTH) : Infinity) - widthOf(lead);
+
+/** `text` after `lead`, cut to what is left of a terminal's line. In a pipe it stays whole. */
+export function fit(lead: string, text: string): string {
+  const room = Math.max(roomAfter(lead), LEAST_ROOM);
+  let fitted = text;
+  while (widthOf(fitted) >= room) fitted = clip(fitted, fitted.length - 1);
+  return lead + fitted;
+}
+
 /** `text` after `lead`, folded to a terminal's width with a hanging indent. In a pipe it stays one line. */
 export function wrap(lead: string, text: string, style = (line: string): string => line): string {
-  const room = (process.stdout.isTTY ? Math.min(process.stdout.columns || 80, MAX_WIDTH) : Infinity) - widthOf(lead);
+  const room = roomAfter(lead);
   const lines: string[] = [];
   for (const word of text.split(LINE_BREAK)) {
     const last = lines.at(-1);

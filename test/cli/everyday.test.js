@@ -143,6 +143,13 @@ it('prints no escape code from stored text, and colours only when they are wante
   expect((await box.cli(['list'], { env: { FORCE_COLOR: '1', NO_COLOR: '1' } })).stdout).not.toContain('\u001b');
 });
 
+it('lets no stored text set a colour of its own', async () => {
+  const box = sandbox();
+  box.write(states('remember: mind the gap', { folder: '/work/\u001b[31mshop' }));
+  const { stdout } = await box.cli(['learn'], { env: { FORCE_COLOR: '1' } });
+  expect(stdout).toContain('\u001b[1mshop\u001b[22m');
+});
+
 describe('settings', () => {
   it('are changed one at a time, and the rest stay as written', async () => {
     const box = sandbox();

@@ -1,8 +1,8 @@
 // What a person reads in a terminal.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, it, onTestFinished } from 'vitest';
-import { wrap } from '../../src/cli/terminal.ts';
+import { fit, wrap } from '../../src/cli/terminal.ts';
 import { sandbox } from '../support/sandbox.js';
 import { scriptArguments, source } from '../support/script.js';
 import { wrongFlag } from '../support/stories.js';
@@ -12,6 +12,25 @@ it('wraps Chinese by the columns that it takes, between any two characters', () 
   onTestFinished(() => void Object.assign(process.stdout, { isTTY, columns }));
   Object.assign(process.stdout, { isTTY: true, columns: 14 });
   expect(wrap('> ', 'run 提交之前一定要先跑測試 and lint')).toBe('> run 提交之\n  前一定要先\n  跑測試 and\n  lint');
+});
+
+it("cuts a line to the terminal's width", () => {
+  const { isTTY, columns } = process.stdout;
+  onTestFinished(() => void Object.assign(process.stdout, { isTTY, columns }));
+  Object.assign(process.stdout, { isTTY: true, columns: 24 });
+  expect([fit('> ', 'Short'), fit('> ', '提交之前一定要先跑測試 and lint')]).toEqual([
+    '> Short',
+    '> 提交之前一定要先跑測…',
+  ]);
+});
+
+it('leaves the terminal to a pager when its output is piped', () => {
+  const pipedSync = `
+    import { sync } from ${source('cli/sync.ts')};
+    process.stderr.isTTY = true;
+    await sync({ options: {}, api: async (route) => console.log(route) });`;
+  const { stdout, stderr } = spawnSync(process.execPath, scriptArguments(pipedSync), { env: {}, encoding: 'utf8' });
+  expect([stdout, stderr]).toEqual(['POST /v1/sync\n', '']);
 });
 
 it('says that an empty answer may come from unread history', async () => {
@@ -38,7 +57,7 @@ it("shows a pitfall's repeats beside its record, and no remedy that the user wro
 it('does not pass for a success when Ctrl-C stops the progress bar', async () => {
   const endlessSync = `
     import { sync } from ${source('cli/sync.ts')};
-    process.stderr.isTTY = true;
+    process.stdout.isTTY = process.stderr.isTTY = true;
     const progress = { bytesRead: 0, bytesLeft: 1, sessionsLeft: 0 };
     await sync({ options: {}, api: async (route) => (route.startsWith('GET') ? progress : new Promise(() => {})) });`;
   const child = spawn(process.execPath, scriptArguments(endlessSync), { env: {} });

@@ -5,7 +5,7 @@ import type { LessonBrief, ReportCard } from '../../core/report.ts';
 import { reportRows, titleOf } from '../../core/report-words.ts';
 import { clip, dayOf } from '../../core/text.ts';
 import { type Invocation, report } from '../command.ts';
-import { bold, cyan, dim, fields, section, wrap } from '../terminal.ts';
+import { bold, cyan, dim, fields, fit, section, wrap } from '../terminal.ts';
 import { aside, idLead } from '../views/lesson.ts';
 
 const PAGE = 20;
@@ -44,7 +44,8 @@ function cardLines(card: ReportCard): string[] {
 function listLine(card: ReportCard, showsProject: boolean): string {
   const { id, endedAt, outcome, taskType, activeSeconds, project } = card;
   const cells = [dayOf(endedAt), outcome.padEnd(9), taskType.padEnd(8), durationText(activeSeconds).padStart(11)];
-  return `${cyan(id.slice(0, 8))}  ${cells.join('  ')}  ${showsProject ? dim(`${project}: `) : ''}${clip(titleOf(card), MAX_TITLE_CHARS)}`;
+  const title = clip(titleOf(card), MAX_TITLE_CHARS);
+  return fit(`${cyan(id.slice(0, 8))}  ${cells.join('  ')}  `, showsProject ? `${project}: ${title}` : title);
 }
 
 const NO_SESSIONS = 'No session has been read here. `saidonce learn` reads your history.';
