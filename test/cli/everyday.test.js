@@ -69,6 +69,17 @@ it.each(['without', 'with'])(
   },
 );
 
+it('names what forget would really erase before it asks', async () => {
+  const box = sandbox();
+  const cwd = repositoryIn(box, 'shop');
+  box.file(join(cwd, 'src/cart.js'), '');
+  box.write(states(RULE, { id: 'abcdef12-3456', folder: cwd }));
+  await box.cli(['learn']);
+  const question = async (...args) => (await box.cli(['forget', ...args], { cwd })).stderr;
+  expect(await question('-p', 'src')).toContain('of the project shop (1 session)?');
+  expect(await question('--session', 'abc')).toMatch(/Erase session abcdef12, ".+", and what only it taught/);
+});
+
 it('loses none of several commands that write at once', async () => {
   const box = sandbox();
   const texts = ['Use cents', 'Prefer UTC', 'Log as JSON', 'Queue all mail', 'Host fonts locally'];
@@ -94,6 +105,9 @@ it.each([
   [['list', '-p', 'shpo'], 1, 'No project "shpo" is known. Did you mean "shop"?'],
   [['show', 'abc'], 2, '"abc" is not a lesson\'s id'],
   [['show', '99'], 1, 'There is no lesson #99'],
+  [['forget', '-p', 'shpo'], 1, 'Did you mean "shop"?'],
+  [['forget', '--session', 'abc'], 1, 'No session "abc"'],
+  [['config', '--reset'], 2, '--reset takes the name of one setting'],
   [['config', 'briefingTokns', '5'], 2, 'Did you mean "briefingTokens"?'],
   [['config', 'briefingTokens', 'many'], 2, '"briefingTokens": Invalid input: expected number'],
 ])('%j exits with %i and names the cause', async (args, code, message) => {
@@ -167,6 +181,16 @@ describe('settings', () => {
     const box = sandbox();
     box.file(box.home.settings, bytes);
     expect(await jsonOf(box, ['config', 'briefingTokens'])).toBe(5);
+  });
+
+  it("neither turn a model on, nor send one server's key to another", async () => {
+    const box = sandbox();
+    const refusal = { code: 2, stderr: expect.stringContaining('`saidonce model enable`') };
+    expect(await box.cli(['config', 'model.enabled', 'true'])).toMatchObject(refusal);
+    box.file(box.home.modelKey, 'a-dummy-key');
+    expect(await box.cli(['config', 'model.baseUrl', 'http://127.0.0.1:1'])).toMatchObject(refusal);
+    expect(existsSync(box.home.settings)).toBe(false);
+    expect(await box.cli(['config', 'model.enabled', 'false'])).toMatchObject({ code: 0 });
   });
 
   it('stop a command when one is mistyped, since it may have been an exclusion', async () => {

@@ -1,7 +1,8 @@
 import { Problem } from '../../core/errors.ts';
 import { didYouMean } from '../../core/nearest.ts';
 import { describeSettings, Settings, settingsByName } from '../../core/settings.ts';
-import { createHome } from '../../home/paths.ts';
+import { readModelKey } from '../../home/model-key.ts';
+import { createHome, type Home } from '../../home/paths.ts';
 import { changeSettings, readSettings } from '../../home/settings.ts';
 import { type Invocation, report } from '../command.ts';
 import { bold, dim, wrap } from '../terminal.ts';
@@ -17,11 +18,31 @@ function valueOf(words: string[], fallback: unknown): unknown {
   }
 }
 
+/** Only `model enable` shows what would be sent, and keeps one server's key from the next. */
+function refuseToBypassConsent(home: Home, name: string, value: unknown): void {
+  const turnsOn = name === 'model.enabled' && value === true;
+  const movesKey = (name === 'model.baseUrl' || name === 'model.backend') && readModelKey(home) !== undefined;
+  if (turnsOn || movesKey)
+    throw new Problem(
+      'use_model_enable',
+      `${name} is set by \`saidonce model enable\`, which shows what is sent, and where.`,
+      400,
+    );
+}
+
+function change(home: Home, name: string, value: unknown): Settings {
+  refuseToBypassConsent(home, name, value);
+  createHome(home);
+  return changeSettings(home, { [name]: value });
+}
+
 export async function run(invocation: Invocation<{ reset?: boolean }>): Promise<void> {
   const { args, options, home } = invocation;
   const [name, ...words] = args;
   const defaults = settingsByName(Settings.parse({}));
   const meanings = describeSettings();
+  if (options.reset && args.length !== 1)
+    throw new Problem('bad_usage', '--reset takes the name of one setting, and no value.', 400);
   if (name === undefined) {
     const settings = readSettings(home);
     const values = settingsByName(settings);
@@ -42,9 +63,8 @@ export async function run(invocation: Invocation<{ reset?: boolean }>): Promise<
       400,
     );
   const isChange = words.length > 0 || options.reset;
-  if (isChange) createHome(home);
   const settings = isChange
-    ? changeSettings(home, { [name]: options.reset ? undefined : valueOf(words, defaults.get(name)) })
+    ? change(home, name, options.reset ? undefined : valueOf(words, defaults.get(name)))
     : readSettings(home);
   const value = settingsByName(settings).get(name) ?? null;
   report(invocation, value, () => [isChange ? `${name} is now ${JSON.stringify(value)}.` : JSON.stringify(value)]);
