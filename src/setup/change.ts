@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs';
+import { accessSync, constants, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Problem } from '../core/errors.ts';
 import { decodeText, linkTarget, readBytes, writeAtomically } from '../home/files.ts';
 
@@ -12,6 +13,15 @@ export interface Change {
 }
 
 const isSame = (one?: Buffer, other?: Buffer): boolean => (one && other ? one.equals(other) : one === other);
+
+function isReplaceable(path: string): boolean {
+  try {
+    accessSync(dirname(linkTarget(path)), constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** Gives a file this content, or with none removes it. A link to it stays a link. Nothing, if it is so already. */
 export function fileChange(
@@ -27,6 +37,11 @@ export function fileChange(
   function make(): void {
     if (!isSame(readBytes(path), before))
       throw new Problem('changed_meanwhile', `Another program changed ${path} just now. Run this command again.`);
+    if (before && !isReplaceable(path)) {
+      const advice =
+        'If a tool manages it, have that make the change which --dry-run shows, and run this command again.';
+      throw new Problem('read_only_file', `${path} is read-only. ${advice}`);
+    }
     if (after) writeAtomically(path, after, mode);
     else rmSync(linkTarget(path));
   }

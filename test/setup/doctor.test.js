@@ -158,6 +158,17 @@ describe('doctor', () => {
     await expectRed(box, name, detail);
   });
 
+  it('only warns of a skipped line once its transcript is gone', async () => {
+    const box = machine();
+    const path = box.file(box.pathOf(session()), '{"type":\n');
+    await box.succeeds(['learn']);
+    rmSync(path);
+    expect((await examine(box)).named('skipped')).toMatchObject({
+      status: 'warning',
+      detail: expect.stringContaining('1 line'),
+    });
+  });
+
   it('warns of slow hooks, and of a daemon that nothing will restart', async () => {
     const box = await healthy({ hasManager: false });
     box.program('curl', 'sleep 0.4; printf {}');

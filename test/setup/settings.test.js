@@ -1,12 +1,13 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { homeFrom } from '../../src/home/paths.ts';
 import { entryChanges } from '../../src/setup/client-file.ts';
 import { hookEntries, settingsFile } from '../../src/setup/hooks.ts';
-import { sandbox } from '../support/sandbox.js';
-import { filesIn, machine, read } from './machine.js';
+import { BOUND_BY_MODES } from '../support/confinement.js';
+import { BIN, sandbox } from '../support/sandbox.js';
+import { execute, filesIn, machine, read } from './machine.js';
 
 const theirs = (command) => ({ hooks: [{ type: 'command', command }] });
 const USERS = {
@@ -144,6 +145,22 @@ describe('editing settings.json', () => {
     box.file(settings.path, '{"theme": "dark"}');
     expect(() => changes.map((change) => change.make())).toThrow('Another program changed');
     expect(read(settings.path)).toBe('{"theme": "dark"}');
+  });
+
+  it('says what to do with a file that a tool keeps read-only, and goes on once that is done', async () => {
+    const box = machine();
+    const managed = box.file(join(box.root, 'store/settings.json'), '{}');
+    mkdirSync(box.home.claude);
+    symlinkSync(managed, box.settings);
+    chmodSync(dirname(managed), 0o555);
+    onTestFinished(() => chmodSync(dirname(managed), 0o755));
+    const install = () =>
+      execute([...BOUND_BY_MODES, process.execPath, BIN, 'install', '--no-service'], { env: box.env });
+    expect(await install()).toMatchObject({ code: 1, stderr: expect.stringMatching(/is read-only.*--dry-run/) });
+
+    const hooks = Object.fromEntries(hookEntries(box.home).map(({ path: [, event], value }) => [event, [value]]));
+    box.file(managed, JSON.stringify({ hooks }));
+    expect(await install()).toMatchObject({ code: 0, stderr: '' });
   });
 
   it('uninstalls after our home was deleted', () => {

@@ -1,4 +1,5 @@
 // Checks of what the daemon says about its own work.
+import { join } from 'node:path';
 import type { Checkup } from '../../core/api/checkup.ts';
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf, minuteOf } from '../../core/text.ts';
@@ -31,10 +32,17 @@ export function checkReading(home: Home, status: DaemonStatus, { unread }: Check
   return failed(behind, daemon ? RESTART : 'Run `saidonce start`.');
 }
 
-export function checkSkipped({ skippedLines, skipped: [first], transcripts }: DaemonStatus): Result {
-  if (!first) return ok('none');
+export function checkSkipped({ skippedLines, skipped, transcripts }: DaemonStatus): Result {
+  if (skippedLines === 0) return ok('none');
+  const first = skipped.find(({ path }) => statOf(join(transcripts, path)));
+  const lines = countOf(skippedLines, 'line');
+  if (!first)
+    return warning(
+      `${lines} could not be read.`,
+      'The transcripts that `saidonce status` lists are gone, so there is nothing to mend.',
+    );
   return failed(
-    `${countOf(skippedLines, 'line')} could not be read, the first in ${transcripts}/${first.path} (${first.reason}).`,
+    `${lines} could not be read, the first in ${transcripts}/${first.path} (${first.reason}).`,
     'The rest was read. Mend or delete those lines; `saidonce status` lists the files.',
   );
 }
