@@ -80,6 +80,7 @@ function linesIn({ kind, maxLines, earnsPlace }: Section, lessons: RankedLesson[
 }
 
 function provenanceOf({ sessions, lastActive }: Brain): string {
+  if (sessions === 0) return 'Kept by saidonce.';
   const until = lastActive ? `, up to ${dayOf(lastActive)}` : '';
   return `Learned by saidonce from ${countOf(sessions, 'session')}${until}.`;
 }

@@ -85,6 +85,15 @@ describe('apply', () => {
     expect((await plan()).changes[0]).toMatchObject({ path, action: 'update' });
   });
 
+  it('counts no sessions in a project that has only added rules', async () => {
+    const here = world();
+    const cwd = checkoutIn(here);
+    await here.api('POST /v1/lessons', { text: RULE, cwd });
+    expect((await here.api('POST /v1/apply', { cwd })).changes[0].diff).toContain(
+      '+Kept by saidonce. `saidonce apply`',
+    );
+  });
+
   it('changes the worktree that it is run in', async () => {
     const { here, cwd, apply } = await shop({ '.git/worktrees/tax/commondir': '../..' });
     const worktree = join(here.root, 'tax');

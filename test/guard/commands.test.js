@@ -33,6 +33,11 @@ it('audits, shows the backtest before enforcing, and shows the scorecard', async
   });
 });
 
+it("tells a file's rules from the others in the list", async () => {
+  const { cli } = await audited();
+  expect((await cli('list')).stdout).toMatch(/Keep functions short\n +rule · shop · stated in CLAUDE\.md/);
+});
+
 it('says in words what a check forbids, and that a rule which allows a call on request only asks', async () => {
   const { cli, advice } = await audited();
   expect((await cli('audit')).stdout).toContain('forbids running `npm install`');

@@ -337,6 +337,15 @@ describe('an audit', () => {
     expect(JSON.stringify(told)).not.toMatch(/\[#\d/);
   });
 
+  it('lists the rules in the order of their file', async () => {
+    const { here, cwd, audit } = await shop();
+    const advice = ['Keep functions short', 'Always name units', 'Prefer plain data', 'Never swallow errors'];
+    const bans = ['Never force-push', "Don't amend commits", 'Never commit to main', 'Use pnpm, not npm'];
+    here.file(join(cwd, 'CLAUDE.md'), [...advice, ...bans].map((rule) => `- ${rule}\n`).join(''));
+    const { unchecked, checked } = await audit();
+    expect([...unchecked, ...checked].map(({ text }) => text)).toEqual([...advice, ...bans]);
+  });
+
   it('ends a guard at once when its line leaves the file, and resumes it when the line is back', async () => {
     const { here, cwd, audit, set, decides } = await shop();
     const path = here.file(join(cwd, 'CLAUDE.md'), '- Never force-push');

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Lesson } from '../../core/lesson.ts';
 import { KIND_NAMES, whenOf, whereOf } from '../../core/lesson-words.ts';
 import { clip } from '../../core/text.ts';
@@ -24,14 +25,14 @@ export function lessonWithQuote(lesson: Lesson): string[] {
 
 /** A lesson with how it stands. */
 export function lessonWithTraits(lesson: Lesson): string[] {
-  const { kind, status, pinned, verified } = lesson;
+  const { kind, status, pinned, verified, source } = lesson;
   const traits = [
     KIND_NAMES[kind],
     status !== 'active' && status,
     pinned && 'pinned',
     verified && 'verified',
     whereOf(lesson),
-    whenOf(lesson),
+    source ? `stated in ${basename(source)}` : whenOf(lesson),
   ];
   return [wrap(idLead(lesson.id), lesson.text), aside(traits.filter(Boolean).join(' · '))];
 }

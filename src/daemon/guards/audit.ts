@@ -65,6 +65,14 @@ function overlapsAmong(rules: Lesson[], files: InstructionFile[]): Pick<Audit, '
   return { duplicates: across(duplicatesAmong), contradictions: across(contradictionsAmong) };
 }
 
+/** In the order of the files and their lines, so that they can be read side by side. Learned rules come last. */
+function writtenOrderIn(files: InstructionFile[]): (a: Wording, b: Wording) => number {
+  const lines = files.flatMap(({ path, text }) => [...rulesIn(text)].map((rule) => `${path} ${rule}`));
+  const places = new Map(lines.map((line, index) => [line, index]));
+  const placeOf = ({ source, text }: Wording): number => places.get(`${source} ${text}`) ?? lines.length;
+  return (a, b) => placeOf(a) - placeOf(b);
+}
+
 export async function audit(engine: Engine, place: Place): Promise<Audit> {
   const { store, projects, tasks } = engine;
   const chosen = folderFor(engine, place);
@@ -81,12 +89,16 @@ export async function audit(engine: Engine, place: Place): Promise<Audit> {
     'breaches',
     guards.map(({ id }) => id),
   );
+  const asWritten = writtenOrderIn(files);
   return {
     files: files.map(({ path, text }) => ({ path, rules: rulesIn(text).size })),
     checked: guards
       .map((guard, index) => ({ ...guard, calls: calls[index] ?? [] }))
-      .sort((a, b) => timesBroken(b) - timesBroken(a)),
-    unchecked: rules.filter(({ guard }) => !guard).map(statedOf),
+      .sort((a, b) => timesBroken(b) - timesBroken(a) || asWritten(a, b)),
+    unchecked: rules
+      .filter(({ guard }) => !guard)
+      .map(statedOf)
+      .sort(asWritten),
     ...overlapsAmong(rules, files),
   };
 }
