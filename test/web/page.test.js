@@ -174,6 +174,14 @@ describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('the page
     expect([(await lesson(first)).status, (await lesson(second)).status]).toEqual(['active', 'rejected']);
   });
 
+  it('narrows the overview to the project that is picked', async () => {
+    const { page, sees } = await signedIn([...history(), story({ folder: '/work/blog' }).says('Hello').replies('Hi.')]);
+    await sees('4 sessions in 2 projects');
+    await page.getByRole('combobox', { name: 'Project' }).selectOption('shop');
+    await sees('in 3 sessions');
+    expect(await page.locator('main').textContent()).not.toContain('4 sessions');
+  });
+
   it('takes y as yes when asked whether a rule holds everywhere', async () => {
     const { api, visit, press, sees } = await signedIn([]);
     for (const project of ['/work/shop', '/work/blog'])

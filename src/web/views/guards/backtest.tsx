@@ -47,6 +47,9 @@ export function BacktestResult({ backtest }: { backtest: Backtest }): VNode {
           <Call breach={breach} />
         ))}
       </Abridged>
+      {backtest.stopped > backtest.calls.length && (
+        <p class="meta">Only the latest {backtest.calls.length} are listed.</p>
+      )}
     </>
   );
 }

@@ -29,16 +29,18 @@ export function Goals({ insights: { hintRecovery, lessonSuccess } }: { insights:
   );
 }
 
+/** Sessions of no known type say the least, however many they are. */
+const mostSessionsFirst = ([one, a]: [string, Share], [other, b]: [string, Share]): number =>
+  Number(one === 'unknown') - Number(other === 'unknown') || b.total - a.total;
+
 function SuccessBy({ title, note, shares }: { title: string; note: string; shares: [string, Share][] }): VNode {
   return (
     <Card title={title} note={note}>
       {shares.length === 0 && <p class="nothing">None so far.</p>}
       <Abridged kind="shares" shown={7}>
-        {shares
-          .toSorted(([, a], [, b]) => b.total - a.total)
-          .map(([name, share]) => (
-            <ShareOf key={name} name={name} share={share} noun="session" />
-          ))}
+        {shares.toSorted(mostSessionsFirst).map(([name, share]) => (
+          <ShareOf key={name} name={name} share={share} noun="session" />
+        ))}
       </Abridged>
     </Card>
   );

@@ -43,16 +43,18 @@ function Learned({ status }: { status: DaemonStatus }): VNode {
   );
 }
 
-function noteOf({ sessions, projects, userMessages, toolCalls }: DaemonStatus): string {
+function noteOf({ sessions, projects, userMessages, toolCalls }: DaemonStatus, project?: string): string {
+  if (project) return `What the sessions of ${project} have taught.`;
   if (sessions === 0) return 'What your sessions have taught.';
   const read = `${countOf(userMessages, 'message')} and ${countOf(toolCalls, 'tool call')}`;
   return `Read so far: ${countOf(sessions, 'session')} in ${countOf(projects, 'project')}, with ${read}.`;
 }
 
 export function Overview(): VNode {
+  const project = useProject();
   const asked = useApi('GET /v1/status', {});
   return (
-    <Page title="Overview" note={asked.data && noteOf(asked.data)}>
+    <Page title="Overview" note={asked.data && noteOf(asked.data, project)}>
       <Loaded asked={asked}>
         {(status) => (
           <>
