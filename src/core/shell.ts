@@ -163,6 +163,8 @@ export function parseShell(line: string): ShellCommand[] {
   return found;
 }
 
+export const isFlag = (word: string): boolean => word.startsWith('-');
+
 /** The arguments from the subcommand on: `git -C dir commit -m x` gives `commit -m x`. */
 export function fromSubcommand({ program, args }: Pick<ShellCommand, 'program' | 'args'>): string[] {
   const valued = GLOBAL_OPTIONS.get(program);

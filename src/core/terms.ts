@@ -1,5 +1,6 @@
 import { stemmer } from 'stemmer';
 import { remembering } from './remembering.ts';
+import { isAscii } from './text.ts';
 
 const STOP_WORDS = new Set(
   `a about after again all also am an and any are as at be because been before being but by can could d did do does
@@ -13,7 +14,6 @@ const UNSPACED_SCRIPT = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangu
 const RUN = new RegExp(`([${UNSPACED_SCRIPT}]+)|(?:(?![${UNSPACED_SCRIPT}])[\\p{L}\\p{M}\\p{N}])+`, 'gu');
 /** Finds the same in most text, many times faster. */
 const ASCII_RUN = /[A-Za-z\d]+/g;
-const BEYOND_ASCII = /[\u0080-\uffff]/;
 const CAMEL_BOUNDARY = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const MAX_WORD_CHARS = 64;
 
@@ -36,7 +36,7 @@ const stemsOf = (word: string): string[] => (word.length > MAX_WORD_CHARS ? [] :
 
 /** The stems that carry a text's meaning, in order. Identifiers count whole and by their parts. */
 export function termsOf(text: string): string[] {
-  if (!BEYOND_ASCII.test(text)) return (text.match(ASCII_RUN) ?? []).flatMap(stemsOf);
+  if (isAscii(text)) return (text.match(ASCII_RUN) ?? []).flatMap(stemsOf);
   return [...text.normalize('NFKC').matchAll(RUN)].flatMap(([run, unspaced]) =>
     unspaced ? pairsOf(run) : stemsOf(run),
   );

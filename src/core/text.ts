@@ -33,10 +33,12 @@ export const dayOf = (timestamp: string): string => timestamp.slice(0, 10);
 
 export const minuteOf = (timestamp: string): string => `${timestamp.slice(0, 16).replace('T', ' ')} UTC`;
 
+export const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text);
+
 const encoder = new TextEncoder();
 
 /** An estimate that needs no tokenizer: UTF-8 bytes over four. */
-export const tokensIn = (text: string): number => Math.ceil(encoder.encode(text).length / 4);
+export const tokensIn = (text: string): number => Math.ceil((isAscii(text) ? text : encoder.encode(text)).length / 4);
 
 /** Orders by code unit, which unlike `localeCompare` is the same on every machine. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));

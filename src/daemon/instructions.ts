@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { decodeText, statOf } from '../home/files.ts';
+import { statOf } from '../home/files.ts';
 import { expandHome, type Home } from '../home/paths.ts';
+import { peekText } from '../home/peek.ts';
 
 /** A file of instructions that Claude Code loads by itself. */
 export interface InstructionFile {
@@ -13,21 +14,9 @@ export interface InstructionFile {
   isConditional: boolean;
 }
 
-const MAX_FILE_BYTES = 512 * 1024;
 const MAX_FILES = 200;
 const MAX_IMPORT_DEPTH = 5;
 const MEMORY_INDEX_LINES = 200;
-
-export function textOf(path: string): string | undefined {
-  const stats = statOf(path);
-  try {
-    return stats?.isFile() && stats.size <= MAX_FILE_BYTES
-      ? decodeText(readFileSync(path)).replaceAll('\r\n', '\n')
-      : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 function markdownUnder(folder: string, depth = 3): string[] {
   if (depth === 0 || !statOf(folder)?.isDirectory()) return [];
@@ -56,7 +45,7 @@ function foldersDownTo(folder: string): string[] {
 export function instructionFiles(home: Home, folder: string, mainFolder = folder): InstructionFile[] {
   const found = new Map<string, InstructionFile>();
   function add(path: string, traits: Pick<InstructionFile, 'isGlobal' | 'isConditional'>, depth = 0): boolean {
-    const text = found.has(path) || found.size >= MAX_FILES ? undefined : textOf(path);
+    const text = found.has(path) || found.size >= MAX_FILES ? undefined : peekText(path);
     if (text === undefined) return found.has(path);
     const isForPaths = /^---\n(?:.*\n){0,20}?paths:/.test(text);
     found.set(path, { path, text, ...traits, isConditional: traits.isConditional || isForPaths });

@@ -1,5 +1,6 @@
 import { byFrequency, groupBy } from '../core/collections.ts';
 import type { RunStep } from '../core/kinds/workflow.ts';
+import { isFlag } from '../core/shell.ts';
 
 export type Template = Omit<RunStep, 'name'>;
 
@@ -17,8 +18,7 @@ function parameterFor(values: string[], previous = ''): string {
   return values.some((value) => value.includes('/')) ? '<path>' : '<name>';
 }
 
-const isOption = (word: string): boolean => word.startsWith('-');
-const shapeOf = (words: string[]): string => words.map((word) => (isOption(word) ? word : '_')).join(' ');
+const shapeOf = (words: string[]): string => words.map((word) => (isFlag(word) ? word : '_')).join(' ');
 
 /** A step that ran many times: its usual shape, with a parameter wherever the runs differ. */
 export function templateOf(steps: RunStep[]): Template {

@@ -16,18 +16,21 @@ export interface Branch {
   isDefault: boolean;
 }
 
+const didSomething = ({ accomplished, unfinished, title, activity }: SessionSummary): boolean =>
+  Boolean(accomplished || unfinished.length > 0 || (title && activity.calls > 0));
+
 /** The last session that did something, preferably on `branch`. `sessions` are finished, and latest first. */
 export function lastSessionOf<Session extends EarlierSession>(
-  sessions: Session[],
+  sessions: Iterable<Session>,
   branch?: Branch,
 ): Session | undefined {
-  const worked = sessions.filter(
-    ({ summary }) =>
-      summary.accomplished || summary.unfinished.length > 0 || (summary.title && summary.activity.calls > 0),
-  );
-  const onBranch =
-    branch && !branch.isDefault ? worked.find(({ summary }) => summary.branch === branch.name) : undefined;
-  return onBranch ?? worked[0];
+  let latest: Session | undefined;
+  for (const session of sessions) {
+    if (!didSomething(session.summary)) continue;
+    if (!branch || branch.isDefault || session.summary.branch === branch.name) return session;
+    latest ??= session;
+  }
+  return latest;
 }
 
 export function continuityLine({ endedAt, summary }: EarlierSession): string {

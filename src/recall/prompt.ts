@@ -1,4 +1,4 @@
-import { uniqueBy } from '../core/collections.ts';
+import { unique, uniqueBy } from '../core/collections.ts';
 import type { Card } from '../core/lesson.ts';
 import { termsOf } from '../core/terms.ts';
 import { type Message, messageOf } from './message.ts';
@@ -19,7 +19,7 @@ const MIN_SHARE: Record<Card['kind'], number> = {
 
 /** People say what they want first, and paste the rest. */
 export const termsOfPrompt = (prompt: string): string[] =>
-  [...new Set(termsOf(prompt.slice(0, MAX_PROMPT_CHARS)))].slice(0, MAX_TERMS);
+  unique(termsOf(prompt.slice(0, MAX_PROMPT_CHARS))).slice(0, MAX_TERMS);
 
 /** The rarest terms that any lesson holds: they find the matches, at a fraction of the cost of all. */
 export function rarestOf(terms: string[], lessonsWith: (term: string) => number): string[] {
@@ -35,11 +35,18 @@ export function rarestOf(terms: string[], lessonsWith: (term: string) => number)
 const withoutFolders = (text: string): string =>
   text.replace(/`([^`\s]+)`/g, (_, code: string) => code.split('/').filter(Boolean).at(-1) ?? '');
 
-function isAbout(prompt: ReadonlySet<string>, { text, cues, kind }: Card): boolean {
-  const terms = new Set(termsOf(text));
-  const telling = kind === 'gotcha' ? new Set(termsOf(withoutFolders(text))) : terms;
-  const shared = [...telling].filter((term) => prompt.has(term)).length;
-  if (shared >= Math.min(MIN_SHARED_TERMS, terms.size) && shared / terms.size >= MIN_SHARE[kind]) return true;
+/** A lesson, and the distinct terms of its line. */
+interface Found {
+  card: Card;
+  terms: string[];
+}
+
+function isAbout(prompt: ReadonlySet<string>, { card: { text, cues, kind }, terms }: Found): boolean {
+  function holdsEnoughOf(telling: string[]): boolean {
+    const shared = telling.filter((term) => prompt.has(term)).length;
+    return shared >= Math.min(MIN_SHARED_TERMS, terms.length) && shared / terms.length >= MIN_SHARE[kind];
+  }
+  if (holdsEnoughOf(terms) && (kind !== 'gotcha' || holdsEnoughOf(unique(termsOf(withoutFolders(text)))))) return true;
   return cues.map(termsOf).some((cue) => cue.length > 0 && cue.every((term) => prompt.has(term)));
 }
 
@@ -48,7 +55,7 @@ export interface PromptRequest {
   /** Lessons that were learned in another terminal since this context began. */
   news: Card[];
   /** Lessons that a search for the prompt found, best first. */
-  found: Card[];
+  found: Found[];
   /** False for what the agent's own instruction files say. */
   needs: (card: Card) => boolean;
 }
@@ -56,6 +63,7 @@ export interface PromptRequest {
 /** Usually nothing. The cards are those that the context has not heard. */
 export function promptMessage({ terms, news, found, needs }: PromptRequest): Message {
   const prompt = new Set(terms);
-  const cards = [...news.toSorted((a, b) => b.rank - a.rank), ...found.filter((card) => isAbout(prompt, card))];
+  const matching = found.filter((each) => isAbout(prompt, each)).map(({ card }) => card);
+  const cards = [...news.toSorted((a, b) => b.rank - a.rank), ...matching];
   return messageOf(uniqueBy(cards.filter(needs), ({ text }) => text).slice(0, MAX_LESSONS));
 }

@@ -11,12 +11,23 @@ export interface SearchTerms {
 /** Terms come from `termsOf` and are quoted here, so no text that a person types is query syntax. */
 const anyOf = (terms: readonly string[]): string => terms.map((term) => `"${term.replaceAll('"', '')}"`).join(' OR ');
 
+export interface LessonMatch {
+  card: Card;
+  score: number;
+  /** The distinct terms of its own line. */
+  terms: string[];
+  context: string[];
+}
+
 const COMMON_LESSONS = 100;
+const MAX_COUNTED = 4000;
 
 export class Search {
   readonly #sql: Sql;
   /** Counting a common term is slow, and a stale count still says that it is common. */
   readonly #commonTerms = new Map<string, number>();
+  /** These counts hold until a lesson's terms change. */
+  readonly #rareTerms = new Map<string, number>();
 
   constructor(sql: Sql) {
     this.#sql = sql;
@@ -26,10 +37,17 @@ export class Search {
     if (this.#sql.value('SELECT 1 FROM lesson_search WHERE rowid = ? AND text = ? AND context = ?', id, text, context))
       return;
     this.#sql.run('REPLACE INTO lesson_search (rowid, text, context) VALUES (?, ?, ?)', id, text, context);
+    this.#rareTerms.clear();
   }
 
   removeLesson(id: number): void {
     this.#sql.run('DELETE FROM lesson_search WHERE rowid = ?', id);
+    this.#rareTerms.clear();
+  }
+
+  /** Each transaction adds a segment to the index, and a search looks every term up in every segment. */
+  mergeSegments(): void {
+    this.#sql.run(`INSERT INTO lesson_search (lesson_search) VALUES ('optimize')`);
   }
 
   indexSession(number: number, text: string): void {
@@ -39,30 +57,33 @@ export class Search {
 
   /** How many lessons, in all projects, hold a term. */
   lessonsWith(term: string): number {
-    const count =
-      this.#commonTerms.get(term) ?? this.#sql.value<number>('SELECT doc FROM lesson_terms WHERE term = ?', term) ?? 0;
-    if (count >= COMMON_LESSONS) this.#commonTerms.set(term, count);
+    const known = this.#commonTerms.get(term) ?? this.#rareTerms.get(term);
+    if (known !== undefined) return known;
+    const count = this.#sql.value<number>('SELECT doc FROM lesson_terms WHERE term = ?', term) ?? 0;
+    if (this.#rareTerms.size >= MAX_COUNTED) this.#rareTerms.clear();
+    (count >= COMMON_LESSONS ? this.#commonTerms : this.#rareTerms).set(term, count);
     return count;
   }
 
   /** Best first. */
-  lessons(
-    terms: readonly string[],
-    filter: LessonFilter,
-    limit: number,
-  ): { card: Card; score: number; terms: string[] }[] {
+  lessons(terms: readonly string[], filter: LessonFilter, limit: number): LessonMatch[] {
     if (terms.length === 0) return [];
     return this.#sql
-      .rows<{ card: string; score: number; terms: string }>(
+      .rows<SearchTerms & { card: string; score: number }>(
         `WITH best AS MATERIALIZED (
            SELECT id, -bm25(lesson_search, 3, 1) AS score FROM lesson_search CROSS JOIN lessons ON id = lesson_search.rowid
            WHERE lesson_search MATCH @query AND ${MATCHES_FILTER} ORDER BY score DESC, id LIMIT @limit
          )
-         SELECT card, score, text || ' ' || context AS terms
+         SELECT card, score, text, context
          FROM best CROSS JOIN lessons USING (id) CROSS JOIN lesson_search ON lesson_search.rowid = id ORDER BY score DESC, id`,
         { ...filterValues(filter), query: anyOf(terms), limit },
       )
-      .map((row) => ({ card: JSON.parse(row.card), score: row.score, terms: row.terms.split(' ') }));
+      .map(({ card, score, text, context }) => ({
+        card: JSON.parse(card),
+        score,
+        terms: text.split(' '),
+        context: context.split(' '),
+      }));
   }
 
   sessions(terms: readonly string[], project: string, limit: number): { id: string; score: number; terms: string[] }[] {

@@ -111,22 +111,22 @@ export class Sessions {
       .map(toSession);
   }
 
-  /** The latest sessions that a person drove and that are complete. */
-  finished(project: string, limit: number): StoredSession[] {
-    return this.#sql
-      .rows<SessionRow>(
-        `${SELECT_SESSION} WHERE number IN (
-           SELECT found.number FROM folders own, sessions found
-           WHERE own.project = @project AND found.number IN (
-             SELECT number FROM sessions WHERE folder = own.path AND NOT headless
-               AND id NOT IN (SELECT session FROM lifetimes WHERE completed_at IS NULL)
-             ORDER BY ended_at DESC LIMIT @limit
-           )
-           ORDER BY found.ended_at DESC LIMIT @limit
-         ) ORDER BY sessions.ended_at DESC, id`,
-        { project, limit },
-      )
-      .map(toSession);
+  /** The latest sessions that a person drove and that are complete. Each is loaded only when it is asked for. */
+  *finished(project: string, limit: number, except = ''): Iterable<StoredSession> {
+    const ids = this.#sql.column<string>(
+      `SELECT found.id FROM folders own, sessions found
+       WHERE own.project = @project AND found.number IN (
+         SELECT number FROM sessions WHERE folder = own.path AND NOT headless AND id != @except
+           AND id NOT IN (SELECT session FROM lifetimes WHERE completed_at IS NULL)
+         ORDER BY ended_at DESC LIMIT @limit
+       )
+       ORDER BY found.ended_at DESC, found.id LIMIT @limit`,
+      { project, limit, except },
+    );
+    for (const id of ids) {
+      const session = this.find(id);
+      if (session) yield session;
+    }
   }
 
   /** Oldest first, as the fold needs them. */

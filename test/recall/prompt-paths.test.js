@@ -8,7 +8,12 @@ const [{ text, findings }] = draftsFrom([
 ]);
 const card = { id: 1, kind: 'gotcha', origin: 'observed', text, rank: 0, sessions: 1, cues: findings[0].cues ?? [] };
 const replyTo = (prompt) =>
-  promptMessage({ terms: termsOfPrompt(prompt), news: [], found: [card], needs: () => true }).text;
+  promptMessage({
+    terms: termsOfPrompt(prompt),
+    news: [],
+    found: [{ card, terms: termsOfPrompt(text) }],
+    needs: () => true,
+  }).text;
 
 it('does not bring in a guessed path for a prompt that only shares its folders or its subject', () => {
   expect(replyTo(`tidy ${FOLDER}/cart.rb`)).toBe('');

@@ -18,7 +18,7 @@ export function lastSessionIn(
   except?: string,
 ): StoredSession | undefined {
   const checkout = checkoutOf(folder, home.user);
-  const sessions = store.sessions.finished(project, SESSIONS_CONSIDERED).filter(({ id }) => id !== except);
+  const sessions = store.sessions.finished(project, SESSIONS_CONSIDERED, except);
   return lastSessionOf(sessions, checkout && branchOf(checkout));
 }
 

@@ -12,11 +12,11 @@ import { isEditTool, isShellTool } from '../../core/tools.ts';
 import { afterEditsOf, judge, type Scene } from '../../guard/judge.ts';
 import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
 import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
+import { peekText } from '../../home/peek.ts';
 import { wholeCallInput } from '../../transcript/call-input.ts';
 import type { Engine } from '../engine.ts';
 import type { Conduct } from '../guards/conduct.ts';
 import { isAmong, rulesIn } from '../guards/sources.ts';
-import { textOf } from '../instructions.ts';
 import { branchOf, checkoutOf } from '../projects/checkout.ts';
 import type { Audience } from './audience.ts';
 import type { Context } from './contexts.ts';
@@ -57,14 +57,14 @@ function sceneOf({ home }: Engine, { root }: Audience, { sinceEdit }: Conduct): 
 function useOf({ tool_name, tool_input, cwd }: HookPayload, guards: Enforced[]): ToolUse {
   const input = wholeCallInput(tool_input);
   if (tool_name === 'Write' && input.path && guards.some(({ guard }) => guard.check.write))
-    input.before = textOf(input.path);
+    input.before = peekText(input.path);
   return { tool: tool_name ?? '', input, cwd };
 }
 
 /** A line that has just left its file must not block anything while the lesson waits for the next rescan. */
 function isStillStated({ store }: Engine, { id, source }: Card): boolean {
   const lesson = source ? store.lessons.find(id) : undefined;
-  return !source || (lesson !== undefined && isAmong(rulesIn(textOf(source) ?? ''), lesson));
+  return !source || (lesson !== undefined && isAmong(rulesIn(peekText(source) ?? ''), lesson));
 }
 
 const hasLeave = ({ check }: Guard, { prompt }: Conduct): boolean =>

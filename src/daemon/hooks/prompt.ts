@@ -26,7 +26,7 @@ export function answerPrompt(
   return promptMessage({
     terms,
     news: news.filter(isUnheard),
-    found: found.map(({ card }) => card).filter(isUnheard),
+    found: found.filter(({ card }) => isUnheard(card)),
     needs: audience.needs,
   });
 }

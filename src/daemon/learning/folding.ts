@@ -5,6 +5,7 @@ import { isoNow, type Workshop } from '../workshop.ts';
 import { failJob } from './retry.ts';
 
 const ROWS_PER_TURN = 50;
+const ROWS_PER_MERGE = 500;
 
 /** Writes a long list in short transactions, between which hooks are answered. */
 export async function inTurns<Item>(
@@ -38,6 +39,7 @@ async function foldProject(workshop: Workshop, project: string): Promise<boolean
     store.lessons.save(row, now);
     store.search.indexLesson(row.id, row.terms);
   });
+  if (changed.length > ROWS_PER_MERGE) store.search.mergeSegments();
   store.jobs.finish('fold', project);
   return changed.length + removed.length > 0;
 }

@@ -12,9 +12,11 @@ interface Batch {
   isUrgent: boolean;
 }
 
+const NOTHING: Batch = { readings: [], isUrgent: false };
+
 async function readBatch({ home, tasks, settings }: Workshop, backlog: Backlog, inHand: Reading[]): Promise<Batch> {
   const { paths, fresh } = backlog.take(new Set(inHand.map(({ path }) => path)));
-  if (paths.length === 0) return { readings: [], isUrgent: false };
+  if (paths.length === 0) return NOTHING;
   const exclusions = { patterns: settings().exclude, userHome: home.user };
   const readings = await tasks.run('read', { projects: home.projects, paths, maxBytes: tasks.batchBytes, exclusions });
 
@@ -45,19 +47,18 @@ export async function readRound(
   shouldYield: () => boolean,
 ): Promise<void> {
   const until = backlog.bytesRead + ROUND_BYTES;
-  let isOver = false;
-  for (
-    let batch = await readBatch(workshop, backlog, []);
-    batch.readings.length > 0 || (!isOver && !backlog.isEmpty);
-  ) {
-    const { readings, isUrgent } = batch;
-    isOver ||= isUrgent || backlog.bytesRead >= until || shouldYield();
-    const next = isOver ? { readings: [], isUrgent } : readBatch(workshop, backlog, readings);
-    const storing = async (): Promise<void> => {
-      if (readings.length === 0) return;
-      keep(workshop, backlog, readings);
-      await learn();
-    };
-    [batch] = await Promise.all([next, storing()]);
+  let batch = await readBatch(workshop, backlog, []);
+  let isLast = false;
+
+  async function learnFrom({ readings }: Batch): Promise<void> {
+    if (readings.length === 0) return;
+    keep(workshop, backlog, readings);
+    await learn();
+  }
+
+  // A batch is empty when all that is left is the rest of a file that was in hand.
+  while (!isLast && (batch.readings.length > 0 || !backlog.isEmpty)) {
+    isLast = batch.isUrgent || backlog.bytesRead >= until || shouldYield();
+    [batch] = await Promise.all([isLast ? NOTHING : readBatch(workshop, backlog, batch.readings), learnFrom(batch)]);
   }
 }

@@ -48,7 +48,7 @@ export function search(workshop: Workshop, query: string, project: string, limit
   const terms = [...new Set(termsOf(query.slice(0, MAX_QUERY_CHARS)))].slice(0, MAX_TERMS);
   const lessonMatches = store.search
     .lessons(terms, { project, statuses: SEARCHED }, limit * 5)
-    .map(({ card, ...match }) => ({ item: card, ...match }));
+    .map((match) => ({ item: match.card, score: match.score, terms: [...match.terms, ...match.context] }));
   const sessionMatches = store.search
     .sessions(terms, project, limit * 5)
     .map(({ id, ...match }) => ({ item: id, ...match }));

@@ -1,16 +1,11 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Checkout } from '../../core/project.ts';
 import { statOf } from '../../home/files.ts';
+import { peekText } from '../../home/peek.ts';
 
 /** Git's own files are read directly: running git is slower, and obeys whatever a repository's settings say. */
-function textOf(path: string): string | undefined {
-  try {
-    return statOf(path)?.isFile() ? readFileSync(path, 'utf8').trim() : undefined;
-  } catch {
-    return undefined;
-  }
-}
+const textOf = (path: string): string | undefined => peekText(path, Infinity)?.trim();
 
 /** One name for a remote however it is reached: `git@host:a/b.git` and `https://me:pw@host/a/b` give `host/a/b`. */
 export function remoteName(url: string): string | undefined {

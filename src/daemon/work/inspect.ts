@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Action } from '../../core/journal.ts';
-import { decodeText, statOf } from '../../home/files.ts';
+import { statOf } from '../../home/files.ts';
+import { peekText } from '../../home/peek.ts';
 import { misfitOf, type Repository } from '../../memory/fit.ts';
 import type { Store } from '../../store/store.ts';
 
@@ -13,10 +13,10 @@ const Manifest = z.object({
 
 function repositoryAt(root: string): Repository {
   const hasPath = (path: string): boolean => statOf(join(root, path)) !== undefined;
-  const textOf = (name: string): string => decodeText(readFileSync(join(root, name)));
+  const textOf = (name: string): string | undefined => peekText(join(root, name));
 
   function hasPackageScript(name: string): boolean | undefined {
-    const { scripts, workspaces } = Manifest.parse(JSON.parse(textOf('package.json')));
+    const { scripts, workspaces } = Manifest.parse(JSON.parse(textOf('package.json') ?? ''));
     if (Object.hasOwn(scripts, name)) return true;
     // It may be the script of one of the workspace's packages, or a program that a dependency brings.
     return workspaces || hasPath('pnpm-workspace.yaml') || hasPath(`node_modules/.bin/${name}`) ? undefined : false;
@@ -24,6 +24,7 @@ function repositoryAt(root: string): Repository {
 
   function hasRecipe(file: string, name: string): boolean | undefined {
     const text = textOf(file);
+    if (text === undefined) return undefined;
     if (text.includes(name)) return true;
     return /^-?(?:include|import|mod) |^%/m.test(text) ? undefined : false;
   }

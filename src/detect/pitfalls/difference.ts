@@ -1,10 +1,11 @@
 import type { Remedy } from '../../core/kinds/gotcha.ts';
+import { isFlag } from '../../core/shell.ts';
 import { checkKindOf } from '../work/checks.ts';
 import type { NamedCommand } from '../work/commands.ts';
 import type { Cause } from './cause.ts';
 import { isWorkInProgress } from './classes.ts';
 import { isSameInvocation, isSameScript, positionOfProgram, respelling, runsSameTests, wordsOf } from './kinship.ts';
-import { flagsOf, isCosmetic, isFlag, isTaskRunner, isUtility, titleOf } from './programs.ts';
+import { flagsOf, isCosmetic, isTaskRunner, isUtility, titleOf } from './programs.ts';
 import { trial } from './trials.ts';
 import { briefly, code, isBrief, spelledOut } from './wording.ts';
 

@@ -1,10 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 import { baseName } from '../../core/paths.ts';
+import { isFlag } from '../../core/shell.ts';
 import { checkKindOf } from '../work/checks.ts';
 import type { NamedCommand } from '../work/commands.ts';
 import type { Cause } from './cause.ts';
 import { isWorkInProgress } from './classes.ts';
-import { isFlag, isScaffolding, isTaskRunner, isUtility, onlyLooks, sendsData, titleOf } from './programs.ts';
+import { isScaffolding, isTaskRunner, isUtility, onlyLooks, sendsData, titleOf } from './programs.ts';
 
 /** How surely one command is another go at what an earlier one was meant to do. Shared operands break ties. */
 const KINSHIP = { none: 0, sameOperands: 100, sameJob: 200, sameProgram: 300, sameTitle: 400, same: 500 };

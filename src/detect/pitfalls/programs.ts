@@ -1,4 +1,5 @@
 import { baseName } from '../../core/paths.ts';
+import { isFlag } from '../../core/shell.ts';
 import type { NamedCommand } from '../work/commands.ts';
 import { once } from '../work/once.ts';
 
@@ -70,8 +71,6 @@ export const sendsData = ({ name, args }: NamedCommand): boolean =>
       /^(?:-[Fd]|--(?:field|raw-field|input|data)|(?:-X)?(?:POST|PUT|PATCH|DELETE))$/.test(arg) ||
       (arg === '-f' && name !== 'curl'),
   );
-
-export const isFlag = (word: string): boolean => word.startsWith('-');
 
 /** It changes how much is printed, and mends nothing. */
 export const isCosmetic = (flag: string): boolean =>

@@ -1,10 +1,11 @@
 import { baseName } from '../../../core/paths.ts';
+import { isFlag } from '../../../core/shell.ts';
 import type { NamedCommand } from '../../work/commands.ts';
 import { type CauseReader, ODDS } from '../cause.ts';
 import { isWorkInProgress } from '../classes.ts';
 import { diagnosticOf, errorNameIn, fingerprintOf, messageOf, statesConstraint } from '../diagnostic.ts';
 import { culpritOf, type Failure, suspectsOf } from '../failure.ts';
-import { isCosmetic, isFlag, isUtility, titleOf } from '../programs.ts';
+import { isCosmetic, isUtility, titleOf } from '../programs.ts';
 import { trial } from '../trials.ts';
 import { briefly, code, quoted } from '../wording.ts';
 import { routeOf } from './requests.ts';
