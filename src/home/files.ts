@@ -4,10 +4,20 @@ import { codeOf, messageOf, Problem } from '../core/errors.ts';
 
 const MAX_LINKS = 40;
 
+const encodingOf = (bytes: Buffer): string =>
+  ({ fffe: 'utf-16le', feff: 'utf-16be' })[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+
 /** Decodes text as editors save it: UTF-8 or, with a byte order mark, UTF-16. The mark is dropped. */
-export function decodeText(bytes: Buffer): string {
-  const mark = bytes.toString('hex', 0, 2);
-  return new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8').decode(bytes);
+export const decodeText = (bytes: Buffer): string => new TextDecoder(encodingOf(bytes)).decode(bytes);
+
+/** For text in which one wrong letter changes the meaning, such as the name of a project to leave alone. */
+export function decodeExactly(path: string, bytes: Buffer): string {
+  const encoding = encodingOf(bytes);
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Problem('bad_encoding', `${path} is not valid ${encoding.toUpperCase()}. Save it as UTF-8.`);
+  }
 }
 
 /** Undefined when the file does not exist. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Problem } from '../core/errors.ts';
 import { describeInvalid } from '../core/invalid.ts';
 import { describeSettings, Settings } from '../core/settings.ts';
-import { readText, writeAtomically } from './files.ts';
+import { decodeExactly, readBytes, writeAtomically } from './files.ts';
 import { parseJsonFile } from './json.ts';
 import type { Home } from './paths.ts';
 
@@ -19,7 +19,8 @@ function check(written: unknown, where: string, status?: number): Settings {
 }
 
 function readWritten(home: Home): unknown {
-  const text = readText(home.settings);
+  const bytes = readBytes(home.settings);
+  const text = bytes && decodeExactly(home.settings, bytes);
   return text?.trim() ? parseJsonFile(home.settings, text) : {};
 }
 
