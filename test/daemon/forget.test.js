@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { openSqlite } from '../../src/home/sqlite.ts';
 import { backupPath } from '../../src/store/backup.ts';
 import { states, uneventful, wrongFlag } from '../support/stories.js';
 import { story } from '../support/transcript.js';
@@ -49,6 +50,16 @@ describe('a forgotten lesson', () => {
     rmSync(home.home.projects, { recursive: true });
     await forget(home, { lesson: 1 });
     expect(home.filesHolding('zanzibar')).toEqual([]);
+  });
+
+  it('is not said to be gone while another program reads the database, and goes with the next restart', async () => {
+    const home = world();
+    await home.learn(states(RULE));
+    const reader = openSqlite(home.home.database, { readonly: true }).exec('BEGIN; SELECT count(*) FROM events');
+    await expect(forget(home, { lesson: 1 })).rejects.toThrow(/It is forgotten, but .* another program reads/);
+    reader.close();
+    await home.restart();
+    expect([await home.lessons(), home.filesHolding('zanzibar')]).toEqual([[], []]);
   });
 
   it('leaves the other rule of its message, its opposite, and its twin in another project', async () => {

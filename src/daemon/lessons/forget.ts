@@ -4,6 +4,7 @@ import { Problem } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { type Lesson, Status } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
+import { statOf } from '../../home/files.ts';
 import { blanked, patternOf, sealOf } from '../../memory/blanking.ts';
 import { removeBackups } from '../../store/backup.ts';
 import type { Engine } from '../engine.ts';
@@ -102,6 +103,19 @@ function rescue(engine: Engine, bystanders: Finding[], words: string[]): void {
   }
 }
 
+/** Removes what was erased from the backups and the write-ahead log, or says that it could not. */
+function wipeCopies({ store, home }: Engine): void {
+  store.erasure.scrub();
+  removeBackups(home.database);
+  if (!statOf(`${home.database}-wal`)?.size) return;
+  throw new Problem(
+    'database_in_use',
+    `It is forgotten, but its text stays in the files of ${home.database} while another program reads them. ` +
+      'Close that program, then run `saidonce stop` and `saidonce start`.',
+    409,
+  );
+}
+
 /** The one action that erases. What stays is ids and hashes: just enough for it to stay forgotten after a rescan. */
 export async function forget(engine: Engine, request: Parsed<'POST /v1/forget'>): Promise<Output<'POST /v1/forget'>> {
   const { store, learner } = engine;
@@ -129,8 +143,7 @@ export async function forget(engine: Engine, request: Parsed<'POST /v1/forget'>)
       sessions,
       texts: [...texts, ...gone.map(({ text }) => text)],
     });
-    store.erasure.scrub();
-    removeBackups(engine.home.database);
+    wipeCopies(engine);
     return { lessons: gone.length, sessions: sessions.length };
   });
 }
