@@ -183,6 +183,16 @@ describe('settings', () => {
     expect(await jsonOf(box, ['config', 'briefingTokens'])).toBe(5);
   });
 
+  it('exclude a relative path from where it was typed, and say what is no longer excluded', async () => {
+    const box = sandbox();
+    const cwd = repositoryIn(box, 'shop');
+    await box.cli(['config', 'exclude', 'scratch']);
+    expect((await box.cli(['config', 'exclude', '.', '../blog'], { cwd })).stdout).toContain(
+      'No longer excluded: scratch.',
+    );
+    expect(await jsonOf(box, ['config', 'exclude'])).toEqual([cwd, join(box.root, 'blog')]);
+  });
+
   it("neither turn a model on, nor send one server's key to another", async () => {
     const box = sandbox();
     const refusal = { code: 2, stderr: expect.stringContaining('`saidonce model enable`') };

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Problem } from '../../core/errors.ts';
 import { didYouMean } from '../../core/nearest.ts';
 import { describeSettings, Settings, settingsByName } from '../../core/settings.ts';
@@ -7,10 +8,13 @@ import { changeSettings, readSettings } from '../../home/settings.ts';
 import { type Invocation, report } from '../command.ts';
 import { bold, dim, wrap } from '../terminal.ts';
 
+/** The daemon reads the setting from another folder than the one that it was typed in. */
+const anchored = (word: string): string => (/^\.\.?(?:\/|$)/.test(word) ? resolve(word) : word);
+
 /** Words become a list for a setting that is one; anything else is JSON, or failing that plain text. */
 function valueOf(words: string[], fallback: unknown): unknown {
   const text = words.join(' ');
-  if (Array.isArray(fallback) && !text.startsWith('[')) return words;
+  if (Array.isArray(fallback) && !text.startsWith('[')) return words.map(anchored);
   try {
     return JSON.parse(text);
   } catch {
@@ -34,6 +38,15 @@ function change(home: Home, name: string, value: unknown): Settings {
   refuseToBypassConsent(home, name, value);
   createHome(home);
   return changeSettings(home, { [name]: value });
+}
+
+/** Nothing, when the file is invalid: this command may be about to mend it. */
+function exclusionsIn(home: Home): string[] {
+  try {
+    return readSettings(home).exclude;
+  } catch {
+    return [];
+  }
 }
 
 export async function run(invocation: Invocation<{ reset?: boolean }>): Promise<void> {
@@ -63,9 +76,15 @@ export async function run(invocation: Invocation<{ reset?: boolean }>): Promise<
       400,
     );
   const isChange = words.length > 0 || options.reset;
+  const excluded = exclusionsIn(home);
   const settings = isChange
     ? change(home, name, options.reset ? undefined : valueOf(words, defaults.get(name)))
     : readSettings(home);
   const value = settingsByName(settings).get(name) ?? null;
-  report(invocation, value, () => [isChange ? `${name} is now ${JSON.stringify(value)}.` : JSON.stringify(value)]);
+  // A list is replaced whole, which is easily taken for adding to it.
+  const dropped = excluded.filter((pattern) => !settings.exclude.includes(pattern));
+  report(invocation, value, () => [
+    isChange ? `${name} is now ${JSON.stringify(value)}.` : JSON.stringify(value),
+    ...(dropped.length > 0 ? [`No longer excluded: ${dropped.join(', ')}. To keep those, name them too.`] : []),
+  ]);
 }

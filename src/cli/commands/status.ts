@@ -8,7 +8,8 @@ import { spendingOf } from '../views/model.ts';
 
 function daemonLine({ daemon, version }: DaemonStatus): string {
   if (!daemon) return `${yellow('not running')}, so hooks say nothing; \`saidonce start\` starts it`;
-  const mismatch = version === VERSION ? '' : yellow(`; this command is ${VERSION}, so restart it`);
+  const mismatch =
+    version === VERSION ? '' : yellow(`; this command is ${VERSION}, and \`saidonce start\` replaces the daemon`);
   return `${green('running')} since ${minuteOf(daemon.since)} (version ${version}, pid ${daemon.pid})${mismatch}`;
 }
 
