@@ -14,6 +14,8 @@ export function portablePath(path: string): string {
 
 export const isAbsolutePath = (path: string): boolean => /^(\/|~(\/|$)|[a-z]:([\\/]|$))/i.test(path);
 
+export const isOnWindows = (folder: string): boolean => /^[a-z]:/i.test(folder);
+
 export function resolvePath(folder: string, path: string): string {
   return portablePath(isAbsolutePath(path) ? path : `${portablePath(folder)}/${portablePath(path)}`);
 }

@@ -56,7 +56,7 @@ export interface PromptRequest {
   news: Card[];
   /** Lessons that a search for the prompt found, best first. */
   found: Found[];
-  /** False for what the agent's own instruction files say. */
+  /** False for what is no use to this agent, such as what its own instruction files say. */
   needs: (card: Card) => boolean;
 }
 

@@ -2,6 +2,7 @@ import { hashOf } from '../../core/hash.ts';
 import type { Card } from '../../core/lesson.ts';
 import { EVERYWHERE, type Project } from '../../core/project.ts';
 import { alreadySaidIn } from '../../recall/already-said.ts';
+import { isForAnotherSystem } from '../../recall/machine.ts';
 import { instructionFiles } from '../instructions.ts';
 import type { Workshop } from '../workshop.ts';
 
@@ -46,8 +47,9 @@ export function audienceIn(workshop: Workshop, folder: string): Audience | undef
     projectId: project?.id ?? '-',
     ids: project ? [project.id, EVERYWHERE] : [EVERYWHERE],
     needs(card) {
+      if (card.source || isForAnotherSystem(card, folder)) return false;
       isSaid ??= readInstructions(workshop, folder, project);
-      return !card.source && !isSaid(card);
+      return !isSaid(card);
     },
   };
 }

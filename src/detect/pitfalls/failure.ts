@@ -1,10 +1,9 @@
 import type { FailureClass } from '../../core/failure-class.ts';
-import { baseName } from '../../core/paths.ts';
+import { baseName, isOnWindows } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { commandsOf, type NamedCommand } from '../work/commands.ts';
 import { classBySigns } from './classes.ts';
 import { diagnosticsOf } from './failed.ts';
-import { isOnWindows } from './places.ts';
 import { isScaffolding, isUtility, onlyLooks, titleOf } from './programs.ts';
 
 const MAX_LINE_CHARS = 400;

@@ -1,4 +1,4 @@
-import { pathWithin, resolvePath } from '../../core/paths.ts';
+import { isOnWindows, pathWithin, resolvePath } from '../../core/paths.ts';
 import type { ToolUse } from '../../core/session.ts';
 import { commandsOf, type NamedCommand } from '../work/commands.ts';
 
@@ -8,7 +8,6 @@ const HOME = /^(?:[A-Z]:)?\/(?:Users|home)\/[^/]+\//;
 const FLEETING = /\/(?:te?mp|var\/folders|dev|proc|\.claude\/projects)(?:\/|$)|worktree|[\da-f]{8}/i;
 const NESTED_WORKTREE = /^(?:\.claude\/worktrees|\.worktrees)\/[^/]+(?:\/|$)/;
 
-export const isOnWindows = (root: string): boolean => /^[a-z]:/i.test(root);
 export const changesFolder = ({ program }: NamedCommand): boolean => CHANGES_FOLDER.test(program);
 
 /** On Windows one folder has three spellings: `C:\x`, `C:/x` and Git Bash's `/c/x`. */

@@ -126,6 +126,21 @@ describe('a remedy is held back when it', () => {
       'pip install rich',
       'python a.py',
     ],
+    ...[
+      '--permission-mode bypassPermissions',
+      '--sandbox danger-full-access',
+      '--yolo',
+      '--trust-all-tools',
+      '--disable-host-check',
+      '--no-signature-verification',
+      '--cap-add=SYS_ADMIN',
+    ].map((flags) => [
+      `lifts a safeguard with ${flags}`,
+      flags.split(' ')[0],
+      'shopctl sync --yes',
+      'Error: unknown flag: --yes',
+      `shopctl sync ${flags}`,
+    ]),
     ['kills', 'kill', 'rails s', 'listen EADDRINUSE: address already in use :::3000', 'kill 4242', 'rails s'],
   ])('%s', (_, remedy, ...tale) => {
     const [draft] = draftsFrom([stumbles(...tale), stumbles(...tale)]);

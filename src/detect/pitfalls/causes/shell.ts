@@ -1,6 +1,6 @@
+import { isOnWindows } from '../../../core/paths.ts';
 import { type CauseReader, ODDS } from '../cause.ts';
 import type { Failure } from '../failure.ts';
-import { isOnWindows } from '../places.ts';
 import { code } from '../wording.ts';
 import { type KnownCause, readTable } from './table.ts';
 
