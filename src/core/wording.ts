@@ -20,7 +20,7 @@ export function plainWording(text: string): string {
 /** Says that a rule holds from here on. */
 export const HENCEFORTH = anyOf(`from now on(?:wards?)?, from here on(?: out)?, from this point (?:on|forward)
   (?:going|moving) forwards?, henceforth, in (?:the )?future, ^for (?:the )?future(?: reference| sessions)?, next time
-  as a (?:general )?(?:rule(?: of thumb)?|principle)`);
+  as a (?:general )?(?:rule(?: of thumb)?|principle|practice|policy)`);
 
 /** Says that a rule holds for the person, whatever the project. */
 export const EVERYWHERE = anyOf(`everywhere, globally, no matter (?:the|which|what) (?:project|repo)

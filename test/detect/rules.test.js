@@ -51,6 +51,14 @@ describe('a clear rule is trusted, in its own words', () => {
     'I prefer rebase over merge commits',
     'Use rg instead of grep',
     'Never run the full suite, it takes 20 minutes',
+    'You must not edit files under vendor/',
+    "You're not supposed to start the dev server",
+    'Under no circumstance should you touch the production database',
+    'You always need to source the venv before running python',
+    "It's our policy to never log addresses",
+    'Our convention is snake_case for table columns',
+    'As a general practice, do not swallow errors',
+    'We never abbreviate variable names',
     'A partir de ahora, usa pnpm en lugar de npm.',
     '以后都用中文回答',
   ])('%s', (message) => {
@@ -302,4 +310,11 @@ describe('no rule is trusted in', () => {
   it("a script's prompt", () => {
     expect(learned(story({ entrypoint: 'sdk-cli' }).says('Never commit to main'))).toEqual([]);
   });
+});
+
+it.each([
+  'the hook should never block the commit',
+  'we should never delete the backup branch if there are pending files',
+])('leaves for review what a tool for developers is to do: %s', (message) => {
+  expect(from(message)).toMatchObject([{ trusted: false }]);
 });

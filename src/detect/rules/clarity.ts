@@ -2,7 +2,7 @@ import { openingWith, wordsLike } from '../../core/wording.ts';
 import type { Clause } from './clause.ts';
 import { asksToRecord } from './requests.ts';
 import type { Signals } from './signals.ts';
-import { TOOL, WORK_PRODUCT } from './vocabulary.ts';
+import { RUNTIME_CONDITION, TOOL, WORK_PRODUCT } from './vocabulary.ts';
 
 /** A clause's own signals, with those of what surrounds it. */
 export interface Grounds extends Signals {
@@ -36,6 +36,8 @@ const AROUND_EACH = wordsLike(
 const CHOICE = openingWith(
   "(?:we |let's |you should |i )?(?:only |do not |don't )?(?:use|prefer|run|stick (?:to|with))",
 );
+/** Whatever it is about, this is no request for a feature. */
+const NAMES_STANDARD = openingWith("(?:it(?: is|'?s) )?our (?:convention|rule|policy|standard)");
 const FOR_ALL = wordsLike('for (?:all|any|every|new)');
 const OBLIGES = wordsLike(
   "should(?:n't)?, must(?:n't)?, needs?, requires?, ha(?:ve|s) to, go(?:es)?, lives?, belongs?",
@@ -47,6 +49,7 @@ const EXPECTS = wordsLike(
 const SHARED_BRANCH = wordsLike(
   '(?:commit|push|merge|work)(?: \\w+){0,2} (?:to|on|into) (?:the )?(?:main|master|develop|trunk)',
 );
+const ONE_THING = /^the (?!(?:\S+ ){0,3}?(?:code(?:base)?|agent|messages?|descriptions?|\w+[^su\W]s) (?:should|must))/i;
 const PLURAL = /^(?:\S+ ){2,6}?\w{2,}[^su\W]s\b/i;
 /** Points that only several separate signs of a rule add up to. */
 const OVERWHELMING = 4.5;
@@ -127,6 +130,14 @@ function swapsTools(it: Case): boolean {
   return tools.size > 0 && words.length <= 3 && it.programs().some((program) => TOOL.test(program));
 }
 
+/** When the product is itself a tool for developers, its features are told in the words of work. */
+function specifiesBehaviour({ form, core, front, lasting, saved, manner }: Case): boolean {
+  if (lasting || saved || manner) return false;
+  // "The hook should never block a commit", and "we should never drop a branch if it has changes".
+  if (form === 'norm') return ONE_THING.test(core);
+  return form === 'duty' && /^we /i.test(core) && RUNTIME_CONDITION.test(front + core);
+}
+
 /** A general statement that the agent saved, or that is about work and shows many signs of a rule at once. */
 function isBorneOut(it: Case, weight: number): boolean {
   if (it.inHand || it.chore || asksToRecord(it.text)) return false;
@@ -149,6 +160,12 @@ const CLEAR_KINDS = [
 export function isClear(it: Case, weight: number): boolean {
   if (it.dependent || it.hedged) return false;
   if (it.dictated) return it.aboutWork || it.absolute || !it.aboutProduct;
-  if (it.form === 'remark' || it.aboutProduct || (it.inBrief && !it.toBeKept && !it.saved && !it.lasting)) return false;
+  if (
+    it.form === 'remark' ||
+    (it.aboutProduct && !NAMES_STANDARD.test(it.core)) ||
+    (it.inBrief && !it.toBeKept && !it.saved && !it.lasting)
+  )
+    return false;
+  if (specifiesBehaviour(it)) return false;
   return isBorneOut(it, weight) || CLEAR_KINDS.some((isOfKind) => isOfKind(it));
 }

@@ -26,7 +26,7 @@ const REPORT = String.raw`[^,.;]{0,60}\b(?:is|are|was|were|found|\w+[^e\W]ed)\b|
 /** How each form opens, with an example. The first row that fits decides. */
 export const OPENINGS: [Form, example: string, pattern: string][] = [
   ['ban', 'never push', `(?:never|${DO_NOT})(?:,? ever)? ${ANY_VERB}`],
-  ['ban', 'stop guessing', String.raw`(?:stop|quit) \w+ing\b|(?:try to )?avoid |under no circumstances`],
+  ['ban', 'stop guessing', String.raw`(?:stop|quit) \w+ing\b|(?:try to )?avoid |under no circumstances?`],
   ['ban', "make sure you don't push", `(?:make sure|ensure) (?:that )?you (?:never|${DO_NOT}) `],
   ['ban', 'no emojis', `no (?!${REPORT})|(?:fewer|less) `],
   ['ban', "let's not mock", `(?:let'?s |try )?not (?:to )?${VERB} `],
@@ -54,6 +54,7 @@ export const OPENINGS: [Form, example: string, pattern: string][] = [
     'we must lint',
     String.raw`(?:we|you) ${ADVERBS}(?:${MUST}|want|${DO_NOT} (?:want|need|have to)|can(?:not|'t| never| only))\b`,
   ],
+  ['duty', "you're not supposed to push", "(?:we|you)'re (?:not |never )?(?:supposed|meant|allowed) to "],
   ['duty', 'I want you to ask', String.raw`i(?:'d| would)? (?:want|need|like) (?:you|all|every|each|\w+s to) `],
   [
     'duty',
@@ -67,13 +68,18 @@ export const OPENINGS: [Form, example: string, pattern: string][] = [
     `(?:this|our) (?:repo|repository|project|codebase|team) ${ADVERBS}(?:uses|follows|requires|runs|prefers)|we(?: are|'re) using `,
   ],
   ['custom', 'our convention is', '(?:our|the) (?:convention|rule|policy|standard) (?:here )?is'],
+  ['custom', "it's our policy to", "it(?: is|'?s) our (?:convention|rule|policy|practice) "],
   ['custom', 'you keep forgetting', String.raw`you keep \w+ing |you always (?:forget |${VERB} )`],
   [
     'norm',
     'tests should be fast',
     String.raw`${SUBJECT}(?:${MUST}|requires?|gets? (?:its|their) own)\b|(?:all|every|each|any) ${SUBJECT}needs? `,
   ],
-  ['norm', 'tests go in spec/', `${SUBJECT}(?:go(?:es)?|lives?|belongs?|stays?) (?:in|into|under|next|to|through) `],
+  [
+    'norm',
+    'tests go in spec/',
+    `${SUBJECT}(?:go(?:es)?|lives?|belongs?|stays?) (?:in|into|under|behind|next|to|through) `,
+  ],
 ];
 
 const PATTERNS = OPENINGS.map(([form, , pattern]) => ({ form, pattern: new RegExp(`^(?:${pattern})`, 'i') }));

@@ -8,6 +8,7 @@ import {
   PRINCIPLE,
   PRODUCT_BEHAVIOUR,
   PRODUCT_PART,
+  RUNTIME_CONDITION,
   WAY_OF_WORKING,
 } from './vocabulary.ts';
 
@@ -51,19 +52,20 @@ export interface Signals {
 const ABSOLUTE =
   openingWith(String.raw`(?:(?:let's )?(?:make sure|ensure) (?:that )?)?(?:(?:we|you|i|let's|to) )?(?:always|never)
   (?:\S+ ){0,9}?(?:should|must|to|is|are) (?:always|never|ever)
-  (?:we |i )?(?:do not|don'?t) ever, under no circumstances, you(?: are|'re)(?: not allowed|n't allowed| never)
+  (?:we |i )?(?:do not|don'?t) ever, under no circumstances?, you(?: are|'re)(?:(?: not|n't) (?:allowed|supposed)| never)
+  you must(?: not|n't)
   .*\b(?:always|ever|no exceptions|at all times)[.!]*$, [^,]+,\snever`);
 const SWEEPING = wordsLike(
   String.raw`(?:always|never)(?! mind| \w+(?:ed|ing)\b), every(?:where|thing)?, ^all (?!good|of|the)\w+, throughout, any(?! (?:of|other)\b) \w+`,
 );
 const OBLIGES = wordsLike("should(?:n'?t)?, must, ha(?:ve|s) to, supposed to, make sure, ensure");
-const COMPLAINT = openingWith(`(?:i|we) always (?:get|see|have|end|forget|thought), you always
+const COMPLAINT = openingWith(`(?:i|we) always (?:get|see|have|end|forget|thought), you always(?! (?:need|have) to)
   (?:never|always) (?:get (?:an?|th\\w+)|happen|finish|load|works?$)`);
 
 /** "In future versions" and "next time the app starts" are about the product's future. */
 const FROM_NOW = new RegExp(`\\b${HENCEFORTH}(?=[,.!:]|$| (?!(?:the|it|to|with|\\w+s)\\b))`, 'i');
 const FOR_THIS_PROJECT = wordsLike(`${IN_THIS_PROJECT}, (?!everywhere|globally)${EVERYWHERE}, in general`);
-const PROJECT_CUSTOM = openingWith(`(?:our|the) (?:convention|rule|policy|standard)
+const PROJECT_CUSTOM = openingWith(`(?:(?:it(?: is|'?s) )?our|the) (?:convention|rule|policy|standard)
   (?:this|our) (?:repo|repository|project|codebase|team)`);
 /** Further back than this, "in this repo" belongs to another clause. */
 const MAX_LEAD_CHARS = 30;
@@ -97,17 +99,13 @@ const AGENT_ACTS = wordsLike(
   '(?:when(?:ever)?|time|before|after|unless) (?:you|i (?:ask|say|tell|approve)), (?:your|my)self, by hand',
 );
 
-/** A condition that the program meets as it runs, as opposed to one that the agent or the person does. */
-const RUNTIME_CONDITION = wordsLike(
-  String.raw`(?:if|when|whenever|once) (?!(?:you|i|we|\w+ing|possible|in doubt|unsure|asked|done|needed|necessary)\b)\w+`,
-);
 const DANGLING =
   /^(?:\S+ ){1,4}?(?:it|them|that)(?:[.,!]|$| (?:in|on|to|for|with|by|as|up|out|from|and|like|is|was|an?|more|so)\b)/i;
 const CONDITION_LEFT_BEHIND = /\b(?:if|unless) [^,;]{0,150}[,;] (?:then )?$/i;
 /** In "lint before each commit, CI is red again", only the aside is about today. */
 const ASIDE = /[,;] (?:\S+ ){1,3}(?:is|are|was|were) .*/i;
 const NOT_POINTING = new RegExp(
-  `${HENCEFORTH}|${IN_THIS_PROJECT}|^this is|this (?:repo|project|codebase|library|app|package)|this again:`,
+  `${HENCEFORTH}|${IN_THIS_PROJECT}|^this is|this (?:repo|project|code ?base|library|app|package)|this again:`,
   'gi',
 );
 

@@ -47,7 +47,7 @@ export const WAY_OF_WORKING = wordsLike(String.raw`${TOOLS}
   (?:re)?build(?:s|ing)?, deploy\w*, releas(?:e|es|ing), migrations?, prod, production, (?:dev|the) server, dependenc(?:y|ies)
   packages, librar(?:y|ies), lock ?files?, secrets?, credentials, \.env\w*, generated (?:code|files?), new files, scripts
   comments, docstrings?, jsdoc, docs, documentation, readme\S*, markdown, emojis?, em[- ]?dash(?:es)?, jargon
-  tabs, spaces, semicolons?, quotes, indent\w*, imports, exports, naming, \w+[_ -]?case names?, camel-?case, (?:snake|kebab|pascal)[_ -]?case
+  tabs, spaces, semicolons?, quotes, indent\w*, imports, exports, naming, (?:variable|function|class|file|test) ?names, \w+[_ -]?case names?, camel-?case, (?:snake|kebab|pascal)[_ -]?case
   type (?:hints?|annotations?|assertions?), types, any type, casts?, hard-?cod\w+, magic (?:numbers|strings), fallbacks
   backwards?[- ]compat\w+, workarounds?, hacks?, conventions?, coding style, code style, inline styles, typescript
   schemas?, specs?, plans?, settings\S*, config\w*, tokens, repo(?:sitory)?, folders?, director(?:y|ies), architecture, patterns?
@@ -70,6 +70,11 @@ export const PRODUCT_BEHAVIOUR =
   visible, appears?, redirect\w*, click\w*, taps?, hover\w*, scroll\w*, expand\w*, collaps\w+, highlight\w*, animat\w+
   sticky, enabled, disabled, selected, sorted, expires?, be able to, (?:the|a) user, users (?:can|should|must|see)
   (?<=^|(?:always|never|should|must|not|n't|to) )(?:print|return|retry|exit|send|sort|fall back)(?! me| imports| .* instead of)`);
+
+/** A condition that the program meets as it runs, as opposed to one that the agent or the person does. */
+export const RUNTIME_CONDITION = wordsLike(
+  String.raw`(?:if|when|whenever|once) (?!(?:you|i|we|\w+ing|possible|in doubt|unsure|asked|done|needed|necessary)\b)\w+`,
+);
 
 /** The parts of a product that such requests are about. */
 export const PRODUCT_PART =
