@@ -51,7 +51,8 @@ function draftOfRule(sayings: Sayings): Draft<Rule> | [] {
   const isGlobal = findings.some((saying) => saying.scope === 'global' && saying.trusted === best.trusted);
   const floor = Math.max(best.confidence, isConfirmed ? CONFIRMED : 0, isHabit ? HABIT_CONFIDENCE : 0);
   return {
-    findings,
+    // What makes it a habit is its evidence too.
+    findings: isHabit ? sayings : findings,
     origin,
     scope: isGlobal ? 'global' : 'project',
     text,

@@ -84,6 +84,15 @@ describe('habits', () => {
     expect(sessionsOf(drafts[0])).toBe(3);
   });
 
+  it('show every session that made them one, however firmly it was said', () => {
+    const drafts = draftsOf(
+      'I prefer small commits',
+      ...['Fix the typo', 'Add a flag'].map((task) => `${task}, use small commits`),
+    );
+    expect(drafts).toMatchObject([{ origin: 'user', detail: { category: 'habit' } }]);
+    expect(sessionsOf(drafts[0])).toBe(3);
+  });
+
   it('need three sessions, not three messages', () => {
     expect(draftsOf(...requests.slice(1))).toEqual([]);
     expect(consolidateRules(findingsOf(requests.reduce((told, message) => told.says(message), story())), [])).toEqual(

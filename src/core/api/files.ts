@@ -41,12 +41,12 @@ export const fileEndpoints = {
   },
   'POST /v1/consolidate': {
     summary: 'The changes to lessons since this was last called, oldest first',
-    input: InProject,
+    input: InProject.strict(),
     output: z.object({ changes: z.array(LessonChange) }),
   },
   'POST /v1/generate': {
     summary: "Bring the projects' generated files up to date, in saidonce's own home",
-    input: InProject,
+    input: InProject.strict(),
     output: z.object({ folder: z.string(), projects: z.array(GeneratedProject) }),
   },
   'POST /v1/apply': {
@@ -54,7 +54,7 @@ export const fileEndpoints = {
     input: InProject.extend({
       undo: z.boolean().default(false).describe('Take back the last apply instead'),
       confirm: z.string().optional().describe('The `digest` of the changes that were shown'),
-    }),
+    }).strict(),
     output: ApplyPlan,
   },
 } satisfies Endpoints;

@@ -70,17 +70,17 @@ export const guardEndpoints = {
   'GET /v1/guards/:id': { summary: "Get a lesson's guard", input: OfLesson, output: MaybeGuard },
   'GET /v1/guards/:id/backtest': {
     summary: "Replay a lesson's check, or another to try in its place, over the history. Changes nothing",
-    input: OfLesson.extend({ check: Notation.optional() }),
+    input: OfLesson.extend({ check: Notation.optional() }).strict(),
     output: Backtest,
   },
   'PATCH /v1/guards/:id': {
     summary: "Set a guard's mode or check. The check `none` makes the rule advice, and `auto` compiles it again",
-    input: OfLesson.extend({ mode: Mode.optional(), check: Notation.optional() }),
+    input: OfLesson.extend({ mode: Mode.optional(), check: Notation.optional() }).strict(),
     output: MaybeGuard,
   },
   'POST /v1/audit': {
     summary: 'Import the rules of the instruction files, which stay untouched, and hold all rules against the history',
-    input: InProject,
+    input: InProject.strict(),
     output: Audit,
   },
 } satisfies Endpoints;

@@ -32,7 +32,7 @@ export const lessonEndpoints = {
   'GET /v1/lessons/:id': { summary: 'Get one lesson, by its id or an alias', input: OfLesson, output: Lesson },
   'POST /v1/lessons': {
     summary: 'Add an active rule. Outside any project it is global',
-    input: InProject.extend({ text: z.string(), scope: Scope.optional() }),
+    input: InProject.extend({ text: z.string(), scope: Scope.optional() }).strict(),
     output: Lesson,
   },
   'GET /v1/overview': {

@@ -94,20 +94,20 @@ export const modelEndpoints = {
   'GET /v1/model': { summary: "The model's settings and ledger", input: NoInput, output: ModelReport },
   'POST /v1/model': {
     summary: 'Turn the model on, which gives failed sessions a fresh start, or off, which ends a call in progress',
-    input: z.object({ enabled: z.boolean() }),
+    input: z.strictObject({ enabled: z.boolean() }),
     output: ModelReport,
   },
   'GET /v1/model/backlog': { summary: 'What a model would be sent. Nothing is sent', input: NoInput, output: Backlog },
   'POST /v1/model/try': {
     summary: 'Reflect on a whole session, and tell what would be kept and dropped. Only the spending is stored',
-    input: z.object({ session: z.string().min(1) }),
+    input: z.strictObject({ session: z.string().min(1) }),
     output: Trial,
   },
   'POST /v1/reflect': {
     summary: 'Have the model reflect on what is new and eligible, under the daily cap. With no model on, does nothing',
     input: InProject.extend({
       session: z.string().min(1).optional().describe('Only this session, eligible or not: its id or the start of it'),
-    }),
+    }).strict(),
     output: ReflectionCounts,
   },
 } satisfies Endpoints;

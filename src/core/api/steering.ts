@@ -36,7 +36,7 @@ export const steeringEndpoints = {
   },
   'POST /v1/lessons/:id/undo': {
     summary: "Take back a lesson's latest change, whether it was the user's or automatic",
-    input: OfLesson,
+    input: OfLesson.strict(),
     output: Lesson,
   },
   'POST /v1/forget': {

@@ -12,7 +12,10 @@ export const transferEndpoints = {
   },
   'POST /v1/import': {
     summary: 'Take in an export. Its lessons go to their own projects, or all to `project`',
-    input: InProject.extend({ bundle: Bundle, activate: z.boolean().default(false).describe('Skip the review') }),
+    input: InProject.extend({
+      bundle: Bundle,
+      activate: z.boolean().default(false).describe('Skip the review'),
+    }).strict(),
     output: z.object({ added: z.number(), known: z.number(), activated: z.number() }),
   },
 } satisfies Endpoints;

@@ -47,6 +47,9 @@ function isOwnComplaint(line: string, call: FinishedCall, isFirst: boolean): boo
   const typed = call.input.command ?? '';
   if (/^(?:ba|da|z)?sh$/.test(speaker))
     return line.split(': ').some((part, index) => index > 0 && typed.includes(part));
+  // Some programs do not sign their complaints, but quote the flag that they refuse.
+  const refused = COMPLAINT.test(line) ? /(?<=[\s'"])--?[\w-]+/.exec(line)?.[0] : undefined;
+  if (refused && commandsOf(call).some(({ args }) => args.includes(refused))) return true;
   return isFirst && programs.some((program) => /^(?:gh|git|docker|kubectl)$/.test(program)) && !/logs?\b/.test(typed);
 }
 

@@ -202,3 +202,12 @@ it('quotes the message of an error that came as JSON', () => {
   const tale = stumbles('shopctl ship', '{"code":7,"message":"carrier is required"}', 'shopctl ship --carrier post');
   expect(linesFrom([tale])).toEqual(only('failed with "carrier is required"'));
 });
+
+it('finds a refused flag behind what an earlier command of the line showed, but not in what it showed', () => {
+  const line = 'gh issue view 7 && gh issue list --tree';
+  const shown = 'Crash on start\nunknown flag: --verbose\n';
+  expect(linesFrom([stumbles(line, `${shown}unknown flag: --tree\n\nUsage: gh issue list`)])).toEqual(
+    only('`gh issue list` has no `--tree`'),
+  );
+  expect(linesFrom([stumbles(line, shown)])).toEqual([]);
+});
