@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Problem } from '../core/errors.ts';
 import { describeInvalid } from '../core/invalid.ts';
+import { IN_PLAIN_WORDS } from '../core/mistakes.ts';
 import { describeSettings, Settings } from '../core/settings.ts';
 import { decodeExactly, readBytes, writeAtomically } from './files.ts';
 import { parseJsonFile } from './json.ts';
@@ -9,7 +10,7 @@ import type { Home } from './paths.ts';
 const Written = z.record(z.string(), z.unknown());
 
 function check(written: unknown, where: string, status?: number): Settings {
-  const parsed = Settings.safeParse(written);
+  const parsed = Settings.safeParse(written, IN_PLAIN_WORDS);
   if (parsed.success) return parsed.data;
   throw new Problem(
     'invalid_settings',

@@ -29,7 +29,7 @@ export interface RunningDaemon {
 }
 
 /** Waits for a command that holds the lock, but not for another daemon. */
-async function awaitLock(home: Home): Promise<Lock> {
+export async function awaitLock(home: Home): Promise<Lock> {
   for (;;) {
     const lock = tryLock(home);
     if (lock) return lock;
@@ -108,8 +108,7 @@ async function start(home: Home, wantedPort: number): Promise<RunningDaemon> {
 }
 
 /** Runs the one daemon of a home. When its database turns out to be damaged it starts over, which recovers it. */
-export async function serve(home: Home, wantedPort: number): Promise<RunningDaemon> {
-  const lock = await awaitLock(home);
+export async function serve(home: Home, lock: Lock, wantedPort: number): Promise<RunningDaemon> {
   withdrawAddress(home);
   let daemon = await start(home, wantedPort);
   let restarting: Promise<void> | undefined;

@@ -57,7 +57,9 @@ function storeOn(db: Database): Store {
   const sql = createSql(db);
   const subjects = Object.fromEntries(Object.entries(SUBJECTS).map(([name, Subject]) => [name, new Subject(sql)]));
   const inTransaction = db.transaction((work: () => unknown) => work());
-  const transaction = <Result>(work: () => Result): Result => inTransaction(work) as Result;
+  // One that reads before it writes could not wait for another program's writer, and would fail at once.
+  const begin = db.readonly ? 'deferred' : 'immediate';
+  const transaction = <Result>(work: () => Result): Result => inTransaction[begin](work) as Result;
   return {
     ...(subjects as Subjects),
     transaction,
@@ -80,6 +82,8 @@ export function openStore(path: string): Store {
     chmodSync(path, 0o600);
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');
+    // On macOS a plain sync leaves the data in the drive's own cache.
+    db.pragma('fullfsync = ON');
     db.pragma('secure_delete = ON');
     // The system caches the file anyway, and unlike SQLite gives the memory back.
     db.pragma('cache_size = -2000');

@@ -109,7 +109,8 @@ it.each([
   [['forget', '--session', 'abc'], 1, 'No session "abc"'],
   [['config', '--reset'], 2, '--reset takes the name of one setting'],
   [['config', 'briefingTokns', '5'], 2, 'Did you mean "briefingTokens"?'],
-  [['config', 'briefingTokens', 'many'], 2, '"briefingTokens": Invalid input: expected number'],
+  [['config', 'briefingTokens', 'many'], 2, '"briefingTokens": It must be a number'],
+  [['config', 'model.backend', 'cluade'], 2, 'Did you mean "claude"?'],
 ])('%j exits with %i and names the cause', async (args, code, message) => {
   const box = sandbox();
   await box.cli(['add', RULE, '-p', '/work/shop']);

@@ -86,6 +86,7 @@ it('carries every kind of lesson, and changes nothing when it comes home again',
 
 it.each([
   ['cut short', (text) => text.slice(0, 200), /is not valid JSON: .* on line \d+/],
+  ['saved as Latin-1', (text) => Buffer.from(text.replace(RULE, 'Café'), 'latin1'), /Save it as UTF-8/],
   ['of another program', () => '{"lessons": []}', /was not made by `saidonce export`/],
   ['of a later release', (text) => text.replace('"version": 1', '"version": 9'), /has format 9/],
   ['with a wrong field', (text) => text.replace(`"text": "${RULE}"`, '"text": 7'), /"projects\.0\.lessons\.1\.text"/],

@@ -7,6 +7,7 @@ import {
   readFileSync,
   rmSync,
   statSync,
+  utimesSync,
   writeFileSync,
   writeSync,
 } from 'node:fs';
@@ -119,6 +120,27 @@ it('waits while another program is writing to the database', async () => {
   await Promise.race([adding, sleep(300)]);
   other.close();
   expect(await adding).toMatchObject({ text: RULE });
+});
+
+it('lets no other writer in between the reads and the writes of a transaction', () => {
+  const { engine, home } = world();
+  const other = openSqlite(home.database, { timeout: 0 });
+  engine.store.transaction(() => {
+    engine.store.meta.get('version');
+    expect(() => other.exec('BEGIN IMMEDIATE')).toThrow('locked');
+  });
+  other.close();
+});
+
+it('goes on making its daily backup after the clock is set back', async () => {
+  const { engine, home, learn } = world();
+  await learn(states(RULE));
+  await engine.learner.rescan();
+  await learn(states('Never use npm.', { day: 2 }));
+  const inAYear = new Date(Date.now() + 365 * 86_400_000);
+  utimesSync(backupPath(home.database), inAYear, inAYear);
+  await engine.learner.rescan();
+  expect(readFileSync(backupPath(home.database)).includes('Never use npm.')).toBe(true);
 });
 
 it('backs up before a migration, and survives a kill in the middle of one', async () => {

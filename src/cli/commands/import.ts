@@ -5,16 +5,16 @@ import { Problem } from '../../core/errors.ts';
 import { describeInvalid } from '../../core/invalid.ts';
 import { IN_PLAIN_WORDS } from '../../core/mistakes.ts';
 import { countOf } from '../../core/text.ts';
-import { decodeText, readText } from '../../home/files.ts';
+import { decodeExactly, readBytes } from '../../home/files.ts';
 import { parseJsonFile } from '../../home/json.ts';
 import { type Invocation, report } from '../command.ts';
 
 const Head = z.object({ format: z.literal(BUNDLE_FORMAT), version: z.number() });
 
 async function readBundle(file: string): Promise<Bundle> {
-  const text = file === '-' ? decodeText(await buffer(process.stdin)) : readText(file);
-  if (text === undefined) throw new Problem('file_not_found', `There is no file ${file}.`);
-  const written = parseJsonFile(file, text);
+  const bytes = file === '-' ? await buffer(process.stdin) : readBytes(file);
+  if (!bytes) throw new Problem('file_not_found', `There is no file ${file}.`);
+  const written = parseJsonFile(file, decodeExactly(file, bytes));
   const version = Head.safeParse(written).data?.version;
   if (version === undefined) throw new Problem('not_an_export', `${file} was not made by \`saidonce export\`.`);
   if (version > BUNDLE_VERSION) {

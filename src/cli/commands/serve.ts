@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import type { Home } from '../../home/paths.ts';
-import { serve } from '../../server/serve.ts';
+import { awaitLock, serve } from '../../server/serve.ts';
 import { wantedPort } from '../../setup/port.ts';
 import { giveUp, handOver, isSupervised, noteOrderlyEnd, upgraded } from '../../setup/supervised.ts';
 import type { Invocation } from '../command.ts';
@@ -8,10 +8,13 @@ import { print } from '../terminal.ts';
 
 async function serveUntilStopped(home: Home): Promise<number> {
   const restartNeeded = isSupervised() ? [upgraded().then(() => true)] : [];
-  const daemon = await serve(home, wantedPort(home));
+  const port = wantedPort(home);
+  const lock = await awaitLock(home);
+  // Before the address is published, since whoever reads it may at once ask us to stop.
   const stopAsked = new Promise<false>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve(false));
   });
+  const daemon = await serve(home, lock, port);
   rmSync(home.haltNotice, { force: true });
   print(`saidonce is watching ${home.projects} and listening on 127.0.0.1:${daemon.address.port}. Ctrl-C stops it.`);
   const restarts = await Promise.race([stopAsked, ...restartNeeded]);

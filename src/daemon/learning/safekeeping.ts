@@ -21,8 +21,10 @@ export function checkpoints({ home, tasks }: Workshop): () => Promise<void> {
 export function dailyBackups({ home, store, tasks, faults, now }: Workshop): () => Promise<void> {
   let failedAt = -Infinity;
   return async () => {
-    const latest = Math.max(failedAt, statOf(backupPath(home.database))?.mtimeMs ?? -Infinity);
-    if (now() - latest < DAY_MS || store.anchors.lastId() === 0) return;
+    // A time in the future is that of a clock which has since been set back.
+    const isRecent = (time = -Infinity): boolean => Math.abs(now() - time) < DAY_MS;
+    if (isRecent(failedAt) || isRecent(statOf(backupPath(home.database))?.mtimeMs) || store.anchors.lastId() === 0)
+      return;
     try {
       await tasks.run('backUp', home.database);
       faults.clear('backup');
