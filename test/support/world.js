@@ -27,11 +27,11 @@ export function world({ settings, ...options } = {}) {
       return app.engine;
     },
     /** Saves the stories as ended sessions, and learns from them. */
-    learn(...stories) {
+    learn: (...stories) => {
       box.write(...stories);
       return sync();
     },
-    async lessons(filter) {
+    lessons: async (filter) => {
       const lessons = [];
       for (let cursor = '0'; cursor; ) {
         const page = await api('GET /v1/lessons', { status: 'all', cursor, ...filter });
@@ -42,7 +42,7 @@ export function world({ settings, ...options } = {}) {
     },
     lesson: (id) => api('GET /v1/lessons/:id', { id }),
     /** What a hook tells the model, or '' for nothing. */
-    async hook(name, payload) {
+    hook: async (name, payload) => {
       const reply = await api('POST /v1/hook', {
         hook_event_name: name,
         session_id: 'live',
@@ -51,11 +51,11 @@ export function world({ settings, ...options } = {}) {
       });
       return reply.hookSpecificOutput?.additionalContext ?? '';
     },
-    pass({ minutes = 0, days = 0 }) {
+    pass: ({ minutes = 0, days = 0 }) => {
       offset += (minutes + days * 1440) * 60_000;
     },
     /** `whileDown` runs with the database closed. */
-    async restart(whileDown) {
+    restart: async (whileDown) => {
       await app.close();
       await whileDown?.();
       app = embedApp(box.home, { now });

@@ -1,5 +1,4 @@
 import { baseName } from '../../core/paths.ts';
-import { isFlag } from '../../core/shell.ts';
 import type { NamedCommand } from '../work/commands.ts';
 import { once } from '../work/once.ts';
 
