@@ -12,7 +12,12 @@ const NOTICE_AFTER_TRIES = 20;
 
 /** Undefined while another process holds the lock. */
 async function embedWithLock(home: Home): Promise<EmbeddedApp | undefined> {
-  const [{ tryLock }, { embedApp }] = await Promise.all([import('../home/lock.ts'), import('../server/embedded.ts')]);
+  const [{ tryLock }, { embedApp }, { tuneForBursts }] = await Promise.all([
+    import('../home/lock.ts'),
+    import('../server/embedded.ts'),
+    import('../daemon/v8.ts'),
+  ]);
+  tuneForBursts();
   const lock = tryLock(home);
   if (!lock) return undefined;
   try {

@@ -1,25 +1,8 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
-import { codeOf, messageOf, Problem } from '../core/errors.ts';
-import { buildProgram, withHelpAsFlag } from './program.ts';
-import { warn } from './terminal.ts';
+const args = process.argv.slice(2);
 
-const FAILURE = 1;
-const WRONG_USAGE = 2;
+// Before anything is loaded, or the optimising compiler starts on the module loader, and keeps 7 MiB for good.
+if (args[0] === 'serve') (await import('../daemon/v8.ts')).tuneForBursts();
 
-function exitCodeFor(error: unknown): number {
-  // Commander has already printed its own message.
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;
-  warn(`saidonce: ${messageOf(error)}`);
-  return error instanceof Problem && error.status === 400 ? WRONG_USAGE : FAILURE;
-}
-
-// A reader such as `head` may leave early.
-process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : FAILURE));
-process.stderr.on('error', () => undefined);
-
-try {
-  await buildProgram().parseAsync(withHelpAsFlag(process.argv.slice(2)), { from: 'user' });
-} catch (error) {
-  process.exitCode = exitCodeFor(error);
-}
+const { runProgram } = await import('./program.ts');
+await runProgram(args);

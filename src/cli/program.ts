@@ -1,10 +1,14 @@
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
+import { codeOf, messageOf, Problem } from '../core/errors.ts';
 import { VERSION } from '../home/package.ts';
 import { homeFrom } from '../home/paths.ts';
 import { apiFor } from './api.ts';
 import { CATALOGUE, type CommandSpec } from './catalogue.ts';
 import type { Invocation } from './command.ts';
 import { warn } from './terminal.ts';
+
+const FAILURE = 1;
+const WRONG_USAGE = 2;
 
 /** A shell may still stand in a folder that has been deleted, such as a worktree. */
 function currentFolder(): string {
@@ -47,7 +51,7 @@ function addCommand(program: Command, group: string, spec: CommandSpec): void {
     .action(() => run(spec, { args: command.args, opts: command.opts() }));
 }
 
-export function buildProgram(): Command {
+function buildProgram(): Command {
   const program = new Command('saidonce')
     .description('Makes Claude Code learn from its own history.')
     .version(VERSION)
@@ -65,6 +69,24 @@ export function buildProgram(): Command {
 }
 
 /** No arguments ask for help too, and `help list` is `list --help`. */
-export function withHelpAsFlag([first = 'help', ...rest]: string[]): string[] {
+function withHelpAsFlag([first = 'help', ...rest]: string[]): string[] {
   return first === 'help' ? [...rest.slice(0, 1), '--help'] : [first, ...rest];
+}
+
+function exitCodeFor(error: unknown): number {
+  // Commander has already printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;
+  warn(`saidonce: ${messageOf(error)}`);
+  return error instanceof Problem && error.status === 400 ? WRONG_USAGE : FAILURE;
+}
+
+export async function runProgram(args: string[]): Promise<void> {
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : FAILURE));
+  process.stderr.on('error', () => undefined);
+  try {
+    await buildProgram().parseAsync(withHelpAsFlag(args), { from: 'user' });
+  } catch (error) {
+    process.exitCode = exitCodeFor(error);
+  }
 }

@@ -9,7 +9,6 @@ import { Learner } from './learning/learner.ts';
 import { liveSettings } from './live-settings.ts';
 import { Projects } from './projects/registry.ts';
 import { Reflector } from './reflection/reflector.ts';
-import { tuneForBursts } from './v8.ts';
 import { commandRunner, inlineRunner, type TaskRunner, ThreadRunner } from './work/workers.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -37,7 +36,6 @@ function runnerFor(role: EngineOptions['role'], store: Store, { database }: Home
 
 /** The caller holds the home's lock. */
 export function openEngine(home: Home, { role, now = Date.now }: EngineOptions = {}): Engine {
-  if (role) tuneForBursts();
   const log = createLog(home.log);
   const faults = new Faults(log);
   const settings = liveSettings(home, faults);
