@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { scratchFolder } from './measure.js';
+import { sandbox, scratchFolder, serve } from './measure.js';
 
 export const FOLDER = '/work/shop';
 const SYLLABLES = 'ba de fi go hu ka le mi no pu ra se ti vo wu ya ze chi sho tra'.split(' ');
@@ -81,7 +81,13 @@ export const teaching = (number) =>
     ...stumble(number * 2 + each),
   ]);
 
-export const tenThousandLessons = () => writeSessions(2500, 1, teaching);
+export async function withTenThousandLessons(projectCount) {
+  const box = sandbox(writeSessions(2500, projectCount, teaching));
+  const daemon = await serve(box);
+  const { lessons } = await daemon.call('POST /v1/sync', {});
+  if (lessons.active < 9900) throw new Error(`The history gave ${lessons.active} active lessons, and not 10,000.`);
+  return { box, daemon };
+}
 
 export const twentyThousandTranscripts = () =>
   writeSessions(20_000, 200, () => [...said(words(8)), ...called('Bash', { command: 'git status' }, 'clean')]);

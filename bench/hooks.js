@@ -1,8 +1,8 @@
-import { appendFileSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FOLDER, linesOf, pitfall, said, teaching, tenThousandLessons, words } from './histories.js';
-import { BIN, inTurns, median, pathTo, percentile, sandbox, sandboxWithCopy, serve, timed, until } from './measure.js';
+import { FOLDER, pitfall, withTenThousandLessons, words } from './histories.js';
+import { BIN, inTurns, pathTo, percentile, sandbox, sandboxWithCopy, serve, timed } from './measure.js';
 
 const shell = (command) => ({ tool_name: 'Bash', tool_input: { command }, tool_use_id: 'call' });
 
@@ -101,63 +101,14 @@ async function insideDaemon(daemon, box, { history, report }) {
   report('Any hook during a backfill, p99', { value: percentile(times, 0.99), limit: 25 });
 }
 
-async function learning(daemon, box, { report }) {
-  const append = (name, messages, options) =>
-    appendFileSync(
-      join(box.home.projects, 'project-0', `${name}.jsonl`),
-      linesOf(messages, { sessionId: name, ...options }),
-    );
-  const isServed = async (word) =>
-    (await daemon.call(`GET /v1/search?q=${word}`)).results.some(({ type }) => type === 'lesson');
-  const timeToServe = async (name, messages, word, options) => {
-    const began = performance.now();
-    append(name, messages, options);
-    await until(() => isServed(word));
-    return performance.now() - began;
-  };
-
-  const [fromIdle, consolidating] = [[], []];
-  for (let round = 0; round < 5; round += 1) {
-    // Long enough for the worker thread to have ended.
-    await sleep(12_000);
-    fromIdle.push(
-      await timeToServe(`idle-${round}`, said(`remember: mind the marker${round}`), `marker${round}`, {
-        cwd: `${FOLDER}-small`,
-      }),
-    );
-  }
-  report('From a line appended to its lesson served', { value: median(fromIdle), limit: 1000 });
-  for (let round = 0; round < 7; round += 1) {
-    consolidating.push(
-      await timeToServe(
-        `big-${round}`,
-        [...teaching(2600 + round), ...said(`remember: mind the token${round}`)],
-        `token${round}`,
-      ),
-    );
-    await daemon.call('POST /v1/sync', {});
-  }
-  report('… a whole session, into 10,000 lessons', { value: median(consolidating), limit: 500 });
-  await sleep(12_000);
-  report('… one line, into 10,000 lessons, from idle', {
-    value: await timeToServe('cold', said('remember: mind the coldness'), 'coldness'),
-    limit: 1000,
-  });
-}
-
 export async function hooks(run) {
-  const box = sandbox(tenThousandLessons());
-  const daemon = await serve(box);
-  const { lessons } = await daemon.call('POST /v1/sync', {});
-  if (lessons.active < 9900) throw new Error(`The history gave ${lessons.active} active lessons, and not 10,000.`);
-
+  const { box, daemon } = await withTenThousandLessons(1);
   await wholeProcesses(box, run);
   const [value, floor] = inTurns(30, [
     () => timed(box, [process.execPath, BIN, 'status']),
     () => timed(box, [process.execPath, '-e', '0']),
   ]);
   run.report('saidonce status, whole process', { value, floor, times: 4 });
-  await learning(daemon, box, run);
   await insideDaemon(daemon, box, run);
   await daemon.stop();
 }
