@@ -76,7 +76,7 @@ export async function run(invocation: Invocation<{ reset?: boolean }>): Promise<
       400,
     );
   const isChange = words.length > 0 || options.reset;
-  const excluded = exclusionsIn(home);
+  const excluded = isChange ? exclusionsIn(home) : [];
   const settings = isChange
     ? change(home, name, options.reset ? undefined : valueOf(words, defaults.get(name)))
     : readSettings(home);
