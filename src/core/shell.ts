@@ -86,7 +86,7 @@ function writtenBy(redirects: readonly Redirection[]): string[] {
 /** How many words a wrapper takes for itself, its name included. */
 function wrapperLength(values: string[], start: number, valued: string[]): number {
   let index = start + 1;
-  for (let word = values[index]; word && (word.startsWith('-') || ASSIGNMENT.test(word)); word = values[index]) {
+  for (let word = values[index]; word && (isFlag(word) || ASSIGNMENT.test(word)); word = values[index]) {
     index += valued.includes(word) ? 2 : 1;
   }
   const takesDuration = baseName(values[start] ?? '') === 'timeout';

@@ -1,3 +1,4 @@
+import { unique } from './collections.ts';
 import { remembering } from './remembering.ts';
 import { type Role, type Word, wordsOfRule } from './rule-words.ts';
 
@@ -26,7 +27,7 @@ const AUXILIARIES = new Set(['should', 'must', 'shall', 'is', 'are', 'can', 'ca'
 const OCCASIONS = new Set<Role>(['in', 'before', 'after', 'unless']);
 
 const isNegation = (run?: Run): boolean => run?.role === 'not' || run?.role === 'instead';
-const sorted = (terms: string[]): string[] => (terms.length < 2 ? terms : [...new Set(terms)].sort());
+const sorted = (terms: string[]): string[] => (terms.length < 2 ? terms : unique(terms).sort());
 
 function runsOf(words: Word[]): Run[] {
   let run: Run = { role: 'end', terms: [], after: '', word: '' };
@@ -109,5 +110,5 @@ export const phrasesOf = remembering((text): string[] => {
     const next = terms[at + 1];
     return term && next ? `${refused.includes(next) ? '!' : ''}${term} ${next}` : [];
   });
-  return [...new Set(phrases)];
+  return unique(phrases);
 });

@@ -1,4 +1,4 @@
-import { fromSubcommand, type ShellCommand } from '../core/shell.ts';
+import { fromSubcommand, isFlag, type ShellCommand } from '../core/shell.ts';
 import { once } from '../detect/work/once.ts';
 
 export type Invoked = Pick<ShellCommand, 'program' | 'args'>;
@@ -56,7 +56,7 @@ export const argumentsOf = once((command: Invoked): Arguments => {
   const endsCluster = [...valued, ...(JOINED.get(`${program} ${args[0]}`) ?? [])];
   const found: Arguments = { flags: [], operands: [], values: [] };
   // Only git's own options mean something else before the subcommand than after it.
-  if (program !== 'git') found.flags = command.args.slice(0, -args.length).filter((arg) => arg.startsWith('-'));
+  if (program !== 'git') found.flags = command.args.slice(0, -args.length).filter(isFlag);
 
   let expects: 'anything' | 'value' | 'operands' = 'anything';
   for (const arg of args) {

@@ -1,6 +1,6 @@
 import { isJob, type Job } from '../core/check.ts';
 import { baseName } from '../core/paths.ts';
-import { fromSubcommand } from '../core/shell.ts';
+import { fromSubcommand, isFlag } from '../core/shell.ts';
 import { checkKindOf } from '../detect/work/checks.ts';
 import type { NamedCommand } from '../detect/work/commands.ts';
 import { once } from '../detect/work/once.ts';
@@ -27,7 +27,7 @@ function parse(text: string): CommandPattern {
   for (const word of words) {
     if (word === '...') isLeading = false;
     else if (word.startsWith('!')) pattern.absent.push(word.slice(1).split('|'));
-    else if (word !== '--') pattern[isLeading && !word.startsWith('-') ? 'leading' : 'anywhere'].push(word.split('|'));
+    else if (word !== '--') pattern[isLeading && !isFlag(word) ? 'leading' : 'anywhere'].push(word.split('|'));
   }
   return pattern;
 }
@@ -45,7 +45,7 @@ const isAny = (alternatives: string[], word: string | undefined): boolean =>
 function holds({ flags, operands, values }: Arguments, word: string): boolean {
   // Only `*text*` asks to look inside a message.
   if (/^\*.+\*$/.test(word)) return [...operands, ...values, ...flags].some((arg) => matchesWildcard(word, arg));
-  if (!word.startsWith('-')) return operands.some((operand) => matchesWildcard(word, operand));
+  if (!isFlag(word)) return operands.some((operand) => matchesWildcard(word, operand));
   if (flags.some((flag) => matchesWildcard(word, flag) || flag.startsWith(`${word}=`))) return true;
   return /^-[A-Za-z]{2,4}$/.test(word) && word.split('').every((letter, at) => !at || flags.includes(`-${letter}`));
 }
@@ -87,7 +87,7 @@ const launchedBy = once((command: Invoked): Invoked | undefined => {
     ) ?? [];
   // `bash -n script` only reads it.
   if (!launcher || (launcher.endsWith('sh') && args[0]?.startsWith('-'))) return undefined;
-  const start = args.findIndex((arg, index) => index >= Number(launcher.includes(' ')) && !arg.startsWith('-'));
+  const start = args.findIndex((arg, index) => index >= Number(launcher.includes(' ')) && !isFlag(arg));
   return start < 0 ? undefined : invokedFrom(args, start);
 });
 

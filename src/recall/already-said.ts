@@ -1,4 +1,4 @@
-import { groupBy } from '../core/collections.ts';
+import { groupBy, unique } from '../core/collections.ts';
 import type { Card } from '../core/lesson.ts';
 import { relate } from '../core/statement.ts';
 import { termsOf } from '../core/terms.ts';
@@ -15,7 +15,7 @@ export function alreadySaidIn(texts: string[]): (card: Pick<Card, 'text' | 'kind
   const lines = texts
     .flatMap((text) => text.split(/\n|(?<=[.!?]) (?=[A-Z])/))
     .concat(texts.flatMap((text) => text.split('\n')));
-  const statements = [...new Set(lines)]
+  const statements = unique(lines)
     .map((line) => line.slice(0, MAX_LINE_CHARS))
     .map((line) => ({ line, terms: new Set(termsOf(line)) }));
   const byTerm = groupBy(

@@ -1,10 +1,11 @@
+import { unique } from '../core/collections.ts';
 import type { Card, Lesson } from '../core/lesson.ts';
 import type { SessionSummary } from '../core/summary.ts';
 import { termsOf } from '../core/terms.ts';
 
 const QUOTES_INDEXED = 3;
 
-const indexed = (texts: string[]): string => [...new Set(termsOf(texts.join(' ')))].join(' ');
+const indexed = (texts: string[]): string => unique(termsOf(texts.join(' '))).join(' ');
 
 /** What a lesson is found by: its own line first, then all that surrounds it. */
 export function lessonTerms(

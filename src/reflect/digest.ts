@@ -1,4 +1,4 @@
-import { sumOf } from '../core/collections.ts';
+import { sumOf, unique } from '../core/collections.ts';
 import type { Call, Session, Step, StepOf } from '../core/session.ts';
 import { taggedIds } from '../core/tag.ts';
 import { clip } from '../core/text.ts';
@@ -143,7 +143,7 @@ function byInterest(steps: Step[]): Step[] {
   const inTurns = Array.from({ length: Math.max(answered.length, troubles.length) }, (_, index) =>
     [answered[index], troubles[index]].flatMap((step) => step ?? []),
   );
-  return [...new Set([...inTurns.flat(), ...work, ...remarks])];
+  return unique([...inTurns.flat(), ...work, ...remarks]);
 }
 
 /** The steps after `since`, within `MAX_DIGEST_BYTES`. */

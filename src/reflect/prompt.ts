@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { remembering } from '../core/remembering.ts';
 import { inPackage } from '../home/package.ts';
 import { REPLY_SCHEMA } from './reply.ts';
 
@@ -7,13 +8,7 @@ export interface Prompt {
   user: string;
 }
 
-const files = new Map<string, string>();
-
-function promptFile(name: string): string {
-  const text = files.get(name) ?? readFileSync(inPackage(`prompts/${name}.md`), 'utf8');
-  files.set(name, text);
-  return text;
-}
+const promptFile = remembering((name): string => readFileSync(inPackage(`prompts/${name}.md`), 'utf8'));
 
 /** A record as one line in which no text can start another, or open or close a block. */
 export const recordLine = (record: object): string =>

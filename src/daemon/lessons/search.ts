@@ -1,4 +1,5 @@
 import type { SearchResult } from '../../core/api/search.ts';
+import { unique } from '../../core/collections.ts';
 import type { Card, Lesson, Status } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { termsOf } from '../../core/terms.ts';
@@ -45,7 +46,7 @@ function sessionResult(
 /** Lessons and sessions that match, best first, and then lessons that are linked to the best of them. */
 export function search(workshop: Workshop, query: string, project: string, limit: number): SearchResult[] {
   const { store } = workshop;
-  const terms = [...new Set(termsOf(query.slice(0, MAX_QUERY_CHARS)))].slice(0, MAX_TERMS);
+  const terms = unique(termsOf(query.slice(0, MAX_QUERY_CHARS))).slice(0, MAX_TERMS);
   const lessonMatches = store.search
     .lessons(terms, { project, statuses: SEARCHED }, limit * 5)
     .map((match) => ({ item: match.card, score: match.score, terms: [...match.terms, ...match.context] }));

@@ -1,3 +1,4 @@
+import { isFlag } from '../../core/shell.ts';
 import type { NamedCommand } from '../work/commands.ts';
 import { titleOf } from './programs.ts';
 
@@ -47,7 +48,7 @@ export function isRisky(command: NamedCommand, before?: NamedCommand): boolean {
   if (added.some(isRiskyWord)) return true;
   if (before && titleOf(before) === title) return false;
   const discards = title === 'git checkout' && command.args.some((arg) => arg === '--' || arg === '.');
-  const runsItsInput = /^(?:ba|z)?sh$/.test(command.program) && command.args.every((arg) => arg.startsWith('-'));
+  const runsItsInput = /^(?:ba|z)?sh$/.test(command.program) && command.args.every(isFlag);
   const makesExecutable = command.program === 'chmod' && /^u?\+x$/.test(command.args[0] ?? '');
   return discards || runsItsInput || downloads(command) || (RISKY_COMMAND.test(title) && !makesExecutable);
 }

@@ -1,4 +1,4 @@
-import { byFrequency } from '../../core/collections.ts';
+import { byFrequency, unique } from '../../core/collections.ts';
 import { baseName } from '../../core/paths.ts';
 import { type Session, type StepOf, stepsOf } from '../../core/session.ts';
 import { type CheckKind, type CheckRun, checkRunOf } from '../work/checks.ts';
@@ -45,7 +45,7 @@ function lastFailures(runs: CheckRun[]): CheckRun[] {
       if (kind === 'build' || (kind === 'test' && symptom?.form === 'diagnostic')) red.delete(kind);
     }
   }
-  return [...new Set(red.values())];
+  return unique(red.values());
 }
 
 /** Whether a failure is surely the session's to mend. */

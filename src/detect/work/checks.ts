@@ -1,4 +1,5 @@
 import type { Call } from '../../core/session.ts';
+import { isFlag } from '../../core/shell.ts';
 import { commandsOf, type NamedCommand, onlyReads } from './commands.ts';
 import { once } from './once.ts';
 import { failed } from './outcome.ts';
@@ -49,7 +50,7 @@ const NOT_RUN =
 
 function checkOf(command: NamedCommand): Check | [] {
   const kind = checkKindOf(command);
-  const targets = command.rest.filter((arg) => !arg.startsWith('-') && !EVERYTHING.test(arg));
+  const targets = command.rest.filter((arg) => !isFlag(arg) && !EVERYTHING.test(arg));
   return kind && kind !== 'format' ? { name: command.name, kind, targets } : [];
 }
 

@@ -1,6 +1,7 @@
 import { unique } from '../../core/collections.ts';
 import { isAbsolutePath, pathWithin, resolvePath } from '../../core/paths.ts';
 import type { Call, Session } from '../../core/session.ts';
+import { isFlag } from '../../core/shell.ts';
 import { isEditTool } from '../../core/tools.ts';
 import { commandsOf } from './commands.ts';
 import { once } from './once.ts';
@@ -28,7 +29,7 @@ export const editsUnseen = ({ input }: Call): boolean => SHELL_EDIT.test(input.c
 function worktreesAddedBy(call: Call, folder: string): string[] {
   if (!call.input.command?.includes('worktree add')) return [];
   return commandsOf(call).flatMap(({ name, rest }) => {
-    const path = rest.find((arg, index) => !arg.startsWith('-') && !/^-[bB]$/.test(rest[index - 1] ?? ''));
+    const path = rest.find((arg, index) => !isFlag(arg) && !/^-[bB]$/.test(rest[index - 1] ?? ''));
     return name === 'git worktree add' && path ? resolvePath(call.cwd ?? folder, path) : [];
   });
 }

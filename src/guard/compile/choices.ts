@@ -1,5 +1,7 @@
 /** Reads "use this, not that". */
+
 import type { Check } from '../../core/check.ts';
+import { isFlag } from '../../core/shell.ts';
 import { commandIn, installsWith, unquoted } from './commands.ts';
 import { DEFAULT_BRANCHES, neverRun, neverWritten, onBranches } from './deeds.ts';
 import { eachOf, type Form, form } from './phrases.ts';
@@ -39,7 +41,7 @@ function choiceOf(wanted: string, refused: string, job = ''): Check | undefined 
     const [extra] = instead.startsWith(`${pattern} `) ? instead.slice(pattern.length + 1).split(' ') : [];
     return extra ? `${pattern} !${extra}` : pattern;
   });
-  return { run, instead: instead.startsWith('-') ? undefined : instead };
+  return { run, instead: isFlag(instead) ? undefined : instead };
 }
 
 function codeChoiceOf(wanted: string, refused: string, place: string): Check | undefined {

@@ -1,5 +1,7 @@
 /** Reads the name of a command in a rule, as the patterns that it stands for. */
 
+import { isFlag } from '../../core/shell.ts';
+
 /** Programs that are no English word, and so are recognised without backticks. */
 const PROGRAMS = `npm npx pnpm pnpx yarn bun bunx deno pip pip3 pipx pipenv poetry conda uv uvx pytest jest vitest mocha
   eslint prettier tsc ts-node tsx git gh glab docker docker-compose podman kubectl helm terraform cargo rustc mvn gradle
@@ -65,7 +67,7 @@ export function commandIn(phrase: string, isRun = false): string | undefined {
   const [first = '', ...rest] = command.split(' ');
   if (!/^[\w./:=@+ -]+$/.test(command)) return undefined;
   // A short flag, or `--force`, means something else to each program.
-  if (first.startsWith('-')) return rest.length === 0 && /^--\w+-[\w-]+$|^--amend$/.test(first) ? command : undefined;
+  if (isFlag(first)) return rest.length === 0 && /^--\w+-[\w-]+$|^--amend$/.test(first) ? command : undefined;
 
   const program = quoted ? first : first.toLowerCase();
   const isKnown =
@@ -77,10 +79,10 @@ export function commandIn(phrase: string, isRun = false): string | undefined {
     return isKnown || (isRun && (isScript || /^[a-z][\w-]*$/.test(first))) || hasFlag ? command : undefined;
   }
   const isArgument = (word: string, index: number): boolean =>
-    SUBCOMMANDS.has(word) || word.startsWith('-') || (rest[index - 1] === 'run' && index === rest.length - 1);
+    SUBCOMMANDS.has(word) || isFlag(word) || (rest[index - 1] === 'run' && index === rest.length - 1);
   return isKnown && rest.every(isArgument) ? [program, ...rest].join(' ') : undefined;
 }
 
 export function patternsFor(command: string): string[] {
-  return meaningsOf(command).map((pattern) => (pattern.startsWith('-') ? `* ${pattern}` : pattern));
+  return meaningsOf(command).map((pattern) => (isFlag(pattern) ? `* ${pattern}` : pattern));
 }

@@ -1,4 +1,4 @@
-import { sumOf } from '../../core/collections.ts';
+import { sumOf, unique } from '../../core/collections.ts';
 import type { Trend, Week } from '../../core/insights.ts';
 import { isInUse } from '../../core/lesson.ts';
 import { dayOf } from '../../core/text.ts';
@@ -15,7 +15,7 @@ const weekNumberOf = (at: string): number => Math.floor((Date.parse(at) - A_MOND
 /** All that happened in a session goes to the week in which it began, so that the series can be divided. */
 export function weeksOf({ sessions, lessons, deliveries }: History): Week[] {
   const weekOf = new Map(sessions.map(({ id, startedAt }) => [id, weekNumberOf(startedAt)]));
-  const numbers = [...new Set(weekOf.values())].filter(Number.isFinite);
+  const numbers = unique(weekOf.values()).filter(Number.isFinite);
   if (numbers.length === 0) return [];
   const last = Math.max(...numbers);
   const first = Math.min(...numbers.filter((number) => number > last - MAX_WEEKS));

@@ -1,3 +1,4 @@
+import { unique } from '../../core/collections.ts';
 import type { Call, Session, Step, StepOf } from '../../core/session.ts';
 import { comparable, MIN_QUOTE_CHARS } from '../../detect/grounds.ts';
 import { type Digest, withoutEchoes } from '../digest.ts';
@@ -53,7 +54,7 @@ export function citationChecker(
       first && {
         all: [first, ...rest],
         words: cited.flatMap(({ step, quote }) => (step.kind === 'words' ? { step, quote } : [])),
-        calls: [...new Set(cited.flatMap(({ step }) => (step.kind === 'call' ? step : [])))],
+        calls: unique(cited.flatMap(({ step }) => (step.kind === 'call' ? step : []))),
         isPartlyInvented: cited.length < claimed.length,
       }
     );

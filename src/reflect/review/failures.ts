@@ -1,7 +1,9 @@
 /** Pitfalls and incidents. The model picks the failure and its remedy, and code words the lesson from the calls. */
+
 import type { Finding } from '../../core/finding.ts';
 import { lineOf as lineOfPitfall, type ObservedGotcha, type Remedy } from '../../core/kinds/gotcha.ts';
 import { type Call, type StepOf, stepsOf } from '../../core/session.ts';
+import { isFlag } from '../../core/shell.ts';
 import { termsOf } from '../../core/terms.ts';
 import { isEditTool } from '../../core/tools.ts';
 import { fixOf } from '../../detect/fixes.ts';
@@ -40,7 +42,7 @@ function doesTheJob(failure: Call, remedy: Call): boolean {
   const [subject = '-'] = tried.rest;
   const isKin = ({ name, args, rest }: NamedCommand): boolean =>
     name === tried.name
-      ? subject.startsWith('-') || rest.includes(subject)
+      ? isFlag(subject) || rest.includes(subject)
       : args.length > 0 && args.join() === tried.args.join();
   const others = actingIn(remedy).filter((command) => !isKin(command));
   // Whatever else the remedy ran may be the real difference.

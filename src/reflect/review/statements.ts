@@ -1,5 +1,7 @@
 /** Rules, decisions and workflows, which only the user's own words can bear out. */
+
 import { Check } from '../../core/check.ts';
+import { unique } from '../../core/collections.ts';
 import { ruleKey } from '../../core/statement.ts';
 import { termsOf } from '../../core/terms.ts';
 import { oneLine } from '../../core/text.ts';
@@ -50,7 +52,7 @@ function asTyped(lesson: string, { session, grounds }: Setting): Said | undefine
 }
 
 const bestCitation = ({ grounds }: Setting): Cited => grounds.words[0] ?? grounds.all[0];
-const keyOf = (text: string): string => [...new Set(termsOf(text))].sort().join(' ');
+const keyOf = (text: string): string => unique(termsOf(text)).sort().join(' ');
 const isTypedIn = ({ message }: Said, text: string): boolean =>
   text !== '' && comparable(message).includes(comparable(text));
 

@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { unique } from '../../../core/collections.ts';
 import type { Remedy } from '../../../core/kinds/gotcha.ts';
 import { baseName } from '../../../core/paths.ts';
+import { isFlag } from '../../../core/shell.ts';
 import { checkKindOf } from '../../work/checks.ts';
 import { commandsOf, type NamedCommand } from '../../work/commands.ts';
 import { type CauseReader, ODDS } from '../cause.ts';
@@ -163,7 +164,7 @@ export const takenName: CauseReader = (failure) => {
     suspects.find(({ args }) => named !== undefined && args.includes(named)) ??
     (suspects.length === 1 ? suspects[0] : undefined);
   if (!culprit) return undefined;
-  const operand = culprit.rest.find((arg) => !arg.startsWith('-') && !/^[A-Z]+$/.test(arg));
+  const operand = culprit.rest.find((arg) => !isFlag(arg) && !/^[A-Z]+$/.test(arg));
   const name = named ?? baseName(operand ?? '');
   const title = titleOf(culprit);
   return {
