@@ -9,11 +9,13 @@ export interface EventHead {
   branch?: string;
   /** Written by or for a subagent. */
   sidechain?: true;
+  /** For a prompt or a command: the record that it follows, or empty at the start. Two share one after a rewind. */
+  parent?: string;
 }
 
 /**
  * Where a person's words were found. `enqueued` is the first sight of a message typed while Claude worked,
- * `queued` its delivery, and `withdrawn` its being pulled back into the editor.
+ * `queued` its delivery, and `withdrawn` its being pulled back into the editor, or turning out to be a machine's.
  */
 export type Channel = 'prompt' | 'enqueued' | 'queued' | 'withdrawn' | 'rejection' | 'answer' | 'argument';
 
@@ -25,6 +27,8 @@ export interface Words {
   question?: { text: string; options: string[]; picked: boolean };
   /** For an argument: the slash command that took it. */
   command?: string;
+  /** The client proposed this prompt, and the person only accepted it. */
+  suggested?: true;
 }
 
 export interface Todo {

@@ -24,10 +24,11 @@ export interface RawResult {
   refusedBy?: 'person' | 'machine';
 }
 
-function outcomeOf(text: string, { isError, refusedBy }: RawResult): Outcome {
+function outcomeOf(tool: string | undefined, text: string, { isError, refusedBy }: RawResult): Outcome {
   if (refusedBy) return refusedBy === 'person' ? 'rejected' : 'blocked';
   if (!isError) return 'ok';
-  if (REJECTED.test(text)) return 'rejected';
+  // A server words its own errors, so only the client's mark shows that a person refused one of its tools.
+  if (REJECTED.test(text)) return tool === undefined || tool.startsWith('mcp__') ? 'blocked' : 'rejected';
   if (CANCELLED.test(text)) return 'cancelled';
   return BLOCKED.test(text) ? 'blocked' : 'failed';
 }
@@ -36,7 +37,7 @@ function outcomeOf(text: string, { isError, refusedBy }: RawResult): Outcome {
 export function readCallResult(tool: string | undefined, raw: RawResult): CallResult {
   const keepsOutput = raw.isError || (tool !== undefined && (isShellTool(tool) || BRIEFLY_KEPT.has(tool)));
   const text = keepsOutput ? withoutClientSpans(raw.output).replace(/^<tool_use_error>|<\/tool_use_error>$/g, '') : '';
-  const outcome = outcomeOf(text, raw);
+  const outcome = outcomeOf(tool, text, raw);
 
   if (outcome === 'ok') {
     return {

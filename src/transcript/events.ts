@@ -7,12 +7,13 @@ import { type RawResult, readCallResult } from './call-result.ts';
 import { ends, head } from './excerpt.ts';
 import {
   type AssistantRecord,
+  type AttachmentRecord,
   type ToolResultBlock,
   type TranscriptRecord,
   textOf,
   type UserRecord,
 } from './records.ts';
-import { answersIn, messageIn, queuedWords, rejectionReason } from './speaker.ts';
+import { answersIn, messageIn, queuedWords, rejectionReason, senderOf } from './speaker.ts';
 
 const MAX_REPLY_CHARS = 1200;
 const MAX_NOTE_CHARS = 400;
@@ -27,6 +28,8 @@ export interface ReaderState {
   lastAt?: string;
   /** Calls that await their result, as [id, tool]. */
   openCalls: [string, string][];
+  /** A message has left the queue, and the record that says who sent it is still to come. */
+  isDelivering?: true;
 }
 
 function assistantBodies({ message }: AssistantRecord, state: ReaderState): EventBody[] {
@@ -55,14 +58,29 @@ function resultBodies(record: UserRecord, block: ToolResultBlock, state: ReaderS
   const output = textOf(block.content);
   const result = readCallResult(tool, { output, isError: block.is_error ?? false, refusedBy: refuserOf(record) });
   const end: EventBody = { kind: 'result', callId: block.tool_use_id, ...result };
-  if (result.outcome === 'rejected') return [end, ...rejectionReason(output)];
+  if (result.outcome === 'rejected') return [end, ...rejectionReason(tool, output)];
   return tool === 'AskUserQuestion' ? [end, ...answersIn(record.toolUseResult)] : [end];
 }
 
 function userBodies(record: UserRecord, state: ReaderState): EventBody[] {
   const { content } = record.message;
   const results = typeof content === 'string' ? [] : content.filter((block) => block?.type === 'tool_result');
-  return results.length > 0 ? results.flatMap((block) => resultBodies(record, block, state)) : messageIn(record);
+  if (results.length > 0) return results.flatMap((block) => resultBodies(record, block, state));
+  // The queue's own records have no marks, so what they showed of a timer's prompt must be taken back.
+  if (state.isDelivering && senderOf(record) === 'machine') return queuedWords('withdrawn', textOf(content));
+  return messageIn(record);
+}
+
+function attachmentBodies({ attachment = {}, isSidechain }: AttachmentRecord): EventBody[] {
+  const { type, commandMode, prompt, content } = attachment;
+  if (type === 'queued_command') {
+    const isTyped = commandMode === 'prompt' && senderOf(attachment) !== 'machine' && !isSidechain;
+    return queuedWords(isTyped ? 'queued' : 'withdrawn', textOf(prompt), attachment);
+  }
+  if (type !== 'hook_additional_context') return [];
+  const parts = [content].flat().filter((part) => typeof part === 'string');
+  const lessons = taggedIds(parts.join('\n'));
+  return lessons.length > 0 ? [{ kind: 'receipt', lessons }] : [];
 }
 
 function bodiesOf(record: TranscriptRecord, state: ReaderState): EventBody[] {
@@ -70,28 +88,17 @@ function bodiesOf(record: TranscriptRecord, state: ReaderState): EventBody[] {
     case 'user':
       return userBodies(record, state);
     case 'assistant':
+      state.isDelivering = undefined;
       return assistantBodies(record, state);
     case 'system':
       if (record.subtype === 'compact_boundary') return [{ kind: 'compaction' }];
       return record.subtype === 'away_summary' && record.content
         ? [{ kind: 'recap', text: head(record.content, 600) }]
         : [];
-    case 'attachment': {
-      const { type, commandMode, origin, prompt, content } = record.attachment ?? {};
-      const typed = commandMode === 'prompt' && (origin?.kind ?? 'human') === 'human' && !record.isSidechain;
-      if (type === 'queued_command' && typed) return queuedWords('queued', textOf(prompt));
-      const lessons =
-        type === 'hook_additional_context'
-          ? taggedIds(
-              [content]
-                .flat()
-                .filter((part) => typeof part === 'string')
-                .join('\n'),
-            )
-          : [];
-      return lessons.length > 0 ? [{ kind: 'receipt', lessons }] : [];
-    }
+    case 'attachment':
+      return attachmentBodies(record);
     case 'queue-operation':
+      if (record.operation === 'dequeue') state.isDelivering = true;
       if (record.operation === 'popAll') return queuedWords('withdrawn', textOf(record.content));
       return record.operation === 'enqueue' ? queuedWords('enqueued', textOf(record.content)) : [];
     case 'pr-link':
@@ -131,6 +138,9 @@ function usageOf({ message }: AssistantRecord, at: string): TraceEvent[] {
   ];
 }
 
+const isMessage = (body: EventBody): boolean =>
+  body.kind === 'command' || (body.kind === 'words' && body.via === 'prompt');
+
 /** Turns one record into its events, and advances `state`. */
 export function eventsOf(record: TranscriptRecord, state: ReaderState): TraceEvent[] {
   state.lastAt = isoTime(record.timestamp) ?? state.lastAt;
@@ -139,6 +149,7 @@ export function eventsOf(record: TranscriptRecord, state: ReaderState): TraceEve
   const uuid = record.uuid || null;
   const { cwd, gitBranch, isSidechain } = record;
   const at = state.lastAt ?? '';
+  const parent = record.type === 'user' ? record.parentUuid : undefined;
 
   const events = bodiesOf(record, state).map((body, index): TraceEvent => {
     const id = uuid === null ? contentId(body, at, state) : index === 0 ? uuid : `${uuid}:${index}`;
@@ -146,6 +157,7 @@ export function eventsOf(record: TranscriptRecord, state: ReaderState): TraceEve
     if (cwd && body.kind !== 'result') place.cwd = cwd;
     if (gitBranch && body.kind !== 'result') place.branch = gitBranch;
     if (isSidechain) place.sidechain = true;
+    if (parent !== undefined && isMessage(body)) place.parent = parent ?? '';
     return Object.assign(place, body);
   });
   return record.type === 'assistant' ? [...events, ...usageOf(record, at)] : events;

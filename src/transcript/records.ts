@@ -37,14 +37,18 @@ const envelope = {
   entrypoint: text,
 };
 
+/** How the client says who sent a message. */
+const Marks = z.object({ isMeta: flag, origin: lenient(z.object({ kind: text })), promptSource: text });
+export type Marks = z.infer<typeof Marks>;
+
 const UserRecord = z.object({
   type: z.literal('user'),
   ...envelope,
   message: z.object({ content: blocksOf(z.discriminatedUnion('type', [TextBlock, ToolResultBlock])) }),
-  isMeta: flag,
+  ...Marks.shape,
+  parentUuid: lenient(z.string().nullable()),
   isCompactSummary: flag,
   planContent: text,
-  origin: lenient(z.object({ kind: text })),
   toolDenialKind: text,
   permissionDecision: lenient(z.object({ source: text })),
   toolUseResult: z.unknown().optional(),
@@ -81,7 +85,7 @@ const RECORDS = [
       z.object({
         type: text,
         commandMode: text,
-        origin: lenient(z.object({ kind: text })),
+        ...Marks.shape,
         prompt: lenient(TextContent),
         content: z.unknown().optional(),
       }),
@@ -103,6 +107,7 @@ const RECORDS = [
   }),
 ];
 export type TranscriptRecord = z.infer<(typeof RECORDS)[number]>;
+export type AttachmentRecord = Extract<TranscriptRecord, { type: 'attachment' }>;
 
 const SCHEMAS = new Map<unknown, z.ZodType<TranscriptRecord>>(
   RECORDS.flatMap((schema) => [...schema.shape.type.values].map((type) => [type, z.compile(schema)] as const)),

@@ -62,13 +62,25 @@ function withoutQueueEchoes(steps: Step[]): Step[] {
   return steps.filter((step) => !echoes.has(step));
 }
 
+/** A rewind leaves the abandoned branch in the file. Its calls did run, but the person took back what they said in it. */
+function withoutRewoundWords(steps: Step[]): Step[] {
+  const rewound = new Set<Step>();
+  const branches = new Map<string, number>();
+  for (const [at, { parent }] of steps.entries()) {
+    if (parent === undefined) continue;
+    for (const step of steps.slice(branches.get(parent) ?? at, at)) if (step.kind === 'words') rewound.add(step);
+    branches.set(parent, at);
+  }
+  return steps.filter((step) => !rewound.has(step));
+}
+
 /** Pairs calls with their results and puts all threads in one order, whatever order they were read in. */
 export function assembleSession(place: Pick<Session, 'id' | 'folder' | 'root'>, threads: Thread[]): Session {
   const seen = new Set<string>();
   const distinct = threads
     .toSorted((a, b) => compareText(a.name, b.name))
     .map(({ name, events }) => ({ name, events: events.filter((event) => !seen.has(event.id) && seen.add(event.id)) }));
-  const steps = withoutQueueEchoes(interleave(distinct.map(stepsOfThread)));
+  const steps = withoutRewoundWords(withoutQueueEchoes(interleave(distinct.map(stepsOfThread))));
 
   const hasPerson = steps.some((step) => step.kind === 'words' && step.via === 'prompt');
   const headless = !hasPerson && steps.some((step) => step.kind === 'scripted');

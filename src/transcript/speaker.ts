@@ -1,15 +1,20 @@
 import type { EventBody, Words } from '../core/event.ts';
 import { ends, head, MAX_PLAN_CHARS } from './excerpt.ts';
-import { Answers, textOf, type UserRecord } from './records.ts';
+import { Answers, type Marks, textOf, type UserRecord } from './records.ts';
 
-/** Decides who spoke. Few records of type `user` are a person's words, and people speak in other records too. */
+/**
+ * Decides who spoke. Few records of type `user` are a person's words, and people speak in other records too.
+ * Where the client marks a record, the mark decides. Wording is read only in records that have none.
+ */
 
 const MAX_WORDS_CHARS = 8000;
 const PLAN_LEAD = 'Implement the following plan:';
 
-/** Markers count only at the start, because people quote them. */
+/** Markers count only at the start, because people quote them. Another agent's message may have one line before it. */
 const NOT_A_PERSON =
-  /^(?:This session is being continued from|<(?:(?:task|agent)-notification|teammate-message|local-command-|bash-)|Operation stopped by hook|Unknown (?:skill|slash command|command):|Caveat: The messages below were generated)/;
+  /^(?:This session is being continued from|(?:.{1,80}:\n)?<(?!command-)[a-z-]+-(?:notification|message)\b|\{"task_id":|<(?:local-command|bash)-|Operation stopped by hook|Unknown (?:skill|slash command|command):|Caveat: The messages below were generated)/;
+/** What a tool that drives the client puts before the person's words. No HTML element has such a name. */
+const BANNERS = /^(?:<(?!pasted_content|user-memory-input)([a-z]+[_-][\w-]+)(?: [^>]{0,200})?>[^]*?<\/\1>\s*)+/;
 const CLIENT_SPANS = ['ide_opened_file', 'ide_selection', 'system-reminder'];
 
 /** Removes what the client wraps around a person's message or a tool's output. */
@@ -29,7 +34,7 @@ export function withoutClientSpans(text: string): string {
 }
 
 function words(via: Words['via'], said: string, extra: Partial<Words> = {}): Words[] {
-  const text = withoutClientSpans(said);
+  const text = withoutClientSpans(said).replace(BANNERS, '');
   return text ? [{ kind: 'words', via, text: ends(text, MAX_WORDS_CHARS), ...extra }] : [];
 }
 
@@ -45,29 +50,38 @@ export function slashCommandIn(text: string): EventBody[] {
   return [{ kind: 'command', name }, ...words('argument', contentOfTag(text, 'command-args'), { command: name })];
 }
 
+/** Undefined when the client does not say. The desktop app's prompts have the source `sdk`, which so tells nothing. */
+export function senderOf({ isMeta, origin, promptSource }: Marks): 'person' | 'machine' | undefined {
+  if (isMeta || promptSource === 'system') return 'machine';
+  if (origin?.kind !== undefined) return origin.kind === 'human' ? 'person' : 'machine';
+  return promptSource === 'typed' || promptSource === 'queued' ? 'person' : undefined;
+}
+
 /** What a `user` record without tool results stands for. */
 export function messageIn(record: UserRecord): EventBody[] {
   const text = textOf(record.message.content).trimStart();
-  const fromMachine = record.origin?.kind !== undefined && record.origin.kind !== 'human';
-  if (record.isSidechain || record.isCompactSummary || record.isMeta || fromMachine || NOT_A_PERSON.test(text))
-    return [];
-  if (text.startsWith('[Request interrupted by user')) return [{ kind: 'interrupt' }];
-  if (record.planContent || text.startsWith(PLAN_LEAD)) {
+  const sender = record.isSidechain || record.isCompactSummary ? 'machine' : senderOf(record);
+  if (sender === 'machine' || (!sender && NOT_A_PERSON.test(text))) return [];
+  if (/^\[Request interrupted by user[^\]]*\]\s*$/.test(text)) return [{ kind: 'interrupt' }];
+  if (record.planContent || (!sender && text.startsWith(PLAN_LEAD))) {
     return [{ kind: 'plan', text: head(record.planContent ?? text.slice(PLAN_LEAD.length).trim(), MAX_PLAN_CHARS) }];
   }
-  if (record.entrypoint?.startsWith('sdk-')) return [{ kind: 'scripted' }];
-  return /^<command-(?:name|message)/.test(text) ? slashCommandIn(text) : words('prompt', text);
+  if (!sender && record.entrypoint?.startsWith('sdk-')) return [{ kind: 'scripted' }];
+  if (/^<command-(?:name|message)/.test(text)) return slashCommandIn(text);
+  return words('prompt', text, record.promptSource === 'suggestion_accepted' ? { suggested: true } : {});
 }
 
 /** A message typed while Claude worked. The queue also carries notifications and commands. */
-export function queuedWords(via: 'enqueued' | 'queued' | 'withdrawn', content: string): Words[] {
+export function queuedWords(via: 'enqueued' | 'queued' | 'withdrawn', content: string, marks: Marks = {}): Words[] {
   const text = content.trimStart();
   const isCommand = /^(?:\/[\w:-]+(?:\s|$)|<command-)/.test(text);
-  return NOT_A_PERSON.test(text) || isCommand ? [] : words(via, text);
+  return isCommand || (senderOf(marks) !== 'person' && NOT_A_PERSON.test(text)) ? [] : words(via, text);
 }
 
-export function rejectionReason(output: string): Words[] {
-  const [, reason = ''] = /the user said:\s*([^]*)/i.exec(output) ?? [];
+/** What a person typed as they refused a call. When they decline to answer questions, the client words the reason. */
+export function rejectionReason(tool: string | undefined, output: string): Words[] {
+  if (tool === 'AskUserQuestion') return [];
+  const [, reason = ''] = /^.*?the user said:\s*([^]*)/i.exec(output) ?? [];
   return words('rejection', reason.split("Note: The user's next message")[0] ?? '');
 }
 

@@ -47,8 +47,8 @@ export const turnsOf = once((session: Session): Turn[] => {
     if (step.kind === 'interrupt') stopped = true;
     else if (step.kind === 'reply') lastReply = step.text;
     else if (step.kind === 'call') [lastCall, stopped] = [step, step.result?.outcome === 'rejected'];
-    // An option that was picked is in the agent's words.
-    else if (step.kind === 'words' && !step.question?.picked) {
+    // An option that was picked, or a prompt that was suggested, is in the agent's words.
+    else if (step.kind === 'words' && !step.question?.picked && !step.suggested) {
       turns.push({
         step,
         prose: proseOf(step.text),
