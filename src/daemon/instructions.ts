@@ -1,22 +1,37 @@
 import { readdirSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { pathWithin } from '../core/paths.ts';
 import { statOf } from '../home/files.ts';
 import { expandHome, type Home } from '../home/paths.ts';
 import { peekText } from '../home/peek.ts';
+import { loadingIn } from './client-settings.ts';
 
-/** A file of instructions that Claude Code loads by itself. */
+/** A file of instructions for Claude Code. */
 export interface InstructionFile {
   path: string;
   text: string;
   /** It is the user's own, and holds in every project. */
   isGlobal: boolean;
-  /** It is loaded only once the agent touches certain files, or not at all while a CLAUDE.md stands in its way. */
-  isConditional: boolean;
+  /** What the agent has of it as a session starts: nothing, when the client loads it later or never. */
+  loaded: string;
 }
 
 const MAX_FILES = 200;
-const MAX_IMPORT_DEPTH = 5;
+const MAX_IMPORT_HOPS = 4;
 const MEMORY_INDEX_LINES = 200;
+const MEMORY_INDEX_CHARS = 25_000;
+
+const FRONT_MATTER = /^---\n(?:.*\n){0,200}?---(?:\n|$)/;
+const FENCE_OR_COMMENT = /^```[^]*?^```|`[^`\n]*`|<!--[^]*?(?:-->|$(?![^]))/gm;
+
+/** The client does pass on a comment in the middle of a line. To count on that would only save repeating it. */
+export const visibleIn = (text: string): string =>
+  text.replace(FRONT_MATTER, '').replace(FENCE_OR_COMMENT, (span) => (span.startsWith('<') ? '' : span));
+
+function headOfIndex(text: string): string {
+  const lines = text.split('\n').slice(0, MEMORY_INDEX_LINES).join('\n');
+  return lines.length <= MEMORY_INDEX_CHARS ? lines : lines.slice(0, lines.lastIndexOf('\n', MEMORY_INDEX_CHARS) + 1);
+}
 
 function markdownUnder(folder: string, depth = 3): string[] {
   if (depth === 0 || !statOf(folder)?.isDirectory()) return [];
@@ -31,7 +46,9 @@ function markdownUnder(folder: string, depth = 3): string[] {
 }
 
 function importsOf(path: string, text: string, home: Home): string[] {
-  const prose = text.replace(/^```[^]*?^```|`[^`\n]*`/gm, '');
+  const prose = visibleIn(text)
+    .replace(FENCE_OR_COMMENT, '')
+    .replace(/\n\n(?: {4}.*\n?)+/g, '\n');
   return [...prose.matchAll(/(?:^|\s)@([\w~./-]*[\w-])/g)].map(([, target = '']) =>
     resolve(dirname(path), expandHome(target, home.user)),
   );
@@ -43,34 +60,41 @@ function foldersDownTo(folder: string): string[] {
 
 /** The instruction files of a session launched in `folder`, with their imports. `mainFolder` is the project's own. */
 export function instructionFiles(home: Home, folder: string, mainFolder = folder): InstructionFile[] {
+  const { excludes, approvesOutside, memoryFolder, loadsMemory } = loadingIn(home, folder, mainFolder);
   const found = new Map<string, InstructionFile>();
-  function add(path: string, traits: Pick<InstructionFile, 'isGlobal' | 'isConditional'>, depth = 0): boolean {
-    const text = found.has(path) || found.size >= MAX_FILES ? undefined : peekText(path);
-    if (text === undefined) return found.has(path);
-    const isForPaths = /^---\n(?:.*\n){0,20}?paths:/.test(text);
-    found.set(path, { path, text, ...traits, isConditional: traits.isConditional || isForPaths });
-    if (depth < MAX_IMPORT_DEPTH) for (const imported of importsOf(path, text, home)) add(imported, traits, depth + 1);
-    return true;
+  /** Returns whether the client loads it. */
+  function add(path: string, isGlobal: boolean, isReached = true, hops = 0): boolean {
+    const known = found.get(path);
+    if (known && (known.loaded || !isReached)) return false;
+    const text = found.size < MAX_FILES ? peekText(path) : undefined;
+    if (text === undefined) return false;
+    const isAllowed = (): boolean =>
+      hops === 0 || isGlobal || pathWithin(folder, path) !== undefined || approvesOutside();
+    const isLoaded = isReached && hops <= MAX_IMPORT_HOPS && !excludes(path) && isAllowed();
+    const isForPaths = /^paths:/m.test(FRONT_MATTER.exec(text)?.[0] ?? '');
+    found.set(path, { path, text, isGlobal, loaded: isLoaded && !isForPaths ? visibleIn(text) : '' });
+    if (hops <= MAX_IMPORT_HOPS)
+      for (const imported of importsOf(path, text, home)) add(imported, isGlobal, isLoaded, hops + 1);
+    return isLoaded;
   }
 
-  for (const path of [join(home.claude, 'CLAUDE.md'), ...markdownUnder(join(home.claude, 'rules'))]) {
-    add(path, { isGlobal: true, isConditional: false });
-  }
-  const always = { isGlobal: false, isConditional: false };
+  for (const path of [join(home.claude, 'CLAUDE.md'), ...markdownUnder(join(home.claude, 'rules'))]) add(path, true);
   const folders = isAbsolute(folder) ? foldersDownTo(folder) : [];
   const claudeFiles = folders.flatMap((each) =>
     ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'].map((name) => join(each, name)),
   );
-  const hasClaudeFile = claudeFiles.filter((path) => !found.has(path) && add(path, always)).length > 0;
+  const hasClaudeFile = claudeFiles.filter((path) => !found.get(path)?.isGlobal && add(path, false)).length > 0;
   for (const each of folders) {
-    add(join(each, 'AGENTS.md'), { ...always, isConditional: hasClaudeFile });
-    for (const path of markdownUnder(join(each, '.claude', 'rules'))) add(path, always);
+    add(join(each, 'AGENTS.md'), false, !hasClaudeFile);
+    for (const path of markdownUnder(join(each, '.claude', 'rules'))) if (!found.has(path)) add(path, false);
   }
 
-  const memory = join(home.projects, mainFolder.replace(/[^A-Za-z\d]/g, '-'), 'memory');
-  for (const path of markdownUnder(memory, 1))
-    add(path, { ...always, isConditional: !path.endsWith('/MEMORY.md') }, MAX_IMPORT_DEPTH);
-  const index = found.get(join(memory, 'MEMORY.md'));
-  if (index) index.text = index.text.split('\n').slice(0, MEMORY_INDEX_LINES).join('\n');
+  for (const path of markdownUnder(memoryFolder, 1).slice(0, MAX_FILES)) {
+    const whole = found.has(path) ? undefined : peekText(path);
+    if (whole === undefined) continue;
+    const isIndex = path === join(memoryFolder, 'MEMORY.md');
+    const text = isIndex ? headOfIndex(whole) : whole;
+    found.set(path, { path, text, isGlobal: false, loaded: isIndex && loadsMemory ? visibleIn(text) : '' });
+  }
   return [...found.values()];
 }

@@ -9,7 +9,7 @@ import { blockIn, inBreaksOf, withBlock, withoutBlock, withUnixBreaks } from '..
 import type { Brain } from '../../render/brain.ts';
 import { blockOf } from '../../render/claude-md.ts';
 import { skillsOf } from '../../render/skills.ts';
-import { instructionFiles } from '../instructions.ts';
+import { instructionFiles, visibleIn } from '../instructions.ts';
 import { namesIn } from './folder.ts';
 import type { Application, Step } from './ledger.ts';
 import { readUserFile, type UserFile } from './user-file.ts';
@@ -74,9 +74,9 @@ function instructionsPathIn(root: string): string {
 /** Without the lessons that the team's own files state. */
 function unsaidIn(home: Home, root: string, brain: Brain): Brain {
   const shared = instructionFiles(home, root).filter(
-    ({ path, isConditional }) => !isConditional && pathWithin(root, path) && !path.endsWith('.local.md'),
+    ({ path, loaded }) => loaded && pathWithin(root, path) && !path.endsWith('.local.md'),
   );
-  const isSaid = alreadySaidIn(shared.map(withoutBlock));
+  const isSaid = alreadySaidIn(shared.map(withoutBlock).map(visibleIn));
   return { ...brain, lessons: brain.lessons.filter((lesson) => !isSaid(lesson)) };
 }
 

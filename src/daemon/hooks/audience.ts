@@ -24,8 +24,7 @@ export interface Audience {
 const knownByFolder = new Map<string, { digest: string; isSaid: (card: Card) => boolean }>();
 
 function readInstructions({ home }: Workshop, folder: string, project?: Project): (card: Card) => boolean {
-  const files = instructionFiles(home, folder, project?.path).filter(({ isConditional }) => !isConditional);
-  const texts = files.map(({ text }) => text);
+  const texts = instructionFiles(home, folder, project?.path).flatMap(({ loaded }) => loaded || []);
   const digest = hashOf(texts.join('\n'));
   const cached = knownByFolder.get(folder);
   const known = cached?.digest === digest ? cached : { digest, isSaid: alreadySaidIn(texts) };

@@ -1,0 +1,69 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type picomatch from 'picomatch';
+import { z } from 'zod';
+import { expandHome, type Home } from '../home/paths.ts';
+import { peekText } from '../home/peek.ts';
+
+/** The client's state grows with every project that it has seen. */
+const MAX_STATE_BYTES = 32 * 1024 * 1024;
+
+const Settings = z.object({
+  claudeMdExcludes: z.array(z.string().min(1)).catch([]),
+  autoMemoryEnabled: z.boolean().optional().catch(undefined),
+  autoMemoryDirectory: z.string().optional().catch(undefined),
+  env: z.record(z.string(), z.unknown()).catch({}),
+});
+const State = z.object({
+  projects: z.record(z.string(), z.object({ hasClaudeMdExternalIncludesApproved: z.boolean().catch(false) })),
+});
+
+/** What the client's own settings say about the instructions that it loads. */
+export interface Loading {
+  excludes: (path: string) => boolean;
+  /** Whether the user let the project's files import from outside it. */
+  approvesOutside: () => boolean;
+  memoryFolder: string;
+  loadsMemory: boolean;
+}
+
+function peekJson<Shape>(path: string, shape: z.ZodType<Shape>, maxBytes?: number): Shape | undefined {
+  try {
+    return shape.parse(JSON.parse(peekText(path, maxBytes) ?? ''));
+  } catch {
+    // The client ignores such a file too.
+    return undefined;
+  }
+}
+
+function matcherOf(globs: string[]): (path: string) => boolean {
+  if (globs.length === 0) return () => false;
+  const match: typeof picomatch = createRequire(import.meta.url)('picomatch');
+  const matches = match(globs, { dot: true });
+  return (path) => matches(path);
+}
+
+/** For a session launched in `folder`. `mainFolder` is the project's own, whose memory its worktrees share. */
+export function loadingIn(home: Home, folder: string, mainFolder: string): Loading {
+  const ofProject = folder ? ['settings.json', 'settings.local.json'].map((name) => join(folder, '.claude', name)) : [];
+  const layers = [join(home.claude, 'settings.json'), ...ofProject].flatMap((path) => peekJson(path, Settings) ?? []);
+  const setting = <Value>(read: (layer: z.infer<typeof Settings>) => Value): Value | undefined =>
+    layers.map(read).findLast((value) => value !== undefined);
+  const isSet = (variable: string): boolean => /^(?:1|true|yes|on)$/i.test(String(setting(({ env }) => env[variable])));
+
+  const isAllOff = isSet('CLAUDE_CODE_DISABLE_CLAUDE_MDS');
+  const isMemoryOff = isSet('CLAUDE_CODE_DISABLE_AUTO_MEMORY') || setting((layer) => layer.autoMemoryEnabled) === false;
+  const movedMemory = setting((layer) => layer.autoMemoryDirectory);
+  const state = join(home.claude === join(home.user, '.claude') ? home.user : home.claude, '.claude.json');
+  let isApproved: boolean | undefined;
+  return {
+    excludes: isAllOff ? () => true : matcherOf(layers.flatMap((layer) => layer.claudeMdExcludes)),
+    approvesOutside: () =>
+      (isApproved ??=
+        peekJson(state, State, MAX_STATE_BYTES)?.projects[folder]?.hasClaudeMdExternalIncludesApproved ?? false),
+    memoryFolder: movedMemory
+      ? expandHome(movedMemory, home.user)
+      : join(home.projects, mainFolder.replace(/[^A-Za-z\d]/g, '-'), 'memory'),
+    loadsMemory: !isAllOff && !isMemoryOff,
+  };
+}
