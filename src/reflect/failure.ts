@@ -23,6 +23,8 @@ export class ModelFailure extends Error {
   readonly kind: FailureKind;
   /** Another session would fail in the same way. */
   readonly isOfService: boolean;
+  /** How long the server asked to be left alone. */
+  retryAfterMs: number | undefined;
 
   constructor(kind: FailureKind, detail?: string) {
     const { ofService, says } = FAILURES[kind];
@@ -43,6 +45,7 @@ export function failureOfStatus(status: number, explanation = ''): ModelFailure 
 /** The failure that a reason for stopping shows, if any. */
 export function failureOfStop(reason: string | null | undefined): ModelFailure | undefined {
   if (reason === 'refusal') return new ModelFailure('refusal');
+  if (reason === 'schema_enforcement_failed') return new ModelFailure('malformed');
   return reason === 'max_tokens' || reason === 'model_context_window_exceeded'
     ? new ModelFailure('truncated')
     : undefined;

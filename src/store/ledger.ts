@@ -53,7 +53,17 @@ export class Ledger {
     return worked < 0 ? ended : ended.slice(0, worked);
   }
 
+  /** The time before which the server asked for no further call, or zero. */
+  heldUntil(): number {
+    return Number(this.#sql.value(`SELECT value FROM meta WHERE name = 'callsHeldUntil'`) ?? 0);
+  }
+
+  holdUntil(time: number): void {
+    this.#sql.run(`REPLACE INTO meta (name, value) VALUES ('callsHeldUntil', ?)`, String(time));
+  }
+
   forgiveFailures(): void {
+    this.holdUntil(0);
     this.#sql.run(`REPLACE INTO meta (name, value) SELECT 'lastForgivenCall', coalesce(max(id), 0) FROM model_calls`);
   }
 

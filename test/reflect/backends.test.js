@@ -2,6 +2,7 @@ import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { askModel } from '../../src/reflect/ask.ts';
+import { MAX_OUTPUT_TOKENS } from '../../src/reflect/budget.ts';
 import { CLIENT, skipping, WHY_NO_CLIENT } from '../support/client.js';
 import { mockModel } from '../support/mock-model.js';
 import { answering, corrected, failing, KEY, processesNaming, reflectingWorld } from '../support/reflection.js';
@@ -45,6 +46,7 @@ function behavesAsABackend(settings) {
     ['a 400', failing(400), 'rejected', false],
     ['a refusal', { text: 'No.', stop_reason: 'refusal' }, 'refusal', true],
     ['a truncation', { text: '{"session_summary": "It', stop_reason: 'max_tokens' }, 'truncated', true],
+    ['a reply that the server disowns', answering({}, { stop_reason: 'schema_enforcement_failed' }), 'malformed', true],
     ['prose', { text: 'Here are my thoughts.' }, 'malformed', true],
     [
       'JSON of another shape',
@@ -109,6 +111,24 @@ describe('the SDK', () => {
     expect(model.requests[0].headers['x-api-key']).toBe('none');
   });
 
+  it.each([
+    ['seconds', () => '1800'],
+    ['a date', () => new Date(Date.now() + 1_800_000).toUTCString()],
+  ])('waits as long as retry-after says in %s, even across a restart', async (_, header) => {
+    const { w, model, reflect } = await reflectingWorld();
+    model.answers({ ...failing(429), headers: { 'retry-after': header() } });
+    await w.learn(corrected().says(SAID));
+    await reflect();
+
+    model.answers(learning);
+    await w.restart();
+    w.pass({ minutes: 25 });
+    expect(await reflect()).toMatchObject({ added: 0, stopped: expect.stringContaining('no further call until') });
+    expect(model.requests).toHaveLength(1);
+    w.pass({ minutes: 6 });
+    expect(await reflect()).toMatchObject({ added: 1 });
+  });
+
   it('follows no redirect, and keeps no key that a server repeats', async () => {
     const { w, model, reflect } = await reflectingWorld();
     const elsewhere = await mockModel();
@@ -126,6 +146,22 @@ describe('the SDK', () => {
 
 describe.skipIf(skipping(WHY_NO_CLIENT))('the real `claude -p`', () => {
   behavesAsABackend(CLAUDE);
+
+  it("takes no server, key or limit from the user's settings", async () => {
+    const { w, model, reflect } = await reflectingWorld(CLAUDE);
+    const decoy = await mockModel();
+    const env = {
+      ANTHROPIC_BASE_URL: decoy.url,
+      ANTHROPIC_API_KEY: 'stray-key',
+      CLAUDE_CODE_MAX_OUTPUT_TOKENS: '30000',
+    };
+    w.file(join(w.home.claude, 'settings.json'), JSON.stringify({ env }));
+    await w.learn(corrected());
+    await reflect();
+
+    expect(decoy.requests).toEqual([]);
+    expect(model.requests[0]).toMatchObject({ headers: { 'x-api-key': KEY }, body: { max_tokens: MAX_OUTPUT_TOKENS } });
+  });
 
   it('fires no hook, reads no file, obeys no order, and leaves no transcript', async () => {
     const { w, model, reflect } = await reflectingWorld(CLAUDE);

@@ -24,6 +24,11 @@ function capReached({ dailyCap }: ModelSettings, spent: number, most: number): P
   return new Problem('cap_reached', `The daily cap of ${dollars(dailyCap)} leaves no room: ${sums}. ${remedy}.`, 429);
 }
 
+function askedToWait(until: number): Problem {
+  const time = new Date(until).toISOString().slice(11, 19);
+  return new Problem('asked_to_wait', `The server asked for no further call until ${time} UTC.`, 429);
+}
+
 /**
  * The only way to a model. The most that a call can cost is on disk before it is made, so the cap holds whatever runs
  * beside it and however this process ends. Throws a `Problem` when no call may be made.
@@ -39,6 +44,8 @@ export async function callModel(
   const settings = workshop.settings().model;
   if (!settings.enabled || signal.aborted) throw MODEL_OFF;
   const { key, prices } = termsOfUse(home, settings);
+
+  if (store.ledger.heldUntil() > workshop.now()) throw askedToWait(store.ledger.heldUntil());
 
   const at = isoNow(workshop);
   const most = costOf(worstCase(bytes, settings.backend), prices);
@@ -58,5 +65,6 @@ export async function callModel(
     outcome: failure?.kind ?? 'ok',
     failure: failure?.message ?? null,
   });
+  if (failure?.retryAfterMs) store.ledger.holdUntil(workshop.now() + failure.retryAfterMs);
   return { ...asked, cost };
 }

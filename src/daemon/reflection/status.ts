@@ -14,7 +14,8 @@ const SESSIONS_SAMPLED = 40;
 /** Zero unless the latest call failed. */
 export function pausedUntil({ ledger }: Store): number {
   const failures = ledger.failuresInARow(PAUSE_MINUTES.length);
-  return failures[0] ? Date.parse(failures[0].at) + (PAUSE_MINUTES[failures.length - 1] ?? 0) * 60_000 : 0;
+  const pause = failures[0] ? Date.parse(failures[0].at) + (PAUSE_MINUTES[failures.length - 1] ?? 0) * 60_000 : 0;
+  return Math.max(pause, ledger.heldUntil());
 }
 
 export function modelStatusOf(engine: Engine): ModelStatus | null {

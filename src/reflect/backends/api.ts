@@ -2,6 +2,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
 import { z } from 'zod';
 import { codeOf, messageOf } from '../../core/errors.ts';
+import { DAY_MS } from '../../core/time.ts';
 import { REDACTED } from '../../transcript/redact.ts';
 import { MAX_OUTPUT_TOKENS, NO_USAGE } from '../budget.ts';
 import { failureOfStatus, failureOfStop, ModelFailure } from '../failure.ts';
@@ -41,13 +42,18 @@ function fetchWith(key: string): typeof fetch {
 const rootCauseOf = (error: unknown): unknown =>
   error instanceof Error && error.cause ? rootCauseOf(error.cause) : error;
 
+/** `retry-after` holds seconds or a date. A server that is wrong by years must not stop learning for good. */
+function waitAskedBy(header: string): number | undefined {
+  const wait = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return wait > 0 ? Math.min(wait, DAY_MS) : undefined;
+}
+
 function answerOfError(error: unknown, key: string | undefined): ModelAnswer {
   if (error instanceof Anthropic.APIError && error.status !== undefined) {
     const explanation = Explained.safeParse(error.error).data?.error.message;
-    return {
-      usage: NO_USAGE,
-      failure: failureOfStatus(error.status, key ? explanation?.replaceAll(key, REDACTED) : explanation),
-    };
+    const failure = failureOfStatus(error.status, key ? explanation?.replaceAll(key, REDACTED) : explanation);
+    failure.retryAfterMs = waitAskedBy(error.headers?.get('retry-after') ?? '');
+    return { usage: NO_USAGE, failure };
   }
   if (error instanceof SyntaxError) return { failure: new ModelFailure('malformed') };
   const cause = rootCauseOf(error);

@@ -40,6 +40,8 @@ function argumentsFor({ prompt, settings }: ModelRequest): string[] {
   return [
     // `--safe-mode` loads no hook, memory or plugin. `--bare` would ignore a subscription's login too.
     ['-p', '--safe-mode', '--no-session-persistence', '--strict-mcp-config', '--disable-slash-commands'],
+    // The `env` of the user's settings would override ours: the server, the key and the most that a call can cost.
+    ['--setting-sources', ''],
     ['--tools', ''],
     ['--max-turns', '1'],
     ['--model', settings.name],
@@ -95,7 +97,8 @@ function answerOf(code: number | null, stdout: string, stderr: string): ModelAns
     input: sumOf(models, (used) => used.inputTokens + used.cacheReadInputTokens + used.cacheCreationInputTokens),
     output: sumOf(models, (used) => used.outputTokens),
   };
-  return result.is_error ? { usage, failure: failureOf(result) } : { usage, json: result.structured_output };
+  const failure = result.is_error ? failureOf(result) : failureOfStop(result.stop_reason);
+  return failure ? { usage, failure } : { usage, json: result.structured_output };
 }
 
 export const ask: Backend = async (request) => {
