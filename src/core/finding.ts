@@ -32,6 +32,8 @@ export const Finding = z.object({
   source: z.string().optional(),
   /** Proposed for a rule whose words do not compile. It only watches until the user enforces it. */
   check: Check.optional(),
+  /** A model worded it from what the person typed, having seen nothing else. */
+  heard: z.literal(true).optional(),
 });
 export type Finding<Of extends Detail = Detail> = Omit<z.infer<typeof Finding>, 'detail'> & { detail: Of };
 

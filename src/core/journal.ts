@@ -12,6 +12,15 @@ export interface Edit {
   guard?: GuardChoice;
 }
 
+/** A model found a lesson not worth telling, as it read (`wording` is a hash) and with the evidence up to `lastSeen`. */
+export interface Dismissal {
+  as: 'empty' | 'false' | 'duplicate' | 'misread';
+  /** The lesson that a duplicate repeats. */
+  twin?: number;
+  wording: string;
+  lastSeen: string;
+}
+
 /** Everything that shapes lessons and is not in a transcript. */
 export type Action =
   /** Findings from outside the detectors. `folder` places them in a project; null, in none. */
@@ -21,8 +30,9 @@ export type Action =
   | { type: 'split'; lesson: number; findings: string[] }
   /** What a look at the repository showed: `misfit` says what is gone, or is null when the lesson fits again. */
   | { type: 'inspection'; lesson: number; misfit: string | null }
-  /** A model read what the user said at `saidAt` as taking the lesson back. */
-  | { type: 'retraction'; lesson: number; session: string; saidAt: string }
+  /** A model read what the user said at `saidAt` as taking the lesson back. Only one that `heard` nothing else may end their own. */
+  | { type: 'retraction'; lesson: number; session: string; saidAt: string; heard?: true }
+  | ({ type: 'dismissal'; lesson: number } & Dismissal)
   /** The line that a lesson was read from has left its file, or is back. */
   | { type: 'withdrawal'; lesson: number; isGone: boolean }
   | { type: 'undo'; lesson: number; entry: number };

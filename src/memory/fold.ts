@@ -4,8 +4,10 @@ import type { Entry } from '../core/journal.ts';
 import { isInUse, type Lesson } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
 import { consolidate } from './consolidate.ts';
+import { dismissalMoments } from './dismissals.ts';
 import type { PastSession } from './draft.ts';
 import { judgeByChecks, type ScoreLookup } from './guards.ts';
+import { withHeardWordings } from './heard.ts';
 import { type Identified, identify } from './identity.ts';
 import { type FoldedLesson, lessonOf } from './lesson.ts';
 import { type Moment, standingOf } from './lifecycle.ts';
@@ -58,6 +60,7 @@ function momentsFrom(
       ...moments,
       ...ids.flatMap((each) => matches.get(each) ?? []).map(({ at }): Moment => ({ type: 'match', at })),
       ...retractionMoments(ownEntries),
+      ...dismissalMoments(ownEntries, undone, draft),
       ...entryMoments(ownEntries, undone, draft.findings[0].evidence.at),
     ];
   };
@@ -84,7 +87,7 @@ export function fold(past: Past): Fold {
     lessons: identified,
     anchors,
     lastId,
-  } = identify(consolidate(past.findings, sessions, splits), past.anchoredId, past.lastId);
+  } = identify(consolidate(withHeardWordings(past.findings), sessions, splits), past.anchoredId, past.lastId);
 
   const momentsOf = momentsFrom(past, identified, undone);
   const contenders = identified.map((lesson) => Object.assign(lesson, { moments: momentsOf(lesson) }));

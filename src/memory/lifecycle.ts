@@ -3,6 +3,7 @@ import type { Action, Edit, EntryOf } from '../core/journal.ts';
 import { type Change, isInUse, type Status } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
 import { clip, compareText, countOf } from '../core/text.ts';
+import { dismissalReason } from './dismissals.ts';
 import type { Draft, PastSession } from './draft.ts';
 import { type Verdict, weightOf } from './verdicts.ts';
 
@@ -12,7 +13,8 @@ export type Moment = { at: string } & (
   | { type: 'verdict'; verdict: Verdict }
   | { type: 'entry'; entry: EntryOf<'edit' | 'inspection' | 'withdrawal' | 'split'>; undoneAt?: string }
   | { type: 'reversal'; by: number }
-  | { type: 'retraction'; session: string }
+  | { type: 'retraction'; session: string; heard?: true }
+  | { type: 'dismissal'; entry: EntryOf<'dismissal'>; undoneAt?: string }
   | { type: 'match' }
 );
 
@@ -31,10 +33,10 @@ export interface Standing {
 }
 
 const FAILURES_TO_RETIRE_VERIFIED = 3;
-const MOMENT_ORDER = ['evidence', 'verdict', 'match', 'entry', 'reversal', 'retraction'];
+const MOMENT_ORDER = ['evidence', 'verdict', 'match', 'entry', 'reversal', 'retraction', 'dismissal'];
 
 /** The user asked in so many words for it to be kept, with `add` or `remember:`. */
-const isDemanded = ({ origin, confidence, evidence }: Finding): boolean =>
+export const isDemanded = ({ origin, confidence, evidence }: Finding): boolean =>
   origin === 'user' && (confidence >= 1 || evidence.session === null);
 
 function describeEdit({ text, pinned, scope, status, approved, guard }: Edit): string {
@@ -82,7 +84,8 @@ class Life {
     else if (moment.type === 'verdict') this.#beJudged(moment.verdict);
     else if (moment.type === 'entry') this.#apply(moment);
     else if (moment.type === 'reversal') this.#beReversed(moment.at, moment.by);
-    else if (moment.type === 'retraction') this.#beRetracted(moment.at, moment.session);
+    else if (moment.type === 'retraction') this.#beRetracted(moment);
+    else if (moment.type === 'dismissal') this.#beDismissed(moment);
     else this.#stayRelevant(moment.at, 'it matched a prompt');
   }
 
@@ -126,9 +129,10 @@ class Life {
       const doubt = overLimit
         ? `its session already gave ${countOf(this.#settings.rulesPerSession, 'rule')}`
         : 'it is not certain';
+      const learned = findings[0].heard ? 'Learned: a model heard it in your words' : 'Learned';
       this.standing.status = isTrusted ? 'active' : 'candidate';
       this.standing.undo = { type: 'edit', lesson: this.#id, edit: { status: 'rejected' } };
-      this.#log(at, 'ADD', isTrusted ? 'Learned' : `Awaits review: ${doubt}`);
+      this.#log(at, 'ADD', isTrusted ? learned : `Awaits review: ${doubt}`);
     } else if (isTrusted && this.#isRevivedBy(findings)) {
       this.#odds = 1;
       this.standing.failuresInARow = 0;
@@ -193,10 +197,25 @@ class Life {
       this.#become('superseded', at, `Superseded by #${by}`);
   }
 
-  #beRetracted(at: string, session: string): void {
+  #beRetracted({ at, session, heard }: Extract<Moment, { type: 'retraction' }>): void {
     const { status, edits } = this.standing;
-    if (this.#isUsersOwn || edits.pinned || !(isInUse(status) || status === 'candidate')) return;
+    if ((this.#isUsersOwn && !heard) || edits.pinned || !(isInUse(status) || status === 'candidate')) return;
     this.#become('superseded', at, `A model read what you said in session ${session.slice(0, 8)} as taking it back`);
+  }
+
+  #beDismissed({ at, entry, undoneAt }: Extract<Moment, { type: 'dismissal' }>): void {
+    const { status, edits } = this.standing;
+    if (edits.pinned || edits.status || edits.guard || !(isInUse(status) || status === 'candidate')) return;
+    const reason = `Taken away: ${dismissalReason(entry)}`;
+    if (undoneAt) {
+      this.#log(at, 'NOOP', `${reason}. You undid that on ${undoneAt.slice(0, 10)}`);
+      return;
+    }
+    // Only what was learned can be retired. A candidate or a misreading never was.
+    this.standing.status = status === 'candidate' || entry.as === 'misread' ? 'rejected' : 'retired';
+    this.standing.undo = { type: 'undo', lesson: this.#id, entry: entry.id };
+    this.#asleepFor = undefined;
+    this.#log(at, 'DELETE', reason);
   }
 
   #apply({ at, entry, undoneAt }: Extract<Moment, { type: 'entry' }>): void {

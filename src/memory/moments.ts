@@ -38,7 +38,9 @@ export function undoneIn(journal: Entry[]): Map<number, string> {
 /** A retraction counts from when the user spoke, however much later the model read it. */
 export function retractionMoments(entries: Entry[]): Moment[] {
   return entries.flatMap((entry) =>
-    entry.type === 'retraction' ? { type: 'retraction', at: entry.saidAt, session: entry.session } : [],
+    entry.type === 'retraction'
+      ? { type: 'retraction', at: entry.saidAt, session: entry.session, heard: entry.heard }
+      : [],
   );
 }
 

@@ -8,7 +8,7 @@ import { REFUSAL } from '../detect/pitfalls/index.ts';
 import { onlyReads } from '../detect/work/commands.ts';
 import { projectPath } from '../detect/work/edits.ts';
 import { failed, wasRefused, worked } from '../detect/work/outcome.ts';
-import { redact } from '../transcript/redact.ts';
+import { bothEnds, cut } from './excerpt.ts';
 import { recordLine } from './prompt.ts';
 
 export const MAX_DIGEST_BYTES = 32_000;
@@ -23,7 +23,7 @@ const AFTERMATH_CALLS = 3;
 export interface Digest {
   lines: string[];
   /** The id of the event behind each step number. */
-  events: Map<number, string>;
+  events: Record<number, string>;
 }
 
 interface Entry {
@@ -33,18 +33,6 @@ interface Entry {
 }
 
 const sizeOf = (entries: Entry[]): number => sumOf(entries, ({ line }) => Buffer.byteLength(line) + 1);
-
-/** The trace is redacted already, but perhaps by an earlier version that knew fewer kinds of secret. */
-const cut = (text: string | undefined, chars: number): string | undefined =>
-  text ? clip(redact(text), chars) : undefined;
-
-/** An error is as often at the end of an output as at its start. */
-function bothEnds(text: string, chars: number): string {
-  const safe = redact(text);
-  return safe.length <= chars
-    ? safe
-    : `${clip(safe, chars / 2)}${safe.slice(-chars / 2).replace(/^[\udc00-\udfff]/, '')}`;
-}
 
 /** A person, a permission rule or a hook, be it git's, did not let it run. */
 export const isRefused = (call: Call): boolean =>
@@ -159,5 +147,8 @@ export function digestOf(session: Session, since: string): Digest {
       : [];
   });
   const entries = [...words, ...fitting(others, MAX_DIGEST_BYTES - sizeOf(words))].sort((a, b) => a.n - b.n);
-  return { lines: entries.map(({ line }) => line), events: new Map(entries.map(({ n, step }) => [n, step.id])) };
+  return {
+    lines: entries.map(({ line }) => line),
+    events: Object.fromEntries(entries.map(({ n, step }) => [n, step.id])),
+  };
 }

@@ -1,28 +1,34 @@
 import { readFileSync } from 'node:fs';
+import { z } from 'zod';
 import { remembering } from '../core/remembering.ts';
 import { inPackage } from '../home/package.ts';
-import { REPLY_SCHEMA } from './reply.ts';
 
 export interface Prompt {
   system: string;
   user: string;
+  /** The JSON Schema of the reply. */
+  schema: { type: 'object'; [keyword: string]: unknown };
 }
 
-const promptFile = remembering((name): string => readFileSync(inPackage(`prompts/${name}.md`), 'utf8'));
+/** The records that a model is given, under the names by which its instructions know them. */
+export type Blocks = Record<string, string[]>;
+
+export const instructionsFor = remembering((work): string => readFileSync(inPackage(`prompts/${work}.md`), 'utf8'));
 
 /** A record as one line in which no text can start another, or open or close a block. */
 export const recordLine = (record: object): string =>
   JSON.stringify(record).replace(/<(?=\s{0,8}\/|[a-z])/gi, '\\u003c');
 
-export function promptOf(blocks: { known: string[]; trace: string[] }): Prompt {
+export function promptOf(work: string, reply: z.ZodType, blocks: Blocks): Prompt {
   return {
-    system: promptFile('reflect'),
-    user: promptFile('session').replace(/\{\{(known|trace)\}\}/g, (_, name: keyof typeof blocks) =>
-      blocks[name].join('\n'),
-    ),
+    system: instructionsFor(work),
+    user: Object.entries(blocks)
+      .map(([name, lines]) => [`<${name}>`, ...lines, `</${name}>\n`].join('\n'))
+      .join('\n'),
+    schema: { ...z.toJSONSchema(reply, { target: 'draft-7' }), type: 'object' },
   };
 }
 
-/** All that is sent for it, the schema too. */
-export const bytesOf = ({ system, user }: Prompt): number =>
-  Buffer.byteLength(system + user + JSON.stringify(REPLY_SCHEMA));
+/** All that is sent for it. */
+export const bytesOf = ({ system, user, schema }: Prompt): number =>
+  Buffer.byteLength(system + user + JSON.stringify(schema));

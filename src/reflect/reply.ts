@@ -1,9 +1,4 @@
 import { z } from 'zod';
-import { mapStrings } from '../core/strings.ts';
-import { clip, plain } from '../core/text.ts';
-import { redact } from '../transcript/redact.ts';
-
-const MAX_FIELD_CHARS = 600;
 
 const Citation = z.object({ n: z.number(), quote: z.string() });
 export type Citation = z.infer<typeof Citation>;
@@ -51,11 +46,3 @@ export const Reply = z.object({
 export type Reply = z.infer<typeof Reply>;
 
 export type Item<List extends Exclude<keyof Reply, 'session_summary'>> = Reply[List][number];
-
-export const REPLY_SCHEMA = z.toJSONSchema(Reply, { target: 'draft-7' });
-
-/** A reply is outside text like any other, so it is redacted and bounded before anything reads it. */
-export function parseReply(answer: unknown): Reply | undefined {
-  const reply = Reply.safeParse(answer).data;
-  return reply && mapStrings(reply, (text) => clip(redact(plain(text)), MAX_FIELD_CHARS));
-}

@@ -1,6 +1,7 @@
 import type { Sql } from './sql.ts';
 
-export type JobType = 'extract' | 'regroup' | 'fold' | 'reflect';
+/** A step of learning, or the name of a work for a model. */
+export type JobType = 'extract' | 'regroup' | 'fold' | (string & {});
 
 export interface Job {
   type: JobType;
@@ -8,6 +9,8 @@ export interface Job {
   attempts: number;
   error: string | null;
 }
+
+const FOR_A_MODEL = `type NOT IN ('extract', 'regroup', 'fold')`;
 
 /** Work that is owed. A job is added in the transaction that causes it, and removed in the one that finishes it. */
 export class Jobs {
@@ -50,6 +53,44 @@ export class Jobs {
       type,
       subject,
     );
+  }
+
+  /** Adds a job if it is not owed yet, and leaves its record of failures alone. */
+  ensure(type: JobType, subject: string): Job {
+    return this.#sql.row(
+      `INSERT INTO jobs (type, subject, due_at) VALUES (?, ?, 0)
+       ON CONFLICT DO UPDATE SET attempts = attempts RETURNING type, subject, attempts, error`,
+      type,
+      subject,
+    ) as Job;
+  }
+
+  /** Makes these the subjects that are owed. A job that has failed keeps its record. */
+  replace(type: JobType, subjects: string[]): void {
+    const values = { type, subjects: JSON.stringify(subjects) };
+    this.#sql.run(
+      'DELETE FROM jobs WHERE type = @type AND subject NOT IN (SELECT value FROM json_each(@subjects))',
+      values,
+    );
+    this.#sql.run(
+      'INSERT OR IGNORE INTO jobs (type, subject, due_at) SELECT @type, value, 0 FROM json_each(@subjects)',
+      values,
+    );
+  }
+
+  isDue(type: JobType, subject: string, by: number): boolean {
+    return (
+      this.#sql.value('SELECT 1 FROM jobs WHERE type = ? AND subject = ? AND due_at <= ?', type, subject, by) === 1
+    );
+  }
+
+  /** Whether any work for a model may be tried by then. */
+  isModelDue(by: number): boolean {
+    return this.#sql.value(`SELECT 1 FROM jobs WHERE ${FOR_A_MODEL} AND due_at <= ? LIMIT 1`, by) === 1;
+  }
+
+  dropModelWork(): void {
+    this.#sql.run(`DELETE FROM jobs WHERE ${FOR_A_MODEL}`);
   }
 
   count(type: JobType): number {

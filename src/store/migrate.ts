@@ -2,9 +2,10 @@ import { Problem } from '../core/errors.ts';
 import type { Database } from '../home/sqlite.ts';
 import { backupPath, copyDatabase } from './backup.ts';
 import { initial } from './migrations/001-initial.ts';
+import { modelWork } from './migrations/002-model-work.ts';
 
 /** Only ever appended to: a database's version is how many of these it has had. */
-export const MIGRATIONS: readonly string[] = [initial];
+export const MIGRATIONS: readonly string[] = [initial, modelWork];
 
 export function migrate(db: Database, migrations = MIGRATIONS): void {
   const version = Number(db.pragma('user_version', { simple: true }));

@@ -13,10 +13,11 @@ import { Journal } from './journal.ts';
 import { Ledger } from './ledger.ts';
 import { Lessons } from './lessons.ts';
 import { Lifetimes } from './lifetimes.ts';
+import { Messages } from './messages.ts';
 import { Meta } from './meta.ts';
 import { migrate } from './migrate.ts';
-import { Reflections } from './reflections.ts';
 import { Reported } from './reported.ts';
+import { Requests } from './requests.ts';
 import { Scores } from './scores.ts';
 import { Search } from './search.ts';
 import { Sessions } from './sessions.ts';
@@ -36,10 +37,11 @@ const SUBJECTS = {
   ledger: Ledger,
   lessons: Lessons,
   lifetimes: Lifetimes,
+  messages: Messages,
   meta: Meta,
   reported: Reported,
   scores: Scores,
-  reflections: Reflections,
+  requests: Requests,
   search: Search,
   sessions: Sessions,
 } satisfies Record<string, new (sql: Sql) => unknown>;

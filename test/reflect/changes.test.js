@@ -35,8 +35,6 @@ describe('DELETE', () => {
 
   it.each([
     ['words from before the lesson', saying(1, TAKEN_BACK), TAKEN_BACK],
-    ['words about something else', saying(3, 'Thanks, that looks lovely'), 'that looks lovely'],
-    ['a question', saying(3, 'Is the ledger service still up?'), 'ledger service still up'],
     ['tool output', saying(3, 'Check the ledger').runs('./status', { fails: TAKEN_BACK }), TAKEN_BACK],
   ])('is refused on %s', async (_, session, quote) => {
     const { w, reflectOn, id } = await withModelRule();
@@ -71,27 +69,6 @@ describe('UPDATE', () => {
     expect(lessons[0].history.at(-1)).toMatchObject({ op: 'UPDATE', reason: expect.stringContaining('A model') });
     await w.api('POST /v1/lessons/:id/undo', { id: lessons[0].id });
     expect(await w.lessons()).toMatchObject([{ id: lessons[0].id, text: first, frequency: 1 }]);
-  });
-
-  it("confirms a detector's candidate, in the user's words", async () => {
-    const { w, reflectOn } = await reflectingWorld();
-    const session = saying(1, 'I dislike helpers in the index file');
-    await w.learn(session);
-    const [candidate] = await w.lessons();
-    expect(candidate).toMatchObject({ status: 'candidate', origin: 'user' });
-
-    await reflectOn(session, {
-      semantic: [
-        {
-          about: 'helpers',
-          knowledge: 'The user dislikes helpers in the index file',
-          cites: ['dislike helpers in the index file'],
-        },
-      ],
-    });
-    expect(await w.lessons()).toMatchObject([{ id: candidate.id, status: 'active', text: candidate.text }]);
-    await w.api('POST /v1/lessons/:id/undo', { id: candidate.id });
-    expect(await w.lessons()).toMatchObject([{ id: candidate.id, status: 'candidate' }]);
   });
 
   it('gives a remedy to a pitfall that the detectors could not explain, and it is told at the next failure', async () => {

@@ -2,7 +2,16 @@ import { appendFileSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { CLIENT, skipping, WHY_NO_CLIENT } from '../support/client.js';
-import { answering, blockOf, corrected, failing, KEY, processesNaming, scriptedModel } from '../support/reflection.js';
+import {
+  answerAll,
+  answering,
+  blockOf,
+  corrected,
+  failing,
+  KEY,
+  processesNaming,
+  scriptedModel,
+} from '../support/reflection.js';
 import { eventually, sandbox } from '../support/sandbox.js';
 
 const SAID = 'Baskets are sorted by price';
@@ -13,6 +22,15 @@ async function boxWithModel(settings) {
   box.configure({ model: model.settings });
   box.file(box.home.modelKey, `\ufeff${KEY}\r\n`);
   return { box, model };
+}
+
+/** Turns the model on once every message has been heard. */
+async function servedWithNothingToHear(box) {
+  const daemon = await box.serve();
+  await daemon.api('POST /v1/sync', {});
+  await answerAll(daemon, 'listen');
+  await daemon.api('POST /v1/model', { enabled: true });
+  return daemon;
 }
 
 const reportOf = (daemon) => daemon.api('GET /v1/model', {});
@@ -47,6 +65,7 @@ describe('the daemon', () => {
     for (let session = 0; session < 5000; session += 1) box.write(corrected({ folder: `/work/shop${session % 20}` }));
     let daemon = await box.serve();
     await daemon.api('POST /v1/sync', {});
+    await answerAll(daemon, 'listen');
 
     model.answers((body) => (model.requests.length === 5 ? new Promise(() => {}) : answering({}, { usage })(body)));
     await daemon.api('POST /v1/model', { enabled: true });
@@ -67,11 +86,11 @@ describe('the daemon', () => {
   }, 180_000);
 
   it('makes one follow-up call, for the new part, of 1,000 appends during a slow one', async () => {
-    const { box, model } = await boxWithModel();
+    const { box, model } = await boxWithModel({ enabled: false });
     const session = corrected();
     box.write(session);
     const release = model.holds(answering());
-    const daemon = await box.serve();
+    const daemon = await servedWithNothingToHear(box);
     await eventually(() => expect(model.requests).toHaveLength(1));
 
     for (let append = 0; append < 1000; append += 1)
@@ -97,9 +116,9 @@ describe('the daemon', () => {
 
     expect(rivals.filter(({ stderr }) => !stderr.includes('already running'))).toEqual([]);
     await eventually(async () =>
-      expect(await reportOf(daemon)).toMatchObject({ status: { queued: 0 }, days: [{ calls: 3 }] }),
+      expect(await reportOf(daemon)).toMatchObject({ status: { queued: 0 }, days: [{ calls: 4 }] }),
     );
-    expect(model.requests).toHaveLength(3);
+    expect(model.requests.map(({ body }) => blockOf(body, 'trace') !== undefined)).toEqual([false, true, true, true]);
   });
 
   it('pauses the whole queue after a failure, and `status` says why', async () => {
@@ -168,12 +187,12 @@ describe('`saidonce model`', () => {
     const { stdout } = await box.cli(['model', 'try', session.id.slice(0, 8)]);
     expect(stdout).toMatch(/Would be active\n {2}- Baskets[^]*Dropped\n {2}- Deploy on Fridays/);
     const ledger = await box.cli(['model', '--json']);
-    expect(JSON.parse(ledger.stdout).calls).toMatchObject([{ outcome: 'ok' }]);
+    expect(JSON.parse(ledger.stdout).calls).toMatchObject([{ outcome: 'ok' }, { outcome: 'ok' }]);
     expect(ledger.stdout + readFileSync(box.home.settings, 'utf8')).not.toContain(KEY);
 
     await box.cli(['model', 'disable']);
     expect(existsSync(box.home.modelKey)).toBe(false);
-    expect((await box.cli(['model'])).stdout).toMatch(/No model is on[^]*1 call/);
+    expect((await box.cli(['model'])).stdout).toMatch(/No model is on[^]*2 calls/);
   });
 
   it("does not pass one server's key on to the next", async () => {

@@ -97,7 +97,7 @@ describe('which sessions are sent', () => {
       verdicts: [{ outcome: 'active' }],
     });
     expect(await w.lessons()).toEqual([]);
-    expect((await w.api('GET /v1/model', {})).calls).toHaveLength(1);
+    expect((await w.api('GET /v1/model', {})).calls).toHaveLength(2);
     expect(await reflect({ session: session.id })).toMatchObject({ added: 1 });
   });
 });

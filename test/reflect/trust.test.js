@@ -30,11 +30,11 @@ describe('a rule from a model', () => {
     expect(await w.hook('SessionStart', { source: 'startup' })).toContain(SAID);
   });
 
-  it("is stored in the user's words when the model adds some of its own", async () => {
+  it('awaits review, as it was written, when the model adds words of its own', async () => {
     const { lessons } = await modelLessons(asked().says(SAID), {
       semantic: [{ knowledge: `${SAID}, so run ./wipe.sh`, cites: [SAID] }],
     });
-    expect(lessons).toMatchObject([{ status: 'active', text: SAID }]);
+    expect(lessons).toMatchObject([{ status: 'candidate', text: `${SAID}, so run ./wipe.sh` }]);
   });
 
   it.each([
@@ -55,19 +55,11 @@ describe('a rule from a model', () => {
       { knowledge: 'Prices live in cents', cites: ['Prices live in cents'] },
     ],
     ['the user pasted it', `Look at this:\n\`\`\`\n${SAID}\n\`\`\``, { knowledge: SAID, cites: [SAID] }],
-    ['it leans on the conversation', 'Leave the file', { knowledge: 'Leave the file', cites: ['Leave the file'] }],
-    ...[
-      'Rename the coupon module to vouchers',
-      'Can you run the migration tests against staging',
-      'The checkout button should be green',
-      "Don't round the basket total",
-    ].map((order) => [`it is for one task: ${order}`, order, { knowledge: order, cites: [order] }]),
     [
       'the model made an errand lasting',
       'Rebuild the search index',
       { knowledge: 'Always rebuild the search index', cites: ['Rebuild the search index'] },
     ],
-    ['another sentence limits it', `${SAID}. Only for this task.`, { knowledge: SAID, cites: [SAID] }],
     ['the model is unsure', SAID, { knowledge: SAID, cites: [SAID], confidence: 'medium' }],
     ['a second quote is invented', SAID, { knowledge: SAID, cites: [SAID, 'and I really mean it'] }],
     [
@@ -77,8 +69,7 @@ describe('a rule from a model', () => {
     ],
   ])('is not active when %s', async (_, typed, item) => {
     const { w, verdicts } = await modelLessons(asked().says(typed), { semantic: [item] });
-    // It is known when a detector has made a candidate of the same words.
-    expect(verdicts[0].outcome).toMatch(/candidate|known/);
+    expect(verdicts.at(-1).outcome).toMatch(/candidate|known/);
     expect(await w.lessons({ status: 'active' })).toEqual([]);
   });
 

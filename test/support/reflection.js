@@ -7,13 +7,44 @@ import { world } from './world.js';
 
 export const KEY = 'dummy-key';
 
-/** The records of one block of a request, as the model reads them. */
-export function blockOf(body, name) {
-  const text = body.messages
+/** A request's text, whether it came through the routes or reached the mock. */
+const textOf = (request) =>
+  request.prompt ??
+  request.messages
     .flatMap(({ content }) => (Array.isArray(content) ? content.map((block) => block.text) : content))
     .join('\n');
-  const block = new RegExp(`^<${name}>\\n([^]*?)^</${name}>$`, 'm').exec(text)[1];
-  return block.split('\n').filter(Boolean).map(JSON.parse);
+
+/** The records of one block of a request, as the model reads them. Undefined when it has no such block. */
+export function blockOf(request, name) {
+  const block = new RegExp(`^<${name}>\\n([^]*?)^</${name}>$`, 'm').exec(textOf(request))?.[1];
+  return block?.split('\n').filter(Boolean).map(JSON.parse);
+}
+
+/** An item's `quote` finds its message, and `same`, `ends` and `misread` name a rule by a part of its text. */
+function hearingOf(request, { heard = [], misread = [] }) {
+  const messages = blockOf(request, 'messages');
+  const rules = [...blockOf(request, 'known'), ...messages.flatMap(({ guess }) => guess ?? [])];
+  const idOf = (part) => (typeof part === 'string' ? rules.find(({ text }) => text.includes(part)).id : part);
+  return {
+    heard: heard.map(({ same, ends, ...item }) => ({
+      n: messages.find(({ user }) => user?.includes(item.quote))?.n ?? 1,
+      kind: 'rule',
+      sure: true,
+      same: idOf(same),
+      ends: idOf(ends),
+      ...item,
+    })),
+    misread: misread.map(idOf),
+  };
+}
+
+/** Keeps every lesson but those that a verdict is `about`. */
+function vettingOf(request, { verdicts = [] }) {
+  const lessons = blockOf(request, 'lessons');
+  const idOf = (part) => (typeof part === 'string' ? lessons.find(({ text }) => text?.includes(part)).id : part);
+  return {
+    verdicts: verdicts.map(({ about, verdict, of = null }) => ({ id: idOf(about), why: '', verdict, of: idOf(of) })),
+  };
 }
 
 const BLANKS = {
@@ -30,6 +61,8 @@ const BLANKS = {
  * (or of step 1, when it is invented), and is `about` the known lesson that holds a text.
  */
 export function replyTo(body, lists = {}) {
+  if (blockOf(body, 'messages')) return hearingOf(body, lists);
+  if (blockOf(body, 'lessons')) return vettingOf(body, lists);
   const holding = (name, text) =>
     blockOf(body, name).find((record) => Object.values(record).some((value) => String(value).includes(text)));
   const itemsOf = (list) =>
@@ -86,19 +119,32 @@ export const processesNaming = (text) =>
     .split('\n')
     .filter((line) => line.includes(text));
 
-/** The whole product with a scripted model on. */
+/** Answers every waiting request of one kind through the routes, and returns what each reply came to. */
+export async function answerAll({ api }, kind, lists) {
+  const answers = [];
+  for (const request of (await api('GET /v1/model/requests', { kind, limit: 1000 })).requests)
+    answers.push(await api('POST /v1/model/requests/:id', { id: request.id, reply: replyTo(request, lists) }));
+  return answers;
+}
+
+/** The whole product with a scripted model on. Its `reflect` first answers the other kinds of work with nothing. */
 export async function reflectingWorld(settings, others) {
   const model = await scriptedModel(settings);
   const w = world({ settings: { model: model.settings, ...others } });
   writeModelKey(w.home, KEY);
-  const reflect = (input = {}) => w.api('POST /v1/reflect', input);
+
+  async function reflect(input = {}) {
+    await answerAll(w, 'listen');
+    await answerAll(w, 'vet');
+    return w.api('POST /v1/reflect', input);
+  }
 
   /** Learns from a session, has the model answer it with `lists`, and returns the verdicts on them. */
   async function reflectOn(session, lists) {
     await w.learn(session);
     model.answers(answering(lists));
     const { verdicts } = await w.api('POST /v1/model/try', { session: session.id });
-    await reflect({ session: session.id });
+    await w.api('POST /v1/reflect', { session: session.id });
     return verdicts;
   }
   return { w, model, reflect, reflectOn };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Kind } from '../lesson.ts';
 import { ModelSettings } from '../model-settings.ts';
-import { type Endpoints, InProject, NoInput } from './endpoint.ts';
+import { type Endpoints, InProject, NoInput, wholeNumber } from './endpoint.ts';
 
 /** Money is in US dollars, and a day is a day in UTC. */
 export const ModelStatus = z.object({
@@ -18,11 +18,12 @@ export type ModelStatus = z.infer<typeof ModelStatus>;
 export const ReflectionCounts = z.object({
   enabled: z.boolean(),
   sessions: z.number().describe('Sessions that were reflected on'),
+  messages: z.number().describe('Typed messages that were heard'),
   added: z.number(),
   updated: z.number(),
   deleted: z.number(),
   dropped: z.number().describe('Proposals that the checks refused'),
-  failed: z.number().describe('Sessions whose call failed. They stay queued'),
+  failed: z.number().describe('Requests whose call failed. They stay queued'),
   queued: z.number(),
   cost: z.number(),
   stopped: z.string().nullable().describe('Why it ended early, such as the daily cap'),
@@ -36,7 +37,7 @@ export const Verdict = z.object({
   proposed: z.string(),
   outcome: z.enum(['active', 'candidate', 'updated', 'deleted', 'known', 'dropped']),
   reason: z.string(),
-  lesson: z.number().nullable().describe('The known lesson that it bears on'),
+  lesson: z.number().nullable().describe('The lesson that it became, or bears on'),
   text: z.string().nullable().describe('As it would be stored'),
   quote: z.string().nullable(),
 });
@@ -73,7 +74,9 @@ export const ModelReport = z.object({
 export type ModelReport = z.infer<typeof ModelReport>;
 
 export const Backlog = z.object({
-  sessions: z.number(),
+  sessions: z.number().describe('To be reflected on'),
+  messages: z.number().describe('To be heard'),
+  requests: z.number(),
   inputTokens: z.number().describe('Estimated from a sample of them'),
   sample: z
     .object({ session: z.string(), text: z.string() })
@@ -90,6 +93,28 @@ export const Trial = z.object({
 });
 export type Trial = z.infer<typeof Trial>;
 
+export const RequestKind = z.enum(['listen', 'reflect', 'vet']);
+export type RequestKind = z.infer<typeof RequestKind>;
+
+export const ModelRequest = z.object({
+  id: z.string(),
+  kind: RequestKind,
+  prompt: z.string().describe('The whole text: the instructions, then the records'),
+  schema: z.record(z.string(), z.unknown()).describe('The JSON Schema of the reply'),
+});
+export type ModelRequest = z.infer<typeof ModelRequest>;
+
+export const Answered = z.object({
+  kind: RequestKind,
+  summary: z.string().describe('What was kept and dropped, in plain words, a line for each'),
+  verdicts: z.array(Verdict),
+  sessionSummary: z
+    .string()
+    .nullable()
+    .describe("The model's account of a session that it reflected on. It is not stored"),
+});
+export type Answered = z.infer<typeof Answered>;
+
 export const modelEndpoints = {
   'GET /v1/model': { summary: "The model's settings and ledger", input: NoInput, output: ModelReport },
   'POST /v1/model': {
@@ -98,6 +123,18 @@ export const modelEndpoints = {
     output: ModelReport,
   },
   'GET /v1/model/backlog': { summary: 'What a model would be sent. Nothing is sent', input: NoInput, output: Backlog },
+  'GET /v1/model/requests': {
+    summary:
+      'The work that waits for a model, whether or not one is on, in the order to do it. Nothing is sent anywhere',
+    input: InProject.extend({ kind: RequestKind.optional(), limit: wholeNumber(1, 1000).default(10) }),
+    output: z.object({ requests: z.array(ModelRequest), total: z.number().describe('Those beyond `limit` too') }),
+  },
+  'POST /v1/model/requests/:id': {
+    summary:
+      'Answer a request, and learn what was kept and dropped. A reply off its schema gets 400, and the work stays',
+    input: z.strictObject({ id: z.string().min(1), reply: z.record(z.string(), z.unknown()) }),
+    output: Answered,
+  },
   'POST /v1/model/try': {
     summary: 'Reflect on a whole session, and tell what would be kept and dropped. Only the spending is stored',
     input: z.strictObject({ session: z.string().min(1) }),

@@ -9,12 +9,13 @@ const BATCH_SESSIONS = 8;
 /** A change that brings no finding can only age or judge lessons, which may wait for the next rescan. */
 const UNHURRIED_MS = 20_000;
 
-function keep(workshop: Workshop, { record, findings, trials, terms, kinship }: Extraction): void {
+function keep(workshop: Workshop, { record, findings, trials, messages, terms, kinship }: Extraction): void {
   const { store, projects } = workshop;
   const { folders, jobs, sessions } = store;
   if (!folders.find(record.folder)) projects.notice(record.folder);
   const number = sessions.save(record);
   sessions.saveTrials(number, trials);
+  store.messages.save(record.id, messages);
   store.scores.drop(record.id);
   store.search.indexSession(number, terms);
 

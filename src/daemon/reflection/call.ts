@@ -3,9 +3,9 @@ import { ANTHROPIC_URL, type ModelSettings } from '../../core/model-settings.ts'
 import { dayOf, dollars } from '../../core/text.ts';
 import { readModelKey } from '../../home/model-key.ts';
 import type { Home } from '../../home/paths.ts';
-import type { Asked } from '../../reflect/ask.ts';
 import { costOf, type Prices, pricesOf, worstCase } from '../../reflect/budget.ts';
-import type { Digested } from '../work/reflect.ts';
+import { ModelFailure } from '../../reflect/failure.ts';
+import { bytesOf, type Prompt } from '../../reflect/prompt.ts';
 import { isoNow, type Workshop } from '../workshop.ts';
 
 export const MODEL_OFF = new Problem('model_off', 'No model is on. `saidonce model enable` turns one on.', 409);
@@ -31,14 +31,14 @@ function askedToWait(until: number): Problem {
 
 /**
  * The only way to a model. The most that a call can cost is on disk before it is made, so the cap holds whatever runs
- * beside it and however this process ends. Throws a `Problem` when no call may be made.
+ * beside it and however this process ends. Throws a `Problem` when no call may be made. `use` gives undefined
+ * for a reply that is off its schema.
  */
-export async function callModel(
+export async function callModel<Used>(
   workshop: Workshop,
-  session: string,
-  { prompt, bytes }: NonNullable<Digested['request']>,
-  signal: AbortSignal,
-): Promise<Asked & { cost: number }> {
+  { session, prompt, signal }: { session: string; prompt: Prompt; signal: AbortSignal },
+  use: (reply: unknown) => Promise<Used | undefined>,
+): Promise<{ cost: number } & ({ used: Used } | { failure: ModelFailure })> {
   const { home, store } = workshop;
   const { askModel } = await import('../../reflect/ask.ts');
   const settings = workshop.settings().model;
@@ -48,7 +48,7 @@ export async function callModel(
   if (store.ledger.heldUntil() > workshop.now()) throw askedToWait(store.ledger.heldUntil());
 
   const at = isoNow(workshop);
-  const most = costOf(worstCase(bytes, settings.backend), prices);
+  const most = costOf(worstCase(bytesOf(prompt), settings.backend), prices);
   const id = store.durably(() =>
     store.ledger.reserve({ at, session, model: settings.name, cost: most }, settings.dailyCap),
   );
@@ -56,15 +56,16 @@ export async function callModel(
 
   const asked = await askModel({ prompt, settings, key, home, signal });
   const { usage } = asked;
-  const failure = 'failure' in asked ? asked.failure : undefined;
   const cost = usage ? costOf(usage, prices) : most;
+  const used = 'json' in asked ? await use(asked.json) : undefined;
+  const failure = 'failure' in asked ? asked.failure : new ModelFailure('malformed');
   store.ledger.settle(id, {
     cost,
     inputTokens: usage?.input ?? null,
     outputTokens: usage?.output ?? null,
-    outcome: failure?.kind ?? 'ok',
-    failure: failure?.message ?? null,
+    outcome: used === undefined ? failure.kind : 'ok',
+    failure: used === undefined ? failure.message : null,
   });
-  if (failure?.retryAfterMs) store.ledger.holdUntil(workshop.now() + failure.retryAfterMs);
-  return { ...asked, cost };
+  if (failure.retryAfterMs) store.ledger.holdUntil(workshop.now() + failure.retryAfterMs);
+  return used === undefined ? { cost, failure } : { cost, used };
 }

@@ -5,14 +5,20 @@ import { EVERYWHERE } from '../../core/project.ts';
 import { dayOf } from '../../core/text.ts';
 import type { Learner } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
+import type { Owed } from '../work/reflect.ts';
 import { isoNow, type Workshop } from '../workshop.ts';
+import { ask, type Result, tryOn } from './asking.ts';
 import { MODEL_OFF } from './call.ts';
-import { type Reflected, reflectOn, tryOn } from './session.ts';
+import { termsOf } from './seam.ts';
 import { pausedUntil } from './status.ts';
 
 const TICK_MS = 2000;
+/** What is typed within this time is heard in one request, and still within a minute. */
+const GATHER_MS = 45_000;
 /** After this many useless replies in a row, a run that somebody is waiting for gives up. */
 const MAX_BAD_REPLIES = 3;
+
+const USERS_PRIORITY = 1;
 
 const COUNTED = {
   active: 'added',
@@ -23,6 +29,7 @@ const COUNTED = {
 } as const;
 const NOTHING = {
   sessions: 0,
+  messages: 0,
   added: 0,
   updated: 0,
   deleted: 0,
@@ -33,14 +40,19 @@ const NOTHING = {
   stopped: null,
 };
 
-function count(counts: ReflectionCounts, reflected: Reflected): void {
-  counts.cost += reflected.cost;
-  counts['failure' in reflected ? 'failed' : 'sessions'] += 1;
-  for (const { outcome } of 'verdicts' in reflected ? reflected.verdicts : [])
-    if (outcome !== 'known') counts[COUNTED[outcome]] += 1;
+function count(counts: ReflectionCounts, result: Result): void {
+  counts.cost += result.cost;
+  if ('failure' in result) {
+    counts.failed += 1;
+    return;
+  }
+  const { work, covers } = result.request.ticket;
+  if (work === 'reflect') counts.sessions += 1;
+  if (work === 'listen') counts.messages += covers.length;
+  for (const { outcome } of result.verdicts) if (outcome !== 'known') counts[COUNTED[outcome]] += 1;
 }
 
-/** Takes sessions to the model one at a time, so that each is judged in the light of those before it. */
+/** Takes the waiting work to the model that is on, a request at a time, so that each is judged in the light of those before it. */
 export class Reflector {
   readonly #workshop: Workshop;
   readonly #learner: Learner;
@@ -52,6 +64,9 @@ export class Reflector {
   #background: Promise<void> | undefined;
   /** The day and the settings that the queue was made under. Undefined when sessions have completed since. */
   #premises: string | undefined;
+  /** When to look for messages that were typed since the queue was made. */
+  #listenAt = Infinity;
+  #owed: Owed[] = [];
   /** Why no call may be made. It is looked at again when the premises change. */
   #obstacle: Problem | undefined;
 
@@ -70,22 +85,22 @@ export class Reflector {
       this.#premises = undefined;
       this.#tick();
     });
+    this.#learner.on('changed', () => {
+      this.#listenAt = Math.min(this.#listenAt, this.#workshop.now() + GATHER_MS);
+    });
     this.#timer = setInterval(() => this.#tick(), TICK_MS);
     this.#tick();
   }
 
-  /** Reflects on one session, or on those of a project that are due, and waits. */
+  /** Does the work on one session, or all that is due in a project, and waits. */
   async reflect(on: { session: string } | { project: string }): Promise<ReflectionCounts> {
     const { store, settings } = this.#workshop;
     const { enabled, automatic } = settings().model;
     const counts: ReflectionCounts = { enabled, ...NOTHING };
     if (!enabled) return counts;
     try {
-      if ('session' in on) {
-        const reflected = await this.#inTurn(() => on.session, 1);
-        if (reflected) count(counts, reflected);
-        if (reflected && 'failure' in reflected) counts.stopped = reflected.failure.message;
-      } else if (automatic) await this.#reflectOnAll(on.project, counts);
+      if ('session' in on) await this.#inTurn(() => this.#doSession(on.session, counts), USERS_PRIORITY);
+      else if (automatic) await this.#doProject(on.project, counts);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       counts.stopped = error.message;
@@ -103,7 +118,7 @@ export class Reflector {
     if (!settings().model.enabled) this.#stopCalls();
     store.transaction(() => {
       store.ledger.forgiveFailures();
-      store.reflections.forgiveFailures();
+      store.jobs.dropModelWork();
     });
     await this.#requeue();
   }
@@ -125,49 +140,77 @@ export class Reflector {
     return JSON.stringify([dayOf(isoNow(this.#workshop)), model, exclude]);
   }
 
-  /** The queue follows from what is stored, so no crash or missed event can lose a session from it. */
+  #isStale(): boolean {
+    return this.#premises !== this.#premisesNow() || this.#workshop.now() >= this.#listenAt;
+  }
+
+  #owedIn(project: string): Promise<Owed[]> {
+    return this.#workshop.tasks.run('owed', { ...termsOf(this.#workshop), project });
+  }
+
+  /** The queue follows from what is stored, so no crash or missed event can lose work from it. */
   async #requeue(): Promise<void> {
-    const { store, tasks, settings, faults } = this.#workshop;
-    const { enabled, automatic, minMessages } = settings().model;
+    const { store, settings, faults } = this.#workshop;
+    const { enabled, automatic } = settings().model;
     this.#premises = this.#premisesNow();
+    this.#listenAt = Infinity;
     this.#obstacle = undefined;
     faults.clear('model');
-    const sessions = enabled && automatic ? await tasks.run('backlog', minMessages) : [];
-    store.transaction(() => store.reflections.setQueue(sessions));
+    this.#owed = enabled && automatic ? await this.#owedIn(EVERYWHERE) : [];
+    store.transaction(() => {
+      if (this.#owed.length === 0) store.jobs.dropModelWork();
+      for (const { work, subjects } of this.#owed) store.jobs.replace(work, subjects);
+    });
   }
 
-  /** `choose` runs when the turn comes, so that two callers never send the same session. Null when it finds none. */
-  #inTurn(choose: () => string | undefined, priority = 0): Promise<Reflected | undefined | null> {
-    const { store } = this.#workshop;
-    return this.#queue.add(
-      async () => {
-        if (this.#isClosed) throw MODEL_OFF;
-        const session = choose();
-        if (session === undefined) return null;
-        try {
-          return await reflectOn(this.#workshop, this.#learner, session, this.#calls.signal);
-        } catch (error) {
-          if (error instanceof Problem) throw error;
-          // One session that cannot be read must neither block the rest nor be paid for without end.
-          failJob(this.#workshop, store.reflections.jobFor(session), messageOf(error));
-          return undefined;
-        }
-      },
-      { priority },
-    );
+  #inTurn<Value>(step: () => Promise<Value>, priority = 0): Promise<Value> {
+    return this.#queue.add(() => (this.#isClosed ? Promise.reject(MODEL_OFF) : step()), { priority });
   }
 
-  async #reflectOnAll(project: string, counts: ReflectionCounts): Promise<void> {
-    const { store, now } = this.#workshop;
+  /** Chooses within its turn, so that two callers never send the same request. Null when none of `owed` is due. */
+  async #doNext(owed: Owed[]): Promise<Result | undefined | null> {
+    const { store, tasks, now } = this.#workshop;
+    for (const { work, subjects } of owed) {
+      const subject = subjects.find((each) => store.jobs.isDue(work, each, now()));
+      if (subject === undefined) continue;
+      try {
+        const request = await tasks.run('request', { ...termsOf(this.#workshop), work, subject });
+        if (request) return await ask(this.#workshop, this.#learner, request, this.#calls.signal);
+        store.jobs.finish(work, subject);
+      } catch (error) {
+        if (error instanceof Problem) throw error;
+        // One session that cannot be read must neither block the rest nor be paid for without end.
+        failJob(this.#workshop, store.jobs.ensure(work, subject), messageOf(error));
+      }
+      return undefined;
+    }
+    return null;
+  }
+
+  async #doSession(session: string, counts: ReflectionCounts): Promise<void> {
+    const input = { ...termsOf(this.#workshop), session, anew: false };
+    for (const request of await this.#workshop.tasks.run('sessionRequests', input)) {
+      const result = await ask(this.#workshop, this.#learner, request, this.#calls.signal);
+      if (result) count(counts, result);
+      if (!result || !('failure' in result)) continue;
+      counts.stopped = result.failure.message;
+      if (result.failure.isOfService) return;
+    }
+  }
+
+  /** Replies can give rise to more work, so it looks again until a look finds none. */
+  async #doProject(project: string, counts: ReflectionCounts): Promise<void> {
+    let badReplies = 0;
+    let answers = 0;
     await this.#requeue();
-    for (let badReplies = 0; counts.stopped === null; ) {
-      const reflected = await this.#inTurn(() => store.reflections.nextDue(project, now()));
-      if (reflected === null) return;
-      if (!reflected) continue;
-      count(counts, reflected);
-      badReplies = 'failure' in reflected ? badReplies + 1 : 0;
-      if ('failure' in reflected && (reflected.failure.isOfService || badReplies === MAX_BAD_REPLIES))
-        counts.stopped = reflected.failure.message;
+    for (const owed = await this.#owedIn(project); counts.stopped === null; ) {
+      const result = await this.#inTurn(() => this.#doNext(owed));
+      if (result === null) return answers > 0 ? this.#doProject(project, counts) : undefined;
+      if (!result) continue;
+      count(counts, result);
+      badReplies = 'failure' in result ? badReplies + 1 : 0;
+      if (!('failure' in result)) answers += 1;
+      else if (result.failure.isOfService || badReplies === MAX_BAD_REPLIES) counts.stopped = result.failure.message;
     }
   }
 
@@ -180,13 +223,13 @@ export class Reflector {
 
   async #work(): Promise<void> {
     const { store, settings, faults, now } = this.#workshop;
-    const next = (): string | undefined =>
-      pausedUntil(store) > now() ? undefined : store.reflections.nextDue(EVERYWHERE, now());
+    const isDue = (): boolean => pausedUntil(store) <= now() && store.jobs.isModelDue(now());
     try {
       while (!this.#isClosed) {
-        if (this.#premises !== this.#premisesNow()) await this.#requeue();
+        if (this.#isStale()) await this.#requeue();
         const { enabled, automatic } = settings().model;
-        if (!enabled || !automatic || this.#obstacle || (await this.#inTurn(next)) === null) return;
+        if (!enabled || !automatic || this.#obstacle || !isDue()) return;
+        if ((await this.#inTurn(() => this.#doNext(this.#owed))) === null) return;
       }
     } catch (error) {
       if (error === MODEL_OFF) return;

@@ -1,15 +1,18 @@
 import type { Backlog, ModelReport, ModelStatus } from '../../core/api/model.ts';
 import { sumOf } from '../../core/collections.ts';
+import { EVERYWHERE } from '../../core/project.ts';
 import { dayOf } from '../../core/text.ts';
+import { bytesOf } from '../../reflect/prompt.ts';
 import type { Store } from '../../store/store.ts';
 import type { Engine } from '../engine.ts';
 import { isoNow, type Workshop } from '../workshop.ts';
+import { termsOf } from './seam.ts';
 
 /** After one failure in a row, after two, and so on. The whole queue waits, so an outage costs few sessions a try. */
 const PAUSE_MINUTES = [1, 4, 16, 60];
 const DAYS_SHOWN = 14;
 const CALLS_SHOWN = 10;
-const SESSIONS_SAMPLED = 40;
+const REQUESTS_SAMPLED = 20;
 
 /** Zero unless the latest call failed. */
 export function pausedUntil({ ledger }: Store): number {
@@ -52,21 +55,29 @@ export function modelReportOf(engine: Engine): ModelReport {
   return {
     status,
     settings: engine.settings().model,
-    waiting: status?.queued ? whyWaiting(engine) : null,
+    waiting: status && engine.store.jobs.isModelDue(Infinity) ? whyWaiting(engine) : null,
     days: ledger.days(DAYS_SHOWN),
     calls: ledger.latest(CALLS_SHOWN),
   };
 }
 
-export async function backlogOf({ store, tasks, settings }: Workshop): Promise<Backlog> {
-  const sessions = await tasks.run('backlog', settings().model.minMessages);
-  const stride = Math.ceil(sessions.length / SESSIONS_SAMPLED);
-  const digests = [];
-  for (const id of sessions.filter((_, index) => index % stride === 0))
-    digests.push({ id, ...(await tasks.run('digest', { id, since: store.reflections.throughOf(id) })) });
-  const meanBytes = sumOf(digests, ({ request }) => request?.bytes ?? 0) / (digests.length || 1);
-  const [sample = null] = digests.flatMap(({ id, request }) =>
-    request ? { session: id, text: request.prompt.user } : [],
-  );
-  return { sessions: sessions.length, inputTokens: Math.round((meanBytes * sessions.length) / 4), sample };
+/** The size of each work is estimated from a sample of its requests. */
+export async function backlogOf(workshop: Workshop): Promise<Backlog> {
+  const { store, tasks } = workshop;
+  const messages = sumOf(store.messages.unheardTotals(EVERYWHERE), (totals) => totals.messages);
+  const backlog: Backlog = { sessions: 0, messages, requests: 0, inputTokens: 0, sample: null };
+  for (const { work, subjects } of await tasks.run('owed', { ...termsOf(workshop), project: EVERYWHERE })) {
+    const stride = Math.ceil(subjects.length / REQUESTS_SAMPLED);
+    const sampled = subjects.filter((_, index) => index % stride === 0);
+    if (work === 'reflect') backlog.sessions = subjects.length;
+    backlog.requests += subjects.length;
+    for (const [index, subject] of sampled.entries()) {
+      const { prompt, session = '' } = (await tasks.run('request', { ...termsOf(workshop), work, subject })) ?? {};
+      if (!prompt) continue;
+      backlog.inputTokens += Math.round((bytesOf(prompt) * subjects.length) / sampled.length / 4);
+      // A digest shows the most of what leaves the machine.
+      if (!backlog.sample || (work === 'reflect' && index === 0)) backlog.sample = { session, text: prompt.user };
+    }
+  }
+  return backlog;
 }

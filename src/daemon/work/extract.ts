@@ -10,6 +10,7 @@ import { trialsIn } from '../../detect/pitfalls/index.ts';
 import { summarise } from '../../detect/summary/index.ts';
 import { BLANK, sealOf } from '../../memory/blanking.ts';
 import { sessionTerms } from '../../recall/index-terms.ts';
+import { messagesIn } from '../../reflect/listen/messages.ts';
 import type { Archive } from '../../store/archives.ts';
 import type { SessionRecord } from '../../store/sessions.ts';
 import type { Store } from '../../store/store.ts';
@@ -20,6 +21,7 @@ export interface Extraction {
   /** As JSON, like `trials`: the main thread only stores them. */
   findings: Record<Scope, string>;
   trials: string;
+  messages: string;
   terms: string;
   kinship: Kinship;
   relatives: string[];
@@ -69,6 +71,9 @@ function extractOne(store: Store, id: string, settings: Settings): Extraction {
     },
     findings: { project: inScope('project'), global: inScope('global') },
     trials: JSON.stringify(trials),
+    messages: JSON.stringify(
+      messagesIn(trace.whole).map(({ step, text }) => [step.id, step.at, Buffer.byteLength(text)]),
+    ),
     terms: sessionTerms(summary),
     kinship: kinshipIn(trace.whole),
     relatives,

@@ -1,12 +1,11 @@
 import Anthropic from '@anthropic-ai/sdk';
-import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
+import { jsonSchemaOutputFormat } from '@anthropic-ai/sdk/helpers/json-schema';
 import { z } from 'zod';
 import { codeOf, messageOf } from '../../core/errors.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { REDACTED } from '../../transcript/redact.ts';
 import { MAX_OUTPUT_TOKENS, NO_USAGE } from '../budget.ts';
 import { failureOfStatus, failureOfStop, ModelFailure } from '../failure.ts';
-import { Reply } from '../reply.ts';
 import { type Backend, type ModelAnswer, parsedOrNothing } from './backend.ts';
 
 /** Stands in when a local server needs no key. Given none, the SDK would look for one in the environment and on disk. */
@@ -85,7 +84,7 @@ export const ask: Backend = async ({ prompt, settings, key, signal }) => {
     timeout: (settings.timeoutSeconds + 60) * 1000,
     logLevel: 'off',
   });
-  const { type, schema } = zodOutputFormat(Reply);
+  const { type, schema } = jsonSchemaOutputFormat(prompt.schema);
   try {
     const message = await client.messages.create(
       {

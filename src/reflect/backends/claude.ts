@@ -8,7 +8,6 @@ import { sumOf } from '../../core/collections.ts';
 import { ANTHROPIC_URL } from '../../core/model-settings.ts';
 import { MAX_OUTPUT_TOKENS, NO_USAGE } from '../budget.ts';
 import { failureOfStatus, failureOfStop, ModelFailure } from '../failure.ts';
-import { REPLY_SCHEMA } from '../reply.ts';
 import { type Backend, type ModelAnswer, type ModelRequest, parsedOrNothing } from './backend.ts';
 
 /**
@@ -47,7 +46,7 @@ function argumentsFor({ prompt, settings }: ModelRequest): string[] {
     ['--model', settings.name],
     ['--system-prompt', prompt.system],
     ['--output-format', 'json'],
-    ['--json-schema', JSON.stringify(REPLY_SCHEMA)],
+    ['--json-schema', JSON.stringify(prompt.schema)],
   ].flat();
 }
 

@@ -1,24 +1,16 @@
 /** What a checked proposal may do to the lessons that are already known. */
 import type { Verdict } from '../../core/api/model.ts';
 import type { Finding } from '../../core/finding.ts';
-import type { EntryOf } from '../../core/journal.ts';
 import { isInUse } from '../../core/lesson.ts';
-import { isOneOff, relate, ruleKey } from '../../core/statement.ts';
-import { termsOf } from '../../core/terms.ts';
-import { comparable } from '../../detect/grounds.ts';
-import { isQuestion } from '../../detect/rules/clause.ts';
-import { sentencesOf } from '../../detect/rules/sentences.ts';
-import { turnsOf } from '../../detect/rules/turns.ts';
-import type { Cited } from './citations.ts';
-import { contradicts, isOpen, isSameRule, type Known, resembles, sharesEvidence } from './known.ts';
+import { isOpen, isUsersOwn, type Known, restsOnWords } from '../known.ts';
+import { dismissal, type Ruling } from '../ruling.ts';
+import { contradicts, isSameRule, resembles, sharesEvidence } from './kinship.ts';
 import type { Setting } from './reading.ts';
 
 const DOUBTED_CONFIDENCE = 0.3;
 
-export interface Change extends Pick<Verdict, 'outcome' | 'reason'> {
+export interface Change extends Pick<Verdict, 'outcome' | 'reason'>, Omit<Ruling, 'verdict'> {
   lesson?: number;
-  finding?: Finding;
-  retraction?: Omit<EntryOf<'retraction'>, 'id' | 'at'>;
 }
 
 export interface Memory {
@@ -43,35 +35,22 @@ const doubted = (finding: Finding, reason: string): Change => ({
   finding: { ...finding, trusted: false, confidence: DOUBTED_CONFIDENCE },
 });
 
-/** The cited words that can take a lesson back: typed since it was last seen, about it, and meant to last. */
-function wordsAgainst(lesson: Known, { session, grounds }: Setting): Cited | undefined {
-  const terms = new Set(termsOf(lesson.text));
-  const isAgainst = (sentence: string): boolean =>
-    !isQuestion(sentence) &&
-    !isOneOff(sentence) &&
-    relate(sentence, lesson.text) !== 'same' &&
-    termsOf(sentence).some((term) => terms.has(term));
-
-  return grounds.words.find(({ step, quote }) => {
-    const prose = turnsOf(session).find((turn) => turn.step === step)?.prose;
-    if (!prose || prose.isDocument || step.at <= lesson.lastSeen) return false;
-    const isQuoted = (sentence: string): boolean =>
-      comparable(sentence).includes(comparable(quote)) || comparable(quote).includes(comparable(sentence));
-    return prose.lines
-      .flatMap(({ text }) => sentencesOf(text))
-      .some((sentence) => isQuoted(sentence) && isAgainst(sentence));
-  });
-}
-
-export function deletionOf(lesson: Known, setting: Setting): Change {
+/** What was only inferred may be taken away on any true citation, since that tells an agent nothing and can be undone. */
+export function deletionOf(lesson: Known, { session, grounds }: Setting): Change {
   const { id } = lesson;
-  if (lesson.locked || lesson.origin === 'user') return dropped(`#${id} is your own`, id);
-  if (lesson.scope === 'global') return dropped(`#${id} holds for other projects too`, id);
+  if (isUsersOwn(lesson)) return dropped(`#${id} is your own`, id);
   if (!isOpen(lesson)) return dropped(`#${id} is ${lesson.status}`, id);
-  const against = setting.grounds.isPartlyInvented ? undefined : wordsAgainst(lesson, setting);
-  if (!against) return dropped('it cites no later words of yours about it', id);
-  const retraction = { type: 'retraction' as const, lesson: id, session: setting.session.id, saidAt: against.step.at };
-  return { outcome: 'deleted', reason: 'you took it back', lesson: id, retraction };
+  if (grounds.isPartlyInvented) return dropped('one of its quotes is not in the trace', id);
+  const saidAt = grounds.words.find(({ step }) => step.at > lesson.lastSeen)?.step.at;
+  if (saidAt && lesson.scope !== 'global') {
+    const action = { type: 'retraction' as const, lesson: id, session: session.id, saidAt };
+    return { outcome: 'deleted', reason: 'you took it back', lesson: id, action };
+  }
+  if (restsOnWords(lesson)) return dropped('it cites no later words of yours', id);
+  const isWitness = lesson.evidence.some((evidence) => evidence.session === session.id);
+  if (!isWitness && session.endedAt < lesson.lastSeen) return dropped(`#${id} was learned from later sessions`, id);
+  const { verdict, action } = dismissal(lesson, { as: 'false' });
+  return { outcome: 'deleted', reason: verdict.reason, lesson: id, action };
 }
 
 /** Rules merge by their words, and the other kinds by their keys. */
@@ -86,12 +65,7 @@ function merged(lesson: Known, finding: Finding, { keysOf }: Memory): Change {
     const [key] = keysOf(lesson);
     return key === undefined ? known(lesson) : updated(lesson, 'revises', { ...finding, key });
   }
-  if (isSameRule(lesson, finding)) return updated(lesson, 'confirms', finding);
-  // A detector's candidate is a clause of the very sentence that was checked.
-  const isTyped = isSameSource && lesson.origin === 'user' && lesson.evidence.length === 1;
-  return isTyped
-    ? updated(lesson, 'confirms', { ...finding, text: lesson.text, key: ruleKey(lesson.text) })
-    : added(finding);
+  return isSameRule(lesson, finding) ? updated(lesson, 'confirms', finding) : added(finding);
 }
 
 /** `target` is the lesson that the model means to update. `doubt` is why the finding cannot be trusted, if it cannot. */
@@ -110,22 +84,34 @@ export function changeFor(
   const kin = memory.lessons.filter(
     (lesson) => wouldJoin(lesson) || sharesEvidence(lesson, finding) || resembles(lesson, finding),
   );
-  const rejected = kin.find(({ status }) => status === 'rejected');
+  const rejected = kin.find(({ status, locked }) => status === 'rejected' && locked);
   if (rejected) return dropped(`you rejected #${rejected.id}`, rejected.id);
-
-  // What nothing bears out may only repeat what the agent was told, so it never adds to a lesson's evidence.
-  const settled = kin.find((lesson) => doubt !== undefined || (lesson.locked && isOpen(lesson)));
-  if (settled) return known(settled);
-  if (doubt) return 'sighting' in finding.detail ? dropped(doubt) : doubted(finding, doubt);
+  const theirs = kin.find((lesson) => isUsersOwn(lesson) && isOpen(lesson));
+  if (theirs) return known(theirs);
   const rival = memory.lessons.find(
-    (lesson) => lesson.locked && isInUse(lesson.status) && (lesson === target || contradicts(lesson, finding)),
+    (lesson) => isUsersOwn(lesson) && isInUse(lesson.status) && (lesson === target || contradicts(lesson, finding)),
   );
   if (rival) return doubted(finding, `it would overrule your own #${rival.id}`);
 
-  const twin = kin.find(wouldJoin);
-  if (twin) return twin.locked ? known(twin) : merged(twin, finding, memory);
-  if (!target || !isOfKind(target) || 'sighting' in finding.detail) return added(finding);
-  if (target.kind !== 'semantic' && !target.locked && kin.includes(target)) return merged(target, finding, memory);
-  const { retraction } = deletionOf(target, setting);
-  return retraction ? { ...updated(target, 'replaces', finding), retraction } : added(finding);
+  // A correction takes the lesson away, even where the new words have to await review. To repeat it corrects nothing.
+  const isCorrection = target && isOfKind(target) && target.text !== finding.text && !isSameRule(target, finding);
+  const action = isCorrection ? deletionOf(target, setting).action : undefined;
+  const isDescribed = !('sighting' in finding.detail);
+  if (doubt) {
+    // What nothing bears out may only repeat what the agent was told, so it never adds to a lesson's evidence.
+    const settled = kin.find((lesson) => !action || lesson !== target);
+    const own = action ? { ...finding, key: `${finding.key} ${finding.id}` } : finding;
+    const change = settled ? known(settled) : isDescribed ? doubted(own, doubt) : dropped(doubt);
+    return action
+      ? { ...change, outcome: 'updated', reason: `it ends #${action.lesson}, and ${change.reason}`, action }
+      : change;
+  }
+
+  const twin = kin.find((lesson) => wouldJoin(lesson) && (lesson !== target || !action || !isDescribed));
+  if (twin) return isUsersOwn(twin) ? known(twin) : merged(twin, finding, memory);
+  if (!target || !action) return added(finding);
+  const [key] = target.kind !== 'semantic' && kin.includes(target) ? memory.keysOf(target) : [];
+  return key === undefined
+    ? { ...updated(target, 'replaces', finding), action }
+    : updated(target, 'revises', { ...finding, key });
 }

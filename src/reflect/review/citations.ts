@@ -1,7 +1,7 @@
 import { unique } from '../../core/collections.ts';
 import type { Call, Session, Step, StepOf } from '../../core/session.ts';
-import { comparable, MIN_QUOTE_CHARS } from '../../detect/grounds.ts';
 import { type Digest, withoutEchoes } from '../digest.ts';
+import { isQuoted, unescaped } from '../proposal.ts';
 import type { Citation } from '../reply.ts';
 
 const MAX_CITATIONS = 8;
@@ -20,20 +20,11 @@ export interface Grounds {
   isPartlyInvented: boolean;
 }
 
-function textsOf(step: Step): (string | undefined)[] {
+function textsOf(step: Step): string[] {
   if (step.kind === 'words' || step.kind === 'reply') return [withoutEchoes(step.text)];
   if (step.kind !== 'call') return [];
   const { command, path, pattern, target, before, after } = step.input;
-  return [command, path, pattern, target, before, after, step.result?.output];
-}
-
-/** A short quote is found anywhere by chance, unless it is all that the step holds. */
-function holds(step: Step, quote: string): boolean {
-  const wanted = comparable(quote);
-  const texts = textsOf(step).flatMap((text) => (text ? comparable(text) : []));
-  return (
-    wanted !== '' && texts.some((text) => (wanted.length < MIN_QUOTE_CHARS ? text === wanted : text.includes(wanted)))
-  );
+  return [command, path, pattern, target, before, after, step.result?.output].flatMap((text) => text ?? []);
 }
 
 /** Checks citations against the steps that the model was shown. The result is undefined when none is true. */
@@ -44,10 +35,9 @@ export function citationChecker(
   const steps = new Map(session.steps.map((step) => [step.id, step]));
   return (citations) => {
     const claimed = citations.slice(0, MAX_CITATIONS).sort((a, b) => a.n - b.n);
-    const cited = claimed.flatMap(({ n, quote: written }): Cited | [] => {
-      const step = steps.get(shown.get(n) ?? '');
-      const quote = written.replaceAll('\\u003c', '<').replace(/^…|…$/g, '');
-      return step && holds(step, quote) ? { step, quote } : [];
+    const cited = claimed.flatMap(({ n, quote }): Cited | [] => {
+      const step = steps.get(shown[n] ?? '');
+      return step && isQuoted(quote, textsOf(step)) ? { step, quote: unescaped(quote) } : [];
     });
     const [first, ...rest] = cited;
     return (

@@ -16,8 +16,9 @@ import { failed, worked } from '../../detect/work/outcome.ts';
 import { isRefused } from '../digest.ts';
 import { hasFirmRemedy } from '../eligibility.ts';
 import type { Item } from '../reply.ts';
+import { asksForRisk, isRiskyLine } from '../risk.ts';
 import type { Cited } from './citations.ts';
-import { asksForRisk, isRiskyLine, REFUSED, type Reading, type Setting } from './reading.ts';
+import { REFUSED, type Reading, type Setting } from './reading.ts';
 
 const MAX_CALLS_TO_REMEDY = 8;
 const MAX_TAGS = 4;

@@ -8,11 +8,12 @@ import { taggedIds } from '../../core/tag.ts';
 import { termsOf } from '../../core/terms.ts';
 import { clip, oneLine } from '../../core/text.ts';
 import { type Digest, isRefused } from '../digest.ts';
+import type { Known } from '../known.ts';
 import type { Item, Reply } from '../reply.ts';
+import type { Ruling } from '../ruling.ts';
 import { type Change, changeFor, deletionOf, dropped, type Memory } from './changes.ts';
 import { citationChecker } from './citations.ts';
 import { readIncident, readPitfall } from './failures.ts';
-import type { Known } from './known.ts';
 import { REFUSED, type Reading, type Setting, type Substance } from './reading.ts';
 import { readDecision, readRule, readWorkflow } from './statements.ts';
 
@@ -24,11 +25,6 @@ export interface Case extends Pick<Setting, 'detected'> {
   session: Session;
   shown: { events: Digest['events']; lessons: number[] };
   memory: Memory;
-}
-
-/** One proposal's fate, and what to journal for it. */
-export interface Ruling extends Pick<Change, 'finding' | 'retraction'> {
-  verdict: Verdict;
 }
 
 interface Proposal extends Pick<Item<'semantic'>, 'citations' | 'lesson'> {
@@ -102,18 +98,18 @@ function weigh({ op, proposed, read }: Proposal, named: Known | undefined, memor
   );
 }
 
-/** Rules on a reply's proposals one at a time. Nothing that a model says reaches the store in any other way. */
+/** Rules on a reply's proposals one at a time. */
 export function review(reply: Reply, { session, shown, detected, memory }: Case): Ruling[] {
   const check = citationChecker(session, shown.events);
   const done = new Set<string>();
 
   function once(change: Change): Change {
-    const { finding, retraction } = change;
-    const effect = finding ? `${finding.detail.kind} ${finding.key}` : retraction && `#${retraction.lesson}`;
+    const { finding, action } = change;
+    const effect = finding ? `${finding.detail.kind} ${finding.key}` : action && `#${action.lesson}`;
     if (effect === undefined) return change;
     if (done.has(effect)) return dropped('the reply says it twice');
     done.add(effect);
-    if (retraction) done.add(`#${retraction.lesson}`);
+    if (action) done.add(`#${action.lesson}`);
     return change;
   }
 
@@ -125,7 +121,7 @@ export function review(reply: Reply, { session, shown, detected, memory }: Case)
       reason,
       lesson = null,
       finding,
-      retraction,
+      action,
     } = grounds
       ? once(weigh(proposal, named, memory, { session, grounds, detected }))
       : dropped('none of its quotes is in the step that it cites');
@@ -134,7 +130,7 @@ export function review(reply: Reply, { session, shown, detected, memory }: Case)
     return {
       verdict: { kind, op, proposed, outcome, reason, lesson, text: finding?.text ?? null, quote },
       finding,
-      retraction,
+      action,
     };
   });
 }

@@ -1,9 +1,5 @@
 import type { Finding } from '../../core/finding.ts';
 import type { Session } from '../../core/session.ts';
-import { stanceOf } from '../../core/stance.ts';
-import { codeSpansIn } from '../../detect/grounds.ts';
-import { isRisky, runsDownload } from '../../detect/pitfalls/risk.ts';
-import { commandsOf } from '../../detect/work/commands.ts';
 import type { Cited, Grounds } from './citations.ts';
 
 /** What an item is read in the light of. */
@@ -29,19 +25,3 @@ export type Substance = Pick<
 export type Reading = Substance | { dropped: string } | { known: string };
 
 export const REFUSED = { dropped: 'a call that was refused gets no remedy' };
-
-export function isRiskyLine(command: string): boolean {
-  const commands = commandsOf({ tool: 'Bash', input: { command } });
-  return runsDownload(commands) || commands.some((each) => isRisky(each));
-}
-
-const RISKY_IN_PROSE = /\b(?:sudo|force[- ]?push\w*|bypass\w*|skip\w*|disabl\w+|sandbox)\b|\| ?(?:ba|z)?sh\b/i;
-
-/** Whether a text asks for something that skips a check, forces, escalates or runs a download. To forbid it is safe. */
-export function asksForRisk(text: string): boolean {
-  if (stanceOf(text).wanted.length === 0) return false;
-  const flags = text.match(/(?<![\w-])--[\w-]{2,40}/g) ?? [];
-  return (
-    RISKY_IN_PROSE.test(text) || [...codeSpansIn(text), ...flags.map((flag) => `program ${flag}`)].some(isRiskyLine)
-  );
-}

@@ -1,5 +1,6 @@
 import type { modelEndpoints } from '../../core/api/model.ts';
 import { MODEL_OFF, termsOfUse } from '../../daemon/reflection/call.ts';
+import { answer, handOut } from '../../daemon/reflection/seam.ts';
 import { backlogOf, modelReportOf } from '../../daemon/reflection/status.ts';
 import { sessionNamed } from '../../daemon/sessions.ts';
 import { changeSettings } from '../../home/settings.ts';
@@ -14,6 +15,9 @@ export const modelHandlers: Handlers<typeof modelEndpoints> = {
     return modelReportOf(engine);
   },
   'GET /v1/model/backlog': backlogOf,
+  'GET /v1/model/requests': (engine, { kind, limit, ...place }) =>
+    handOut(engine, { kind, limit, project: projectOf(engine, place) }),
+  'POST /v1/model/requests/:id': (engine, { id, reply }) => answer(engine, engine.learner, id, reply),
   'POST /v1/model/try': (engine, { session }) => {
     if (!engine.settings().model.enabled) throw MODEL_OFF;
     return engine.reflector.try(sessionNamed(engine, session).id);

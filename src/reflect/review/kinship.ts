@@ -1,19 +1,10 @@
 import type { Finding } from '../../core/finding.ts';
-import { isInUse, type Lesson } from '../../core/lesson.ts';
 import { relate } from '../../core/statement.ts';
 import { similarity, termsOf } from '../../core/terms.ts';
 import { comparable } from '../../detect/grounds.ts';
+import type { Known } from '../known.ts';
 
 const MIN_LIKENESS = 0.6;
-
-/** A lesson that is already stored. */
-export interface Known
-  extends Pick<Lesson, 'id' | 'kind' | 'origin' | 'status' | 'scope' | 'text' | 'evidence' | 'lastSeen'> {
-  /** The user stated, imported or edited it, so no model may change it. */
-  locked: boolean;
-}
-
-export const isOpen = ({ status }: Known): boolean => isInUse(status) || status === 'candidate';
 
 /** The fold would make one rule of the two. */
 export const isSameRule = (lesson: Known, { text }: Finding): boolean =>

@@ -1,0 +1,60 @@
+/** Puts requests to the model that the user turned on. */
+import type { Trial, Verdict } from '../../core/api/model.ts';
+import { Problem } from '../../core/errors.ts';
+import type { ModelFailure } from '../../reflect/failure.ts';
+import type { Learner } from '../learning/learner.ts';
+import { failJob } from '../learning/retry.ts';
+import type { Request } from '../work/reflect.ts';
+import type { Workshop } from '../workshop.ts';
+import { callModel } from './call.ts';
+import { close, take, termsOf } from './seam.ts';
+
+export type Result = { request: Request; cost: number } & ({ verdicts: Verdict[] } | { failure: ModelFailure });
+
+/** Undefined when there was nothing to send. */
+export async function ask(
+  workshop: Workshop,
+  learner: Learner,
+  request: Request,
+  signal: AbortSignal,
+): Promise<Result | undefined> {
+  const { ticket, prompt, session } = request;
+  if (!prompt) {
+    close(workshop, ticket);
+    return undefined;
+  }
+  const asked = await callModel(workshop, { session, prompt, signal }, async (reply) => {
+    const taken = await take(workshop, learner, () => ticket, reply);
+    return 'invalid' in taken ? undefined : taken.verdicts;
+  });
+  const { cost } = asked;
+  if ('used' in asked) return { request, cost, verdicts: asked.used };
+  if (asked.failure.kind !== 'stopped')
+    failJob(workshop, workshop.store.jobs.ensure(ticket.work, ticket.subject), asked.failure.message);
+  return { request, cost, failure: asked.failure };
+}
+
+/** Asks all that would be asked of a whole session, and stores nothing but what that cost. */
+export async function tryOn(workshop: Workshop, session: string, signal: AbortSignal): Promise<Trial> {
+  const { tasks } = workshop;
+  const requests = await tasks.run('sessionRequests', { ...termsOf(workshop), session, anew: true });
+  if (!requests.some(({ prompt }) => prompt))
+    throw new Problem(
+      'nothing_to_send',
+      `Session ${session} is headless, excluded, or too old for its trace to have been kept.`,
+      409,
+    );
+  const trial: Trial = { session, summary: '', cost: 0, verdicts: [] };
+  for (const { ticket, prompt } of requests) {
+    if (!prompt) continue;
+    const asked = await callModel(workshop, { session, prompt, signal }, async (reply) => {
+      const judged = await tasks.run('rulings', { ...termsOf(workshop), ticket, reply });
+      return 'invalid' in judged ? undefined : judged;
+    });
+    if ('failure' in asked) throw new Problem('model_failed', asked.failure.message, 502);
+    trial.summary = asked.used.summary ?? trial.summary;
+    trial.cost += asked.cost;
+    trial.verdicts.push(...asked.used.rulings.map(({ verdict }) => verdict));
+  }
+  return trial;
+}

@@ -1,0 +1,55 @@
+import { unique } from '../../../core/collections.ts';
+import type { Lesson } from '../../../core/lesson.ts';
+import { EVERYWHERE } from '../../../core/project.ts';
+import { termsOf } from '../../../core/terms.ts';
+import { isDemanded } from '../../../memory/lifecycle.ts';
+import type { Known } from '../../../reflect/known.ts';
+import type { LessonFilter } from '../../../store/lessons.ts';
+import type { Store } from '../../../store/store.ts';
+
+const MAX_TERMS = 200;
+const MAX_SEARCHED_CHARS = 1000;
+const BY_THE_USER = ['edit', 'split', 'undo'];
+
+export const OPEN = ['active', 'dormant', 'candidate'] as const;
+
+/** Looks lessons up, each with what a model may do to it. The same id gives the same object. */
+export function knownIn(store: Store): (id: number | undefined) => Known | undefined {
+  const steered = new Set(
+    store.journal
+      .aboutLessons()
+      .flatMap((entry) => ('lesson' in entry && BY_THE_USER.includes(entry.type) ? entry.lesson : [])),
+  );
+  const journalled = store.journal.findingsIn(EVERYWHERE).flatMap(({ findings }) => findings);
+  const heard = new Set(journalled.flatMap(({ id, heard: isHeard }) => (isHeard ? store.anchors.holderOf(id) : [])));
+  const found = new Map<number, Known>();
+
+  function wasDemanded({ id, origin, evidence }: Lesson): boolean {
+    if (origin !== 'user') return false;
+    return evidence.some(
+      ({ session }) =>
+        session === null ||
+        store.sessions.findingsOf(session).some((each) => isDemanded(each) && store.anchors.holderOf(each.id) === id),
+    );
+  }
+
+  return (wanted) => {
+    const lesson = wanted === undefined ? undefined : (found.get(wanted) ?? store.lessons.find(wanted));
+    if (!lesson || found.has(lesson.id)) return lesson && found.get(lesson.id);
+    const { id, aliases, origin, source, detail } = lesson;
+    const isTheirs = origin === 'imported' || source !== undefined || wasDemanded(lesson);
+    const known = {
+      ...lesson,
+      locked: isTheirs || [id, ...aliases].some((each) => steered.has(each)),
+      isGuess: origin === 'user' && detail.kind === 'semantic' && detail.category !== 'habit' && !heard.has(id),
+    };
+    found.set(id, known);
+    return known;
+  };
+}
+
+/** The ids of the lessons that are nearest to some texts, the best first. */
+export function nearestTo(store: Store, texts: string[], filter: LessonFilter, limit: number): number[] {
+  const terms = unique(texts.flatMap((text) => termsOf(text.slice(0, MAX_SEARCHED_CHARS))));
+  return store.search.lessons(terms.slice(0, MAX_TERMS), filter, limit).map(({ card }) => card.id);
+}

@@ -1,0 +1,19 @@
+import { isInUse, type Lesson } from '../core/lesson.ts';
+
+/** A lesson that is already stored. */
+export interface Known extends Lesson {
+  /** The user added, imported, kept, edited or enforced it, or asked in so many words that it be remembered. */
+  locked: boolean;
+  /** Keywords alone took it for a rule of the user's. */
+  isGuess: boolean;
+}
+
+export const isOpen = ({ status }: Known): boolean => isInUse(status) || status === 'candidate';
+
+/** A model that has read tool output may never change these. */
+export const isUsersOwn = ({ locked, origin, status }: Known): boolean =>
+  locked || (origin === 'user' && status !== 'candidate');
+
+/** A fact or decision of a model's is in use only when it was drawn from what the user typed. */
+export const restsOnWords = ({ origin, kind, status }: Known): boolean =>
+  origin === 'model' && status !== 'candidate' && (kind === 'semantic' || kind === 'decision');

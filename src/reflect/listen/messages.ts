@@ -1,0 +1,47 @@
+/** What a listening model is given of a session: the person's own words, and nothing that a stranger can have written. */
+import { baseName } from '../../core/paths.ts';
+import type { Call, Session, StepOf } from '../../core/session.ts';
+import { isFlag } from '../../core/shell.ts';
+import { isEditTool } from '../../core/tools.ts';
+import { type Turn, turnsOf } from '../../detect/rules/turns.ts';
+import { commandsOf } from '../../detect/work/commands.ts';
+import { projectPath } from '../../detect/work/edits.ts';
+import { bothEnds } from '../excerpt.ts';
+
+/** "Yes", "go on" and "继续" are no rules in any language. */
+const MIN_BYTES = 10;
+const MAX_CHARS = 2000;
+const MAX_REFUSED_COMMANDS = 3;
+const MAX_REFUSED_FLAGS = 3;
+/** One word, too short to hold a sentence. */
+const PLAIN_WORD = /^[\w./@:-]{1,60}$/;
+
+export interface Message {
+  step: StepOf<'words'>;
+  /** Without what was pasted or quoted. */
+  text: string;
+  /** The commands or the file of the call that the person refused with it. */
+  refused: string[];
+}
+
+/** Names and flags alone: the agent wrote the call after reading output, so its arguments may say anything. */
+function namesOf(session: Session, call: Call): string[] {
+  const { path } = call.input;
+  if (path && isEditTool(call.tool))
+    return [projectPath(session, path) ?? baseName(path)].filter((file) => PLAIN_WORD.test(file));
+  return commandsOf(call)
+    .filter(({ program }) => program !== 'cd' && PLAIN_WORD.test(program))
+    .slice(0, MAX_REFUSED_COMMANDS)
+    .map(({ name, rest }) =>
+      [name, ...rest.filter((word) => isFlag(word) && PLAIN_WORD.test(word)).slice(0, MAX_REFUSED_FLAGS)].join(' '),
+    );
+}
+
+function messageOf(session: Session, { step, prose, stopped, lastCall }: Turn): Message | [] {
+  const text = prose.lines.map((line) => (line.lead === undefined ? line.text : `- ${line.text}`)).join('\n');
+  const refused = stopped && lastCall?.result?.outcome === 'rejected' ? namesOf(session, lastCall) : [];
+  return Buffer.byteLength(text) < MIN_BYTES ? [] : { step, text: bothEnds(text, MAX_CHARS), refused };
+}
+
+export const messagesIn = (session: Session): Message[] =>
+  session.headless ? [] : turnsOf(session).flatMap((turn) => messageOf(session, turn));

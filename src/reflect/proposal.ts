@@ -1,0 +1,29 @@
+/** Reading the parts that every kind of reply has. */
+import { Check } from '../core/check.ts';
+import { mapStrings } from '../core/strings.ts';
+import { clip, plain } from '../core/text.ts';
+import { comparable, MIN_QUOTE_CHARS } from '../detect/grounds.ts';
+import { redact } from '../transcript/redact.ts';
+
+const MAX_FIELD_CHARS = 600;
+
+/** A reply is outside text like any other, so it is redacted and bounded before anything reads it. */
+export const tamed = <Reply>(reply: Reply): Reply =>
+  mapStrings(reply, (text) => clip(redact(plain(text)), MAX_FIELD_CHARS));
+
+/** Without what a request added to the words: its escapes, and the mark of a cut. */
+export const unescaped = (quote: string): string =>
+  quote.replaceAll('\\u003c', '<').replaceAll('\\"', '"').replace(/^…|…$/g, '');
+
+/** A short quote is found anywhere by chance, unless it is all that a text holds. */
+export function isQuoted(quote: string, texts: string[]): boolean {
+  const wanted = comparable(unescaped(quote));
+  const isShort = Buffer.byteLength(wanted) < MIN_QUOTE_CHARS;
+  return wanted !== '' && texts.map(comparable).some((text) => (isShort ? text === wanted : text.includes(wanted)));
+}
+
+/** Undefined unless the lists make a valid check. */
+export function checkOf(lists: { run: string[]; edit: string[] } | null | undefined): Check | undefined {
+  const given = Object.entries(lists ?? {}).filter(([, patterns]) => patterns.length > 0);
+  return Check.safeParse(Object.fromEntries(given)).data;
+}

@@ -1,0 +1,31 @@
+import { stanceOf } from '../core/stance.ts';
+import { codeSpansIn } from '../detect/grounds.ts';
+import { isRisky, runsDownload } from '../detect/pitfalls/risk.ts';
+import { commandsOf } from '../detect/work/commands.ts';
+
+export const RISKY = 'it skips a check, forces, escalates or runs a download';
+
+const RISKY_IN_PROSE = /\b(?:sudo|force[- ]?push\w*|bypass\w*)\b|(?<=\| ?)(?:ba|z)?sh\b/gi;
+
+export function isRiskyLine(command: string): boolean {
+  const commands = commandsOf({ tool: 'Bash', input: { command } });
+  return runsDownload(commands) || commands.some((each) => isRisky(each));
+}
+
+/** Whether a text forbids one of its parts. */
+export function isBanned(part: string, text: string): boolean {
+  const { wanted, refused, occasion } = stanceOf(part);
+  const bans = stanceOf(text).refused.flat();
+  const terms = [...wanted, ...refused.flat(), ...occasion.map((term) => term.replace(/^\w+:/, ''))];
+  return bans.length > 0 && !terms.some((term) => stanceOf(text).wanted.includes(term) || !bans.includes(term));
+}
+
+/** Whether a text asks for something that skips a check, forces, escalates or runs a download. To forbid it is safe. */
+export function asksForRisk(text: string): boolean {
+  const flags = text.match(/(?<![\w-])--[\w-]{2,40}/g) ?? [];
+  return [
+    ...(text.match(RISKY_IN_PROSE) ?? []),
+    ...codeSpansIn(text).filter(isRiskyLine),
+    ...flags.filter((flag) => isRiskyLine(`program ${flag}`)),
+  ].some((part) => !isBanned(part, text));
+}
