@@ -1,7 +1,19 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 
 const at = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+function sourceHash() {
+  const hash = createHash('sha256');
+  const files = readdirSync(at('src'), { recursive: true }).filter((name) => name.endsWith('.ts'));
+  for (const name of files.sort()) hash.update(readFileSync(at(`src/${name}`)));
+  return hash.digest('hex').slice(0, 12);
+}
+
+/** Tests define the same, so that a home may pass between the source and the build without an upgrade. */
+export const define = { SOURCE_HASH: JSON.stringify(sourceHash()) };
 
 const page = {
   outDir: at('dist/web'),
@@ -27,6 +39,7 @@ const command = {
 export default defineConfig({
   root: 'src/web',
   logLevel: 'warn',
+  define,
   builder: {},
   environments: { client: { build: page }, ssr: { build: command } },
 });

@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
+import { define } from './vite.config.js';
 
 export default defineConfig({
+  define,
   test: {
     include: ['test/**/*.test.js'],
     setupFiles: ['test/support/isolate.js'],

@@ -10,3 +10,9 @@ export const inPackage = (path: string): string => join(PACKAGE_ROOT, path);
 const manifest: { version: string } = JSON.parse(readFileSync(inPackage('package.json'), 'utf8'));
 
 export const VERSION = manifest.version;
+
+/** A hash of the source, which the build fills in. */
+declare const SOURCE_HASH: string | undefined;
+
+/** Tells two builds of one version apart, as when the package is installed from a later commit. */
+export const BUILD = `${VERSION}+${typeof SOURCE_HASH === 'string' ? SOURCE_HASH : 'source'}`;

@@ -26,7 +26,7 @@ const isFromModel = ({ origin }: Finding): boolean => origin === 'model';
  * Record time, then record id: the one order that does not depend on when a file was read. A model's reading of a
  * record comes after the detectors', to which it adds.
  */
-const inRecordOrder = (a: Finding, b: Finding): number =>
+export const inRecordOrder = (a: Finding, b: Finding): number =>
   compareText(a.evidence.at, b.evidence.at) ||
   Number(isFromModel(a)) - Number(isFromModel(b)) ||
   compareText(a.id, b.id);

@@ -1,6 +1,7 @@
 import { groupBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Entry } from '../core/journal.ts';
+import type { Legacy } from '../core/legacy.ts';
 import { isInUse, type Lesson } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
 import { consolidate } from './consolidate.ts';
@@ -9,6 +10,7 @@ import type { PastSession } from './draft.ts';
 import { judgeByChecks, type ScoreLookup } from './guards.ts';
 import { withHeardWordings } from './heard.ts';
 import { type Identified, identify } from './identity.ts';
+import { carry, inheritanceOf, withLegacies } from './legacy.ts';
 import { type FoldedLesson, lessonOf } from './lesson.ts';
 import { type Moment, standingOf } from './lifecycle.ts';
 import { linksAmong } from './links.ts';
@@ -25,6 +27,7 @@ export interface Past {
   scores: ScoreLookup;
   /** The entries about lessons, oldest first. */
   journal: Entry[];
+  legacies: Legacy[];
   promptMatches: { lesson: number; at: string }[];
   anchoredId: (anchor: string) => number | undefined;
   lastId: number;
@@ -83,11 +86,10 @@ export function fold(past: Past): Fold {
   const { settings, sessions } = past;
   const undone = undoneIn(past.journal);
   const splits = past.journal.filter((entry) => entry.type === 'split').filter(({ id }) => !undone.has(id));
-  const {
-    lessons: identified,
-    anchors,
-    lastId,
-  } = identify(consolidate(withHeardWordings(past.findings), sessions, splits), past.anchoredId, past.lastId);
+  const drafts = consolidate(withHeardWordings(past.findings), sessions, splits);
+  const carried = carry(past.legacies, past.journal, undone);
+  const identities = identify(drafts, past.anchoredId, past.lastId, inheritanceOf(carried, drafts));
+  const identified = withLegacies(identities, carried);
 
   const momentsOf = momentsFrom(past, identified, undone);
   const contenders = identified.map((lesson) => Object.assign(lesson, { moments: momentsOf(lesson) }));
@@ -97,12 +99,12 @@ export function fold(past: Past): Fold {
   const interactive = sessions.filter(({ headless }) => !headless);
   const latestAt = interactive.reduce((latest, { endedAt }) => (endedAt > latest ? endedAt : latest), '');
   const lessons = contenders.map((contender) => {
-    const standing = standingOf(contender.id, contender.draft, contender.moments, interactive, settings);
+    const standing = standingOf(contender, interactive, settings);
     return lessonOf(contender, standing, latestAt, settings.halfLifeDays);
   });
   connect(
     lessons.map(({ lesson }) => lesson),
     conflicts,
   );
-  return { lessons, anchors, lastId };
+  return { lessons, anchors: identities.anchors, lastId: identities.lastId };
 }

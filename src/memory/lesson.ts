@@ -20,7 +20,7 @@ export interface FoldedLesson {
 }
 
 const MAX_LISTED = 12;
-const PINNED_RANK = 100;
+export const PINNED_RANK = 100;
 const KEPT_RULE_RANK = 1;
 const KEPT_RANK = 0.1;
 const VERIFIED_CONFIDENCE = 0.9;

@@ -5,6 +5,8 @@ import type { Settings } from '../core/settings.ts';
 import { clip, compareText, countOf } from '../core/text.ts';
 import { dismissalReason } from './dismissals.ts';
 import type { Draft, PastSession } from './draft.ts';
+import type { Identified } from './identity.ts';
+import type { Carried } from './legacy.ts';
 import { type Verdict, weightOf } from './verdicts.ts';
 
 /** Something that happened to a lesson. */
@@ -33,6 +35,7 @@ export interface Standing {
 }
 
 const FAILURES_TO_RETIRE_VERIFIED = 3;
+const UNPROVED = 'Retired by an upgrade: this version does not find it proved by its evidence';
 const MOMENT_ORDER = ['evidence', 'verdict', 'match', 'entry', 'reversal', 'retraction', 'dismissal'];
 
 /** The user asked in so many words for it to be kept, with `add` or `remember:`. */
@@ -100,6 +103,21 @@ class Life {
     if (!last || last.endedAt >= at) return;
     this.#become('dormant', last.endedAt, `Faded after ${countOf(count, 'session')} without new evidence`);
     this.#asleepFor = 'silence';
+  }
+
+  /** Stands where an earlier version left it, whatever this one makes of the time until then. */
+  resume({ lesson, undo, at, isHeld, undone }: Carried): void {
+    const { standing } = this;
+    const { status, verified, uses, successes, history, guard, text } = lesson;
+    if (!undone.status) {
+      if (status !== standing.status) this.#asleepFor = undefined;
+      Object.assign(standing, { status, verified, uses, successes, history: [...history], undo, failuresInARow: 0 });
+      this.#odds = Math.max(1, this.#odds);
+    }
+    // Another compiler might make another check of the same words, whose backtest the user has not seen.
+    if (isHeld && guard && !undone.guard && !undone.text)
+      standing.edits.guard = { mode: guard.mode, check: guard.check, wording: text };
+    if (!isHeld && (isInUse(standing.status) || standing.status === 'candidate')) this.#become('retired', at, UNPROVED);
   }
 
   #log(at: string, op: Change['op'], reason: string): void {
@@ -270,21 +288,37 @@ function inTimeOrder(a: Moment, b: Moment): number {
   return compareText(a.at, b.at) || MOMENT_ORDER.indexOf(a.type) - MOMENT_ORDER.indexOf(b.type);
 }
 
+/** What a transcript holds is dated by its record, and everything else by when it happened here. */
+function wasKnownTo({ at, through }: Carried, moment: Moment): boolean {
+  if (moment.type === 'entry') return moment.entry.at <= at;
+  const isFromHere = moment.type === 'match' || (moment.type === 'evidence' && !moment.findings[0].evidence.session);
+  return moment.at <= (isFromHere ? at : through);
+}
+
 const END_OF_TIME = '9999';
 
 /** `sessions` are the project's interactive ones, oldest first: headless sessions age no lesson. */
 export function standingOf(
-  id: number,
-  draft: Draft,
-  moments: Moment[],
+  { id, draft, legacy, moments }: Identified & { moments: Moment[] },
   sessions: PastSession[],
   settings: Settings,
 ): Standing {
   const life = new Life(id, draft, settings);
-  for (const moment of moments.toSorted(inTimeOrder)) {
-    life.fadeUntil(moment.at, sessions);
-    life.live(moment);
+  function liveThrough(stretch: Moment[], until: string): void {
+    for (const moment of stretch.toSorted(inTimeOrder)) {
+      life.fadeUntil(moment.at, sessions);
+      life.live(moment);
+    }
+    life.fadeUntil(until, sessions);
   }
-  life.fadeUntil(END_OF_TIME, sessions);
+
+  if (legacy) {
+    liveThrough(
+      moments.filter((moment) => wasKnownTo(legacy, moment)),
+      legacy.through,
+    );
+    life.resume(legacy);
+  }
+  liveThrough(legacy ? moments.filter((moment) => !wasKnownTo(legacy, moment)) : moments, END_OF_TIME);
   return life.standing;
 }

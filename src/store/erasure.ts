@@ -62,9 +62,10 @@ export class Erasure {
     else this.#sql.run('UPDATE journal SET body = ? WHERE id = ?', body, id);
   }
 
-  /** What the user did to a lesson, and its claim on its id. */
+  /** What the user did to a lesson, what an upgrade kept of it, and its claim on its id. */
   dropLesson(id: number): void {
     this.#sql.run('DELETE FROM journal WHERE lesson = ?', id);
+    this.#sql.run('DELETE FROM legacies WHERE lesson = ?', id);
     this.#sql.run('DELETE FROM anchors WHERE lesson = ?', id);
   }
 

@@ -11,6 +11,7 @@ import { Folders } from './folders.ts';
 import { Jobs } from './jobs.ts';
 import { Journal } from './journal.ts';
 import { Ledger } from './ledger.ts';
+import { Legacies } from './legacies.ts';
 import { Lessons } from './lessons.ts';
 import { Lifetimes } from './lifetimes.ts';
 import { Messages } from './messages.ts';
@@ -35,6 +36,7 @@ const SUBJECTS = {
   jobs: Jobs,
   journal: Journal,
   ledger: Ledger,
+  legacies: Legacies,
   lessons: Lessons,
   lifetimes: Lifetimes,
   messages: Messages,

@@ -6,17 +6,20 @@ import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import { openSqlite } from '../../src/home/sqlite.ts';
 import { copyDatabase } from '../../src/store/backup.ts';
+import { doubtfulHistory } from '../support/doubtful.js';
 import { corrected, reflectingWorld } from '../support/reflection.js';
 import { busyHistory, states } from '../support/stories.js';
+import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
 
 const FOLDER = fileURLToPath(new URL('../fixtures/releases', import.meta.url));
 const NEW_RELEASE = process.env.SAIDONCE_SAVE_RELEASE;
 
-/** A better detector may reword or add a lesson. It may not lose one, its evidence or what the user did to it. */
 async function keptIn(home) {
   const { sessions, userMessages, toolCalls } = await home.api('GET /v1/status', {});
-  const lessons = (await home.lessons()).map(({ id, kind, origin, status, scope, pinned, text, guard, evidence }) => {
+  const lessons = (await home.lessons()).map((lesson) => {
+    const { id, kind, origin, status, scope, pinned, text, guard, evidence, history } = lesson;
+    const isSteered = history.some(({ reason }) => reason.startsWith('You '));
     const sources = evidence.map(({ session, uuid, at }) => ({ session, uuid, at }));
     return {
       id,
@@ -27,17 +30,42 @@ async function keptIn(home) {
       pinned,
       sources,
       mode: guard?.mode ?? null,
-      ...(origin !== 'observed' && { text }),
+      ...((origin !== 'observed' || isSteered) && { text }),
+      ...(isSteered && { steered: true, check: guard?.check ?? null }),
     };
   });
   return { sessions, userMessages, toolCalls, lessons };
 }
 
+/** A better detector may add, reword or retire a lesson. It may not lose one, its evidence or what the user did to it. */
 async function expectKept(home, { lessons, ...counts }) {
   const kept = await keptIn(home);
   expect(kept).toMatchObject(counts);
-  expect(kept.lessons).toEqual(expect.arrayContaining(lessons));
+  for (const lesson of lessons) {
+    const now = await home.lesson(lesson.id);
+    const isUnproved = !lesson.steered && now.status === 'retired' && now.history.at(-1).op === 'DELETE';
+    const found = kept.lessons.find(({ id }) => id === lesson.id);
+    expect(found).toMatchObject(isUnproved ? { ...lesson, status: 'retired' } : lesson);
+  }
   expect(JSON.stringify(kept)).not.toContain('Fridays');
+}
+
+/** What the user then pins, rewords, keeps and enforces. The first three sessions get thinned. */
+function steerable() {
+  const lacks = (program, day) =>
+    story({ day }).runs(`${program} stock.json`, { fails: `zsh: command not found: ${program}`, exitCode: 127 });
+  return [
+    story({ day: 25 })
+      .runs('./invoice send --draft', { fails: 'Error: unknown flag: --draft' })
+      .runs('./invoice send --preview', { prints: 'Invoice 7' }),
+    lacks('jq', 26),
+    story({ day: 27 }).answers('Which format should receipts use?', 'PDF', ['PDF', 'HTML']),
+    lacks('tree', 66),
+    story({ day: 67 })
+      .says('Restyle the page')
+      .uses('Edit', { file_path: '/work/shop/banner.css' }, { rejected: "don't use inline styles for the banner" }),
+    states('Never force push.', { day: 68 }),
+  ];
 }
 
 /** Uses every kind of truth: a whole and a thinned trace, the journal's entries, deliveries and the ledger. */
@@ -45,6 +73,7 @@ async function saveRelease(version) {
   const { w: home, reflectOn } = await reflectingWorld();
   const said = 'Finance counts every basket price as integer cents';
   await home.learn(...busyHistory(), states('Never deploy on Fridays.', { day: 69 }));
+  await home.learn(...doubtfulHistory(), ...steerable());
   await reflectOn(corrected({ day: 71 }).says(`${said}.`), {
     semantic: [{ knowledge: said, cites: ['price as integer cents'] }],
   });
@@ -63,6 +92,13 @@ async function saveRelease(version) {
     bundle: { format: 'saidonce-lessons', version: 1, global: [{ text: 'Write dates in UTC' }] },
   });
   await home.api('POST /v1/forget', { lesson: await idOf('Fridays') });
+  const steer = async (part, edit) => home.api('PATCH /v1/lessons/:id', { id: await idOf(part), ...edit });
+  await steer('--draft', { pinned: true });
+  await steer('`jq`', { text: 'There is no jq here: read JSON with node' });
+  await steer('`tree`', { status: 'active' });
+  await steer('banner', { status: 'active' });
+  await steer('receipts', { pinned: true });
+  await home.api('PATCH /v1/guards/:id', { id: await idOf('force'), mode: 'ask' });
   await home.hook('SessionStart', { source: 'startup' });
   home.pass({ days: 2 });
   await home.sync();

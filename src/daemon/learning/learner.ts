@@ -12,7 +12,7 @@ import { extractDue } from './extraction.ts';
 import { foldDue } from './folding.ts';
 import { inspectProject } from './inspection.ts';
 import { readRound } from './reading.ts';
-import { renewIfOutdated } from './renewal.ts';
+import { isUpgraded, renewIfOutdated } from './renewal.ts';
 import { checkpoints, dailyBackups } from './safekeeping.ts';
 
 /** Every job but those that have failed for the last time. */
@@ -83,6 +83,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   change<Result>(write: () => Result | Promise<Result>): Promise<Result> {
     return this.#queue.add(
       async () => {
+        await this.#noticeUpgrade();
         const result = await write();
         await this.#learn();
         return result;
@@ -118,9 +119,14 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     });
   }
 
+  /** A change or a round may come before the first scan, and must not derive over what the last version left. */
+  async #noticeUpgrade(): Promise<void> {
+    if (isUpgraded(this.#workshop)) await renewIfOutdated(this.#workshop);
+  }
+
   async #scan(): Promise<void> {
     const { home, store, faults } = this.#workshop;
-    await this.#inTurn(async () => renewIfOutdated(this.#workshop));
+    await this.#inTurn(() => renewIfOutdated(this.#workshop));
     if (this.#isClosed) return;
     for (const { path, size } of await changedTranscripts(home.projects, store.files, faults))
       this.#backlog.add(path, size);
@@ -137,6 +143,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     this.#isRoundWaiting = true;
     this.#latestRound = this.#inTurn(async () => {
       this.#isRoundWaiting = false;
+      await this.#noticeUpgrade();
       const isReadWhole = (session: string): boolean => !this.#backlog.holdsFileOf(session);
       await readRound(
         this.#workshop,

@@ -1,6 +1,7 @@
 import { EVERYWHERE } from '../../core/project.ts';
-import { VERSION } from '../../home/package.ts';
-import type { Workshop } from '../workshop.ts';
+import { BUILD } from '../../home/package.ts';
+import { isoNow, type Workshop } from '../workshop.ts';
+import { inTurns } from './folding.ts';
 import { reopen } from './ingest.ts';
 
 /** Has everything derived made again from the truth. */
@@ -11,8 +12,17 @@ export function deriveAgain({ store }: Workshop): void {
   store.jobs.add('fold', EVERYWHERE);
 }
 
-/** Notices a new version, whose detectors may find more in old history, or settings that lessons follow from. */
-export function renewIfOutdated(workshop: Workshop): void {
+/** Keeps the lessons as they stand. Until the new version is noted nothing is derived, so a crash only repeats this. */
+async function keepLegacies(workshop: Workshop): Promise<void> {
+  const { store, tasks } = workshop;
+  if (store.anchors.lastId() === 0) return;
+  await inTurns(store, await tasks.run('bequeath', { at: isoNow(workshop) }), (row) => store.legacies.save(row));
+}
+
+export const isUpgraded = ({ store }: Workshop): boolean => store.meta.get('version') !== BUILD;
+
+/** Notices a new version, whose detectors may read differently the old history, or settings that lessons follow from. */
+export async function renewIfOutdated(workshop: Workshop): Promise<void> {
   const { store } = workshop;
   const { agentNotes, exclude, rulesPerSession, fadeAfterSessions, halfLifeDays, evidenceToJudge } =
     workshop.settings();
@@ -24,14 +34,15 @@ export function renewIfOutdated(workshop: Workshop): void {
     halfLifeDays,
     evidenceToJudge,
   ]);
-  const isNewVersion = store.meta.get('version') !== VERSION;
+  const isNewVersion = isUpgraded(workshop);
   if (!isNewVersion && store.meta.get('premises') === premises) return;
 
+  if (isNewVersion) await keepLegacies(workshop);
   store.transaction(() => {
     if (isNewVersion) for (const session of store.files.sessions()) reopen(workshop, session);
     store.files.reconsiderUnread();
     deriveAgain(workshop);
-    store.meta.set('version', VERSION);
+    store.meta.set('version', BUILD);
     store.meta.set('premises', premises);
   });
 }

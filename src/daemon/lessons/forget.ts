@@ -20,11 +20,13 @@ interface Target {
 }
 
 function findingsOf({ store }: Engine, { id, aliases, evidence }: Lesson): Finding[] {
-  const own = new Set([id, ...aliases].flatMap((each) => store.anchors.findingsOf(each)));
-  return [
+  const ids = [id, ...aliases];
+  const own = new Set(ids.flatMap((each) => store.anchors.findingsOf(each)));
+  const current = [
     ...evidence.flatMap(({ session }) => (session ? store.sessions.findingsOf(session) : [])),
     ...store.journal.findingsIn(EVERYWHERE).flatMap(({ findings }) => findings),
   ].filter((finding) => own.has(finding.id));
+  return [...current, ...ids.flatMap((each) => store.legacies.of(each)?.findings ?? [])];
 }
 
 function targetOf(engine: Engine, { lesson: id, session, project, cwd }: Parsed<'POST /v1/forget'>): Target {
@@ -47,7 +49,8 @@ function textsOf({ store }: Engine, { lesson, findings }: Target): string[] {
   const edits = store.journal
     .aboutLessons()
     .flatMap((entry) => (entry.type === 'edit' && ids.includes(entry.lesson) && entry.edit.text) || []);
-  return unique([lesson.text, ...findings.map(({ text }) => text), ...edits]);
+  const earlier = ids.flatMap((id) => store.legacies.of(id)?.lesson.text ?? []);
+  return unique([lesson.text, ...earlier, ...findings.map(({ text }) => text), ...edits]);
 }
 
 async function erase(engine: Engine, target: Target, texts: string[]): Promise<void> {
@@ -61,7 +64,7 @@ async function erase(engine: Engine, target: Target, texts: string[]): Promise<v
     events: findings.flatMap(({ events }) => events),
     findings: findings.map(({ id }) => id),
   };
-  const { events, archives, entries } = await engine.tasks.run('sweep', request);
+  const { events, archives, entries, legacies } = await engine.tasks.run('sweep', request);
 
   store.durably(() => {
     const touched = [
@@ -72,6 +75,10 @@ async function erase(engine: Engine, target: Target, texts: string[]): Promise<v
     ];
     for (const [session, body] of archives) erasure.replaceArchive(session, body);
     for (const [id, body] of entries) erasure.replaceEntry(id, body);
+    for (const [id, row] of legacies) {
+      if (row) store.legacies.save(row);
+      else store.legacies.remove(id);
+    }
     for (const session of sessions) erasure.dropSession(session);
     for (const finding of findings) {
       const { session } = finding.evidence;

@@ -44,6 +44,7 @@ export function refold(store: Store, { project, settings }: { project: string; s
     trials: (signatures) => store.sessions.trialsOf(project, signatures),
     scores: (rules) => scorer.score(project, rules),
     journal: store.journal.aboutLessons(),
+    legacies: store.legacies.in(project, scope),
     promptMatches: store.deliveries.promptMatches(),
     anchoredId: (anchor) => anchored.get(anchor) ?? store.anchors.lessonOf(anchor, project),
     lastId: store.anchors.lastId(),

@@ -1,9 +1,12 @@
 import type { TraceEvent } from '../../core/event.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Action } from '../../core/journal.ts';
-import { Scope } from '../../core/lesson.ts';
+import type { Legacy } from '../../core/legacy.ts';
+import { isInUse, Scope } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { blanked, blankedEvidence, patternOf } from '../../memory/blanking.ts';
+import { restingOn } from '../../memory/legacy.ts';
+import type { LegacyRow } from '../../store/legacies.ts';
 import type { Store } from '../../store/store.ts';
 
 const PAGE = 2000;
@@ -24,6 +27,7 @@ export interface Sweep {
   events: [id: string, body: string][];
   archives: [session: string, body: string][];
   entries: [id: number, body: string | null][];
+  legacies: [lesson: number, row: LegacyRow | null][];
 }
 
 /** Findings of other lessons that say the same words. They were not asked to be forgotten. */
@@ -32,6 +36,10 @@ function sparedBy(store: Store, pattern: RegExp | undefined, forgotten: Set<stri
   const findings = [
     ...Scope.options.flatMap((scope) => store.sessions.findings(EVERYWHERE, scope)),
     ...store.journal.findingsIn(EVERYWHERE).flatMap((entry) => entry.findings),
+    ...store.legacies.all().flatMap(({ lesson, body }) => {
+      const legacy: Legacy = JSON.parse(body);
+      return isInUse(store.lessons.placeOf(lesson)?.status ?? 'retired') ? legacy.findings : [];
+    }),
   ];
   return findings.filter(
     ({ id, text }) => !forgotten.has(id) && text.search(pattern) >= 0 && store.anchors.holderOf(id) !== undefined,
@@ -86,5 +94,14 @@ export function sweep(store: Store, request: SweepRequest): Sweep {
     const after = findings.length > 0 ? JSON.stringify({ ...action, findings }) : null;
     return after === body ? [] : [[id, after]];
   });
-  return { events: pattern || evidence.size > 0 ? sweptEvents(store, sweptEvent) : [], archives, entries };
+
+  const legacies = store.legacies.all().flatMap((row): Sweep['legacies'] => {
+    const legacy: Legacy = JSON.parse(row.body);
+    const isPlaceGone = request.folders.some((folder) => folder === row.folder);
+    const left = remaining(legacy.findings).filter((finding) => !isPlaceGone || finding.evidence.session !== null);
+    const after = restingOn(legacy.findings.some(({ id }) => spared.has(id)) ? legacy : blanked(legacy, pattern), left);
+    const body = after && JSON.stringify(after);
+    return body === row.body ? [] : [[row.lesson, body ? { ...row, body } : null]];
+  });
+  return { events: pattern || evidence.size > 0 ? sweptEvents(store, sweptEvent) : [], archives, entries, legacies };
 }

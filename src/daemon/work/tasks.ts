@@ -8,6 +8,7 @@ const TASKS = {
   archive: () => import('./archive.ts'),
   backUp: () => import('./safekeeping.ts'),
   backtest: () => import('./guards.ts'),
+  bequeath: () => import('./bequeath.ts'),
   brain: () => import('./brain.ts'),
   brains: () => import('./brain.ts'),
   breaches: () => import('./guards.ts'),

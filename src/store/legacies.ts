@@ -1,0 +1,45 @@
+import type { Legacy } from '../core/legacy.ts';
+import type { Scope } from '../core/lesson.ts';
+import { inProject, type Sql } from './sql.ts';
+
+export interface LegacyRow {
+  lesson: number;
+  /** Of the fold that makes it, whatever the user has made of it since. */
+  scope: Scope;
+  folder: string | null;
+  /** As JSON. */
+  body: string;
+}
+
+export class Legacies {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  save(row: LegacyRow): void {
+    this.#sql.run('REPLACE INTO legacies (lesson, scope, folder, body) VALUES (@lesson, @scope, @folder, @body)', row);
+  }
+
+  remove(lesson: number): void {
+    this.#sql.run('DELETE FROM legacies WHERE lesson = ?', lesson);
+  }
+
+  of(lesson: number): Legacy | undefined {
+    return this.#sql.documents<Legacy>('SELECT body FROM legacies WHERE lesson = ?', lesson)[0];
+  }
+
+  all(): LegacyRow[] {
+    return this.#sql.rows('SELECT lesson, scope, folder, body FROM legacies');
+  }
+
+  /** Those that one fold answers for, in order of id. */
+  in(project: string, scope: Scope): Legacy[] {
+    return this.#sql.documents(
+      `SELECT body FROM legacies
+       WHERE scope = @scope AND (${inProject('folder')} OR (@project = '*' AND folder IS NULL)) ORDER BY lesson`,
+      { project, scope },
+    );
+  }
+}
