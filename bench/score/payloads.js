@@ -1,0 +1,35 @@
+// The hook payloads that the client would have sent around a record.
+import { blocksOf, textOf } from './history.js';
+
+/** The client fires no hook after a call that it refused, or whose input it rejected. */
+const NEVER_RAN =
+  /^(?:<tool_use_error>(?!File (?:does not exist|content))|The user doesn't want|Permission (?:for|to)|\[Request interrupted|Hook |PreToolUse)/;
+const NOT_A_PROMPT = /^(?:<(?!ide_)|\[Request interrupted)/;
+
+function afterCall(call, result) {
+  const output = textOf(result.content);
+  if (!call || NEVER_RAN.test(output)) return [];
+  if (result.is_error) return { hook_event_name: 'PostToolUseFailure', ...call, error: output, is_interrupt: false };
+  const response = { stdout: output, stderr: '', interrupted: false };
+  return call.tool_name === 'Bash' ? { hook_event_name: 'PostToolUse', ...call, tool_response: response } : [];
+}
+
+/** `calls` holds the session's calls by id, and gains those of this record. */
+export function payloadsOf(record, calls) {
+  if (record.subtype === 'compact_boundary') return [{ hook_event_name: 'SessionStart', source: 'compact' }];
+  if (record.type !== 'user' && record.type !== 'assistant') return [];
+  const content = record.message?.content;
+  const ofType = (wanted) => blocksOf(content).filter(({ type }) => type === wanted);
+
+  const payloads = ofType('tool_use').map(({ id, name, input }) => {
+    calls.set(id, { tool_name: name, tool_input: input, tool_use_id: id });
+    return { hook_event_name: 'PreToolUse', ...calls.get(id) };
+  });
+  const results = ofType('tool_result');
+  payloads.push(...results.flatMap((result) => afterCall(calls.get(result.tool_use_id), result)));
+
+  const isTyped = record.type === 'user' && !record.isMeta && !record.isSidechain && !record.isCompactSummary;
+  const prompt = isTyped && results.length === 0 ? textOf(content).trim() : '';
+  if (prompt && !NOT_A_PROMPT.test(prompt)) payloads.push({ hook_event_name: 'UserPromptSubmit', prompt });
+  return payloads;
+}

@@ -1,0 +1,107 @@
+// The scorer, run as its user runs it, on an invented history.
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, it } from 'vitest';
+import { sandbox } from './support/sandbox.js';
+import { states, uneventful, wrongFlag } from './support/stories.js';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const SCORER = ['--import', './test/support/typescript.js', 'bench/score/run.js'];
+
+const failedCallOf = ({ records }) =>
+  records.map(({ message }) => message.content[0]).find((block) => block.is_error).tool_use_id;
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+
+/** Six sessions: a pitfall in the first, second and fifth, and a plain rule in the third. */
+function history(casual = uneventful({ day: 4 })) {
+  const box = sandbox();
+  const stumbles = [1, 2, 5].map((day) => wrongFlag({ day }));
+  const rule = states('Never force push.', { day: 3 });
+  const last = uneventful({ day: 6 });
+  box.write(...stumbles, rule, casual, last);
+  const labels = {
+    standing: [rule, last].map(({ records }) => ({ rule: 'A rule', explicit: true, messages: [records[0].uuid] })),
+    pitfalls: [
+      { name: 'no --csv', mention: ['--csv'], remedy: '--table', calls: stumbles.map(failedCallOf) },
+      { name: 'never told', mention: ['--xml'], remedy: null, calls: stumbles.slice(1).map(failedCallOf) },
+    ],
+  };
+  box.file(join(box.root, 'labels/projects.json'), JSON.stringify(labels));
+
+  const run = (...args) =>
+    new Promise((resolve) => {
+      execFile(process.execPath, [...SCORER, ...args], { cwd: ROOT, env: box.env }, (error, stdout, stderr) =>
+        resolve({ code: error?.code ?? 0, figures: stdout && JSON.parse(stdout), stderr }),
+      );
+    });
+  return {
+    box,
+    run,
+    stumbles,
+    at: (name) => join(box.root, name),
+    score: (...args) => run(box.home.projects, ...args),
+  };
+}
+
+it('counts repeats and rules against labels, in all sessions or in the later half', async () => {
+  const { score, at } = history();
+  expect((await score('--labels', at('labels'))).figures).toMatchObject({
+    repeatsCovered: { count: 2, of: 3, percent: 67 },
+    remedyGiven: { count: 2, of: 2 },
+    trustedRulePrecision: { count: 1, of: 1 },
+    rulesFound: { count: 1, of: 2 },
+    unaskedDecisions: 0,
+  });
+  const { figures } = await score('--labels', at('labels'), '--second-half');
+  expect(figures.repeatsCovered).toEqual({ count: 1, of: 2, percent: 50 });
+});
+
+it('draws a dossier from a plain projects folder with no labels, and tallies its verdicts', async () => {
+  const { box, score, run, at, stumbles } = history();
+  const own = box.pathOf(stumbles[0]);
+  const helper = wrongFlag({ id: stumbles[0].id, day: 1 }).records.map((record) => ({ ...record, isSidechain: true }));
+  box.file(
+    own.replace('.jsonl', '/subagents/agent-a1.jsonl'),
+    helper.map((record) => JSON.stringify(record)).join('\n'),
+  );
+  box.file(
+    own,
+    `{"type":"file-history-snapshot"}\nnull\n{"type":"user"}\n${stumbles[0].text()}{"type":"assistant","mess`,
+  );
+  box.file(join(own, '../summary.jsonl'), '{"type":"summary","summary":"Exports"}\n');
+  box.file(join(own, '../empty.jsonl'), '');
+
+  const { figures, stderr } = await score('--dossier', at('lines.json'));
+  expect(stderr).toContain('6 sessions, no labels');
+  expect(figures.repeatsWarned).toEqual({ count: 0, of: 0, percent: null });
+  expect(figures.tokensMedian).toBeGreaterThan(0);
+  const dossier = readJson(at('lines.json'));
+  const rule = dossier.find(({ line }) => line.includes('force push'));
+  expect(rule).toMatchObject({ toldIn: 3, scenes: [expect.stringContaining('USER: Never force push.')] });
+  expect(dossier.find(({ line }) => line.includes('--csv')).scenes[0]).toContain('CALL FAILED: Bash in /work/shop');
+
+  const judge = (entries) => {
+    const verdicts = entries.map(({ key }) => [key, { verdict: key === rule.key ? 'good' : 'empty' }]);
+    return run('tally', at('lines.json'), box.file(at('verdicts.json'), JSON.stringify(Object.fromEntries(verdicts))));
+  };
+  expect((await judge(dossier)).figures).toMatchObject({
+    draws: 15,
+    good: Math.round((100 * rule.draws) / 15),
+    false: 0,
+  });
+  expect(await judge([rule])).toMatchObject({ code: 1, stderr: expect.stringContaining('have no verdict') });
+});
+
+it('names the folder, history or label file that is wrong', async () => {
+  const { box, score, run, at } = history();
+  box.file(at('labels/projects.json'), '{"pitfalls": [{"name": 1}]}');
+  const failures = await Promise.all([run(at('nowhere')), score('--only', 'other'), score('--labels', at('labels'))]);
+  expect(failures).toMatchObject(
+    [/no folder .*nowhere/, /No history is named other/, /projects\.json: /].map((cause) => ({
+      code: 1,
+      stderr: expect.stringMatching(cause),
+    })),
+  );
+});
