@@ -18,6 +18,9 @@ const ABOUT_DESIGN =
 /** About the course of this conversation, or of this one change. */
 const PASSING_QUESTION =
   /\b(?:next|proceed|continue|go ahead|work on|start with|first|looks? (?:good|right|ok)|commit message|scope|phase|the plan|the (?:change|fix)\b|this(?! (?:project|repo\w*|app\w*|codebase|service|package))|be named|what name|shall i|should i|already exists|for now|meantime|uncommitted|them|it)\b/i;
+/** How much to do, what to do next, or about one numbered or single piece of work: settled once that is done. */
+const ABOUT_ONE_JOB =
+  /\bhow (?!should|do|would|can)|\bshould we (?!use|adopt|store)|(?<![\w-])[#v]?\d|\b(?:the|a|one) (?:\w+ )?run\b|^which (?:approach|option)\b/i;
 const PASSING_ANSWER =
   /^(?:yes|no|ok|none|skip|cancel|other|both|all|defaults?|\d+)\W*$|^(?:run|start) \/|\b(?:for now|later|this time|looks good|defaults? (?:are|only)|you (?:decide|choose))\b|[?？]/i;
 /** The words in which two askings of one question differ. */
@@ -49,7 +52,7 @@ function choiceInAnswer(step: StepOf<'words'>): Choice | [] {
   const sentences = oneLine(text).split(/(?<=[.?!]) (?=[A-Z`(])|(?<=[。？])/);
   const asked = sentences.find((sentence) => /[?？]$/.test(sentence)) ?? sentences[0] ?? '';
   const answer = withoutMenuMarks(step.text);
-  const isPassing = PASSING_QUESTION.test(asked) || PASSING_ANSWER.test(answer);
+  const isPassing = PASSING_QUESTION.test(asked) || ABOUT_ONE_JOB.test(asked) || PASSING_ANSWER.test(answer);
   const isChoice = picked || (/^(?:which|what|where)\b/i.test(asked) && answer.length <= MAX_TYPED_ANSWER_CHARS);
   if (isPassing || !isChoice || !ABOUT_DESIGN.test(asked) || termsOf(asked).length < MIN_QUESTION_TERMS) return [];
   return {
@@ -93,7 +96,6 @@ function findingOf(session: Session, choice: Choice): Finding<Decision> {
     detail: { kind: 'decision', decision, rationale, alternatives },
     evidence: evidenceOf(session.id, step, quote),
     events: [step.id],
-    cues: alternatives,
   };
 }
 

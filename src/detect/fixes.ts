@@ -74,6 +74,9 @@ function severityOf({ attempts }: Incident, { form }: Symptom): Episode['severit
   return attempts > 1 || form !== 'diagnostic' ? 'medium' : 'low';
 }
 
+/** What a prompt about the same failure holds. A test's name alone is also the name of a feature. */
+const cueOf = ({ form, text }: Symptom): string => (form === 'test' ? `${text} fails` : text);
+
 export function fixOf(session: Session, incident: Incident): Finding<Episode> | [] {
   const { call, checks, symptom } = incident.failure;
   if (!symptom || UNTELLING.test(symptom.text) || ADDRESSES_READER.test(`${symptom.text} ${symptom.cause}`)) return [];
@@ -107,7 +110,7 @@ export function fixOf(session: Session, incident: Incident): Finding<Episode> | 
     events: [call.id, call.result?.id ?? [], diagnosis?.id ?? [], ...edits.map((edit) => edit.call.id)].flat(),
     files,
     commands,
-    cues: context ? [context] : [],
+    cues: keyEdit && changeInBrief(keyEdit) ? [cueOf(symptom)] : [],
     snippet: keyEdit ? snippetOf(keyEdit) : edits.map(snippetOf).find(Boolean),
   };
 }

@@ -35,6 +35,18 @@ function takesBack(later: Finding<Decision>, { findings }: Subject): boolean {
 const isAlike = (a: Marks, b: Marks): boolean =>
   similarity(a.asked, b.asked) >= MIN_ASKED_ALIKE || similarity(a.offered, b.offered) >= MIN_OFFERED_ALIKE;
 
+/**
+ * Nothing in a transcript says whether a choice was for good or for one task. It is sure to matter only to a prompt
+ * that reopens it, by naming all of its subject and an option that was passed over.
+ */
+function cuesOf({ key, detail }: Finding<Decision>): string[] {
+  const terms = new Set(key.split(' '));
+  const subject = detail.decision
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter((word) => termsOf(word).some((term) => terms.has(term)));
+  return detail.alternatives.map((alternative) => `${subject.join(' ')} ${alternative}`);
+}
+
 /** One lesson for each subject, in the words of the latest choice. */
 export const consolidateDecisions: Consolidator<Decision> = (findings) => {
   const subjects: Subject[] = [];
@@ -54,5 +66,9 @@ export const consolidateDecisions: Consolidator<Decision> = (findings) => {
     subjects.push(subject);
     for (const term of marks.asked) byTerm.set(term, [...(byTerm.get(term) ?? []), subject].slice(-MAX_COMPARED));
   }
-  return subjects.map((subject) => draftOfLatest(subject.findings));
+  return subjects.map((subject) => {
+    const draft = draftOfLatest(subject.findings);
+    const chosen = subject.findings.findLast(({ detail }) => detail === draft.detail);
+    return chosen?.origin === 'observed' ? { ...draft, cues: cuesOf(chosen) } : draft;
+  });
 };

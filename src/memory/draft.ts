@@ -17,6 +17,8 @@ export interface Draft<Of extends Detail = Detail> {
   detail: Of;
   /** The share of sessions that it is expected to help, weighted by how much. Zero keeps it out of the briefing. */
   rank: number;
+  /** In place of its findings' cues. */
+  cues?: string[];
   /** The failures that it answers. */
   keys?: string[];
   /** Signatures of trials. It held when one of `works` worked; it failed when one failed, or one of `fails` worked. */

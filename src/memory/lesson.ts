@@ -129,7 +129,7 @@ export function lessonOf(
     rank: rounded(rankOf(draft, standing)),
     guard: enforced,
     keys: enforced ? [ENFORCED] : (draft.keys ?? []),
-    cues: commonest((finding) => finding.cues),
+    cues: draft.cues ?? commonest((finding) => finding.cues),
     lastSession: lastEvidence.session,
     source: lesson.source,
   };

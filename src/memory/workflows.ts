@@ -1,11 +1,11 @@
-import { byFrequency, groupBy, sumOf, unique } from '../core/collections.ts';
+import { byFrequency, groupBy, sumOf, unique, uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import { lineOf, type RunStep, type Workflow, type WorkflowRun } from '../core/kinds/workflow.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
 import type { Consolidator, Draft } from './draft.ts';
 import { draftOfLatest } from './latest.ts';
-import { type Template, templateOf } from './template.ts';
+import { templateOf } from './template.ts';
 
 type Way = Finding<WorkflowRun>;
 
@@ -16,14 +16,52 @@ const MIN_SUCCESS_RATE = 0.7;
 const MIN_SESSIONS_TO_BRIEF = 5;
 const MAX_RANK = 0.2;
 const MIN_RANK = 0.05;
-/** What anyone would do unprompted: git's daily round, and a toolchain's own verbs. */
-const OBVIOUS =
-  /^(?:git (?!worktree|tag)|gh pr |edit |(?:go|cargo|mix|dotnet) (?:build|compile|test|vet)$|\w+ (?:run )?(?:test|build)$)/;
+/** A project's ways change, so only this many of a job's latest sessions say how it is done. */
+const RECENT_SESSIONS = 15;
+/** What anyone would do unprompted: git's daily round, and a toolchain's own verbs without an option that is always given. */
+const DAILY_ROUND = /^(?:git (?!worktree|tag)|gh pr |edit )/;
+const OWN_VERB = /^(?:(?:go|cargo|mix|dotnet) \w+|gofmt|\w+ (?:run )?(?:test|build))$/;
+
+const isFixedOption = (word: string, index: number, words: string[]): boolean =>
+  word.startsWith('--') && !words[index + 1]?.startsWith('<');
+
+const isObvious = ({ name, words }: RunStep): boolean =>
+  DAILY_ROUND.test(name) || (OWN_VERB.test(name) && !words.some(isFixedOption));
 
 const stepsOf = ({ detail }: Way): RunStep[] => detail.run ?? [];
 const namesOf = (way: Way): string[] => stepsOf(way).map(({ name }) => name);
 const sessionsOf = (ways: Way[]): number => new Set(ways.map(({ evidence }) => evidence.session)).size;
 const hasWorked = ({ detail }: Way): boolean => detail.successes > 0;
+
+function latestOf(ways: Way[]): Way[] {
+  const recent = new Set(unique(ways.map(({ evidence }) => evidence.session)).slice(-RECENT_SESSIONS));
+  return ways.filter(({ evidence }) => recent.has(evidence.session));
+}
+
+/** The items that have the commonest mark, and of equals the latest. */
+function commonest<Item>(items: Item[], markOf: (item: Item) => string): Item[] {
+  const [mark] = byFrequency(items.toReversed().map(markOf));
+  return items.filter((item) => markOf(item) === mark);
+}
+
+/** The folders and the order are those of real runs: a vote on each step apart can give a mix that never ran. */
+function usualSteps(worked: Way[], common: Set<string>): RunStep[] {
+  const runs = uniqueBy(worked, ({ evidence }) => evidence.session).map((way) =>
+    stepsOf(way).filter(({ name }) => common.has(name)),
+  );
+  const placed = commonest(runs, (run) =>
+    run
+      .map(({ name, folder }) => `${name} ${folder}`)
+      .sort()
+      .join(),
+  );
+  const [usual = []] = commonest(placed, (run) => run.map(({ name }) => name).join());
+  const taken = groupBy(runs.flat(), ({ name }) => name);
+  return usual.map((step) => ({
+    ...step,
+    words: templateOf(taken.get(step.name) ?? [], MIN_SESSIONS) ?? [step.name, '<arguments>'],
+  }));
+}
 
 /** Grows the set of steps, the commonest first, for as long as enough sessions took them all. */
 function commonSteps(ways: Way[]): Set<string> {
@@ -40,7 +78,7 @@ function commonSteps(ways: Way[]): Set<string> {
 }
 
 /** A folder that all steps share is said once. */
-function wordingOf(job: string, steps: Template[]): string {
+function wordingOf(job: string, steps: RunStep[]): string {
   const [folder, ...others] = unique(steps.map((step) => step.folder));
   const isShared = folder !== undefined && others.length === 0;
   const lines = steps.map((step) => lineOf(isShared ? { words: step.words } : step));
@@ -48,37 +86,31 @@ function wordingOf(job: string, steps: Template[]): string {
 }
 
 /** The fullest form that fits a lesson. */
-function sentenceOf(job: string, forms: Template[][]): string {
+function sentenceOf(job: string, forms: RunStep[][]): string {
   const sentences = forms.map((steps) => wordingOf(job, steps));
   return sentences.find(({ length }) => length <= MAX_LESSON_CHARS) ?? clip(sentences.at(-1) ?? '', MAX_LESSON_CHARS);
 }
 
 function workflowOf(ways: Way[], allSessions: number): Draft<Workflow> | [] {
-  const common = commonSteps(ways);
+  const common = commonSteps(latestOf(ways));
   const [first, ...rest] = ways.filter((way) => namesOf(way).filter((name) => common.has(name)).length === common.size);
-  const telling = [...common].filter((name) => !OBVIOUS.test(name));
-  if (!first || common.size < 2 || (telling.length === 0 && common.size < 3)) return [];
+  if (!first || common.size < 2) return [];
   const findings: [Way, ...Way[]] = [first, ...rest];
   const runs = sumOf(findings, ({ detail }) => detail.runs);
   const successes = sumOf(findings, ({ detail }) => detail.successes);
   const worked = findings.filter(hasWorked);
 
-  const [order = ''] = byFrequency(
-    worked.map((way) =>
-      namesOf(way)
-        .filter((name) => common.has(name))
-        .join('\n'),
-    ),
+  const steps = usualSteps(
+    latestOf(ways).filter((way) => worked.includes(way)),
+    common,
   );
-  const names = order.split('\n');
-  const taken = groupBy(worked.flatMap(stepsOf), ({ name }) => name);
-  const steps = names.map((name) => templateOf(taken.get(name) ?? []));
-  const outline = steps.map(({ folder }, index) => ({ folder, words: names.slice(index, index + 1) }));
+  if (steps.every(isObvious)) return [];
+  const outline = steps.map((step) => ({ ...step, words: [step.name] }));
 
   const sessions = sessionsOf(worked);
   const underSkill = findings.filter(({ detail }) => detail.underSkill).length * 2 > findings.length;
   const trusted = successes / runs >= MIN_SUCCESS_RATE;
-  const isWorthBriefing = trusted && !underSkill && sessions >= MIN_SESSIONS_TO_BRIEF && telling.length > 0;
+  const isWorthBriefing = trusted && !underSkill && sessions >= MIN_SESSIONS_TO_BRIEF;
   const { name, trigger } = first.detail;
   return {
     findings,

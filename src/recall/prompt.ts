@@ -41,13 +41,18 @@ interface Found {
   terms: string[];
 }
 
-function isAbout(prompt: ReadonlySet<string>, { card: { text, cues, kind }, terms }: Found): boolean {
+/** Code frames these in words of its own, and a prompt that names their commands has no need of them. */
+const needsCue = ({ kind, origin }: Card): boolean => origin === 'observed' && kind !== 'semantic' && kind !== 'gotcha';
+
+function isAbout(prompt: ReadonlySet<string>, { card, terms }: Found): boolean {
+  const { text, cues, kind } = card;
+  if (cues.map(termsOf).some((cue) => cue.length > 0 && cue.every((term) => prompt.has(term)))) return true;
+  if (needsCue(card)) return false;
   function holdsEnoughOf(telling: string[]): boolean {
     const shared = telling.filter((term) => prompt.has(term)).length;
     return shared >= Math.min(MIN_SHARED_TERMS, terms.length) && shared / terms.length >= MIN_SHARE[kind];
   }
-  if (holdsEnoughOf(terms) && (kind !== 'gotcha' || holdsEnoughOf(unique(termsOf(withoutFolders(text)))))) return true;
-  return cues.map(termsOf).some((cue) => cue.length > 0 && cue.every((term) => prompt.has(term)));
+  return holdsEnoughOf(terms) && (kind !== 'gotcha' || holdsEnoughOf(unique(termsOf(withoutFolders(text)))));
 }
 
 export interface PromptRequest {

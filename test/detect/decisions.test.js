@@ -25,6 +25,11 @@ it.each([
   ['The push failed. How should we proceed?', 'Retry'],
   ['Should the queue retry failed jobs?', 'Yes'],
   ['Which queue library should we use?', 'Decide later'],
+  ['How thorough should the rename be?', 'Public names only'],
+  ['How should we tidy the changelog?', 'Merge the entries'],
+  ['Where should the fix for #12 land?', 'On the release branch'],
+  ['Which format should the trial run use?', 'Verbose output'],
+  ['Which approach do you prefer for the sidebar?', 'The second'],
 ])('keeps nothing of "%s" answered with "%s"', (question, answer) => {
   expect(answered(question, answer, [answer, 'Other'])).toEqual([]);
 });

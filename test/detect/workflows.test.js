@@ -38,6 +38,31 @@ describe('the checks of a change', () => {
     expect(drafts.map(({ detail }) => detail.steps)).toEqual([['just fmt', 'just lint', 'just test']]);
   });
 
+  it('follow what the latest sessions do', () => {
+    const drafts = learn(40, (told, index) =>
+      index < 25 ? checked(told) : change(told).runs('make lint').runs('make test'),
+    );
+    expect(drafts.map(({ detail }) => detail.steps)).toEqual([['make lint', 'make test']]);
+  });
+
+  it('keep no arguments that fewer than three sessions gave', () => {
+    const drafts = learn(3, (told, index) =>
+      change(told)
+        .runs('just lint')
+        .runs(`just test ${index ? '-k rounding' : ''}`),
+    );
+    expect(drafts.map(({ detail }) => detail.steps)).toEqual([['just lint', 'just test <arguments>']]);
+  });
+
+  it('call a path a path, whatever option comes before it', () => {
+    const drafts = learn(3, (told, index) => change(told).runs(`prettier --write src/${index}.js`).runs('just test'));
+    expect(drafts[0].detail.steps).toContain('prettier --write <path>');
+  });
+
+  it("are worth telling when a toolchain's own verb always gets an option", () => {
+    expect(learn(5, (told) => change(told).runs('cargo clippy -- -D warnings').runs('cargo test'))).toHaveLength(1);
+  });
+
   it('count the runs that ended red, and await review when those are many', () => {
     const drafts = learn(6, (told, index) =>
       change(told)
@@ -96,6 +121,7 @@ it("learns a project's own tasks that run together", () => {
 it.each([
   ['committing', 'git add -A && git commit -m x && git push && gh pr create'],
   ["a toolchain's own verbs", 'go build ./... && go test ./...'],
+  ['three of them', 'cargo fmt && cargo clippy && cargo test'],
   ['looking around', 'git log; npm ls; docker ps'],
 ])('learns nothing from %s', (_, line) => {
   expect(learn(6, (told) => change(told).runs(line))).toEqual([]);
