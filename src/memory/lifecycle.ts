@@ -290,7 +290,7 @@ function inTimeOrder(a: Moment, b: Moment): number {
 
 /** What a transcript holds is dated by its record, and everything else by when it happened here. */
 function wasKnownTo({ at, through }: Carried, moment: Moment): boolean {
-  if (moment.type === 'entry') return moment.entry.at <= at;
+  if ('entry' in moment) return moment.entry.at <= at;
   const isFromHere = moment.type === 'match' || (moment.type === 'evidence' && !moment.findings[0].evidence.session);
   return moment.at <= (isFromHere ? at : through);
 }
