@@ -11,6 +11,8 @@ export interface Stance {
   occasion: string[];
   /** What the order of its words adds, such as the term after "into", which tells "main into dev" from "dev into main". */
   goal?: string;
+  /** What it asks the work to be done with: the `yarn` of "install packages with yarn". */
+  means: string[];
 }
 
 /** A word of grammar with the terms that follow it. */
@@ -24,6 +26,7 @@ interface Run {
 
 /** "Secrets must never be logged": the subject is part of what is refused. */
 const AUXILIARIES = new Set(['should', 'must', 'shall', 'is', 'are', 'can', 'ca', 'may']);
+const BEFORE_MEANS = new Set(['use', 'uses', 'using', 'run', 'prefer', 'with', 'via', 'through']);
 const OCCASIONS = new Set<Role>(['in', 'before', 'after', 'unless']);
 
 const isNegation = (run?: Run): boolean => run?.role === 'not' || run?.role === 'instead';
@@ -53,7 +56,8 @@ function continuesList(runs: Run[], at: number): boolean {
 }
 
 function readStance(text: string): Stance {
-  const runs = runsOf(wordsOfRule(text));
+  const words = wordsOfRule(text);
+  const runs = runsOf(words);
   // In "in spec/, not in src/" the places are the very thing chosen.
   const choosesPlace = runs.some((run, at) => isNegation(run) && !run.terms[0] && runs[at + 1]?.role === 'in');
   const wanted: string[] = [];
@@ -91,11 +95,13 @@ function readStance(text: string): Stance {
   const bans = refused.filter((terms) => terms.length > 0).map(sorted);
   // "Default exports are forbidden", and languages that put the negation last.
   const bansAll = refused.length > 0 && bans.length === 0;
+  const means = words.flatMap(({ terms }, at) => (BEFORE_MEANS.has(words[at - 1]?.text ?? '') ? terms : []));
   return {
     wanted: bansAll ? [] : sorted(wanted),
     refused: bansAll ? [sorted(wanted)] : bans,
     occasion: sorted(occasion),
     goal,
+    means: bansAll ? [] : sorted(means.filter((term) => wanted.includes(term))),
   };
 }
 

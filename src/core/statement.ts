@@ -42,7 +42,7 @@ export function isOneOff(message: string): boolean {
   return ONE_OFF.test(said.replaceAll(/n't\b/gi, ' not')) || ONE_OFF_UNSPACED.test(said);
 }
 
-const termsIn = ({ wanted, refused, occasion }: Stance): string[] => [
+export const termsIn = ({ wanted, refused, occasion }: Stance): string[] => [
   ...wanted,
   ...refused.map((terms) => `!${terms.join('+')}`).sort(),
   ...occasion,
@@ -61,7 +61,7 @@ export function ruleKey(text: string): string {
 export function sidesOf(text: string): { holds: string[]; opposes: string[][] } {
   const stance = stanceOf(text);
   const { wanted } = stance;
-  const bans = bansOf(stance);
+  const bans = [...bansOf(stance), ...displacedBy(stance).map((rival) => [rival])];
   const measures = MEASURE.test(text);
   if (!measures && !wanted.some((term) => RIVALRY.has(term))) return { holds: wanted, opposes: bans };
   const blanked = (term: string): string => RIVALRY.get(term) ?? (measures ? term.replace(/\d+$/, '#') : term);
@@ -69,9 +69,9 @@ export function sidesOf(text: string): { holds: string[]; opposes: string[][] } 
   return { holds: [...wanted, frame], opposes: [...bans, [frame]] };
 }
 
-const isWithin = (few: string[], many: string[]): boolean => few.every((term) => many.includes(term));
-const isEqual = (a: string[], b: string[]): boolean => a.length === b.length && isWithin(a, b);
-const without = (terms: string[], others: string[]): string[] => terms.filter((term) => !others.includes(term));
+export const isWithin = (few: string[], many: string[]): boolean => few.every((term) => many.includes(term));
+export const isEqual = (a: string[], b: string[]): boolean => a.length === b.length && isWithin(a, b);
+export const without = (terms: string[], others: string[]): string[] => terms.filter((term) => !others.includes(term));
 
 /** Whether `full` says all that `brief` does, and at most names what is refused in its place. */
 function restates(full: Stance, brief: Stance): boolean {
@@ -80,12 +80,30 @@ function restates(full: Stance, brief: Stance): boolean {
   return brief.wanted.length > 0 || (brief.refused.length > 0 && brief.refused.length === full.refused.length);
 }
 
-const runsBackwards = ({ goal: a }: Stance, { goal: b }: Stance): boolean =>
+export const runsBackwards = ({ goal: a }: Stance, { goal: b }: Stance): boolean =>
   a !== undefined && b !== undefined && a !== b;
 
 /** What a rule refuses beyond what it asks for. A bare "don't write" or "don't touch" refuses nothing in particular. */
 function bansOf({ wanted, refused }: Stance): string[][] {
   return refused.map((ban) => without(ban, wanted)).filter((ban) => without(ban, LIGHT_VERBS).length > 0);
+}
+
+/** "Use bun", with nothing to narrow it, leaves no room for yarn. */
+export function displacedBy({ wanted, means: [choice = ''], occasion }: Stance): string[] {
+  const rivalry = wanted.length === 1 && occasion.length === 0 && RIVALRY.get(choice);
+  return rivalry ? [...RIVALRY].flatMap(([term, group]) => (group === rivalry && term !== choice ? term : [])) : [];
+}
+
+/**
+ * Whether a rule gives up, for every purpose, what an earlier one does its work with. Said in the other order, the
+ * narrower rule may be an exception. So may one for an occasion of its own, unless a replacement is named.
+ */
+export function abandons(later: string, earlier: string): boolean {
+  const [now, before] = [stanceOf(later), stanceOf(earlier)];
+  const isSwap = now.wanted.length > 0;
+  if (now.occasion.length > 0 || (before.occasion.length > 0 && !(isSwap && now.refused.length > 0))) return false;
+  const givenUp = [...bansOf(now), ...displacedBy(now).map((rival) => [rival])];
+  return givenUp.some((ban) => isWithin(ban, without(before.means, now.wanted)));
 }
 
 /** How far one rule refuses what the other asks for. */

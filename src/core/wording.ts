@@ -30,3 +30,6 @@ export const EVERYWHERE = anyOf(`everywhere, globally, no matter (?:the|which|wh
 /** Says that a rule is the project's own. */
 export const IN_THIS_PROJECT =
   '(?:in|for|on|across|throughout) (?:this|our) (?:repo|repository|monorepo|project|code ?base|team|workspace)';
+
+/** Says that one choice has replaced another: "switched from yarn to bun". */
+export const SWITCH = '(?:switched|moved|migrated)(?: over| away)? from';

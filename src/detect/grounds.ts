@@ -1,15 +1,16 @@
 /** How far a session bears out a lesson that the agent or a model put into words. */
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import type { Call } from '../core/session.ts';
+import { stanceOf } from '../core/stance.ts';
 import { isOneOff, relate } from '../core/statement.ts';
 import { termsOf } from '../core/terms.ts';
 import { oneLine } from '../core/text.ts';
 import { plainWording } from '../core/wording.ts';
 import { isQuestion, withoutSmallTalk } from './rules/clause.ts';
 import type { Claim } from './rules/finding.ts';
+import { couldLast } from './rules/reading.ts';
 import { sentencesOf } from './rules/sentences.ts';
 import type { Turn } from './rules/turns.ts';
-import { POINTER } from './rules/vocabulary.ts';
 import { commandsOf, onlyReads } from './work/commands.ts';
 
 /** Anything shorter is found by chance. */
@@ -38,12 +39,15 @@ function sentencesQuoted({ prose }: Turn, quote: string): string {
   return whole ?? (line && line.text.length <= MAX_LESSON_CHARS ? line.text : '');
 }
 
+const refuses = (text: string): boolean => stanceOf(text).refused.length > 0;
+
 export function groundedInWords(lesson: string, quote: string, turns: Turn[]): Grounded | undefined {
   const turn = turns.findLast((earlier) => sentencesQuoted(earlier, quote));
   const sentence = turn ? plainWording(sentencesQuoted(turn, quote)) : '';
   if (!turn || isQuestion(sentence) || isOneOff(sentence) || sentence.length > MAX_LESSON_CHARS) return undefined;
 
   const said = withoutSmallTalk(sentence);
+  if (!couldLast(said)) return undefined;
   const typed = new Set([...termsOf(said), ...FRAMING]);
   const terms = termsOf(lesson);
   const added = terms.filter((term) => !typed.has(term));
@@ -51,7 +55,9 @@ export function groundedInWords(lesson: string, quote: string, turns: Turn[]): G
   if (relation === 'same' && added.length === 0) return { text: lesson, category: 'rule', event: turn.step.id };
   // The lesson still vouches that the person's own sentence is a rule, if that is what it is about.
   const isAboutIt = added.length <= terms.length / 2 && relation !== 'opposite' && relation !== 'tension';
-  return isAboutIt && !POINTER.test(said) ? { text: said, category: 'rule', event: turn.step.id } : undefined;
+  return isAboutIt && refuses(lesson) === refuses(said)
+    ? { text: said, category: 'rule', event: turn.step.id }
+    : undefined;
 }
 
 export const lineOf = ({ input }: Call): string => input.command?.trim() ?? '';

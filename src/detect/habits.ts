@@ -8,7 +8,7 @@ import { type Clause, clauseOpening, isQuestion, sharesNegation } from './rules/
 import { ruleFinding } from './rules/finding.ts';
 import { apartFrom } from './rules/lists.ts';
 import { masked, sentencesOf } from './rules/sentences.ts';
-import { signalsOf } from './rules/signals.ts';
+import { signalsOf, standsAlone } from './rules/signals.ts';
 import { type Turn, turnsOf } from './rules/turns.ts';
 import { VERB, WAY_OF_WORKING } from './rules/vocabulary.ts';
 
@@ -18,7 +18,7 @@ const MAX_CHARS = 120;
 const MIN_CHARS = 8;
 
 /** Ranks the wordings of one habit: the one that stands best on its own becomes its text. */
-const CONFIDENCE = { dependent: 0.05, plain: 0.1, manner: 0.15 };
+const CONFIDENCE = { phrase: 0.05, whole: 0.15 };
 
 const JOINT = /,? (?:and then|and|but|then) |[,;] | [-–—] /gi;
 const OPENS_ORDER = openingWith(`(?:please |also |then |always )?${VERB}, don'?t, do not, never, no`);
@@ -44,22 +44,21 @@ function partsOf(sentence: string): string[] {
   return [...parts, sentence.slice(start)];
 }
 
-function instructionIn(clause: Clause, isAlone: boolean): Omit<Mention, 'quote'> | undefined {
-  if (clause.form === 'norm' || clause.form === 'remark') return undefined;
-  const { aboutWork, aboutProduct, manner, dependent, hedged } = signalsOf(clause);
-  if (hedged) return undefined;
+/** "Open a PR" comes again and again too, and is an errand each time. A habit says how to work. */
+function instructionIn(clause: Clause): Omit<Mention, 'quote'> | undefined {
   const { text, form, core } = clause;
-  const saysHow = manner || form === 'ban' || /^(?:make sure|ensure)\b/i.test(core);
-  const [, how] = saysHow ? [] : (HOW.exec(text) ?? []);
-  if (how && WAY_OF_WORKING.test(how) && !WAY_OF_WORKING.test(text.slice(0, -how.length))) {
-    return { text: `work ${how}`, confidence: CONFIDENCE.dependent };
-  }
-  // An order that is the whole message is the request itself.
-  if (aboutProduct || (!saysHow && (isAlone || !aboutWork))) return undefined;
-  return { text, confidence: CONFIDENCE[dependent ? 'dependent' : saysHow ? 'manner' : 'plain'] };
+  if (form !== 'order' && form !== 'ban') return undefined;
+  const { aboutWork, aboutProduct, manner, inHand } = signalsOf(clause);
+  if (!aboutWork) return undefined;
+  if (manner || form === 'ban' || /^(?:make sure|ensure)\b/i.test(core))
+    return !aboutProduct && !inHand && standsAlone(clause) ? { text, confidence: CONFIDENCE.whole } : undefined;
+  const [, how] = HOW.exec(text) ?? [];
+  const isOnlyHow = how && WAY_OF_WORKING.test(how) && !WAY_OF_WORKING.test(text.slice(0, -how.length));
+  return isOnlyHow ? { text: `work ${how}`, confidence: CONFIDENCE.phrase } : undefined;
 }
 
 function mentionsIn({ prose }: Turn): Mention[] {
+  if (prose.isDocument) return [];
   return prose.lines.flatMap(({ text: line, lead }) => {
     const sentences = sentencesOf(line).filter((sentence) => sentence.length <= 4 * MAX_CHARS);
     return sentences.flatMap((quote) => {
@@ -67,12 +66,10 @@ function mentionsIn({ prose }: Turn): Mention[] {
       if (isQuestion(sentence) || isOneOff(sentence)) return [];
       // Other scripts have no grammar here to go by, but an item that is listed again and again is a habit in any.
       if (NOT_LATIN.test(sentence))
-        return lead === undefined ? [] : { text: sentence, quote, confidence: CONFIDENCE.plain };
-      const parts = partsOf(sentence);
-      const isAlone = prose.lines.length + sentences.length + parts.length === 3;
-      return parts.flatMap((part) => {
+        return lead === undefined ? [] : { text: sentence, quote, confidence: CONFIDENCE.whole };
+      return partsOf(sentence).flatMap((part) => {
         const clause = clauseOpening(part);
-        const instruction = clause && instructionIn(clause, isAlone);
+        const instruction = clause && instructionIn(clause);
         return instruction ? { ...instruction, quote } : [];
       });
     });

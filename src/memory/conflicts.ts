@@ -1,7 +1,7 @@
 import { lastOf } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Rule } from '../core/kinds/rule.ts';
-import { type Relation, relate, sidesOf } from '../core/statement.ts';
+import { abandons, relate, sidesOf } from '../core/statement.ts';
 import { compareText } from '../core/text.ts';
 import type { Conflict, Draft } from './draft.ts';
 
@@ -27,10 +27,11 @@ function overrules(later: Draft, earlier: Draft): boolean {
   );
 }
 
-function conflictOf(pair: [Draft, Draft], relation: Relation): Conflict | [] {
+function conflictOf(pair: [Draft, Draft]): Conflict | [] {
   const [earlier, later] = pair.sort((a, b) =>
     compareText(lastStatementOf(a).evidence.at, lastStatementOf(b).evidence.at),
   );
+  const relation = abandons(later.text, earlier.text) ? 'opposite' : relate(earlier.text, later.text);
   const isWorthAsking = relation === 'opposite' || (relation === 'tension' && (earlier.trusted || later.trusted));
   return isWorthAsking
     ? { between: [earlier, later], clear: relation === 'opposite' && overrules(later, earlier) }
@@ -57,7 +58,7 @@ export function conflictsAmong(drafts: Draft<Rule>[]): Conflict[] {
         const pair = Math.min(place, other.place) * drafts.length + Math.max(place, other.place);
         if (other.place === place || compared.has(pair)) return [];
         compared.add(pair);
-        return conflictOf([draft, other.draft], relate(draft.text, other.draft.text));
+        return conflictOf([draft, other.draft]);
       });
     return [
       ...conflicts.filter(({ clear }) => clear),

@@ -46,7 +46,9 @@ export function settleConflicts(contenders: Contender[]): [number, number][] {
     // What the user's own files say is theirs to change; the audit points out contradictions there.
     if (draft.detail.kind !== 'semantic' || draft.findings[0].source) continue;
     const text = editsOf(contender).findLast((edit) => edit.text)?.text;
-    rules.set(text ? { ...draft, text } : draft, contender);
+    // A candidate that the user kept is in force, and ends like any other rule.
+    const trusted = draft.trusted || timesKept(contender).length > 0;
+    rules.set({ ...draft, text: text ?? draft.text, trusted }, contender);
   }
 
   return conflictsAmong([...rules.keys()] as Draft<Rule>[]).flatMap(({ between, clear }): [number, number][] => {

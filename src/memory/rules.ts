@@ -7,16 +7,10 @@ import { fullnessOf, rewordingsAmong, type Saying, type Sayings, timesSaid } fro
 /** Whose words win a merge, and how much their rules claim of the briefing, where pitfalls claim at most 1. */
 const RANK: Record<Origin, number> = { user: 1, imported: 0.8, assistant: 0.6, model: 0.5, observed: 0.4 };
 
-/** A doubtful statement this confident is believed once it is made in a second session. */
-const FIRM = 0.35;
-const CONFIRMED = 0.8;
 /** Above any doubtful statement, so that habits lead a review. */
 const HABIT_CONFIDENCE = 0.65;
 
 const isMention = ({ origin, trusted }: Saying): boolean => origin === 'observed' && !trusted;
-const isFirm = ({ origin, confidence }: Saying): boolean => origin === 'user' && confidence >= FIRM;
-const isInPassing = (saying: Saying): boolean =>
-  isMention(saying) || (saying.origin === 'user' && !saying.trusted && !isFirm(saying));
 
 /** Grows from `start` towards 1 with each further saying. */
 const strengthened = (start: number, times: number): number => 1 - (1 - start) * 0.9 ** (times - 1);
@@ -44,12 +38,11 @@ function draftOfRule(sayings: Sayings): Draft<Rule> | [] {
   const [best = first] = ranked;
   // A model's paraphrase may vouch for what the person said, but does not replace it.
   const { origin, text, detail } = ranked.find((saying) => saying.origin === 'user') ?? best;
-  const isConfirmed = !best.trusted && timesSaid(findings.filter(isFirm)) >= 2;
-  const trusted = best.trusted || isConfirmed;
+  const { trusted } = best;
   const times = timesSaid(trusted ? findings : [...findings, ...sayings.filter(isMention)]);
   const isHabit = !trusted && origin === 'user' && times >= HABIT_SESSIONS;
   const isGlobal = findings.some((saying) => saying.scope === 'global' && saying.trusted === best.trusted);
-  const floor = Math.max(best.confidence, isConfirmed ? CONFIRMED : 0, isHabit ? HABIT_CONFIDENCE : 0);
+  const floor = Math.max(best.confidence, isHabit ? HABIT_CONFIDENCE : 0);
   return {
     // What makes it a habit is its evidence too.
     findings: isHabit ? sayings : findings,
@@ -78,8 +71,7 @@ function draftOfHabit({ sayings, typical }: Habit): Draft<Rule> {
   };
 }
 
-const isOnlyRepeated = (sayings: Sayings): boolean =>
-  sayings.every(isMention) || (sayings.every(isInPassing) && timesSaid(sayings) >= HABIT_SESSIONS);
+const isOnlyRepeated = (sayings: Sayings): boolean => sayings.every(isMention);
 
 export const consolidateRules: Consolidator<Rule> = (findings) => {
   const wordings = rewordingsAmong(findings);

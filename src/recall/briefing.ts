@@ -1,4 +1,5 @@
 import { sumOf, uniqueBy } from '../core/collections.ts';
+import { covers } from '../core/covers.ts';
 import type { Card } from '../core/lesson.ts';
 import { NOTE_REQUEST } from '../core/note.ts';
 import { tokensIn } from '../core/text.ts';
@@ -12,13 +13,17 @@ import {
   MAX_MESSAGE_CHARS,
   type Message,
   messageOf,
+  NOTHING,
   remark,
+  twinRemark,
 } from './message.ts';
 
 /** Rules are served first, but while pitfalls are waiting they may take no more of the budget than this. */
 const RULES_SHARE = 0.6;
 /** Nor may what is not a lesson take more than this. */
 const REMARKS_SHARE = 0.4;
+/** Comparing wordings takes the square of their number, and no briefing holds more rules than this. */
+const MAX_COMPARED = 60;
 
 export interface BriefingRequest {
   /** Active lessons that the agent's instruction files do not already state. */
@@ -30,6 +35,25 @@ export interface BriefingRequest {
 }
 
 const costOf = (line: string): number => tokensIn(`${line}\n`);
+
+/** Best first, without those that another says too. Of two that say the same, the better one stays. */
+export function distinct(cards: Card[]): Card[] {
+  const ranked = uniqueBy(
+    cards.toSorted((a, b) => b.rank - a.rank || a.id - b.id),
+    ({ text }) => text.toLowerCase(),
+  );
+  const rules = new Set(ranked.filter(({ kind }) => kind === 'semantic').slice(0, MAX_COMPARED));
+  const said = new Set<Card>();
+  for (const rule of [...rules].reverse()) {
+    // The user's rule is never left to a line that claims less authority.
+    const isSaid = (other: Card): boolean =>
+      other !== rule && (isUsersRule(other) || !isUsersRule(rule)) && covers(other.text, rule.text);
+    if (rule.pinned || ![...rules].some(isSaid)) continue;
+    rules.delete(rule);
+    said.add(rule);
+  }
+  return ranked.filter((card) => !said.has(card));
+}
 
 /** Whole lessons only, best first. One that does not fit leaves its room to a shorter one. */
 function withinBudget(cards: Card[], budget: number): Card[] {
@@ -60,12 +84,11 @@ export function briefing({ cards, lastSession, asksForNotes, tokens, heard }: Br
   const remarksCost = (): number => sumOf(remarks, ({ text }) => costOf(text));
   while (remarks.length > 0 && remarksCost() > budget * REMARKS_SHARE) remarks.shift();
 
-  const ranked = uniqueBy(
-    cards.toSorted((a, b) => b.rank - a.rank || a.id - b.id),
-    ({ text }) => text.toLowerCase(),
-  );
+  const worthTelling = distinct(cards);
+  const twins = cards.filter((card) => !worthTelling.includes(card)).map(twinRemark);
   return joined([
-    messageOf(withinBudget(ranked, budget - remarksCost()).filter(({ id }) => !heard.lessons.has(id))),
+    messageOf(withinBudget(worthTelling, budget - remarksCost()).filter(({ id }) => !heard.lessons.has(id))),
+    { ...NOTHING, remarks: twins.filter((name) => !heard.remarks.has(name)) },
     ...remarks.filter((message) => !message.remarks.some((name) => heard.remarks.has(name))),
   ]);
 }

@@ -52,6 +52,9 @@ export function messageOf(cards: Card[]): Message {
 /** Something that is no lesson, and is said once per context all the same. */
 export const remark = (name: string, text: string): Message => ({ text, lessons: [], remarks: [name] });
 
+/** Marks a lesson as told in another's words, so that a prompt does not bring it up. */
+export const twinRemark = ({ id }: Card): string => `twin ${id}`;
+
 export function joined(messages: Message[]): Message {
   return {
     text: messages.flatMap(({ text }) => text || []).join('\n'),

@@ -42,14 +42,15 @@ describe('a clear rule is trusted, in its own words', () => {
     'Only push when I tell you to',
     'each time you add a route update the api docs',
     'Going forward, capitalise headings',
-    "I don't want docstrings that repeat the signature",
     'Workers must never log credentials',
     'Stop adding comments to obvious code',
-    'Use pathlib for all file paths in scripts',
     "Don't push directly to master",
     'We use Swift Testing, not XCTest',
     'I prefer rebase over merge commits',
     'Use rg instead of grep',
+    'We switched from yarn to bun',
+    "We don't use moment anymore",
+    'Never guess',
     'Never run the full suite, it takes 20 minutes',
     'You must not edit files under vendor/',
     "You're not supposed to start the dev server",
@@ -61,6 +62,8 @@ describe('a clear rule is trusted, in its own words', () => {
     'We never abbreviate variable names',
     'A partir de ahora, usa pnpm en lugar de npm.',
     '以后都用中文回答',
+    '以后提交信息都用英文写',
+    '今後はテストを先に書いて',
   ])('%s', (message) => {
     expect(from(message)).toMatchObject([{ text: message, trusted: true, origin: 'user', scope: 'project' }]);
   });
@@ -100,10 +103,8 @@ describe('only the clause is kept', () => {
     expect(evidence.quote).toBe('And **never** amend my commits.');
   });
 
-  it('does not trust a rule too long to be kept whole', () => {
-    const [rule] = from(`Always run the tests ${'with another setting '.repeat(15)}except on Fridays`);
-    expect(rule).toMatchObject({ trusted: false });
-    expect(rule.text).toMatch(/^.{290,299}…$/);
+  it('takes no rule too long to be kept whole', () => {
+    expect(from(`Always run the tests ${'with another setting '.repeat(15)}except on Fridays`)).toEqual([]);
   });
 });
 
@@ -202,39 +203,54 @@ describe('a doubtful statement is a candidate', () => {
   it.each([
     "don't use mocks, use the real database",
     'I prefer early returns',
-    'the settings go in config/, not lib/',
     'Run the tests before committing.',
-    'remember to update the changelog',
-    'maybe we should never commit generated files',
     'Siempre usa pnpm',
-    'we inject clocks rather than reading them',
-    'everything reaches production through a reviewed branch',
-    'can we not commit generated files?',
-    'Update CLAUDE.md to cover our release naming scheme',
+    'コミットの前に常にテストを実行して',
+    'Rework the reader. Never cache whole volumes.',
+    'Use pathlib for all file paths in scripts',
+    "I don't want docstrings that repeat the signature",
   ])('%s', (message) => {
     expect(from(message)).toMatchObject([{ trusted: false }]);
   });
 
-  it('ranks a reasoned ban above a bare order', () => {
-    const [[ban], [order]] = ["Don't use mocks because they hide bugs", 'Run the tests before committing'].map(from);
-    expect(ban.confidence).toBeGreaterThan(order.confidence);
+  it('is offered once a message, the likeliest', () => {
+    expect(from("Don't use mocks. Add a purge job. Never delete archived invoices.")).toMatchObject([
+      { text: 'Never delete archived invoices.' },
+    ]);
   });
 });
 
-describe('a candidate stands on its own', () => {
-  it.each(['You force pushed to main. Never do that again.', 'The lockfile is generated. Do not commit it by hand.'])(
-    'takes in what it points at: %s',
-    (message) => {
-      expect(from(message)).toMatchObject([{ text: message, trusted: false }]);
-    },
-  );
+describe('nothing is offered that does not stand alone', () => {
+  it.each([
+    ['a fragment', 'move them aside, never delete.'],
+    ['a fragment that shouts', 'NO ACTIONS'],
+    ['a hold', "don't commit"],
+    ['a pointer', 'You force pushed to main. Never do that again.'],
+    ['a pronoun', 'The lockfile is generated. Always regenerate every entry of it.'],
+    ['two things that were named before', 'always write a commit message for both'],
+    ['a clause without its condition', 'When a build is flaky and nobody knows why, we rerun it, never the tests'],
+    ['an aside', "let's keep the name, we may want a shorter one in the future, just guessing"],
+    ['a musing', "let's stick with cart but a new name in the future"],
+    ['a guess', 'maybe we should never commit generated files'],
+    ['a chore', 'we need to add a test'],
+    ['an answer', 'I prefer 2'],
+    ['a remark', 'The helper is never called anywhere'],
+    ["another's advice", 'my editor told me: "keep it short, and never use abbreviations."'],
+    ['the end of a quotation', 'so keep it short, never use jargon (unless obvious)."'],
+    ['a paste in the middle of a line', 'is this clear """Each run is logged.\nWe never mock databases."""'],
+    ['a prompt template', "## Role\nDon't use mocks.\n## Output\nNever commit to main"],
+    ['a feature of a tool for developers', 'the hook should never block the commit'],
+    ['a marker at the end of a word', 'このテストは非常に遅い'],
+    ['a marker at the start of a word', 'ブランチは必ずしもmainではない'],
+    ['a marker that opens a longer word', 'semprevivo is the theme name'],
+    ['a worry about the future', '今後も同じだと困るので設定を直したい'],
+  ])('%s', (_, message) => {
+    expect(from(message)).toEqual([]);
+  });
 
-  it.each(['never do that', 'I prefer 2', 'we need to add a test', 'The helper is never called anywhere'])(
-    'or is left out: %s',
-    (message) => {
-      expect(from(message)).toEqual([]);
-    },
-  );
+  it('is not a prompt that the client suggested', () => {
+    expect(learned(story().says('Always squash commits', { promptSource: 'suggestion_accepted' }))).toEqual([]);
+  });
 
   it('is not an item that lost the ban above it', () => {
     expect(from('You should never:\n- perform any operation on production yourself')).toEqual([]);
@@ -244,23 +260,24 @@ describe('a candidate stands on its own', () => {
 describe("the agent's answer", () => {
   const told = (message = "we don't abbreviate names") => story().says(message);
 
-  it.each(['CLAUDE.md', 'api/AGENTS.md', '.claude/rules/naming.md'])('vouches for a rule by writing to %s', (file) => {
-    expect(trustedIn(learned(told().edits(file)))).toEqual(["we don't abbreviate names"]);
+  const CANDIDATE = [{ text: "we don't abbreviate names", trusted: false }];
+
+  it.each(['CLAUDE.md', 'api/AGENTS.md', '.claude/rules/naming.md'])('makes a candidate by writing to %s', (file) => {
+    expect(learned(told().edits(file))).toMatchObject(CANDIDATE);
   });
 
   it('is not an edit of another file, a reading, or what follows the next message', () => {
     const others = [told().edits('README.md'), told().reads('CLAUDE.md'), told().says('go on').edits('CLAUDE.md')];
-    expect(others.map(learned)).toMatchObject(others.map(() => [{ trusted: false }]));
+    expect(others.map(learned)).toEqual([[], [], []]);
   });
 
   it('makes no rule of an errand', () => {
     expect(learned(told('Commit the changes').edits('CLAUDE.md'))).toEqual([]);
   });
 
-  it('vouches for a ban on a kind of thing by owning up', () => {
-    const answered = (reply) => trustedIn(learned(told("don't put comments in fixtures").replies(reply)));
-    expect(answered("You're right, I'll take them out.")).toEqual(["don't put comments in fixtures"]);
-    expect(answered('Removed.')).toEqual([]);
+  it('makes a candidate by owning up', () => {
+    expect(learned(told().replies("You're right, I'll spell them out."))).toMatchObject(CANDIDATE);
+    expect(learned(told().replies('Renamed.'))).toEqual([]);
   });
 });
 
@@ -275,6 +292,7 @@ describe('no rule is trusted in', () => {
     ["a feature's condition", 'When the queue is empty, always sleep for 5 seconds'],
     ['a feature beside its request', 'Add a purge job. Never delete archived invoices.'],
     ["the product's future", 'In the future we want to support Windows'],
+    ['a feature in the words of work', 'we should never delete the backup branch if there are pending files'],
     ['a bug report', 'the job hangs and never finishes'],
     ['a clipped bug report', 'Always returns null for some reason'],
     ['a complaint', 'I always get a 403 from CI'],
@@ -310,11 +328,4 @@ describe('no rule is trusted in', () => {
   it("a script's prompt", () => {
     expect(learned(story({ entrypoint: 'sdk-cli' }).says('Never commit to main'))).toEqual([]);
   });
-});
-
-it.each([
-  'the hook should never block the commit',
-  'we should never delete the backup branch if there are pending files',
-])('leaves for review what a tool for developers is to do: %s', (message) => {
-  expect(from(message)).toMatchObject([{ trusted: false }]);
 });

@@ -57,12 +57,13 @@ describe('rewordings', () => {
 });
 
 describe('a doubtful statement', () => {
-  it('is believed when it is made again in another session', () => {
-    expect(draftsOf("don't use mocks")).toMatchObject([{ trusted: false }]);
-    expect(draftsOf("don't use mocks", 'Do not use mocks!')).toMatchObject([{ trusted: true }]);
+  it('rises in the queue when it is made again, and still waits there', () => {
+    const [[once], [twice]] = [draftsOf("don't use mocks"), draftsOf("don't use mocks", 'Do not use mocks!')];
+    expect(twice.trusted).toBe(false);
+    expect(twice.confidence).toBeGreaterThan(once.confidence);
   });
 
-  it('is not believed for a long message that was only sent again', () => {
+  it('is no habit for a long message that was only sent again', () => {
     const message = `Port the billing module to the ledger service, starting with refunds and ending with invoices. Don't use mocks.`;
     expect(draftsOf(message, message, message)).toMatchObject([{ trusted: false, detail: { category: 'rule' } }]);
   });
@@ -117,12 +118,15 @@ describe('habits', () => {
     expect(drafts.map(({ text }) => text)).toEqual(["don't commit and push the branch"]);
   });
 
-  it.each(['run the tests', 'yes, go ahead', 'Tidy up, use a feature branch this time'])(
-    'are not made of "%s"',
-    (message) => {
-      expect(draftsOf(message, message, message)).toEqual([]);
-    },
-  );
+  it.each([
+    'run the tests',
+    'yes, go ahead',
+    'Tidy up, then open a PR',
+    '## Task\nFix it\n## Style\nUse small commits',
+    'Tidy up, use a feature branch this time',
+  ])('are not made of "%s"', (message) => {
+    expect(draftsOf(message, message, message)).toEqual([]);
+  });
 
   it('are found in any script when an item is listed again and again', () => {
     const drafts = draftsOf(...['加上搜索', '修复登录', '更新依赖'].map((task) => `${task}\n- 完成后请先运行全部测试`));
@@ -137,6 +141,13 @@ describe('conflicts', () => {
   it.each([
     ['a reversal is clear', 'Always use tabs', 'Never use tabs', true],
     ['so is the choice of a rival', 'Always use npm', 'From now on use pnpm', true],
+    ['so is a switch of tools', 'always install packages with yarn', 'We switched from yarn to bun', true],
+    ['of any tools', 'Always format dates with moment', 'We moved from moment to date-fns', true],
+    ['for any occasion', 'Always run yarn test before pushing', 'We switched from yarn to bun', true],
+    ['so is a ban of the tool', 'always install packages with yarn', 'We no longer use yarn', true],
+    ['or its rival', 'always install packages with yarn', 'From now on use bun', true],
+    ['an exception that comes later is doubtful', 'We switched from yarn to bun', 'Always publish with yarn', false],
+    ['a ban of a word is doubtful', 'Always squash fixups', 'Never squash', false],
     ['a narrower rule is doubtful', 'Never use mocks', 'Always mock the clock', false],
     ['another limit is doubtful', 'Always keep lines under 80 chars', 'Always keep lines under 120 chars', false],
     ['a candidate overrules nothing', 'Always use mocks', "Don't use mocks", false],

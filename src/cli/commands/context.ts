@@ -1,6 +1,7 @@
 import { countOf } from '../../core/text.ts';
 import { type Invocation, report } from '../command.ts';
 import { warn } from '../terminal.ts';
+import { leftOutLines } from '../views/lesson.ts';
 
 export async function run(invocation: Invocation<{ prompt?: string }>): Promise<void> {
   const { api, options, place } = invocation;
@@ -10,4 +11,5 @@ export async function run(invocation: Invocation<{ prompt?: string }>): Promise<
   // On standard error, so that a pipe gets exactly what the agent would.
   const where = context.project ? `for ${context.project}` : 'outside any known project (-p picks one)';
   warn(`\n${countOf(context.lessons.length, 'lesson')} ${where}, about ${countOf(context.tokens, 'token')}.`);
+  for (const line of leftOutLines(context.leftOut)) warn(line);
 }

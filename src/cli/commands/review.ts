@@ -7,7 +7,7 @@ import { countOf, plain } from '../../core/text.ts';
 import { confirm, isInteractive } from '../ask.ts';
 import { type Invocation, report } from '../command.ts';
 import { bold, dim, print, wrap } from '../terminal.ts';
-import { aside, lessonWithQuote } from '../views/lesson.ts';
+import { aside, leftOutLines, lessonWithQuote } from '../views/lesson.ts';
 
 type Edits = ReviewItem['choices'][number]['edits'];
 
@@ -22,6 +22,10 @@ const lessonLines = ({ lesson, others }: ReviewItem): string[] =>
 async function apply(api: Api, edits: Edits): Promise<void> {
   for (const edit of edits) await api('PATCH /v1/lessons/:id', edit);
 }
+
+/** A rule that was just kept may be one for which there is no room. */
+const leftOutNow = async ({ api, place }: Invocation): Promise<string[]> =>
+  leftOutLines((await api('GET /v1/context', place)).leftOut);
 
 /** Undefined when the user wants to stop. */
 async function askAbout(item: ReviewItem): Promise<Edits | undefined> {
@@ -66,25 +70,33 @@ async function walkThrough(invocation: Invocation): Promise<void> {
     seen.add(keyOf(item));
     decided += Number(edits.length > 0);
   }
-  print('', `${countOf(decided, 'decision')} made. \`saidonce undo ID\` takes one back.`);
+  print(
+    '',
+    `${countOf(decided, 'decision')} made. \`saidonce undo ID\` takes one back.`,
+    ...(await leftOutNow(invocation)),
+  );
 }
 
 export async function run(invocation: Invocation): Promise<void> {
   const { api, options, place } = invocation;
   const queue = await api('GET /v1/review', { ...place, limit: BATCH });
-  if (queue.total === 0) return report(invocation, queue, () => ['Nothing awaits review.']);
+  if (queue.total === 0)
+    return report(invocation, queue, () => ['Nothing awaits review.', ...leftOutLines(queue.leftOut)]);
 
   if (options.yes) {
     const candidates = queue.items.filter(isCandidate);
     await apply(api, candidates.flatMap(keeping));
+    const leftOut = await leftOutNow(invocation);
     return report(invocation, { kept: candidates.map(({ lesson }) => lesson.id) }, () => [
       `Kept ${countOf(candidates.length, 'candidate')}:`,
       ...candidates.flatMap(lessonLines),
+      ...leftOut,
     ]);
   }
   if (isInteractive() && !options.json) return walkThrough(invocation);
   report(invocation, queue, ({ items, total }) => [
     ...items.flatMap((item) => [wrap('', item.question, bold), ...lessonLines(item), '']),
     `${items.length} of ${total} shown. Run this in a terminal to decide, or use \`saidonce edit ID --status active|rejected\`.`,
+    ...leftOutLines(queue.leftOut),
   ]);
 }

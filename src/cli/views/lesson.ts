@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
+import type { LeftOut } from '../../core/api/steering.ts';
 import type { Lesson } from '../../core/lesson.ts';
 import { KIND_NAMES, whenOf, whereOf } from '../../core/lesson-words.ts';
+import { leftOutNote } from '../../core/review.ts';
 import { clip } from '../../core/text.ts';
 import { cyan, dim, wrap } from '../terminal.ts';
 
@@ -36,3 +38,8 @@ export function lessonWithTraits(lesson: Lesson): string[] {
   ];
   return [wrap(idLead(lesson.id), lesson.text), aside(traits.filter(Boolean).join(' · '))];
 }
+
+export const leftOutLines = (rules: LeftOut): string[] =>
+  rules.length === 0
+    ? []
+    : ['', wrap('', leftOutNote(rules.length)), ...rules.map(({ id, text }) => wrap(idLead(id), text))];

@@ -4,6 +4,7 @@ import { Status } from '../lesson.ts';
 import { Project } from '../project.ts';
 import { type Endpoints, InProject, NoInput } from './endpoint.ts';
 import { ModelStatus } from './model.ts';
+import { LeftOut } from './steering.ts';
 
 export const DaemonStatus = z.object({
   version: z.string(),
@@ -65,6 +66,7 @@ export const daemonEndpoints = {
       text: z.string(),
       tokens: z.number(),
       lessons: z.array(z.number()),
+      leftOut: LeftOut,
     }),
   },
 } satisfies Endpoints;

@@ -28,6 +28,11 @@ export const ReviewItem = z.object({
 });
 export type ReviewItem = z.infer<typeof ReviewItem>;
 
+export const LeftOut = z
+  .array(Lesson.pick({ id: true, text: true }))
+  .describe("The active rules for which the project's briefing has no room, best first");
+export type LeftOut = z.infer<typeof LeftOut>;
+
 export const steeringEndpoints = {
   'PATCH /v1/lessons/:id': {
     summary: "Change a lesson's text, pin, scope or status, or approve its remedy",
@@ -52,6 +57,6 @@ export const steeringEndpoints = {
   'GET /v1/review': {
     summary: 'The best candidates, conflicts and offers that await a decision',
     input: InProject.extend({ limit: wholeNumber(1, 1000).default(10) }),
-    output: z.object({ items: z.array(ReviewItem), total: z.number() }),
+    output: z.object({ items: z.array(ReviewItem), total: z.number(), leftOut: LeftOut }),
   },
 } satisfies Endpoints;

@@ -1,10 +1,20 @@
 import type { Output, Parsed } from '../../core/api/index.ts';
+import type { LeftOut } from '../../core/api/steering.ts';
 import { tokensIn } from '../../core/text.ts';
+import { distinct } from '../../recall/briefing.ts';
 import { joined, NOTHING } from '../../recall/message.ts';
 import { isoNow, type Workshop } from '../workshop.ts';
-import { audienceIn } from './audience.ts';
+import { type Audience, audienceIn } from './audience.ts';
 import { briefingFor } from './briefing.ts';
 import { answerPrompt } from './prompt.ts';
+
+const MAX_LISTED = 1000;
+
+/** The rules in force for which the briefing, which `told` these lessons, had no room. */
+function leftOutOf({ store }: Workshop, { ids, needs }: Audience, told: number[]): LeftOut {
+  const rules = ids.flatMap((id) => store.lessons.bestCards(id, MAX_LISTED)).filter(({ kind }) => kind === 'semantic');
+  return distinct(rules.filter(needs)).flatMap(({ id, text }) => (told.includes(id) ? [] : { id, text }));
+}
 
 /** What the hooks would tell a session that started now. */
 export function previewContext(workshop: Workshop, request: Parsed<'GET /v1/context'>): Output<'GET /v1/context'> {
@@ -14,8 +24,9 @@ export function previewContext(workshop: Workshop, request: Parsed<'GET /v1/cont
   const listener = { session: '', startedAt: isoNow(workshop), lessons: new Set<number>(), remarks: new Set<string>() };
 
   const atStart = audience ? briefingFor(workshop, audience, listener, true) : NOTHING;
-  const heard = { ...listener, lessons: new Set(atStart.lessons) };
+  const heard = { ...listener, lessons: new Set(atStart.lessons), remarks: new Set(atStart.remarks) };
   const atPrompt = audience && request.prompt ? answerPrompt(workshop, audience, heard, request.prompt) : NOTHING;
   const { text, lessons } = joined([atStart, atPrompt]);
-  return { project: project?.name ?? null, text, tokens: tokensIn(text), lessons };
+  const leftOut = audience ? leftOutOf(workshop, audience, atStart.lessons) : [];
+  return { project: project?.name ?? null, text, tokens: tokensIn(text), lessons, leftOut };
 }

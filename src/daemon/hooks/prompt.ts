@@ -1,5 +1,5 @@
 import type { Card } from '../../core/lesson.ts';
-import type { Message } from '../../recall/message.ts';
+import { type Message, twinRemark } from '../../recall/message.ts';
 import { promptMessage, rarestOf, termsOfPrompt } from '../../recall/prompt.ts';
 import type { Workshop } from '../workshop.ts';
 import type { Audience } from './audience.ts';
@@ -10,11 +10,12 @@ const CARDS_CONSIDERED = 20;
 export function answerPrompt(
   { store }: Workshop,
   audience: Audience,
-  context: Pick<Context, 'session' | 'startedAt' | 'lessons'>,
+  context: Pick<Context, 'session' | 'startedAt' | 'lessons' | 'remarks'>,
   prompt: string,
 ): Message {
   // A session needs no telling what it has itself just taught us.
-  const isUnheard = ({ id, lastSession }: Card): boolean => !context.lessons.has(id) && lastSession !== context.session;
+  const isUnheard = (card: Card): boolean =>
+    !context.lessons.has(card.id) && !context.remarks.has(twinRemark(card)) && card.lastSession !== context.session;
   const terms = termsOfPrompt(prompt);
   const rarest = rarestOf(terms, (term) => store.search.lessonsWith(term));
   const found = store.search.lessons(

@@ -8,7 +8,7 @@ import type { Store } from '../../store/store.ts';
 export function review(
   store: Store,
   { project, limit }: { project?: string; limit: number },
-): Output<'GET /v1/review'> {
+): Omit<Output<'GET /v1/review'>, 'leftOut'> {
   const isShown = (lesson: Lesson): boolean => !project || lesson.scope === 'global' || lesson.project === project;
   const lessons = store.lessons.list({ project: EVERYWHERE, statuses: ['active', 'dormant', 'candidate'] });
   const items = reviewQueue(lessons, isShown, store.journal.aboutLessons());

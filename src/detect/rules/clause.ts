@@ -1,7 +1,7 @@
 import { anyOf, EVERYWHERE, HENCEFORTH, IN_THIS_PROJECT, openingWith } from '../../core/wording.ts';
 import { type Form, formOf, OPENS_WITH_VERB } from './forms.ts';
 import { masked } from './sentences.ts';
-import { GENERALITY, MANNER_VERB, NEGATION, VERB } from './vocabulary.ts';
+import { MANNER_VERB, NEGATION, VERB } from './vocabulary.ts';
 
 export interface Clause {
   /** As it was typed, from its first word to its end. */
@@ -13,7 +13,6 @@ export interface Clause {
   front: string;
   /** What the sentence says before the clause. */
   before: string;
-  hasReason: boolean;
 }
 
 const MAX_SENTENCE_CHARS = 600;
@@ -21,7 +20,7 @@ const MAX_SENTENCE_CHARS = 600;
 const POLITE_ORDER = String.raw`(?:can|could|would) (?:you|we)(?= (?:please )?(?:always|never|not|avoid|make sure|stop \w+ing))`;
 const PLEASANTRY =
   anyOf(String.raw`yes, yeah, yep, nope, no+(?=[,.!]| (?:no|use|don'?t|do not|never|always|we|you|i)\b), ok(?:ay)?
-  sure, good, great, cool, thanks, right, oh, ah, ugh, hey, bro, dude, well, (?:wait|stop)(?=[,.!]), [a-d1-9](?=[,.)]| -)
+  sure, good, great, cool, thanks, right, oh, ah, hm+, ugh, hey, bro, dude, well, (?:wait|stop)(?=[,.!]), [a-d1-9](?=[,.)]| -)
   actually, maybe, i (?:think|guess)(?: that)?, also, and, but, so, then, plus, like, please, pls, just, btw, by the way, fyi, however, again, instead(?! of)
   important(?:ly)?, note(?: that|(?=:)), one (?:more )?(?:thing|request)(?: though)?, to be clear, ideally, honestly, seriously, ${POLITE_ORDER}`);
 const SMALL_TALK = new RegExp(`^(?:${PLEASANTRY}(?![\\w'-])[\\s,.:!-]*){1,8}`, 'i');
@@ -32,7 +31,7 @@ const CONDITION = anyOf('when(?:ever)?, (?:every|each|any) ?time, before, after,
 const MAIN_CLAUSE = anyOf("always, never, please, make sure, don'?t, do not, you (?:should|must|need), use, run");
 const EACH_OCCASION = anyOf('(?:when(?:ever)?|(?:every|each|any) ?time) you, (?:before|after) (?:every|each|any)');
 const FRONT = new RegExp(
-  `^(?:${SCOPE}[,:]? |${CONDITION} [^,]{2,120}, |${CONDITION} [^,]{2,80}?(?<! you| to| we| i) (?=${MAIN_CLAUSE} )|${EACH_OCCASION} [^,]{2,60}?(?<! (?:to|an?|the|and|or)) (?=${VERB} )){1,2}(?:please |just )?`,
+  `^(?:${SCOPE}[,:]? |${CONDITION} [^,]{2,120}, |${CONDITION} [^,]{2,80}?(?<! you| to| we| i| is| are) (?=${MAIN_CLAUSE} )|${EACH_OCCASION} [^,]{2,60}?(?<! (?:to|an?|the|and|or)) (?=${VERB} )){1,2}(?:please |just )?`,
   'i',
 );
 
@@ -56,7 +55,7 @@ const QUESTION_WORD =
   openingWith(`why, what, how, where, which, who, is, are, does, did, was, were, isn't, aren't, doesn't
   (?:do|don't|can|can't|could|should|shouldn't|would|wouldn't|will|shall|have) (?:we|you|i|they)`);
 
-const ANNOUNCES_ORDER = /\b(?:please|pls|from now on|going forward|next time),? $/i;
+const ANNOUNCES_ORDER = new RegExp(`\\b(?:please|pls|${HENCEFORTH}),? $`, 'i');
 const EACH = /^[^,;]{1,120} (?:before|after) (?:each|every) /i;
 const OPENS_RULE = openingWith(`always, only, make sure, ensure, (?:let'?s )?${MANNER_VERB}`);
 
@@ -67,7 +66,7 @@ export function isQuestion(sentence: string): boolean {
   return asks && !ASKS_POLITELY.test(sentence);
 }
 
-/** The clause with which a text opens, if it tells the agent anything or may be meant generally. */
+/** The clause with which a text opens, if it tells the agent anything. */
 export function clauseOpening(rest: string, before = ''): Clause | undefined {
   const whole = withoutSmallTalk(rest);
   const smallTalk = rest.slice(0, rest.length - whole.length);
@@ -75,8 +74,7 @@ export function clauseOpening(rest: string, before = ''): Clause | undefined {
   const front = FRONT.exec(blotted)?.[0] ?? '';
   const main = blotted.slice(front.length);
   const isOrder = ANNOUNCES_ORDER.test(smallTalk + front) && OPENS_WITH_VERB.test(main);
-  const isRemark = !before && GENERALITY.test(blotted);
-  const form = formOf(main) ?? (isOrder ? 'order' : isRemark && 'remark');
+  const form = formOf(main) ?? (isOrder ? 'order' : undefined);
   if (!form) return undefined;
 
   const [said = ''] = main.split(NEXT_REQUEST, 1);
@@ -85,7 +83,7 @@ export function clauseOpening(rest: string, before = ''): Clause | undefined {
   const [core = ''] = said.split(REASON, 1);
   // "Could you please not …?" leaves a clause that opens with "not".
   const tidied = text.replace(/^not (?:to )?/i, "don't ").replace(/(?:[?,;]|\.{2,9})$/, '');
-  return { text: tidied, form, core, front, before: before + smallTalk, hasReason: core !== said };
+  return { text: tidied, form, core, front, before: before + smallTalk };
 }
 
 const BAN_THEN_AND = new RegExp(`\\b${NEGATION} [^,;]{1,200} and $`, 'i');
@@ -105,7 +103,7 @@ export function clausesIn(sentence: string): Clause[] {
   const first = clauseOpening(sentence);
   // A clause is never parted from its condition.
   const conditionEnd = first ? first.before.length + first.front.length : 0;
-  const describes = !first || first.form === 'norm' || first.form === 'remark';
+  const describes = !first || first.form === 'norm';
 
   const later = [...masked(sentence).matchAll(JOINT)].flatMap(({ index, 0: joint }) => {
     const start = index + joint.length;

@@ -1,8 +1,8 @@
-import { anyOf } from '../../core/wording.ts';
+import { anyOf, SWITCH } from '../../core/wording.ts';
 import { VERB } from './vocabulary.ts';
 
-/** The ways in which a clause can tell the agent something. A remark opens in none of the known ways. */
-export type Form = 'ban' | 'order' | 'taste' | 'duty' | 'custom' | 'norm' | 'remark';
+/** The ways in which a clause can tell the agent something. */
+export type Form = 'ban' | 'order' | 'taste' | 'duty' | 'custom' | 'norm';
 
 const ADVERBS = `(?:${anyOf('always, only, also, just, really, generally, usually, still, strongly, much, first, ever, all')} ){0,2}`;
 const DO_NOT = "(?:do not|don'?t)";
@@ -67,6 +67,7 @@ export const OPENINGS: [Form, example: string, pattern: string][] = [
     'this repo uses uv',
     `(?:this|our) (?:repo|repository|project|codebase|team) ${ADVERBS}(?:uses|follows|requires|runs|prefers)|we(?: are|'re) using `,
   ],
+  ['custom', 'we switched from yarn', `we(?:'ve| have)? (?:${SWITCH}|stopped using) `],
   ['custom', 'our convention is', '(?:our|the) (?:convention|rule|policy|standard) (?:here )?is'],
   ['custom', "it's our policy to", "it(?: is|'?s) our (?:convention|rule|policy|practice) "],
   ['custom', 'you keep forgetting', String.raw`you keep \w+ing |you always (?:forget |${VERB} )`],

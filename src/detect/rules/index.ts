@@ -2,24 +2,21 @@ import { uniqueBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Rule } from '../../core/kinds/rule.ts';
 import type { Session } from '../../core/session.ts';
-import { parseShell } from '../../core/shell.ts';
+import { commandsOf } from '../work/commands.ts';
 import { ruleFinding } from './finding.ts';
-import { CERTAIN, type Statement, statementsIn } from './message.ts';
+import { isSure, type Statement, statementsIn } from './message.ts';
 import { type Turn, turnsOf } from './turns.ts';
 
 /** Shorter sentences may be the same as the agent's by chance. */
 const MIN_ECHO_CHARS = 40;
 
-function confidenceOf({ weight, isClear }: Statement): number {
-  if (weight === CERTAIN) return 1;
-  return isClear ? 0.9 : Math.min(0.6, weight / 10);
-}
+const CONFIDENCE: Record<Statement['verdict'], number> = { demanded: 1, plain: 0.9, likely: 0.5, possible: 0.3 };
 
-function statementsOf({ prose, stopped, saved, conceded, lastCall, lastReply }: Turn): Statement[] {
-  const programs = (): string[] => parseShell(lastCall?.input.command ?? '').map(({ program }) => program);
-  const quotesAgent = ({ quote, weight }: Statement): boolean =>
-    weight < CERTAIN && quote.length >= MIN_ECHO_CHARS && lastReply.includes(quote);
-  return statementsIn(prose, { stopped, saved, conceded, programs }).filter((statement) => !quotesAgent(statement));
+function statementsOf({ prose, stoppedCall, vouched, lastReply }: Turn): Statement[] {
+  const refused = stoppedCall ? commandsOf(stoppedCall).map(({ program }) => program) : [];
+  const quotesAgent = ({ quote, verdict }: Statement): boolean =>
+    verdict !== 'demanded' && quote.length >= MIN_ECHO_CHARS && lastReply.includes(quote);
+  return statementsIn(prose, { vouched, refused }).filter((statement) => !quotesAgent(statement));
 }
 
 /** The lasting rules that the person stated in a session: trusted when that is clear, otherwise for review. */
@@ -31,8 +28,8 @@ export function rulesIn(session: Session): Finding<Rule>[] {
         quote: statement.quote,
         origin: 'user',
         category: 'rule',
-        trusted: statement.isClear,
-        confidence: confidenceOf(statement),
+        trusted: isSure(statement),
+        confidence: CONFIDENCE[statement.verdict],
       }),
     ),
   );

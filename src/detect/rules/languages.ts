@@ -1,4 +1,6 @@
+import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { anyOf } from '../../core/wording.ts';
+import type { Verdict } from './verdict.ts';
 
 /** Outside English there is no grammar to go by, only the words for "from now on", "always" and "never". */
 
@@ -7,7 +9,7 @@ const HENCEFORTH =
   désormais, dorénavant, à partir de maintenant, ab jetzt, ab sofort, von nun an, in zukunft, d'ora in poi, vanaf nu
   od teraz, отныне, впредь, с этого момента`);
 const HENCEFORTH_UNSPACED = anyOf(
-  '从现在开始, 從現在開始, 从今以后, 以后(?:都(?!会)|请|不要|别), 以後(?:都(?!會)|請|不要|別), 今后, 今後は?, これからは, 앞으로는?',
+  '从现在开始, 從現在開始, 从今以后, 以[后後][^，。]{0,12}?(?:都(?![会會])|请|請|不要|别|別), 今后, 今後は, これからは, 앞으로는?',
 );
 const ABSOLUTE = anyOf(
   'siempre, nunca, sempre, toujours, jamais, immer, niemals, altijd, nooit, zawsze, nigdy, всегда, никогда',
@@ -17,12 +19,19 @@ const ABSOLUTE_UNSPACED = anyOf(
 );
 
 const OPENS_RULE = new RegExp(`^(?:${HENCEFORTH}(?!\\p{L})|${HENCEFORTH_UNSPACED})`, 'iu');
-const HINTS_AT_RULE = new RegExp(
-  `(?<!\\p{L})${HENCEFORTH}|^(?:\\S+ ){0,2}${ABSOLUTE}(?!\\p{L})|${HENCEFORTH_UNSPACED}|${ABSOLUTE_UNSPACED}`,
-  'iu',
-);
+const HINTS_AT_RULE = new RegExp(`(?<!\\p{L})(?:${HENCEFORTH}|^(?:\\S+ )?${ABSOLUTE})(?!\\p{L})`, 'iu');
+const UNSPACED_HINT = new RegExp(ABSOLUTE_UNSPACED, 'gu');
 
-export function foreignRuleIn(sentence: string): 'clear' | 'doubtful' | undefined {
-  if (OPENS_RULE.test(sentence)) return 'clear';
-  return HINTS_AT_RULE.test(sentence) ? 'doubtful' : undefined;
+/** Where words are not spaced, only a dictionary tells 常に, "always", from the end of 非常に, "very". */
+function hasUnspacedHint(sentence: string): boolean {
+  return [...sentence.matchAll(UNSPACED_HINT)].some(({ index, 0: marker }) => {
+    const words = new Intl.Segmenter('und', { granularity: 'word' }).segment(sentence);
+    return [index, index + marker.length].every((edge) => (words.containing(edge)?.index ?? edge) === edge);
+  });
+}
+
+export function foreignRuleIn(sentence: string): Verdict | undefined {
+  if (sentence.length > MAX_LESSON_CHARS) return undefined;
+  if (OPENS_RULE.test(sentence)) return 'plain';
+  return HINTS_AT_RULE.test(sentence) || hasUnspacedHint(sentence) ? 'possible' : undefined;
 }

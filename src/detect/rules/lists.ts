@@ -25,6 +25,6 @@ export function apartFrom(lead: string, sentence: string): string {
   // An item under "Never:" reads like an order, and means the opposite.
   if (!NEGATES.test(lead) || /^always/i.test(sentence)) return sentence;
   const form = clauseOpening(sentence)?.form;
-  if (form !== 'order') return form === 'remark' ? '' : sentence;
+  if (form !== 'order') return form ? sentence : '';
   return PLAIN_BAN.test(lead) ? `Never ${sentence.charAt(0).toLowerCase()}${sentence.slice(1)}` : '';
 }

@@ -42,7 +42,7 @@ const isMachineLine = (line: string): boolean => MACHINE_LINE.test(line.slice(0,
 
 /** What follows such words and a colon is somebody else's. */
 const INTRODUCES_QUOTE =
-  wordsLike(`(?:this|following|their|his|her|review|pr) feedback, feedback from \\S+, (?:review|pr|this|their|his|her) comments?, says?, said, wrote, writes, suggest(?:s|ed)
+  wordsLike(`(?:this|following|their|his|her|review|pr) feedback, feedback from \\S+, (?:review|pr|this|their|his|her) comments?, says?, said, told (?:me|us), wrote, writes, suggest(?:s|ed)
   reads, output, logs?, (?:this|an|the|following) (?:error|warning|message|e-?mail|text|prompt|review), got this, getting this
   here(?:'s| is| are) (?:the|an?|what|their), translate, summari[sz]e, proofread, rewrite this, for example, something like
   (?:text|copy|title|tagline|label|message|wording) to, say`);
@@ -106,7 +106,9 @@ function withoutQuotes(lines: string[]): string[] {
 
 /** The lines of a message that are neither code, nor pasted, nor our own. */
 export function proseOf(message: string): Prose {
-  const typed = message.replace(/^<user-memory-input>([^<]*)<\/user-memory-input>/, 'remember: $1');
+  const typed = message
+    .replace(/^<user-memory-input>([^<]*)<\/user-memory-input>/, 'remember: $1')
+    .replace(/"""[^]*?"""/g, `\n${BLOCK}\n`);
   const written = unwrapped(outsideBlocks(typed)).filter((line) => line && taggedIds(line).length === 0);
   let lead = '';
   const lines = withoutQuotes(written).map((line): Line => {

@@ -1,11 +1,12 @@
+import { isOneOff } from '../../core/statement.ts';
 import { anyOf, EVERYWHERE, HENCEFORTH, IN_THIS_PROJECT, openingWith, wordsLike } from '../../core/wording.ts';
 import type { Clause } from './clause.ts';
+import { masked } from './sentences.ts';
 import {
   HEDGE,
   IN_HAND,
   MANNER_VERB,
   POINTER,
-  PRINCIPLE,
   PRODUCT_BEHAVIOUR,
   PRODUCT_PART,
   RUNTIME_CONDITION,
@@ -16,82 +17,37 @@ import {
 export interface Signals {
   /** "Always" or "never" governs its verb. */
   absolute: boolean;
-  /** "Always", "never" or "every" stands somewhere in it, or it speaks of a convention. */
-  sweeping: boolean;
-  /** "From now on", "in this repo", "our convention is". */
+  /** "From now on" or "in this repo" opens or closes it, or it names a convention. */
   lasting: boolean;
-  /** It names an occasion that will come again: "whenever", "before committing", "unless I ask". */
-  recurring: boolean;
-  /** Its subject is a kind of thing: "tests", "every PR". */
-  generic: boolean;
-  /** It does without "the" and "a", as general statements tend to. Orders drop them anyway. */
-  indefinite: boolean;
   /** It is about commits, tests, tools, style or how to talk. */
   aboutWork: boolean;
   /** Its verb says how rather than what: "use", "keep", "prefer". */
   manner: boolean;
-  /** It names what is not wanted beside what is. */
-  contrast: boolean;
-  forbids: boolean;
-  /** "Should", "has to". */
-  obliges: boolean;
-  reasoned: boolean;
-  /** It asks for a piece of work: "we need to add …". */
-  chore: boolean;
-  /** It tells of one thing or of the speaker: "the parser never …", "I don't see …". */
-  reports: boolean;
   /** It says what the program being built should do. */
   aboutProduct: boolean;
-  /** It cannot be understood without the conversation. */
-  dependent: boolean;
   /** "Now", "again", "the same": it leans on the work in hand. */
   inHand: boolean;
-  hedged: boolean;
 }
 
 const ABSOLUTE =
   openingWith(String.raw`(?:(?:let's )?(?:make sure|ensure) (?:that )?)?(?:(?:we|you|i|let's|to) )?(?:always|never)
-  (?:\S+ ){0,9}?(?:should|must|to|is|are) (?:always|never|ever)
-  (?:we |i )?(?:do not|don'?t) ever, under no circumstances?, you(?: are|'re)(?:(?: not|n't) (?:allowed|supposed)| never)
-  you must(?: not|n't)
-  .*\b(?:always|ever|no exceptions|at all times)[.!]*$, [^,]+,\snever`);
-const SWEEPING = wordsLike(
-  String.raw`(?:always|never)(?! mind| \w+(?:ed|ing)\b), every(?:where|thing)?, ^all (?!good|of|the)\w+, throughout, any(?! (?:of|other)\b) \w+`,
-);
-const OBLIGES = wordsLike("should(?:n'?t)?, must, ha(?:ve|s) to, supposed to, make sure, ensure");
+  (?:\S+ ){0,4}?(?:should|must|to) (?:always|never|ever), (?:we |i )?(?:do not|don'?t) ever, under no circumstances?
+  you(?: are|'re)(?:(?: not|n't) (?:allowed|supposed)| never), you must(?: not|n't), it(?: is|'?s) (?:not allowed|forbidden)
+  .*[,.] (?:always|ever|no exceptions)[.!]*$, [^,]+,\snever`);
 const COMPLAINT = openingWith(`(?:i|we) always (?:get|see|have|end|forget|thought), you always(?! (?:need|have) to)
   (?:never|always) (?:get (?:an?|th\\w+)|happen|finish|load|works?$)`);
 
-/** "In future versions" and "next time the app starts" are about the product's future. */
-const FROM_NOW = new RegExp(`\\b${HENCEFORTH}(?=[,.!:]|$| (?!(?:the|it|to|with|\\w+s)\\b))`, 'i');
-const FOR_THIS_PROJECT = wordsLike(`${IN_THIS_PROJECT}, (?!everywhere|globally)${EVERYWHERE}, in general`);
-const PROJECT_CUSTOM = openingWith(`(?:(?:it(?: is|'?s) )?our|the) (?:convention|rule|policy|standard)
+const SCOPE = `(?:${HENCEFORTH}|${IN_THIS_PROJECT}|(?!everywhere|globally)${EVERYWHERE})`;
+const OPENS_WITH_SCOPE = new RegExp(`\\b${SCOPE}`, 'i');
+/** At the end of a sentence, "in the future" and "next time" muse more often than they order. */
+const CLOSES_WITH_SCOPE = new RegExp(` (?!in (?:the )?future|next time)${SCOPE}(?:[.!]*$|[,;])`, 'i');
+const NAMES_CUSTOM = openingWith(`(?:it(?: is|'?s) )?our (?:convention|rule|policy|standard)
   (?:this|our) (?:repo|repository|project|codebase|team)`);
-/** Further back than this, "in this repo" belongs to another clause. */
-const MAX_LEAD_CHARS = 30;
-
-const RECURRING =
-  wordsLike(String.raw`whenever, (?:every|each|any) ?time, (?<=^|(?:on|for|after|before|with|in|want) )(?:every|each) (?!other|phase|of)\w+
-  (?:when|before|after|while) (?:\w+ing|you \w+|i ask), unless, without (?:\w+ing|my), ^only .* (?:when|if|after) i, (?:your|my)self
-  (?:where|when|wherever|if) possible, by default, for (?:all|any|new), all new, per, at a time, (?:its|their) own
-  (?<!\w\wed )any(?:more|where), no more, ^stop \w+ing(?! the), ^you keep, (?:under|more than|at most|at least) \d+`);
-const GENERIC_SUBJECT = openingWith(String.raw`all, every\w*, each, any\w*, new, our
-  (?!(?:the|an?|my|your|some) )(?:(?!should|must)[\w-]+ ){0,3}?[\w-]+[^su\W]s(?= )`);
-const CONTRAST = wordsLike(String.raw`(?<=,\s|and |but |- )(?:not|never|no|don'?t|do not), instead, rather than, only
-  (?<!should |must |do |is |are )not \w+[.!]*$, prefer .* over, (?:better|rather) .* than`);
-const FORBIDS = wordsLike(
-  "(?:should|must|can|need|do|are|is)(?: ?not|n'?t|'t| never), not a fan, hate, dislike, forbidden",
-);
-
-const CHORE = openingWith(
-  "(?:(?:we|you|i|let's|also|should|need|want|to) ){0,5}(?:add|create|implement|introduce|update|fix|make(?! sure)|plan|review|look|analy[sz]e|tell me|do a)",
-);
-const REPORT = openingWith(String.raw`the, it, it's, this, that, my, i, i'm, \w+ly`);
 
 const BEFORE_VERB = anyOf(
   "we, you, i, let's, please, are, want, need, try, to, always, never, only, do, not, don'?t, ever",
 );
-const MANNER = wordsLike(String.raw`^(?:${BEFORE_VERB} ){0,5}${MANNER_VERB}
+const MANNER = wordsLike(String.raw`^(?:${BEFORE_VERB} ){0,5}(?!(?<=to )be )${MANNER_VERB}
   (?:should|must) (?:\w+ly |not |never |always )?(?!be )${MANNER_VERB}, (?:go(?:es)?|lives?) (?:in|into|under), belongs?`);
 
 /** A condition on what the agent or the person does is about work, in whatever words. */
@@ -100,51 +56,57 @@ const AGENT_ACTS = wordsLike(
 );
 
 const DANGLING =
-  /^(?:\S+ ){1,4}?(?:it|them|that)(?:[.,!]|$| (?:in|on|to|for|with|by|as|up|out|from|and|like|is|was|an?|more|so)\b)/i;
-const CONDITION_LEFT_BEHIND = /\b(?:if|unless) [^,;]{0,150}[,;] (?:then )?$/i;
+  /^(?:(?!and |then )[^\s,;]+ ){1,6}?(?:it|them|that(?! is| was))(?:[.,!]|$| (?:in|on|to|for|with|by|as|up|out|from|and|like|is|was|an?|more|so)\b)/i;
+const CONDITION_LEFT_BEHIND = /(?:\b(?:if|unless) [^,;]{0,150}|^(?:if|unless|when) .*)[,;] (?:then )?$/i;
 /** In "lint before each commit, CI is red again", only the aside is about today. */
 const ASIDE = /[,;] (?:\S+ ){1,3}(?:is|are|was|were) .*/i;
 const NOT_POINTING = new RegExp(
   `${HENCEFORTH}|${IN_THIS_PROJECT}|^this is|this (?:repo|project|code ?base|library|app|package)|this again:`,
   'gi',
 );
+/** "Never delete" has lost its object, and "never guess" needs none. */
+const BARE_VERB = new RegExp(`^(?:${BEFORE_VERB} )*(\\S+)$`, 'i');
+/** What a cut through a quotation, a bracket or a list leaves. */
+const LOOSE_END = /["“”`]|^[^([]*[)\]]|[([][^)\]]*$|[:：]$/;
+const MAX_WORDS = 32;
 
-export function signalsOf({ text, form, core, front, before, hasReason }: Clause): Signals {
+export function signalsOf({ text, form, core, front }: Clause): Signals {
   const said = front + core;
-  const unscoped = said.replace(NOT_POINTING, '');
-  const withLead = (before.length <= MAX_LEAD_CHARS ? before : '') + said;
   const aboutWork = WAY_OF_WORKING.test(text.slice(0, said.length)) || AGENT_ACTS.test(said);
   const manner = MANNER.test(core);
-  const contrast = CONTRAST.test(core);
-  const absolute = form !== 'remark' && ABSOLUTE.test(core) && !COMPLAINT.test(core);
+  const absolute = ABSOLUTE.test(core) && !COMPLAINT.test(core);
   // "Create a README for this project" is a task, and "use tabs in this project" is not.
-  const isScoped =
-    FOR_THIS_PROJECT.test(withLead) && (manner || absolute || !['order', 'duty', 'remark'].includes(form));
+  const canBeScoped = manner || absolute || (form !== 'order' && form !== 'duty');
+  const scope = OPENS_WITH_SCOPE.exec(front)?.[0] ?? CLOSES_WITH_SCOPE.exec(core)?.[0];
   // "Always use the Button component" names a part of the product, and still says how to write it.
   const saysHow = manner && form !== 'norm';
-  const atRuntime = RUNTIME_CONDITION.test(said) && !aboutWork;
-  const namesProduct = PRODUCT_PART.test(said) && !(saysHow && !front);
   return {
     absolute,
-    lasting: FROM_NOW.test(withLead) || isScoped || PROJECT_CUSTOM.test(core),
-    recurring: RECURRING.test(front) || RECURRING.test(core),
-    generic: form === 'norm' ? GENERIC_SUBJECT.test(core) : form === 'remark' && /^(?:every|any)thing /i.test(core),
-    sweeping: !absolute && (SWEEPING.test(said) || PRINCIPLE.test(text)),
-    obliges: OBLIGES.test(core),
-    indefinite: form !== 'order' && !/\b(?:the|an?|it)\b/i.test(core),
+    lasting:
+      (scope !== undefined && (canBeScoped || new RegExp(HENCEFORTH, 'i').test(scope))) || NAMES_CUSTOM.test(core),
     aboutWork,
     manner,
-    contrast,
-    forbids: form === 'ban' || FORBIDS.test(core),
-    reasoned: hasReason,
-    chore: !front && CHORE.test(core),
-    reports: form === 'remark' && !front && REPORT.test(core),
-    aboutProduct: (PRODUCT_BEHAVIOUR.test(said) && !(saysHow && aboutWork)) || namesProduct || atRuntime,
-    dependent:
-      POINTER.test(unscoped) ||
-      (!/\w/.test(front.replace(NOT_POINTING, '')) && DANGLING.test(core)) ||
-      CONDITION_LEFT_BEHIND.test(before),
-    inHand: IN_HAND.test(unscoped.replace(ASIDE, '')),
-    hedged: HEDGE.test(before + said),
+    aboutProduct:
+      (PRODUCT_BEHAVIOUR.test(said) && !(saysHow && aboutWork)) ||
+      (PRODUCT_PART.test(said) && !(saysHow && !front) && !NAMES_CUSTOM.test(core)) ||
+      (RUNTIME_CONDITION.test(said) && !aboutWork),
+    inHand: IN_HAND.test(said.replace(NOT_POINTING, '').replace(ASIDE, '')),
   };
+}
+
+/** Whether these words, told alone in another session, would be whole and mean what they meant. */
+export function standsAlone({ text, core, front, before }: Omit<Clause, 'form'>): boolean {
+  const said = front + core;
+  const verb = BARE_VERB.exec(core)?.[1];
+  const leansBack =
+    POINTER.test(said.replace(NOT_POINTING, '')) ||
+    (!/\w/.test(front.replace(NOT_POINTING, '')) && DANGLING.test(core)) ||
+    CONDITION_LEFT_BEHIND.test(before);
+  const isCutShort =
+    (verb !== undefined && !front && !WAY_OF_WORKING.test(verb)) || LOOSE_END.test(masked(text).replace(/`x+`/g, ''));
+  // "Skip it for now, but from now on …" ends the exception.
+  const isForNow = isOneOff(OPENS_WITH_SCOPE.test(front) ? text : before + text);
+  return (
+    !leansBack && !isCutShort && !isForNow && !HEDGE.test(before + masked(text)) && said.split(' ').length <= MAX_WORDS
+  );
 }

@@ -8,13 +8,11 @@ import { type Prose, proseOf } from './prose.ts';
 export interface Turn {
   step: StepOf<'words'>;
   prose: Prose;
-  /** They interrupted the agent, or refused a call. */
-  stopped: boolean;
-  lastCall?: Call;
+  /** The call that they had just interrupted or refused. */
+  stoppedCall?: Call;
   lastReply: string;
-  /** How the agent took it, which does not depend on how the person writes. */
-  saved: boolean;
-  conceded: boolean;
+  /** The agent answered by writing to its instructions, or by owning up. That does not depend on how the person writes. */
+  vouched: boolean;
 }
 
 /** What the agent does later than this is no longer its answer. */
@@ -26,16 +24,13 @@ const CONCESSION =
   wordsLike(`${HENCEFORTH}, you(?:'re| are) (?:\\w+ )?right, (?:good|fair) (?:point|call), understood, noted
   sorry, apologi[sz]e, my (?:mistake|bad), i should(?:n't| not)? have, i(?:'ll| will) (?:remember|always|never|stop)`);
 
-function receptionIn(following: Step[]): Pick<Turn, 'saved' | 'conceded'> {
+function vouches(following: Step[]): boolean {
   const end = following.findIndex(({ kind }) => kind === 'words');
   const answer = end < 0 ? following : following.slice(0, end);
   const reply = answer.find((step) => step.kind === 'reply')?.text.slice(0, ANSWER_CHARS) ?? '';
-  return {
-    saved: answer.some(
-      (step) => step.kind === 'call' && isEditTool(step.tool) && INSTRUCTIONS.test(step.input.path ?? ''),
-    ),
-    conceded: CONCESSION.test(plainWording(reply)),
-  };
+  const saves = (step: Step): boolean =>
+    step.kind === 'call' && isEditTool(step.tool) && INSTRUCTIONS.test(step.input.path ?? '');
+  return answer.some(saves) || CONCESSION.test(plainWording(reply));
 }
 
 export const turnsOf = once((session: Session): Turn[] => {
@@ -52,10 +47,9 @@ export const turnsOf = once((session: Session): Turn[] => {
       turns.push({
         step,
         prose: proseOf(step.text),
-        stopped: stopped || step.via === 'rejection',
-        lastCall,
+        stoppedCall: stopped ? lastCall : undefined,
         lastReply,
-        ...receptionIn(session.steps.slice(at + 1, at + 1 + ANSWER_STEPS)),
+        vouched: vouches(session.steps.slice(at + 1, at + 1 + ANSWER_STEPS)),
       });
       stopped = false;
     }

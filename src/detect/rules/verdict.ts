@@ -1,86 +1,165 @@
-import { sumOf } from '../../core/collections.ts';
-import { isOneOff } from '../../core/statement.ts';
-import { type Case, type Grounds, isClear } from './clarity.ts';
-import type { Clause } from './clause.ts';
-import type { Form } from './forms.ts';
-import { signalsOf } from './signals.ts';
+import { openingWith, SWITCH, wordsLike } from '../../core/wording.ts';
+import { type Clause, withoutSmallTalk } from './clause.ts';
+import { type Signals, signalsOf, standsAlone } from './signals.ts';
+import { RUNTIME_CONDITION, TOOL, WORK_PRODUCT } from './vocabulary.ts';
 
 /** What surrounds a clause. */
-export interface Setting extends Pick<Case, 'inBrief' | 'besideTask' | 'programs' | 'saved' | 'conceded'> {
-  /** The person had just stopped the agent, or refused a call. */
-  stopped: boolean;
-  /** The message finds fault with what the agent did. */
-  reproaches: boolean;
-  /** They asked for this very clause to be kept, or for something in the message. */
-  keep?: 'clause' | 'message';
+export interface Setting {
+  /** The person asked for this very clause to be kept. */
+  dictated?: boolean;
+  /** They asked for something in the message to be kept, or the agent saved it or owned up to a fault. */
+  vouched: boolean;
+  /** It is part of a long brief or a list of requirements, whose orders mostly hold for one task. */
+  inBrief: boolean;
+  /** The message says more, or asks for something to be built. */
+  besideTask: boolean;
+  /** The programs of the call that the person just stopped. */
+  refused: string[];
 }
 
-export interface Verdict {
-  /** Points: `DOUBTFUL` or more are worth the person's review. */
-  weight: number;
-  isClear: boolean;
-  /** It points at something that was said before it. */
-  leansBack?: boolean;
+/** A `plain` rule is told at once. The others wait for review, the `likely` ones first. */
+export type Verdict = 'plain' | 'likely' | 'possible';
+
+type Case = Clause & Signals & Setting;
+
+const EACH_TIME = openingWith(
+  String.raw`(?:whenever|(?:every|each|any) ?time) (?:you|we|i|\w+ing), when (?:\w+ing|i say)`,
+);
+const AROUND_EACH = wordsLike(
+  '(?:before|after) (?:every|any|each) (?:code )?(?:commit|change|edit|pr|push|merge|release|deploy)',
+);
+const ON_MY_WORD = wordsLike('unless i, without (?:asking|my), ^only .* (?:when|if|after) i');
+const RECURS =
+  wordsLike(String.raw`whenever, (?:every|each)(?! other| of), (?:when|before|after) \w+ing, per, by default
+  (?:where|when|wherever) possible, for (?:all|any|new)(?! of| the), (?:its|their) own, any(?:more|where)`);
+const CHOICE = openingWith("(?:we |you should |i )?(?:only |do not |don't )?(?:use|prefer|run|stick (?:to|with))");
+const CONTRAST = wordsLike(String.raw`(?<=,\s|and |but |- )(?:not|never|no|don'?t|do not), instead, rather than
+  (?<!should |must |do |is |are )not \w+[.!]*$, prefer .* over`);
+const SWITCHED = new RegExp(
+  `^we(?:'ve| have)? (?:${SWITCH} (\\S+) to \\S+(?: for \\w+)?|(?:no longer|stopped) us\\w+ \\S+|don't use \\S+ any ?more)[.!]*(?:$|,)`,
+  'i',
+);
+const KIND_OF_THING = openingWith(String.raw`all, every\w*, each, any\w*, new, our
+  (?!(?:the|an?|my|your|some) )(?:(?!should|must)[\w-]+ ){0,3}?[\w-]+[^su\W]s(?= )`);
+const OBLIGES = wordsLike(
+  "should(?:n't)?, must(?:n't)?, needs?, requires?, ha(?:ve|s) to, go(?:es)?, lives?, belongs?",
+);
+/** "Tests should pass" expects something of the work in hand. */
+const EXPECTS = wordsLike(
+  'pass, fail, green, work, cover, verify, check, include, have, to be, be (?:included|added|updated|fixed|ready|fine|ok|done)',
+);
+const SHARED_BRANCH = wordsLike(
+  '(?:commit|push|merge|work)(?: \\w+){0,2} (?:to|on|into) (?:the )?(?:main|master|develop|trunk)',
+);
+/** "We need to add …" asks for a piece of work, "no need to ask" lets the agent off once, and "no pushing" holds it back. */
+const FOR_THE_MOMENT =
+  wordsLike(String.raw`(?:no|\w+n'?t|not) (?:need|have to), until, ^(?:no|don'?t|do not) \S+$, any (?:\w+ )?changes?
+  ^(?:we|you|i)(?:'d)? (?:\w+ )?(?:need|want you|like you) to(?! ensure| make sure| always| never| use), ^(?:we|you) should (?:add|have|find|make(?! sure))`);
+const DISOWNS = /^we (?:do not|don'?t) (?!want|need|have)/i;
+const MAX_CHOICE_WORDS = 10;
+
+const addressesAgent = ({ form, core }: Case): boolean =>
+  form === 'order' ||
+  form === 'ban' ||
+  /^(?:you|prefer|favou?r|it(?: is|'?s) (?:not|forb)|i (?:\S+ ){1,2}you)/i.test(core);
+
+/** With "the", it speaks of the things in hand rather than of kinds of thing. */
+const isDefinite = ({ core }: Case): boolean =>
+  /\bthe\b/i.test(core.split(/[,;]| that | which |(?<=\ws) in /, 1).join());
+
+const isOfKind = ({ form, core }: Case): boolean => form === 'norm' && KIND_OF_THING.test(core);
+
+/** "From now on, …" and "In this repo, …". */
+const saysItLasts = (it: Case): boolean =>
+  it.lasting && (addressesAgent(it) || it.aboutWork || it.manner || it.form === 'custom');
+
+/** "Always …" and "We never …". Beside a request, they describe the feature unless they are about work. */
+function isAbsolute(it: Case): boolean {
+  if (!it.absolute) return false;
+  if (it.form === 'norm') return isOfKind(it) && it.aboutWork;
+  if (addressesAgent(it)) return it.aboutWork || it.manner || !it.besideTask;
+  // "We always use the first match" describes code, and "we should never drop a branch if it has changes" a feature.
+  return (it.aboutWork || (it.manner && !isDefinite(it))) && !RUNTIME_CONDITION.test(it.front + it.core);
 }
 
-export const DOUBTFUL = 2;
+/** "Commit messages should be lowercase". */
+function setsStandard(it: Case): boolean {
+  const [subject = ''] = it.core.split(OBLIGES, 1);
+  return (
+    isOfKind(it) &&
+    subject !== it.core &&
+    WORK_PRODUCT.test(subject) &&
+    !isDefinite(it) &&
+    !EXPECTS.test(it.core) &&
+    !it.besideTask
+  );
+}
 
-const FORM_POINTS: Record<Form, number> = {
-  order: 0,
-  remark: -0.5,
-  ban: 0.5,
-  duty: 0.5,
-  norm: 0,
-  custom: 1,
-  taste: 1.5,
-};
-const POINTS: Record<keyof Grounds, number> = {
-  dictated: 3,
-  absolute: 2.5,
-  lasting: 2.5,
-  saved: 2,
-  toBeKept: 1.5,
-  recurring: 1.5,
-  aboutWork: 1,
-  generic: 1,
-  forbids: 1,
-  sweeping: 1,
-  manner: 0.5,
-  obliges: 0.5,
-  indefinite: 0.5,
-  contrast: 0.5,
-  corrects: 0.5,
-  conceded: 0.5,
-  reasoned: 0.5,
-  inHand: -0.5,
-  chore: -0.5,
-  reports: -1,
-  dependent: -0.5,
-  hedged: -1,
-  inBrief: -1,
-  aboutProduct: -1.5,
-};
+/** "Whenever you change the schema, …" and "Don't commit unless I ask." */
+function namesOccasion(it: Case): boolean {
+  if (!addressesAgent(it) || /^let'?s /i.test(it.core)) return false;
+  if (EACH_TIME.test(it.front)) return it.aboutWork;
+  return it.aboutWork && (AROUND_EACH.test(it.front + it.core) || ON_MY_WORD.test(it.core));
+}
 
-const GROUNDS = Object.keys(POINTS) as (keyof Grounds)[];
+/** "Don't push to main" and "stop adding comments" are never about one time. */
+const endsHabit = ({ form, core, aboutWork }: Case): boolean =>
+  form === 'ban' && (SHARED_BRANCH.test(core.split(/[,;]/, 1).join()) || (aboutWork && /^stop \w+ing/i.test(core)));
 
-const SURROUNDINGS: (keyof Grounds)[] = ['saved', 'toBeKept', 'conceded', 'corrects'];
+/** "We use uv, not pip", "we switched from yarn to bun", or just "use pnpm" when another tool was refused. */
+function swapsTools(it: Case): boolean {
+  const words: string[] =
+    it.text
+      .slice(0, it.core.length)
+      .toLowerCase()
+      .match(/\w+(?:[.-]\w+)*/g) ?? [];
+  if (isDefinite(it)) return false;
+  if (SWITCHED.test(it.core) || (it.aboutWork && /^we (?:do not|don'?t) use /i.test(it.core))) return true;
+  if (!CHOICE.test(it.core) || words.length > MAX_CHOICE_WORDS) return false;
+  const tools = new Set(words.filter((word) => TOOL.test(word)));
+  if (!CONTRAST.test(it.core)) return tools.size > 0 && words.length <= 3 && it.refused.some((name) => TOOL.test(name));
+  const isCustom = it.form === 'custom' || (it.form === 'taste' && it.aboutWork);
+  return isCustom || tools.size >= 2 || it.refused.some((name) => words.slice(2).includes(name));
+}
 
-const OBJECTION = /^(?:no+|nope|wrong|stop|again|ugh)\b/i;
+function isPlain(it: Case): boolean {
+  if (saysItLasts(it)) return true;
+  if (it.inBrief) return false;
+  return isAbsolute(it) || (!it.inHand && [setsStandard, namesOccasion, endsHabit, swapsTools].some((is) => is(it)));
+}
 
-export function judge(clause: Clause, { stopped, reproaches, keep, ...around }: Setting): Verdict {
+/** Worded as a way of working, though nothing says that it lasts. Orders and duties are mostly errands. */
+function isGeneral(it: Case): boolean {
+  // A later clause leans on the one before it, and a bare "no commit" may as well report.
+  const mayReport = /^no (?!.* in )/i.test(it.core) || RUNTIME_CONDITION.test(it.front);
+  if (it.inHand || it.inBrief || withoutSmallTalk(it.before) || mayReport) return false;
+  if (!it.aboutWork) return /^i (?:\w+ )?prefer \w+ \w+s\b/i.test(it.core) && !isDefinite(it);
+  const recurs = RECURS.test(it.front + it.core);
+  if (it.form === 'order') return recurs && (it.manner || (!it.besideTask && /\bbefore \w+ing\b/i.test(it.text)));
+  if (it.form === 'duty') return it.manner || recurs;
+  if (it.form === 'custom') return it.manner || DISOWNS.test(it.core);
+  if (it.form === 'norm') return isOfKind(it) && !isDefinite(it) && !EXPECTS.test(it.core);
+  return !isDefinite(it) || recurs;
+}
+
+/** The agent also owns up to a mistake in the work at hand, which is then spoken of with "the". */
+const isBorneOut = (it: Case): boolean =>
+  it.vouched &&
+  it.form !== 'order' &&
+  !it.inHand &&
+  (it.form === 'ban' || DISOWNS.test(it.core) || (!isDefinite(it) && (it.aboutWork || it.manner)));
+
+function doubtAbout(it: Case): Verdict | undefined {
+  if (FOR_THE_MOMENT.test(it.core)) return undefined;
+  if (isBorneOut(it) || it.lasting || (it.absolute && addressesAgent(it))) return 'likely';
+  return isGeneral(it) ? 'possible' : undefined;
+}
+
+/** Undefined for a clause that is not worth the person's review. A model may still hear a rule in it. */
+export function judge(clause: Clause, setting: Setting): Verdict | undefined {
   // Spreading objects of this size into a new one is several times slower.
-  const it: Case = Object.assign(signalsOf(clause), clause, around, {
-    dictated: keep === 'clause',
-    toBeKept: keep === 'message',
-    corrects: stopped || reproaches || OBJECTION.test(clause.before),
-  });
-  const pointsFor = (names: (keyof Grounds)[]): number => sumOf(names, (name) => (it[name] ? POINTS[name] : 0));
-  const points = FORM_POINTS[clause.form] + pointsFor(GROUNDS);
-  // Surroundings are shared with the errands beside a rule, so they only add to wording that is general itself.
-  const own = points - pointsFor(SURROUNDINGS);
-  const weight = own > POINTS.aboutWork ? points : own;
-  const verdict = { weight, isClear: isClear(it, weight), leansBack: it.dependent };
-  if (!verdict.isClear && weight < DOUBTFUL) return verdict;
-  // "Skip it for now, but from now on …" ends the exception.
-  return isOneOff(it.lasting ? clause.text : clause.before + clause.text) ? { weight: 0, isClear: false } : verdict;
+  const it: Case = Object.assign(signalsOf(clause), clause, setting);
+  const isFeature = it.aboutProduct && !(it.dictated && (it.aboutWork || it.absolute));
+  const verdict = isFeature ? undefined : it.dictated || isPlain(it) ? 'plain' : doubtAbout(it);
+  return verdict && standsAlone(clause) ? verdict : undefined;
 }

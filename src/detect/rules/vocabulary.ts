@@ -17,18 +17,6 @@ export const VERB = `(?:${MANNER_VERB}|${anyOf(`add, create, make, ensure, do, r
   double[- ]check, clean, comment, translate, quote, escape, suggest, propose, focus, default, switch, mark, note
   prioriti[sz]e, respect, order, align, centre, center, let (?:the|them)`)})`;
 
-/** Names a standard as such. */
-const PRINCIPLES =
-  anyOf(String.raw`conventions?, polic(?:y|ies), principles?, (?:best|good|bad|standard) practices?, idiomatic
-  anti-?patterns?, preferences?, (?:how|the way|that'?s why) (?:we|i) (?!can|\w+ed\b)\w+, (?:not|never) (?:ok|acceptable|allowed), off.limits, forbidden`);
-export const PRINCIPLE = wordsLike(PRINCIPLES);
-
-/** Wherever one of these stands in a sentence, it may be about more than the case in hand. */
-export const GENERALITY =
-  wordsLike(String.raw`${PRINCIPLES}, always, never, every\w*, each, any\w*, whenever, only, should\w*, must
-  ha(?:ve|s) to, supposed to, do not, don'?t, instead of, rather, prefer\w*, avoid, we use, future, in general, (?:this|our) (?:repo|project|codebase)
-  (?:is|are) (?:in|(?:\w+ed|available|run|kept) (?:in|via|with|by|through))`);
-
 export const NEGATION = anyOf(String.raw`never, not, \w+n't, don'?ts?, avoid`);
 
 const TOOLS =
@@ -47,7 +35,7 @@ export const WAY_OF_WORKING = wordsLike(String.raw`${TOOLS}
   (?:re)?build(?:s|ing)?, deploy\w*, releas(?:e|es|ing), migrations?, prod, production, (?:dev|the) server, dependenc(?:y|ies)
   packages, librar(?:y|ies), lock ?files?, secrets?, credentials, \.env\w*, generated (?:code|files?), new files, scripts
   comments, docstrings?, jsdoc, docs, documentation, readme\S*, markdown, emojis?, em[- ]?dash(?:es)?, jargon
-  tabs, spaces, semicolons?, quotes, indent\w*, imports, exports, naming, (?:variable|function|class|file|test) ?names, \w+[_ -]?case names?, camel-?case, (?:snake|kebab|pascal)[_ -]?case
+  tabs, spaces, semicolons?, quotes, indent\w*, imports?, exports, naming, (?:variable|function|class|file|test) ?names, \w+[_ -]?case names?, camel-?case, (?:snake|kebab|pascal)[_ -]?case
   type (?:hints?|annotations?|assertions?), types, any type, casts?, hard-?cod\w+, magic (?:numbers|strings), fallbacks
   backwards?[- ]compat\w+, workarounds?, hacks?, conventions?, coding style, code style, inline styles, typescript
   schemas?, specs?, plans?, settings\S*, config\w*, tokens, repo(?:sitory)?, folders?, director(?:y|ies), architecture, patterns?
@@ -84,18 +72,18 @@ export const PRODUCT_PART =
 
 /** Words that point at the thing in hand, so that the clause means nothing in another session. */
 export const POINTER =
-  wordsLike(String.raw`this, these, those, (?:do|did|does|like|of|for|with|to|about|on|in|(?!make sure|ensure|note|assume|verify|check|confirm)${VERB}) that
+  wordsLike(String.raw`this, these, those, both(?![^.,]* and ), (?:do|did|does|like|of|for|with|to|about|on|in|(?!make sure|ensure|note|assume|verify|check|confirm)${VERB}) that
   that (?:one|file|way|part), (?<!(?:if|when) )there(?! (?:is|are|was|should|must))(?!'s), the (?:above|other|rest|former|latter)
   (?:option|step|phase|point|item|bullet|line|issue|pr|task) #?(?:\d+|[a-d](?=[,.]|$)), #\d+`);
 
 /** Words that tie a clause, more loosely, to the work in hand. */
 export const IN_HAND = wordsLike(
-  'the (?:same|current|previous|last|next|new|old), now, again, too, as well, (?<!(?:ask|asking|me) )first, then, also, still',
+  'the (?:same|current|previous|last|next|new|old), now, again, too, as well, (?<!(?:ask|asking|me) )first, then, also, still, \\d{3,}',
 );
 
 export const HEDGE =
-  wordsLike(`maybe, perhaps, can we, probably, might, could, i (?:think|guess|wonder|feel|believe|suppose), not sure
-  seems?, consider, in theory, what if, hmm+`);
+  wordsLike(`maybe, perhaps, can we, probably, might, could, i (?:think|guess|wonder|feel|believe|suppose), not sure, (?:my|just) guess\\w*, wondering
+  seems?, consider, in theory, what if`);
 
 /** The files and places in which people keep standing instructions for an agent. */
 export const MEMORY =

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { ReviewItem } from '../../../core/api/steering.ts';
+import type { LeftOut, ReviewItem } from '../../../core/api/steering.ts';
 import { keyOf } from '../../../core/review.ts';
 import { editLessons } from '../../client/edits.ts';
 import { type Asked, useApi } from '../../client/use-api.ts';
@@ -10,6 +10,7 @@ export type Choice = ReviewItem['choices'][number];
 export interface Queue {
   items: ReviewItem[];
   total: number;
+  leftOut: LeftOut;
   index: number;
   moveTo: (index: number) => void;
   decide: (item: ReviewItem, choice: Choice) => Promise<void>;
@@ -53,5 +54,5 @@ export function useQueue(): Asked<Queue> {
   }
 
   useLayoutEffect(() => moveTo(index), [data]);
-  return { error, data: data && { items, total: data.total, index, moveTo, decide } };
+  return { error, data: data && { items, total: data.total, leftOut: data.leftOut, index, moveTo, decide } };
 }

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
-import { keyOf } from '../../../core/review.ts';
+import { keyOf, leftOutNote } from '../../../core/review.ts';
 import { countOf } from '../../../core/text.ts';
 import { Empty, Page, Section } from '../../parts/layout.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
 import { Prose } from '../../parts/prose.tsx';
+import { hrefTo } from '../../state/place.ts';
 import { Question } from './question.tsx';
 import { type Queue, useQueue } from './queue.ts';
 
@@ -20,6 +21,24 @@ function UpNext({ queue: { items, index, moveTo } }: { queue: Queue }): VNode | 
             <button type="button" onClick={() => moveTo(index + 1 + ahead)}>
               <Prose text={item.lesson.text} />
             </button>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function LeftOut({ rules }: { rules: Queue['leftOut'] }): VNode | null {
+  if (rules.length === 0) return null;
+  return (
+    <Section title="Left out">
+      <p class="meta">{leftOutNote(rules.length)}</p>
+      <ul class="links">
+        {rules.map(({ id, text }) => (
+          <li key={id}>
+            <a href={hrefTo('lessons', id)}>
+              <Prose text={text} />
+            </a>
           </li>
         ))}
       </ul>
@@ -53,6 +72,7 @@ export function Review(): VNode {
           );
         }}
       </Loaded>
+      <LeftOut rules={asked.data?.leftOut ?? []} />
     </Page>
   );
 }
