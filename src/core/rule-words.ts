@@ -50,7 +50,8 @@ const TELLING = new Set(['up', 'out', 'any', 'more', 'no', 'd', 'm', 's', 't']);
 /** Phrases, each put as the one word that stands for it. They are matched in lower case. */
 const PHRASES: [RegExp, string][] = [
   [new RegExp(`\\b(?:${HENCEFORTH}|${EVERYWHERE}|${IN_THIS_PROJECT}|make sure|by default)\\b|^no[,!.] `, 'g'), ' '],
-  [new RegExp(`\\b${SWITCH} ([^,;]{1,40}?) to ([^\\s,;]*\\w)`, 'g'), 'use $2 insteadof $1 ,'],
+  [new RegExp(`\\b${SWITCH} from ([^,;]{1,40}?) to ([^\\s,;]*\\w)`, 'g'), 'use $2 insteadof $1 ,'],
+  [new RegExp(`^we(?:'ve| have)? ${SWITCH} to\\b`), 'use'],
   [/\bno longer\b|\bstopped(?= using)/g, 'not'],
   [/\b(?:(?:go(?:es)?|lives?|belongs?)(?= (?:in|into|under) )|any(?= (?!(?:types?|in|as)\b)\w))/g, ''],
   [/\b(?:instead of|rather than|in place of|(?:over|to)(?<=\bprefer [^,;]{1,80} \w+))\b/g, 'insteadof'],

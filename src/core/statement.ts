@@ -27,7 +27,7 @@ const MEASURE =
 const ONE_OFF =
   wordsLike(`for now, for the (?:moment|time being), (?:just )?this (?:one )?(?:time|once), just once, as a one-off
   (?:for|in|on|with|during) this (?:one|case|task|session|change|fix|pr|commit|run|step|ticket|issue|conversation|chat)
-  (?:just|only) (?:for )?(?:this|here|today), for today, today only, right now, temporar(?:y|ily), as an exception
+  (?:just|only) (?:for )?(?:this|here|today), for today, today only, today(?=[.!,]|$), right now, temporar(?:y|ily), as an exception
   make an exception, exceptionally, (?:not|n't)\\b[^.,;]{0,40} yet, until (?:i|we) (?:say|tell|finish)
   por ahora, esta vez, por enquanto, desta vez, pour l'instant, cette fois, diesmal, vorerst, на этот раз`);
 const ONE_OFF_UNSPACED = /这次|這次|暂时|暫時|今回|とりあえず|이번만|일단/;

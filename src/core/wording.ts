@@ -32,4 +32,4 @@ export const IN_THIS_PROJECT =
   '(?:in|for|on|across|throughout) (?:this|our) (?:repo|repository|monorepo|project|code ?base|team|workspace)';
 
 /** Says that one choice has replaced another: "switched from yarn to bun". */
-export const SWITCH = '(?:switched|moved|migrated)(?: over| away)? from';
+export const SWITCH = '(?:switched|moved|migrated)(?: over| away)?';

@@ -145,6 +145,7 @@ describe('conflicts', () => {
     ['of any tools', 'Always format dates with moment', 'We moved from moment to date-fns', true],
     ['for any occasion', 'Always run yarn test before pushing', 'We switched from yarn to bun', true],
     ['so is a ban of the tool', 'always install packages with yarn', 'We no longer use yarn', true],
+    ['or a switch to its rival', 'always install packages with yarn', 'We switched to bun', true],
     ['or its rival', 'always install packages with yarn', 'From now on use bun', true],
     ['an exception that comes later is doubtful', 'We switched from yarn to bun', 'Always publish with yarn', false],
     ['a ban of a word is doubtful', 'Always squash fixups', 'Never squash', false],

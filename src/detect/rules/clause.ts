@@ -19,7 +19,7 @@ const MAX_SENTENCE_CHARS = 600;
 
 const POLITE_ORDER = String.raw`(?:can|could|would) (?:you|we)(?= (?:please )?(?:always|never|not|avoid|make sure|stop \w+ing))`;
 const PLEASANTRY =
-  anyOf(String.raw`yes, yeah, yep, nope, no+(?=[,.!]| (?:no|use|don'?t|do not|never|always|we|you|i)\b), ok(?:ay)?
+  anyOf(String.raw`yes, yeah, yep, nope, wrong, reminder, no+(?=[,.!]| (?:no|use|don'?t|do not|never|always|we|you|i)\b), ok(?:ay)?
   sure, good, great, cool, thanks, right, oh, ah, hm+, ugh, hey, bro, dude, well, (?:wait|stop)(?=[,.!]), [a-d1-9](?=[,.)]| -)
   actually, maybe, i (?:think|guess)(?: that)?, also, and, but, so, then, plus, like, please, pls, just, btw, by the way, fyi, however, again, instead(?! of)
   important(?:ly)?, note(?: that|(?=:)), one (?:more )?(?:thing|request)(?: though)?, to be clear, ideally, honestly, seriously, ${POLITE_ORDER}`);
@@ -62,7 +62,8 @@ const OPENS_RULE = openingWith(`always, only, make sure, ensure, (?:let'?s )?${M
 export const withoutSmallTalk = (text: string): string => text.slice(SMALL_TALK.exec(text)?.[0].length ?? 0);
 
 export function isQuestion(sentence: string): boolean {
-  const asks = /[?？][\s)!]*$/.test(sentence.slice(-12)) || QUESTION_WORD.test(withoutSmallTalk(sentence));
+  const asks =
+    /(?:[?？]|[吗嗎]。?)[\s)!]*$/.test(sentence.slice(-12)) || QUESTION_WORD.test(withoutSmallTalk(sentence));
   return asks && !ASKS_POLITELY.test(sentence);
 }
 

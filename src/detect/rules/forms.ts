@@ -16,7 +16,8 @@ const INFLECTED = String.raw`\w+[^e\W]ed|\w{3,}ing|\w+[^su\W]s`;
 /** After "always" or "never", any word that may be a verb's base form opens an order. */
 const ANY_VERB = String.raw`(?!(?:${NO_ORDER}|${INFLECTED})\b)[a-z]`;
 
-const NO_CUSTOM = anyOf(`get, go, try, look, have, are, were, need, can, could, will, would, may, might, now, just, also
+const NO_CUSTOM =
+  anyOf(`get, go, try, look, have, are, were, need, can, could, will, would, may, might, now, just, also, always, never
   still, already, \\w+ly(?<!apply|rely), made, built, found, lost, left, went, took, wrote, broke, \\w+n'?t`);
 
 const SUBJECT = String.raw`(?!(?:it|this|that|these|those|they|there|which|what|because|i|he|she|you|we)\b)(?:[^\s,;:]+ ){1,9}?${ADVERBS}`;
@@ -65,9 +66,9 @@ export const OPENINGS: [Form, example: string, pattern: string][] = [
   [
     'custom',
     'this repo uses uv',
-    `(?:this|our) (?:repo|repository|project|codebase|team) ${ADVERBS}(?:uses|follows|requires|runs|prefers)|we(?: are|'re) using `,
+    `(?:this|our) (?:repo|repository|project|codebase|team) ${ADVERBS}(?:uses|follows|requires|runs|prefers) (?!a lot|some |too )|we(?: are|'re) using `,
   ],
-  ['custom', 'we switched from yarn', `we(?:'ve| have)? (?:${SWITCH}|stopped using) `],
+  ['custom', 'we switched from yarn', `we(?:'ve| have)? (?:${SWITCH} (?:from|to)|stopped using) `],
   ['custom', 'our convention is', '(?:our|the) (?:convention|rule|policy|standard) (?:here )?is'],
   ['custom', "it's our policy to", "it(?: is|'?s) our (?:convention|rule|policy|practice) "],
   ['custom', 'you keep forgetting', String.raw`you keep \w+ing |you always (?:forget |${VERB} )`],

@@ -9,7 +9,7 @@ const HENCEFORTH =
   désormais, dorénavant, à partir de maintenant, ab jetzt, ab sofort, von nun an, in zukunft, d'ora in poi, vanaf nu
   od teraz, отныне, впредь, с этого момента`);
 const HENCEFORTH_UNSPACED = anyOf(
-  '从现在开始, 從現在開始, 从今以后, 以[后後][^，。]{0,12}?(?:都(?![会會])|请|請|不要|别|別), 今后, 今後は, これからは, 앞으로는?',
+  '从现在开始, 從現在開始, 从今以后, 以[后後](?=[^，。]{0,12}?(?:都(?![会會])|请|請|不要|别|別)), 今后, 今後は, これからは, 앞으로는?',
 );
 const ABSOLUTE = anyOf(
   'siempre, nunca, sempre, toujours, jamais, immer, niemals, altijd, nooit, zawsze, nigdy, всегда, никогда',
@@ -18,13 +18,14 @@ const ABSOLUTE_UNSPACED = anyOf(
   '永远不要, 永遠不要, 一律, 务必, 務必, 每次都要, 禁止, 记住, 記住, 必ず, 常に, 絶対に, 항상, 절대, 반드시',
 );
 
-const OPENS_RULE = new RegExp(`^(?:${HENCEFORTH}(?!\\p{L})|${HENCEFORTH_UNSPACED})`, 'iu');
+const OPENS_RULE = new RegExp(`^${HENCEFORTH}(?!\\p{L})`, 'iu');
 const HINTS_AT_RULE = new RegExp(`(?<!\\p{L})(?:${HENCEFORTH}|^(?:\\S+ )?${ABSOLUTE})(?!\\p{L})`, 'iu');
-const UNSPACED_HINT = new RegExp(ABSOLUTE_UNSPACED, 'gu');
+const OPENS_UNSPACED = new RegExp(`^${HENCEFORTH_UNSPACED}`, 'gu');
+const HINTS_UNSPACED = new RegExp(ABSOLUTE_UNSPACED, 'gu');
 
 /** Where words are not spaced, only a dictionary tells 常に, "always", from the end of 非常に, "very". */
-function hasUnspacedHint(sentence: string): boolean {
-  return [...sentence.matchAll(UNSPACED_HINT)].some(({ index, 0: marker }) => {
+function hasAsWords(markers: RegExp, sentence: string): boolean {
+  return [...sentence.matchAll(markers)].some(({ index, 0: marker }) => {
     const words = new Intl.Segmenter('und', { granularity: 'word' }).segment(sentence);
     return [index, index + marker.length].every((edge) => (words.containing(edge)?.index ?? edge) === edge);
   });
@@ -32,6 +33,6 @@ function hasUnspacedHint(sentence: string): boolean {
 
 export function foreignRuleIn(sentence: string): Verdict | undefined {
   if (sentence.length > MAX_LESSON_CHARS) return undefined;
-  if (OPENS_RULE.test(sentence)) return 'plain';
-  return HINTS_AT_RULE.test(sentence) || hasUnspacedHint(sentence) ? 'possible' : undefined;
+  if (OPENS_RULE.test(sentence) || hasAsWords(OPENS_UNSPACED, sentence)) return 'plain';
+  return HINTS_AT_RULE.test(sentence) || hasAsWords(HINTS_UNSPACED, sentence) ? 'possible' : undefined;
 }

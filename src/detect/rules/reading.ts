@@ -12,7 +12,8 @@ export interface Reading {
   verdict: Verdict;
 }
 
-const STATES_FACT = /^(?!(?:it|i|you)\b)(?:\S+ ){1,6}?(?:is|are|has|have|runs?|uses?|needs?|lives?|takes?|cannot)\b/i;
+const STATES_FACT =
+  /^(?!(?:it|i|you)\b)(?:\S+ ){1,6}?(?:(?:is|are)(?! \w+ing\b)|has|have|runs?|uses?|needs?|lives?|takes?|cannot)\b/i;
 /** "Remember to update the docs" and "as I said, use the cache" are as often about the task in hand. */
 const IN_PASSING =
   /^(?:remember,? (?!that|(?:to )?(?:don'?t|do not|never|always|not)\b)|(?:keep|bear|have|as|like|i said)\b)/i;
@@ -28,14 +29,13 @@ export function couldLast(text: string): boolean {
 
 /** Reads what follows "add to CLAUDE.md that", "remember that" or "I told you to". */
 function readRequested(said: string, text: string, setting: Setting): Reading | undefined {
-  const dictated = !IN_PASSING.test(said) && !setting.inBrief;
   const clause = clauseOpening(text);
-  if (clause) {
-    const verdict = judge(clause, { ...setting, dictated, vouched: true });
-    return verdict && { text: clause.text, verdict };
-  }
-  if (!dictated || !couldLast(text)) return undefined;
-  return { text, verdict: STATES_FACT.test(text) && !/\btold you|\btell/i.test(said) ? 'plain' : 'likely' };
+  // "I told you to fix the tests" repeats an errand.
+  const isReproach = /^(?:i|how)\b/i.test(said) && !asksToRecord(said) && clause?.form !== 'ban';
+  const dictated = !IN_PASSING.test(said) && !isReproach && !setting.inBrief;
+  if (!clause) return dictated && STATES_FACT.test(text) && couldLast(text) ? { text, verdict: 'plain' } : undefined;
+  const verdict = judge(clause, { ...setting, dictated, vouched: true });
+  return verdict && { text: clause.text, verdict };
 }
 
 /** The one rule, at most, that a sentence states. */

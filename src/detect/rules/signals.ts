@@ -1,6 +1,6 @@
 import { isOneOff } from '../../core/statement.ts';
 import { anyOf, EVERYWHERE, HENCEFORTH, IN_THIS_PROJECT, openingWith, wordsLike } from '../../core/wording.ts';
-import type { Clause } from './clause.ts';
+import { type Clause, withoutSmallTalk } from './clause.ts';
 import { masked } from './sentences.ts';
 import {
   HEDGE,
@@ -58,6 +58,8 @@ const AGENT_ACTS = wordsLike(
 const DANGLING =
   /^(?:(?!and |then )[^\s,;]+ ){1,6}?(?:it|them|that(?! is| was))(?:[.,!]|$| (?:in|on|to|for|with|by|as|up|out|from|and|like|is|was|an?|more|so)\b)/i;
 const CONDITION_LEFT_BEHIND = /(?:\b(?:if|unless) [^,;]{0,150}|^(?:if|unless|when) .*)[,;] (?:then )?$/i;
+/** "Frontend:" narrows what follows it, and "Copilot:" says whose words they are. */
+const LABEL = /^(?:\S+ )?\S+(?::| [-–—]) $/;
 /** In "lint before each commit, CI is red again", only the aside is about today. */
 const ASIDE = /[,;] (?:\S+ ){1,3}(?:is|are|was|were) .*/i;
 const NOT_POINTING = new RegExp(
@@ -101,7 +103,8 @@ export function standsAlone({ text, core, front, before }: Omit<Clause, 'form'>)
   const leansBack =
     POINTER.test(said.replace(NOT_POINTING, '')) ||
     (!/\w/.test(front.replace(NOT_POINTING, '')) && DANGLING.test(core)) ||
-    CONDITION_LEFT_BEHIND.test(before);
+    CONDITION_LEFT_BEHIND.test(before) ||
+    LABEL.test(withoutSmallTalk(before));
   const isCutShort =
     (verb !== undefined && !front && !WAY_OF_WORKING.test(verb)) || LOOSE_END.test(masked(text).replace(/`x+`/g, ''));
   // "Skip it for now, but from now on …" ends the exception.

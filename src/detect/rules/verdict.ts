@@ -23,7 +23,7 @@ export type Verdict = 'plain' | 'likely' | 'possible';
 type Case = Clause & Signals & Setting;
 
 const EACH_TIME = openingWith(
-  String.raw`(?:whenever|(?:every|each|any) ?time) (?:you|we|i|\w+ing), when (?:\w+ing|i say)`,
+  String.raw`(?:whenever|(?:every|each|any) ?time) (?:(?:you|we)(?!'re| are)|i (?:say|ask)|\w+ing), when (?:\w+ing(?! the)|i say)`,
 );
 const AROUND_EACH = wordsLike(
   '(?:before|after) (?:every|any|each) (?:code )?(?:commit|change|edit|pr|push|merge|release|deploy)',
@@ -34,11 +34,12 @@ const RECURS =
   (?:where|when|wherever) possible, for (?:all|any|new)(?! of| the), (?:its|their) own, any(?:more|where)`);
 const CHOICE = openingWith("(?:we |you should |i )?(?:only |do not |don't )?(?:use|prefer|run|stick (?:to|with))");
 const CONTRAST = wordsLike(String.raw`(?<=,\s|and |but |- )(?:not|never|no|don'?t|do not), instead, rather than
-  (?<!should |must |do |is |are )not \w+[.!]*$, prefer .* over`);
-const SWITCHED = new RegExp(
-  `^we(?:'ve| have)? (?:${SWITCH} (\\S+) to \\S+(?: for \\w+)?|(?:no longer|stopped) us\\w+ \\S+|don't use \\S+ any ?more)[.!]*(?:$|,)`,
-  'i',
-);
+  (?<!should |must |do |is |are )not \w+[.!]*$, prefer .* over, (?<=^do(?: not|n'?t) .*[,;] )use`);
+/** Versions and branches are switched between all day. */
+const NAME = String.raw`(?!v?\d|main\b|master\b)[^\s,]+`;
+const GIVES_UP = openingWith(String.raw`we(?:'ve| have)? ${SWITCH} from ${NAME} to ${NAME}(?= for |[.!]*$|,)
+  we(?:'ve| have)? ${SWITCH} to ${TOOL.source}, we (?:no longer use|stopped using)`);
+const NO_MORE = /^stop \w+ing \S|^no more | any ?more\b/i;
 const KIND_OF_THING = openingWith(String.raw`all, every\w*, each, any\w*, new, our
   (?!(?:the|an?|my|your|some) )(?:(?!should|must)[\w-]+ ){0,3}?[\w-]+[^su\W]s(?= )`);
 const OBLIGES = wordsLike(
@@ -65,13 +66,13 @@ const addressesAgent = ({ form, core }: Case): boolean =>
 
 /** With "the", it speaks of the things in hand rather than of kinds of thing. */
 const isDefinite = ({ core }: Case): boolean =>
-  /\bthe\b/i.test(core.split(/[,;]| that | which |(?<=\ws) in /, 1).join());
+  /\bthe (?!`)/i.test(core.split(/[,;]| that | which |(?<=\ws) in /, 1).join());
 
 const isOfKind = ({ form, core }: Case): boolean => form === 'norm' && KIND_OF_THING.test(core);
 
 /** "From now on, …" and "In this repo, …". */
 const saysItLasts = (it: Case): boolean =>
-  it.lasting && (addressesAgent(it) || it.aboutWork || it.manner || it.form === 'custom');
+  it.lasting && (addressesAgent(it) || it.manner || it.form === 'custom' || (it.aboutWork && !isDefinite(it)));
 
 /** "Always …" and "We never …". Beside a request, they describe the feature unless they are about work. */
 function isAbsolute(it: Case): boolean {
@@ -103,8 +104,11 @@ function namesOccasion(it: Case): boolean {
 }
 
 /** "Don't push to main" and "stop adding comments" are never about one time. */
-const endsHabit = ({ form, core, aboutWork }: Case): boolean =>
-  form === 'ban' && (SHARED_BRANCH.test(core.split(/[,;]/, 1).join()) || (aboutWork && /^stop \w+ing/i.test(core)));
+function endsHabit(it: Case): boolean {
+  if (it.form !== 'ban' && !DISOWNS.test(it.core)) return false;
+  const isOfWork = it.aboutWork && (NO_MORE.test(it.core) || /^we .* use /i.test(it.core));
+  return (isOfWork && !isDefinite(it)) || (it.form === 'ban' && SHARED_BRANCH.test(it.core.split(/[,;]/, 1).join()));
+}
 
 /** "We use uv, not pip", "we switched from yarn to bun", or just "use pnpm" when another tool was refused. */
 function swapsTools(it: Case): boolean {
@@ -114,7 +118,7 @@ function swapsTools(it: Case): boolean {
       .toLowerCase()
       .match(/\w+(?:[.-]\w+)*/g) ?? [];
   if (isDefinite(it)) return false;
-  if (SWITCHED.test(it.core) || (it.aboutWork && /^we (?:do not|don'?t) use /i.test(it.core))) return true;
+  if (GIVES_UP.test(it.core)) return true;
   if (!CHOICE.test(it.core) || words.length > MAX_CHOICE_WORDS) return false;
   const tools = new Set(words.filter((word) => TOOL.test(word)));
   if (!CONTRAST.test(it.core)) return tools.size > 0 && words.length <= 3 && it.refused.some((name) => TOOL.test(name));
