@@ -37,9 +37,9 @@ function namesOf(session: Session, call: Call): string[] {
     );
 }
 
-function messageOf(session: Session, { step, prose, stopped, lastCall }: Turn): Message | [] {
+function messageOf(session: Session, { step, prose, stoppedCall }: Turn): Message | [] {
   const text = prose.lines.map((line) => (line.lead === undefined ? line.text : `- ${line.text}`)).join('\n');
-  const refused = stopped && lastCall?.result?.outcome === 'rejected' ? namesOf(session, lastCall) : [];
+  const refused = stoppedCall?.result?.outcome === 'rejected' ? namesOf(session, stoppedCall) : [];
   return Buffer.byteLength(text) < MIN_BYTES ? [] : { step, text: bothEnds(text, MAX_CHARS), refused };
 }
 
