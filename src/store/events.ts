@@ -35,6 +35,18 @@ export class Events {
     }
   }
 
+  /** Drops the words that were read from these bytes. `since` spares those of a file that the present one replaced. */
+  dropWords(file: number, from: number, to: number, since: string): void {
+    this.#sql.run(
+      `DELETE FROM events WHERE file = ? AND position >= ? AND position < ? AND form = 'whole'
+         AND body ->> 'kind' = 'words' AND body ->> 'at' >= ?`,
+      file,
+      from,
+      to,
+      since,
+    );
+  }
+
   ofFile(file: number): StoredEvent[] {
     return this.#sql.rows('SELECT id, form, body FROM events WHERE file = ? ORDER BY position, rowid', file);
   }

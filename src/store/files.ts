@@ -14,6 +14,10 @@ export interface Checkpoint {
   firstSkip?: string;
   firstAt?: string;
   reader: ReaderState;
+  /** Of the reader that wrote it. */
+  edition?: number;
+  /** How far an earlier edition had read these same bytes. */
+  rereadsTo?: number;
 }
 
 export interface FileStamp {
@@ -107,9 +111,12 @@ export class Files {
     return this.#sql.column('UPDATE files SET checkpoint = NULL, size = -1 WHERE session = ? RETURNING path', session);
   }
 
-  /** Has every file that was left unread looked at again. */
-  reconsiderUnread(): void {
-    this.#sql.run(`UPDATE files SET size = -1 WHERE checkpoint ->> 'offset' < size`);
+  /** Has every file that was left unread, or read by another edition of the reader, looked at again. */
+  reconsiderUnread(edition: number): void {
+    this.#sql.run(
+      `UPDATE files SET size = -1 WHERE checkpoint ->> 'offset' < size OR checkpoint ->> 'edition' IS NOT ?`,
+      edition,
+    );
   }
 
   /** An unfinished last line counts as skipped once its file has been still since `quietSince`. */

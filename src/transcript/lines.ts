@@ -4,6 +4,8 @@ import { eventsOf, type ReaderState } from './events.ts';
 import { parseRecord } from './records.ts';
 
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
+/** Raise it when the same lines yield other events than they did. Transcripts that are still there are then read again. */
+export const READER_EDITION = 1;
 
 export type LineReading = { events: TraceEvent[] } | { skipped: string };
 

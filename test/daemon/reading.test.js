@@ -201,3 +201,31 @@ it('tells apart two transcripts that begin alike', async () => {
   for (const told of [uneventful(), uneventful()]) home.file(home.pathOf(told), opening + told.text());
   expect(await home.sync()).toMatchObject({ sessions: 2, userMessages: 2, toolCalls: 2 });
 });
+
+it("reads again what an earlier release read, and drops what it mistook for a person's words", async () => {
+  const home = world();
+  const told = story()
+    .says('Never commit to main')
+    .replies('Noted.')
+    .says('Never use tabs', { promptSource: 'system' });
+  await home.learn(told);
+  const { uuid, timestamp } = told.records.at(-1);
+  const mistaken = { id: uuid, uuid, at: timestamp, kind: 'words', via: 'prompt', text: 'Never use tabs' };
+  const position = told.text().lastIndexOf('{"uuid"');
+  await home.restart(() => {
+    home.sql(`INSERT INTO events (file, id, position, form, body)
+      SELECT id, '${uuid}', ${position}, 'whole', '${JSON.stringify(mistaken)}' FROM files`);
+  });
+  await home.api('POST /v1/refold', {});
+  expect(await home.lessons({ status: 'active' })).toHaveLength(2);
+
+  await home.restart(() => {
+    home.sql(`UPDATE files SET checkpoint = json_remove(checkpoint, '$.edition')`);
+    home.sql(`UPDATE meta SET value = '0.0.1' WHERE name = 'version'`);
+  });
+  await home.sync();
+  expect((await home.lessons()).map(({ text, status }) => [text, status]).sort()).toEqual([
+    ['Never commit to main', 'active'],
+    ['Never use tabs', 'retired'],
+  ]);
+});

@@ -18,14 +18,22 @@ function keep(workshop: Workshop, reading: Extract<Reading, { tail: unknown }>):
 
   // A file that is only partly read keeps no size, so that the next scan finds it again.
   const file = store.files.save({ path, thread, checkpoint, torn, modifiedAt, size: tail.hasMore ? -1 : tail.size });
+  const { offset, rereadsTo = 0, firstAt = '' } = checkpoint;
+  // What an earlier reader took for a person's words may be nobody's, and no new event would replace it.
+  const start = offset - tail.bytesRead;
+  if (start < rereadsTo) store.events.dropWords(file, start, offset, firstAt);
   store.events.add(file, tail.rows);
   if (checkpoint.skipped > (before?.skipped ?? 0))
     workshop.log(`Skipped a line of ${path}; the first was ${checkpoint.firstSkip}.`);
-  if (reading.isExcluded || !session || (before && tail.rows.length === 0 && folder === before.reader.folder))
+  if (
+    reading.isExcluded ||
+    !session ||
+    (before && tail.rows.length === 0 && start >= rereadsTo && folder === before.reader.folder)
+  )
     return [];
 
   projects.notice(folder ? portablePath(folder) : '');
-  if (tail.hasConversation || !before) store.lifetimes.touch(session, modifiedAt);
+  if ((tail.hasConversation && offset > rereadsTo) || !before) store.lifetimes.touch(session, modifiedAt);
   store.jobs.add('extract', session);
   return reopen(workshop, session);
 }

@@ -1,5 +1,6 @@
 import { EVERYWHERE } from '../../core/project.ts';
 import { BUILD } from '../../home/package.ts';
+import { READER_EDITION } from '../../transcript/lines.ts';
 import { isoNow, type Workshop } from '../workshop.ts';
 import { inTurns } from './folding.ts';
 import { reopen } from './ingest.ts';
@@ -40,7 +41,7 @@ export async function renewIfOutdated(workshop: Workshop): Promise<void> {
   if (isNewVersion) await keepLegacies(workshop);
   store.transaction(() => {
     if (isNewVersion) for (const session of store.files.sessions()) reopen(workshop, session);
-    store.files.reconsiderUnread();
+    store.files.reconsiderUnread(READER_EDITION);
     deriveAgain(workshop);
     store.meta.set('version', BUILD);
     store.meta.set('premises', premises);

@@ -2,7 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { hashOf } from '../../core/hash.ts';
 import type { EventRow } from '../../store/events.ts';
 import type { Checkpoint, FileStamp } from '../../store/files.ts';
-import { MAX_LINE_BYTES, readLine } from '../../transcript/lines.ts';
+import { MAX_LINE_BYTES, READER_EDITION, readLine } from '../../transcript/lines.ts';
 
 const NEWLINE = 0x0a;
 const RECENT_ROWS = 6;
@@ -34,8 +34,12 @@ function sealOf(file: number, offset: number): string {
 }
 
 export function startOf(session: string): Checkpoint {
-  return { offset: 0, lines: 0, seal: '', skipping: false, skipped: 0, reader: { session, openCalls: [] } };
+  const reader = { session, openCalls: [] };
+  return { offset: 0, lines: 0, seal: '', skipping: false, skipped: 0, reader, edition: READER_EDITION };
 }
+
+const resumed = (saved: Checkpoint, session: string): Checkpoint =>
+  saved.edition === READER_EDITION ? saved : { ...startOf(session), rereadsTo: saved.offset };
 
 /** At least one whole line if there is one within the limit, else as much as there is of an unfinished one. */
 function chunkAt(file: number, { offset, skipping }: Checkpoint, size: number): Buffer {
@@ -107,7 +111,7 @@ export function tailFile(path: string, session: string, saved: Checkpoint | unde
     if (!stats.isFile()) throw new Error('it is not a regular file');
     const { size, mtimeMs: modifiedAt } = stats;
     const isAppended = saved && saved.offset <= size && saved.seal === sealOf(file, saved.offset);
-    const checkpoint = isAppended ? saved : startOf(session);
+    const checkpoint = isAppended ? resumed(saved, session) : startOf(session);
     const tail: Tail = {
       size,
       modifiedAt,
