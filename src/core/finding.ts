@@ -42,7 +42,7 @@ export function evidenceOf(sessionId: string, event: EventHead, quote: string): 
 }
 
 /**
- * What a session tried, by signature, and whether it worked. Lessons name the signatures that they expect to work
- * and to fail, so later sessions can judge them without their traces being read again.
+ * What a session tried, by signature, and how that last went. Claims name the signatures that would bear them out or
+ * disprove them, so every later call is held against them without its trace being read again.
  */
-export type Trials = Record<string, 'worked' | 'failed'>;
+export type Trials = Record<string, { worked: boolean; at: string }>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Guard } from './check.ts';
+import type { Claim, Remedy } from './kinds/claim.ts';
 import { Decision } from './kinds/decision.ts';
 import { Episode } from './kinds/episode.ts';
 import { Gotcha } from './kinds/gotcha.ts';
@@ -89,6 +90,8 @@ export interface Card
   guard?: Guard;
   /** The failures that it answers, or `ENFORCED`. */
   keys: string[];
+  /** For a pitfall that code worded: the facts behind its line. `key` is the same for its twin in another scope. */
+  claim?: Pick<Claim, 'cause' | 'system'> & { key: string; change?: Remedy['change'] };
   /** Words beyond its text that show a prompt or query to be about it. */
   cues: string[];
   /** The session that last gave evidence, which needs no telling. */

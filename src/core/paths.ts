@@ -16,6 +16,15 @@ export const isAbsolutePath = (path: string): boolean => /^(\/|~(\/|$)|[a-z]:([\
 
 export const isOnWindows = (folder: string): boolean => /^[a-z]:/i.test(folder);
 
+export type System = 'windows' | 'macos' | 'linux';
+
+/** The operating system that a folder's path gives away, if it does. */
+export function systemOf(folder: string): System | undefined {
+  if (isOnWindows(folder)) return 'windows';
+  if (folder.startsWith('/Users/')) return 'macos';
+  return /^\/(?:home|root)(?:\/|$)/.test(folder) ? 'linux' : undefined;
+}
+
 export function resolvePath(folder: string, path: string): string {
   return portablePath(isAbsolutePath(path) ? path : `${portablePath(folder)}/${portablePath(path)}`);
 }

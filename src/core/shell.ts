@@ -18,6 +18,10 @@ export interface ShellCommand {
   piped: boolean;
   /** It runs in a subshell, a substitution or `sh -c`, so its `cd` does not last. */
   nested: boolean;
+  /** It stands after `||` or in a branch, so it may not have run. */
+  optional: boolean;
+  /** Its errors go to a file, or with its output into a pipe. */
+  errors: 'shown' | 'piped' | 'dropped';
 }
 
 /** Programs that run another, each with those of its options that take a value. */
@@ -59,6 +63,7 @@ const GLOBAL_OPTIONS = new Map(
 const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh']);
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const MAY_HOLD_COMMAND = /[$`(]/;
+const BRANCHING = new Set(['If', 'Case', 'Function']);
 const MAX_DEPTH = 200;
 
 /** The fields through which one syntax node holds others. Some are lazy getters, so they cannot be enumerated. */
@@ -68,6 +73,7 @@ const BRANCHES = `prefix name suffix clause then elif else word wordlist items c
 interface Position {
   piped: boolean;
   nested: boolean;
+  optional: boolean;
   depth: number;
 }
 
@@ -83,6 +89,17 @@ function writtenBy(redirects: readonly Redirection[]): string[] {
   );
 }
 
+function errorsOf({ redirects }: Command, piped: boolean): ShellCommand['errors'] {
+  const moves = redirects.flatMap((redirect) =>
+    redirect.type === 'Redirect'
+      ? `${redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : ''}${redirect.operator}`
+      : [],
+  );
+  const isMerged = moves.includes('2>&');
+  if (moves.some((move) => /^[2&]>>?$/.test(move) || (isMerged && /^1?>>?$/.test(move)))) return 'dropped';
+  return isMerged && piped ? 'piped' : 'shown';
+}
+
 /** How many words a wrapper takes for itself, its name included. */
 function wrapperLength(values: string[], start: number, valued: string[]): number {
   let index = start + 1;
@@ -93,7 +110,7 @@ function wrapperLength(values: string[], start: number, valued: string[]): numbe
   return index - start + Number(takesDuration);
 }
 
-function describe(node: Command, { piped, nested }: Position): ShellCommand | undefined {
+function describe(node: Command, { piped, nested, optional }: Position): ShellCommand | undefined {
   const words = node.name ? [node.name, ...node.args] : [];
   const values = words.map((word) => (word.type === 'Word' ? word.value : word.text));
   const wrappers: string[] = [];
@@ -121,6 +138,8 @@ function describe(node: Command, { piped, nested }: Position): ShellCommand | un
     writes,
     piped,
     nested,
+    optional,
+    errors: errorsOf(node, piped),
   };
 }
 
@@ -133,11 +152,22 @@ function innerScript({ program, args }: ShellCommand): string | undefined {
 function collect(node: SyntaxNode, outer: Position, found: ShellCommand[]): void {
   if (outer.depth > MAX_DEPTH || (node.type === 'Word' && !MAY_HOLD_COMMAND.test(node.text))) return;
   const opensShell = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
-  const position = { piped: outer.piped, nested: outer.nested || opensShell, depth: outer.depth + 1 };
+  const position = {
+    piped: outer.piped,
+    nested: outer.nested || opensShell,
+    optional: outer.optional || BRANCHING.has(node.type),
+    depth: outer.depth + 1,
+  };
 
   if (node.type === 'Pipeline') {
     node.commands.forEach((stage, index) => {
       collect(stage, { ...position, piped: position.piped || index < node.commands.length - 1 }, found);
+    });
+    return;
+  }
+  if (node.type === 'AndOr') {
+    node.commands.forEach((part, index) => {
+      collect(part, { ...position, optional: position.optional || node.operators[index - 1] === '||' }, found);
     });
     return;
   }
@@ -159,7 +189,7 @@ function collect(node: SyntaxNode, outer: Position, found: ShellCommand[]): void
 /** Every program that a command line runs, in order. Quoted arguments and here-documents stay text. */
 export function parseShell(line: string): ShellCommand[] {
   const found: ShellCommand[] = [];
-  collect(parse(line), { piped: false, nested: false, depth: 0 }, found);
+  collect(parse(line), { piped: false, nested: false, optional: false, depth: 0 }, found);
   return found;
 }
 

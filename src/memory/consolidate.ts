@@ -8,6 +8,7 @@ import type { Consolidator, Draft, PastSession } from './draft.ts';
 import { consolidateFixes } from './fixes.ts';
 import { consolidatePitfalls } from './pitfalls.ts';
 import { consolidateRules } from './rules.ts';
+import type { TrialLookup } from './verdicts.ts';
 import { consolidateWorkflows } from './workflows.ts';
 
 type DetailOf<Of extends Kind> = Extract<Detail, { kind: Of }>;
@@ -31,19 +32,29 @@ export const inRecordOrder = (a: Finding, b: Finding): number =>
   Number(isFromModel(a)) - Number(isFromModel(b)) ||
   compareText(a.id, b.id);
 
-function draftsOf<Of extends Kind>(kind: Of, findings: Finding[], sessions: PastSession[]): Draft[] {
+function draftsOf<Of extends Kind>(
+  kind: Of,
+  findings: Finding[],
+  sessions: PastSession[],
+  trials: TrialLookup,
+): Draft[] {
   const ofKind = findings.filter((finding): finding is Finding<DetailOf<Of>> => finding.detail.kind === kind);
-  return CONSOLIDATORS[kind](ofKind, sessions);
+  return CONSOLIDATORS[kind](ofKind, sessions, trials);
 }
 
 /** Merges findings into drafts, oldest first. Findings that the user split off merge only with each other. */
-export function consolidate(findings: Finding[], sessions: PastSession[], splits: EntryOf<'split'>[]): Draft[] {
+export function consolidate(
+  findings: Finding[],
+  sessions: PastSession[],
+  trials: TrialLookup,
+  splits: EntryOf<'split'>[],
+): Draft[] {
   const splitOf = new Map(splits.flatMap((split) => split.findings.map((id) => [id, split.id])));
   // To split off what a model added to a lesson is to take it back.
   const standing = findings.filter((finding) => !(isFromModel(finding) && splitOf.has(finding.id)));
   return [
     ...groupBy(standing.toSorted(inRecordOrder), ({ id, detail }) => `${detail.kind} ${splitOf.get(id)}`).values(),
   ]
-    .flatMap((group) => draftsOf(group[0].detail.kind, group, sessions))
+    .flatMap((group) => draftsOf(group[0].detail.kind, group, sessions, trials))
     .sort((a, b) => inRecordOrder(a.findings[0], b.findings[0]));
 }

@@ -1,5 +1,7 @@
 import type { Finding } from '../core/finding.ts';
+import type { Claim } from '../core/kinds/claim.ts';
 import type { Detail, Origin, Scope } from '../core/lesson.ts';
+import type { TrialLookup } from './verdicts.ts';
 
 /** The findings about one thing, merged: a lesson before it has an id, a status or a past. */
 export interface Draft<Of extends Detail = Detail> {
@@ -21,8 +23,12 @@ export interface Draft<Of extends Detail = Detail> {
   cues?: string[];
   /** The failures that it answers. */
   keys?: string[];
-  /** Signatures of trials. It held when one of `works` worked; it failed when one failed, or one of `fails` worked. */
-  expects?: { works: string[]; fails: string[] };
+  /** The failures that it answers once the user has approved its remedy, reworded it or pinned it. */
+  approvedKeys?: string[];
+  /** For a pitfall: the claim that `text` was rendered from. */
+  claim?: Claim;
+  /** The times at which later calls had disproved it. */
+  disprovedAt?: string[];
 }
 
 /** Two drafts that cannot both be right. When that is `clear` the later one wins; otherwise the user decides. */
@@ -39,4 +45,8 @@ export interface PastSession {
 }
 
 /** Merges the findings of one kind, given oldest first, in the light of the sessions so far, also oldest first. */
-export type Consolidator<Of extends Detail> = (findings: Finding<Of>[], sessions: PastSession[]) => Draft<Of>[];
+export type Consolidator<Of extends Detail> = (
+  findings: Finding<Of>[],
+  sessions: PastSession[],
+  trials: TrialLookup,
+) => Draft<Of>[];

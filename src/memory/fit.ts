@@ -1,5 +1,5 @@
-import type { Lesson } from '../core/lesson.ts';
-import { parentPath, portablePath } from '../core/paths.ts';
+import type { Card, Lesson } from '../core/lesson.ts';
+import { isAbsolutePath } from '../core/paths.ts';
 
 /** What can be seen of a repository. Undefined means that it cannot tell. */
 export interface Repository {
@@ -10,7 +10,6 @@ export interface Repository {
 const CODE_SPAN = /`([^`\n]+)`/g;
 const SCRIPT_CALL = /^(?:(npm|pnpm|yarn|bun) run|(make|just)) ([\w][\w:.-]*)(?: |$)/;
 const LOCAL_PROGRAM = /^(?:(?:ba|z)?sh |node |python3? )?(\.\/[\w./-]+|(?:scripts?|bin|tools)\/[\w./-]+)(?: |$)/;
-const PLAIN_PATH = /^[\w@.][\w@./-]*$/;
 
 const codeIn = (text: string): string[] => [...text.matchAll(CODE_SPAN)].map(([, code = '']) => code);
 
@@ -32,34 +31,29 @@ function missingFor(commands: string[], repository: Repository): string | undefi
   return undefined;
 }
 
-function pitfallMisfit(
-  { files }: Lesson,
-  { cause, issue, solution }: Extract<Lesson['detail'], { kind: 'gotcha' }>,
-  repository: Repository,
-): string | undefined {
-  const [file] = files;
-  const cures = codeIn(solution ?? '');
-  const present = files.filter((path) => repository.hasPath(path));
-  if (file && cause === 'file_too_large' && present.length === 0) return `\`${file}\` is gone`;
-  if (file && cause === 'file_not_found') {
-    if (present.length === files.length) return `\`${file}\` exists now`;
-    const real = cures.findLast((code) => PLAIN_PATH.test(code));
-    const places = real ? [real, ...files.map((path) => portablePath(`${parentPath(path)}/${real}`))] : [];
-    if (real && !places.some((path) => repository.hasPath(path))) return `\`${real}\` is gone`;
+function pitfallMisfit({ cause, change }: NonNullable<Card['claim']>, repository: Repository): string | undefined {
+  const isGone = (path: string): boolean => !isAbsolutePath(path) && !repository.hasPath(path);
+  if (cause.type === 'large' && isGone(cause.path)) return `\`${cause.path}\` is gone`;
+  if (cause.type === 'path' && !isAbsolutePath(cause.path)) {
+    if (repository.hasPath(cause.path)) return `\`${cause.path}\` exists now`;
+    return change && 'name' in change && isGone(change.name) ? `\`${change.name}\` is gone` : undefined;
   }
-  const wanted = /missing (?:script|recipe)|no rule to make/.test(issue) ? scriptOf(codeIn(issue)[0] ?? '') : undefined;
+  if (change?.type === 'folder' && isGone(change.folder)) return `\`${change.folder}\` is gone`;
+  // Scripts are looked up at the top of the repository.
+  if (cause.type === 'script' && cause.folder !== '.') return undefined;
+  const wanted = cause.type === 'script' ? scriptOf(cause.command) : undefined;
   if (wanted && repository.hasScript(wanted.runner, wanted.name)) return `the script \`${wanted.name}\` exists now`;
-  const renamed =
-    wanted && cures.length === 1 && /^\w[\w:.-]*$/.test(cures[0] ?? '')
-      ? [`${codeIn(issue)[0]?.replace(wanted.name, '').trim()} ${cures[0]}`]
-      : [];
-  return / in `/.test(issue) ? undefined : missingFor([...cures, ...renamed], repository);
+  if (change?.type === 'steps') return missingFor(change.steps, repository);
+  return change?.type === 'launcher' ? missingFor([change.command], repository) : undefined;
 }
 
 /** Why a lesson no longer fits the repository, if a path or script that it rests on has come or gone. */
-export function misfitOf(lesson: Lesson, repository: Repository): string | undefined {
-  const { detail, text, origin } = lesson;
-  if (detail.kind === 'gotcha') return pitfallMisfit(lesson, detail, repository);
+export function misfitOf(
+  { detail, text, origin }: Lesson,
+  claim: Card['claim'],
+  repository: Repository,
+): string | undefined {
+  if (claim) return pitfallMisfit(claim, repository);
   if (detail.kind === 'procedural') return missingFor(detail.steps, repository);
   return detail.kind === 'semantic' && origin !== 'user' ? missingFor(codeIn(text), repository) : undefined;
 }

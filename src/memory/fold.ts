@@ -56,6 +56,7 @@ function momentsFrom(
   return ({ id, aliases, draft }) => {
     const moments = evidenceMoments(draft, waiting.has(draft));
     for (const verdict of verdictsOn(draft)) moments.push({ type: 'verdict', at: verdict.at, verdict });
+    for (const at of draft.disprovedAt ?? []) moments.push({ type: 'disproof', at });
     const ids = [id, ...aliases];
     if (!ids.some((each) => matches.has(each) || entries.has(each))) return moments;
     const ownEntries = ids.flatMap((each) => entries.get(each) ?? []);
@@ -86,7 +87,7 @@ export function fold(past: Past): Fold {
   const { settings, sessions } = past;
   const undone = undoneIn(past.journal);
   const splits = past.journal.filter((entry) => entry.type === 'split').filter(({ id }) => !undone.has(id));
-  const drafts = consolidate(withHeardWordings(past.findings), sessions, splits);
+  const drafts = consolidate(withHeardWordings(past.findings), sessions, past.trials, splits);
   const carried = carry(past.legacies, past.journal, undone);
   const identities = identify(drafts, past.anchoredId, past.lastId, inheritanceOf(carried, drafts));
   const identified = withLegacies(identities, carried);

@@ -44,6 +44,12 @@ function rankOf(draft: Draft, { edits, failuresInARow }: Standing): number {
   return (isWanted ? Math.max(KEPT_RANK, draft.rank) : draft.rank) * 0.5 ** failuresInARow;
 }
 
+/** The failures that it answers. What the user approved, reworded or pinned is theirs to have told. */
+function keysOf({ keys = [], approvedKeys = [] }: Draft, { edits, isMisfit }: Standing): string[] {
+  if (isMisfit) return [];
+  return edits.approved || edits.pinned || edits.text !== undefined ? unique([...keys, ...approvedKeys]) : keys;
+}
+
 /** The user's wording stands for the whole pitfall: the remedy that they wrote over must not be told beside it. */
 function editedDetail(detail: Detail, { text, approved }: Edit): Detail {
   if (detail.kind !== 'gotcha' || (text === undefined && !approved)) return detail;
@@ -61,7 +67,7 @@ export function lessonOf(
   halfLifeDays: number,
 ): FoldedLesson {
   const { findings } = draft;
-  const { status, edits, verified, uses, successes, history, undo } = standing;
+  const { status, edits, verified, uses, successes, history, undo, isMisfit } = standing;
   const commonest = (listOf: (finding: Finding) => string[] | undefined): string[] =>
     (findings.length === 1
       ? unique(listOf(findings[0]) ?? [])
@@ -128,8 +134,14 @@ export function lessonOf(
     pinned,
     rank: rounded(rankOf(draft, standing)),
     guard: enforced,
-    keys: enforced ? [ENFORCED] : (draft.keys ?? []),
-    cues: draft.cues ?? commonest((finding) => finding.cues),
+    keys: enforced ? [ENFORCED] : keysOf(draft, standing),
+    claim: draft.claim && {
+      key: findings[0].key,
+      cause: draft.claim.cause,
+      change: draft.claim.remedy?.change,
+      system: draft.claim.system,
+    },
+    cues: isMisfit ? [] : (draft.cues ?? commonest((finding) => finding.cues)),
     lastSession: lastEvidence.session,
     source: lesson.source,
   };

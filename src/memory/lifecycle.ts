@@ -14,6 +14,7 @@ export type Moment = { at: string } & (
   | { type: 'evidence'; findings: [Finding, ...Finding[]]; overLimit: boolean }
   | { type: 'verdict'; verdict: Verdict }
   | { type: 'entry'; entry: EntryOf<'edit' | 'inspection' | 'withdrawal' | 'split'>; undoneAt?: string }
+  | { type: 'disproof' }
   | { type: 'reversal'; by: number }
   | { type: 'retraction'; session: string; heard?: true }
   | { type: 'dismissal'; entry: EntryOf<'dismissal'>; undoneAt?: string }
@@ -29,6 +30,8 @@ export interface Standing {
   successes: number;
   /** Verdicts against it since it last held. */
   failuresInARow: number;
+  /** It is dormant because a path or script that it rests on has come or gone. */
+  isMisfit: boolean;
   history: Change[];
   /** Takes back the latest change. */
   undo: Action | null;
@@ -36,7 +39,7 @@ export interface Standing {
 
 const FAILURES_TO_RETIRE_VERIFIED = 3;
 const UNPROVED = 'Retired by an upgrade: this version does not find it proved by its evidence';
-const MOMENT_ORDER = ['evidence', 'verdict', 'match', 'entry', 'reversal', 'retraction', 'dismissal'];
+const MOMENT_ORDER = ['evidence', 'verdict', 'disproof', 'match', 'entry', 'reversal', 'retraction', 'dismissal'];
 
 /** The user asked in so many words for it to be kept, with `add` or `remember:`. */
 export const isDemanded = ({ origin, confidence, evidence }: Finding): boolean =>
@@ -63,6 +66,7 @@ class Life {
     uses: 0,
     successes: 0,
     failuresInARow: 0,
+    isMisfit: false,
     history: [],
     undo: null,
   };
@@ -85,11 +89,13 @@ class Life {
   live(moment: Moment): void {
     if (moment.type === 'evidence') this.#gainEvidence(moment);
     else if (moment.type === 'verdict') this.#beJudged(moment.verdict);
+    else if (moment.type === 'disproof') this.#beDisproved(moment.at);
     else if (moment.type === 'entry') this.#apply(moment);
     else if (moment.type === 'reversal') this.#beReversed(moment.at, moment.by);
     else if (moment.type === 'retraction') this.#beRetracted(moment);
     else if (moment.type === 'dismissal') this.#beDismissed(moment);
     else this.#stayRelevant(moment.at, 'it matched a prompt');
+    this.standing.isMisfit = this.#asleepFor === 'misfit';
   }
 
   /** `sessions` are the interactive ones, oldest first. */
@@ -196,10 +202,6 @@ class Life {
     } else if (!standing.verified && this.#odds >= this.#settings.evidenceToJudge) {
       standing.verified = true;
       this.#log(verdict.at, 'UPDATE', `Verified: it ${record}`);
-    } else if (verdict.contradicted && standing.status === 'active' && !standing.edits.pinned) {
-      // One session is too little to retire it on, but enough to stop stating it as a fact.
-      this.#become('dormant', verdict.at, 'What it warns of worked in a later session');
-      this.#asleepFor = 'misfit';
     } else if (standing.failuresInARow === 1) {
       this.#log(
         verdict.at,
@@ -207,6 +209,14 @@ class Life {
         this.#isUsersOwn ? 'Broken in a later session' : 'Demoted: it did not hold in a later session',
       );
     }
+  }
+
+  /** What the user pinned or reworded is theirs to end. */
+  #beDisproved(at: string): void {
+    const { status, edits } = this.standing;
+    if (!isInUse(status) || edits.pinned || edits.text !== undefined) return;
+    this.standing.verified = false;
+    this.#become('retired', at, 'Retired: what it warns of worked in a later call');
   }
 
   #beReversed(at: string, by: number): void {

@@ -1,42 +1,62 @@
-import { sumOf, uniqueBy } from '../core/collections.ts';
-import type { Finding } from '../core/finding.ts';
+import { sumOf } from '../core/collections.ts';
+import type { Claim } from '../core/kinds/claim.ts';
 import type { PastSession } from './draft.ts';
+
+/** The share of each kind that came back in a later session, in the public histories. `bench/odds.js` counts them. */
+const ODDS = {
+  'stray shell': 0.9,
+  quirk: 0.7,
+  'wrong surroundings': 0.6,
+  'guessed name': 0.6,
+  'ignored path': 0.6,
+  'top-level file': 0.4,
+  'option with a stand-in': 0.3,
+  'missing program': 0.2,
+  other: 0.1,
+};
+
+/** A pitfall that has not come back yet is in the briefing only if its kind is this likely to. */
+export const LIKELY = 0.2;
 
 /** A kind's odds weigh as much as this many sessions of experience. */
 const PRIOR_SESSIONS = 8;
 const HALF_LIFE_SESSIONS = 40;
-/** Below this a line costs more tokens than it is expected to save. */
-const LEAST_RANK = 0.004;
+/** Below this share of sessions, a line costs more tokens than it is expected to save. */
+const LEAST_RATE = 0.012;
 
-interface Stakes {
-  /** How likely its kind is to come back. */
-  odds: number;
-  /** Failed calls in a session that meets it. */
-  cost: number;
-  hasSolution: boolean;
+export function kindOf({ cause, remedy }: Pick<Claim, 'cause' | 'remedy'>): keyof typeof ODDS {
+  const change = remedy?.change;
+  if (cause.type === 'stray') return 'stray shell';
+  if (cause.type === 'quirk') return 'quirk';
+  if (cause.type === 'ignored') return 'ignored path';
+  if (cause.type === 'name' && /^(?:Skill|Agent|Task)$/.test(cause.command)) return 'guessed name';
+  if (cause.type === 'repository' && cause.folder === '.') return 'wrong surroundings';
+  if (cause.type === 'path')
+    return change?.type === 'replacement' && /^[^/]*\.\w+$/.test(cause.path) ? 'top-level file' : 'other';
+  if (change && /^(?:launcher|unwrapped|folder|variables|sandbox)$/.test(change.type)) return 'wrong surroundings';
+  if (change?.type === 'lookup' || (change?.type === 'replacement' && change.lookup)) return 'guessed name';
+  if (cause.type !== 'error' && change?.type === 'arguments' && change.added !== '') return 'option with a stand-in';
+  return cause.type === 'program' ? 'missing program' : 'other';
 }
 
-/** Ranks a pitfall by the share of coming sessions that will meet it, and by what a warning saves each of them. */
-export function rankerOver(sessions: PastSession[]): (findings: Finding[], stakes: Stakes) => number {
+export const oddsOf = (claim: Claim): number => ODDS[kindOf(claim)];
+
+/** The share of coming sessions that will meet a pitfall, from its odds and the sessions that did. */
+export type Ranker = (met: (string | null)[], odds: number) => number;
+
+export function rankerOver(sessions: PastSession[]): Ranker {
   const ages = new Map<string | null, number>();
   let age = 0;
   for (const { id, headless } of sessions.toReversed()) {
     ages.set(id, age);
     if (!headless) age += 1;
   }
-  const weightAt = (sessionsAgo: number): number => 0.5 ** (sessionsAgo / HALF_LIFE_SESSIONS);
+  const weightOf = (session: string | null): number => 0.5 ** ((ages.get(session) ?? 0) / HALF_LIFE_SESSIONS);
 
-  return (findings, { odds, cost, hasSolution }) => {
-    const causes = new Set<string>();
-    // A kindred cause, such as another wrong name in the same folder, is only half a repeat.
-    const met = uniqueBy(findings, ({ evidence }) => evidence.session).map(({ evidence, key }) => {
-      const share = causes.has(key) ? 1 : 0.5;
-      causes.add(key);
-      return { share, weight: weightAt(ages.get(evidence.session) ?? 0) };
-    });
-    const chances = ((1 - (met[0]?.weight ?? 1)) * HALF_LIFE_SESSIONS) / Math.LN2;
-    const rate = (odds + sumOf(met.slice(1), ({ share, weight }) => share * weight)) / (PRIOR_SESSIONS + chances);
-    const rank = Math.min(0.9, rate * Math.min(1.5, 0.9 + 0.1 * cost) * (hasSolution ? 1 : 0.6));
-    return rank < LEAST_RANK ? 0 : rank;
+  return (met, odds) => {
+    const [first = 1, ...repeats] = met.map(weightOf);
+    const chances = ((1 - first) * HALF_LIFE_SESSIONS) / Math.LN2;
+    const rate = (odds + sumOf(repeats, (weight) => weight)) / (PRIOR_SESSIONS + chances);
+    return rate < LEAST_RATE ? 0 : Math.min(0.9, rate);
   };
 }

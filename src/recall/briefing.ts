@@ -40,7 +40,7 @@ const costOf = (line: string): number => tokensIn(`${line}\n`);
 export function distinct(cards: Card[]): Card[] {
   const ranked = uniqueBy(
     cards.toSorted((a, b) => b.rank - a.rank || a.id - b.id),
-    ({ text }) => text.toLowerCase(),
+    ({ text, claim }) => claim?.key ?? text.toLowerCase(),
   );
   const rules = new Set(ranked.filter(({ kind }) => kind === 'semantic').slice(0, MAX_COMPARED));
   const said = new Set<Card>();

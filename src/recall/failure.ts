@@ -9,8 +9,10 @@ const WORK_IN_PROGRESS = new Set<FailureClass>(['test_failure', 'type_error', 'l
 const REPEATS = { usual: 2, workInProgress: 4 };
 
 export interface FailureRequest {
-  /** The lessons that answer this failure, best first. */
+  /** For each failure of the call that a lesson answers, the closest one. */
   cards: Card[];
+  /** Whether a lesson was told so lately that the agent still has it in view. */
+  isInView: (lesson: number) => boolean;
   failureClass?: FailureClass;
   /** Failures of that class in this context, this one included. */
   repeats: number;
@@ -18,12 +20,12 @@ export interface FailureRequest {
 }
 
 /** What worked before; or, for a class of failure that keeps coming with no known remedy, its general next step. */
-export function failureMessage({ cards, failureClass, repeats, heard }: FailureRequest): Message {
+export function failureMessage({ cards, isInView, failureClass, repeats, heard }: FailureRequest): Message {
   if (cards.length > 0) {
     return messageOf(
       uniqueBy(cards, ({ id }) => id)
         .slice(0, MAX_HINTS)
-        .filter(({ id }) => !heard.lessons.has(id)),
+        .filter(({ id }) => !isInView(id)),
     );
   }
   if (!failureClass || heard.remarks.has(failureClass)) return NOTHING;

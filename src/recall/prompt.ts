@@ -41,8 +41,9 @@ interface Found {
   terms: string[];
 }
 
-/** Code frames these in words of its own, and a prompt that names their commands has no need of them. */
-const needsCue = ({ kind, origin }: Card): boolean => origin === 'observed' && kind !== 'semantic' && kind !== 'gotcha';
+/** Code frames these in words of its own. A pitfall that is not worth a briefing needs its subject named. */
+const needsCue = ({ kind, origin, rank }: Card): boolean =>
+  origin === 'observed' && kind !== 'semantic' && (kind !== 'gotcha' || rank === 0);
 
 function isAbout(prompt: ReadonlySet<string>, { card, terms }: Found): boolean {
   const { text, cues, kind } = card;

@@ -4,7 +4,7 @@ import { taggedIds } from '../core/tag.ts';
 import { clip } from '../core/text.ts';
 import { isEditTool, isShellTool } from '../core/tools.ts';
 import { lineOf } from '../detect/grounds.ts';
-import { REFUSAL } from '../detect/pitfalls/index.ts';
+import { REFUSAL } from '../detect/pitfalls/diagnose.ts';
 import { onlyReads } from '../detect/work/commands.ts';
 import { projectPath } from '../detect/work/edits.ts';
 import { failed, wasRefused, worked } from '../detect/work/outcome.ts';

@@ -1,10 +1,10 @@
 import type { Finding } from '../core/finding.ts';
-import type { ObservedGotcha } from '../core/kinds/gotcha.ts';
+import type { ClaimedGotcha } from '../core/kinds/gotcha.ts';
 
 /** The remedy that a detector saw to work, rather than only to come next. */
 export function hasFirmRemedy({ detail }: Finding): boolean {
-  const remedy = detail.kind === 'gotcha' ? (detail as ObservedGotcha).sighting?.remedy : undefined;
-  return remedy !== undefined && !remedy.loose;
+  const remedy = detail.kind === 'gotcha' ? (detail as ClaimedGotcha).claim?.remedy : undefined;
+  return remedy !== undefined && !remedy.doubtful;
 }
 
 /** Whether a session is worth paying for. Its findings are asked for only when nothing cheaper decides. */

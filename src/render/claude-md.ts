@@ -20,10 +20,6 @@ const hasRecurred = ({ frequency }: RankedLesson): boolean => frequency > 1;
 const showsItsFix = ({ origin, text, detail }: RankedLesson): boolean =>
   origin !== 'observed' || (detail.kind === 'episodic' && detail.resolution.includes('`') && !text.includes('…'));
 
-/** The agent will see the same error for itself. */
-const onlyQuotesAnError = ({ detail }: RankedLesson): boolean =>
-  detail.kind === 'gotcha' && detail.solution === null && detail.issue.includes(' failed with "');
-
 /** An option picked from a menu shows in the code. A change of course, or a reason, does not. */
 const isMoreThanAPick = ({ origin, detail }: RankedLesson): boolean =>
   detail.kind === 'decision' && detail.rationale !== '' && (origin !== 'observed' || detail.alternatives.length === 0);
@@ -58,8 +54,7 @@ const SECTIONS: Section[] = [
     title: 'Gotchas',
     kind: 'gotcha',
     maxLines: 12,
-    earnsPlace: (lesson) =>
-      lesson.rank > 0 && !onlyQuotesAnError(lesson) && (hasRecurred(lesson) || lesson.confidence >= SURE),
+    earnsPlace: (lesson) => lesson.rank > 0 && (hasRecurred(lesson) || lesson.confidence >= SURE),
   },
 ];
 

@@ -77,7 +77,11 @@ export class Sessions {
   /** Takes the trials as a JSON object. */
   saveTrials(number: number, trials: string): void {
     this.#sql.run('DELETE FROM trials WHERE session = ?', number);
-    this.#sql.run(`INSERT INTO trials SELECT ?, key, value = 'worked' FROM json_each(?)`, number, trials);
+    this.#sql.run(
+      `INSERT INTO trials SELECT ?, key, value ->> 'worked', value ->> 'at' FROM json_each(?)`,
+      number,
+      trials,
+    );
   }
 
   find(id: string): StoredSession | undefined {
@@ -160,7 +164,7 @@ export class Sessions {
   trialsOf(project: string, signatures: string[]): Trial[] {
     return this.#sql
       .documents<Trial[]>(
-        `SELECT json_group_array(json_object('signature', signature, 'session', sessions.id, 'outcome', iif(worked, 'worked', 'failed')))
+        `SELECT json_group_array(json_object('signature', signature, 'session', sessions.id, 'worked', json(iif(worked, 'true', 'false')), 'at', at))
          FROM json_each(@signatures) CROSS JOIN trials ON signature = value CROSS JOIN sessions ON number = session
          WHERE ${inProject('folder')}`,
         { project, signatures: JSON.stringify(signatures) },

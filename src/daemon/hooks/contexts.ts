@@ -18,7 +18,12 @@ export interface Context extends Heard {
   remarks: Set<string>;
   /** How often things happened here, by name. */
   tallies: Map<string, number>;
+  /** How many calls had been made here when each lesson was last told. */
+  toldAtCall: Map<number, number>;
 }
+
+/** The tally of the calls whose results the hooks were shown. */
+export const CALLS = 'calls';
 
 export function tally({ tallies }: Context, name: string): number {
   const count = (tallies.get(name) ?? 0) + 1;
@@ -75,13 +80,17 @@ export class Contexts {
       lessons: new Set(held.flatMap(({ lessons }) => lessons)),
       remarks: new Set(held.flatMap(({ remarks }) => remarks)),
       tallies: new Map(),
+      toldAtCall: new Map(),
     };
   }
 
   /** Takes note of a message at once, and logs it after the hook has been answered. */
   told(context: Context, message: Message, how: Pick<Delivery, 'hook' | 'fresh' | 'callId' | 'milliseconds'>): void {
     const { lessons, remarks, text } = message;
-    for (const id of lessons) context.lessons.add(id);
+    for (const id of lessons) {
+      context.lessons.add(id);
+      context.toldAtCall.set(id, context.tallies.get(CALLS) ?? 0);
+    }
     for (const name of remarks) context.remarks.add(name);
     const { session, agent } = context;
     const waiting = this.#unlogged.push({

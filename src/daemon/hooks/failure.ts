@@ -1,14 +1,19 @@
 import { z } from 'zod';
 import type { HookPayload } from '../../core/hook.ts';
+import type { Card } from '../../core/lesson.ts';
 import type { FinishedCall } from '../../core/session.ts';
-import { classify, diagnose } from '../../detect/pitfalls/diagnose.ts';
+import { answerKeysOf, classify } from '../../detect/pitfalls/diagnose.ts';
 import { failureMessage } from '../../recall/failure.ts';
+import { isForAnotherSystem } from '../../recall/machine.ts';
 import { type Message, NOTHING } from '../../recall/message.ts';
 import { readCallInput } from '../../transcript/call-input.ts';
 import { readCallResult } from '../../transcript/call-result.ts';
 import type { Workshop } from '../workshop.ts';
 import type { Audience } from './audience.ts';
-import { type Context, tally } from './contexts.ts';
+import { CALLS, type Context, tally } from './contexts.ts';
+
+/** After this many more calls, a lesson lies too far back in the context to be counted on. */
+const CALLS_IN_VIEW = 20;
 
 const ShellResponse = z
   .object({ stdout: z.string().default(''), stderr: z.string().default('') })
@@ -32,9 +37,12 @@ export function answerResult({ store }: Workshop, audience: Audience, context: C
   if (payload.is_interrupt) return NOTHING;
   const call = callOf(payload);
   const failureClass = classify(call, audience.root);
-  const cards = diagnose(call, audience.root).flatMap(({ key }) => store.lessons.cardsFor(key, audience.projectId));
+  const answersTo = (key: string): Card[] =>
+    store.lessons.cardsFor(key, audience.projectId).filter((card) => !isForAnotherSystem(card, audience.root));
+  const calls = tally(context, CALLS);
   return failureMessage({
-    cards,
+    cards: answerKeysOf(call, audience.root).flatMap((keys) => keys.flatMap(answersTo).slice(0, 1)),
+    isInView: (id) => context.lessons.has(id) && calls - (context.toldAtCall.get(id) ?? 0) <= CALLS_IN_VIEW,
     failureClass,
     repeats: failureClass ? tally(context, failureClass) : 0,
     heard: context,

@@ -56,7 +56,8 @@ export function inspect(store: Store, { project, roots }: { project: string; roo
   );
   return store.lessons.list({ project, statuses: ['active', 'dormant'] }).flatMap((lesson): Action | [] => {
     if (lesson.scope === 'global' || lesson.source) return [];
-    const misfits = repositories.map((repository) => misfitOf(lesson, repository));
+    const claim = store.lessons.cardOf(lesson.id)?.claim;
+    const misfits = repositories.map((repository) => misfitOf(lesson, claim, repository));
     const misfit = misfits.includes(undefined) ? null : (misfits[0] ?? null);
     return (misfit === null) === ((known.get(lesson.id) ?? null) === null)
       ? []

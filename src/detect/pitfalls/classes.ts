@@ -31,7 +31,7 @@ const SIGNS: [FailureClass, RegExp][] = [
   ['service_unavailable', /ECONNREFUSED|onnection refused|Failed to connect to (?:localhost|127\.)/],
   [
     'network_error',
-    /ECONNRESET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|Could not resolve host|name resolution|onnection (?:reset|timed out)|TLS handshake|Network is unreachable|stream error|socket hang up|Bad Gateway|Service Unavailable|(?:HTTP|status code) (?:5\d\d|429)|rate limit|error connecting to|i\/o timeout/,
+    /ECONNRESET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|Could not (?:resolve host|connect to server)|name resolution|onnection (?:reset|timed out)|TLS handshake|Network is unreachable|stream error|socket hang up|Bad Gateway|Service Unavailable|(?:HTTP|status code) (?:5\d\d|429)|rate limit|error connecting to|i\/o timeout/,
   ],
   ['timeout_error', /timed out|Timeout(?:Error| \d)|deadline exceeded/],
   ['auth_error', /Unauthorized|(?:HTTP|status code) 40[13]|[Aa]uthentication (?:failed|required)|Bad credentials/],
@@ -44,14 +44,14 @@ const SIGNS: [FailureClass, RegExp][] = [
     'file_not_found',
     /o such file|ENOENT|FileNotFound|^(?:File|Path) does not exist|Cannot find path|did not match any file/m,
   ],
-  ['state_conflict', /already exists|^CONFLICT \(|would be overwritten|non-fast-forward|already in use/m],
+  ['state_conflict', /already exists|^CONFLICT \(|merge failed|would be overwritten|non-fast-forward|already in use/m],
   ['usage_error', /^[Uu]sage:|InputValidationError|accepts (?:at most )?\d arg|required (?:flag|argument)/m],
 ];
 
 /** The class that an output's wording puts it in, when no cause is known. */
 export const classBySigns = (said: string): FailureClass | undefined => SIGNS.find(([, sign]) => sign.test(said))?.[0];
 
-const IN_PROGRESS = new Set<FailureClass | undefined>([
+const IN_PROGRESS = new Set<string | undefined>([
   'stale_edit',
   'test_failure',
   'lint_error',
@@ -60,4 +60,4 @@ const IN_PROGRESS = new Set<FailureClass | undefined>([
 ]);
 
 /** It says that the work is unfinished, and nothing about the project or machine. */
-export const isWorkInProgress = (failureClass: FailureClass | undefined): boolean => IN_PROGRESS.has(failureClass);
+export const isWorkInProgress = (failureClass: string | undefined): boolean => IN_PROGRESS.has(failureClass);

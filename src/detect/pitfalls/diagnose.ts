@@ -1,58 +1,133 @@
-import { uniqueBy } from '../../core/collections.ts';
+import { unique, uniqueBy } from '../../core/collections.ts';
 import type { FailureClass } from '../../core/failure-class.ts';
-import type { Diagnosis } from '../../core/kinds/gotcha.ts';
 import type { FinishedCall } from '../../core/session.ts';
-import { isShellTool } from '../../core/tools.ts';
-import type { Cause, CauseReader } from './cause.ts';
-import { lintRules, standingFailure } from './causes/checks.ts';
-import { environmentCauses } from './causes/environment.ts';
-import { missingManifest, strayShell } from './causes/folders.ts';
-import { gitCauses } from './causes/git.ts';
-import { missingModule, missingProgram } from './causes/missing.ts';
-import { guessedMember, guessedName, takenName } from './causes/names.ts';
-import { guessedPath, oversizedFile } from './causes/paths.ts';
-import { guessedShape, unknownRoute } from './causes/requests.ts';
-import { shellCauses } from './causes/shell.ts';
-import { toolCauses } from './causes/tools.ts';
-import { unlistedCause } from './causes/unlisted.ts';
-import { unknownFlag, unknownSubcommand } from './causes/usage.ts';
-import { isWorkInProgress } from './classes.ts';
-import { hasFailed } from './failed.ts';
-import { type Failure, failureOf } from './failure.ts';
+import { isEditTool } from '../../core/tools.ts';
+import { type Attempt, attemptsOf, isFleeting, isReal, starterOf, titleAsTyped, usesUtility } from './attempt.ts';
+import { type CauseReader, type Diagnosis, errorKey } from './causes/diagnosis.ts';
+import {
+  ignoredPath,
+  largeFile,
+  mayHaveStrayed,
+  missingPath,
+  missOf,
+  noRepository,
+  STRAY_SHELL,
+} from './causes/paths.ts';
+import { missingProgram } from './causes/program.ts';
+import { refusedName, refusedOption } from './causes/refused.ts';
+import { classBySigns } from './classes.ts';
+import { type Complaint, complaintsOf } from './complaints.ts';
+import { diagnosticsOf, hasFailed } from './failed.ts';
+import { foldersAbove } from './places.ts';
+import { type MetQuirk, quirksMetBy } from './quirks/index.ts';
+import { quoted } from './quoting.ts';
+import { trial } from './trials.ts';
 
-/** In tiers. An earlier tier explains the errors of a later one: a mangled path is not a guessed path. */
-const SHELL_READERS: CauseReader[][] = [
-  [shellCauses],
-  [missingProgram, unknownFlag, unknownSubcommand, missingManifest, gitCauses, environmentCauses],
-  [strayShell, guessedPath, missingModule, guessedName, guessedMember, takenName, unknownRoute, guessedShape],
-  [lintRules, standingFailure, unlistedCause],
+/** A hook's or rule's refusal that the client reported as an ordinary error. Our own carry a lesson's tag. */
+export const REFUSAL =
+  /\[#\d+\]|\b(?:blocked|denied|refused|rejected) by (?:\S+ ){0,3}(?:hook|policy|rule|guard)|^BLOCKED\b/im;
+
+/** A refusal is all of a call's output. Further on, the same words are content. */
+const REFUSAL_CHARS = 300;
+
+const READERS: CauseReader[] = [
+  missingProgram,
+  ignoredPath,
+  largeFile,
+  noRepository,
+  refusedOption,
+  missingPath,
+  refusedName,
 ];
-const TOOL_READERS: CauseReader[][] = [[shellCauses], [strayShell, guessedPath, oversizedFile], [toolCauses]];
 
-/** Every explanation that the call alone allows. The rest of its session may rule some out. */
-export function causesOf(failure: Failure): Cause[] {
-  for (const tier of isShellTool(failure.call.tool) ? SHELL_READERS : TOOL_READERS) {
-    const causes = tier.flatMap((read) => read(failure) ?? []);
-    if (causes.length > 0) return uniqueBy(causes, ({ key }) => key);
+function fromQuirk({ quirk, subject, line }: MetQuirk, root: string): Diagnosis {
+  const { name, failureClass = 'shell_error', scope = 'global' } = quirk;
+  const cause = { type: 'quirk', quirk: name, subject } as const;
+  return { cause, key: name, line, failureClass, scope, disproof: trial.quirk(root, name) };
+}
+
+/** What is left to say of a failure whose diagnostic names nothing that the attempt holds. */
+export function bareError(attempt: Attempt, line: string, root: string): Diagnosis {
+  return {
+    cause: { type: 'error', command: titleAsTyped(attempt), quote: quoted(line, root) },
+    key: errorKey(attempt, line),
+    line,
+    failureClass: classBySigns(diagnosticsOf(attempt.call)) ?? classBySigns(line) ?? 'other_error',
+    scope: 'project',
+    attempt,
+    disproof: trial.job(attempt.job),
+  };
+}
+
+/** Where several commands of one program could be meant, the last stands for them all and only the program is named. */
+function unexplained({ line, suspects }: Complaint, root: string): Diagnosis | [] {
+  const attempt = suspects.at(-1);
+  if (!attempt || suspects.some(({ program }) => program !== attempt.program)) return [];
+  const rivals = suspects.filter(({ job }) => job !== attempt.job);
+  const error = bareError(attempt, line, root);
+  return rivals.length === 0
+    ? error
+    : { ...error, rivals, cause: { type: 'error', command: starterOf(attempt), quote: quoted(line, root) } };
+}
+
+/** A lone program that printed its results, and no error, and still exited with a failure's status. */
+function silentExit(call: FinishedCall): Diagnosis[] {
+  const { exitCode, output } = call.result;
+  const [attempt, ...others] = exitCode === undefined ? [] : attemptsOf(call).filter(isReal);
+  if (
+    !attempt ||
+    others.length > 0 ||
+    usesUtility(attempt) ||
+    isFleeting(attempt) ||
+    classBySigns(output) ||
+    /fail/i.test(output)
+  )
+    return [];
+  const cause = { type: 'error', command: titleAsTyped(attempt), exitCode } as const;
+  const common = { line: `Exit code ${exitCode}`, failureClass: 'other_error', scope: 'project' } as const;
+  return [{ ...common, cause, key: `exit ${attempt.job} ${exitCode}`, attempt, disproof: trial.job(attempt.job) }];
+}
+
+/** What explains a call's complaints, as far as the call alone shows. Each job gets one explanation at most. */
+export function diagnose(call: FinishedCall, root: string, isNoise?: (line: string) => boolean): Diagnosis[] {
+  const { outcome, output } = call.result;
+  const hasRun = outcome === 'ok' || outcome === 'failed';
+  if (!hasRun || output === '' || isEditTool(call.tool) || REFUSAL.test(output.slice(0, REFUSAL_CHARS))) return [];
+  const quirks = quirksMetBy(call, root);
+  // A quirk explains the errors that follow from it: a mangled path is not a guessed path.
+  if (quirks.length > 0) return quirks.map((met) => fromQuirk(met, root));
+
+  const complaints = complaintsOf(call).filter(({ line }) => !isNoise?.(line));
+  if (complaints.length === 0) return silentExit(call);
+  const named = complaints.flatMap((complaint) => READERS.map((read) => read(complaint, root)).find(Boolean) ?? []);
+  const bare = complaints
+    .flatMap((complaint) => unexplained(complaint, root))
+    .filter(({ attempt }) => !named.some((other) => other.attempt?.job === attempt?.job));
+  const lasting = [...named, ...bare].filter(({ attempt }) => !attempt || !isFleeting(attempt));
+  return uniqueBy(lasting, ({ attempt, cause, key }) => (cause.type === 'path' ? key : attempt?.job));
+}
+
+export const guessesIn = (folder: string): string => `guesses in ${folder}`;
+
+function keysOf({ key, kind, cause, attempt, line }: Diagnosis, root: string): string[] {
+  if (!attempt) return [key];
+  if (cause.type === 'path') {
+    const miss = missOf({ line, suspects: [attempt], byShell: false }, root);
+    const stray = miss && mayHaveStrayed(miss, root) ? [STRAY_SHELL] : [];
+    return [key, ...stray, ...foldersAbove(cause.path).map(guessesIn)];
   }
-  return [];
+  // An earlier session may have taken another of these lines for the diagnostic.
+  const own = complaintsOf(attempt.call).filter(({ suspects }) => suspects.includes(attempt));
+  return unique([key, kind ?? key, ...own.map((complaint) => errorKey(attempt, complaint.line))]);
 }
 
-/** The keys under which a lesson about this failure would be found. Empty for a call that can be no pitfall. */
-export function diagnose(call: FinishedCall, root: string): Diagnosis[] {
-  if (!hasFailed(call)) return [];
-  return causesOf(failureOf(call, root))
-    .filter(
-      ({ failureClass, unsure, needsRemedy }) =>
-        !unsure && (needsRemedy ? failureClass !== 'test_failure' : !isWorkInProgress(failureClass)),
-    )
-    .flatMap(({ key, within = [], failureClass }) => [key, ...within].map((each) => ({ key: each, failureClass })));
-}
+/** For each failure of a call, the keys under which a lesson that answers it would be found, the closest first. */
+export const answerKeysOf = (call: FinishedCall, root: string): string[][] =>
+  diagnose(call, root).map((diagnosis) => keysOf(diagnosis, root));
 
 /** The class of any failure, pitfall or not. Undefined for a call that worked, or whose output shows no class. */
 export function classify(call: FinishedCall, root = call.cwd ?? '/'): FailureClass | undefined {
   if (!hasFailed(call)) return undefined;
-  const failure = failureOf(call, root);
-  const cause = causesOf(failure).find(({ unsure }) => !unsure);
-  return cause && cause.failureClass !== 'other_error' ? cause.failureClass : failure.looksLike;
+  const named = diagnose(call, root).find(({ cause }) => cause.type !== 'error');
+  return named?.failureClass ?? classBySigns(diagnosticsOf(call));
 }

@@ -1,166 +1,118 @@
-import type { Remedy } from '../../core/kinds/gotcha.ts';
+import { distance } from 'fastest-levenshtein';
+import { unique } from '../../core/collections.ts';
+import type { Change } from '../../core/kinds/claim.ts';
+import { baseName } from '../../core/paths.ts';
 import { isFlag } from '../../core/shell.ts';
-import { checkKindOf } from '../work/checks.ts';
-import type { NamedCommand } from '../work/commands.ts';
-import type { Cause } from './cause.ts';
-import { isWorkInProgress } from './classes.ts';
-import { isSameInvocation, isSameScript, positionOfProgram, respelling, runsSameTests, wordsOf } from './kinship.ts';
-import { flagsOf, isCosmetic, isTaskRunner, isUtility, titleOf } from './programs.ts';
-import { trial } from './trials.ts';
-import { briefly, code, isBrief, spelledOut } from './wording.ts';
+import {
+  type Attempt,
+  leftSandbox,
+  levelled,
+  ranInBackground,
+  scriptFedTo,
+  starterOf,
+  titleAsTyped,
+} from './attempt.ts';
+import { folderOf, projectPath } from './places.ts';
+import { isCosmetic } from './programs.ts';
+import { briefly, isBrief } from './quoting.ts';
 
-const MAX_CHANGES = 3;
-/** Without one of these a command hides the failure, and does not mend it. */
-const ENFORCES = /^(?:--(?:fail|strict|check|locked|frozen|immutable|exit-code|max-warnings)|-Werror)/;
-const PICKS_TESTS = /^(?:-[kmt]|-run|--(?:filter|grep|tests?|testNamePattern|only\S*)|-Dtest)(?:=|$)/;
-const RUNS_SERIALLY =
-  /(?:^| )(?:--runInBand|--no-file-parallelism|(?:--(?:test-threads|workers|maxWorkers)|-p|-n)[ =]?[01])$/;
-const DOES_NOT_WAIT =
-  /(?:^| )(?:--(?:run|ci|no-watch|watch(?:All)?=false|non-?interactive|no-?input|detach)|-d|CI=\w+)$/;
-const ASKS_FOR_OPERAND = /\b(?:specify|missing|required|which|more than one|multiple)\b/i;
-const REHEARSES = /^--?(?:dry-?run|what-?if|noop)\b/i;
+/** An option with the word that follows it, or operands that follow none. */
+export type Phrase = [string, ...string[]];
 
-/** One word, or a flag with its value. */
-type Term = string[];
-
-const isSetting = ([word = '']: Term): boolean => isFlag(word) || /^\w+=|^sudo$/.test(word);
-const isVariable = ([word = '']: Term): boolean => /^[A-Z]\w*=/.test(word);
-const worded = (terms: Term[]): string => code(briefly(terms.flat()));
-
-/** What `command` has and `other` lacks. Nothing says which flags take a value, so a changed word after one is its value. */
-function termsOnlyIn(command: NamedCommand, other: NamedCommand): Term[] {
-  const others = new Set(wordsOf(other));
-  const words = wordsOf(command).filter((word) => isUtility(command) || !isCosmetic(word));
-  const terms: Term[] = [];
-  words.forEach((word, index) => {
-    const previous = words[index - 1] ?? '';
-    if (others.has(word)) return;
-    if (word === '--') terms.push(words.slice(index, index + 2));
-    else if (previous === '--' && !others.has(previous)) return;
-    else if (isFlag(word) || !isFlag(previous) || previous.includes('=')) terms.push([word]);
-    else if (others.has(previous)) terms.push([previous, word]);
-    else terms.at(-1)?.push(word);
-  });
-  return terms;
+/** All that differs between a failed attempt and a later one at the same job. */
+export interface Difference {
+  /** How, where and with what it was started. */
+  surroundings: Change[];
+  removed: Phrase[];
+  added: Phrase[];
+  /** It ran in another checkout, or on a script that was rewritten. */
+  hasMore: boolean;
 }
 
-/** What took the place of the word that the error blamed. */
-function replacement(subject: string, dropped: Term[], added: Term[]): Remedy | undefined {
-  const blamed = dropped.find((term) => term.some((word) => word.includes(subject)));
-  const unbundled = dropped.map(([word = '']) => word.replace(subject.slice(1), ''));
-  const fitting = isFlag(subject)
-    ? added
-        .filter((term) => isSetting(term) && !['--', ...unbundled].includes(term[0] ?? ''))
-        .map((term) => (term.every(isBrief) && !term[1]?.includes('/') ? term : term.slice(0, 1)))
-    : added.filter((term) =>
-        blamed && isSetting(blamed) ? term[0]?.split('=')[0] === blamed[0]?.split('=')[0] : !isSetting(term),
-      );
-  if (fitting.length === 0) return isFlag(subject) ? { text: 'it worked without it', loose: true } : undefined;
-  const isClear = fitting.length <= (isFlag(subject) ? MAX_CHANGES : 1) && fitting.flat().every(isBrief);
-  return isClear ? { text: `${worded(fitting)} worked` } : undefined;
+const MAX_SETTINGS = 2;
+
+function wordsOf({ args, command, job }: Attempt, ignoresFolders: boolean): string[] {
+  const title = job.split(' ');
+  const words = command ? args.filter((arg) => !isCosmetic(arg) && !(arg === 'run' && title.includes(arg))) : args;
+  return words.map((word) => (ignoresFolders && !isFlag(word) && isBrief(word) ? baseName(word) : word));
 }
 
-function changedMethod(added: Term[]): Remedy | undefined {
-  const method = added.find(([flag]) => flag === '-X' || flag === '--method');
-  return method && { text: `${worded([method])} worked` };
-}
-
-/** New settings that the error asked for by name, or that replace the value that it blamed. What else changed is beside the point. */
-function namedSettings(dropped: Term[], added: Term[], diagnostic: string): Remedy | undefined {
-  const said = new Set(diagnostic.split(/[\s'"`:,()=]+|\.(?!\w)/));
-  const isNamed = ([word = '']: Term): boolean =>
-    said.has(word.split('=')[0] ?? '') ||
-    dropped.some(([flag, value]) => flag === word && value !== undefined && said.has(value));
-  const named = added.filter((term) => isSetting(term) && term.every(isBrief) && isNamed(term));
-  return named.length > 0 && named.length <= MAX_CHANGES ? { text: `it worked with ${worded(named)}` } : undefined;
-}
-
-function changedArguments(
-  failed: NamedCommand,
-  worked: NamedCommand,
-  { subject, failureClass, diagnostic }: Cause,
-): Remedy | undefined {
-  const [dropped, added] = [termsOnlyIn(failed, worked), termsOnlyIn(worked, failed)];
-  const holdsSubject = (word: string): boolean =>
-    subject !== undefined && (isFlag(subject) ? word.split('=')[0] === subject : word.includes(subject));
-  const isGone =
-    dropped.flat().some(holdsSubject) || (subject !== undefined && isFlag(subject) && !worked.words.some(holdsSubject));
-  if (subject !== undefined && isGone) return changedMethod(added) ?? replacement(subject, dropped, added);
-
-  const changes = [...dropped, ...added];
-  const named = failureClass === 'test_failure' ? undefined : namedSettings(dropped, added, diagnostic);
-  if (named && !changes.every((term) => isSetting(term) && !term.some((word) => word.includes(' ')))) return named;
-  if (changes.length === 0 || Math.max(dropped.length, added.length) > MAX_CHANGES) return named;
-  // Any flag may pick other tests, and a flaky test passes under any flag.
-  if (
-    failureClass === 'test_failure' &&
-    !changes.every((term) => isVariable(term) || RUNS_SERIALLY.test(term.join(' ')))
-  )
-    return undefined;
-  if (checkKindOf(failed) === 'test' && !named && added.some(([flag = '']) => PICKS_TESTS.test(flag))) return undefined;
-  // Other operands make it another job, such as another file, unless the fault was in how it was put.
-  const isRephrased =
-    failureClass === 'usage_error' ||
-    failureClass === 'wrong_directory' ||
-    (dropped.length === 0 && failed.rest.every(isFlag) && ASKS_FOR_OPERAND.test(diagnostic)) ||
-    dropped.flat().some((word) => word.includes('$'));
-  if (!isRephrased && !changes.every(isSetting)) return undefined;
-  // Of a flag with a long value, only that it came or went can be told.
-  if (
-    dropped.some(
-      ([flag, value]) =>
-        value !== undefined && !isBrief(value) && added.some(([other, its = '']) => other === flag || !isBrief(its)),
-    )
-  )
-    return undefined;
-  // A second go may be quicker for any reason, unless the first was waiting for a person.
-  if (failureClass === 'timeout_error' && !added.some((term) => DOES_NOT_WAIT.test(term.join(' ')))) return undefined;
-  if (!dropped.every(([word = '']) => isBrief(word))) return undefined;
-  if (!added.every(([word = '']) => isBrief(word))) return undefined;
-  if (added.length === 0) {
-    const risky = dropped.some(
-      ([flag = '']) => ENFORCES.test(flag) || (failed.program === 'curl' && /^-[a-zA-Z]*f/.test(flag)),
-    );
-    return { text: `it worked without ${worded(dropped)}`, loose: failureClass === 'other_error', risky };
+/** The runs of `words` that `others` lacks. */
+function phrasesOnlyIn(words: string[], others: string[], areOptions: boolean): Phrase[] {
+  const spare = others.map(levelled);
+  const phrases: Phrase[] = [];
+  let open: Phrase | undefined;
+  for (const word of words) {
+    const at = spare.indexOf(levelled(word));
+    if (at >= 0) spare.splice(at, 1);
+    const isFull = open !== undefined && isFlag(open[0]) && (open.length > 1 || open[0].includes('='));
+    if (at >= 0 || areOptions || isFull || (isFlag(word) && open?.join() !== '--')) open = undefined;
+    if (at >= 0) continue;
+    if (open) open.push(word);
+    else phrases.push((open = [word]));
   }
+  return phrases;
+}
+
+/** A value that is computed or temporary is this occasion's own, and an address may hold a secret. */
+const shownSetting = (setting: string): string =>
+  setting.replace(/^(\w+)=([^]*)/, (whole, name: string, value: string) =>
+    isBrief(whole) && !/redacted|:\/\/|\$(?!HOME|PWD|PATH|\(pwd\))|\s|\/te?mp\/|[\da-f]{8}/i.test(value)
+      ? whole
+      : `${name}=…`,
+  );
+
+function changedSettings(failed: Attempt, retry: Attempt): Change[] {
+  const changes: Change[] = [];
+  if (titleAsTyped(retry) !== titleAsTyped(failed)) changes.push({ type: 'launcher', command: titleAsTyped(retry) });
+
+  const fresh = retry.variables.filter((setting) => !failed.variables.includes(setting));
+  const settings = unique(fresh.map(shownSetting))
+    .filter(isBrief)
+    .slice(0, MAX_SETTINGS + 1);
+  if (settings.length > 0) changes.push({ type: 'variables', settings });
+
+  if (leftSandbox(retry) && !leftSandbox(failed)) changes.push({ type: 'sandbox' });
+  if (!failed.call.result.output.includes('timed out')) return changes;
+  const [before = 0, after = 0] = [failed, retry].map(({ call }) => Number(call.input.options?.timeout ?? 0));
+  if (ranInBackground(retry)) changes.push({ type: 'background' });
+  else if (after > before) changes.push({ type: 'timeout', seconds: Math.round(after / 1000) });
+  return changes;
+}
+
+export function differenceOf(failed: Attempt, retry: Attempt, root: string): Difference {
+  const [from, to] = [failed, retry].map(({ call, command }) => (command ? folderOf(call, root, command) : root));
+  const [place, newPlace] = [from, to].map((folder) => projectPath(root, folder ?? root));
+  const hasMoved = place !== undefined && newPlace !== undefined && place !== newPlace;
+  const [before, after] = [wordsOf(failed, hasMoved), wordsOf(retry, hasMoved)];
+  const isTool = !failed.command;
   return {
-    text:
-      dropped.length > 0 ? `${worded(added)} worked in place of ${worded(dropped)}` : `it worked with ${worded(added)}`,
+    surroundings: [
+      ...changedSettings(failed, retry),
+      ...(hasMoved ? [{ type: 'folder', folder: newPlace } as const] : []),
+    ],
+    removed: phrasesOnlyIn(before, after, isTool),
+    added: phrasesOnlyIn(after, before, isTool),
+    hasMore: (from !== to && !hasMoved) || scriptFedTo(failed) !== scriptFedTo(retry),
   };
 }
 
-/** What set a command that worked apart from the one that failed. Undefined when that cannot be put briefly. */
-export function differenceOf(failed: NamedCommand, worked: NamedCommand, cause: Cause): Remedy | undefined {
-  // Without its rehearsal flag a command does the real thing, which is no way to rehearse it.
-  if (failed.args.some((arg) => REHEARSES.test(arg)) && !worked.args.some((arg) => REHEARSES.test(arg)))
-    return undefined;
-  const isAboutCall = !isWorkInProgress(cause.failureClass);
-  const [guess, real] =
-    (isAboutCall && cause.subject === undefined && respelling(failed, worked, cause.diagnostic)) || [];
-  if (guess && real && isBrief(real)) return { text: `${code(real)} worked in place of ${code(guess)}` };
-  if (isSameInvocation(failed, worked)) {
-    const remedy = changedArguments(failed, worked, cause);
-    const newFlag = flagsOf(worked).find((flag) => !flagsOf(failed).includes(flag) && remedy?.text.includes(flag));
-    return remedy && { ...remedy, works: newFlag && trial.run(worked, newFlag) };
-  }
-  const at = positionOfProgram(failed, worked);
-  if (at !== undefined) {
-    const [program = ''] = worked.words;
-    const local =
-      /^[^/~].*\//.test(program) || (at > 0 && !failed.program.startsWith(worked.program) && worked.args[0] !== '-m');
-    return {
-      text: `${spelledOut({ ...worked, words: worked.words.slice(0, at + 1) })} worked`,
-      works: trial.run(worked),
-      local,
-    };
-  }
-  if (cause.failureClass === 'test_failure' && !isSameScript(failed, worked) && !runsSameTests(failed, worked))
-    return undefined;
-  const title = titleOf(worked).split(' ');
-  const varies = (word: string): boolean =>
-    !isFlag(word) &&
-    !title.includes(word) &&
-    ((failed.words.includes(word) && /[/._-]|^\d+$/.test(word)) || /^['"]/.test(word));
-  const loose = isTaskRunner(worked) && worked.program !== failed.program && cause.subject === undefined;
-  return { text: `${spelledOut(worked, varies)} worked`, works: trial.run(worked), loose, local: isTaskRunner(worked) };
+/** As it is told: without values that are this occasion's own. */
+export const shownPhrase = (phrase: string[]): string =>
+  briefly(phrase.map((word) => (word.endsWith('=') ? `${word}""` : word)));
+
+const lettersOf = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
+
+/** Whether two names differ only by their punctuation, or by a letter or two. */
+export function isRespelling(guess: string, real: string): boolean {
+  const [a, b] = [lettersOf(guess), lettersOf(real)];
+  return distance(a, b) <= Math.min(2, Math.min(a.length, b.length) / 3);
+}
+
+/** Whether one name reads as a wrong guess at the other. */
+export function areAlike(guess: string, real: string): boolean {
+  const [a, b] = [lettersOf(guess), lettersOf(real)];
+  const shortest = Math.min(a.length, b.length);
+  const isPart = (a.includes(b) || b.includes(a)) && shortest * 3 >= Math.max(a.length, b.length);
+  return a === b || (shortest > 2 && (isPart || distance(a, b) <= shortest / 3));
 }

@@ -38,6 +38,9 @@ const PASSED = /^(?:ok\s|PASS\b|OK\b|BUILD SUCCESSFUL)|\b(?:\d+ pass(?:ed|ing)?|
 /** Without one of these, the exit status is that of the program itself. */
 const MAY_HIDE_STATUS = /[|;\n]|\$\(/;
 
+/** The output holds the verdict of a check that passed. */
+export const showsPass = (output: string): boolean => PASSED.test(output) && !VERDICT.test(output);
+
 /** The shell or a viewer names itself, and something that it was given, when it complains. */
 function isOwnComplaint(line: string, call: FinishedCall, isFirst: boolean): boolean {
   const programs = commandsOf(call).map(({ program }) => program);

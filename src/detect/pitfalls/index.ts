@@ -1,133 +1,91 @@
-import { groupBy } from '../../core/collections.ts';
+import { groupBy, lastOf } from '../../core/collections.ts';
 import { evidenceOf, type Finding, type Trials } from '../../core/finding.ts';
-import { isProven, lineOf, type ObservedGotcha, type Proof, type Remedy } from '../../core/kinds/gotcha.ts';
-import type { Session } from '../../core/session.ts';
-import { checkKindOf } from '../work/checks.ts';
-import type { NamedCommand } from '../work/commands.ts';
+import type { Cause } from '../../core/kinds/claim.ts';
+import { type ClaimedGotcha, lineOf } from '../../core/kinds/gotcha.ts';
+import { isAbsolutePath } from '../../core/paths.ts';
+import type { FinishedCall, Session, StepOf } from '../../core/session.ts';
 import { once } from '../work/once.ts';
-import type { Cause } from './cause.ts';
-import { causesOf } from './diagnose.ts';
-import { hasFailed } from './failed.ts';
-import { type Failure, failureOf } from './failure.ts';
-import { finishedCalls, type Hindsight, hindsightOver, type PastCall } from './hindsight.ts';
-import { titleOf } from './programs.ts';
-import { endingOf, failedAgain, ledToEdit } from './remedy.ts';
+import { claimOf, type Sighting } from './claims.ts';
+import { isWorkInProgress } from './classes.ts';
+import { noiseIn } from './complaints.ts';
+import { diagnose } from './diagnose.ts';
 import { provenBy } from './trials.ts';
+import { layoutIn } from './whereabouts.ts';
+import { cuesOf, wordsOf } from './words.ts';
 
-/** One failure, with what came of it. */
-interface Stumble {
-  call: PastCall;
-  cause: Cause;
-  proof: Proof;
-  remedy?: Remedy;
+type PastCall = StepOf<'call'> & FinishedCall;
+type Seen = Sighting & { call: PastCall };
+
+const MAX_LATER_CALLS = 40;
+
+function laterCalls(calls: PastCall[], index: number): PastCall[] {
+  const own = calls
+    .slice(index + 1, index + 1 + MAX_LATER_CALLS)
+    .filter(({ thread, result }) => thread === calls[index]?.thread && result.outcome !== 'cancelled');
+  // What follows a refusal is a way around it, and must not be taught.
+  const refusal = own.findIndex(({ result }) => result.outcome === 'rejected' || result.outcome === 'blocked');
+  return refusal < 0 ? own : own.slice(0, refusal);
 }
 
-/** A hook's or rule's refusal that the client reported as an ordinary error. Our own carry a lesson's tag. */
-export const REFUSAL =
-  /\[#\d+\]|\b(?:blocked|denied|refused|rejected) by (?:\S+ ){0,3}(?:hook|policy|rule|guard)|^BLOCKED\b/im;
+/** Findings and trials are asked for one after the other, and come from one reading. */
+const readingOf = once(({ steps, root }: Session) => {
+  const calls = steps.filter((step): step is PastCall => step.kind === 'call' && step.result !== undefined);
+  const layoutOf = once((all: PastCall[]) => layoutIn(all, root));
+  const noiseOf = once(noiseIn);
+  const trials: Trials = {};
+  const seen = calls.flatMap((call, index) => {
+    for (const signature of provenBy(call, root)) trials[signature] = { worked: true, at: call.at };
+    return diagnose(call, root, (line) => noiseOf(calls).has(line)).flatMap((diagnosis): Seen | [] => {
+      // An error that names no cause may be a red test, which is no fault of the job's.
+      if (diagnosis.cause.type !== 'error') trials[diagnosis.disproof] = { worked: false, at: call.at };
+      const sighting = claimOf(diagnosis, { root, later: laterCalls(calls, index), layout: () => layoutOf(calls) });
+      return sighting ? { ...sighting, call } : [];
+    });
+  });
+  // A quirk that needs some state is got round by the very command that met it.
+  for (const { claim, call } of seen)
+    if (claim.cause.type === 'quirk' && claim.conditional) trials[claim.disproof] = { worked: false, at: call.at };
+  return { seen, trials };
+});
 
-/** What can still be said of a failure that nothing was seen to cure. */
-function unmended(failure: Failure, cause: Cause, hindsight: Hindsight): Cause {
-  if (ledToEdit(hindsight)) return { ...cause, isConstraint: false };
-  const isStubborn = !cause.advice && failedAgain(failure, cause, hindsight);
-  return isStubborn ? { ...cause, advice: 'a plain retry did not help' } : cause;
-}
+const fileOf = (cause: Cause): string[] | undefined =>
+  'path' in cause && !isAbsolutePath(cause.path) ? [cause.path] : undefined;
 
-function stumbleOf(call: PastCall, failure: Failure, cause: Cause, hindsight: Hindsight): Stumble | [] {
-  if (cause.holds?.(hindsight) === false) return [];
-  const ending = cause.remedy ? (cause.remedy(hindsight) ?? 'open') : endingOf(failure, cause, hindsight);
-  if (typeof ending !== 'string') return { call, cause, proof: cause.proof, remedy: ending };
-  if (cause.needsRemedy) return [];
-  if (ending === 'open' && cause.proof === 'remedy')
-    return { call, cause: unmended(failure, cause, hindsight), proof: cause.proof };
-  if (ending === 'passed' && cause.failureClass === 'other_error') return [];
-  // What an edit or a mere retry ended was no lasting fact, unless it comes back.
-  return { call, cause, proof: ending === 'open' || cause.outlivesEdits ? cause.proof : 'recurrence' };
-}
-
-/** What a person asks for when the agent is about to run this command. */
-function cuesFor(culprit?: NamedCommand): string[] | undefined {
-  if (!culprit) return undefined;
-  const task =
-    checkKindOf(culprit) ??
-    /(?<!pre-)\b(?:commit|push|merge|rebase|release|publish|deploy|migrate|install|review)\b/.exec(
-      titleOf(culprit),
-    )?.[0];
-  // People speak of building features far more often than of running a build.
-  return task && task !== 'build' ? [task] : undefined;
-}
-
-function findingOf(session: Session, stumbles: [Stumble, ...Stumble[]], worked: Set<string>): Finding<ObservedGotcha> {
-  const [first] = stumbles;
-  const { cause, remedy, ...best } =
-    stumbles.find((each) => each.remedy && !each.remedy.risky) ?? stumbles.find((each) => each.remedy) ?? first;
-  const { key, issue, advice, odds, family, culprit, isConstraint } = cause;
-  // The failing form also worked in this session, so it depends on a state, and its working again disproves nothing.
-  const dependsOnState = cause.fails !== undefined && worked.has(cause.fails);
-  const proof = dependsOnState && (!remedy || remedy.risky) ? 'recurrence' : best.proof;
-  const solution = (remedy?.risky ? advice : (remedy?.text ?? advice)) ?? null;
-  const fails = dependsOnState && remedy ? undefined : cause.fails;
-  const sighting = {
-    proof,
-    odds,
-    answers: cause.selfExplaining ? [] : [key],
-    remedy,
-    advice,
-    fails,
-    family,
-    isConstraint,
-  };
-  const heldBack = remedy?.risky ? remedy.text : undefined;
+function findingOf(session: Session, group: [Seen, ...Seen[]]): Finding<ClaimedGotcha> {
+  const [first] = group;
+  const worthOf = ({ claim: { remedy } }: Seen): number =>
+    remedy ? 1 + Number(!remedy.doubtful) * 2 + Number(!remedy.risky) : 0;
+  const best = group.reduce((chosen, each) => (worthOf(each) > worthOf(chosen) ? each : chosen));
+  const { key, scope, failureClass, attempt } = best;
+  const claim = { ...best.claim, until: lastOf(group).call.at };
+  const { issue, solution, heldBack } = wordsOf([claim.cause], claim.remedy?.doubtful ? undefined : claim.remedy);
   return {
     id: `pitfall:${first.call.id}:${key}`,
     key,
     origin: 'observed',
-    scope: remedy?.local ? 'project' : (cause.scope ?? 'project'),
+    scope,
     text: lineOf(issue, solution),
-    trusted: isProven(sighting),
-    confidence: remedy ? 0.7 : 0.5,
-    detail: { kind: 'gotcha', issue, cause: cause.failureClass, solution, heldBack, cost: stumbles.length, sighting },
-    evidence: evidenceOf(session.id, first.call, first.cause.diagnostic),
-    events: stumbles.flatMap(({ call }) => [call.id, call.result.id]),
-    tags: [cause.failureClass],
-    files: cause.file === undefined ? undefined : [cause.file],
-    commands: culprit && [titleOf(culprit)],
-    cues: cause.cues ?? cuesFor(culprit),
+    trusted: true,
+    confidence: solution ? 0.7 : 0.5,
+    detail: { kind: 'gotcha', issue, cause: failureClass, solution, heldBack, cost: group.length, claim },
+    evidence: evidenceOf(session.id, best.call, best.line),
+    events: group.flatMap(({ call }) => [call.id, call.result.id]),
+    tags: [failureClass],
+    files: fileOf(claim.cause),
+    commands: attempt?.command && [attempt.job],
+    cues: cuesOf(claim.cause),
   };
 }
 
-/** Findings and trials are asked for one after the other, and come from one reading. */
-const readingOf = once((session: Session) => {
-  const calls = finishedCalls(session);
-  const diagnosed = calls.flatMap((call, index) => {
-    if (!hasFailed(call) || REFUSAL.test(call.result.output)) return [];
-    const failure = failureOf(call, session.root);
-    return causesOf(failure).map((cause) => ({ call, index, failure, cause }));
-  });
-  const worked = new Set<string>();
-  for (const call of calls) for (const signature of provenBy(call, session.root)) worked.add(signature);
-  return { calls, diagnosed, worked };
-});
-
-/** The facts about the project or machine that a session ran into, one finding for each cause. */
-export function pitfallsIn(session: Session): Finding<ObservedGotcha>[] {
-  const { calls, diagnosed, worked } = readingOf(session);
-  const hindsightAt = hindsightOver(session, calls);
-  const stumbles = diagnosed.flatMap(({ call, index, failure, cause }) =>
-    stumbleOf(call, failure, cause, hindsightAt(index)),
-  );
-  return [...groupBy(stumbles, ({ cause }) => cause.key).values()].map((group) => findingOf(session, group, worked));
+/** One finding for each failure that a session met. What it disproved itself is left out, and so is a red check that it mended. */
+export function pitfallsIn(session: Session): Finding<ClaimedGotcha>[] {
+  const { seen, trials } = readingOf(session);
+  const stands = ({ claim, call, failureClass }: Seen): boolean => {
+    const later = trials[claim.disproof];
+    const mayReturn = claim.conditional && (claim.remedy !== undefined || !isWorkInProgress(failureClass));
+    return mayReturn || !(later?.worked && later.at > call.at);
+  };
+  return [...groupBy(seen.filter(stands), ({ key }) => key).values()].map((group) => findingOf(session, group));
 }
 
-/**
- * What a session tried. A trial failed only when a diagnosis names it, for a red test is no fault of its flags.
- * One that both failed and worked counts as failed, because a pitfall that was met is not disproved.
- */
-export function trialsIn(session: Session): Trials {
-  const { diagnosed, worked } = readingOf(session);
-  const trials: Trials = {};
-  for (const signature of worked) trials[signature] = 'worked';
-  for (const { cause } of diagnosed)
-    if (cause.fails !== undefined && !cause.needsRemedy && !cause.unsure) trials[cause.fails] = 'failed';
-  return trials;
-}
+export const trialsIn = (session: Session): Trials => readingOf(session).trials;

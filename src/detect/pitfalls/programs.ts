@@ -26,14 +26,20 @@ const VIEWING =
   /^(?:git (?:blame|check-ignore|describe|diff|grep|log|ls-\w+|reflog|rev-\w+|show|status)|gh \w+ (?:checks|diff|list|status|view)|(?:docker|podman)(?: compose)? (?:images|inspect|logs|ps)|kubectl (?:describe|get|logs)|tmux capture-pane|journalctl)\b/;
 const INTERPRETER = /^(?:ruby|node|php|pwsh|powershell|(?:ba|z)?sh|py|python[\d.]*)$/;
 
+const MAX_SUBCOMMANDS = 4;
+
 const isIn = (programs: Set<string>, { program }: NamedCommand): boolean => programs.has(program.toLowerCase());
 
 export const isScaffolding = (command: NamedCommand): boolean => isIn(SCAFFOLDING, command) || command.program === '';
 
-export const setsUpShell = ({ program }: NamedCommand): boolean =>
-  /^(?:source|\.|export|unset|nvm|conda|sdk)$/.test(program);
+export const setsUpShell = ({ program, args }: NamedCommand): boolean =>
+  /^(?:source|\.|export|unset|nvm|sdk)$/.test(program) || (program === 'conda' && args[0] === 'activate');
 
-export const isTaskRunner = ({ program }: NamedCommand): boolean => /^(?:make|just|task|mise|tox|nox)$/.test(program);
+/** It is installed once for all projects, so what it lacks is a fact about the machine. */
+export const isMachineWide = (program: string): boolean =>
+  /^(?:git|gh|glab|docker|kubectl|curl|brew|timeout|python3?|pip3?)$/.test(program) ||
+  VIEWERS.has(program) ||
+  FILE_UTILITIES.has(program);
 
 /** It comes with the operating system, so how it behaves is a fact about the machine. */
 export const isUtility = (command: NamedCommand): boolean => isIn(VIEWERS, command) || isIn(FILE_UTILITIES, command);
@@ -44,16 +50,20 @@ export const titleOf = once((command: NamedCommand): string => {
   if (name !== program || isUtility(command) || isScaffolding(command) || isIn(WITHOUT_SUBCOMMANDS, command)) {
     return name;
   }
-  const [first = '', second = ''] = rest;
+  const [first = ''] = rest;
   if (INTERPRETER.test(program)) return /^[^-\s]\S*\.\w+$/.test(first) ? `${name} ${baseName(first)}` : name;
   if (!/^[a-z][a-z\d:-]{1,24}$/.test(first)) return name;
-  return /^[a-z][a-z-]{1,24}$/.test(second) ? `${name} ${first} ${second}` : `${name} ${first}`;
+  const end = [...rest.slice(0, MAX_SUBCOMMANDS), ''].findIndex(
+    (word, at) => at > 0 && !/^[a-z][a-z-]{1,24}$/.test(word),
+  );
+  return [name, ...rest.slice(0, end)].join(' ');
 });
 
 /** What it prints is content, which may quote any error, and running it mends nothing. */
 export function onlyLooks(command: NamedCommand): boolean {
   const { program, args, rest } = command;
-  if (args.includes('--help') || args.includes('--version')) return true;
+  if (args.some((arg) => /^--(?:help|version)$/.test(arg))) return true;
+  if (/^(?:gh api|curl)/.test(command.name)) return !sendsData(command);
   if (isIn(VIEWERS, command)) return !args.some((arg) => arg === '-delete' || (program === 'sed' && arg === '-i'));
   const title = titleOf(command);
   const lists =
@@ -63,7 +73,7 @@ export function onlyLooks(command: NamedCommand): boolean {
 }
 
 /** A request to an API that changes something. */
-export const sendsData = ({ name, args }: NamedCommand): boolean =>
+const sendsData = ({ name, args }: NamedCommand): boolean =>
   /^(?:gh api|curl)/.test(name) &&
   args.some(
     (arg) =>
@@ -74,6 +84,3 @@ export const sendsData = ({ name, args }: NamedCommand): boolean =>
 /** It changes how much is printed, and mends nothing. */
 export const isCosmetic = (flag: string): boolean =>
   /^-(?:\d+|v+|q|s|-(?:verbose|quiet|silent|oneline|no-pager|(?:no-)?colou?r|reporter|tb)\b.*)$/.test(flag);
-
-export const flagsOf = ({ args }: NamedCommand): string[] =>
-  args.flatMap((arg) => /^--?[A-Za-z][\w-]{0,40}(?==|$)/.exec(arg) ?? []);

@@ -1,92 +1,114 @@
+import { unique } from '../../core/collections.ts';
+import { systemOf } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
-import { commandsOf, type NamedCommand, onlyReads } from '../work/commands.ts';
-import { hasFailed } from './failed.ts';
-import { absolutePath, folderOf, foldersAbove, lastingPath, placeOf, projectPath } from './places.ts';
-import { flagsOf, isScaffolding, isUtility, setsUpShell, titleOf } from './programs.ts';
+import {
+  type Attempt,
+  acts,
+  attemptsOf,
+  flagsOf,
+  isReal,
+  leftSandbox,
+  namesIn,
+  starterOf,
+  titleAsTyped,
+  usesUtility,
+} from './attempt.ts';
+import { hasWorked } from './complaints.ts';
+import { pathsUsedBy, placeOf, repositoryOf } from './places.ts';
+import { isCosmetic } from './programs.ts';
+import { quirksDisprovedBy } from './quirks/index.ts';
 
-/** FNV-1a: a whole command line is too long to keep for every call. */
+const MAX_WORDS = 8;
+
+/** FNV-1a: whole command lines are too long to keep for every call. */
 function digest(text: string): string {
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index += 1) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   return (hash >>> 0).toString(36);
 }
 
-/** The signatures by which lessons and later sessions name one trial. */
+/** One history may hold several machines, whose programs differ. */
+const on = (root: string): string => systemOf(root) ?? 'any';
+
+/** The signatures by which a claim and a later call name the same thing. */
 export const trial = {
-  program: (tool: string, program: string): string => `${tool} has ${program}`,
-  run: (command: NamedCommand, flag?: string): string => `run ${titleOf(command)}${flag ? ` ${flag}` : ''}`,
-  runIn: (command: NamedCommand, place: string): string => `run ${titleOf(command)} in ${place}`,
-  exact: ({ env, words }: NamedCommand, place = ''): string => `exact ${digest([place, ...env, ...words].join(' '))}`,
+  program: (root: string, tool: string, program: string): string => `${on(root)} ${tool} has ${program}`,
+  option: (root: string, job: string, option: string): string => `${on(root)} ${job} has ${option}`,
+  quirk: (root: string, quirk: string): string => `${on(root)} lacks ${quirk}`,
+  /** However it was started, and wherever. */
+  job: (job: string): string => `job ${job}`,
+  run: (attempt: Attempt): string => `run ${titleAsTyped(attempt)}`,
+  runIn: (attempt: Attempt, place = ''): string => `run ${titleAsTyped(attempt)} in ${place}`,
+  /** With these flags and no others. */
+  form: (attempt: Attempt): string =>
+    `form ${digest([attempt.job, ...unique(flagsOf(attempt).filter((flag) => !isCosmetic(flag))).sort()].join(' '))}`,
+  exact: (attempt: Attempt): string => `exact ${digest([starterOf(attempt), ...attempt.args].join(' '))}`,
+  name: (attempt: Attempt, name: string): string => `name ${digest(`${starterOf(attempt)} ${name}`)}`,
+  /** The client put the shell back after a `cd` within the project. */
+  folderReset: 'folder reset',
   path: (path: string): string => `path ${path}`,
   readWhole: (path: string): string => `whole ${path}`,
+  repository: (folder: string): string => `repository ${folder}`,
   stage: (path: string): string => `stage ${path}`,
-  install: (name: string): string => `install ${name.toLowerCase().replaceAll('_', '-')}`,
-  use: (tool: string, target = ''): string => `use ${tool} ${target}`.trim(),
 };
 
-/** Such a call may have failed without a trace. */
-const MUFFLED = /2> ?(?:\/dev\/null|\$null)|&> ?\/dev\/null|> ?\/dev\/null 2>&1|\|\|/;
-const INSTALLS = /\b(?:install|add|require| i)$/;
-const MAX_OPERANDS = 12;
+/** Bundled letters count one by one. */
+const optionsIn = (attempt: Attempt): string[] =>
+  flagsOf(attempt).flatMap((flag) =>
+    /^-[A-Za-z]{2,4}$/.test(flag)
+      ? [
+          flag,
+          ...flag
+            .slice(1)
+            .split('')
+            .map((letter) => `-${letter}`),
+        ]
+      : flag,
+  );
 
-export const hasWorked = (call: FinishedCall): boolean => call.result.outcome === 'ok' && !hasFailed(call);
+function trialsOf(attempt: Attempt, root: string): string[] {
+  const { call, command, job, variables } = attempt;
+  const paths = pathsUsedBy(attempt, root);
+  const trials = [...paths.map(trial.path), ...optionsIn(attempt).map((option) => trial.option(root, job, option))];
+  const { offset, limit } = call.input.options ?? {};
+  if (call.tool === 'Read' && offset === undefined && limit === undefined) trials.push(...paths.map(trial.readWhole));
+  if (job === 'git add' && flagsOf(attempt).length === 0) trials.push(...paths.map(trial.stage));
+  const repository = attempt.program === 'git' ? repositoryOf(attempt, root) : undefined;
+  if (repository !== undefined) trials.push(trial.repository(repository));
+  if (!command && call.input.path !== undefined) return [...trials, trial.job(job)];
 
-/** No later success disproves what a system utility lacks, so a third of all lines need no parsing. */
-const isPlainLook = (call: FinishedCall): boolean =>
-  onlyReads(call) && !/\b(?:git|gh|rg|jq) /.test(call.input.command ?? '');
-
-function trialsOfCommand(call: FinishedCall, root: string, command: NamedCommand): string[] {
-  // What follows `--` is for another program.
-  const flags = flagsOf({
-    ...command,
-    args: command.args.slice(0, command.args.includes('--') ? command.args.indexOf('--') : undefined),
-  });
-  const signatures = [
-    trial.program(call.tool, command.words[0] ?? ''),
-    ...flags.map((flag) => trial.run(command, flag)),
+  if (!usesUtility(attempt)) trials.push(trial.job(job));
+  // What works in a prepared shell, or outside the sandbox, may still fail in a plain one.
+  if (variables.some((setting) => !setting.includes('=') || setting.startsWith('PATH='))) return trials;
+  if (command)
+    trials.push(...[...command.wrappers, command.words[0] ?? ''].map((name) => trial.program(root, call.tool, name)));
+  if (variables.length > 0 || leftSandbox(attempt)) return trials;
+  if (usesUtility(attempt)) return acts(attempt) ? [...trials, trial.exact(attempt)] : trials;
+  return [
+    ...trials,
+    trial.run(attempt),
+    trial.runIn(attempt, placeOf(call, root, command)),
+    trial.form(attempt),
+    trial.exact(attempt),
+    ...namesIn(attempt)
+      .slice(0, MAX_WORDS)
+      .map((name) => trial.name(attempt, name)),
   ];
-  if (isUtility(command)) return signatures;
-  const place = placeOf(call, root, command);
-  signatures.push(trial.run(command), trial.exact(command));
-  if (place !== undefined) signatures.push(trial.runIn(command, place), trial.exact(command, place));
-
-  const operands = command.rest.filter((arg) => /^[\w@.][\w@./-]*$/.test(arg)).slice(0, MAX_OPERANDS);
-  if (command.name === 'git add') {
-    if (flags.length > 0) return signatures;
-    const folder = folderOf(call, root, command);
-    const paths = operands.flatMap((operand) => projectPath(root, absolutePath(root, folder, operand)) ?? []);
-    return [...signatures, ...paths.map(trial.stage)];
-  }
-  return INSTALLS.test(titleOf(command)) ? [...signatures, ...operands.map(trial.install)] : signatures;
 }
 
-/** The path that a file tool was given. */
-export function pathOf({ input, cwd }: FinishedCall, root: string): string | undefined {
-  return input.path === undefined ? undefined : lastingPath(root, absolutePath(root, cwd ?? root, input.path));
+function wasPutBack(call: FinishedCall, root: string): boolean {
+  if (!call.result.output.includes('Shell cwd was reset')) return false;
+  const places = attemptsOf(call).map(({ command }) => placeOf(call, root, command));
+  return places.at(-1) !== '.' && places.every((place) => place !== undefined && !/[$~]/.test(place));
 }
 
 /** What a call shows to work. */
 export function provenBy(call: FinishedCall, root: string): string[] {
-  if (!hasWorked(call)) return [];
-  const { tool, input } = call;
-  if (input.command !== undefined) {
-    if (MUFFLED.test(input.command) || isPlainLook(call) || input.options?.dangerouslyDisableSandbox === 'true')
-      return [];
-    const commands = commandsOf(call);
-    // What works in a prepared shell may still fail in a plain one.
-    const prepared = commands.findIndex(setsUpShell);
-    return commands
-      .slice(0, prepared < 0 ? undefined : prepared)
-      .flatMap((command) => (isScaffolding(command) ? [] : trialsOfCommand(call, root, command)));
-  }
-  if (input.path === undefined) return [trial.use(tool, tool === 'WebFetch' ? '' : input.target)];
-  const path = pathOf(call, root);
-  // A search for names finds nothing, and reports no error, in a folder that is not there.
-  if (path === undefined || tool === 'Glob') return [];
-  const isWhole = tool === 'Read' && input.options?.limit === undefined && input.options?.offset === undefined;
+  if (call.result.outcome !== 'ok') return [];
+  const worked = attemptsOf(call).filter((attempt) => isReal(attempt) && hasWorked(attempt));
   return [
-    trial.path(path),
-    ...foldersAbove(path).slice(0, 1).map(trial.path),
-    ...(isWhole ? [trial.readWhole(path)] : []),
+    ...worked.flatMap((attempt) => trialsOf(attempt, root)),
+    ...(wasPutBack(call, root) ? [trial.folderReset] : []),
+    ...quirksDisprovedBy(call, root).map((quirk) => trial.quirk(root, quirk)),
   ];
 }

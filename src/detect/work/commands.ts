@@ -26,7 +26,7 @@ const RUNS_ON_PATHS = new Set(['golangci-lint', 'pre-commit']);
 const NAME_WORD = /^[\w@][\w.:@/-]{0,59}$/;
 
 /** Adds to the freshly parsed command, since copying it costs as much as parsing did. */
-function named(command: ShellCommand): NamedCommand {
+export function named(command: ShellCommand): NamedCommand {
   const { program } = command;
   if (!DISPATCHERS.has(program)) return Object.assign(command, { name: program, rest: command.args });
   const rest = [...fromSubcommand(command)];

@@ -1,7 +1,8 @@
 /** Pitfalls and incidents. The model picks the failure and its remedy, and code words the lesson from the calls. */
 
 import type { Finding } from '../../core/finding.ts';
-import { lineOf as lineOfPitfall, type ObservedGotcha, type Remedy } from '../../core/kinds/gotcha.ts';
+import type { Change } from '../../core/kinds/claim.ts';
+import { type ClaimedGotcha, lineOf as lineOfPitfall } from '../../core/kinds/gotcha.ts';
 import { type Call, type StepOf, stepsOf } from '../../core/session.ts';
 import { isFlag } from '../../core/shell.ts';
 import { termsOf } from '../../core/terms.ts';
@@ -28,7 +29,13 @@ const NO_FAILURE = { dropped: 'it cites no call that failed' };
 const DETECTED = { known: 'the detectors found it too' };
 const UNSHOWN = 'the trace does not show that this was the remedy';
 
-type Shown = Remedy & { prepares: boolean };
+interface Remedy {
+  text: string;
+  risky: boolean;
+}
+
+/** `step` is the command, if it readied the failed one and did not replace it. */
+type Shown = Remedy & { step?: string };
 
 const citedFailure = ({ grounds }: Setting): Cited<StepOf<'call'>> | undefined =>
   grounds.all.find((cited): cited is Cited<StepOf<'call'>> => cited.step.kind === 'call' && failed(cited.step));
@@ -68,12 +75,12 @@ function remedyOf(failure: StepOf<'call'>, { session, grounds }: Setting): Shown
   if (!how || (how === 'instead' && !doesTheJob(failure, remedy))) return undefined;
   return {
     text: how === 'before' ? `it worked after \`${lineOf(remedy)}\`` : `\`${lineOf(remedy)}\` worked`,
-    prepares: how === 'before',
+    step: how === 'before' ? lineOf(remedy) : undefined,
     risky: isRiskyLine(lineOf(remedy)) || remedy.input.options?.dangerouslyDisableSandbox === 'true',
   };
 }
 
-const pitfallOf = (issue: string, cause: string, remedy: Remedy | undefined): ObservedGotcha => ({
+const pitfallOf = (issue: string, cause: string, remedy: Remedy | undefined): ClaimedGotcha => ({
   kind: 'gotcha',
   issue,
   cause,
@@ -83,14 +90,14 @@ const pitfallOf = (issue: string, cause: string, remedy: Remedy | undefined): Ob
 });
 
 /** Gives a remedy to a pitfall that the detectors saw and could not explain. */
-function completed({ key, scope, detail }: Finding, { prepares, ...remedy }: Shown, cited: Cited): Reading {
-  const { issue, cause, sighting } = detail as ObservedGotcha;
+function completed({ key, scope, detail }: Finding, { step, ...remedy }: Shown, cited: Cited): Reading {
+  const { issue, cause, claim } = detail as ClaimedGotcha;
   // A command that worked in this project says nothing about the machine's other projects.
-  if (scope === 'global' || !sighting) return DETECTED;
+  if (scope === 'global' || !claim) return DETECTED;
   // What one command did in place of another is no remedy for a whole kind of slip, such as a wrong folder.
-  if (!prepares) return DETECTED;
-  const proof = sighting.proof === 'recurrence' ? 'remedy' : sighting.proof;
-  const pitfall = { ...pitfallOf(issue, cause, remedy), cost: 0, sighting: { ...sighting, proof, remedy } };
+  if (step === undefined) return DETECTED;
+  const change: Change = { type: 'steps', steps: [step] };
+  const pitfall = { ...pitfallOf(issue, cause, remedy), cost: 0, claim: { ...claim, remedy: { change } } };
   return { key, text: lineOfPitfall(issue, pitfall.solution), detail: pitfall, cited };
 }
 

@@ -1,5 +1,4 @@
 import { clip, oneLine } from '../../core/text.ts';
-import type { NamedCommand } from '../work/commands.ts';
 
 const MAX_CODE_CHARS = 80;
 const MAX_QUOTE_CHARS = 100;
@@ -13,6 +12,10 @@ const ORDER =
 /** Diagnostics describe the project and the account in the second person, which is no way to give an order. */
 const DESCRIBES =
   /\byour (?=(?:current |local )?(?:account|branch|bundle|changes|config\w*|database|Gemfile|lock ?file|PATH|plan|platform|project|SQL|system|token|version)\b)|\byou (?:have already|(?:do not|don't) have|are not (?:allowed|authori[sz]ed|logged))\b/gi;
+/** Where it happened and who says so, which would fill a short quote before the message began. */
+const PREAMBLE =
+  /^.{0,200}connection to .{1,200} failed: |^> |^\(eval\):(?:\w+:){1,2} |^\S{0,40}sh: (?:line \d+: )?|^[\w.-]{1,40}: (?=error\b)|^(?:E +)?(?:[a-z_]\w{0,40}\.){1,8}(?=[A-Z]\w{1,60}: )|^(?:failed to [\w ]+: )?[A-Z][A-Za-z]{2,5} "?http\S+ |^[X✗✘✖×] /;
+const HOME = /\/(?:Users|home)\/[^/]+\//g;
 const PATH = /[\w.…-]{0,40}\/[\w./-]{1,60}/g;
 const INABILITY = /\b(?:failed|unable|not allowed|not permitted|refusing|trying|no \w+) to \w+/gi;
 
@@ -37,6 +40,8 @@ export function messageInJson(text: string): string | undefined {
     .sort((a, b) => b.length - a.length)[0];
 }
 
+export const messageOf = (line: string): string => messageInJson(line) ?? line.replace(PREAMBLE, '');
+
 /** Cut at the end of a clause where there is one. */
 function shortened(sentence: string): string {
   if (sentence.length <= MAX_QUOTE_CHARS) return sentence;
@@ -45,16 +50,18 @@ function shortened(sentence: string): string {
 }
 
 /** The first sentence of a diagnostic, short and in quotes. Undefined when it reads as an instruction. */
-export function quoted(diagnostic: string): string | undefined {
-  const [sentence = ''] = inert(diagnostic.slice(0, 400))
+export function quoted(diagnostic: string, root: string): string | undefined {
+  const message = messageOf(diagnostic).replaceAll(`${root}/`, '');
+  const [sentence = ''] = inert(message.slice(0, 400).replace(HOME, '~/'))
     .replace(
       /^(?:(?:remote|fatal|[Ee]rror (?:from server|response from daemon)|error|Error|ERROR|FATAL|FTL|npm error|GraphQL|gh|\*\*|E|│|\[[\w:-]{1,30}\]):? ){1,3}/,
       '',
     )
     .replace(/\(?\bhttps?:\/\/\S*[^\s.,;!?]/g, '…')
-    .replace(/(?<![\w.:/\\~-])(?:[A-Z]:|~)?(?:[\\/][\w.@~-]{1,80}){2,30}(?=[\\/][\w.@~-])/g, '…')
+    .replace(/(?<![\w.:/\\~-])(?:[A-Z]:)?(?:[\\/][\w.@~-]{1,80}){2,30}(?=[\\/][\w.@~-])/g, '…')
+    .replace(/(?<![\w…/])((?:[\w.@~-]+\/){3})[^\s'"`:]+/g, '$1…')
     .replaceAll('"', "'")
-    .split(/[.!?;] |, (?=please|use|run|try)/i);
+    .split(/(?<=\S)[.!?;] |, (?=please|use|run|try)/i);
   const text = shortened(sentence).replace(/[.:[{\s]{1,4}$/, '');
   const instructs =
     ADDRESSES_READER.test(text.replace(PATH, '').replace(DESCRIBES, '')) || ORDER.test(text.replace(INABILITY, ''));
@@ -69,12 +76,4 @@ export function briefly(words: string[], varies: (word: string) => boolean = () 
     .map((word) => (!isBrief(word) || varies(word) ? '…' : word))
     .filter((word, index, all) => word !== '…' || all[index - 1] !== '…')
     .join(' ');
-}
-
-/** A command with its variables and wrappers. A program's absolute path is kept, since it may be the point. */
-export function spelledOut({ env, wrappers, words }: NamedCommand, varies?: (word: string) => boolean): string {
-  const [program = '', ...rest] = words;
-  const args = program === 'git' && rest[0] === '-C' ? rest.slice(2) : rest;
-  const elevation = wrappers.filter((wrapper) => wrapper === 'sudo' || wrapper === 'doas');
-  return code([briefly([...env, ...elevation]), program, briefly(args, varies)].join(' '));
 }

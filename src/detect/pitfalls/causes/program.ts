@@ -1,0 +1,37 @@
+import { isOnWindows } from '../../../core/paths.ts';
+import type { Attempt } from '../attempt.ts';
+import { isMachineWide } from '../programs.ts';
+import { trial } from '../trials.ts';
+import type { CauseReader } from './diagnosis.ts';
+
+const NO_PROGRAM =
+  /command not found: ([\w.+-]{1,60})$|: ([\w.+-]{1,60}): (?:command )?not found$|'([\w.+-]{1,60})' is not recognized as/;
+
+/** Every POSIX system has these, so the line itself must have broken its PATH. */
+const ALWAYS_THERE = /^(?:awk|cat|cut|grep|head|ls|mkdir|rm|sed|sort|tail|tr|wc|basename|dirname)$/;
+
+function shellOf({ call }: Attempt, line: string, root: string): string {
+  if (call.tool === 'PowerShell') return 'PowerShell';
+  if (isOnWindows(root)) return 'Git Bash';
+  return /^(?:\(eval\)|zsh):/.test(line) ? 'zsh' : 'the Bash tool';
+}
+
+/** Only a program that the line itself starts. One that a script, container or other host lacks is another matter. */
+export const missingProgram: CauseReader = ({ line, suspects }, root) => {
+  const program = NO_PROGRAM.exec(line)?.slice(1).find(Boolean);
+  const attempt = suspects.find(({ command }) => (command?.wrappers[0] ?? command?.words[0]) === program);
+  if (program === undefined || !attempt?.command || attempt.variables.some((each) => each.startsWith('PATH=')))
+    return undefined;
+  const { tool, input } = attempt.call;
+  if ((tool === 'Bash' && ALWAYS_THERE.test(program)) || input.command?.includes(`\`${program}`)) return undefined;
+  return {
+    cause: { type: 'program', program, shell: shellOf(attempt, line, root) },
+    key: `program ${tool} ${program}`,
+    line,
+    failureClass: 'command_not_found',
+    scope: isMachineWide(program) ? 'global' : 'project',
+    attempt,
+    subject: program,
+    disproof: trial.program(root, tool, program),
+  };
+};

@@ -1,0 +1,161 @@
+/** Turns one diagnosed failure, with what its session did next, into a claim. */
+
+import type { Change, Claim, Remedy } from '../../core/kinds/claim.ts';
+import { isAbsolutePath, isOnWindows, parentPath, systemOf } from '../../core/paths.ts';
+import type { FinishedCall } from '../../core/session.ts';
+import { type Attempt, flagsOf, isReal, usesUtility } from './attempt.ts';
+import type { Diagnosis } from './causes/diagnosis.ts';
+import { missOf, STRAY_SHELL } from './causes/paths.ts';
+import { bareError, guessesIn } from './diagnose.ts';
+import { placeOf, projectPath } from './places.ts';
+import { quirkNamed } from './quirks/index.ts';
+import { type Cure, cureOf } from './remedy.ts';
+import { trial } from './trials.ts';
+import { hasStrayed, isFolder, type Layout, realPathOf } from './whereabouts.ts';
+
+export interface Hindsight {
+  root: string;
+  /** The next calls of the same agent, up to the first that was refused. */
+  later: FinishedCall[];
+  layout: () => Layout;
+}
+
+/** A claim, with what a finding needs beside it. */
+export interface Sighting extends Pick<Diagnosis, 'key' | 'line' | 'failureClass' | 'scope' | 'attempt'> {
+  claim: Omit<Claim, 'until'>;
+}
+
+function sightingOf(diagnosis: Diagnosis, root: string, more: Partial<Claim> = {}): Sighting {
+  const { cause, key, disproof, line, failureClass, scope, attempt } = diagnosis;
+  const system = scope === 'global' ? systemOf(root) : undefined;
+  const conditional =
+    cause.type === 'error' || (cause.type === 'quirk' && quirkNamed(cause.quirk)?.conditional === true);
+  return {
+    key,
+    line,
+    failureClass,
+    scope,
+    attempt,
+    claim: { cause, system, answers: [key], disproof, conditional, ...more },
+  };
+}
+
+function strayShell({ line }: Diagnosis, folder: string, root: string): Sighting {
+  const cause = { type: 'stray', folder: folder.split('/').slice(0, 2).join('/') } as const;
+  return sightingOf(
+    { cause, key: STRAY_SHELL, line, failureClass: 'wrong_directory', scope: 'project', disproof: trial.folderReset },
+    root,
+  );
+}
+
+/** The error holds every word that the remedy adds. */
+function isProposed(change: Change, { call }: Attempt): boolean {
+  const { output } = call.result;
+  if (change.type === 'replacement')
+    return output.includes(change.name.slice(change.name.lastIndexOf('/') + 1)) && /did you mean|similar/i.test(output);
+  if (change.type === 'steps') return change.steps.every((step) => output.includes(step.replace(/ [-…].*/, '')));
+  if (change.type === 'arguments') return change.added !== '' && output.includes(change.added.split(/[ =]/)[0] ?? '');
+  return change.type === 'launcher' && change.command.includes(' ') && output.includes(change.command);
+}
+
+function pathClaim(diagnosis: Diagnosis, path: string, attempt: Attempt, hindsight: Hindsight): Sighting | undefined {
+  const { root, later, layout } = hindsight;
+  const miss = missOf({ line: diagnosis.line, suspects: [attempt], byShell: false }, root);
+  if (miss && hasStrayed(miss, layout(), root)) return strayShell(diagnosis, placeOf(attempt.call, root) ?? '.', root);
+  // Removing or staging what is not there says how the work stands. So does a path that was made or removed meanwhile.
+  const isAboutWork = /^(?:rm|rmdir|mv|git)\b/.test(attempt.job) || layout().paths.has(path);
+  const isElsewhere =
+    placeOf(attempt.call, root, attempt.command) === undefined || (isAbsolutePath(path) && !path.startsWith('~'));
+  if (isAboutWork || isElsewhere || /[$*"]|^\.$|[\da-f]{8}/.test(path) || (isOnWindows(root) && path.includes(':')))
+    return undefined;
+  const found = realPathOf(path, later, layout(), root);
+  // It is where it was said to be, as seen from the top of the project.
+  if (miss && found?.change.type === 'replacement' && found.change.name === miss.operand)
+    return strayShell(diagnosis, projectPath(root, miss.folder) ?? '.', root);
+  // To list a path is to ask whether it is there.
+  if (!found && /^(?:ls|stat|find)$/.test(attempt.job)) return undefined;
+  const remedy = found && { ...found, proposed: isProposed(found.change, attempt) };
+  // A folder that is not there, or a file that guess after guess was meant for, answers other guesses too.
+  const isFolderWrong = remedy?.family !== undefined && (remedy.doubtful || !layout().paths.has(parentPath(path)));
+  const answers = [
+    ...(remedy ? [diagnosis.key] : []),
+    ...(isFolderWrong ? [guessesIn(parentPath(path)), trial.path(parentPath(path))] : []),
+  ];
+  return sightingOf(diagnosis, root, { remedy, answers: isFolder(path) ? [...answers, guessesIn(path)] : answers });
+}
+
+/** What would show that the remedy is not needed: the job working without it. */
+function disproofOf(failed: Attempt, change: Change, root: string): string {
+  if (usesUtility(failed)) return trial.exact(failed);
+  if (change.type === 'folder') return trial.runIn(failed, placeOf(failed.call, root, failed.command));
+  return change.type === 'arguments' ? trial.form(failed) : trial.run(failed);
+}
+
+/** What later calls repeat when they use the remedy. */
+function trialOf({ remedy: { change }, retry }: Cure, root: string): string | undefined {
+  if (change.type === 'folder') return trial.runIn(retry, change.folder);
+  if (change.type === 'replacement') return trial.name(retry, change.name);
+  if (change.type === 'launcher') return trial.program(root, retry.call.tool, retry.command?.words[0] ?? '');
+  const option = change.type === 'arguments' && flagsOf(retry).find((flag) => change.added.startsWith(flag));
+  return option ? trial.option(root, retry.job, option) : undefined;
+}
+
+/** It rests on this project's files or environment, even when what failed is a fact about the machine. */
+const isLocal = (change: Change): boolean =>
+  change.type === 'launcher'
+    ? !/^(?:\/\S+|[\w.-]+)$/.test(change.command)
+    : /^(?:folder|variables|steps)$/.test(change.type);
+
+/** One line tells all that a program needs the same of, whatever it says when it lacks that. */
+function familyOf(change: Change, { job }: Attempt, kind?: string): string | undefined {
+  const [program] = job.split(' ');
+  if (kind !== undefined) return `${kind} ${change.type === 'replacement' ? 'lookup' : change.type}`;
+  return change.type === 'folder' || change.type === 'sandbox' ? `${program} ${JSON.stringify(change)}` : undefined;
+}
+
+function curedClaim(diagnosis: Diagnosis, failed: Attempt, cure: Cure, root: string): Sighting | undefined {
+  const { change } = cure.remedy;
+  const { key, kind, line } = diagnosis;
+  const place = placeOf(failed.call, root, failed.command);
+  if (change.type === 'folder' && change.folder === '.' && diagnosis.failureClass !== 'import_error')
+    return place === placeOf(failed.call, root) && !cure.remedy.doubtful
+      ? strayShell(diagnosis, place ?? '.', root)
+      : undefined;
+
+  // The same call worked after a step, so what the diagnostic named was a passing state.
+  const plain = change.type === 'steps' ? bareError(failed, line, root) : undefined;
+  const isGeneral =
+    kind !== undefined && change.type !== 'arguments' && (change.type !== 'replacement' || change.lookup !== undefined);
+  const remedy: Remedy = {
+    ...cure.remedy,
+    proposed: isProposed(change, failed),
+    trial: trialOf(cure, root),
+    family: familyOf(change, failed, isGeneral ? kind : undefined),
+  };
+  const told = plain ?? diagnosis;
+  const folder = change.type === 'folder' ? place : undefined;
+  return sightingOf({ ...told, scope: isLocal(change) ? 'project' : told.scope }, root, {
+    remedy,
+    answers: isGeneral ? [key, kind] : [key, told.key],
+    ...(told.cause.type === 'error' && {
+      cause: { ...told.cause, folder },
+      disproof: disproofOf(failed, change, root),
+    }),
+    ...(told.cause.type === 'name' && folder !== undefined && { conditional: true }),
+  });
+}
+
+export function claimOf(diagnosis: Diagnosis, hindsight: Hindsight): Sighting | undefined {
+  const { root, later } = hindsight;
+  const { cause, attempt, failureClass } = diagnosis;
+  if (cause.type === 'path' && attempt) return pathClaim(diagnosis, cause.path, attempt, hindsight);
+  if (cause.type === 'large' && (isAbsolutePath(cause.path) || /[\da-f]{8}/.test(cause.path))) return undefined;
+  if (cause.type === 'error' && cause.exitCode !== undefined) return sightingOf(diagnosis, root);
+  const cure = attempt?.call.input.path === undefined ? cureOf(diagnosis, later, root) : undefined;
+  // A network that is down mends itself, unless it is the sandbox that cuts it off.
+  if (failureClass === 'network_error' && cure?.remedy.change.type !== 'sandbox') return undefined;
+  if (attempt && cure) return curedClaim(diagnosis, attempt, cure, root);
+  return cause.type === 'error' && attempt && (usesUtility(attempt) || !isReal(attempt) || diagnosis.rivals)
+    ? undefined
+    : sightingOf(diagnosis, root);
+}

@@ -1,0 +1,210 @@
+import { unique, uniqueBy } from '../../core/collections.ts';
+import type { Change, Remedy } from '../../core/kinds/claim.ts';
+import { baseName } from '../../core/paths.ts';
+import type { FinishedCall } from '../../core/session.ts';
+import { isFlag } from '../../core/shell.ts';
+import { checkKindOf } from '../work/checks.ts';
+import { commandsOf } from '../work/commands.ts';
+import { type Attempt, attemptsOf, namesIn, ranInBackground, starterOf, titleAsTyped, usesUtility } from './attempt.ts';
+import { asLookup, mayChange, prepares, shownStep } from './between.ts';
+import type { Diagnosis } from './causes/diagnosis.ts';
+import { holdsWord } from './causes/refused.ts';
+import { isWorkInProgress } from './classes.ts';
+import { hasWorked } from './complaints.ts';
+import { areAlike, type Difference, differenceOf, isRespelling, type Phrase, shownPhrase } from './difference.ts';
+import { isBrief } from './quoting.ts';
+import { asRetry, wrapperAround } from './retry.ts';
+import { isRisky, runsDownload } from './risk.ts';
+
+const MAX_STEPS = 2;
+/** The job never got as far as the code, so neither edits nor other operands explain why it later ran. */
+export const LACK =
+  /not found|no such file|o module named|cannot find|could ?n[o']t find|no \S+ .{0,40}found|does not contain|not set|not defined|no value for|required|no password|credentials|bad interpreter|failed to spawn|no \w+ files|connection refused/i;
+const NO_PACKAGE = /\b(?:module|package)\b|command not found|failed to spawn/i;
+const INSTALLS = / (?:install|ci|sync|restore|tidy)$/;
+const NARROWS = /^--?(?:[ekmt]|run|filter|grep|testNamePattern)$/;
+const ASKS_FOR_OPERAND = /\bspecify\b|required arguments?\b|arguments are required|missing (?:argument|operand)/i;
+const IDENTIFIER = /[\w@][\w@.:/-]*/g;
+
+function lacksSomething({ cause, line, failureClass }: Diagnosis): boolean {
+  if (cause.type !== 'error') return true;
+  return LACK.test(line) && (!isWorkInProgress(failureClass) || /\b(?:module|package|refused)\b/i.test(line));
+}
+
+/** A failure, a later success of its job, and all that lies between them. */
+export interface Pair extends Difference {
+  diagnosis: Diagnosis;
+  failed: Attempt;
+  retry: Attempt;
+  between: Attempt[];
+  /** Those of `between` that may have changed something. */
+  changes: Attempt[];
+}
+
+const isOption = ({ command }: Attempt, [word]: Phrase): boolean => !command || /^--?\w|^--$/.test(word);
+const holds = (phrase: Phrase, word: string): boolean => phrase.some((each) => each.split(/[=,]/).includes(word));
+
+/** The option that the diagnostic refused is gone, and at most one other stands in its place. */
+function withoutOption({ failed, removed, added }: Pair, option: string): Remedy | undefined {
+  const others = removed.filter((phrase) => !holds(phrase, option));
+  const [standIn, ...more] = added;
+  if (others.length > 0 || more.length > 0 || (standIn && !isOption(failed, standIn))) return undefined;
+  const shown = standIn && (failed.command ? shownPhrase(standIn) : standIn[0].split('=')[0]);
+  return { change: { type: 'arguments', added: shown === '--' ? `-- ${option}` : (shown ?? ''), removed: option } };
+}
+
+/** It sets how the job is done. An operand says what the job is, so another operand may be another job. */
+const isValueOfOption = ({ args }: Attempt, word: string): boolean => isFlag(args[args.indexOf(word) - 1] ?? '');
+
+/** The name that the diagnostic refused is gone. What took its place is the real one only if it reads like it. */
+function withoutName(pair: Pair, name: string): Remedy | undefined {
+  const { failed, retry, between, removed, added } = pair;
+  // A name that is an argument of its own is replaced by another, whatever a message beside it says.
+  const isArgument = namesIn(failed).includes(name);
+  const wordsOf = (attempt: Attempt): string[] =>
+    isArgument ? namesIn(attempt) : unique(attempt.args.join(' ').match(IDENTIFIER) ?? []);
+  const [before, after] = [wordsOf(failed), wordsOf(retry)];
+  const fresh = after.filter((word) => !before.includes(word));
+  const gone = before.filter((word) => !after.includes(word));
+  if (gone.length > Math.max(2, before.length / 2)) return undefined;
+
+  // An id or a number names one thing, and another names another.
+  if (/\d{3}|^[\da-f]{7,}$/.test(name)) return undefined;
+  // A route to something else is another request, and a query that drops part of a name asks another question.
+  const mayStandIn = (word: string): boolean =>
+    isArgument
+      ? !name.includes('/') || baseName(name) === baseName(word) || name.split('/').length < 3
+      : !name.includes(word);
+  const real = fresh.find((word) => areAlike(name, word) && mayStandIn(word));
+  const lookup = between
+    .filter(
+      ({ call }) => fresh.length === 0 || fresh.some((word) => word.length > 2 && call.result.output.includes(word)),
+    )
+    .map((step) => asLookup(step, failed, pair.diagnosis.line))
+    .find(Boolean);
+  if (real !== undefined) return { change: { type: 'replacement', name: real, lookup } };
+  if (lookup) return { change: { type: 'lookup', command: lookup } };
+  const [phrase] = removed;
+  if (phrase && removed.length === 1 && isOption(failed, phrase) && added.length === 0)
+    return { change: { type: 'arguments', added: '', removed: shownPhrase(phrase) } };
+  const [only] = fresh;
+  return only && mayStandIn(only) && fresh.length === 1 && gone.length === 1
+    ? { change: { type: 'replacement', name: only }, doubtful: !isValueOfOption(failed, name) }
+    : undefined;
+}
+
+/** The failed line ran that job as well, so it is no stand-in. */
+const ranBefore = ({ failed, retry }: Pair): boolean => attemptsOf(failed.call).some(({ job }) => job === retry.job);
+
+function withoutSubject(pair: Pair): Remedy | undefined {
+  const { diagnosis, failed, retry } = pair;
+  const { cause, subject = '' } = diagnosis;
+  if (cause.type === 'program') {
+    const wrapper = failed.command?.wrappers[0] ?? wrapperAround(failed, retry);
+    if (wrapper !== undefined) return { change: { type: 'unwrapped', wrapper } };
+    const instead = failed.launcher.length > 0 ? starterOf(failed) : undefined;
+    return {
+      change: {
+        type: 'launcher',
+        command:
+          failed.args.join() === retry.args.slice(1).join() ? `${starterOf(retry)} ${retry.args[0]}` : starterOf(retry),
+        instead,
+      },
+    };
+  }
+  if (cause.type === 'subcommand' || cause.type === 'script') {
+    const standIn = retry.job.split(' ')[failed.job.split(' ').indexOf(subject)] ?? '';
+    // A sibling may do another job, however well it works.
+    const change: Change = { type: 'launcher', command: titleAsTyped(retry) };
+    if (isRespelling(subject, standIn)) return { change };
+    return pair.changes.length === 0 && !ranBefore(pair) ? { change, doubtful: true } : undefined;
+  }
+  return cause.type === 'option' || isFlag(subject) ? withoutOption(pair, subject) : withoutName(pair, subject);
+}
+
+function bySurroundings(pair: Pair): Remedy | undefined {
+  const { diagnosis, failed, surroundings, removed, added, hasMore, changes } = pair;
+  const isRed = isWorkInProgress(diagnosis.failureClass);
+  const isLack = lacksSomething(diagnosis);
+  const change =
+    surroundings.length === 1
+      ? surroundings[0]
+      : surroundings.find(({ type }) => type === 'sandbox' || (type === 'folder' && isLack));
+  // In another folder the same command is another job, unless it never began.
+  if (!change || (change.type === 'folder' && !isLack)) return undefined;
+  if (surroundings.length === 1 && removed.length + added.length + changes.length === 0 && !hasMore) return { change };
+  if ((isRed && !isLack) || changes.some((step) => prepares(step, failed))) return undefined;
+  const bearsOnCause =
+    change.type === 'sandbox' ? changes.length <= 1 || diagnosis.failureClass === 'permission_denied' : isLack;
+  return { change, doubtful: !bearsOnCause };
+}
+
+/** The trace keeps some parameters under names of its own, which the tool would not know. */
+const isRenamedField = ({ command, call }: Attempt, name: string): boolean =>
+  !command && call.input.options?.[name] === undefined;
+
+const nameOf = (phrase?: Phrase): string => phrase?.[0].split('=')[0] ?? '';
+
+/** Another operand is another request, and so is another value, unless the error is about that option. */
+function byOptions({ diagnosis, failed, retry, removed, added, hasMore, changes }: Pair): Remedy | undefined {
+  const [gone = [], fresh = []] = [removed, added].map((phrases) =>
+    phrases.filter((phrase) => isOption(failed, phrase)),
+  );
+  const [[without], [withIt]] = [gone, fresh];
+  if (withIt && NARROWS.test(nameOf(withIt)) && failed.inner && checkKindOf(failed.inner) === 'test') return undefined;
+  if (usesUtility(failed) || gone.length > 1 || fresh.length > 1 || !(without ?? withIt)) return undefined;
+  const isNamed = (word: string): boolean =>
+    word.length > 3 && failed.call.result.output.includes(word.replace(/^-+/, ''));
+  // Most options that turn a red check green make it check less.
+  if (isWorkInProgress(diagnosis.failureClass) && (without || !withIt?.some(isNamed))) return undefined;
+  if (diagnosis.failureClass === 'state_conflict' || (without && (diagnosis.subject || !without.every(isBrief))))
+    return undefined;
+  if (withIt && isRenamedField(retry, nameOf(withIt))) return undefined;
+  const isNewValue = nameOf(without) === nameOf(withIt);
+  if (isNewValue && (failed.command || !isNamed(nameOf(withIt)))) return undefined;
+
+  const shown = (phrase?: Phrase): string =>
+    phrase && (failed.command || isNewValue) ? shownPhrase(phrase) : nameOf(phrase);
+  const isOnly = removed.length + added.length === gone.length + fresh.length && changes.length === 0 && !hasMore;
+  return {
+    change: { type: 'arguments', added: shown(withIt), removed: isNewValue ? '' : shown(without) },
+    doubtful: !isOnly,
+  };
+}
+
+function byOperand({ diagnosis, removed, added: [operand, ...more], changes }: Pair): Remedy | undefined {
+  const isOnly = operand?.length === 1 && removed.length + more.length + changes.length === 0;
+  if (!isOnly || isFlag(operand[0]) || !ASKS_FOR_OPERAND.test(diagnosis.line)) return undefined;
+  return { change: { type: 'arguments', added: shownPhrase(operand), removed: '' } };
+}
+
+function bySteps({ diagnosis, failed, changes, hasMore, removed, added }: Pair): Remedy | undefined {
+  const isLack = lacksSomething(diagnosis);
+  const steps = uniqueBy(changes, ({ job }) => job);
+  const ready = steps.filter((step) => prepares(step, failed));
+  if (ready.length === 0 || ready.length > MAX_STEPS || (isWorkInProgress(diagnosis.failureClass) && !isLack))
+    return undefined;
+  const isSameCall = removed.length + added.length === 0 && !hasMore;
+  // Only an installation brings a missing module or program, whatever else was done meanwhile.
+  const bringsIt = isLack && NO_PACKAGE.test(diagnosis.line) && ready.every(({ job }) => INSTALLS.test(job));
+  if (!isSameCall && !bringsIt) return undefined;
+  return {
+    change: { type: 'steps', steps: ready.map((step) => shownStep(step, failed)) },
+    doubtful: ready.length < steps.length && !bringsIt,
+    risky: ready.some(({ inner }) => inner && isRisky(inner)),
+  };
+}
+
+/** The remedy that a pair shows, if it differs in one way that bears on the cause. */
+export function explain(pair: Pair): Remedy | undefined {
+  const { diagnosis, failed, retry, surroundings } = pair;
+  const { cause, subject } = diagnosis;
+  const keepsSubject =
+    cause.type === 'program'
+      ? retry.command?.words[0] === failed.command?.words[0] &&
+        retry.command?.wrappers[0] === failed.command?.wrappers[0]
+      : subject === undefined || holdsWord(retry, subject);
+  if (!keepsSubject) return withoutSubject(pair);
+  if (surroundings.length > 0) return bySurroundings(pair);
+  return bySteps(pair) ?? byOptions(pair) ?? byOperand(pair);
+}

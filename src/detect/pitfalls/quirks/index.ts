@@ -1,0 +1,70 @@
+import { isOnWindows } from '../../../core/paths.ts';
+import type { FinishedCall } from '../../../core/session.ts';
+import { commandsOf } from '../../work/commands.ts';
+import { POSIX_QUIRKS } from './posix.ts';
+import type { Quirk } from './quirk.ts';
+import { TOOL_QUIRKS } from './tools.ts';
+import { GIT_BASH_QUIRKS, POWERSHELL_QUIRKS } from './windows.ts';
+
+export const QUIRKS = [...POSIX_QUIRKS, ...GIT_BASH_QUIRKS, ...POWERSHELL_QUIRKS, ...TOOL_QUIRKS];
+
+export const quirkNamed = (name: string): Quirk | undefined => QUIRKS.find((quirk) => quirk.name === name);
+
+const IN_POSIX_SHELL = [...POSIX_QUIRKS, ...TOOL_QUIRKS];
+const IN_GIT_BASH = [...GIT_BASH_QUIRKS, ...IN_POSIX_SHELL];
+const IN_POWERSHELL = [...POWERSHELL_QUIRKS, ...TOOL_QUIRKS];
+
+function quirksOf({ tool }: FinishedCall, root: string): Quirk[] {
+  if (tool === 'PowerShell') return IN_POWERSHELL;
+  if (isOnWindows(root)) return IN_GIT_BASH;
+  return tool === 'Bash' ? IN_POSIX_SHELL : [];
+}
+
+const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"/g;
+
+/** What a quirk's trigger is held against: the line, or one command a line with each quoted text as `""`. */
+function textsOf(call: FinishedCall): (quirk: Quirk) => string {
+  const line = call.input.command ?? call.input.path ?? '';
+  const commands = commandsOf(call)
+    .filter(({ nested }) => !nested)
+    .map(({ wrappers, words }) =>
+      [...wrappers, ...words].join(' ').replace(QUOTED, (text) => (text.length > 2 ? '""' : '')),
+    )
+    .join('\n');
+  return ({ within }) => (within === 'line' ? line : commands);
+}
+
+export interface MetQuirk {
+  quirk: Quirk;
+  subject: string;
+  line: string;
+}
+
+/** The quirks whose trigger the call holds and whose sign its output shows. */
+export function quirksMetBy(call: FinishedCall, root: string): MetQuirk[] {
+  const { output } = call.result;
+  const signed = quirksOf(call, root).flatMap((quirk) => {
+    const sign = quirk.sign.exec(output);
+    return sign ? { quirk, sign } : [];
+  });
+  const textFor = signed.length > 0 ? textsOf(call) : () => '';
+  return signed.flatMap(({ quirk, sign }): MetQuirk | [] => {
+    const trigger = quirk.trigger.exec(textFor(quirk));
+    const end = sign.index + sign[0].length;
+    const [line = ''] = output.slice(output.lastIndexOf('\n', end - 1) + 1).split('\n');
+    const isMet = trigger && quirk.links?.(call.input.command ?? '', output) !== false;
+    return isMet ? { quirk, subject: sign[1] ?? trigger[1] ?? '', line } : [];
+  });
+}
+
+/** The quirks that a call which worked would have met, if they were there. */
+export function quirksDisprovedBy(call: FinishedCall, root: string): string[] {
+  const { command } = call.input;
+  if (command === undefined) return [];
+  const textFor = textsOf(call);
+  const wouldShow = commandsOf(call).every(({ errors, optional }) => errors !== 'dropped' && !optional);
+  return quirksOf(call, root)
+    .filter((quirk) => wouldShow && (quirk.decisive ?? quirk.trigger).test(textFor(quirk)))
+    .filter(({ sign }) => !sign.test(call.result.output))
+    .map(({ name }) => name);
+}

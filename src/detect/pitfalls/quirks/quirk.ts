@@ -1,0 +1,30 @@
+import type { FailureClass } from '../../../core/failure-class.ts';
+
+/** A way in which a shell or a common tool surprises an agent, and whose error does not explain itself. */
+export interface Quirk {
+  name: string;
+  /** What the command line must hold. */
+  trigger: RegExp;
+  /** Whether `trigger` is held against the line as typed, or against its commands without their quoted text. */
+  within?: 'line';
+  /** What the output must show. Its first capture, or else the trigger's, is the subject. */
+  sign: RegExp;
+  /** Ties the sign to the trigger, where either alone is common. `line` is the command line. */
+  links?: (line: string, output: string) => boolean;
+  /** A narrower trigger that always brings the sign, for a quirk whose own trigger only may. */
+  decisive?: RegExp;
+  /** It needs some state as well, so no trigger always brings the sign. */
+  conditional?: true;
+  /** A fact about the machine, unless it is about the project. */
+  scope?: 'project';
+  failureClass?: FailureClass;
+  issue: (subject: string) => string;
+  /** General knowledge, so it is never worded as something that worked here. */
+  advice?: string;
+  /** The error says as much, so it is only worth telling beforehand. */
+  selfExplaining?: true;
+  /** What a prompt says when the agent is about to meet it. */
+  cues?: string[];
+  /** A command and its output, which the tests hold against this row. */
+  sample: [command: string, output: string];
+}

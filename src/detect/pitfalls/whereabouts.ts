@@ -1,0 +1,114 @@
+/** What the rest of a session shows of a path that was not found: where it is, or that the shell had strayed. */
+
+import type { Remedy } from '../../core/kinds/claim.ts';
+import { baseName, isAbsolutePath, parentPath, portablePath } from '../../core/paths.ts';
+import type { FinishedCall } from '../../core/session.ts';
+import { attemptsOf } from './attempt.ts';
+import type { Miss } from './causes/paths.ts';
+import { hasWorked } from './complaints.ts';
+import { areAlike } from './difference.ts';
+import { absolutePath, changesFolder, foldersAbove, lastingPath, pathsUsedBy, placeOf, projectPath } from './places.ts';
+import { trial } from './trials.ts';
+
+const SEARCH_CALLS = 6;
+const EXTENSION = /(?<=[^/])\.\w+$/;
+/** Any folder may have its own file of such a name. */
+const COMMON_STEM = /^(?:index|main|mod|lib|__init__|page|route|readme|package|types|utils|src|config)$/i;
+
+/** The layout of a project as one session saw it. */
+export interface Layout {
+  /** The files and folders that it opened, listed or worked in. */
+  paths: ReadonlySet<string>;
+  /** The folders that its shell was in. */
+  visited: ReadonlySet<string>;
+}
+
+/** The paths that a search for names printed. */
+function pathsFoundBy(call: FinishedCall, root: string): string[] {
+  if (call.tool !== 'Glob' && call.tool !== 'Grep' && !/\b(?:find|grep|rg|ls-files) /.test(call.input.command ?? ''))
+    return [];
+  return call.result.output
+    .split('\n')
+    .flatMap((line) => /^(?:[A-Z]:)?[\w.@-]*(?:[/\\][\w.@-]+)+\.\w+(?=$|:\d)/.exec(line) ?? [])
+    .flatMap((path) => lastingPath(root, absolutePath(root, call.cwd ?? root, path)) ?? []);
+}
+
+const pathsOpenedBy = (call: FinishedCall, root: string): string[] =>
+  attemptsOf(call).flatMap((attempt) => (hasWorked(attempt) ? pathsUsedBy(attempt, root) : []));
+
+export function layoutIn(calls: FinishedCall[], root: string): Layout {
+  const visited = new Set(calls.flatMap((call) => placeOf(call, root) ?? []));
+  const seen = [...visited, ...calls.flatMap((call) => [...pathsOpenedBy(call, root), ...pathsFoundBy(call, root)])];
+  return { visited, paths: new Set(seen.flatMap((path) => [path, ...foldersAbove(path)])) };
+}
+
+/** Whether a relative path was right for another folder than the one that the shell was in. */
+export function hasStrayed({ operand, folder, attempt }: Miss, { paths, visited }: Layout, root: string): boolean {
+  if (isAbsolutePath(operand)) return false;
+  const path = portablePath(operand);
+  const place = projectPath(root, folder);
+  const isDoubled = place !== '.' && [path, ...foldersAbove(path)].some((start) => folder.endsWith(`/${start}`));
+  if (place === undefined) return false;
+  const [first = ''] = path.split('/');
+  const has = (parent: string, name: string): boolean => paths.has(portablePath(`${parent}/${name}`));
+  // Calls made side by side are all recorded with the folder of the first, whose `cd` the second then repeats.
+  if (has(place, path)) return attempt.command !== undefined && changesFolder(attempt.command);
+  // A line that began with a `cd` of its own was where it meant to be.
+  if (placeOf(attempt.call, root) !== place) return false;
+  const others = ['.', ...visited].filter((other) => other !== place);
+  return (
+    others.some((other) => has(other, path)) ||
+    (!has(place, first) && (isDoubled || others.some((other) => has(other, first))))
+  );
+}
+
+export const isFolder = (path: string): boolean => !/\.\w+$|file$/.test(baseName(path));
+
+const stemOf = (path: string): string => baseName(path).replace(EXTENSION, '');
+const isTest = (path: string): boolean => /test|spec/i.test(baseName(path));
+
+/** How surely `real` is what was meant by `guess`: 2 for sure, 1 for maybe. */
+function likeness(guess: string, real: string): number {
+  const isBeside = parentPath(guess) === parentPath(real);
+  if (guess === real || /(?:^|\/)(?:node_modules|\.venv|dist|target)\//.test(`${guess} ${real}`)) return 0;
+  if (baseName(guess) === baseName(real))
+    return COMMON_STEM.test(stemOf(guess)) && baseName(parentPath(guess)) !== baseName(parentPath(real)) ? 0 : 2;
+  if (!EXTENSION.test(guess) || !EXTENSION.test(real) || isTest(guess) !== isTest(real)) return 0;
+  if (isBeside && stemOf(guess) === stemOf(real) && areAlike(baseName(guess), baseName(real))) return 2;
+  if (parentPath(real) === guess.replace(EXTENSION, '') && COMMON_STEM.test(stemOf(real))) return 2;
+  return Number(isBeside && areAlike(stemOf(guess), stemOf(real)));
+}
+
+function bestMatch(guess: string, paths: string[]): string | undefined {
+  return paths
+    .filter((path) => likeness(guess, path) > 0 && isAbsolutePath(path) === isAbsolutePath(guess))
+    .sort((a, b) => likeness(guess, b) - likeness(guess, a))[0];
+}
+
+/** The path that was meant by a guessed one: what the agent's next calls found, or the session's only one like it. */
+export function realPathOf(guess: string, later: FinishedCall[], { paths }: Layout, root: string): Remedy | undefined {
+  const soon = later.slice(0, SEARCH_CALLS).filter(({ tool }) => tool !== 'Write');
+  const opened = soon.flatMap((call) => pathsOpenedBy(call, root));
+  const seen = [...opened, ...soon.flatMap((call) => pathsFoundBy(call, root))];
+  const alike = [...paths].filter((path) => likeness(guess, path) === 2);
+  const real =
+    bestMatch(guess, EXTENSION.test(guess) ? seen : seen.flatMap((path) => [path, ...foldersAbove(path)])) ??
+    bestMatch(guess, alike.length === 1 ? alike : []);
+  const folder = parentPath(guess);
+  if (real !== undefined && likeness(guess, real) === 2) {
+    const family = baseName(guess) === baseName(real) ? `from ${folder} to ${parentPath(real)}` : undefined;
+    return { change: { type: 'replacement', name: real }, family, trial: trial.path(real) };
+  }
+  const name =
+    real ??
+    opened.find(
+      (path) => parentPath(path) === folder && folder !== '.' && !isFolder(path) && isTest(path) === isTest(guess),
+    );
+  if (name === undefined || isFolder(guess)) return undefined;
+  return {
+    change: { type: 'neighbour', name },
+    doubtful: real === undefined,
+    family: `beside ${name}`,
+    trial: trial.path(name),
+  };
+}

@@ -1,0 +1,131 @@
+/** The only place where a claim becomes words. Text from a tool's output enters only through `code` and `quoted`. */
+
+import { unique } from '../../core/collections.ts';
+import type { Cause, Change, Remedy } from '../../core/kinds/claim.ts';
+import type { Gotcha } from '../../core/kinds/gotcha.ts';
+import { baseName, parentPath } from '../../core/paths.ts';
+import { quirkNamed } from './quirks/index.ts';
+import { code, folderName } from './quoting.ts';
+
+const MAX_GUESSES = 3;
+
+/** A server's tool goes by its own name, as the agent would say it. */
+const commandName = (command: string): string =>
+  code(command.replace(/^mcp__(?:.+__)?(.+)/, '$1')) + (/^mcp__|^[A-Z][a-z]\w+$/.test(command) ? ' (the tool)' : '');
+
+function issueOf(cause: Cause, others: string[], inSandbox: boolean): string {
+  const failed = inSandbox ? 'failed because of the sandbox' : 'failed';
+  switch (cause.type) {
+    case 'program':
+      return `${code(cause.program)} is not on the PATH in ${cause.shell} ("command not found")`;
+    case 'option':
+      return `${commandName(cause.command)} has no ${code(cause.option)} ${cause.option.startsWith('-') ? 'option' : 'parameter'}`;
+    case 'subcommand':
+      return `${code(cause.command)} is an unknown command`;
+    case 'script':
+      return `${code(cause.command)} does not exist in ${folderName(cause.folder)} (missing script or target)`;
+    case 'name':
+      return `${commandName(cause.command)} ${failed} with ${cause.quote}${others.length > 0 ? `, and likewise for ${others.join(', ')}` : ''}`;
+    case 'path':
+      return `There is no ${[code(cause.path), ...others].join(' or ')}`;
+    case 'large':
+      return `${code(cause.path)} is too large to Read whole (it exceeds the token limit)`;
+    case 'ignored':
+      return `${code(cause.path)} is git-ignored, so \`git add\` refuses new files there`;
+    case 'repository':
+      return `${cause.folder === '.' ? 'The project folder' : code(cause.folder)} is not a git repository`;
+    case 'stray':
+      return `The shell stays in the folder of its last \`cd\`${cause.folder === '.' ? '' : ` (such as ${folderName(cause.folder)})`}, and relative paths then fail`;
+    case 'quirk':
+      return quirkNamed(cause.quirk)?.issue(cause.subject) ?? cause.quirk;
+    case 'error':
+      if (cause.exitCode !== undefined)
+        return `${code(cause.command)} exited with status ${cause.exitCode} though it printed no error`;
+      return `${commandName(cause.command)} ${failed}${cause.folder ? ` in ${folderName(cause.folder)}` : ''}${cause.quote ? ` with ${cause.quote}` : ''}`;
+  }
+}
+
+function changedArguments({ added, removed }: Extract<Change, { type: 'arguments' }>, cause: Cause): string {
+  if (added === '') return `it worked without ${code(removed)}`;
+  if (removed === '') return `it worked with ${code(added)}`;
+  return cause.type === 'option' ? `${code(added)} worked` : `${code(added)} worked in place of ${code(removed)}`;
+}
+
+function replaced(
+  { name, lookup }: Extract<Change, { type: 'replacement' }>,
+  cause: Cause,
+  isSeveral: boolean,
+): string {
+  if (cause.type === 'path') {
+    if (isSeveral) return `they are in ${folderName(parentPath(name))}`;
+    return `it is ${code(parentPath(name) === parentPath(cause.path) ? baseName(name) : name)}`;
+  }
+  const guess = cause.type === 'name' ? ` for ${code(cause.name)}` : '';
+  return `${code(name)} worked${guess}${lookup ? `, and ${code(lookup)} shows the real names` : ''}`;
+}
+
+function solutionOf(change: Change, cause: Cause, isSeveral: boolean): string {
+  switch (change.type) {
+    case 'arguments':
+      return changedArguments(change, cause);
+    case 'launcher':
+      return `${code(change.command)} worked${change.instead ? ` in place of ${code(change.instead)}` : ''}`;
+    case 'neighbour':
+      return `that folder has ${code(baseName(change.name))}`;
+    case 'unwrapped':
+      return `the same command worked without ${code(change.wrapper)}`;
+    case 'variables':
+      return `it worked with ${change.settings.map(code).join(' and ')}`;
+    case 'folder':
+      return `it worked from ${folderName(change.folder)}`;
+    case 'steps':
+      return `it worked after ${change.steps.map(code).join(' and ')}`;
+    case 'sandbox':
+      return 'it worked outside the sandbox';
+    case 'background':
+      return 'it was then run in the background';
+    case 'timeout':
+      return `it worked with a timeout of ${change.seconds} s`;
+    case 'replacement':
+      return replaced(change, cause, isSeveral);
+    case 'lookup':
+      return `${code(change.command)} shows the real names`;
+  }
+}
+
+/** What is generally known to help. Nobody need have tried it here, so it is put as advice. */
+export function adviceFor(cause: Cause): string | undefined {
+  if (cause.type === 'stray') return 'use absolute paths, or `cd` to the repo root first';
+  if (cause.type === 'large') return 'use Grep, or `offset` and `limit`';
+  return cause.type === 'quirk' ? quirkNamed(cause.quirk)?.advice : undefined;
+}
+
+/** The first cause is the one that `remedy` cured, and the others are guesses of its kind. */
+export function wordsOf(
+  [cause, ...kin]: [Cause, ...Cause[]],
+  remedy: Remedy | undefined,
+  isStubborn = false,
+): Pick<Gotcha, 'issue' | 'solution' | 'heldBack'> {
+  const guessOf = (each: Cause): string =>
+    each.type === 'path' ? baseName(each.path) : each.type === 'name' ? each.name : '';
+  const others = unique(kin.map(guessOf))
+    .filter((guess) => guess !== guessOf(cause))
+    .slice(0, MAX_GUESSES - 1)
+    .map(code);
+  const issue =
+    issueOf(cause, others, remedy?.change.type === 'sandbox') +
+    (isStubborn ? `, and ${'exitCode' in cause ? 'has done so ever since' : 'no later try has worked'}` : '');
+  const cure = remedy && solutionOf(remedy.change, cause, others.length > 0);
+  const advice = adviceFor(cause) ?? null;
+  return remedy?.risky ? { issue, solution: advice, heldBack: cure } : { issue, solution: cure ?? advice };
+}
+
+/** The words by which a prompt names a claim's subject. */
+export function cuesOf(cause: Cause): string[] {
+  if (cause.type === 'quirk') return quirkNamed(cause.quirk)?.cues ?? [];
+  if (cause.type === 'program') return [cause.program];
+  if (cause.type === 'option') return [`${cause.command} ${cause.option}`];
+  if (cause.type === 'name') return [`${cause.command} ${cause.name}`];
+  if ('path' in cause) return /[./]/.test(cause.path) ? [cause.path.split('/').slice(-2).join('/')] : [];
+  return cause.type === 'script' || cause.type === 'subcommand' ? [cause.command] : [];
+}

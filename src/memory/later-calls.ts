@@ -1,0 +1,66 @@
+import { groupBy, unique } from '../core/collections.ts';
+import type { Finding } from '../core/finding.ts';
+import type { Claim, Remedy } from '../core/kinds/claim.ts';
+import type { Gotcha } from '../core/kinds/gotcha.ts';
+import { compareText } from '../core/text.ts';
+import type { Trial, TrialLookup } from './verdicts.ts';
+
+/** What one session claimed of a pitfall. */
+export type Claimed = Finding<Gotcha & { claim: Claim }>;
+
+export const claimIn = ({ detail }: Claimed): Claim => detail.claim;
+
+/** Holds claims against the calls that came after them, in any session. */
+export class LaterCalls {
+  readonly #trials: Map<string, Trial[]>;
+
+  constructor(findings: Claimed[], lookUp: TrialLookup) {
+    const signatures = findings.map(claimIn).flatMap(({ disproof, remedy }) => [disproof, remedy?.trial ?? []].flat());
+    const trials = lookUp(unique(signatures)).toSorted((a, b) => compareText(a.at, b.at));
+    this.#trials = groupBy(trials, ({ signature }) => signature);
+  }
+
+  #since(signature: string, at: string): Trial[] {
+    return this.#trials.get(signature)?.filter((trial) => trial.at > at) ?? [];
+  }
+
+  /** The later runs, one a session, in which what a claim warns of worked. */
+  goodRunsAfter({ disproof, until }: Pick<Claim, 'disproof' | 'until'>): Trial[] {
+    return this.#since(disproof, until).filter(({ worked }) => worked);
+  }
+
+  /** Its remedy, unless that failed when it was last tried. */
+  remedyOf({ remedy, until }: Claim): Remedy | undefined {
+    const latest = remedy?.trial === undefined ? undefined : this.#since(remedy.trial, until).at(-1);
+    return latest?.worked === false ? undefined : remedy;
+  }
+
+  /** The times at which all that had been claimed so far stood disproved. A later sighting reopens it. */
+  disproofsOf(findings: Claimed[]): string[] {
+    const times: string[] = [];
+    let latest = '';
+    for (const [index, finding] of findings.entries()) {
+      const claim = claimIn(finding);
+      const [goodRun] = claim.conditional ? [] : this.goodRunsAfter(claim);
+      if (!goodRun) break;
+      if (goodRun.at > latest) latest = goodRun.at;
+      const next = findings[index + 1];
+      if (!next || latest < next.evidence.at) times.push(latest);
+    }
+    return times;
+  }
+
+  /**
+   * Whether a failure that needs some state has stopped coming: since it was last seen, more sessions had a good run
+   * than it ever came back after, and more than `patience`.
+   */
+  hasPassed(findings: Claimed[], disproof: string, patience: number): boolean {
+    const gaps = findings.map((finding, index) => {
+      const next = findings[index + 1]?.evidence.at;
+      const goodRuns = this.goodRunsAfter({ disproof, until: claimIn(finding).until });
+      return goodRuns.filter(({ at }) => next === undefined || at < next).length;
+    });
+    const since = gaps.pop() ?? 0;
+    return since > Math.max(patience, ...gaps);
+  }
+}

@@ -1,0 +1,102 @@
+/** How far the sightings of one pitfall prove it, and so where it may be told. */
+
+import { byFrequency, groupBy, sumOf, unique } from '../core/collections.ts';
+import type { Claim, Remedy } from '../core/kinds/claim.ts';
+import { isWorkInProgress } from '../detect/pitfalls/classes.ts';
+import { guessesIn } from '../detect/pitfalls/diagnose.ts';
+import { quirkNamed } from '../detect/pitfalls/quirks/index.ts';
+import { type Claimed, claimIn, type LaterCalls } from './later-calls.ts';
+
+/** A quirk that needs some state is true of its tool all the same, so it takes a few good sessions to quiet it. */
+const QUIRK_PATIENCE = 2;
+
+export const sessionsOf = (findings: Claimed[]): (string | null)[] =>
+  unique(findings.map(({ evidence }) => evidence.session));
+
+/** The sighting whose remedy a pitfall tells, if any has one that is proved. */
+export type RemedyChooser = (group: Claimed[]) => Claimed | undefined;
+
+/** A remedy that came with other changes is proved once a second session shows the same. The commonest is told. */
+export function remedyChooser(findings: Claimed[], later: LaterCalls): RemedyChooser {
+  const remedyOf = (finding: Claimed): Remedy | undefined => later.remedyOf(claimIn(finding));
+  const nameOf = (finding: Claimed): string =>
+    remedyOf(finding)?.family ?? `${finding.key} ${JSON.stringify(remedyOf(finding)?.change)}`;
+  const witnesses = groupBy(findings, nameOf);
+  function isProved(finding: Claimed): boolean {
+    const remedy = remedyOf(finding);
+    return remedy !== undefined && (!remedy.doubtful || sessionsOf(witnesses.get(nameOf(finding)) ?? []).length > 1);
+  }
+  // The sandbox is a cause as well as a remedy. Any other risky remedy gives way to a safe one.
+  const isTold = (finding: Claimed): boolean =>
+    !remedyOf(finding)?.risky || remedyOf(finding)?.change.type === 'sandbox';
+
+  return (group) => {
+    const proved = group.filter(isProved).toReversed();
+    const pool = proved.some(isTold) ? proved.filter(isTold) : proved;
+    const [commonest] = byFrequency(pool.map(nameOf));
+    return pool.find((finding) => nameOf(finding) === commonest);
+  };
+}
+
+export interface Proof {
+  /** The sighting that is told, with only a proved remedy in its claim. */
+  shownBy: Claimed;
+  claim: Claim;
+  /** The sightings that count as its coming back. */
+  standing: Claimed[];
+  /** It failed again and again, and its job has not worked since. */
+  isStubborn: boolean;
+  /** Its cause or its remedy is proved. Otherwise it is only a signature. */
+  isProved: boolean;
+  /** A failure that needs some state has stopped coming. */
+  hasPassed: boolean;
+  /** The failures to which it has something to say that their error does not. */
+  answers: string[];
+}
+
+function answersOf({ cause, remedy }: Claim, standing: Claimed[], isStubborn: boolean): string[] {
+  const isNews =
+    remedy?.change.type === 'sandbox' ||
+    (remedy !== undefined && !remedy.risky && !remedy.proposed) ||
+    isStubborn ||
+    cause.type === 'stray' ||
+    (cause.type === 'quirk' && !quirkNamed(cause.quirk)?.selfExplaining);
+  const keys = unique(standing.flatMap((finding) => claimIn(finding).answers));
+  // That a whole folder is missing is news to a guess inside it.
+  return isNews ? keys : keys.filter((key) => cause.type === 'path' && key === guessesIn(cause.path));
+}
+
+/** Red checks and conflicts come with the work, and say nothing of the next run. */
+function keepsFailing(sightings: Claimed[]): boolean {
+  const lasting = sightings.filter(
+    ({ detail }) => !isWorkInProgress(detail.cause) && detail.cause !== 'state_conflict',
+  );
+  // A command may be given a bad input twice over. A tool that fails twice, and never works, is out of order.
+  const isTool = lasting.every(({ commands }) => commands === undefined);
+  return (isTool ? sumOf(lasting, ({ detail }) => detail.cost) : sessionsOf(lasting).length) > 1;
+}
+
+export function proofOf(group: [Claimed, ...Claimed[]], later: LaterCalls, choose: RemedyChooser): Proof {
+  const unanswered = group.filter((finding) => later.goodRunsAfter(claimIn(finding)).length === 0);
+  const undisproved = group.filter((finding) => claimIn(finding).conditional || unanswered.includes(finding));
+  const current = undisproved.length > 0 ? undisproved : group;
+  const cured = choose(current);
+  const shownBy = cured ?? current.at(-1) ?? group[0];
+  const claim = { ...claimIn(shownBy), remedy: cured && claimIn(cured).remedy };
+  const { cause, remedy, conditional, disproof } = claim;
+
+  const isQuoted = cause.type === 'error' && cause.quote !== undefined;
+  const isStubborn =
+    cause.type === 'error' && (isQuoted || cause.exitCode !== undefined) && !remedy && keepsFailing(unanswered);
+  const isCured = remedy !== undefined && (!remedy.risky || remedy.change.type === 'sandbox');
+  const standing = isStubborn ? unanswered : current;
+  return {
+    shownBy,
+    claim,
+    standing,
+    isStubborn,
+    isProved: cause.type !== 'error' || isStubborn || (isQuoted && isCured),
+    hasPassed: conditional && later.hasPassed(group, disproof, cause.type === 'quirk' ? QUIRK_PATIENCE : 0),
+    answers: answersOf(claim, standing, isStubborn),
+  };
+}
