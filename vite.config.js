@@ -7,7 +7,7 @@ const at = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 function sourceHash() {
   const hash = createHash('sha256');
-  const files = readdirSync(at('src'), { recursive: true }).filter((name) => name.endsWith('.ts'));
+  const files = readdirSync(at('src'), { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ts'));
   for (const name of files.sort()) hash.update(readFileSync(at(`src/${name}`)));
   return hash.digest('hex').slice(0, 12);
 }

@@ -35,7 +35,7 @@ export function linesOf(path) {
 }
 
 export const transcriptsIn = (projects) =>
-  readdirSync(projects, { recursive: true })
+  readdirSync(projects, { recursive: true, encoding: 'utf8' })
     .filter((path) => path.endsWith('.jsonl'))
     .sort();
 

@@ -64,7 +64,7 @@ const CASES = Object.entries({
   },
 });
 
-const wordsIn = (text) => [...new Set(text.match(/\b(?:SEEN|HIDDEN)_\d/g))].sort();
+const wordsIn = (text) => [...new Set(text.match(/\b(?:SEEN|HIDDEN)_\d/g))].sort((a, b) => a.localeCompare(b));
 const seenIn = (files) => wordsIn(Object.values(files).join(' ')).filter((word) => word.startsWith('SEEN'));
 
 function homeWith(files) {

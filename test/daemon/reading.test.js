@@ -224,8 +224,7 @@ it("reads again what an earlier release read, and drops what it mistook for a pe
     home.sql(`UPDATE meta SET value = '0.0.1' WHERE name = 'version'`);
   });
   await home.sync();
-  expect((await home.lessons()).map(({ text, status }) => [text, status]).sort()).toEqual([
-    ['Never commit to main', 'active'],
-    ['Never use tabs', 'retired'],
-  ]);
+  expect(
+    (await home.lessons()).map(({ text, status }) => `${text}: ${status}`).sort((a, b) => a.localeCompare(b)),
+  ).toEqual(['Never commit to main: active', 'Never use tabs: retired']);
 });

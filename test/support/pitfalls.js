@@ -24,8 +24,13 @@ export const linesFrom = (tales, options) => draftsFrom(tales, options).map(({ t
 /** The lines that would answer the first call of `failure`, a later session. */
 export function answersFrom(tales, failure, options) {
   const { steps, root } = failure(story(options)).session();
-  const keys = answerKeysOf(steps.find(({ kind }) => kind === 'call'), root).flat();
-  return draftsFrom(tales, options).flatMap((draft) => (draft.keys.some((key) => keys.includes(key)) ? draft.text : []));
+  const keys = answerKeysOf(
+    steps.find(({ kind }) => kind === 'call'),
+    root,
+  ).flat();
+  return draftsFrom(tales, options).flatMap((draft) =>
+    draft.keys.some((key) => keys.includes(key)) ? draft.text : [],
+  );
 }
 
 /** A session in which one command fails and the others then work. */

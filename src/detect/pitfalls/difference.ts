@@ -3,15 +3,7 @@ import { unique } from '../../core/collections.ts';
 import type { Change } from '../../core/kinds/claim.ts';
 import { baseName } from '../../core/paths.ts';
 import { isFlag } from '../../core/shell.ts';
-import {
-  type Attempt,
-  leftSandbox,
-  levelled,
-  ranInBackground,
-  scriptFedTo,
-  starterOf,
-  titleAsTyped,
-} from './attempt.ts';
+import { type Attempt, leftSandbox, levelled, ranInBackground, scriptFedTo, titleAsTyped } from './attempt.ts';
 import { folderOf, projectPath } from './places.ts';
 import { isCosmetic } from './programs.ts';
 import { briefly, isBrief } from './quoting.ts';

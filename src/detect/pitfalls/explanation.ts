@@ -1,20 +1,17 @@
 import { unique, uniqueBy } from '../../core/collections.ts';
 import type { Change, Remedy } from '../../core/kinds/claim.ts';
 import { baseName } from '../../core/paths.ts';
-import type { FinishedCall } from '../../core/session.ts';
 import { isFlag } from '../../core/shell.ts';
 import { checkKindOf } from '../work/checks.ts';
-import { commandsOf } from '../work/commands.ts';
-import { type Attempt, attemptsOf, namesIn, ranInBackground, starterOf, titleAsTyped, usesUtility } from './attempt.ts';
-import { asLookup, mayChange, prepares, shownStep } from './between.ts';
+import { type Attempt, attemptsOf, namesIn, starterOf, titleAsTyped, usesUtility } from './attempt.ts';
+import { asLookup, prepares, shownStep } from './between.ts';
 import type { Diagnosis } from './causes/diagnosis.ts';
 import { holdsWord } from './causes/refused.ts';
 import { isWorkInProgress } from './classes.ts';
-import { hasWorked } from './complaints.ts';
-import { areAlike, type Difference, differenceOf, isRespelling, type Phrase, shownPhrase } from './difference.ts';
+import { areAlike, type Difference, isRespelling, type Phrase, shownPhrase } from './difference.ts';
 import { isBrief } from './quoting.ts';
-import { asRetry, wrapperAround } from './retry.ts';
-import { isRisky, runsDownload } from './risk.ts';
+import { wrapperAround } from './retry.ts';
+import { isRisky } from './risk.ts';
 
 const MAX_STEPS = 2;
 /** The job never got as far as the code, so neither edits nor other operands explain why it later ran. */

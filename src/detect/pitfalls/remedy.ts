@@ -1,21 +1,13 @@
-/** One search for every remedy: the same job worked later, with one difference that bears on the cause. */
-
-import { unique, uniqueBy } from '../../core/collections.ts';
-import type { Change, Remedy } from '../../core/kinds/claim.ts';
-import { baseName } from '../../core/paths.ts';
+import type { Remedy } from '../../core/kinds/claim.ts';
 import type { FinishedCall } from '../../core/session.ts';
-import { isFlag } from '../../core/shell.ts';
 import { commandsOf } from '../work/commands.ts';
-import { type Attempt, attemptsOf, namesIn, ranInBackground, starterOf, titleAsTyped, usesUtility } from './attempt.ts';
-import { asLookup, mayChange, prepares, shownStep } from './between.ts';
+import { type Attempt, attemptsOf, ranInBackground } from './attempt.ts';
+import { mayChange } from './between.ts';
 import type { Diagnosis } from './causes/diagnosis.ts';
-import { holdsWord } from './causes/refused.ts';
-import { isWorkInProgress } from './classes.ts';
 import { hasWorked } from './complaints.ts';
-import { areAlike, type Difference, differenceOf, type Phrase, shownPhrase } from './difference.ts';
+import { differenceOf } from './difference.ts';
 import { explain, LACK, type Pair } from './explanation.ts';
-import { isBrief } from './quoting.ts';
-import { asRetry, wrapperAround } from './retry.ts';
+import { asRetry } from './retry.ts';
 import { isRisky, runsDownload } from './risk.ts';
 import { trial } from './trials.ts';
 

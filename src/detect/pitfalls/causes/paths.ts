@@ -89,7 +89,7 @@ export const largeFile: CauseReader = ({ line, suspects: [attempt] }, root) => {
   return { ...common, cause: { type: 'large', path }, key: `large ${path}`, disproof: trial.readWhole(path) };
 };
 
-export const ignoredPath: CauseReader = ({ line, suspects }, root) => {
+export const ignoredPath: CauseReader = ({ line, suspects }) => {
   const attempt = suspects.find(({ job }) => job === 'git add');
   const [, named] =
     /ignored by one of your \.gitignore files:\n([\w.@/-]{1,200})$/m.exec(attempt?.call.result.output ?? '') ?? [];
