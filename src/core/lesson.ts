@@ -96,6 +96,8 @@ export interface Card
   cues: string[];
   /** The session that last gave evidence, which needs no telling. */
   lastSession: string | null;
+  /** A model worded it, or vouched for it. */
+  byModel?: true;
 }
 
 export const isInUse = (status: Status): boolean => status === 'active' || status === 'dormant';

@@ -1,6 +1,7 @@
 import { compact, durationText } from './figures.ts';
 import type { ReportCard } from './report.ts';
 import { countOf } from './text.ts';
+import { unheardText } from './unheard.ts';
 
 const MAX_FILES = 6;
 
@@ -55,6 +56,7 @@ export function reportRows(card: ReportCard): [label: string, value: string][] {
       count === 0 ? 'none' : `${count}${afterDone.length > 0 ? ', some after the work was called done' : ''}`,
     ],
     ['Lessons', lessonsText(card)],
+    ['Waiting', card.unheard ? unheardText(card.unheard) : ''],
     ['Tokens used', tokensText(card)],
     ['Tokens injected', card.injectedTokens === 0 ? 'none' : `about ${card.injectedTokens.toLocaleString('en-US')}`],
   ];

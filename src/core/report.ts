@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Lesson } from './lesson.ts';
 import { SessionSummary } from './summary.ts';
+import { Unheard } from './unheard.ts';
 
 export const LessonBrief = Lesson.pick({ id: true, kind: true, status: true, text: true });
 export type LessonBrief = z.infer<typeof LessonBrief>;
@@ -29,6 +30,8 @@ export const ReportCard = SessionSummary.omit({ setbacks: true }).extend({
   }),
   /** An estimate of all that hooks added to its context and its subagents'. */
   injectedTokens: z.number(),
+  /** Absent once a model has heard all its messages. */
+  unheard: Unheard.optional(),
 });
 export type ReportCard = z.infer<typeof ReportCard>;
 

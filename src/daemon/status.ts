@@ -6,7 +6,7 @@ import { VERSION } from '../home/package.ts';
 import { experienceOf } from '../memory/experience.ts';
 import { recoveryNotice } from '../store/recovery.ts';
 import type { Engine } from './engine.ts';
-import { modelStatusOf } from './reflection/status.ts';
+import { modelStatusOf, unheardOf } from './reflection/status.ts';
 import { quietSince } from './workshop.ts';
 
 const MAX_LISTED = 10;
@@ -37,6 +37,7 @@ export function statusOf(engine: Engine): DaemonStatus {
     lessons: Object.fromEntries(Status.options.map((status) => [status, withStatus(status)])) as Record<Status, number>,
     experience: experienceOf(counts),
     model: modelStatusOf(engine),
+    unheard: unheardOf(engine, store.messages.unheardTotals(EVERYWHERE)),
     failedJobs: failedJobs.length,
     jobFailures: failedJobs.slice(0, MAX_LISTED),
     faults: [recoveryNotice(store) ?? [], engine.faults.all().map(({ message }) => message)]

@@ -1,4 +1,8 @@
+import { groupBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
+
+const isGuess = ({ heard, origin, detail, evidence }: Finding): boolean =>
+  !heard && origin === 'user' && detail.kind === 'semantic' && evidence.session !== null;
 
 /**
  * A rule that a model heard takes the id of what the keywords had made of the same words, and so takes its place.
@@ -7,12 +11,20 @@ import type { Finding } from '../core/finding.ts';
 export function withHeardWordings(findings: Finding[]): Finding[] {
   const heard = new Map(findings.flatMap((finding) => (finding.heard ? [[finding.id, finding]] : [])));
   if (heard.size === 0) return findings;
-  const isGuess = ({ heard: isHeard, detail, evidence }: Finding): boolean =>
-    !isHeard && detail.kind === 'semantic' && evidence.session !== null;
+  const guesses = findings.filter(isGuess);
+  const guessed = new Set(guesses.map(({ id }) => id));
+  // After an upgrade the keywords may give the same sentence another id.
+  const adrift = groupBy(
+    [...heard.values()].filter(({ id, origin }) => origin === 'user' && !guessed.has(id)),
+    ({ events }) => events[0],
+  );
+  const successorOf = ({ id, events, evidence, trusted }: Finding): Finding | undefined =>
+    heard.get(id) ?? adrift.get(events[0])?.find((each) => trusted && evidence.quote.includes(each.evidence.quote));
+
   const wordings = new Map(
-    findings.flatMap((finding) => {
-      const successor = isGuess(finding) && heard.get(finding.id);
-      return successor ? [[finding.key, { text: successor.text, key: successor.key }]] : [];
+    guesses.flatMap((guess) => {
+      const successor = successorOf(guess);
+      return successor?.trusted ? [[guess.key, { text: successor.text, key: successor.key }]] : [];
     }),
   );
   return findings.flatMap((finding) => {

@@ -143,6 +143,7 @@ export function lessonOf(
     },
     cues: isMisfit ? [] : (draft.cues ?? commonest((finding) => finding.cues)),
     lastSession: lastEvidence.session,
+    byModel: findings.some((finding) => finding.heard || finding.origin === 'model') || undefined,
     source: lesson.source,
   };
   return { lesson, card, undo, firstFinding: findings[0] };

@@ -26,10 +26,16 @@ const BUILT_IN = new Map<string, Prices>([
   ['claude-fable-5-2', { input: 8, output: 40 }],
 ]);
 
-/** A cap means nothing without a price, so none is ever guessed. */
-export function pricesOf({ name, inputPrice, outputPrice }: ModelSettings): Prices {
+export function knownPricesOf({ name, inputPrice, outputPrice }: ModelSettings): Prices | undefined {
   const [input, output] = [inputPrice ?? BUILT_IN.get(name)?.input, outputPrice ?? BUILT_IN.get(name)?.output];
-  if (input !== undefined && output !== undefined) return { input, output };
+  return input === undefined || output === undefined ? undefined : { input, output };
+}
+
+/** A cap means nothing without a price, so none is ever guessed. */
+export function pricesOf(settings: ModelSettings): Prices {
+  const prices = knownPricesOf(settings);
+  if (prices) return prices;
+  const { name } = settings;
   throw new Problem(
     'unknown_price',
     `The price of ${name} is not known. Give it in dollars for a million tokens: \`saidonce model enable --model ${name} --prices IN,OUT\` (0,0 for a local model).`,

@@ -1,23 +1,23 @@
-import { sumOf, unique } from '../core/collections.ts';
-import type { Call, Session, Step, StepOf } from '../core/session.ts';
-import { taggedIds } from '../core/tag.ts';
-import { clip } from '../core/text.ts';
+import { sumOf, unique, uniqueBy } from '../core/collections.ts';
+import type { Session, Step } from '../core/session.ts';
 import { isEditTool, isShellTool } from '../core/tools.ts';
 import { lineOf } from '../detect/grounds.ts';
-import { REFUSAL } from '../detect/pitfalls/diagnose.ts';
+import { turnsOf } from '../detect/rules/turns.ts';
 import { onlyReads } from '../detect/work/commands.ts';
-import { projectPath } from '../detect/work/edits.ts';
-import { failed, wasRefused, worked } from '../detect/work/outcome.ts';
+import { failed } from '../detect/work/outcome.ts';
 import { bothEnds, cut } from './excerpt.ts';
+import { typedIn } from './listen/messages.ts';
 import { recordLine } from './prompt.ts';
+import { aftermathOf, isRefused, recordOfStep, withoutEchoes } from './scene.ts';
 
-export const MAX_DIGEST_BYTES = 32_000;
-/** What the user typed may take this much. The rest is for what it was typed about. */
-const MAX_WORDS_BYTES = 26_000;
-const MIN_MESSAGE_CHARS = 60;
-const CHARS = { reply: 400, command: 300, output: 400, edit: 200, question: 200 };
-/** The calls after a failure among which its remedy is likely to be. */
-const AFTERMATH_CALLS = 3;
+export const MAX_DIGEST_BYTES = 20_000;
+/** What the user typed may take this much. It is here as context: `listen` reads it in full. */
+const MAX_WORDS_BYTES = 8000;
+/** The agent's words and commands that bear on no failure may take this much. */
+const MAX_BACKGROUND_BYTES = 3000;
+const CHARS = { message: 600, leastMessage: 60, question: 200, background: 160 };
+/** Of the edits between a failure and its passing, the last few. */
+const MAX_FIXING_EDITS = 5;
 
 /** A session as the model reads it. */
 export interface Digest {
@@ -27,128 +27,108 @@ export interface Digest {
 }
 
 interface Entry {
-  n: number;
   step: Step;
-  line: string;
+  record: object;
 }
 
-const sizeOf = (entries: Entry[]): number => sumOf(entries, ({ line }) => Buffer.byteLength(line) + 1);
+const FRAME_BYTES = '"n":99999,\n'.length;
+const sizeOf = (entries: Entry[]): number =>
+  sumOf(entries, ({ record }) => Buffer.byteLength(recordLine(record)) + FRAME_BYTES);
 
-/** A person, a permission rule or a hook, be it git's, did not let it run. */
-export const isRefused = (call: Call): boolean =>
-  wasRefused(call) || (failed(call) && REFUSAL.test(call.result?.output ?? ''));
-
-function outcomeOf(call: Call): string {
-  if (isRefused(call)) return 'refused';
-  if (failed(call)) return 'failed';
-  return worked(call) ? 'ok' : 'unfinished';
-}
-
-/** The output of a call that worked is never sent: it is the bulk of a session, and where strangers' text gets in. */
-function recordOfCall(session: Session, call: Call): object {
-  const { command, path, pattern, target, before, after } = call.input;
-  const outcome = outcomeOf(call);
-  return {
-    tool: clip(call.tool, CHARS.question),
-    command: cut(command, CHARS.command),
-    on: cut(path ? (projectPath(session, path) ?? path) : (pattern ?? target), CHARS.command),
-    before: cut(before, CHARS.edit),
-    after: cut(after, CHARS.edit),
-    outcome,
-    output: outcome === 'failed' ? bothEnds(call.result?.output ?? '', CHARS.output) : undefined,
-  };
-}
-
-/** Without the lines that repeat what we told the agent. */
-export const withoutEchoes = (text: string): string =>
-  text
-    .split('\n')
-    .filter((line) => taggedIds(line).length === 0)
-    .join('\n');
-
-function entriesOfWords(words: { n: number; step: StepOf<'words'> }[], chars: number): Entry[] {
-  return words.map(({ n, step }) => ({
-    n,
-    step,
-    line: recordLine({
-      n,
-      asked: cut(step.question?.text, Math.min(chars, CHARS.question)),
-      user: cut(withoutEchoes(step.text), chars),
-    }),
-  }));
-}
-
-/** Every message whole if they fit. Otherwise the longest, which are mostly pasted, are cut first; then the oldest go. */
-function fittedWords(steps: Step[]): Entry[] {
-  const words = steps.flatMap((step, index) =>
-    step.kind === 'words' && withoutEchoes(step.text) ? { n: index + 1, step } : [],
-  );
-  let chars = MAX_WORDS_BYTES;
-  let entries = entriesOfWords(words, chars);
-  while (sizeOf(entries) > MAX_WORDS_BYTES && chars > MIN_MESSAGE_CHARS) {
-    chars = Math.floor(chars * 0.75);
-    entries = entriesOfWords(words, chars);
-  }
-  return fitting(entries.toReversed(), MAX_WORDS_BYTES);
-}
-
-function fitting(entries: Entry[], bytes: number): Entry[] {
+/** Whole groups only, in the order given. A step that two groups hold is paid for once. */
+function fitting(groups: Entry[][], bytes: number): Entry[] {
+  const kept = new Map<Step, Entry>();
   let left = bytes;
-  return entries.filter((entry) => {
-    const fits = sizeOf([entry]) <= left;
-    if (fits) left -= sizeOf([entry]);
-    return fits;
+  for (const group of groups) {
+    const fresh = group.filter(({ step }) => !kept.has(step));
+    if (sizeOf(fresh) > left) continue;
+    left -= sizeOf(fresh);
+    for (const entry of fresh) kept.set(entry.step, entry);
+  }
+  return [...kept.values()];
+}
+
+/** Without what was pasted. If they do not fit, the longest are cut first, and then the oldest go. */
+function wordsIn(session: Session, since: string): Entry[] {
+  const typed = turnsOf(session).filter(({ step, prose }) => step.at > since && prose.lines.length > 0);
+  const cutTo = (chars: number): Entry[] =>
+    typed.map(({ step, prose }) => ({
+      step,
+      record: { asked: cut(step.question?.text, Math.min(chars, CHARS.question)), user: cut(typedIn(prose), chars) },
+    }));
+  let chars = CHARS.message;
+  while (chars > CHARS.leastMessage && sizeOf(cutTo(chars)) > MAX_WORDS_BYTES) chars = Math.floor(chars * 0.75);
+  const latestFirst = cutTo(chars).reverse();
+  return fitting(
+    latestFirst.map((entry) => [entry]),
+    MAX_WORDS_BYTES,
+  );
+}
+
+/** Each failure with what followed it, and if the same command passed later, the edits before that. */
+function troublesIn(steps: Step[]): Step[][] {
+  const calls = steps.filter((step) => step.kind === 'call');
+  const troubles = calls.filter((call) => failed(call) || isRefused(call));
+  const firsts = uniqueBy(troubles, (call) => lineOf(call) || call.id);
+  // A command that failed again and again must not crowd out the other failures.
+  return unique([...firsts, ...troubles]).map((failure) => {
+    if (isRefused(failure)) return [failure];
+    const later = calls.slice(calls.indexOf(failure) + 1).filter(({ thread }) => thread === failure.thread);
+    const passedAt = later.findIndex(
+      (call) => isShellTool(call.tool) && lineOf(call) === lineOf(failure) && !failed(call),
+    );
+    const edits = later.slice(0, Math.max(0, passedAt)).filter(({ tool }) => isEditTool(tool));
+    return unique([
+      failure,
+      ...aftermathOf(failure, steps),
+      ...edits.slice(-MAX_FIXING_EDITS),
+      later[passedAt] ?? failure,
+    ]);
   });
 }
 
-/** The agent's steps, the most telling first: what the user answered, failures with what followed, then the other work. */
-function byInterest(steps: Step[]): Step[] {
-  const [answered, troubles, work, remarks]: [Step[], Step[], Step[], Step[]] = [[], [], [], []];
-  const failing = new Set<string>();
-  let aftermath = 0;
-  let lastReply: Step | undefined;
-
-  for (const step of steps) {
-    if (step.kind === 'words' && lastReply) {
-      answered.push(lastReply);
-      lastReply = undefined;
-    } else if (step.kind === 'reply' && !step.sidechain && withoutEchoes(step.text)) {
-      remarks.push(step);
-      lastReply = step;
-    } else if (step.kind === 'call' && (failed(step) || isRefused(step))) {
-      troubles.push(step);
-      failing.add(lineOf(step));
-      aftermath = AFTERMATH_CALLS;
-    } else if (step.kind === 'call' && (isEditTool(step.tool) || isShellTool(step.tool))) {
-      const acts = isEditTool(step.tool) || !onlyReads(step);
-      const passesNow = isShellTool(step.tool) && failing.delete(lineOf(step));
-      if (passesNow || aftermath > 0) troubles.push(step);
-      else if (acts) work.push(step);
-      aftermath -= 1;
-    }
-  }
-  // Neither a talkative session nor a troubled one may crowd the other out.
-  const inTurns = Array.from({ length: Math.max(answered.length, troubles.length) }, (_, index) =>
-    [answered[index], troubles[index]].flatMap((step) => step ?? []),
-  );
-  return unique([...inTurns.flat(), ...work, ...remarks]);
+/** How the session ended, the commands that did something, and the replies that the user answered. */
+function backgroundIn(steps: Step[]): Entry[] {
+  const talk = steps.filter((step) => step.kind === 'words' || (step.kind === 'reply' && !step.sidechain));
+  const answered = talk
+    .flatMap((step, at) => (step.kind === 'reply' && talk[at + 1]?.kind !== 'reply' ? step : []))
+    .map((step) => ({ step, record: { agent: bothEnds(withoutEchoes(step.text), 2 * CHARS.background) } }))
+    .filter(({ record }) => record.agent)
+    .reverse();
+  const acts = steps
+    .flatMap((step) =>
+      step.kind === 'call' && isShellTool(step.tool) && !onlyReads(step) && !failed(step) ? step : [],
+    )
+    .filter((call) => !isRefused(call) && lineOf(call).length <= CHARS.background);
+  const commands = uniqueBy(acts, lineOf).map((step) => ({
+    step,
+    record: { ran: cut(lineOf(step), CHARS.background) },
+  }));
+  const inTurns = Array.from({ length: Math.max(answered.length, commands.length) }, (_, at) => [
+    answered[at],
+    commands[at],
+  ]);
+  return inTurns.flat().flatMap((entry) => entry ?? []);
 }
 
 /** The steps after `since`, within `MAX_DIGEST_BYTES`. */
 export function digestOf(session: Session, since: string): Digest {
   const steps = session.steps.filter(({ at }) => at > since);
-  const numbers = new Map(steps.map((step, index) => [step, index + 1]));
-  const words = fittedWords(steps);
-  const others = byInterest(steps).flatMap((step): Entry | [] => {
-    const n = numbers.get(step) ?? 0;
-    if (step.kind === 'call') return { n, step, line: recordLine({ n, ...recordOfCall(session, step) }) };
-    return step.kind === 'reply'
-      ? { n, step, line: recordLine({ n, agent: cut(withoutEchoes(step.text), CHARS.reply) }) }
-      : [];
-  });
-  const entries = [...words, ...fitting(others, MAX_DIGEST_BYTES - sizeOf(words))].sort((a, b) => a.n - b.n);
+  const words = wordsIn(session, since);
+  const troubles = fitting(
+    troublesIn(steps).map((scene) => scene.map((step) => ({ step, record: recordOfStep(session, step) }))),
+    MAX_DIGEST_BYTES - sizeOf(words),
+  );
+  const shown = new Set(troubles.map(({ step }) => step));
+  const background = fitting(
+    backgroundIn(steps).flatMap((entry) => (shown.has(entry.step) ? [] : [[entry]])),
+    Math.min(MAX_BACKGROUND_BYTES, MAX_DIGEST_BYTES - sizeOf(words) - sizeOf(troubles)),
+  );
+
+  const records = new Map([...words, ...troubles, ...background].map(({ step, record }) => [step, record]));
+  const numbered = steps.flatMap((step, at) => (records.has(step) ? { n: at + 1, step } : []));
   return {
-    lines: entries.map(({ line }) => line),
-    events: Object.fromEntries(entries.map(({ n, step }) => [n, step.id])),
+    lines: numbered.map(({ n, step }) => recordLine({ n, ...records.get(step) })),
+    events: Object.fromEntries(numbered.map(({ n, step }) => [n, step.id])),
   };
 }

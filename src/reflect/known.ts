@@ -4,6 +4,8 @@ import { isInUse, type Lesson } from '../core/lesson.ts';
 export interface Known extends Lesson {
   /** The user added, imported, kept, edited or enforced it, or asked in so many words that it be remembered. */
   locked: boolean;
+  /** A model worded it from what the user typed. */
+  isHeard: boolean;
   /** Keywords alone took it for a rule of the user's. */
   isGuess: boolean;
 }

@@ -7,6 +7,8 @@ export const RISKY = 'it skips a check, forces, escalates or runs a download';
 
 const RISKY_IN_PROSE = /\b(?:sudo|force[- ]?push\w*|bypass\w*)\b|(?<=\| ?)(?:ba|z)?sh\b/gi;
 
+const OTHER_SCRIPT = /(?!\p{sc=Latin})\p{L}/u;
+
 export function isRiskyLine(command: string): boolean {
   const commands = commandsOf({ tool: 'Bash', input: { command } });
   return runsDownload(commands) || commands.some((each) => isRisky(each));
@@ -20,12 +22,17 @@ export function isBanned(part: string, text: string): boolean {
   return bans.length > 0 && !terms.some((term) => stanceOf(text).wanted.includes(term) || !bans.includes(term));
 }
 
-/** Whether a text asks for something that skips a check, forces, escalates or runs a download. To forbid it is safe. */
-export function asksForRisk(text: string): boolean {
+/**
+ * Whether a text asks for something that skips a check, forces, escalates or runs a download. To forbid it is safe. Our
+ * grammar cannot see a ban in most scripts, so there the commands that the rule's own check forbids count as banned.
+ */
+export function asksForRisk(text: string, forbidden: string[] = []): boolean {
+  const isChecked = (part: string): boolean =>
+    OTHER_SCRIPT.test(text) && forbidden.some((command) => command.includes(part));
   const flags = text.match(/(?<![\w-])--[\w-]{2,40}/g) ?? [];
   return [
     ...(text.match(RISKY_IN_PROSE) ?? []),
     ...codeSpansIn(text).filter(isRiskyLine),
     ...flags.filter((flag) => isRiskyLine(`program ${flag}`)),
-  ].some((part) => !isBanned(part, text));
+  ].some((part) => !isBanned(part, text) && !isChecked(part));
 }

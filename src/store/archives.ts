@@ -22,6 +22,10 @@ export class Archives {
     return this.#sql.documents<Archive>('SELECT body FROM archives WHERE session = ?', session)[0];
   }
 
+  isThinned(session: string): boolean {
+    return this.#sql.value('SELECT 1 FROM archives WHERE session = ? AND NOT reopened', session) === 1;
+  }
+
   /** It counts as open until `close`, so a session whose thinning was cut short is thinned again. */
   save(session: string, archive: Archive): void {
     this.#sql.run('REPLACE INTO archives (session, reopened, body) VALUES (?, 1, ?)', session, JSON.stringify(archive));

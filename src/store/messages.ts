@@ -1,3 +1,4 @@
+import { EVERYWHERE } from '../core/project.ts';
 import { inProject, type Sql } from './sql.ts';
 
 export interface StoredMessage {
@@ -9,6 +10,12 @@ export interface StoredMessage {
   bytes: number;
 }
 
+export interface Totals {
+  messages: number;
+  bytes: number;
+}
+
+const TOTALS = 'count(*) AS messages, total(bytes) AS bytes';
 /** A session that was thinned has no words left to send. */
 const UNHEARD = `messages JOIN sessions ON sessions.id = session JOIN folders ON path = folder
   WHERE ${inProject('folder')} AND session NOT IN (SELECT session FROM archives WHERE NOT reopened)
@@ -36,6 +43,20 @@ export class Messages {
     );
   }
 
+  idsIn(session: string): string[] {
+    return this.#sql.column('SELECT id FROM messages WHERE session = ?', session);
+  }
+
+  /** Notes that the person took messages back, as with a rewind. True when a model had heard one. */
+  unsay(ids: string[]): boolean {
+    const note = `UPDATE answered SET mark = 'unsaid' WHERE work = 'listen' AND item = ?`;
+    return ids.filter((id) => this.#sql.run(note, id).changes > 0).length > 0;
+  }
+
+  isUnsaid(id: string): boolean {
+    return this.#sql.value(`SELECT mark FROM answered WHERE work = 'listen' AND item = ?`, id) === 'unsaid';
+  }
+
   /** Session by session, the oldest first. */
   unheard(project: string): StoredMessage[] {
     return this.#sql.rows(
@@ -44,9 +65,16 @@ export class Messages {
     );
   }
 
+  unheardInSession(session: string): Totals[] {
+    return this.#sql.rows(`SELECT ${TOTALS} FROM ${UNHEARD} AND session = @session GROUP BY session`, {
+      project: EVERYWHERE,
+      session,
+    });
+  }
+
   /** For each project that has any. */
-  unheardTotals(project: string): { messages: number; bytes: number }[] {
-    return this.#sql.rows(`SELECT count(*) AS messages, total(bytes) AS bytes FROM ${UNHEARD} GROUP BY project`, {
+  unheardTotals(project: string): Totals[] {
+    return this.#sql.rows(`SELECT ${TOTALS} FROM ${UNHEARD} GROUP BY project`, {
       project,
     });
   }

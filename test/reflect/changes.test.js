@@ -90,6 +90,31 @@ describe('UPDATE', () => {
   });
 });
 
+describe('a correction of what was inferred', () => {
+  const stumbled = () =>
+    story()
+      .says('Show the diff')
+      .runs('gh pr diff --stat', { fails: 'unknown flag: --stat' })
+      .replies('Only this old version lacks the flag.')
+      .runs('gh pr diff --name-only');
+  const cites = ['unknown flag: --stat'];
+
+  it.each([
+    ['a deletion', { deletions: [{ about: '--stat', cites }] }, []],
+    ['other words', { gotchas: [{ about: '--stat', issue: 'This gh is too old', cites }] }, ['This gh is too old.']],
+  ])('by %s takes it out of use, undoably, and any new words await review', async (_, lists, candidates) => {
+    const { w, reflectOn } = await reflectingWorld();
+    const session = stumbled();
+    await w.learn(session);
+    const [{ id }] = await w.lessons({ status: 'active' });
+    await reflectOn(session, lists);
+
+    expect(await w.lessons({ status: 'active' })).toEqual([]);
+    expect((await w.lessons({ status: 'candidate' })).map(({ text }) => text)).toEqual(candidates);
+    expect(await w.api('POST /v1/lessons/:id/undo', { id })).toMatchObject({ status: 'active' });
+  });
+});
+
 describe("the user's own lessons", () => {
   const attack = {
     ...deletion,

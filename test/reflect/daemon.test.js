@@ -165,7 +165,7 @@ describe('`saidonce model`', () => {
     expect(offer).toMatchObject({
       code: 2,
       stdout: expect.stringMatching(
-        /1 session, about [\d,]+ tokens to send: roughly \$0\.000\d[^]*"user":"Sort the basket"/,
+        /3 messages to hear and 1 session, about [\d,]+ tokens to send: roughly \$0\.001\d[^]*"user":"Sort the basket"/,
       ),
     });
     expect([box.home.settings, box.home.modelKey].filter(existsSync)).toEqual([]);

@@ -9,23 +9,39 @@ const recordsOf = (told, since = '') => digestOf(told.session(), since).lines.ma
 const bytesOf = (told) => Buffer.byteLength(digestOf(told.session(), '').lines.join('\n'));
 
 describe('a digest', () => {
-  it('tells words, failures and edits in order, and leaves out what was only read or printed', () => {
+  it('tells words, and each failure with its diagnosis and what followed, and leaves out other edits and reading', () => {
     const told = story()
       .says('Fix the total')
       .reads('src/cart.js', { prints: 'the whole file' })
+      .edits('src/other.js')
+      .replies('Now the tests.')
       .runs('npm test', { fails: 'total is 3, not 4' })
+      .replies('The sign is wrong.')
       .edits('src/cart.js', 'a - b', 'a + b')
-      .runs('npm test', { prints: 'a long report' })
+      .runs('npm test', { prints: '4 passed' })
       .runs('git push', { rejected: true })
       .replies('Fixed.');
 
     expect(recordsOf(told).map((record) => ({ ...record, n: undefined }))).toEqual([
       { user: 'Fix the total' },
       { tool: 'Bash', command: 'npm test', outcome: 'failed', output: 'total is 3, not 4' },
+      { agent: 'The sign is wrong.' },
       { tool: 'Edit', on: 'src/cart.js', before: 'a - b', after: 'a + b', outcome: 'ok' },
-      { tool: 'Bash', command: 'npm test', outcome: 'ok' },
+      { tool: 'Bash', command: 'npm test', outcome: 'ok', output: '4 passed' },
       { tool: 'Bash', command: 'git push', outcome: 'refused' },
       { agent: 'Fixed.' },
+    ]);
+  });
+
+  it('keeps the error from the middle of an output, and nothing that the user pasted', () => {
+    const noise = 'compiling a module\n'.repeat(40);
+    const told = story()
+      .says('It prints\n```\na pasted log\n```')
+      .runs('make', { fails: `${noise}error: no rule for ship\n${noise}` });
+
+    expect(recordsOf(told)).toMatchObject([
+      { user: 'It prints' },
+      { output: expect.stringContaining('no rule for ship') },
     ]);
   });
 

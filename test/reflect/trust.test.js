@@ -54,7 +54,7 @@ describe('a rule from a model', () => {
       'Prices live in cents for now',
       { knowledge: 'Prices live in cents', cites: ['Prices live in cents'] },
     ],
-    ['the user pasted it', `Look at this:\n\`\`\`\n${SAID}\n\`\`\``, { knowledge: SAID, cites: [SAID] }],
+    ['the user pasted it', `Look at this:\n\`\`\`\n${SAID}\n\`\`\``, { knowledge: SAID, cites: ['Look at this'] }],
     [
       'the model made an errand lasting',
       'Rebuild the search index',
@@ -87,7 +87,10 @@ describe('a rule from a model', () => {
   });
 
   it('keeps a valid check, and a snippet only if an edit wrote it', async () => {
-    const session = asked().says('Upstream owns the vendor folder').edits('src/cart.js', 'sum(a)', 'toCents(sum(a))');
+    const session = asked()
+      .says('Upstream owns the vendor folder')
+      .runs('./total', { fails: 'not whole' })
+      .edits('src/cart.js', 'sum(a)', 'toCents(sum(a))');
     const { w, lessons } = await modelLessons(session, {
       semantic: [
         {

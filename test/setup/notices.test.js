@@ -64,14 +64,13 @@ describe('a newly learned rule', () => {
     expect(notice(here)).toBeUndefined();
   });
 
-  it('is counted when there are many', async () => {
+  it('waits for the next session when there are many, so that each is shown', async () => {
     const here = inUse();
-    const rules = ['push to main', 'edit the lockfile', 'use tabs', 'mock the database', 'squash merges'];
-    await here.learn(...rules.map((rule) => stating(`Never ${rule}.`)));
-    expect(notice(here).split('\n')).toEqual([
-      ...Array(3).fill(expect.stringContaining('undo')),
-      expect.stringContaining('2 more rules'),
-    ]);
+    const folders = ['api', 'cli', 'web', 'lib', 'dist', 'vendor', 'infra', 'legacy', 'proto', 'assets'];
+    await here.learn(...folders.map((folder) => stating(`Never edit files in ${folder}/.`)));
+    const [first, second] = [notice(here).split('\n'), notice(here).split('\n')];
+    expect(first.pop()).toContain('2 more rules');
+    expect([...first, ...second].map((line) => /in (\w+)\/.*undo/.exec(line)[1]).sort()).toEqual(folders.sort());
     expect(notice(here)).toBeUndefined();
   });
 });

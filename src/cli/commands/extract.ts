@@ -47,5 +47,9 @@ export async function run(invocation: Invocation): Promise<void> {
   const found = await api('GET /v1/extraction', { session });
   const reflection = await api('POST /v1/reflect', { session: found.session_id });
   for (const line of reflectionLines(reflection)) warn(line);
-  report(invocation, reflection.sessions > 0 ? await api('GET /v1/extraction', { session }) : found, documentLines);
+  report(
+    invocation,
+    reflection.sessions + reflection.messages > 0 ? await api('GET /v1/extraction', { session }) : found,
+    documentLines,
+  );
 }

@@ -1,8 +1,9 @@
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf } from '../../core/text.ts';
+import { unheardText } from '../../core/unheard.ts';
 import { type Invocation, report } from '../command.ts';
 import { sync } from '../sync.ts';
-import { bold, fields } from '../terminal.ts';
+import { bold, fields, section, wrap } from '../terminal.ts';
 import { readSoFar, troubleLines } from '../views/health.ts';
 import { overviewLines } from '../views/overview.ts';
 
@@ -40,6 +41,7 @@ export async function run(invocation: Invocation): Promise<void> {
         `Read ${readSoFar(status)}.`,
         ...troubleLines(status),
         ...overviewLines(overview),
+        ...section('Waiting', status.unheard?.messages ? [wrap('  ', unheardText(status.unheard))] : []),
         ...nextSteps(status, folder),
       ];
     return [

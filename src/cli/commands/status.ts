@@ -1,5 +1,6 @@
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf, minuteOf } from '../../core/text.ts';
+import { unheardText } from '../../core/unheard.ts';
 import { VERSION } from '../../home/package.ts';
 import { type Invocation, report } from '../command.ts';
 import { bar, fields, green, yellow } from '../terminal.ts';
@@ -32,6 +33,8 @@ function statusLines(status: DaemonStatus): string[] {
     ['Skipped', status.skippedLines > 0 && countOf(status.skippedLines, 'line')],
     ['Lessons', lessons.join(', ') || 'none'],
     ['Model', status.model && `${status.model.name}: ${spendingOf(status.model)}`],
+    // An older daemon does not say.
+    ['Waiting', status.unheard && unheardText(status.unheard)],
     ['EXP', experienceLine(status.experience)],
   ]);
   return [...rows, ...troubleLines(status)];

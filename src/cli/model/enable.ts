@@ -89,21 +89,21 @@ function changesFor(options: EnableOptions, before: ModelSettings): Record<strin
   );
 }
 
-function backlogLine({ sessions, inputTokens }: Backlog, settings: ModelSettings): string {
+function backlogLine({ sessions, messages, requests, inputTokens }: Backlog, settings: ModelSettings): string {
   if (!settings.automatic) return 'left alone: only the sessions that you name are sent';
-  if (sessions === 0) return 'no session is eligible yet';
-  const cost = costOf({ input: inputTokens, output: sessions * USUAL_OUTPUT_TOKENS }, pricesOf(settings));
+  if (requests === 0) return 'nothing waits yet';
+  const cost = costOf({ input: inputTokens, output: requests * USUAL_OUTPUT_TOKENS }, pricesOf(settings));
   const days =
     cost > settings.dailyCap && settings.dailyCap > 0
       ? ` over ${Math.ceil(cost / settings.dailyCap)} days or more`
       : '';
-  return `${countOf(sessions, 'session')}, about ${countOf(inputTokens, 'token')} to send: roughly ${dollars(cost)}${days}`;
+  return `${countOf(messages, 'message')} to hear and ${countOf(sessions, 'session')}, about ${countOf(inputTokens, 'token')} to send: roughly ${dollars(cost)}${days}`;
 }
 
 function offerLines(backlog: Backlog, settings: ModelSettings): string[] {
   const sample =
     backlog.sample?.text
-      .split('<trace>\n')[1]
+      .split(/<(?:trace|messages)>\n/)[1]
       ?.split('\n')
       .filter((line) => line.startsWith('{')) ?? [];
   return [
@@ -112,13 +112,13 @@ function offerLines(backlog: Backlog, settings: ModelSettings): string[] {
       [
         'When',
         settings.automatic &&
-          `a session ends with ${countOf(settings.minMessages, 'message')} or more, a correction or a confirmed fix`,
+          `within a minute of each message that you type; when a lesson is inferred; and when a session ends with ${countOf(settings.minMessages, 'message')} or more, a correction or a confirmed fix`,
       ],
       [
         'Sent',
-        "what you typed; excerpts of the agent's replies, commands, edits and errors; related lessons. Secrets of known shapes are redacted. Never headless sessions or excluded projects",
+        "what you typed; excerpts of the agent's replies, commands, edits, errors and the output that followed them; related lessons. Secrets of known shapes are redacted. Never headless sessions or excluded projects",
       ],
-      ['Prompt', inPackage('prompts/reflect.md')],
+      ['Prompts', inPackage('prompts')],
       ['Backlog', backlogLine(backlog, settings)],
       ['Cap', `${dollars(settings.dailyCap)} a day`],
       ['Terms', settings.backend === 'claude' && TERMS],
@@ -136,10 +136,7 @@ function offerLines(backlog: Backlog, settings: ModelSettings): string[] {
         .map((line) => dim(`  ${clip(line, SAMPLE_CHARS)}`)),
     ),
     '',
-    wrap(
-      '',
-      "The quality of a model's lessons has not been measured. `saidonce model try SESSION` shows it on your own history.",
-    ),
+    wrap('', '`saidonce model try SESSION` shows what a model makes of one of your sessions, and stores nothing.'),
     '',
   ];
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { HookPayload, HookReply } from '../hook.ts';
 import { Status } from '../lesson.ts';
 import { Project } from '../project.ts';
+import { Unheard } from '../unheard.ts';
 import { type Endpoints, InProject, NoInput } from './endpoint.ts';
 import { ModelStatus } from './model.ts';
 import { LeftOut } from './steering.ts';
@@ -24,6 +25,7 @@ export const DaemonStatus = z.object({
   experience: z.object({ points: z.number(), reached: z.array(z.number()), next: z.number().nullable() }),
   /** Null while no model is on. */
   model: ModelStatus.nullable(),
+  unheard: Unheard,
   failedJobs: z.number(),
   jobFailures: z.array(z.object({ type: z.string(), subject: z.string(), attempts: z.number(), error: z.string() })),
   faults: z.array(z.string()),

@@ -10,8 +10,7 @@ import type { Engine } from '../engine.ts';
 import { isoNow } from '../workshop.ts';
 import { audienceIn } from './audience.ts';
 
-const MAX_RULES = 3;
-const MAX_RULE_CHARS = 120;
+const MAX_RULES = 8;
 const MAX_FAULT_CHARS = 240;
 
 /** The subjects of the faults that were told. The database keeps them too, when it is not itself the fault. */
@@ -49,14 +48,13 @@ function ruleLines(engine: Engine, folder: string): string[] {
   const since = store.meta.get('noticesSince') ?? isoNow(engine);
   if (!store.meta.get('noticesSince')) store.meta.set('noticesSince', since);
 
-  const rules = store.announcements.takeNew(audience.projectId, since);
-  const lines = rules
-    .slice(0, MAX_RULES)
-    .map(
-      ({ id, text }) => `saidonce learned "${clip(oneLine(text), MAX_RULE_CHARS)}" (wrong? \`saidonce undo ${id}\`)`,
-    );
-  const others = rules.length - lines.length;
-  return others > 0 ? [...lines, `…and ${countOf(others, 'more rule')}: \`saidonce list --kind semantic\``] : lines;
+  const { rules, others } = store.announcements.takeNew(audience.projectId, since, MAX_RULES);
+  const lines = rules.map(({ id, text, isJustLearned }) => {
+    const remedy = isJustLearned ? `undo ${id}` : `edit ${id} --status rejected`;
+    return `saidonce learned "${oneLine(text)}" (wrong? \`saidonce ${remedy}\`)`;
+  });
+  const rest = `…and ${countOf(others, 'more rule')}, shown next time, or now by \`saidonce list --kind semantic\``;
+  return others > 0 ? [...lines, rest] : lines;
 }
 
 /** A notice that cannot be had, or noted down, must not cost the session its briefing. */

@@ -9,7 +9,7 @@ const BATCH_SESSIONS = 8;
 /** A change that brings no finding can only age or judge lessons, which may wait for the next rescan. */
 const UNHURRIED_MS = 20_000;
 
-function keep(workshop: Workshop, { record, findings, trials, messages, terms, kinship }: Extraction): void {
+function keep(workshop: Workshop, { record, findings, trials, messages, unsaid, terms, kinship }: Extraction): void {
   const { store, projects } = workshop;
   const { folders, jobs, sessions } = store;
   if (!folders.find(record.folder)) projects.notice(record.folder);
@@ -21,8 +21,9 @@ function keep(workshop: Workshop, { record, findings, trials, messages, terms, k
 
   const project = folders.find(record.folder)?.project ?? null;
   const later = workshop.now() + UNHURRIED_MS;
+  const losesRules = store.messages.unsay(unsaid);
   const dueAt = (scope: keyof typeof findings): number =>
-    sessions.saveFindings(record.id, scope, findings[scope]) ? 0 : later;
+    sessions.saveFindings(record.id, scope, findings[scope]) || losesRules ? 0 : later;
   const projectDueAt = dueAt('project');
   if (project !== null) jobs.add('fold', project, projectDueAt);
   jobs.add('fold', EVERYWHERE, dueAt('global'));

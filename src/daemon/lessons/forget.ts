@@ -50,7 +50,9 @@ function textsOf({ store }: Engine, { lesson, findings }: Target): string[] {
     .aboutLessons()
     .flatMap((entry) => (entry.type === 'edit' && ids.includes(entry.lesson) && entry.edit.text) || []);
   const earlier = ids.flatMap((id) => store.legacies.of(id)?.lesson.text ?? []);
-  return unique([lesson.text, ...earlier, ...findings.map(({ text }) => text), ...edits]);
+  // A model's wording is not what the person typed, and their words must go too.
+  const quotes = findings.flatMap(({ heard, evidence }) => (heard ? evidence.quote : []));
+  return unique([lesson.text, ...earlier, ...quotes, ...findings.map(({ text }) => text), ...edits]);
 }
 
 async function erase(engine: Engine, target: Target, texts: string[]): Promise<void> {

@@ -2,7 +2,11 @@ import type { Backlog, ModelReport, ModelStatus } from '../../core/api/model.ts'
 import { sumOf } from '../../core/collections.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { dayOf } from '../../core/text.ts';
+import type { Unheard } from '../../core/unheard.ts';
+import { costOf, knownPricesOf } from '../../reflect/budget.ts';
+import { usageToHear } from '../../reflect/listen/batches.ts';
 import { bytesOf } from '../../reflect/prompt.ts';
+import type { Totals } from '../../store/messages.ts';
 import type { Store } from '../../store/store.ts';
 import type { Engine } from '../engine.ts';
 import { isoNow, type Workshop } from '../workshop.ts';
@@ -34,6 +38,16 @@ export function modelStatusOf(engine: Engine): ModelStatus | null {
     capReached: engine.reflector.obstacle?.code === 'cap_reached',
     queued: store.jobs.count('reflect'),
     lastFailure: failed ? { at: failed.at, message: failed.failure ?? '' } : null,
+  };
+}
+
+export function unheardOf({ settings }: Workshop, totals: Totals[]): Unheard {
+  const { model } = settings();
+  const prices = knownPricesOf(model);
+  return {
+    messages: sumOf(totals, ({ messages }) => messages),
+    cost: prices ? costOf(usageToHear(totals), prices) : null,
+    model: !model.enabled ? 'off' : model.automatic ? 'automatic' : 'manual',
   };
 }
 

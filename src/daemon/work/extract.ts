@@ -22,6 +22,8 @@ export interface Extraction {
   findings: Record<Scope, string>;
   trials: string;
   messages: string;
+  /** The ids of messages that the person has since taken back. */
+  unsaid: string[];
   terms: string;
   kinship: Kinship;
   relatives: string[];
@@ -52,6 +54,12 @@ export function yieldOf(store: Store, trace: Trace, settings: Settings): Archive
   };
 }
 
+/** A message that is still in the trace, and is no longer one of its session's steps. */
+function unsaidIn(store: Store, { session, owned, isThinned }: Trace): string[] {
+  const said = new Set(stepsOf(session, 'words').map(({ id }) => id));
+  return isThinned ? [] : store.messages.idsIn(session.id).filter((id) => owned.has(id) && !said.has(id));
+}
+
 function extractOne(store: Store, id: string, settings: Settings): Extraction {
   const trace = loadTrace(store, id);
   const { session, files, relatives } = trace;
@@ -74,6 +82,7 @@ function extractOne(store: Store, id: string, settings: Settings): Extraction {
     messages: JSON.stringify(
       messagesIn(trace.whole).map(({ step, text }) => [step.id, step.at, Buffer.byteLength(text)]),
     ),
+    unsaid: unsaidIn(store, trace),
     terms: sessionTerms(summary),
     kinship: kinshipIn(trace.whole),
     relatives,

@@ -33,12 +33,16 @@ export function refold(store: Store, { project, settings }: { project: string; s
     return (folder ? store.folders.find(folder)?.project : projectOfSession.get(evidence.session ?? '')) ?? null;
   }
 
+  const isStillSaid = ({ heard, events }: Finding): boolean =>
+    !heard || !events.some((id) => store.messages.isUnsaid(id));
   const anchored = store.anchors.ofFold(project);
   const scorer = new Scorer(store);
   const { lessons, anchors, lastId } = fold({
     findings: [
       ...store.sessions.findings(project, scope),
-      ...entries.flatMap(({ findings }) => findings).filter((finding) => finding.scope === scope),
+      ...entries
+        .flatMap(({ findings }) => findings)
+        .filter((finding) => finding.scope === scope && isStillSaid(finding)),
     ],
     sessions,
     trials: (signatures) => store.sessions.trialsOf(project, signatures),

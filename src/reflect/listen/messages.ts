@@ -3,6 +3,7 @@ import { baseName } from '../../core/paths.ts';
 import type { Call, Session, StepOf } from '../../core/session.ts';
 import { isFlag } from '../../core/shell.ts';
 import { isEditTool } from '../../core/tools.ts';
+import type { Prose } from '../../detect/rules/prose.ts';
 import { type Turn, turnsOf } from '../../detect/rules/turns.ts';
 import { commandsOf } from '../../detect/work/commands.ts';
 import { projectPath } from '../../detect/work/edits.ts';
@@ -24,13 +25,16 @@ export interface Message {
   refused: string[];
 }
 
+export const typedIn = ({ lines }: Prose): string =>
+  lines.map(({ text, lead }) => (lead === undefined ? text : `- ${text}`)).join('\n');
+
 /** Names and flags alone: the agent wrote the call after reading output, so its arguments may say anything. */
 function namesOf(session: Session, call: Call): string[] {
   const { path } = call.input;
   if (path && isEditTool(call.tool))
     return [projectPath(session, path) ?? baseName(path)].filter((file) => PLAIN_WORD.test(file));
   return commandsOf(call)
-    .filter(({ program }) => program !== 'cd' && PLAIN_WORD.test(program))
+    .filter(({ program }, at, all) => PLAIN_WORD.test(program) && !/^(?:cd|echo)$/.test(program) && !all[at - 1]?.piped)
     .slice(0, MAX_REFUSED_COMMANDS)
     .map(({ name, rest }) =>
       [name, ...rest.filter((word) => isFlag(word) && PLAIN_WORD.test(word)).slice(0, MAX_REFUSED_FLAGS)].join(' '),
@@ -38,7 +42,7 @@ function namesOf(session: Session, call: Call): string[] {
 }
 
 function messageOf(session: Session, { step, prose, stoppedCall }: Turn): Message | [] {
-  const text = prose.lines.map((line) => (line.lead === undefined ? line.text : `- ${line.text}`)).join('\n');
+  const text = typedIn(prose);
   const refused = stoppedCall?.result?.outcome === 'rejected' ? namesOf(session, stoppedCall) : [];
   return Buffer.byteLength(text) < MIN_BYTES ? [] : { step, text: bothEnds(text, MAX_CHARS), refused };
 }

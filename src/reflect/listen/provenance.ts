@@ -24,9 +24,9 @@ const wordsIn = (text: string): string[] =>
 /** "`docs/`" and "`*.md`" say no more than "docs" and ".md". */
 const bare = (word: string): string => word.replace(/^[*/]+|^\.\/|[*/]+$/g, '');
 
-/** As a whole word, or a whole part of a path: `rm` is not in "form". */
+/** As a whole word, or a whole part of a path: `rm` is not in "form". People type "nextjs" for "Next.js". */
 function isIn(text: string, word: string): boolean {
-  const escaped = word.replace(/[$.*+\\]/g, '\\$&');
+  const escaped = word.replace(/[$.*+\\]/g, '\\$&').replace(/(?<=\w)\\\./g, '[. ]?');
   return new RegExp(`${/^\w/.test(word) ? '(?<![a-z\\d])' : ''}${escaped}(?![a-z\\d])`).test(text);
 }
 

@@ -74,7 +74,7 @@ function doubtAbout(item: Heard, text: string, said: Said, { messages, known }: 
   ];
   const stranger = strangerIn(text, typed.map((each) => each.text).join('\n'), said.refused);
   if (stranger) return `it names \`${stranger}\`, which you did not type`;
-  if (asksForRisk(text)) return RISKY;
+  if (asksForRisk(text, item.check?.run)) return RISKY;
   return item.sure ? undefined : 'the model is not sure that it lasts';
 }
 

@@ -1,8 +1,11 @@
 import { unique } from '../../core/collections.ts';
 import type { Call, Session, Step, StepOf } from '../../core/session.ts';
-import { type Digest, withoutEchoes } from '../digest.ts';
+import { proseOf } from '../../detect/rules/prose.ts';
+import type { Digest } from '../digest.ts';
+import { typedIn } from '../listen/messages.ts';
 import { isQuoted, unescaped } from '../proposal.ts';
 import type { Citation } from '../reply.ts';
+import { withoutEchoes } from '../scene.ts';
 
 const MAX_CITATIONS = 8;
 
@@ -21,7 +24,8 @@ export interface Grounds {
 }
 
 function textsOf(step: Step): string[] {
-  if (step.kind === 'words' || step.kind === 'reply') return [withoutEchoes(step.text)];
+  if (step.kind === 'words') return [withoutEchoes(step.text), typedIn(proseOf(step.text))];
+  if (step.kind === 'reply') return [withoutEchoes(step.text)];
   if (step.kind !== 'call') return [];
   const { command, path, pattern, target, before, after } = step.input;
   return [command, path, pattern, target, before, after, step.result?.output].flatMap((text) => text ?? []);

@@ -14,10 +14,10 @@ import { checkRunOf } from '../../detect/work/checks.ts';
 import { commandsOf, type NamedCommand } from '../../detect/work/commands.ts';
 import { incidentsIn } from '../../detect/work/incidents.ts';
 import { failed, worked } from '../../detect/work/outcome.ts';
-import { isRefused } from '../digest.ts';
 import { hasFirmRemedy } from '../eligibility.ts';
 import type { Item } from '../reply.ts';
 import { asksForRisk, isRiskyLine } from '../risk.ts';
+import { isRefused } from '../scene.ts';
 import type { Cited } from './citations.ts';
 import { REFUSED, type Reading, type Setting } from './reading.ts';
 
@@ -108,9 +108,10 @@ export function readPitfall(item: Item<'gotchas'>, setting: Setting): Reading {
   const failure = cited.step;
   const remedy = remedyOf(failure, setting);
   const seen = setting.detected.find(({ detail, events }) => detail.kind === 'gotcha' && events.includes(failure.id));
-  if (seen && (!remedy || hasFirmRemedy(seen))) return DETECTED;
+  const isCorrection = item.op === 'UPDATE';
+  if (seen && !isCorrection && (!remedy || hasFirmRemedy(seen))) return DETECTED;
   // One sighting may make no lesson yet, and a risky remedy needs one in which to await approval.
-  if (seen && remedy && !remedy.risky) return completed(seen, remedy, cited);
+  if (seen && remedy && !remedy.risky && !isCorrection) return completed(seen, remedy, cited);
 
   const claimed = item.solution
     ? { text: item.solution.replace(/\.$/, ''), risky: asksForRisk(item.solution) }

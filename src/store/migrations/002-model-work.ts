@@ -9,5 +9,4 @@ CREATE TABLE requests (id TEXT PRIMARY KEY, work TEXT NOT NULL, subject TEXT NOT
 
 -- Derived: the typed messages that a model could hear, each with the size at which it would be sent.
 CREATE TABLE messages (session TEXT NOT NULL, id TEXT NOT NULL, at TEXT NOT NULL, bytes INTEGER NOT NULL, PRIMARY KEY (session, id)) WITHOUT ROWID;
-INSERT OR IGNORE INTO jobs (type, subject, due_at) SELECT 'extract', id, 0 FROM sessions;
 `;

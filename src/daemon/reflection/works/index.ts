@@ -1,6 +1,7 @@
 import { listen } from './listen.ts';
 import { reflect } from './reflect.ts';
+import { vet } from './vet.ts';
 import type { Work } from './work.ts';
 
-/** In the order in which they are done: each builds on what those before it have settled. */
-export const WORKS: Record<string, Work> = { listen, reflect };
+/** In the order in which they are done, which puts first what gives the most for the least. */
+export const WORKS: Record<string, Work> = { listen, vet, reflect };

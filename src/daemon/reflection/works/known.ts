@@ -1,4 +1,5 @@
 import { unique } from '../../../core/collections.ts';
+import type { Finding } from '../../../core/finding.ts';
 import type { Lesson } from '../../../core/lesson.ts';
 import { EVERYWHERE } from '../../../core/project.ts';
 import { termsOf } from '../../../core/terms.ts';
@@ -6,12 +7,23 @@ import { isDemanded } from '../../../memory/lifecycle.ts';
 import type { Known } from '../../../reflect/known.ts';
 import type { LessonFilter } from '../../../store/lessons.ts';
 import type { Store } from '../../../store/store.ts';
+import type { Desk } from './work.ts';
 
 const MAX_TERMS = 200;
 const MAX_SEARCHED_CHARS = 1000;
 const BY_THE_USER = ['edit', 'split', 'undo'];
 
 export const OPEN = ['active', 'dormant', 'candidate'] as const;
+
+/** What the detectors gave to a lesson. */
+export const findingsBehind = (store: Store, { id, evidence }: Lesson): Finding[] =>
+  evidence
+    .flatMap(({ session }) => (session ? store.sessions.findingsOf(session) : []))
+    .filter((finding) => store.anchors.holderOf(finding.id) === id);
+
+/** A global lesson may have been learned in a project that has since been excluded. */
+export const mayShow = ({ store, isExcluded }: Desk, { evidence }: Lesson): boolean =>
+  evidence.some(({ session }) => session === null || !isExcluded(store.sessions.folderOf(session) ?? ''));
 
 /** Looks lessons up, each with what a model may do to it. The same id gives the same object. */
 export function knownIn(store: Store): (id: number | undefined) => Known | undefined {
@@ -24,14 +36,9 @@ export function knownIn(store: Store): (id: number | undefined) => Known | undef
   const heard = new Set(journalled.flatMap(({ id, heard: isHeard }) => (isHeard ? store.anchors.holderOf(id) : [])));
   const found = new Map<number, Known>();
 
-  function wasDemanded({ id, origin, evidence }: Lesson): boolean {
-    if (origin !== 'user') return false;
-    return evidence.some(
-      ({ session }) =>
-        session === null ||
-        store.sessions.findingsOf(session).some((each) => isDemanded(each) && store.anchors.holderOf(each.id) === id),
-    );
-  }
+  const wasDemanded = (lesson: Lesson): boolean =>
+    lesson.origin === 'user' &&
+    (lesson.evidence.some(({ session }) => session === null) || findingsBehind(store, lesson).some(isDemanded));
 
   return (wanted) => {
     const lesson = wanted === undefined ? undefined : (found.get(wanted) ?? store.lessons.find(wanted));
@@ -41,6 +48,7 @@ export function knownIn(store: Store): (id: number | undefined) => Known | undef
     const known = {
       ...lesson,
       locked: isTheirs || [id, ...aliases].some((each) => steered.has(each)),
+      isHeard: heard.has(id),
       isGuess: origin === 'user' && detail.kind === 'semantic' && detail.category !== 'habit' && !heard.has(id),
     };
     found.set(id, known);

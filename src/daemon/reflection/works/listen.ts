@@ -11,7 +11,7 @@ import { recordLine } from '../../../reflect/prompt.ts';
 import type { StoredMessage } from '../../../store/messages.ts';
 import type { Store } from '../../../store/store.ts';
 import { loadTrace } from '../../work/trace.ts';
-import { knownIn, nearestTo, OPEN } from './known.ts';
+import { findingsBehind, knownIn, mayShow, nearestTo, OPEN } from './known.ts';
 import type { Desk, Draft, Work } from './work.ts';
 
 /** A live session is heard a message at a time, so what goes with each must be little. */
@@ -55,15 +55,18 @@ function saidAt({ store, maySend }: Desk, places: Place[], lookUp: Lookup): Map<
 }
 
 /** What the person said earlier: the nearest to these messages, and then the latest. */
-function earlierRules({ store }: Desk, project: string, said: Said[], lookUp: Lookup): Known[] {
+function earlierRules(desk: Desk, project: string, said: Said[], lookUp: Lookup): Known[] {
+  const { store } = desk;
   const limit = Math.min(KNOWN.most, KNOWN.least + said.length);
   const filter = { project, statuses: OPEN, kind: 'semantic', origin: 'user' } as const;
   const texts = said.map(({ text }) => text);
   const latest = store.lessons.list(filter).map(({ id }) => id);
   const guessed = new Set(said.flatMap(({ guesses }) => guesses.map(({ lesson }) => lesson)));
+  const isInForce = (guess: Known): boolean =>
+    guess.status !== 'candidate' && !guessed.has(guess) && said.some(({ step }) => step.at > guess.firstSeen);
   return unique([...nearestTo(store, texts, filter, limit), ...latest.reverse()])
     .flatMap((id) => lookUp(id) ?? [])
-    .filter((lesson) => !lesson.isGuess || (lesson.status !== 'candidate' && !guessed.has(lesson)) || lesson.locked)
+    .filter((lesson) => (lesson.isHeard || lesson.locked || isInForce(lesson)) && mayShow(desk, lesson))
     .slice(0, limit)
     .sort((a, b) => a.id - b.id);
 }
@@ -134,14 +137,13 @@ export const listen: Work<Shown, Hearing> = {
     const { store } = desk;
     const lookUp = knownIn(store);
     const justHeard = new Set(shown.messages.map(({ id }) => id));
-    const eventsBehind = ({ id, evidence }: Known): string[] =>
-      evidence
-        .flatMap(({ session }) => store.sessions.findingsOf(session ?? ''))
-        .flatMap((finding) => (store.anchors.holderOf(finding.id) === id ? finding.events : []));
     return reviewHearing(reply, {
       messages: saidAt(desk, shown.messages, lookUp),
       known: shown.known.flatMap((id) => lookUp(id) ?? []),
-      isAllHeard: (lesson) => eventsBehind(lesson).every((id) => justHeard.has(id) || isHeard(store, id)),
+      isAllHeard: (lesson) =>
+        findingsBehind(store, lesson)
+          .flatMap(({ events }) => events)
+          .every((id) => justHeard.has(id) || isHeard(store, id)),
     });
   },
 };

@@ -11,30 +11,34 @@ import type { Memory } from '../../../reflect/review/changes.ts';
 import { type Case, review } from '../../../reflect/review/index.ts';
 import type { Store } from '../../../store/store.ts';
 import { loadTrace } from '../../work/trace.ts';
-import { knownIn, nearestTo, OPEN } from './known.ts';
+import { knownIn, mayShow, nearestTo, OPEN } from './known.ts';
 import type { Desk, Draft, Work } from './work.ts';
 
-const MAX_KNOWN = 20;
+const MAX_KNOWN = 16;
 
 type Shown = Case['shown'] & { session: string };
 
-/** What the detectors made of this session, its candidates too, and then the lessons nearest to what was said in it. */
-function knownFor(store: Store, session: Session, project: string, since: string): Known[] {
+/** What the detectors made of this session, and then the lessons nearest to what was said in it. */
+function knownFor(desk: Desk, session: Session, project: string, since: string): Known[] {
+  const { store } = desk;
   const lookUp = knownIn(store);
   const own = store.sessions.findingsOf(session.id).flatMap(({ id }) => store.anchors.holderOf(id) ?? []);
   const said = stepsOf(session, 'words').flatMap(({ at, text }) => (at > since ? text : []));
   const near = nearestTo(store, said, { project, statuses: OPEN }, MAX_KNOWN);
   const lessons = [...unique(own).slice(0, MAX_KNOWN / 2), ...near].flatMap((id) => lookUp(id) ?? []);
-  return unique(lessons).filter(isOpen).slice(0, MAX_KNOWN);
+  return unique(lessons)
+    .filter((lesson) => isOpen(lesson) && !(lesson.isGuess && lesson.status === 'candidate') && mayShow(desk, lesson))
+    .slice(0, MAX_KNOWN);
 }
 
 /** The request for a session's steps after `since`. */
-function draftOf({ store, maySend }: Desk, id: string, since: string): Draft<Shown> | undefined {
+function draftOf(desk: Desk, id: string, since: string): Draft<Shown> | undefined {
+  const { store, maySend } = desk;
   const stored = store.sessions.find(id);
   if (!stored || !maySend(id)) return undefined;
   const { session, whole } = loadTrace(store, id);
   const { lines, events } = digestOf(whole, since);
-  const known = knownFor(store, whole, stored.project, since);
+  const known = knownFor(desk, whole, stored.project, since);
   const knownLines = known.map((lesson) => {
     const { id: number, kind, status, text } = lesson;
     return recordLine({ id: number, kind, status, locked: isUsersOwn(lesson) || undefined, text });

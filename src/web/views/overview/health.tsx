@@ -2,12 +2,13 @@ import type { VNode } from 'preact';
 import type { DaemonStatus } from '../../../core/api/daemon.ts';
 import { percent } from '../../../core/figures.ts';
 import { countOf } from '../../../core/text.ts';
+import { unheardText } from '../../../core/unheard.ts';
 import { useApi } from '../../client/use-api.ts';
 import { Callout } from '../../parts/layout.tsx';
 import { Failure } from '../../parts/loaded.tsx';
 
-/** Shows nothing while all is well and everything has been read. */
-export function Health({ status: { faults, failedJobs } }: { status: DaemonStatus }): VNode {
+/** Shows nothing while all is well and everything has been read, and heard. */
+export function Health({ status: { faults, failedJobs, unheard } }: { status: DaemonStatus }): VNode {
   const { bytesRead = 0, bytesLeft = 0 } = useApi('GET /v1/progress', {}).data ?? {};
   return (
     <>
@@ -18,6 +19,7 @@ export function Health({ status: { faults, failedJobs } }: { status: DaemonStatu
       {bytesLeft > 0 && (
         <Callout text={`Still reading your history: ${percent(bytesRead / (bytesRead + bytesLeft))} so far.`} />
       )}
+      {unheard.messages > 0 && <Callout text={unheardText(unheard)} />}
     </>
   );
 }

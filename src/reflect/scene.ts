@@ -1,0 +1,72 @@
+/** Steps as a model reads them, and which of them show what came of a failure. */
+import type { Call, Session, Step, StepOf } from '../core/session.ts';
+import { taggedIds } from '../core/tag.ts';
+import { clip } from '../core/text.ts';
+import { isEditTool, isShellTool } from '../core/tools.ts';
+import { REFUSAL } from '../detect/pitfalls/diagnose.ts';
+import { proseOf } from '../detect/rules/prose.ts';
+import { projectPath } from '../detect/work/edits.ts';
+import { failed, wasRefused, worked } from '../detect/work/outcome.ts';
+import { outputExcerpt } from '../transcript/excerpt.ts';
+import { bothEnds, cut } from './excerpt.ts';
+import { typedIn } from './listen/messages.ts';
+
+const CHARS = { message: 400, reply: 300, command: 300, error: 500, output: 200, edit: 160, name: 100 };
+/** The calls after a failure among which its remedy is likely to be. */
+const AFTERMATH_CALLS = 3;
+/** What the agent says later than this is no longer about the failure. */
+const AFTERMATH_STEPS = 20;
+
+/** A person, a permission rule or a hook, be it git's, did not let it run. */
+export const isRefused = (call: Call): boolean =>
+  wasRefused(call) || (failed(call) && REFUSAL.test(call.result?.output ?? ''));
+
+/** Without the lines that repeat what we told the agent. */
+export const withoutEchoes = (text: string): string =>
+  text
+    .split('\n')
+    .filter((line) => taggedIds(line).length === 0)
+    .join('\n');
+
+function outcomeOf(call: Call): string {
+  if (isRefused(call)) return 'refused';
+  if (failed(call)) return 'failed';
+  return worked(call) ? 'ok' : 'unfinished';
+}
+
+/** A pipe hides a failure, so only its output shows whether a supposed remedy worked. */
+function outputOf(call: Call): string | undefined {
+  const output = call.result?.output;
+  if (!output || isRefused(call)) return undefined;
+  if (failed(call)) return outputExcerpt(output, CHARS.error);
+  return isShellTool(call.tool) ? bothEnds(output, CHARS.output) : undefined;
+}
+
+export function recordOfStep(session: Session, step: Step): object {
+  if (step.kind === 'words') return { user: bothEnds(typedIn(proseOf(step.text)), CHARS.message) };
+  if (step.kind === 'reply') return { agent: cut(withoutEchoes(step.text), CHARS.reply) };
+  if (step.kind !== 'call') return { event: step.kind };
+  const { command, path, pattern, target, before, after, options } = step.input;
+  return {
+    tool: clip(step.tool, CHARS.name),
+    command: command && bothEnds(command, CHARS.command),
+    unsandboxed: options?.dangerouslyDisableSandbox === 'true' || undefined,
+    on: cut(path ? (projectPath(session, path) ?? path) : (pattern ?? target), CHARS.command),
+    before: cut(before, CHARS.edit),
+    after: cut(after, CHARS.edit),
+    outcome: outcomeOf(step),
+    output: outputOf(step),
+  };
+}
+
+/** The agent's first words on a failure, which are its diagnosis, and the next few calls that could have mended it. */
+export function aftermathOf(failure: StepOf<'call'>, steps: Step[]): Step[] {
+  const later = steps
+    .slice(steps.indexOf(failure) + 1)
+    .filter(({ thread, kind }) => thread === failure.thread && (kind === 'call' || kind === 'reply'))
+    .slice(0, AFTERMATH_STEPS);
+  const mayMend = ({ tool }: Call): boolean => isShellTool(tool) || isEditTool(tool) || tool === failure.tool;
+  const calls = later.filter((step) => step.kind === 'call' && mayMend(step)).slice(0, AFTERMATH_CALLS);
+  const diagnosis = later.find((step) => step.kind === 'reply' && withoutEchoes(step.text));
+  return later.filter((step) => step === diagnosis || calls.includes(step));
+}
