@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
+import { replyTo } from './support/reflection.js';
 import { sandbox } from './support/sandbox.js';
 import { states, uneventful, wrongFlag } from './support/stories.js';
 
@@ -92,6 +93,26 @@ it('draws a dossier from a plain projects folder with no labels, and tallies its
     false: 0,
   });
   expect(await judge([rule])).toMatchObject({ code: 1, stderr: expect.stringContaining('have no verdict') });
+});
+
+it('writes the work that waits at the midpoint, and posts the replies on the next run', async () => {
+  const { box, score, at } = history(states('PRs go against develop btw', { day: 1.5 }));
+  const folder = at('work/projects/midpoint');
+  const run = () => score('--work', at('work'), '--second-half', '--dossier', at('lines.json'));
+  const told = () => readJson(at('lines.json')).find(({ line }) => line.includes('pull requests'));
+  expect((await run()).stderr).toContain('0 replies posted');
+  expect(told()).toBeUndefined();
+  const request = readdirSync(folder)
+    .map((name) => readJson(join(folder, name)))
+    .find(({ kind }) => kind === 'listen');
+  expect(request.prompt).not.toContain('force push');
+
+  const answer = (reply) => box.file(join(folder, `${request.id}.reply.json`), JSON.stringify(reply));
+  answer({ heard: 'all' });
+  expect((await run()).stderr).toContain('off its schema');
+  answer(replyTo(request, { heard: [{ quote: 'against develop', text: 'Open pull requests against `develop`.' }] }));
+  expect((await run()).stderr).toContain('1 replies posted');
+  expect(told()).toMatchObject({ toldIn: 3 });
 });
 
 it('names the folder, history or label file that is wrong', async () => {

@@ -4,6 +4,7 @@ import { messageOf, Problem } from '../core/errors.ts';
 import { describeInvalid } from '../core/invalid.ts';
 import { IN_PLAIN_WORDS } from '../core/mistakes.ts';
 import { didYouMean } from '../core/nearest.ts';
+import { REVIEW_MCP_PATH } from '../core/review-skill.ts';
 import { clip } from '../core/text.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { redact } from '../transcript/redact.ts';
@@ -51,15 +52,21 @@ function register<Of extends Route>(app: FastifyInstance, engine: Engine, route:
 
 /** The SDK is loaded by the first request, so a daemon that gets none never pays for it. */
 function registerMcp(app: FastifyInstance, engine: Engine): void {
-  app.post('/v1/mcp', async (request) => (await import('./mcp.ts')).answerMcp(engine, request));
-  app.route({
-    method: ['GET', 'DELETE'],
-    url: '/v1/mcp',
-    handler: (_, reply) => {
-      reply.header('allow', 'POST');
-      throw new Problem('method_not_allowed', 'This MCP server keeps no sessions and opens no streams.', 405);
-    },
-  });
+  const servers = {
+    '/v1/mcp': async () => (await import('./mcp.ts')).serverFor(engine),
+    [REVIEW_MCP_PATH]: async () => (await import('./mcp-review.ts')).reviewServerFor(engine),
+  };
+  for (const [url, serverOf] of Object.entries(servers)) {
+    app.post(url, async (request) => (await import('./mcp.ts')).answerMcp(await serverOf(), request));
+    app.route({
+      method: ['GET', 'DELETE'],
+      url,
+      handler: (_, reply) => {
+        reply.header('allow', 'POST');
+        throw new Problem('method_not_allowed', 'This MCP server keeps no sessions and opens no streams.', 405);
+      },
+    });
+  }
 }
 
 function problemOf(error: unknown, engine: Engine): Problem {

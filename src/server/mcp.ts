@@ -17,10 +17,10 @@ const cwd = z
 
 const READS = { readOnlyHint: true, openWorldHint: false };
 
-const resultOf = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
+export const resultOf = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
 
 /** Descriptions cost tokens in every session, so they are short. */
-function serverFor(engine: Engine): McpServer {
+export function serverFor(engine: Engine): McpServer {
   const server = new McpServer({ name: 'saidonce', version: VERSION });
   server.registerTool(
     'search',
@@ -53,8 +53,7 @@ function serverFor(engine: Engine): McpServer {
 }
 
 /** Stateless: each request gets a server of its own, so a client outlives a restart of the daemon. */
-export async function answerMcp(engine: Engine, { method, url, headers, body }: FastifyRequest): Promise<Response> {
-  const server = serverFor(engine);
+export async function answerMcp(server: McpServer, { method, url, headers, body }: FastifyRequest): Promise<Response> {
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
   try {

@@ -18,6 +18,7 @@ import { isReachable, managerOf, nativeService } from './managers.ts';
 import { isOurServer, mcpEntry, stateFile } from './mcp.ts';
 import { freePortNear, wantedPort } from './port.ts';
 import { runProgram } from './shell.ts';
+import { skillChanges, skillPaths } from './skill.ts';
 import { disconnection, serviceInPlace, serviceRemoval } from './uninstall.ts';
 
 export function refuseWindows(): void {
@@ -44,9 +45,14 @@ function connection(home: Home, installation: Installation): Change[] {
   const earlier = readInstallation(home);
   const server = contentOf(state).mcpServers.saidonce;
   return [
-    ...disconnection(home, earlier ? [earlier.claudeConfigDir] : [], [settings.path, state.path]),
+    ...disconnection(home, earlier ? [earlier.claudeConfigDir] : [], [
+      settings.path,
+      state.path,
+      ...Object.values(skillPaths(home)),
+    ]),
     ...entryChanges(home, settings, hookEntries(home)),
     ...(server && !isOurServer(server) ? [] : entryChanges(home, state, [mcpEntry(home, installation.port)])),
+    ...skillChanges(home, installation.port),
   ];
 }
 

@@ -12,7 +12,7 @@ const Server = z.looseObject({ url: z.string().optional(), headersHelper: z.stri
 const ClientState = z.object({ mcpServers: z.object({ saidonce: Server.optional() }).default({}) });
 type ClientState = z.infer<typeof ClientState>;
 
-export const mcpUrl = (port: number): string => `http://127.0.0.1:${port}/v1/mcp`;
+export const mcpUrl = (port: number, path = '/v1/mcp'): string => `http://127.0.0.1:${port}${path}`;
 
 /** Gives up the token only while our own daemon answers and has this port, so a squatter never gets it. */
 function headersHelper(home: Home, port: number): string {
@@ -22,10 +22,13 @@ function headersHelper(home: Home, port: number): string {
   return `${MARK} ${hasPort} && ${answers} && ${headers}`;
 }
 
-export const mcpEntry = (home: Home, port: number): Entry => ({
-  path: PATH,
-  value: { type: 'http', url: mcpUrl(port), headersHelper: headersHelper(home, port) },
+export const serverEntry = (home: Home, port: number, path?: string): Record<string, string> => ({
+  type: 'http',
+  url: mcpUrl(port, path),
+  headersHelper: headersHelper(home, port),
 });
+
+export const mcpEntry = (home: Home, port: number): Entry => ({ path: PATH, value: serverEntry(home, port) });
 
 /** One that the user registered under our name is theirs, and is left alone. */
 export const isOurServer = (server?: z.infer<typeof Server>): boolean =>

@@ -9,12 +9,14 @@ import { settingsFile } from './hooks.ts';
 import { claudeConfigDirOf, homeAsInstalled, managedService, readInstallation, type Service } from './installation.ts';
 import { managerOf, nativeService } from './managers.ts';
 import { stateFile } from './mcp.ts';
+import { skillRemoval } from './skill.ts';
 
 /** Takes our entries out of the client's files under each of these values of CLAUDE_CONFIG_DIR, but for `kept` files. */
 export function disconnection(home: Home, claudeConfigDirs: (string | null)[], kept: string[] = []): Change[] {
   const changes = claudeConfigDirs.flatMap((claudeConfigDir) => [
     ...entryChanges(home, settingsFile(homeAsInstalled(home, { claudeConfigDir })), []),
     ...entryChanges(home, stateFile(home, { claudeConfigDir }), []),
+    ...skillRemoval(homeAsInstalled(home, { claudeConfigDir })),
   ]);
   return [...new Map(changes.map((change) => [change.path, change])).values()].filter(
     ({ path = '' }) => !kept.includes(path),

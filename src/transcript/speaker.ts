@@ -1,4 +1,5 @@
 import type { EventBody, Words } from '../core/event.ts';
+import { REVIEW_SKILL } from '../core/review-skill.ts';
 import { ends, head, MAX_PLAN_CHARS } from './excerpt.ts';
 import { Answers, type Marks, textOf, type UserRecord } from './records.ts';
 
@@ -47,6 +48,8 @@ function contentOfTag(text: string, tag: string): string {
 export function slashCommandIn(text: string): EventBody[] {
   const name = head(contentOfTag(text, 'command-name').replace(/^\//, ''), 100);
   if (!name) return [];
+  // Otherwise each run of our own skill would leave the name of a project to be heard.
+  if (name === REVIEW_SKILL) return [{ kind: 'command', name }];
   return [{ kind: 'command', name }, ...words('argument', contentOfTag(text, 'command-args'), { command: name })];
 }
 

@@ -111,7 +111,7 @@ describe('doctor', () => {
     expect(named('delivery').detail).toContain('1 of the last 1');
 
     const turnedRed = [...FAULTS_IN_FILES, ...FAULTS_WHILE_RUNNING, ...FAULTS_AT_REST].map(([name]) => name);
-    expect(new Set(checks.map(({ name }) => name))).toEqual(new Set([...turnedRed, 'spending']));
+    expect(new Set(checks.map(({ name }) => name))).toEqual(new Set([...turnedRed, 'spending', 'skill']));
   });
 
   it('sees no damage in a search index that has changed since it last looked', async () => {

@@ -1,13 +1,15 @@
 // Checks of what `install` wrote into Claude Code's files.
+import { REVIEW_SKILL } from '../../core/review-skill.ts';
 import { countOf } from '../../core/text.ts';
 import type { Home } from '../../home/paths.ts';
 import { contentOf, entryChanges } from '../client-file.ts';
 import type { FoundDaemon } from '../control.ts';
 import { HOOK_TIMEOUT_SECONDS, hookEntries, ourHooksIn, PROBE, settingsFile } from '../hooks.ts';
 import { hasCurl } from '../install.ts';
-import { claudeConfigDirOf } from '../installation.ts';
+import { claudeConfigDirOf, readInstallation } from '../installation.ts';
 import { isOurServer, mcpUrl, stateFile } from '../mcp.ts';
 import { type Outcome, runProgram } from '../shell.ts';
+import { skillChanges, skillPaths, usersSkillFile } from '../skill.ts';
 import { failed, INSTALL, ok, RESTART, type Result, warning } from './result.ts';
 
 const SLOW_HOOK_MS = 300;
@@ -64,4 +66,15 @@ export function checkMcp(home: Home, daemon?: FoundDaemon): Result {
   if (daemon && !runAsClient(server.headersHelper ?? '').output.includes(daemon.token))
     return failed('Its headersHelper does not give the token.', `${INSTALL} ${RESTART}`);
   return ok(`${server.url} in ${file.path}`);
+}
+
+/** Only a warning, as everything else works without it. */
+export function checkSkill(home: Home, daemon?: FoundDaemon): Result | undefined {
+  const own = usersSkillFile(home);
+  if (own) return warning(`${own} is your own.`, `To have ours instead, remove it. ${INSTALL}`);
+  const port = daemon?.port ?? readInstallation(home)?.port;
+  if (port === undefined) return undefined;
+  const [outdated] = skillChanges(home, port);
+  if (outdated) return warning(`${outdated.path} is missing, edited, or for another version or port.`, INSTALL);
+  return ok(`/${REVIEW_SKILL} in ${skillPaths(home).skill}`);
 }

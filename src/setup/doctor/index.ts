@@ -4,7 +4,7 @@ import type { Home } from '../../home/paths.ts';
 import { readSettings } from '../../home/settings.ts';
 import { isDamage } from '../../store/damage.ts';
 import { findDaemon } from '../control.ts';
-import { checkHookReplies, checkHooks, checkMcp } from './client.ts';
+import { checkHookReplies, checkHooks, checkMcp, checkSkill } from './client.ts';
 import * as learning from './learning.ts';
 import { checkDaemon, checkRuntime, checkService, checkVersions } from './process.ts';
 import { failed, ok, type Result } from './result.ts';
@@ -72,6 +72,7 @@ export async function examine(home: Home, api: Api): Promise<Check[]> {
     hooks,
     replies: answering && ofFile(() => checkHookReplies(home)),
     mcp: ofFile(() => checkMcp(home, answering)),
+    skill: ofFile(() => checkSkill(home, answering)),
     ...(canAsk && (await checkLearning(home, api))),
   };
   return Object.entries(results).flatMap(([name, result]) => (result ? { name, ...result } : []));
