@@ -100,11 +100,17 @@ function workflowOf(ways: Way[], allSessions: number): Draft<Workflow> | [] {
   const successes = sumOf(findings, ({ detail }) => detail.successes);
   const worked = findings.filter(hasWorked);
 
-  const steps = usualSteps(
+  const usual = usualSteps(
     latestOf(ways).filter((way) => worked.includes(way)),
     common,
   );
-  if (steps.every(isObvious)) return [];
+  const telling = usual.filter((step) => !isObvious(step));
+  if (telling.length === 0) return [];
+  // Beside the project's own tests, a toolchain's verb that is aimed anew each time belongs to the work in hand.
+  const isAimed = (step: RunStep): boolean =>
+    isObvious(step) && OWN_VERB.test(step.name) && step.words.some((word) => word.startsWith('<'));
+  const hasOwnTests = telling.length > 1 && telling.some(({ name }) => name.includes('test'));
+  const steps = hasOwnTests ? usual.filter((step) => !isAimed(step)) : usual;
   const outline = steps.map((step) => ({ ...step, words: [step.name] }));
 
   const sessions = sessionsOf(worked);

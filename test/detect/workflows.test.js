@@ -54,8 +54,17 @@ describe('the checks of a change', () => {
     expect(drafts.map(({ detail }) => detail.steps)).toEqual([['just lint', 'just test <arguments>']]);
   });
 
+  it("leave out a toolchain's run of one package beside the project's own tests", () => {
+    const drafts = learn(3, (told, index) => checked(told).runs(`go test ./part${index}/...`));
+    expect(drafts[0].detail.steps).toEqual(['just fmt', 'just lint', 'just test']);
+  });
+
   it('call a path a path, whatever option comes before it', () => {
-    const drafts = learn(3, (told, index) => change(told).runs(`prettier --write src/${index}.js`).runs('just test'));
+    const drafts = learn(3, (told, index) =>
+      change(told)
+        .runs(`prettier --write src/${index}.js${' src/all.js'.repeat(index)}`)
+        .runs('just test'),
+    );
     expect(drafts[0].detail.steps).toContain('prettier --write <path>');
   });
 
