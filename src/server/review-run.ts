@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { type ModelRequest, RequestKind, type Verdict } from '../core/api/model.ts';
+import type { ModelRequest, RequestKind, Verdict } from '../core/api/model.ts';
+import { unique } from '../core/collections.ts';
 import { codeOf, messageOf } from '../core/errors.ts';
 import { REVIEW_SKILL, REVIEW_TOOLS } from '../core/review-skill.ts';
 import { countOf, oneLine } from '../core/text.ts';
@@ -20,7 +21,7 @@ export class ReviewRun {
   readonly #handedOut = new Set<string>();
   readonly #verdicts: Verdict[] = [];
   /** `listen` is given its freedom because it sees no tool output, so a run that has gone past it never goes back. */
-  #kinds: RequestKind[] = RequestKind.options;
+  #except: RequestKind | undefined;
   #open: { request: ModelRequest; tries: number } | undefined;
   #answered = 0;
   #bytes = 0;
@@ -67,24 +68,19 @@ export class ReviewRun {
   async #nextRequest(): Promise<ModelRequest | undefined> {
     // Those that were passed over still wait, ahead of the rest.
     const limit = this.#handedOut.size - this.#answered + 1;
-    for (const kind of this.#kinds) {
-      const { requests } = await handOut(this.#engine, { project: this.#project, kind, limit });
-      const request = requests.find(({ id }) => !this.#handedOut.has(id));
-      if (!request) continue;
-      if (kind !== 'listen') this.#kinds = this.#kinds.filter((each) => each !== 'listen');
-      return request;
-    }
-    return undefined;
+    const { requests } = await handOut(this.#engine, { project: this.#project, except: this.#except, limit });
+    const request = requests.find(({ id }) => !this.#handedOut.has(id));
+    if (request && request.kind !== 'listen') this.#except = 'listen';
+    return request;
+  }
+
+  #lessonsThatWere(...outcomes: Verdict['outcome'][]): number[] {
+    return unique(this.#verdicts.flatMap(({ outcome, lesson }) => (outcomes.includes(outcome) ? (lesson ?? []) : [])));
   }
 
   /** The report reaches the user's conversation, so it quotes only what a briefing could tell there. */
   #learned(): string[] {
-    const ids = new Set(
-      this.#verdicts.flatMap(({ outcome, lesson }) =>
-        outcome === 'active' || outcome === 'updated' ? (lesson ?? []) : [],
-      ),
-    );
-    return [...ids].flatMap((id) => {
+    return this.#lessonsThatWere('active', 'updated').flatMap((id) => {
       const card = this.#engine.store.lessons.cardOf(id);
       if (card?.status !== 'active') return [];
       return card.rank > 0 ? `- #${id}: ${defused(oneLine(card.text))}` : `- #${id}: see \`saidonce show ${id}\``;
@@ -93,16 +89,18 @@ export class ReviewRun {
 
   async #report(): Promise<string> {
     const { total } = await handOut(this.#engine, { project: this.#project, limit: 0 });
-    const count = (wanted: Verdict['outcome']): number =>
-      this.#verdicts.filter(({ outcome }) => outcome === wanted).length;
+    const candidates = this.#lessonsThatWere('candidate').length;
+    const removed = this.#lessonsThatWere('deleted').map((id) => `#${id}`);
     const learned = this.#learned();
     return [
       'The run is over. Its report:',
       '',
       `saidonce answered ${countOf(this.#answered, 'request')}, and learned ${learned.length > 0 ? 'this (`saidonce undo ID` takes one back):' : 'nothing new.'}`,
       ...learned,
-      ...(count('candidate') > 0 ? [`For \`saidonce review\`: ${countOf(count('candidate'), 'candidate')}.`] : []),
-      ...(count('deleted') > 0 ? [`Taken out of use: ${countOf(count('deleted'), 'lesson')}.`] : []),
+      ...(candidates > 0 ? [`For \`saidonce review\`: ${countOf(candidates, 'candidate')}.`] : []),
+      ...(removed.length > 0
+        ? [`Taken out of use (\`saidonce undo ID\` brings one back): ${removed.join(', ')}.`]
+        : []),
       total > 0
         ? `Still waiting: ${countOf(total, 'request')}. /${REVIEW_SKILL} goes on from here.`
         : 'Nothing more is waiting.',

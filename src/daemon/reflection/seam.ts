@@ -1,5 +1,4 @@
 /** The one way in which work reaches a model and its reply reaches the lessons, whoever answers. */
-import type { Parsed } from '../../core/api/index.ts';
 import type { Answered, ModelRequest, RequestKind, Verdict } from '../../core/api/model.ts';
 import { Problem } from '../../core/errors.ts';
 import { hashOf } from '../../core/hash.ts';
@@ -71,11 +70,11 @@ export async function take(
 /** The same work has the same id, however often it is fetched. */
 export async function handOut(
   workshop: Workshop,
-  { project, kind, limit }: Pick<Parsed<'GET /v1/model/requests'>, 'kind' | 'limit'> & { project: string },
+  { project, kind, except, limit }: { project: string; kind?: RequestKind; except?: RequestKind; limit: number },
 ): Promise<{ requests: ModelRequest[]; total: number }> {
   const { store, tasks, now } = workshop;
   const waiting = (await tasks.run('owed', { ...termsOf(workshop), project }))
-    .filter((owed) => kind === undefined || owed.kind === kind)
+    .filter((owed) => (kind === undefined || owed.kind === kind) && owed.kind !== except)
     .flatMap(({ work, subjects }) => subjects.map((subject) => ({ work, subject })));
   store.requests.expire(now() - ANSWER_WITHIN_MS);
 
