@@ -109,7 +109,7 @@ function workflowOf(ways: Way[], allSessions: number): Draft<Workflow> | [] {
   // Beside the project's own tests, a toolchain's verb that is aimed anew each time belongs to the work in hand.
   const isAimed = (step: RunStep): boolean =>
     isObvious(step) && OWN_VERB.test(step.name) && step.words.some((word) => word.startsWith('<'));
-  const hasOwnTests = telling.length > 1 && telling.some(({ name }) => name.includes('test'));
+  const hasOwnTests = telling.length > 1 && usual.some((step) => step.name.includes('test') && !isAimed(step));
   const steps = hasOwnTests ? usual.filter((step) => !isAimed(step)) : usual;
   const outline = steps.map((step) => ({ ...step, words: [step.name] }));
 
