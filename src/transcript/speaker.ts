@@ -45,11 +45,9 @@ function contentOfTag(text: string, tag: string): string {
   return start < 0 || end < start ? '' : text.slice(start + tag.length + 2, end).trim();
 }
 
-export function slashCommandIn(text: string): EventBody[] {
+function slashCommandIn(text: string): EventBody[] {
   const name = head(contentOfTag(text, 'command-name').replace(/^\//, ''), 100);
   if (!name) return [];
-  // Otherwise each run of our own skill would leave the name of a project to be heard.
-  if (name === REVIEW_SKILL) return [{ kind: 'command', name }];
   return [{ kind: 'command', name }, ...words('argument', contentOfTag(text, 'command-args'), { command: name })];
 }
 
@@ -70,6 +68,8 @@ export function messageIn(record: UserRecord): EventBody[] {
     return [{ kind: 'plan', text: head(record.planContent ?? text.slice(PLAN_LEAD.length).trim(), MAX_PLAN_CHARS) }];
   }
   if (!sender && record.entrypoint?.startsWith('sdk-')) return [{ kind: 'scripted' }];
+  // The client records a forked skill as it was typed, so each run of ours would leave a message to be heard.
+  if (text.split(/\s/, 1)[0] === `/${REVIEW_SKILL}`) return [{ kind: 'command', name: REVIEW_SKILL }];
   if (/^<command-(?:name|message)/.test(text)) return slashCommandIn(text);
   return words('prompt', text, record.promptSource === 'suggestion_accepted' ? { suggested: true } : {});
 }

@@ -83,6 +83,11 @@ describe('a person also speaks', () => {
     ]);
   });
 
+  it('in a message about our review skill, but not in the line that starts it', () => {
+    const told = story().says('/saidonce-review shop').says('/saidonce-review').says('run /saidonce-review daily');
+    expect(wordsOf(told)).toEqual(['prompt: run /saidonce-review daily']);
+  });
+
   it('in the arguments of a command', () => {
     const typed =
       '<command-message>ship</command-message>\n<command-name>/ship</command-name>\n<command-args>to staging</command-args>';
