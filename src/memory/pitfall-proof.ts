@@ -68,9 +68,10 @@ function answersOf({ cause, remedy }: Claim, standing: Claimed[], isStubborn: bo
 
 /** Red checks and conflicts come with the work, and say nothing of the next run. */
 function keepsFailing(sightings: Claimed[]): boolean {
-  const lasting = sightings.filter(
-    ({ detail }) => !isWorkInProgress(detail.cause) && detail.cause !== 'state_conflict',
-  );
+  // Even a remedy that is not proved is a later try that worked.
+  const lasting = sightings
+    .slice(sightings.findLastIndex((finding) => claimIn(finding).remedy) + 1)
+    .filter(({ detail }) => !isWorkInProgress(detail.cause) && detail.cause !== 'state_conflict');
   // A command may be given a bad input twice over. A tool that fails twice, and never works, is out of order.
   const isTool = lasting.every(({ commands }) => commands === undefined);
   return (isTool ? sumOf(lasting, ({ detail }) => detail.cost) : sessionsOf(lasting).length) > 1;

@@ -26,10 +26,11 @@ it('prefers a safe remedy to a held-back one', () => {
   });
 });
 
-it('tells wrong guesses in one folder in one line, once they are a pattern', () => {
-  expect(linesFrom([guesses('a.rb'), guesses('b.rb')])).toEqual([]);
-  expect(linesFrom([guesses('a.rb'), guesses('b.rb'), guesses('c.rb')])).toEqual([
-    '`spec/support/` has no `c.rb`, `b.rb`, `a.rb`.',
+it('tells wrong guesses that one folder cures in one line', () => {
+  const moved = (name) => (s) => guesses(name)(s).reads(`test/helpers/${name}`);
+  expect(linesFrom([guesses('a.rb'), guesses('b.rb'), guesses('c.rb')])).toEqual([]);
+  expect(linesFrom([moved('a.rb'), moved('b.rb')])).toEqual([
+    expect.stringMatching(/`spec\/support\/b.rb` or `a.rb`.*`test\/helpers\/`/),
   ]);
 });
 
@@ -39,25 +40,31 @@ it('counts a session once', () => {
 });
 
 it('offers no hint that would only repeat the error', () => {
-  expect(draftsFrom(times(2, stumbles('shopctl sync', 'error: the ledger is locked')))).toMatchObject([{ keys: [] }]);
+  expect(draftsFrom(times(2, badFlag()))).toMatchObject([{ keys: [] }]);
 });
 
 describe('rank', () => {
   it('grows with recurrence', () => {
-    expect(rankOf([badFlag(), quiet, badFlag()])).toBeGreaterThan(rankOf([badFlag(), quiet, quiet]));
+    expect(rankOf(times(3, badFlag()))).toBeGreaterThan(rankOf([badFlag(), quiet, badFlag()]));
   });
 
   it('is higher with a remedy', () =>
-    expect(rankOf([badFlag('tofu plan --brief')])).toBeGreaterThan(rankOf([badFlag()])));
+    expect(rankOf([badFlag(), badFlag('tofu plan --brief')])).toBeGreaterThan(rankOf(times(2, badFlag()))));
 
   it('stays below that of a stated rule', () =>
     expect(rankOf(times(60, badFlag('tofu plan --brief')))).toBeLessThan(1));
 
-  it('drops a one-off guess from the briefing in time, but not a lasting fact', () => {
-    const oneOff = (s) => guesses('tax.rb')(s).reads('lib/tax.rb');
-    expect(rankOf([oneOff])).toBeGreaterThan(0);
-    expect(rankOf([oneOff, ...times(100, quiet)])).toBe(0);
-    expect(rankOf([badFlag('tofu plan --brief'), ...times(100, quiet)])).toBeGreaterThan(0);
+  it('is zero for a guess until it comes back', () => {
+    const guess = (s) => guesses('tax.rb')(s).reads('lib/tax.rb');
+    expect(rankOf([guess])).toBe(0);
+    expect(rankOf([guess, guess])).toBeGreaterThan(0);
+  });
+
+  it('falls to zero when a pitfall stays away, the later the more often it came', () => {
+    const cured = badFlag('tofu plan --brief');
+    expect(rankOf([cured])).toBeGreaterThan(0);
+    expect(rankOf([cured, ...times(60, quiet)])).toBe(0);
+    expect(rankOf([...times(6, cured), ...times(60, quiet)])).toBeGreaterThan(0);
   });
 });
 
@@ -86,7 +93,7 @@ it.each([
     evidence,
     events: [],
   };
-  expect(consolidatePitfalls([finding], [])).toMatchObject([
+  expect(consolidatePitfalls([finding], [], () => [])).toMatchObject([
     { origin, trusted, detail, text: 'Seeds need Redis.', approvedText: 'Seeds need Redis; FORCE=1 worked.' },
   ]);
 });

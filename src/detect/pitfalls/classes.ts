@@ -44,7 +44,10 @@ const SIGNS: [FailureClass, RegExp][] = [
     'file_not_found',
     /o such file|ENOENT|FileNotFound|^(?:File|Path) does not exist|Cannot find path|did not match any file/m,
   ],
-  ['state_conflict', /already exists|^CONFLICT \(|merge failed|would be overwritten|non-fast-forward|already in use/m],
+  [
+    'state_conflict',
+    /already exists|File exists|^CONFLICT \(|merge failed|would be overwritten|non-fast-forward|already in use/m,
+  ],
   ['usage_error', /^[Uu]sage:|InputValidationError|accepts (?:at most )?\d arg|required (?:flag|argument)/m],
 ];
 

@@ -43,6 +43,10 @@ const PASSES_ERRORS = /^(?:head|tail|tee|cat)$/;
 
 const speakerOf = (line: string): string => baseName(/^[^\s:]{1,80}(?=:)/.exec(line)?.[0] ?? '');
 
+/** PowerShell signs with the name of the command that it could not start. */
+const isByShell = (line: string): boolean =>
+  SHELL.test(speakerOf(line)) || /\bThe term '.+' is not recognized/.test(line);
+
 /** Agents print a banner before each part of a long line. The banners around a line of output show its part. */
 function partOf(attempts: Attempt[], lines: string[], index: number): Attempt[] {
   const printedAt = ({ program, args }: Attempt): number =>
@@ -66,7 +70,7 @@ function suspectsOf(line: string, part: Attempt[], isFailure: boolean): Attempt[
   const isNamed = (word: string): boolean => word.length > 1 && words.has(word);
   const holdsNamedWord = ({ args, program, launcher }: Attempt): boolean =>
     [program, ...launcher, ...args].some(isNamed);
-  if (SHELL.test(speaker)) return narrowed(part, holdsNamedWord);
+  if (isByShell(line)) return narrowed(part, holdsNamedWord);
 
   const real = part.filter(isReal);
   const speaks = ({ inner }: Attempt): boolean => inner !== undefined && speaker.endsWith(inner.program);
@@ -101,12 +105,13 @@ function complaintsOfShell(call: FinishedCall): Complaint[] {
     if (!isEmptyRun && (isCode || UNINFORMATIVE.test(line) || !(ERROR_LINE.test(line) || TROUBLE.test(line))))
       return [];
     const suspects = suspectsOf(line, partOf(attempts, lines, index), isFailure || isEmptyRun);
-    return suspects.length > 0 ? { line, suspects, byShell: SHELL.test(speakerOf(line)) } : [];
+    return suspects.length > 0 ? { line, suspects, byShell: isByShell(line) } : [];
   });
   const said = lines.filter((line) => !UNINFORMATIVE.test(line));
   // A program that fails with a line or two has said why, in whatever words.
   const terse = outcome === 'failed' && complaints.length === 0 && said.length <= MAX_TERSE_LINES ? said.slice(-1) : [];
-  const acting = attempts.filter(isReal).length === 1 ? attempts.filter(acts) : [];
+  const isItsOwn = (attempt: Attempt): boolean => acts(attempt) || speakerOf(terse[0] ?? '') === attempt.program;
+  const acting = attempts.filter(isReal).length === 1 ? attempts.filter(isItsOwn) : [];
   if (acting.length > 0) complaints.push(...terse.map((line) => ({ line, suspects: acting, byShell: false })));
 
   const plainness = ({ line, byShell }: Complaint): number =>

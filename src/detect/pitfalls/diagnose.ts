@@ -1,7 +1,7 @@
 import { unique, uniqueBy } from '../../core/collections.ts';
 import type { FailureClass } from '../../core/failure-class.ts';
 import type { FinishedCall } from '../../core/session.ts';
-import { isEditTool } from '../../core/tools.ts';
+import { isEditTool, isShellTool } from '../../core/tools.ts';
 import { type Attempt, attemptsOf, isFleeting, isReal, starterOf, titleAsTyped, usesUtility } from './attempt.ts';
 import { type CauseReader, type Diagnosis, errorKey } from './causes/diagnosis.ts';
 import {
@@ -70,6 +70,10 @@ function unexplained({ line, suspects }: Complaint, root: string): Diagnosis | [
     : { ...error, rivals, cause: { type: 'error', command: starterOf(attempt), quote: quoted(line, root) } };
 }
 
+/** A command that ran ends with an exit status or a timeout. An error with neither may be a hook's, in its own words. */
+const mayBeRefusal = ({ tool, result: { outcome, exitCode, output } }: FinishedCall): boolean =>
+  isShellTool(tool) && outcome === 'failed' && exitCode === undefined && classBySigns(output) !== 'timeout_error';
+
 /** A lone program that printed its results, and no error, and still exited with a failure's status. */
 function silentExit(call: FinishedCall): Diagnosis[] {
   const { exitCode, output } = call.result;
@@ -80,7 +84,7 @@ function silentExit(call: FinishedCall): Diagnosis[] {
     usesUtility(attempt) ||
     isFleeting(attempt) ||
     classBySigns(output) ||
-    /fail/i.test(output)
+    /fail|\berror\b/i.test(output)
   )
     return [];
   const cause = { type: 'error', command: titleAsTyped(attempt), exitCode } as const;
@@ -100,7 +104,7 @@ export function diagnose(call: FinishedCall, root: string, isNoise?: (line: stri
   const complaints = complaintsOf(call).filter(({ line }) => !isNoise?.(line));
   if (complaints.length === 0) return silentExit(call);
   const named = complaints.flatMap((complaint) => READERS.map((read) => read(complaint, root)).find(Boolean) ?? []);
-  const bare = complaints
+  const bare = (mayBeRefusal(call) ? [] : complaints)
     .flatMap((complaint) => unexplained(complaint, root))
     .filter(({ attempt }) => !named.some((other) => other.attempt?.job === attempt?.job));
   const lasting = [...named, ...bare].filter(({ attempt }) => !attempt || !isFleeting(attempt));

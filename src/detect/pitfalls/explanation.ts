@@ -200,7 +200,8 @@ export function explain(pair: Pair): Remedy | undefined {
     cause.type === 'program'
       ? retry.command?.words[0] === failed.command?.words[0] &&
         retry.command?.wrappers[0] === failed.command?.wrappers[0]
-      : subject === undefined || holdsWord(retry, subject);
+      : subject === undefined ||
+        (namesIn(failed).includes(subject) ? namesIn(retry).includes(subject) : holdsWord(retry, subject));
   if (!keepsSubject) return withoutSubject(pair);
   if (surroundings.length > 0) return bySurroundings(pair);
   return bySteps(pair) ?? byOptions(pair) ?? byOperand(pair);

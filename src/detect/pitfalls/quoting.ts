@@ -17,7 +17,7 @@ const PREAMBLE =
   /^.{0,200}connection to .{1,200} failed: |^> |^\(eval\):(?:\w+:){1,2} |^\S{0,40}sh: (?:line \d+: )?|^[\w.-]{1,40}: (?=error\b)|^(?:E +)?(?:[a-z_]\w{0,40}\.){1,8}(?=[A-Z]\w{1,60}: )|^(?:failed to [\w ]+: )?[A-Z][A-Za-z]{2,5} "?http\S+ |^[X✗✘✖×] /;
 const HOME = /\/(?:Users|home)\/[^/]+\//g;
 const PATH = /[\w.…-]{0,40}\/[\w./-]{1,60}/g;
-const INABILITY = /\b(?:failed|unable|not allowed|not permitted|refusing|trying|no \w+) to \w+/gi;
+const INABILITY = /\b(?:failed|unable|not allowed|not permitted|refusing|trying|no \w+) to \w+|, open (?=')/gi;
 
 /** Without the characters that could end a code span, forge a lesson's tag or open a markup tag. */
 const inert = (text: string): string =>

@@ -8,7 +8,7 @@ import { hasWorked } from './complaints.ts';
 import { differenceOf } from './difference.ts';
 import { explain, LACK, type Pair } from './explanation.ts';
 import { asRetry } from './retry.ts';
-import { isRisky, runsDownload } from './risk.ts';
+import { dropsCheck, isRisky, runsDownload } from './risk.ts';
 import { trial } from './trials.ts';
 
 /** So much later, only a cure for something that was lacking can still be told from the work in between. */
@@ -20,13 +20,14 @@ export interface Cure {
 }
 
 /** Held back for whatever the retry's line did that is risky, even what the remedy does not mention. */
-function isRiskyRetry({ failed, retry, surroundings, added }: Pair): boolean {
+function isRiskyRetry({ diagnosis, failed, retry, surroundings, added }: Pair): boolean {
   const { command } = retry;
   if (!command) return added.some(([option]) => /^\w*(?:force|skip|confirm|unsafe|dangerous)/i.test(option));
   const settings = retry.variables.filter((setting) => !failed.variables.includes(setting));
   return (
     surroundings.some(({ type }) => type === 'sandbox') ||
     isRisky({ ...command, env: settings }, failed.command) ||
+    (diagnosis.cause.type === 'error' && failed.command !== undefined && dropsCheck(command, failed.command)) ||
     runsDownload(commandsOf(retry.call))
   );
 }

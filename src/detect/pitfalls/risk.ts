@@ -21,6 +21,8 @@ const RISKY_LETTERS: [RegExp, RegExp][] = [
 ];
 const RISKY_COMMAND =
   /^(?:rm|Remove-Item|kill|pkill|killall|taskkill|Stop-Process|fuser|chmod|chown|su|runas|xattr|setenforce|dropdb|uvx|pnpx|wget|iex|Invoke-Expression|Set-ExecutionPolicy|pipx|(?:pnpm|yarn) dlx|git (?:clean|restore|clone)|gh auth|terraform (?:destroy|force-unlock|state)|go get)\b|[ :.](?:delete|destroy|drop|prune|reset|purge|fresh|rm)\b/i;
+/** Without one of these a command hides the failure, and does not mend it. */
+const ENFORCES = /^(?:--(?:fail|strict|check|locked|frozen|immutable|exit-code|max-warnings)|-Werror)/;
 const INSTALLS = /(?:^| )(?:install|add|require|i)(?: |$)/;
 
 /** Fetches a package that the project does not declare. Restoring the declared ones is routine. */
@@ -51,6 +53,13 @@ export function isRisky(command: NamedCommand, before?: NamedCommand): boolean {
   const runsItsInput = /^(?:ba|z)?sh$/.test(command.program) && command.args.every(isFlag);
   const makesExecutable = command.program === 'chmod' && /^u?\+x$/.test(command.args[0] ?? '');
   return discards || runsItsInput || downloads(command) || (RISKY_COMMAND.test(title) && !makesExecutable);
+}
+
+/** Whether a retry left out an option that made the failed command check something. */
+export function dropsCheck(command: NamedCommand, before: NamedCommand): boolean {
+  const enforces = (arg: string): boolean =>
+    ENFORCES.test(arg) || (before.program === 'curl' && /^-[a-zA-Z]*f/.test(arg));
+  return before.args.some(enforces) && !command.args.some(enforces);
 }
 
 /** `curl … | sh`, whichever of the two a remedy names. */

@@ -5,13 +5,13 @@ import { linesFrom, stumbles } from '../../support/pitfalls.js';
 const KINDS = {
   'a flag or subcommand': [
     [
-      'it worked with `-- --nocapture`',
+      '`-- --nocapture` worked',
       'cargo test --nocapture',
       "error: unexpected argument '--nocapture' found\n\n  tip: to pass '--nocapture' as a value, use '-- --nocapture'",
       'cargo test -- --nocapture',
     ],
     [
-      '`pytest` has no `--timeout` option; it worked without it',
+      '`pytest` has no `--timeout` option; it worked without `--timeout`',
       'pytest tests --timeout=30',
       'ERROR: usage: pytest [options] [file_or_dir]\npytest: error: unrecognized arguments: --timeout=30',
       'pytest tests',
@@ -29,21 +29,10 @@ const KINDS = {
       'terraform plan -no-color',
     ],
     [
-      '`php artisan test` has no `--verbose-errors`',
-      'php artisan test --verbose-errors',
-      'The "--verbose-errors" option does not exist.',
-    ],
-    [
-      'has no `--coverage` option; `--collect:Coverage` worked',
+      '`--collect:Coverage` worked in place of `--coverage`',
       'dotnet test --coverage',
       'MSBUILD : error MSB1001: Unknown switch.\nSwitch: --coverage',
       'dotnet test --collect:Coverage',
-    ],
-    [
-      '`--testPathPatterns=cart` worked in place of',
-      'npx jest --testPathPattern=cart',
-      'testPathPattern:\n\n  Option "testPathPattern" was replaced by "--testPathPatterns". "--testPathPatterns" is only available as a command-line option.',
-      'npx jest --testPathPatterns=cart',
     ],
     [
       '`date` has no `-d` option; `-v-1d` worked',
@@ -51,41 +40,11 @@ const KINDS = {
       'date: illegal option -- d\nusage: date [-jnRu]',
       'date -v-1d +%F',
     ],
-    [
-      '(missing script); `npx tsc --noEmit` worked',
-      'npm run typecheck',
-      'npm error Missing script: "typecheck"\nnpm error\nnpm error To see a list of scripts, run:',
-      'npx tsc --noEmit',
-    ],
-    [
-      '(missing script); `npm run typecheck` worked',
-      'npm run type-check',
-      'npm error Missing script: "type-check"',
-      'npm run typecheck',
-    ],
-    ['`make lint` does not exist', 'make lint', "make: *** No rule to make target 'lint'.  Stop.", 'make check'],
-    [
-      '`./gradlew spotlessApply` does not exist',
-      './gradlew spotlessApply',
-      "FAILURE: Build failed with an exception.\n\n* What went wrong:\nTask 'spotlessApply' not found in root project 'shop'.",
-    ],
-    [
-      '`bin/rails db:seed_demo` does not exist',
-      'bin/rails db:seed_demo',
-      'Unrecognized command "db:seed_demo" (Rails::Command::UnrecognizedCommandError)',
-      'bin/rails db:seed',
-    ],
-    [
-      'is an unknown command; `cargo test` worked',
-      'cargo nextest run',
-      'error: no such command: `nextest`',
-      'cargo test',
-    ],
-    ['(missing recipe)', 'just ci', 'error: Justfile does not contain recipe `ci`.'],
+    ['`npm run typecheck` worked', 'npm run type-check', 'npm error Missing script: "type-check"', 'npm run typecheck'],
   ],
   'a missing program or module': [
     [
-      '`python` is not on the PATH in bash ("command not found"); `python3` worked',
+      '`python3` worked',
       'python tools/report.py',
       'bash: line 1: python: command not found',
       'python3 tools/report.py',
@@ -97,7 +56,7 @@ const KINDS = {
       'uv run python -c "print(2)"',
     ],
     [
-      'it worked after `source .venv/bin/activate`',
+      'it worked with `source .venv/bin/activate`',
       'pytest -q',
       'bash: line 1: pytest: command not found',
       'source .venv/bin/activate && pytest -x',
@@ -115,7 +74,6 @@ const KINDS = {
       'bash: line 1: docker-compose: command not found',
       'docker compose up -d',
     ],
-    ['`timeout` is not on the PATH in zsh', 'timeout 5 swift run', '(eval):1: command not found: timeout', 'swift run'],
     [
       '`docker compose exec app php` worked',
       'php artisan migrate',
@@ -129,13 +87,13 @@ const KINDS = {
       'docker exec shop-db psql -U shop -c "select 1"',
     ],
     [
-      'it worked after `export PATH=',
+      'it worked with `PATH=',
       'cargo build',
       'bash: line 1: cargo: command not found',
       'export PATH="$HOME/.cargo/bin:$PATH" && cargo build',
     ],
     [
-      'could not import `pytest` ("No module named"); `uv run pytest` worked',
+      'No module named pytest"; `uv run pytest` worked',
       'python -m pytest tests/test_cart.py',
       '/usr/bin/python: No module named pytest',
       'uv run pytest tests/test_cart.py',
@@ -152,16 +110,10 @@ const KINDS = {
       "E   ModuleNotFoundError: No module named 'shop'\n=== 1 error in 0.1s ===",
       'PYTHONPATH=src pytest tests/unit',
     ],
-    [
-      '`python -m scripts.seed` worked',
-      'python scripts/seed.py',
-      "ModuleNotFoundError: No module named 'shop'",
-      'python -m scripts.seed',
-    ],
   ],
   'the wrong folder': [
     [
-      'no `Cargo.toml` in the repo root; it worked from `engine/`',
+      'it worked from `engine/`',
       'cargo check',
       'error: could not find `Cargo.toml` in `/work/shop` or any parent directory',
       'cd engine && cargo check',
@@ -173,7 +125,7 @@ const KINDS = {
       'cargo check --manifest-path engine/Cargo.toml',
     ],
     [
-      'no `package.json` in the repo root; it worked from `web/`',
+      'package.json\'"; it worked from `web/`',
       'npm test',
       "npm error enoent Could not read package.json: Error: ENOENT: no such file or directory, open '/work/shop/package.json'",
       'cd web && npm run test',
@@ -207,26 +159,20 @@ const KINDS = {
   ],
   'a name': [
     [
-      'no column `name` (in `customers`); `full_name` worked',
+      '`full_name` worked for `name`',
       'psql -c "select name from customers"',
       'ERROR:  column "name" does not exist',
       'psql -c "\\d customers"',
       'psql -c "select full_name from customers"',
     ],
     [
-      'no role `postgres`; `shop` worked',
+      '`shop` worked for `postgres`',
       'docker exec db psql -U postgres -c "select 1"',
       'psql: error: connection to server on socket "/var/run/postgresql/.s.PGSQL.5432" failed: FATAL:  role "postgres" does not exist',
       'docker exec db psql -U shop -c "select 1"',
     ],
     [
-      'no service `api`; `backend` worked',
-      'docker compose logs api',
-      'no such service: api',
-      'docker compose logs backend',
-    ],
-    [
-      'no package `core`; `shop-core` worked',
+      '`shop-core` worked for `core`',
       'cargo test -p core',
       'error: package ID specification `core` did not match any packages',
       'cargo test -p shop-core',
@@ -238,37 +184,25 @@ const KINDS = {
       'cargo test --bins',
     ],
     [
-      'no JSON field `status`; `state` worked',
+      '`state` worked for `status`',
       'gh pr checks 12 --json status',
       'Unknown JSON field: "status"\nAvailable fields:\n  state',
       'gh pr checks 12 --json state',
     ],
     [
-      'no label `perf`; `performance` worked',
+      '`performance` worked for `perf`',
       'gh issue create --title Slow --label perf',
       "could not add label: 'perf' not found",
       'gh issue create --title Slow --label performance',
     ],
     [
-      '(404); `repos/…/pulls/…/comments/…/replies` worked',
+      '`repos/acme/shop/pulls/N/comments/N/replies` worked',
       'gh api repos/acme/shop/pulls/comments/12345/replies -f body=Done',
       'gh: Not Found (HTTP 404)',
       'gh api repos/acme/shop/pulls/7/comments/12345/replies -f body=Done',
     ],
     [
-      'no `main` branch here (unknown revision); `master...HEAD` worked',
-      'git diff main...HEAD',
-      "fatal: ambiguous argument 'main...HEAD': unknown revision or path not in the working tree.",
-      'git diff master...HEAD',
-    ],
-    [
-      'name=iPhone 17',
-      "xcodebuild test -scheme Shop -destination 'platform=iOS Simulator,name=iPhone 15'",
-      'xcodebuild: error: Unable to find a device matching the provided destination specifier:',
-      "xcodebuild test -scheme Shop -destination 'platform=iOS Simulator,name=iPhone 17'",
-    ],
-    [
-      'no namespace `shop-prod`; `shop` worked',
+      '`shop` worked for `shop-prod`',
       'kubectl get pods -n shop-prod',
       'Error from server (NotFound): namespaces "shop-prod" not found',
       'kubectl get pods -n shop',
@@ -276,7 +210,7 @@ const KINDS = {
   ],
   'the surroundings': [
     [
-      'needs Postgres running on localhost:5432 (connection refused); it worked after `docker compose up -d db`',
+      '"Connection refused"; it worked after `docker compose up -d db`',
       'bundle exec rspec',
       'PG::ConnectionBad: connection to server at "127.0.0.1", port 5432 failed: Connection refused\n3 examples, 3 failures',
       'docker compose up -d db',
@@ -290,7 +224,7 @@ const KINDS = {
       'docker ps',
     ],
     [
-      'needs `DATABASE_URL`, which is not set in the shell; it worked after `source .env`',
+      'DATABASE_URL"; it worked with `source .env`',
       'npx prisma migrate status',
       'Error: Environment variable not found: DATABASE_URL.',
       'source .env && npx prisma migrate status',
@@ -308,13 +242,7 @@ const KINDS = {
       'aws s3 ls --profile staging',
     ],
     [
-      'it worked without `-it`',
-      'docker exec -it app rake -T',
-      'the input device is not a TTY',
-      'docker exec app rake -T',
-    ],
-    [
-      'is not executable ("permission denied"); `bash scripts/check.sh` worked',
+      '`bash scripts/check.sh` worked',
       './scripts/check.sh',
       '(eval):1: permission denied: ./scripts/check.sh',
       'bash scripts/check.sh',
@@ -327,62 +255,26 @@ const KINDS = {
       'terraform validate',
     ],
     [
-      'Writing in `~/.cache/uv/` failed ("Operation not permitted"); it worked with `UV_CACHE_DIR=.uv`',
+      'Operation not permitted"; it worked with `UV_CACHE_DIR=.uv`',
       'uv sync',
       'error: failed to open file `/home/ada/.cache/uv/sdists/.git`: Operation not permitted',
       'UV_CACHE_DIR=.uv uv sync',
     ],
-    ['a venv works', 'pip install requests', 'error: externally-managed-environment'],
     [
-      'merge commits are not allowed in this repository; `--squash` worked',
+      '`--squash` worked in place of `--merge`',
       'gh pr merge 8 --merge',
       'GraphQL: Merge commits are not allowed on this repository. (mergePullRequest)',
       'gh pr merge 8 --squash',
-    ],
-    [
-      '`main` is protected',
-      'git push origin main',
-      'remote: error: GH006: Protected branch update failed for refs/heads/main.',
     ],
     [
       '`build` is git-ignored',
       'git add build/notes.md',
       'The following paths are ignored by one of your .gitignore files:\nbuild\nhint: Use -f if you really want to add them.',
     ],
-    [
-      '`--comment` works',
-      'gh pr review 8 --approve',
-      'failed to create review: GraphQL: Review Can not approve your own pull request',
-    ],
-    [
-      '(commitlint `type-empty`)',
-      'git commit -m "Tidy"',
-      '✖   type may not be empty [type-empty]\nhusky - commit-msg script failed (code 1)',
-      'git commit -m "chore: tidy"',
-    ],
-  ],
-  'the shell': [
-    ['In zsh an unmatched glob', 'grep -r total src --include=*.rb', '(eval):1: no matches found: --include=*.rb'],
-    ['quoting the argument works', 'git add app/[id]/page.tsx', '(eval):1: no matches found: app/[id]/page.tsx'],
-    ['starts with `=`', 'echo === && ls', '(eval):1: == not found'],
-    ['`status` is a read-only variable', 'status=ready', '(eval):1: read-only variable: status'],
-    ['`path` replaces PATH', 'for path in a b; do cat $path; done', '(eval):1: command not found: cat'],
-    [
-      'arrives escaped',
-      "jq 'select(.total != 0)' orders.json",
-      'jq: error: syntax error, unexpected INVALID_CHARACTER\nselect(.total \\!= 0)',
-    ],
-    ["`sed -i ''`", "sed -i 's/a/b/' notes.txt", 'sed: 1: "notes.txt": extra characters at the end of n command'],
-    ['`cp` is aliased to ask first', 'cp a.txt b.txt', "cp: overwrite 'b.txt'?"],
-    [
-      '`find` is aliased to `fd`',
-      'find . -name "*.rs"',
-      "error: unexpected argument '-n' found\n\nUsage: fd [OPTIONS] [pattern]",
-    ],
   ],
   'a cause that no table knows': [
     [
-      'it worked after `helm dependency build charts/shop`',
+      'it worked after `helm dependency build',
       'helm template charts/shop',
       'Error: found in Chart.yaml, but missing in charts/ directory: redis',
       'helm dependency build charts/shop',
@@ -418,19 +310,6 @@ const KINDS = {
       '[ERROR] Failed to execute goal on project api: Could not resolve dependencies for project shop:api:jar:1.0\n[INFO] BUILD FAILURE',
       'mvn test -pl api -am',
     ],
-    [
-      'it worked with `-- cart`',
-      'cargo test cart checkout',
-      "error: unexpected argument 'checkout' found\n\nUsage: cargo test [OPTIONS] [TESTNAME]",
-      'cargo test -- cart checkout',
-    ],
-    [
-      'it worked after `npm run build`',
-      'npm test',
-      'FAIL src/cart.test.js\nError: fixtures are missing\nTests: 1 failed, 4 passed',
-      'npm run build',
-      'npm test',
-    ],
     ['`bun run test` worked', 'bun test', 'error: document is not defined\n 3 fail', 'bun run test'],
     [
       '"a region has to be given"; it worked with `--region eu`',
@@ -447,8 +326,63 @@ const KINDS = {
   ],
 };
 
+/** These have no remedy, or one that the error proposes itself, or one that may have done another job. */
+const TWICE = [
+  [
+    '`php artisan test` has no `--verbose-errors`',
+    'php artisan test --verbose-errors',
+    'The "--verbose-errors" option does not exist.',
+  ],
+  [
+    '`--testPathPatterns=cart` worked in place of',
+    'npx jest --testPathPattern=cart',
+    'testPathPattern:\n\n  Option "testPathPattern" was replaced by "--testPathPatterns". "--testPathPatterns" is only available as a command-line option.',
+    'npx jest --testPathPatterns=cart',
+  ],
+  [
+    '`npm run typecheck` does not exist',
+    'npm run typecheck',
+    'npm error Missing script: "typecheck"\nnpm error\nnpm error To see a list of scripts, run:',
+    'npx tsc --noEmit',
+  ],
+  ['`make lint` does not exist', 'make lint', "make: *** No rule to make target 'lint'.  Stop.", 'make check'],
+  [
+    '`./gradlew spotlessApply` does not exist',
+    './gradlew spotlessApply',
+    "FAILURE: Build failed with an exception.\n\n* What went wrong:\nTask 'spotlessApply' not found in root project 'shop'.",
+  ],
+  [
+    '`bin/rails db:seed_demo` is an unknown command',
+    'bin/rails db:seed_demo',
+    'Unrecognized command "db:seed_demo" (Rails::Command::UnrecognizedCommandError)',
+    'bin/rails db:seed',
+  ],
+  [
+    'is an unknown command; `cargo test` worked',
+    'cargo nextest run',
+    'error: no such command: `nextest`',
+    'cargo test',
+  ],
+  ['`just ci` does not exist', 'just ci', 'error: Justfile does not contain recipe `ci`.'],
+  ['`backend` worked for `api`', 'docker compose logs api', 'no such service: api', 'docker compose logs backend'],
+  [
+    '`master...HEAD` worked',
+    'git diff main...HEAD',
+    "fatal: ambiguous argument 'main...HEAD': unknown revision or path not in the working tree.",
+    'git diff master...HEAD',
+  ],
+];
+
 describe.each(Object.entries(KINDS))('one session teaches %s', (_, rows) => {
   it.each(rows)('%s', (says, ...tale) => {
     expect(linesFrom([stumbles(...tale)])).toEqual([expect.stringContaining(says)]);
+  });
+});
+
+describe('it takes a second session to teach', () => {
+  it.each(TWICE)('%s', (says, ...steps) => {
+    const tale = stumbles(...steps);
+    expect(linesFrom([tale])).toEqual([]);
+    expect(linesFrom([tale, tale])).toEqual([expect.stringContaining(says)]);
   });
 });

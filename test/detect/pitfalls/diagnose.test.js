@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { classify, diagnose } from '../../../src/detect/pitfalls/diagnose.ts';
 import { hasFailed } from '../../../src/detect/pitfalls/failed.ts';
 import { trialsIn } from '../../../src/detect/pitfalls/index.ts';
-import { draftsFrom, stumbles } from '../../support/pitfalls.js';
+import { answersFrom, draftsFrom, stumbles } from '../../support/pitfalls.js';
 import { story } from '../../support/transcript.js';
 
 const ROOT = '/work/shop';
@@ -44,7 +44,7 @@ it.each([
   ['timeout_error', 'make', 'Command timed out after 30s'],
   ['permission_denied', 'touch /etc/x', 'touch: /etc/x: Permission denied'],
   ['file_not_found', 'cat a.txt', 'cat: a.txt: No such file or directory'],
-  ['wrong_directory', 'cargo run', 'error: could not find `Cargo.toml` in `/work/shop`'],
+  ['wrong_directory', 'git status', 'fatal: not a git repository (or any of the parent directories): .git'],
   [undefined, 'false', ''],
 ])('classify gives %s for %s', (failureClass, command, output) =>
   expect(classify(ran(command, output))).toBe(failureClass),
@@ -58,39 +58,35 @@ describe('diagnose', () => {
   });
 
   it('finds the lesson about a folder from a file in it', () => {
-    const [draft] = draftsFrom([stumbles('ls src/views', 'ls: src/views: No such file or directory', 'ls app/views')]);
-    expect(keysOf(ran('cat src/views/cart.erb', 'cat: src/views/cart.erb: No such file or directory'))).toContain(
-      draft.keys[0],
-    );
+    const lists = stumbles('ls src/views', 'ls: src/views: No such file or directory', 'ls app/views');
+    const reads = stumbles('cat src/views/cart.erb', 'cat: src/views/cart.erb: No such file or directory');
+    expect(answersFrom([lists], reads)).toEqual([expect.stringContaining('`app/views`')]);
   });
 
-  it.each([
-    ['go test ./...', '--- FAIL: TestCart (0.00s)'],
-    ['git rebase main', 'CONFLICT (content): Merge conflict in a.rb'],
-  ])('is empty for %s', (command, output) => expect(keysOf(ran(command, output))).toEqual([]));
+  it('is empty for a red test', () => expect(keysOf(ran('go test ./...', '--- FAIL: TestCart (0.00s)'))).toEqual([]));
 });
 
-describe('a later session judges a lesson', () => {
-  const [{ expects }] = draftsFrom([stumbles('gh run list --short', 'unknown flag: --short', 'gh run list --brief')]);
-  const outcomes = (signatures, session) => signatures.map((signature) => trialsIn(session.session())[signature]);
+describe('a later call is held against a claim', () => {
+  const [{ claim }] = draftsFrom([stumbles('gh run list --short', 'unknown flag: --short', 'gh run list --brief')]);
+  const worked = (signature, ...call) =>
+    trialsIn(
+      story()
+        .runs(...call)
+        .session(),
+    )[signature]?.worked;
 
-  it('by its remedy working', () =>
-    expect(outcomes(expects.works, story().runs('gh run list -L 3 --brief'))).toEqual(['worked']));
-  it('by its remedy failing', () => {
-    expect(outcomes(expects.works, story().runs('gh run list --brief', { fails: 'unknown flag: --brief' }))).toEqual([
-      'failed',
-    ]);
-  });
-  it('by its failing form working', () =>
-    expect(outcomes(expects.fails, story().runs('gh run list --short'))).toEqual(['worked']));
-  it('not by a failure with another cause', () => {
-    expect(outcomes(expects.works, story().runs('gh run list --brief', { fails: 'HTTP 502' }))).toEqual([undefined]);
-  });
-  it('not by a call whose errors were thrown away', () => {
-    expect(outcomes(expects.fails, story().runs('gh run list --short 2>/dev/null | head'))).toEqual([undefined]);
-  });
-  it('not at all when the failure depends on a state', () => {
-    const tale = stumbles('make docs', 'error: the theme is absent', 'npm install', 'make docs');
-    expect(draftsFrom([tale])).toMatchObject([{ expects: { fails: [] } }]);
-  });
+  it('when its remedy works', () => expect(worked(claim.remedy.trial, 'gh run list -L 3 --brief')).toBe(true));
+
+  it('when its remedy fails', () =>
+    expect(worked(claim.remedy.trial, 'gh run list --brief', { fails: 'unknown flag: --brief' })).toBe(false));
+
+  it('when its failing form works', () => expect(worked(claim.disproof, 'gh run list --short')).toBe(true));
+
+  it('not when it failed for another cause', () =>
+    expect(worked(claim.remedy.trial, 'gh run list --brief', { fails: 'HTTP 502' })).toBeUndefined());
+
+  it.each(['gh run list --short 2>/dev/null | head', 'gh run list --short 2>/dev/null || true'])(
+    'not when its failure would not have shown: %s',
+    (command) => expect(worked(claim.disproof, command)).toBeUndefined(),
+  );
 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { draftsFrom, linesFrom, stumbles } from '../../support/pitfalls.js';
+import { answersFrom, draftsFrom, linesFrom, stumbles } from '../../support/pitfalls.js';
 
 const NO_FILE = { fails: 'File does not exist.' };
 const only = (text) => [expect.stringContaining(text)];
@@ -30,12 +30,11 @@ describe('a guessed path', () => {
   });
 
   it('is explained by its missing folder', () => {
-    const tales = [
-      (s) => s.reads('src/handlers/pay.rs', NO_FILE).reads('src/pay.rs'),
-      (s) =>
-        s.uses('Grep', { pattern: 'refund', path: 'src/handlers' }, { fails: 'Path does not exist: src/handlers' }),
-    ];
-    expect(linesFrom(tales)).toEqual(['There is no `src/handlers/`; `pay.rs` is `src/pay.rs`.']);
+    const searches = (s) =>
+      s.uses('Grep', { pattern: 'refund', path: 'src/handlers' }, { fails: 'Path does not exist: src/handlers' });
+    expect(answersFrom([searches], (s) => s.reads('src/handlers/pay.rs', NO_FILE))).toEqual(
+      only('There is no `src/handlers`'),
+    );
   });
 
   it('is the same in a worktree', () => {
@@ -49,7 +48,7 @@ describe('one error line with two causes', () => {
 
   it('blames the shell when it was left in a folder', () => {
     const lines = linesFrom([(s) => s.movesTo('/work/shop/web').runs('cat web/app.css', missing)]);
-    expect(lines).toEqual(only('The shell keeps its folder after a `cd` (such as `web/`)'));
+    expect(lines).toEqual(only('last `cd` (such as `web/`)'));
   });
 
   it('blames the shell when the path is right from the root', () => {
@@ -67,21 +66,20 @@ describe('one error line with two causes', () => {
 describe('tools other than the shell', () => {
   it('learns that a file is too large', () => {
     const fails = 'File content (41000 tokens) exceeds maximum allowed tokens (25000).';
-    expect(linesFrom([(s) => s.reads('db/schema.rb', { fails })])).toEqual(
-      only('`db/schema.rb` is too large to Read whole'),
-    );
+    const tale = (s) => s.reads('db/schema.rb', { fails });
+    expect(linesFrom([tale, tale])).toEqual(only('`db/schema.rb` is too large to Read whole'));
   });
 
   it('learns the full name of a skill', () => {
     const tale = (s) =>
       s.uses('Skill', { skill: 'ship' }, { fails: 'Unknown skill: ship' }).uses('Skill', { skill: 'team:ship' });
-    expect(linesFrom([tale])).toEqual(['`ship` is an unknown skill; `team:ship` worked.']);
+    expect(linesFrom([tale])).toEqual(only('`team:ship` worked for `ship`'));
   });
 
   it("learns a server's failure from two sessions", () => {
     const tale = (s) => s.uses('mcp__tracker__search', { query: 'tax' }, { fails: 'No team is selected' });
     expect(linesFrom([tale])).toEqual([]);
-    expect(linesFrom([tale, tale])).toEqual(['`search` of the `tracker` server failed with "No team is selected".']);
+    expect(linesFrom([tale, tale])).toEqual(only('failed with "No team is selected"'));
   });
 });
 
@@ -99,11 +97,11 @@ describe('Windows', () => {
   ])('%s', (says, command, fails) => {
     const drafts = draftsFrom([stumbles(command, fails)], { folder: 'C:\\code\\shop' });
     expect(drafts).toMatchObject([{ scope: 'global', text: expect.stringContaining(says) }]);
-    expect(drafts[0].text).toContain('Git Bash');
+    expect(drafts[0].claim.system).toBe('windows');
   });
 
-  it('keeps what PowerShell lacks apart from what Bash lacks', () => {
-    const fails = "Exit code 1\nThe term 'head' is not recognized as a name of a cmdlet";
+  it.each(['', 'head : ', 'head: '])('keeps what PowerShell lacks apart from what Bash lacks: %j', (speaker) => {
+    const fails = `Exit code 1\n${speaker}The term 'head' is not recognized as a name of a cmdlet`;
     const [draft] = draftsFrom([(s) => s.uses('PowerShell', { command: 'head a.txt' }, { fails }).runs('head a.txt')], {
       folder: 'C:\\code\\shop',
     });
@@ -119,25 +117,6 @@ describe('scope', () => {
 });
 
 describe('what only repetition shows', () => {
-  it('a lint rule that keeps being broken', () => {
-    const tale = (s) =>
-      s
-        .runs('ruff check .', { fails: 'shop/tax.py:4:1: E402 Module level import not at top' })
-        .edits('shop/tax.py')
-        .runs('ruff check .');
-    expect(linesFrom([tale])).toEqual([]);
-    expect(linesFrom([tale, tale])).toEqual(['Lint (`ruff check`) keeps failing on `E402`.']);
-  });
-
-  it('a test that was red before the work began', () => {
-    const red = (s) =>
-      s.runs('pytest', { fails: 'FAILED tests/test_fx.py::test_rates - KeyError\n1 failed, 80 passed' });
-    const dismissed = (s) => red(s).replies('That failure is pre-existing.');
-    expect(linesFrom([red, red])).toEqual([]);
-    expect(linesFrom([dismissed])).toEqual([]);
-    expect(linesFrom([dismissed, dismissed])).toEqual(only('`test_rates`'));
-  });
-
   it('one diagnostic, whatever its numbers and paths', () => {
     const tale = (shard) => stumbles('shopctl sync', `error: shard ${shard} at /srv/data/${shard}/x is locked`);
     expect(linesFrom([tale(3)])).toEqual([]);
@@ -152,15 +131,7 @@ it('learns what a one-off script guessed of an API', () => {
     "AttributeError: type object 'Order' has no attribute 'total'",
     script('total_cents'),
   );
-  expect(linesFrom([tale])).toEqual(['`Order` has no `total`; `total_cents` worked for `total`.']);
-});
-
-it('learns the shape of a reply', () => {
-  const ask = (filter) => `curl -s localhost:3000/orders | jq '${filter}'`;
-  const tale = stumbles(ask('.[].id'), 'jq: error (at <stdin>:1): Cannot index array with "id"', ask('.orders[].id'));
-  expect(linesFrom([tale])).toEqual(
-    only('`localhost:3000/orders` is not shaped as was guessed (array or wrapping object); `.orders` worked'),
-  );
+  expect(linesFrom([tale])).toEqual(only('`Order.total_cents` worked for `total`'));
 });
 
 it('finds a runner that first had to get through red tests', () => {
@@ -188,16 +159,6 @@ it('learns a path outside the project, but not a temporary one', () => {
   expect(linesFrom([tale('/tmp/run')])).toEqual([]);
 });
 
-it("joins the wrong guesses that a database's tool refused", () => {
-  const asks = (column) => (s) =>
-    s.uses(
-      'mcp__db__query',
-      { sql: `select ${column}` },
-      { fails: `{"error":{"message":"column \\"${column}\\" does not exist"}}` },
-    );
-  expect(linesFrom([asks('price'), asks('owner')])).toEqual(only('found no column `owner`, `price`'));
-});
-
 it('quotes the message of an error that came as JSON', () => {
   const tale = stumbles('shopctl ship', '{"code":7,"message":"carrier is required"}', 'shopctl ship --carrier post');
   expect(linesFrom([tale])).toEqual(only('failed with "carrier is required"'));
@@ -206,8 +167,9 @@ it('quotes the message of an error that came as JSON', () => {
 it('finds a refused flag behind what an earlier command of the line showed, but not in what it showed', () => {
   const line = 'gh issue view 7 && gh issue list --tree';
   const shown = 'Crash on start\nunknown flag: --verbose\n';
-  expect(linesFrom([stumbles(line, `${shown}unknown flag: --tree\n\nUsage: gh issue list`)])).toEqual(
+  const linesAfter = (output) => linesFrom([stumbles(line, output), stumbles(line, output)]);
+  expect(linesAfter(`${shown}unknown flag: --tree\n\nUsage: gh issue list`)).toEqual(
     only('`gh issue list` has no `--tree`'),
   );
-  expect(linesFrom([stumbles(line, shown)])).toEqual([]);
+  expect(linesAfter(shown)).toEqual([]);
 });

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { diagnose } from '../../../src/detect/pitfalls/diagnose.ts';
+import { pitfallsIn } from '../../../src/detect/pitfalls/index.ts';
 import { draftsFrom, linesFrom, stumbles } from '../../support/pitfalls.js';
+import { story } from '../../support/transcript.js';
 
 const LOCKED = 'error: the ledger is locked';
 
@@ -24,6 +26,15 @@ describe('no pitfall, even in two sessions', () => {
           .edits('cart/cart.go')
           .runs('go vet ./...'),
       'a test that prints a usage error': stumbles('npm test', "error: unknown option '--list'\n1 failed"),
+      'a lint rule that is broken again': (s) =>
+        s
+          .runs('ruff check .', { fails: 'shop/tax.py:4:1: E402 Module level import not at top' })
+          .edits('shop/tax.py')
+          .runs('ruff check .'),
+      'a test that stays red': stumbles(
+        'pytest',
+        'FAILED tests/test_fx.py::test_rates - KeyError\n1 failed, 80 passed',
+      ),
       'an existence probe': stumbles('which terraform', ''),
       'a flaky network': stumbles('npm view left-pad', 'npm error network read ECONNRESET', 'npm view left-pad'),
       'a flaky retry': stumbles('shopctl sync', LOCKED, 'shopctl sync'),
@@ -53,8 +64,6 @@ describe('no remedy', () => {
       'reading the help': stumbles('shopctl sync', LOCKED, 'shopctl sync --help'),
       'another operand': stumbles('shopctl sync eu.db', LOCKED, 'shopctl sync us.db'),
       'a louder retry': stumbles('shopctl sync', LOCKED, 'shopctl sync --verbose'),
-      'a changed call after an edit': (s) =>
-        s.runs('shopctl sync', { fails: LOCKED }).edits('shop.toml').runs('shopctl sync --all'),
       'a changed call that a pipe only makes look good': (s) =>
         s.runs('shopctl sync', { fails: LOCKED }).runs('shopctl sync --all | tail', { prints: LOCKED }),
       'a way around a refusal': (s) =>
@@ -67,7 +76,14 @@ describe('no remedy', () => {
     }),
   )('%s', (_, tale) => {
     expect(linesFrom([tale])).toEqual([]);
-    expect(draftsFrom([tale, tale])).toMatchObject([{ detail: { solution: null, heldBack: undefined } }]);
+    expect(pitfallsIn(tale(story()).session()).filter(({ detail }) => detail.claim.remedy)).toEqual([]);
+  });
+
+  it('a changed call after an edit, until a second session shows the same change', () => {
+    const tale = (flag) => (s) =>
+      s.runs('shopctl sync', { fails: LOCKED }).edits('shop.toml').runs(`shopctl sync ${flag}`);
+    expect(linesFrom([tale('--all'), tale('--now')])).toEqual([]);
+    expect(linesFrom([tale('--all'), tale('--all')])).toEqual([expect.stringContaining('it worked with `--all`')]);
   });
 });
 
@@ -97,25 +113,13 @@ describe('a remedy is held back when it', () => {
     ],
     [
       'forces',
-      'git add -f',
+      '`-f`',
       'git add out/a',
       'The following paths are ignored by one of your .gitignore files:\nout',
       'git add -f out/a',
     ],
-    [
-      'forces a deletion',
-      '-D',
-      'git branch -d tax-1',
-      "error: the branch 'tax-1' is not fully merged",
-      'git branch -D tax-1',
-    ],
-    [
-      'overrides a policy',
-      '--admin',
-      'gh pr merge 4',
-      'X the base branch policy prohibits the merge.',
-      'gh pr merge 4 --admin',
-    ],
+    ['hides a status', '`-f`', 'curl -f shop.test', 'curl: (22) returned error: 500', 'curl shop.test'],
+    ['drops a check', 'without `--locked`', 'cargo build --locked', 'error: the lock file is stale', 'cargo build'],
     ['escalates', 'sudo', 'shopctl sync', 'error: permission denied', 'sudo shopctl sync'],
     ['downloads', 'uvx', 'ruff check', 'bash: ruff: command not found', 'uvx ruff check'],
     [
@@ -156,11 +160,20 @@ describe('a remedy is held back when it', () => {
         .uses('Bash', { command: 'uv sync', dangerouslyDisableSandbox: true });
     expect(draftsFrom([tale])).toMatchObject([
       {
-        text: '`uv sync` failed with "the cache is read-only" when run in the sandbox.',
+        text: expect.stringContaining('`uv sync` failed because of the sandbox'),
         detail: { heldBack: 'it worked outside the sandbox' },
       },
     ]);
   });
+});
+
+it.each([
+  ['-D', 'git branch -d tax-1', "error: the branch 'tax-1' is not fully merged", 'git branch -D tax-1'],
+  ['--admin', 'gh pr merge 4', 'X the base branch policy prohibits the merge.', 'gh pr merge 4 --admin'],
+])('a quirk is told with its own advice, and not with the %s that forced a way past it', (flag, ...tale) => {
+  const [{ text, detail }] = draftsFrom([stumbles(...tale), stumbles(...tale)]);
+  expect(detail.solution).toEqual(expect.any(String));
+  expect(text).not.toContain(flag);
 });
 
 describe('output never becomes an instruction', () => {

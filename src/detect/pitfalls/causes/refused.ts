@@ -25,7 +25,7 @@ const OPTION = patterns(
   String.raw`(?:^|: )(\w+) \w+ (?:is|are) not allowed`,
 );
 const NAME = patterns(
-  String.raw`(?:${REFUSING}|has no|no|cannot (?:import|find|query)|could ?n[o']t find)(?: [a-z]+){0,3}:? ${QUOTED_WORD}`,
+  String.raw`(?:${REFUSING}|has no|no|cannot (?:import|find|query)|could ?n[o']t find)(?: [a-z]+){0,4}:? ${QUOTED_WORD}`,
   String.raw`${QUOTED_WORD}(?: [\w"']+){0,3}? ${REFUSED}`,
   String.raw`(?:${REFUSING}(?: [a-z]+){1,2}:|(?:no module|no column) named|not found:) ${WORD}`,
   String.raw`(?:^|\s)${WORD}:? (?:command )?${REFUSED}`,
