@@ -1,6 +1,6 @@
 // The scorer, run as its user runs it, on an invented history.
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
@@ -95,24 +95,34 @@ it('draws a dossier from a plain projects folder with no labels, and tallies its
   expect(await judge([rule])).toMatchObject({ code: 1, stderr: expect.stringContaining('have no verdict') });
 });
 
-it('writes the work that waits at the midpoint, and posts the replies on the next run', async () => {
+it('writes the work that waits at the midpoint, and posts the replies on later runs, round by round', async () => {
   const { box, score, at } = history(states('PRs go against develop btw', { day: 1.5 }));
   const folder = at('work/projects/midpoint');
-  const run = () => score('--work', at('work'), '--second-half', '--dossier', at('lines.json'));
-  const told = () => readJson(at('lines.json')).find(({ line }) => line.includes('pull requests'));
+  const run = () =>
+    score('--work', at('work'), '--kinds', 'listen', 'vet', '--second-half', '--dossier', at('lines.json'));
+  const told = (part) => readJson(at('lines.json')).find(({ line }) => line.includes(part));
+  const named = (start) =>
+    join(
+      folder,
+      readdirSync(folder).find((name) => name.startsWith(start) && name.endsWith('.txt')),
+    );
+  const request = (start) => ({ prompt: readFileSync(named(start), 'utf8') });
+  const answer = (start, reply) => box.file(named(start).replace('request.txt', 'reply.json'), JSON.stringify(reply));
   expect((await run()).stderr).toContain('0 replies posted');
-  expect(told()).toBeUndefined();
-  const request = readdirSync(folder)
-    .map((name) => readJson(join(folder, name)))
-    .find(({ kind }) => kind === 'listen');
-  expect(request.prompt).not.toContain('force push');
+  expect(told('pull requests')).toBeUndefined();
+  expect(request('1-listen').prompt).not.toContain('force push');
 
-  const answer = (reply) => box.file(join(folder, `${request.id}.reply.json`), JSON.stringify(reply));
-  answer({ heard: 'all' });
+  answer('1-listen', { heard: 'all' });
   expect((await run()).stderr).toContain('off its schema');
-  answer(replyTo(request, { heard: [{ quote: 'against develop', text: 'Open pull requests against `develop`.' }] }));
+  const heard = [{ quote: 'against develop', text: 'Open pull requests against `develop`.' }];
+  answer('1-listen', replyTo(request('1-listen'), { heard }));
   expect((await run()).stderr).toContain('1 replies posted');
-  expect(told()).toMatchObject({ toldIn: 3 });
+  expect(told('pull requests')).toMatchObject({ toldIn: 3 });
+  expect(told('--csv')).toBeDefined();
+
+  answer('2-vet', replyTo(request('2-vet'), { verdicts: [{ about: '--csv', verdict: 'empty' }] }));
+  box.file(join(folder, '1-vet-other.reply.json'), '{}');
+  expect((await run()).stderr).toMatch(/1-vet-other.*answers no request[^]*2 replies posted, 0 requests wait/);
 });
 
 it('names the folder, history or label file that is wrong', async () => {

@@ -3,6 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { z } from 'zod';
+import { RequestKind } from '../../src/core/api/model.ts';
 import { BIN, sandbox, serve } from '../measure.js';
 import { dossierOf, tally } from './dossier.js';
 import { historiesIn } from './history.js';
@@ -21,13 +22,13 @@ async function allLessons(call, cursor = '0') {
 }
 
 /** Replays one history in a home of its own. */
-async function play({ name, projects }, { bin, work, at }) {
+async function play({ name, projects }, { bin, work, at, kinds }) {
   const box = sandbox();
   const { call, stop } = await serve(box, [resolve(bin), 'serve']);
   async function pause(point) {
     if (!work || !at.includes(point)) return;
     const folder = join(work, name, point);
-    const { posted, waiting, refusals } = await exchangeWork(call, folder);
+    const { posted, waiting, refusals } = await exchangeWork(call, folder, kinds);
     for (const refusal of refusals) console.error(`${name}: a reply was not taken. ${refusal}`);
     console.error(`${name}, ${point}: ${posted} replies posted, ${waiting} requests wait in ${folder}`);
   }
@@ -91,6 +92,9 @@ program
   .option('--work <folder>', 'write the work for a model there, and post the replies found there')
   .addOption(
     new Option('--at <points...>', 'where to stop for that').choices(['midpoint', 'end']).default(['midpoint']),
+  )
+  .addOption(
+    new Option('--kinds <kinds...>', 'which work to trade').choices(RequestKind.options).default(RequestKind.options),
   )
   .option('--bin <file>', 'the build to score', BIN)
   .action(score);

@@ -1,4 +1,5 @@
 /** What a listening model is given of a session: the person's own words, and nothing that a stranger can have written. */
+import { unique } from '../../core/collections.ts';
 import { baseName } from '../../core/paths.ts';
 import type { Call, Session, StepOf } from '../../core/session.ts';
 import { isFlag } from '../../core/shell.ts';
@@ -43,7 +44,7 @@ function namesOf(session: Session, call: Call): string[] {
 
 function messageOf(session: Session, { step, prose, stoppedCall }: Turn): Message | [] {
   const text = typedIn(prose);
-  const refused = stoppedCall?.result?.outcome === 'rejected' ? namesOf(session, stoppedCall) : [];
+  const refused = stoppedCall?.result?.outcome === 'rejected' ? unique(namesOf(session, stoppedCall)) : [];
   return Buffer.byteLength(text) < MIN_BYTES ? [] : { step, text: bothEnds(text, MAX_CHARS), refused };
 }
 
