@@ -52,6 +52,7 @@ it('counts repeats and rules against labels, in all sessions or in the later hal
     repeatsCovered: { count: 2, of: 3, percent: 67 },
     remedyGiven: { count: 2, of: 2 },
     trustedRulePrecision: { count: 1, of: 1 },
+    rulesTrusted: { count: 1, of: 2 },
     rulesFound: { count: 1, of: 2 },
     unaskedDecisions: 0,
   });

@@ -105,6 +105,7 @@ export function summarise(results) {
     trustedRulePrecision: shareOf(active, 'right'),
     candidatePrecision: shareOf(candidates, 'right'),
     explicitRulesTrusted: shareOf(general, 'trusted'),
+    rulesTrusted: shareOf(all('standing'), 'trusted'),
     rulesFound: shareOf(all('standing'), 'found'),
     tokensMedian: tokens[Math.floor(tokens.length * 0.5)] ?? null,
     tokensP95: tokens[Math.floor(tokens.length * 0.95)] ?? null,
