@@ -7,6 +7,7 @@ import { CATALOGUE } from '../../src/cli/catalogue.ts';
 import { repositoryIn } from '../support/git.js';
 import { BIN, sandbox } from '../support/sandbox.js';
 import { states, wrongFlag } from '../support/stories.js';
+import { story } from '../support/transcript.js';
 
 const RULE = 'Never commit to main.';
 const jsonOf = async (box, args, options) => JSON.parse((await box.cli([...args, '--json'], options)).stdout);
@@ -33,6 +34,24 @@ describe('learn', () => {
     const { code, stdout } = await sandbox().cli(['learn']);
     expect([code, stdout]).toEqual([0, expect.stringMatching(/no Claude Code history[^]*saidonce demo/)]);
   });
+});
+
+it('context and review name the rules that did not fit the briefing', async () => {
+  const box = sandbox();
+  box.configure({ briefingTokens: 100 });
+  const rules = Array.from({ length: 12 }, (_, at) => `Never import module${at} from the shared packages`);
+  box.write(...rules.map((rule, day) => story({ day: day + 1 }).says(rule)));
+  await box.cli(['learn']);
+  const { leftOut } = await jsonOf(box, ['context', '--project', 'shop']);
+  expect(leftOut.length).toBeGreaterThan(0);
+  const [context, review] = [
+    await box.cli(['context', '--project', 'shop']),
+    await box.cli(['review', '--project', 'shop']),
+  ];
+  for (const { text } of leftOut) {
+    expect(context.stdout).not.toContain(text);
+    expect([context.stderr, review.stdout]).toEqual([expect.stringContaining(text), expect.stringContaining(text)]);
+  }
 });
 
 it('demo shows the whole loop, and leaves nothing behind', async () => {

@@ -48,6 +48,10 @@ describe('a clear rule is trusted, in its own words', () => {
     'We use Swift Testing, not XCTest',
     'I prefer rebase over merge commits',
     'Use rg instead of grep',
+    'Write comments in English in this repo',
+    "Going forward, let's use pnpm",
+    'In the future, ask before deleting files',
+    'In the future I want you to ask before deleting files',
     'We switched from yarn to bun',
     'We no longer use moment',
     'Never guess',
@@ -82,6 +86,7 @@ describe('only the clause is kept', () => {
     ['**Never** edit `dist/**/*.js`', 'Never edit `dist/**/*.js`'],
     ['Don’t ever commit secrets', "Don't ever commit secrets"],
     ['Here is the log:\n```\nboom\n```\nAnd never edit the lockfile', 'never edit the lockfile'],
+    ['Add a search box. Use pnpm, not npm', 'Use pnpm, not npm'],
     ['Add a search box, never use inline styles', 'never use inline styles'],
     ['Never use npm, and fix the failing test', 'Never use npm'],
     ['Add to CLAUDE.md that we deploy with kamal', 'we deploy with kamal'],
@@ -213,6 +218,8 @@ describe('a doubtful statement is a candidate', () => {
     'Rework the reader. Never cache whole volumes.',
     'Use pathlib for all file paths in scripts',
     "I don't want docstrings that repeat the signature",
+    'Rerun the import. Remember that the staging database is read-only.',
+    'Add the export. When writing tests, use the factories',
   ])('%s', (message) => {
     expect(from(message)).toMatchObject([{ trusted: false }]);
   });
@@ -247,6 +254,12 @@ describe('nothing is offered that does not stand alone', () => {
     ['a marker at the end of a word', 'このテストは非常に遅い'],
     ['a marker at the start of a word', 'ブランチは必ずしもmainではない'],
     ['a marker that opens a longer word', 'semprevivo is the theme name'],
+    ['a roadmap', 'in the future we want to use postgres'],
+    ['an opinion that ends in a question', "I don't like config for the name, how about options"],
+    ['a liking', 'I like scripts, but not for the name'],
+    ['a subject that runs on', 'Yesterday you said tests should go'],
+    ['an order about one version', "Don't release 2.4"],
+    ['a reproach', 'you should not have squashed my commits'],
     ['a worry about the future', '今後も同じだと困るので設定を直したい'],
   ])('%s', (_, message) => {
     expect(from(message)).toEqual([]);
@@ -279,9 +292,9 @@ describe("the agent's answer", () => {
     expect(learned(told('Commit the changes').edits('CLAUDE.md'))).toEqual([]);
   });
 
-  it('makes a candidate by owning up', () => {
-    expect(learned(told().replies("You're right, I'll spell them out."))).toMatchObject(CANDIDATE);
-    expect(learned(told().replies('Renamed.'))).toEqual([]);
+  it('makes a candidate by a promise, and not by agreeing', () => {
+    expect(learned(told().replies("I'll spell them out from now on."))).toMatchObject(CANDIDATE);
+    expect(learned(told().replies("You're right, sorry. Renamed."))).toEqual([]);
   });
 });
 
@@ -320,6 +333,20 @@ describe('no rule is trusted in', () => {
     ['an idiom', 'never mind, I found it'],
     ['an answer', 'no, the other file'],
     ['a task that names the project', 'Create a README for this project'],
+    ['writing that is asked for the project', 'Write unit tests for this repo'],
+    ['a proposal', "Moving forward, let's add the search endpoint"],
+    ['leave to go ahead', 'fix all the tests without asking me'],
+    ['a step of a task', 'Bring the branch up to date. When merging, keep our version'],
+    ['a tool for one task', 'Fetch the release notes. Use curl instead of gh'],
+    ['a diagnosis', 'we never push the tag so the release fails'],
+    ['a report', 'no more errors in the logs'],
+    ['a halt before the next order', 'stop running tests and just answer'],
+    ['a reminder of an errand', 'remember that we need to update the changelog'],
+    ['a reminder of how things stand', 'remember that the PR is still open'],
+    ['a hold that is repeated', 'I told you not to change anything'],
+    ['a description of the project', 'This repo uses an old version of react'],
+    ['a prediction', '今后会支持更多语言'],
+    ['a question by its ending', '앞으로 어떻게 할까'],
     ['a task that names a place', 'Rename foo to bar everywhere'],
     ['a recollection', 'Remember the bug we fixed yesterday'],
     ['a clause with nothing to point at', 'never do that'],

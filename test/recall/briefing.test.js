@@ -76,6 +76,13 @@ it.each(['We switched from yarn to bun', 'From now on never use yarn in this rep
   },
 );
 
+it('offers the likeliest candidate first, and tells none', async () => {
+  const [possible, likely] = ['I prefer early returns', 'Never cache whole volumes.'];
+  const { api, hook } = await after(`Rework the reader. ${likely}`, possible);
+  expect((await api('GET /v1/review', {})).items.map(({ lesson }) => lesson.text)).toEqual([likely, possible]);
+  expect(rulesIn(await hook('SessionStart', { source: 'startup' }))).toEqual([]);
+});
+
 it('ends a candidate that was kept, when it is reversed', async () => {
   const home = await after("don't use mocks");
   const [{ id }] = await home.lessons();

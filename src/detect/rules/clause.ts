@@ -63,7 +63,8 @@ export const withoutSmallTalk = (text: string): string => text.slice(SMALL_TALK.
 
 export function isQuestion(sentence: string): boolean {
   const asks =
-    /(?:[?？]|[吗嗎]。?)[\s)!]*$/.test(sentence.slice(-12)) || QUESTION_WORD.test(withoutSmallTalk(sentence));
+    /(?:[?？]|(?:[吗嗎까]|[すう]か)[。.]?)[\s)!]*$/.test(sentence.slice(-12)) ||
+    QUESTION_WORD.test(withoutSmallTalk(sentence));
   return asks && !ASKS_POLITELY.test(sentence);
 }
 

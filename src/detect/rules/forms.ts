@@ -20,7 +20,9 @@ const NO_CUSTOM =
   anyOf(`get, go, try, look, have, are, were, need, can, could, will, would, may, might, now, just, also, always, never
   still, already, \\w+ly(?<!apply|rely), made, built, found, lost, left, went, took, wrote, broke, \\w+n'?t`);
 
-const SUBJECT = String.raw`(?!(?:it|this|that|these|those|they|there|which|what|because|i|he|she|you|we)\b)(?:[^\s,;:]+ ){1,9}?${ADVERBS}`;
+/** A pronoun shows that a subject has run on into another clause. */
+const OTHER_CLAUSE = anyOf('it, they, i, he, she, you, we');
+const SUBJECT = String.raw`(?!(?:this|that|these|those|there|which|what|because)\b)(?:(?!${OTHER_CLAUSE} )[^\s,;:]+ ){1,9}?${ADVERBS}`;
 /** "No changes were found" and "no idea" report, and forbid nothing. */
 const REPORT = String.raw`[^,.;]{0,60}\b(?:is|are|was|were|found|\w+[^e\W]ed)\b|(?:idea|such|worries|problem|thanks|it|that|this|i|the|not|luck|wait|longer|one)\b`;
 
@@ -29,7 +31,7 @@ export const OPENINGS: [Form, example: string, pattern: string][] = [
   ['ban', 'never push', `(?:never|${DO_NOT})(?:,? ever)? ${ANY_VERB}`],
   ['ban', 'stop guessing', String.raw`(?:stop|quit) \w+ing\b|(?:try to )?avoid |under no circumstances?`],
   ['ban', "make sure you don't push", `(?:make sure|ensure) (?:that )?you (?:never|${DO_NOT}) `],
-  ['ban', 'no emojis', `no (?!${REPORT})|(?:fewer|less) `],
+  ['ban', 'no emojis', `no (?!${REPORT})`],
   ['ban', "let's not mock", `(?:let'?s |try )?not (?:to )?${VERB} `],
   [
     'norm',
@@ -39,11 +41,7 @@ export const OPENINGS: [Form, example: string, pattern: string][] = [
   ['order', 'always lint', `always ${ANY_VERB}`],
   ['taste', 'prefer early returns', '(?:prefer|favou?r) '],
   ['order', 'use tabs', `(?:let'?s |try to )?${ADVERBS}${VERB} `],
-  [
-    'taste',
-    'I prefer tabs',
-    String.raw`i(?:'d| would)? ${ADVERBS}(?:prefer|rather|like(?! (?:to|it|you|your|the|this|that)\b)|hate|dislike)\b`,
-  ],
+  ['taste', 'I prefer tabs', String.raw`i(?:'d| would)? ${ADVERBS}(?:prefer|rather|hate|dislike)\b`],
   [
     'taste',
     "I don't want mocks",
@@ -66,7 +64,7 @@ export const OPENINGS: [Form, example: string, pattern: string][] = [
   [
     'custom',
     'this repo uses uv',
-    `(?:this|our) (?:repo|repository|project|codebase|team) ${ADVERBS}(?:uses|follows|requires|runs|prefers) (?!a lot|some |too )|we(?: are|'re) using `,
+    `(?:this|our) (?:repo|repository|project|codebase|team) ${ADVERBS}(?:uses|follows|requires|prefers) (?!an? |some |too |it )|we(?: are|'re) using `,
   ],
   ['custom', 'we switched from yarn', `we(?:'ve| have)? (?:${SWITCH} (?:from|to)|stopped using) `],
   ['custom', 'our convention is', '(?:our|the) (?:convention|rule|policy|standard) (?:here )?is'],

@@ -6,10 +6,10 @@ import type { Verdict } from './verdict.ts';
 
 const HENCEFORTH =
   anyOf(`a partir de ahora, de ahora en adelante, a partir de agora, de agora em diante, daqui pra frente
-  désormais, dorénavant, à partir de maintenant, ab jetzt, ab sofort, von nun an, in zukunft, d'ora in poi, vanaf nu
+  désormais(?=,), dorénavant, à partir de maintenant, ab jetzt, ab sofort, von nun an, in zukunft(?! \\w+ wir), d'ora in poi, vanaf nu
   od teraz, отныне, впредь, с этого момента`);
 const HENCEFORTH_UNSPACED = anyOf(
-  '从现在开始, 從現在開始, 从今以后, 以[后後](?=[^，。]{0,12}?(?:都(?![会會])|请|請|不要|别|別)), 今后, 今後は, これからは, 앞으로는?',
+  '从现在开始, 從現在開始, 从今以后, [以今][后後](?=[^，。]{0,12}?(?:都(?![会會可])|请|請|不要|别|別)), 今後は, これからは, 앞으로는?',
 );
 const ABSOLUTE = anyOf(
   'siempre, nunca, sempre, toujours, jamais, immer, niemals, altijd, nooit, zawsze, nigdy, всегда, никогда',

@@ -1,7 +1,7 @@
 import { sumOf } from '../../core/collections.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { plainWording, wordsLike } from '../../core/wording.ts';
-import { withoutSmallTalk } from './clause.ts';
+import { isQuestion, withoutSmallTalk } from './clause.ts';
 import { apartFrom, listsRequirements, listsRules } from './lists.ts';
 import type { Line, Prose } from './prose.ts';
 import { readSentence } from './reading.ts';
@@ -27,6 +27,8 @@ const ASKS_FOR_WORK = wordsLike(
 
 export const isSure = ({ verdict }: Statement): boolean => verdict === 'plain' || verdict === 'demanded';
 
+const endsInQuestion = (sentence: string): boolean => isQuestion(sentence.split(', ').at(-1) ?? '');
+
 const saysMore = (lines: Line[]): boolean =>
   lines.flatMap(({ text }) => sentencesOf(text)).filter(withoutSmallTalk).length > 1;
 
@@ -44,7 +46,9 @@ function statementsOfLine({ text, lead = '' }: Line, around: Setting): Statement
     const dictated = isListed || asksToRecordThat(sentences[index + 1] ?? '');
     const reading = readSentence(sentence, { ...around, inBrief, dictated });
     // A rule that is cut short may have lost its exception.
-    return reading && reading.text.length <= MAX_LESSON_CHARS ? { ...reading, quote: quotes[index] ?? text } : [];
+    if (!reading || reading.text.length > MAX_LESSON_CHARS) return [];
+    // An opinion that runs on into a question is still being discussed.
+    return reading.verdict !== 'plain' && endsInQuestion(sentence) ? [] : { ...reading, quote: quotes[index] ?? text };
   });
 }
 

@@ -5,7 +5,7 @@ import { asksToRecord, dictatedIn, remindedOf } from './requests.ts';
 import { masked } from './sentences.ts';
 import { signalsOf, standsAlone } from './signals.ts';
 import { judge, type Setting, type Verdict } from './verdict.ts';
-import { PRODUCT_BEHAVIOUR } from './vocabulary.ts';
+import { IN_HAND, PRODUCT_BEHAVIOUR } from './vocabulary.ts';
 
 export interface Reading {
   text: string;
@@ -27,13 +27,28 @@ export function couldLast(text: string): boolean {
   return standsAlone(clause) && !aboutProduct && !isErrand;
 }
 
+/** A reminder is as often of an errand, of how things stand today, or of the task beside it. */
+function remindsOfRule(said: string, text: string, { besideTask, vouched }: Setting): boolean {
+  if (IN_PASSING.test(said)) return false;
+  const clause = clauseOpening(text);
+  if (/^(?:i|how)\b/i.test(said)) {
+    const signals = clause?.form === 'ban' ? signalsOf(clause) : undefined;
+    return Boolean(signals?.manner || signals?.aboutWork);
+  }
+  if (!/^remember/i.test(said)) return true;
+  return (vouched || !besideTask) && !IN_HAND.test(text) && !/^(?:we|you|i) (?:need to|have (?!to))/i.test(text);
+}
+
 /** Reads what follows "add to CLAUDE.md that", "remember that" or "I told you to". */
 function readRequested(said: string, text: string, setting: Setting): Reading | undefined {
   const clause = clauseOpening(text);
-  // "I told you to fix the tests" repeats an errand.
-  const isReproach = /^(?:i|how)\b/i.test(said) && !asksToRecord(said) && clause?.form !== 'ban';
-  const dictated = !IN_PASSING.test(said) && !isReproach && !setting.inBrief;
-  if (!clause) return dictated && STATES_FACT.test(text) && couldLast(text) ? { text, verdict: 'plain' } : undefined;
+  const dictated = !setting.inBrief && (asksToRecord(said) || remindsOfRule(said, text, setting));
+  if (!clause) {
+    const mayLast = STATES_FACT.test(text) && couldLast(text);
+    if (mayLast && dictated) return { text, verdict: 'plain' };
+    const isLikely = mayLast && /^remember that /i.test(said) && !setting.inBrief && !IN_HAND.test(text);
+    return isLikely ? { text, verdict: 'likely' } : undefined;
+  }
   const verdict = judge(clause, { ...setting, dictated, vouched: true });
   return verdict && { text: clause.text, verdict };
 }

@@ -50,6 +50,9 @@ const BEFORE_VERB = anyOf(
 const MANNER = wordsLike(String.raw`^(?:${BEFORE_VERB} ){0,5}(?!(?<=to )be )${MANNER_VERB}
   (?:should|must) (?:\w+ly |not |never |always )?(?!be )${MANNER_VERB}, (?:go(?:es)?|lives?) (?:in|into|under), belongs?`);
 
+/** With an object and nothing on how, these ask for a piece of writing. */
+const MAKES = new RegExp(`^(?:write|explain|document) (?!(?:.* )?(?:in|with|as|using) (?!this|our))`, 'i');
+
 /** A condition on what the agent or the person does is about work, in whatever words. */
 const AGENT_ACTS = wordsLike(
   '(?:when(?:ever)?|time|before|after|unless) (?:you|i (?:ask|say|tell|approve)), (?:your|my)self, by hand',
@@ -77,8 +80,9 @@ export function signalsOf({ text, form, core, front }: Clause): Signals {
   const aboutWork = WAY_OF_WORKING.test(text.slice(0, said.length)) || AGENT_ACTS.test(said);
   const manner = MANNER.test(core);
   const absolute = ABSOLUTE.test(core) && !COMPLAINT.test(core);
-  // "Create a README for this project" is a task, and "use tabs in this project" is not.
-  const canBeScoped = manner || absolute || (form !== 'order' && form !== 'duty');
+  // "Write a README for this project" is a task, and "use tabs in this project" is not.
+  const canBeScoped =
+    (manner && (front !== '' || !MAKES.test(core))) || absolute || (form !== 'order' && form !== 'duty');
   const scope = OPENS_WITH_SCOPE.exec(front)?.[0] ?? CLOSES_WITH_SCOPE.exec(core)?.[0];
   // "Always use the Button component" names a part of the product, and still says how to write it.
   const saysHow = manner && form !== 'norm';

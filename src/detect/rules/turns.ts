@@ -11,7 +11,7 @@ export interface Turn {
   /** The call that they had just interrupted or refused. */
   stoppedCall?: Call;
   lastReply: string;
-  /** The agent answered by writing to its instructions, or by owning up. That does not depend on how the person writes. */
+  /** The agent answered by writing to its instructions, or with a promise. That does not depend on how the person writes. */
   vouched: boolean;
 }
 
@@ -20,9 +20,8 @@ const ANSWER_STEPS = 8;
 const ANSWER_CHARS = 300;
 const INSTRUCTIONS =
   /(?:\b(?:CLAUDE(?:\.local)?|AGENTS)|[\\/]\.claude[\\/](?:rules|.{1,300}[\\/]memory)[\\/][\w.-]+)\.md$/;
-const CONCESSION =
-  wordsLike(`${HENCEFORTH}, you(?:'re| are) (?:\\w+ )?right, (?:good|fair) (?:point|call), understood, noted
-  sorry, apologi[sz]e, my (?:mistake|bad), i should(?:n't| not)? have, i(?:'ll| will) (?:remember|always|never|stop)`);
+/** "You're right" and "sorry" are no promise: the agent says them after any remark. */
+const PROMISE = wordsLike(`${HENCEFORTH}, i(?:'ll| will) (?:remember|always|never|stop)`);
 
 function vouches(following: Step[]): boolean {
   const end = following.findIndex(({ kind }) => kind === 'words');
@@ -30,7 +29,7 @@ function vouches(following: Step[]): boolean {
   const reply = answer.find((step) => step.kind === 'reply')?.text.slice(0, ANSWER_CHARS) ?? '';
   const saves = (step: Step): boolean =>
     step.kind === 'call' && isEditTool(step.tool) && INSTRUCTIONS.test(step.input.path ?? '');
-  return answer.some(saves) || CONCESSION.test(plainWording(reply));
+  return answer.some(saves) || PROMISE.test(plainWording(reply));
 }
 
 export const turnsOf = once((session: Session): Turn[] => {

@@ -1,3 +1,4 @@
+import { relate } from '../../core/statement.ts';
 import { openingWith, SWITCH, wordsLike } from '../../core/wording.ts';
 import { type Clause, withoutSmallTalk } from './clause.ts';
 import { type Signals, signalsOf, standsAlone } from './signals.ts';
@@ -7,7 +8,7 @@ import { RUNTIME_CONDITION, TOOL, WORK_PRODUCT } from './vocabulary.ts';
 export interface Setting {
   /** The person asked for this very clause to be kept. */
   dictated?: boolean;
-  /** They asked for something in the message to be kept, or the agent saved it or owned up to a fault. */
+  /** They asked for something in the message to be kept, or the agent saved it or promised to keep to it. */
   vouched: boolean;
   /** It is part of a long brief or a list of requirements, whose orders mostly hold for one task. */
   inBrief: boolean;
@@ -23,12 +24,16 @@ export type Verdict = 'plain' | 'likely' | 'possible';
 type Case = Clause & Signals & Setting;
 
 const EACH_TIME = openingWith(
-  String.raw`(?:whenever|(?:every|each|any) ?time) (?:(?:you|we)(?!'re| are)|i (?:say|ask)|\w+ing), when (?:\w+ing(?! the)|i say)`,
+  String.raw`(?:whenever|(?:every|each|any) ?time) (?:(?:you|we)(?!'re| are)|i (?:say|ask)|\w+ing), when i say`,
 );
+const WHILE_DOING = /^when \w+ing(?! the)\b/i;
 const AROUND_EACH = wordsLike(
   '(?:before|after) (?:every|any|each) (?:code )?(?:commit|change|edit|pr|push|merge|release|deploy)',
 );
-const ON_MY_WORD = wordsLike('unless i, without (?:asking|my), ^only .* (?:when|if|after) i');
+/** Only a ban waits for leave: "fix it without asking" gives it. */
+const ON_MY_WORD = wordsLike(
+  "unless i, (?:never|not|don'?t|no) .* without (?:asking|my), ^only .* (?:when|if|after) i",
+);
 const RECURS =
   wordsLike(String.raw`whenever, (?:every|each)(?! other| of), (?:when|before|after) \w+ing, per, by default
   (?:where|when|wherever) possible, for (?:all|any|new)(?! of| the), (?:its|their) own, any(?:more|where)`);
@@ -39,7 +44,12 @@ const CONTRAST = wordsLike(String.raw`(?<=,\s|and |but |- )(?:not|never|no|don'?
 const NAME = String.raw`(?!v?\d|main\b|master\b)[^\s,]+`;
 const GIVES_UP = openingWith(String.raw`we(?:'ve| have)? ${SWITCH} from ${NAME} to ${NAME}(?= for |[.!]*$|,)
   we(?:'ve| have)? ${SWITCH} to ${TOOL.source}, we (?:no longer use|stopped using)`);
-const NO_MORE = /^stop \w+ing \S|^no more | any ?more\b/i;
+/** "Stop reading and answer" halts the work in hand, and "no more errors" reports on it. */
+const NO_MORE = /^stop \w+ing (?!.* and )\S|^no more (?:\w+ing |.* in (?!the ))| any ?more\b/i;
+/** "In the future we want …" is a roadmap. */
+const ROADMAP = /\bin (?:the )?future,? (?:we|i|let'?s)\b(?! (?:\w+ )?(?:you|always|never)\b)/i;
+const FOR_A_KIND = /\b(?:in|for|on) (?!the )(?:\S+ )?\w+s\b|\b(?:before|after|when) /i;
+const NAMES_VERSION = /\b\d+\.\d|\bv\d| -\d/;
 const KIND_OF_THING = openingWith(String.raw`all, every\w*, each, any\w*, new, our
   (?!(?:the|an?|my|your|some) )(?:(?!should|must)[\w-]+ ){0,3}?[\w-]+[^su\W]s(?= )`);
 const OBLIGES = wordsLike(
@@ -55,6 +65,7 @@ const SHARED_BRANCH = wordsLike(
 /** "We need to add …" asks for a piece of work, "no need to ask" lets the agent off once, and "no pushing" holds it back. */
 const FOR_THE_MOMENT =
   wordsLike(String.raw`(?:no|\w+n'?t|not) (?:need|have to), until, ^(?:no|don'?t|do not) \S+$, any (?:\w+ )?changes?
+  (?:should|must)(?: not|n't)? have \w+(?:ed|en|ne)
   ^(?:we|you|i)(?:'d)? (?:\w+ )?(?:need|want you|like you) to(?! ensure| make sure| always| never| use), ^(?:we|you) should (?:add|have|find|make(?! sure))`);
 const DISOWNS = /^we (?:do not|don'?t) (?!want|need|have)/i;
 const MAX_CHOICE_WORDS = 10;
@@ -72,15 +83,19 @@ const isOfKind = ({ form, core }: Case): boolean => form === 'norm' && KIND_OF_T
 
 /** "From now on, …" and "In this repo, …". */
 const saysItLasts = (it: Case): boolean =>
-  it.lasting && (addressesAgent(it) || it.manner || it.form === 'custom' || (it.aboutWork && !isDefinite(it)));
+  it.lasting &&
+  (/^let'?s (?!not|never|always)/i.test(it.core)
+    ? it.manner
+    : addressesAgent(it) || it.manner || it.form === 'custom' || (it.aboutWork && !isDefinite(it)));
 
 /** "Always …" and "We never …". Beside a request, they describe the feature unless they are about work. */
 function isAbsolute(it: Case): boolean {
   if (!it.absolute) return false;
   if (it.form === 'norm') return isOfKind(it) && it.aboutWork;
   if (addressesAgent(it)) return it.aboutWork || it.manner || !it.besideTask;
-  // "We always use the first match" describes code, and "we should never drop a branch if it has changes" a feature.
-  return (it.aboutWork || (it.manner && !isDefinite(it))) && !RUNTIME_CONDITION.test(it.front + it.core);
+  // "We never read the config" describes code, and "we should never drop a branch if it has changes" a feature.
+  const describesCode = isDefinite(it) && !(it.aboutWork && (it.form !== 'custom' || FOR_A_KIND.test(it.core)));
+  return (it.aboutWork || it.manner) && !describesCode && !RUNTIME_CONDITION.test(it.front + it.core);
 }
 
 /** "Commit messages should be lowercase". */
@@ -96,11 +111,11 @@ function setsStandard(it: Case): boolean {
   );
 }
 
-/** "Whenever you change the schema, …" and "Don't commit unless I ask." */
+/** "Whenever you change the schema, …" and "Don't commit unless I ask." Beside a task, "when merging, …" is a step of it. */
 function namesOccasion(it: Case): boolean {
   if (!addressesAgent(it) || /^let'?s /i.test(it.core)) return false;
-  if (EACH_TIME.test(it.front)) return it.aboutWork;
-  return it.aboutWork && (AROUND_EACH.test(it.front + it.core) || ON_MY_WORD.test(it.core));
+  const mayBeStep = WHILE_DOING.test(it.front) || AROUND_EACH.test(it.front + it.core);
+  return it.aboutWork && (EACH_TIME.test(it.front) || ON_MY_WORD.test(it.core) || (mayBeStep && !it.besideTask));
 }
 
 /** "Don't push to main" and "stop adding comments" are never about one time. */
@@ -123,7 +138,10 @@ function swapsTools(it: Case): boolean {
   const tools = new Set(words.filter((word) => TOOL.test(word)));
   if (!CONTRAST.test(it.core)) return tools.size > 0 && words.length <= 3 && it.refused.some((name) => TOOL.test(name));
   const isCustom = it.form === 'custom' || (it.form === 'taste' && it.aboutWork);
-  return isCustom || tools.size >= 2 || it.refused.some((name) => words.slice(2).includes(name));
+  // Beside a task, "use curl, not gh" says how to do that task. A project has only one of two rivals.
+  const [one, other] = tools;
+  const isSwap = other !== undefined && (!it.besideTask || relate(`use ${one}`, `use ${other}`) === 'opposite');
+  return isCustom || isSwap || it.refused.some((name) => words.slice(2).includes(name));
 }
 
 function isPlain(it: Case): boolean {
@@ -136,7 +154,7 @@ function isPlain(it: Case): boolean {
 function isGeneral(it: Case): boolean {
   // A later clause leans on the one before it, and a bare "no commit" may as well report.
   const mayReport = /^no (?!.* in )/i.test(it.core) || RUNTIME_CONDITION.test(it.front);
-  if (it.inHand || it.inBrief || withoutSmallTalk(it.before) || mayReport) return false;
+  if (it.inHand || withoutSmallTalk(it.before) || mayReport) return false;
   if (!it.aboutWork) return /^i (?:\w+ )?prefer \w+ \w+s\b/i.test(it.core) && !isDefinite(it);
   const recurs = RECURS.test(it.front + it.core);
   if (it.form === 'order') return recurs && (it.manner || (!it.besideTask && /\bbefore \w+ing\b/i.test(it.text)));
@@ -146,7 +164,7 @@ function isGeneral(it: Case): boolean {
   return !isDefinite(it) || recurs;
 }
 
-/** The agent also owns up to a mistake in the work at hand, which is then spoken of with "the". */
+/** The agent also saves remarks on the work in hand, which is spoken of with "the". */
 const isBorneOut = (it: Case): boolean =>
   it.vouched &&
   it.form !== 'order' &&
@@ -154,7 +172,7 @@ const isBorneOut = (it: Case): boolean =>
   (it.form === 'ban' || DISOWNS.test(it.core) || (!isDefinite(it) && (it.aboutWork || it.manner)));
 
 function doubtAbout(it: Case): Verdict | undefined {
-  if (FOR_THE_MOMENT.test(it.core)) return undefined;
+  if (FOR_THE_MOMENT.test(it.core) || NAMES_VERSION.test(it.front + it.core) || it.inBrief) return undefined;
   if (isBorneOut(it) || it.lasting || (it.absolute && addressesAgent(it))) return 'likely';
   return isGeneral(it) ? 'possible' : undefined;
 }
@@ -163,7 +181,7 @@ function doubtAbout(it: Case): Verdict | undefined {
 export function judge(clause: Clause, setting: Setting): Verdict | undefined {
   // Spreading objects of this size into a new one is several times slower.
   const it: Case = Object.assign(signalsOf(clause), clause, setting);
-  const isFeature = it.aboutProduct && !(it.dictated && (it.aboutWork || it.absolute));
+  const isFeature = ROADMAP.test(it.text) || (it.aboutProduct && !(it.dictated && (it.aboutWork || it.absolute)));
   const verdict = isFeature ? undefined : it.dictated || isPlain(it) ? 'plain' : doubtAbout(it);
   return verdict && standsAlone(clause) ? verdict : undefined;
 }
