@@ -19,8 +19,17 @@ export const dismissalReason = ({ as, twin }: Pick<Dismissal, 'as' | 'twin'>): s
 /** Names a lesson's words without holding them. */
 export const wordingOf = (text: string): string => hashOf(clip(oneLine(text), MAX_LESSON_CHARS));
 
-/** A model judged a lesson as it then read. That lapses once it reads otherwise, or the user has stated it since. */
-function stands({ wording, lastSeen }: Dismissal, { text, findings }: Draft): boolean {
+const isInSeveralSessions = (findings: Finding[]): boolean =>
+  findings.some(({ evidence }) => evidence.session !== findings[0]?.evidence.session);
+
+/**
+ * A model judged a lesson as it then read. That lapses once it reads otherwise, or the user has stated it since, or a
+ * pitfall that it took for a one-off has come back.
+ */
+function stands({ as, wording, lastSeen }: Dismissal, { text, detail, findings }: Draft): boolean {
+  const judged = findings.filter(({ evidence }) => evidence.at <= lastSeen);
+  if (as === 'empty' && detail.kind === 'gotcha' && !isInSeveralSessions(judged) && isInSeveralSessions(findings))
+    return false;
   const isStatedSince = ({ origin, trusted, heard, evidence }: Finding): boolean =>
     trusted && (heard === true || (origin === 'user' && evidence.at > lastSeen));
   return wording === wordingOf(text) && !findings.some(isStatedSince);

@@ -222,13 +222,35 @@ describe('a pitfall from a model', () => {
     expect(lessons).toEqual([]);
   });
 
-  it('is active for the same job done by another program', async () => {
+  it('answers the same failure with the job done by another program, and stays out of the briefing', async () => {
+    const { w } = await modelLessons(stumbled().runs('./bin/stock fixtures'), pitfall('./bin/stock fixtures'));
+    const failure = {
+      tool_name: 'Bash',
+      tool_input: { command: './load fixtures' },
+      error: 'Exit code 1\nthe shelf is cold',
+    };
+    expect(await w.hook('SessionStart', { source: 'startup' })).not.toContain('stock');
+    expect(await w.hook('PostToolUseFailure', failure)).toContain('`./bin/stock fixtures` worked');
+  });
+
+  it('awaits review when the failure printed nothing by which to know it again', async () => {
     const { lessons } = await modelLessons(
       story().says('Load them').runs('./load fixtures', { fails: '' }).runs('./bin/stock fixtures'),
       { gotchas: [{ issue: 'Loading fails', cites: ['./load fixtures', './bin/stock fixtures'] }] },
     );
     expect(lessons).toMatchObject([
-      { status: 'active', text: '`./load fixtures` failed; `./bin/stock fixtures` worked.' },
+      { status: 'candidate', text: '`./load fixtures` failed; `./bin/stock fixtures` worked.' },
+    ]);
+  });
+
+  it('is one line with what the detectors saw of the same failure, however often it is proposed', async () => {
+    const { w, reflectOn } = await reflectingWorld();
+    for (const day of [1, 2, 3]) {
+      const session = story({ day }).says('Load them').runs('./load fixtures', { fails: 'the shelf is cold' });
+      await reflectOn(session.runs('./warm shelf').runs('./load fixtures'), pitfall('./warm shelf'));
+    }
+    expect(await w.lessons()).toMatchObject([
+      { status: 'active', frequency: 3, text: expect.stringContaining('warm') },
     ]);
   });
 

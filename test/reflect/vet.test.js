@@ -26,7 +26,7 @@ describe('vetting', () => {
     const { w } = await withPitfalls('gh');
     const [request] = await waiting(w);
     expect(blockOf(request, 'lessons')).toMatchObject([
-      { kind: 'gotcha' },
+      { kind: 'gotcha', told: expect.stringMatching(/every session|same failure/), sessions: 1 },
       { scene: [{ outcome: 'failed' }, { agent: 'It has no such flag.' }, { outcome: 'ok', output: 'src/cart.js' }] },
     ]);
 
@@ -44,6 +44,18 @@ describe('vetting', () => {
     expect(await w.lesson(ids[0])).toMatchObject({ status: 'retired' });
     expect(await w.hook('SessionStart', { source: 'startup' })).not.toContain('--stat');
     expect(await w.api('POST /v1/lessons/:id/undo', { id: ids[0] })).toMatchObject({ status: 'active' });
+    expect(await waiting(w)).toEqual([]);
+  });
+
+  it('looks once more at a pitfall that it took for a one-off, when that comes back', async () => {
+    const { w, ids } = await withPitfalls('gh');
+    await answerAll(w, 'vet', against('--stat', 'empty'));
+    await w.learn(stumbling('gh', { day: 2 }));
+    expect(await w.lesson(ids[0])).toMatchObject({ status: 'active' });
+
+    await answerAll(w, 'vet', against('--stat', 'empty'));
+    await w.learn(stumbling('gh', { day: 3 }));
+    expect(await w.lesson(ids[0])).toMatchObject({ status: 'retired' });
     expect(await waiting(w)).toEqual([]);
   });
 

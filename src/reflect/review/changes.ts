@@ -55,7 +55,7 @@ export function deletionOf(lesson: Known, { session, grounds }: Setting): Change
 
 /** Rules merge by their words, and the other kinds by their keys. */
 function merged(lesson: Known, finding: Finding, { keysOf }: Memory): Change {
-  if ('sighting' in finding.detail) return updated(lesson, 'gives a remedy to', finding);
+  if ('claim' in finding.detail) return updated(lesson, 'gives a remedy to', finding);
   const isSameIncident =
     lesson.kind === 'episodic' && lesson.evidence.some(({ session }) => session === finding.evidence.session);
   const isSameSource = isSameIncident || sharesEvidence(lesson, finding);
@@ -96,7 +96,7 @@ export function changeFor(
   // A correction takes the lesson away, even where the new words have to await review. To repeat it corrects nothing.
   const isCorrection = target && isOfKind(target) && target.text !== finding.text && !isSameRule(target, finding);
   const action = isCorrection ? deletionOf(target, setting).action : undefined;
-  const isDescribed = !('sighting' in finding.detail);
+  const isDescribed = !('claim' in finding.detail);
   if (doubt) {
     // What nothing bears out may only repeat what the agent was told, so it never adds to a lesson's evidence.
     const settled = kin.find((lesson) => !action || lesson !== target);

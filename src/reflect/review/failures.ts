@@ -1,6 +1,6 @@
 /** Pitfalls and incidents. The model picks the failure and its remedy, and code words the lesson from the calls. */
 
-import type { Finding } from '../../core/finding.ts';
+import { unique } from '../../core/collections.ts';
 import type { Change } from '../../core/kinds/claim.ts';
 import { type ClaimedGotcha, lineOf as lineOfPitfall } from '../../core/kinds/gotcha.ts';
 import { type Call, type StepOf, stepsOf } from '../../core/session.ts';
@@ -9,7 +9,10 @@ import { termsOf } from '../../core/terms.ts';
 import { isEditTool } from '../../core/tools.ts';
 import { fixOf } from '../../detect/fixes.ts';
 import { howItHelped, isQuotable, lineOf } from '../../detect/grounds.ts';
+import { titleAsTyped } from '../../detect/pitfalls/attempt.ts';
+import { bareError, diagnose } from '../../detect/pitfalls/diagnose.ts';
 import { isScaffolding, isUtility } from '../../detect/pitfalls/programs.ts';
+import { wordsOf } from '../../detect/pitfalls/words.ts';
 import { checkRunOf } from '../../detect/work/checks.ts';
 import { commandsOf, type NamedCommand } from '../../detect/work/commands.ts';
 import { incidentsIn } from '../../detect/work/incidents.ts';
@@ -19,7 +22,7 @@ import type { Item } from '../reply.ts';
 import { asksForRisk, isRiskyLine } from '../risk.ts';
 import { isRefused } from '../scene.ts';
 import type { Cited } from './citations.ts';
-import { REFUSED, type Reading, type Setting } from './reading.ts';
+import { REFUSED, type Reading, type Setting, type Substance } from './reading.ts';
 
 const MAX_CALLS_TO_REMEDY = 8;
 const MAX_TAGS = 4;
@@ -28,14 +31,14 @@ const TAG = /^[\w-]{1,24}$/;
 const NO_FAILURE = { dropped: 'it cites no call that failed' };
 const DETECTED = { known: 'the detectors found it too' };
 const UNSHOWN = 'the trace does not show that this was the remedy';
+const UNSIGNED = 'the failure printed no error by which to know it again';
 
 interface Remedy {
   text: string;
   risky: boolean;
 }
 
-/** `step` is the command, if it readied the failed one and did not replace it. */
-type Shown = Remedy & { step?: string };
+type Shown = Remedy & { change: Change };
 
 const citedFailure = ({ grounds }: Setting): Cited<StepOf<'call'>> | undefined =>
   grounds.all.find((cited): cited is Cited<StepOf<'call'>> => cited.step.kind === 'call' && failed(cited.step));
@@ -75,7 +78,8 @@ function remedyOf(failure: StepOf<'call'>, { session, grounds }: Setting): Shown
   if (!how || (how === 'instead' && !doesTheJob(failure, remedy))) return undefined;
   return {
     text: how === 'before' ? `it worked after \`${lineOf(remedy)}\`` : `\`${lineOf(remedy)}\` worked`,
-    step: how === 'before' ? lineOf(remedy) : undefined,
+    change:
+      how === 'before' ? { type: 'steps', steps: [lineOf(remedy)] } : { type: 'launcher', command: lineOf(remedy) },
     risky: isRiskyLine(lineOf(remedy)) || remedy.input.options?.dangerouslyDisableSandbox === 'true',
   };
 }
@@ -89,16 +93,23 @@ const pitfallOf = (issue: string, cause: string, remedy: Remedy | undefined): Cl
   cost: 1,
 });
 
-/** Gives a remedy to a pitfall that the detectors saw and could not explain. */
-function completed({ key, scope, detail }: Finding, { step, ...remedy }: Shown, cited: Cited): Reading {
-  const { issue, cause, claim } = detail as ClaimedGotcha;
-  // A command that worked in this project says nothing about the machine's other projects.
-  if (scope === 'global' || !claim) return DETECTED;
-  // What one command did in place of another is no remedy for a whole kind of slip, such as a wrong folder.
-  if (step === undefined) return DETECTED;
-  const change: Change = { type: 'steps', steps: [step] };
-  const pitfall = { ...pitfallOf(issue, cause, remedy), cost: 0, claim: { ...claim, remedy: { change } } };
-  return { key, text: lineOfPitfall(issue, pitfall.solution), detail: pitfall, cited };
+/**
+ * A failure with the remedy that the model picked, as a claim like a detector's, which the fold merges with theirs and
+ * holds against later calls. It quotes no output, so by itself it is told only in answer to the same failure.
+ */
+function claimed(failure: StepOf<'call'>, change: Change, root: string): Omit<Substance, 'cited'> | undefined {
+  const { result } = failure;
+  const diagnosis = result && diagnose({ ...failure, result }, root).at(-1);
+  if (!diagnosis?.attempt) return undefined;
+  const { attempt, line } = diagnosis;
+  // Whatever the diagnostic named, the model's pick is known to cure only this command with this error.
+  const { key, failureClass, disproof } = diagnosis.cause.type === 'error' ? diagnosis : bareError(attempt, line, root);
+  const cause = { type: 'error', command: titleAsTyped(attempt) } as const;
+  const answers = unique([diagnosis.key, key]);
+  const claim = { cause, remedy: { change }, answers, disproof, conditional: true, until: failure.at };
+  const words = wordsOf([cause], claim.remedy);
+  const detail: ClaimedGotcha = { kind: 'gotcha', ...words, cause: failureClass, cost: 0, claim };
+  return { key, text: lineOfPitfall(words.issue, words.solution), detail, commands: [attempt.job] };
 }
 
 export function readPitfall(item: Item<'gotchas'>, setting: Setting): Reading {
@@ -108,23 +119,23 @@ export function readPitfall(item: Item<'gotchas'>, setting: Setting): Reading {
   const failure = cited.step;
   const remedy = remedyOf(failure, setting);
   const seen = setting.detected.find(({ detail, events }) => detail.kind === 'gotcha' && events.includes(failure.id));
-  const isCorrection = item.op === 'UPDATE';
-  if (seen && !isCorrection && (!remedy || hasFirmRemedy(seen))) return DETECTED;
-  // One sighting may make no lesson yet, and a risky remedy needs one in which to await approval.
-  if (seen && remedy && !remedy.risky && !isCorrection) return completed(seen, remedy, cited);
+  // A command that worked in this project says nothing about the machine's other projects.
+  if (seen && item.op !== 'UPDATE' && (!remedy || hasFirmRemedy(seen) || seen.scope === 'global')) return DETECTED;
+  const proved = remedy && !remedy.risky ? claimed(failure, remedy.change, setting.session.root) : undefined;
+  if (proved) return { ...proved, cited };
 
-  const claimed = item.solution
+  const prose = item.solution
     ? { text: item.solution.replace(/\.$/, ''), risky: asksForRisk(item.solution) }
     : undefined;
   const detail = remedy
     ? pitfallOf(`\`${lineOf(failure)}\` failed`, '', remedy)
-    : pitfallOf(item.issue.replace(/\.$/, ''), item.cause, claimed);
+    : pitfallOf(item.issue.replace(/\.$/, ''), item.cause, prose);
   return {
     key: lineOf(failure) || termsOf(item.issue).join(' '),
     text: lineOfPitfall(detail.issue, detail.solution),
     detail,
     cited,
-    doubt: remedy ? detail.heldBack && 'its remedy is held back' : UNSHOWN,
+    doubt: remedy ? (remedy.risky ? 'its remedy is held back' : UNSIGNED) : UNSHOWN,
     tags: item.tags.filter((tag) => TAG.test(tag)).slice(0, MAX_TAGS),
     commands: commandsOf(failure)
       .slice(-1)

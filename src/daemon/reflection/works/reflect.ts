@@ -63,7 +63,7 @@ function memoryOf(store: Store, project: string): Memory {
       ...store.sessions.findings(project, 'project'),
     ];
     const mergingByKey = findings.filter(
-      ({ detail }) => detail.kind !== 'semantic' && !('sighting' in detail || 'run' in detail),
+      ({ detail }) => detail.kind !== 'semantic' && !('claim' in detail || 'run' in detail),
     );
     return groupBy(mergingByKey, ({ id }) => store.anchors.holderOf(id));
   }

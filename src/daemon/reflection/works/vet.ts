@@ -1,6 +1,7 @@
 /** Weeds what was inferred, in batches of one project's lessons. A subject is a batch's first lesson. */
 import { groupBy, unique, uniqueBy } from '../../../core/collections.ts';
 import type { Finding } from '../../../core/finding.ts';
+import type { Lesson } from '../../../core/lesson.ts';
 import { EVERYWHERE } from '../../../core/project.ts';
 import { remembering } from '../../../core/remembering.ts';
 import type { Session, Step } from '../../../core/session.ts';
@@ -24,6 +25,10 @@ interface Shown {
   others: number[];
 }
 
+/** A lesson is vetted once in each wording, and a pitfall once more when it has come back. */
+const markOf = ({ kind, text, frequency }: Lesson): string =>
+  `${wordingOf(text)}${kind === 'gotcha' && frequency > 1 ? ' again' : ''}`;
+
 /** The sessions that a lesson came from, the latest first, if they have ended and may be sent. */
 const witnessesOf = ({ store, maySend }: Desk, { evidence }: Known): string[] =>
   evidence
@@ -44,7 +49,7 @@ function unvetted(desk: Desk, project: string): Map<string | undefined, Known[]>
   const unheard = new Set(store.messages.unheard(project).map(({ session }) => session));
   const lessons = store.lessons
     .list({ project, statuses: ['active', 'candidate'] })
-    .filter(({ id, text }) => store.requests.markOf('vet', String(id)) !== wordingOf(text))
+    .filter((lesson) => store.requests.markOf('vet', String(lesson.id)) !== markOf(lesson))
     .flatMap(({ id }) => lookUp(id) ?? [])
     .filter(({ kind, evidence }) => kind !== 'semantic' || !evidence.some(({ session }) => unheard.has(session ?? '')))
     .filter((lesson) => isInferred(desk, lesson) && witnessesOf(desk, lesson).length > 0);
@@ -71,15 +76,25 @@ function sceneOf({ id, steps }: Session, lesson: Known, findings: Finding[]): St
   return steps.filter((step) => chosen.includes(step));
 }
 
+/** How much a lesson has to be worth depends on how often it is told. */
+function whenTold({ store }: Desk, { id, kind, status }: Known): string {
+  if (status === 'candidate') return 'if the user keeps it';
+  if (store.lessons.cardOf(id)?.rank) return 'every session';
+  return kind === 'gotcha' ? 'at the same failure' : 'when its subject comes up';
+}
+
 function linesOf(desk: Desk, lesson: Known, sessionNamed: (id: string) => Session): string[] {
-  const { id, kind, status, frequency, text } = lesson;
+  const { id, kind, frequency, text } = lesson;
   const findings = findingsBehind(desk.store, lesson);
   const scenes = witnessesOf(desk, lesson)
     .slice(0, kind === 'gotcha' ? SCENES.pitfall : SCENES.other)
     .map(sessionNamed)
     .map((session) => sceneOf(session, lesson, findings).map((step) => recordOfStep(session, step)))
     .filter((scene) => scene.length > 0);
-  return [recordLine({ id, kind, status, sessions: frequency, text }), ...scenes.map((scene) => recordLine({ scene }))];
+  return [
+    recordLine({ id, kind, told: whenTold(desk, lesson), sessions: frequency, text }),
+    ...scenes.map((scene) => recordLine({ scene })),
+  ];
 }
 
 export const vet: Work<Shown, Vetting> = {
@@ -111,7 +126,7 @@ export const vet: Work<Shown, Vetting> = {
     return {
       subject,
       session: witnessesOf(desk, batch[0])[0] ?? '',
-      covers: batch.map(({ id, text }) => [String(id), wordingOf(text)]),
+      covers: batch.map((lesson) => [String(lesson.id), markOf(lesson)]),
       shown: { lessons: batch.map(({ id, text }) => [id, wordingOf(text)]), others: others.map(({ id }) => id) },
       blocks: {
         known: others.map(({ id, text }) => recordLine({ id, text })),
