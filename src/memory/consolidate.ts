@@ -37,9 +37,10 @@ function draftsOf<Of extends Kind>(
   findings: Finding[],
   sessions: PastSession[],
   trials: TrialLookup,
+  isSteered: (finding: Finding) => boolean,
 ): Draft[] {
   const ofKind = findings.filter((finding): finding is Finding<DetailOf<Of>> => finding.detail.kind === kind);
-  return CONSOLIDATORS[kind](ofKind, sessions, trials);
+  return CONSOLIDATORS[kind](ofKind, sessions, trials, isSteered);
 }
 
 /** Merges findings into drafts, oldest first. Findings that the user split off merge only with each other. */
@@ -48,6 +49,7 @@ export function consolidate(
   sessions: PastSession[],
   trials: TrialLookup,
   splits: EntryOf<'split'>[],
+  isSteered: (finding: Finding) => boolean,
 ): Draft[] {
   const splitOf = new Map(splits.flatMap((split) => split.findings.map((id) => [id, split.id])));
   // To split off what a model added to a lesson is to take it back.
@@ -55,6 +57,6 @@ export function consolidate(
   return [
     ...groupBy(standing.toSorted(inRecordOrder), ({ id, detail }) => `${detail.kind} ${splitOf.get(id)}`).values(),
   ]
-    .flatMap((group) => draftsOf(group[0].detail.kind, group, sessions, trials))
+    .flatMap((group) => draftsOf(group[0].detail.kind, group, sessions, trials, isSteered))
     .sort((a, b) => inRecordOrder(a.findings[0], b.findings[0]));
 }

@@ -49,4 +49,6 @@ export type Consolidator<Of extends Detail> = (
   findings: Finding<Of>[],
   sessions: PastSession[],
   trials: TrialLookup,
+  /** Whether a finding belongs to a lesson that the user has edited. */
+  isSteered: (finding: Finding) => boolean,
 ) => Draft<Of>[];

@@ -87,10 +87,12 @@ export function fold(past: Past): Fold {
   const { settings, sessions } = past;
   const undone = undoneIn(past.journal);
   const splits = past.journal.filter((entry) => entry.type === 'split').filter(({ id }) => !undone.has(id));
-  const drafts = consolidate(withHeardWordings(past.findings), sessions, past.trials, splits);
+  const edited = new Set(past.journal.flatMap((entry) => (entry.type === 'edit' ? entry.lesson : [])));
+  const isSteered = ({ id }: Finding): boolean => edited.size > 0 && edited.has(past.anchoredId(id) ?? 0);
+  const drafts = consolidate(withHeardWordings(past.findings), sessions, past.trials, splits, isSteered);
   const carried = carry(past.legacies, past.journal, undone);
   const identities = identify(drafts, past.anchoredId, past.lastId, inheritanceOf(carried, drafts));
-  const identified = withLegacies(identities, carried);
+  const identified = withLegacies(identities, carried, past.findings);
 
   const momentsOf = momentsFrom(past, identified, undone);
   const contenders = identified.map((lesson) => Object.assign(lesson, { moments: momentsOf(lesson) }));

@@ -131,15 +131,27 @@ function draftOf({ lesson, findings, rank, keys, isHeld, isUnworded }: Carried, 
   };
 }
 
+/** A thinned session keeps its findings as they were first read. They prove no claim, but they are still evidence. */
+const isUnclaimed = ({ detail, origin }: Finding): boolean =>
+  origin === 'observed' && detail.kind === 'gotcha' && !('claim' in detail);
+
+function withEarlierEvidence(draft: Draft, { findings }: Legacy, unclaimed: Set<string>): Draft {
+  const earlier = findings.filter(({ id }) => unclaimed.has(id));
+  const [first, ...rest] = uniqueBy([...draft.findings, ...earlier], ({ id }) => id).sort(inRecordOrder);
+  return first && earlier.length > 0 ? { ...draft, findings: [first, ...rest] } : draft;
+}
+
 /**
  * Adds to the lessons that the findings give what an upgrade must not lose: the user's lessons as they read before,
  * and those that nothing gives any more.
  */
-export function withLegacies({ lessons, taken }: Identities, carried: Carried[]): Identified[] {
+export function withLegacies({ lessons, taken }: Identities, carried: Carried[], findings: Finding[]): Identified[] {
+  const unclaimed = new Set(findings.filter(isUnclaimed).map(({ id }) => id));
   const byId = new Map(carried.map((legacy) => [legacy.lesson.id, legacy]));
   const believed = lessons.map((lesson) => {
     const legacy = byId.get(lesson.id);
-    if (!legacy?.isHeld) return lesson;
+    if (!legacy) return lesson;
+    if (!legacy.isHeld) return { ...lesson, draft: withEarlierEvidence(lesson.draft, legacy, unclaimed) };
     const aliases = [...lesson.aliases, ...legacy.lesson.aliases.filter((alias) => !taken.has(alias))];
     return { id: lesson.id, aliases, draft: draftOf(legacy, lesson.draft), legacy };
   });

@@ -136,7 +136,7 @@ export function lessonOf(
     guard: enforced,
     keys: enforced ? [ENFORCED] : keysOf(draft, standing),
     claim: draft.claim && {
-      key: findings[0].key,
+      key: lastOf(findings).key,
       cause: draft.claim.cause,
       change: draft.claim.remedy?.change,
       system: draft.claim.system,

@@ -1,5 +1,6 @@
 import { groupBy, lastOf, sumOf, unique } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
+import type { Claim } from '../core/kinds/claim.ts';
 import { type ClaimedGotcha, Gotcha, lineOf } from '../core/kinds/gotcha.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
@@ -24,14 +25,28 @@ function linesOf({ issue, solution, heldBack }: Gotcha): Pick<Draft, 'text' | 'a
   };
 }
 
-function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, later: LaterCalls, rankOf: Ranker): Draft<Gotcha> | [] {
-  const { shownBy, claim, standing, isStubborn, isProved, hasPassed, answers } = proof;
-  const met = sessionsOf(standing);
-  const isExpected = isProved && (met.length > 1 || oddsOf(claim) >= LIKELY);
-  const awaitsApproval = claim.remedy?.risky === true && (isProved || sessionsOf(group).length > 1);
-  const hasRecurred = claim.cause.type !== 'error' && sessionsOf(group).length > 1;
-  if (!isExpected && !hasRecurred && !awaitsApproval && answers.length === 0) return [];
+const isExpectedFrom = ({ claim, standing, isProved }: Proof): boolean =>
+  isProved && (sessionsOf(standing).length > 1 || oddsOf(claim) >= LIKELY);
 
+/** It can be told somewhere, or could until its remedy failed. */
+function isLesson(group: Claimed[], proof: Proof, later: LaterCalls): boolean {
+  const { claim, isProved, answers } = proof;
+  const hasReturned = sessionsOf(group).length > 1;
+  const awaitsApproval = claim.remedy?.risky === true && (isProved || hasReturned);
+  const lostRemedy = (each: Claim): boolean =>
+    each.remedy !== undefined && !each.remedy.doubtful && !later.remedyOf(each);
+  return (
+    isExpectedFrom(proof) ||
+    (claim.cause.type !== 'error' && hasReturned) ||
+    awaitsApproval ||
+    answers.length > 0 ||
+    group.map(claimIn).some(lostRemedy)
+  );
+}
+
+function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, later: LaterCalls, rankOf: Ranker): Draft<Gotcha> {
+  const { shownBy, claim, standing, isStubborn, hasPassed, answers } = proof;
+  const met = sessionsOf(standing);
   const kin = standing.toReversed().map((finding) => claimIn(finding).cause);
   const words = wordsOf([claim.cause, ...kin], claim.remedy, isStubborn);
   const cost = sumOf(group, ({ detail }) => detail.cost);
@@ -45,7 +60,7 @@ function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, later: LaterCalls
     confidence: 1 - (detail.solution ? 0.3 : 0.5) / met.length,
     detail,
     rank:
-      isExpected && !hasPassed
+      isExpectedFrom(proof) && !hasPassed
         ? rankOf(met, oddsOf(claim)) * (claim.remedy || detail.solution ? 1 : UNSOLVED_SHARE)
         : 0,
     keys: answers,
@@ -70,8 +85,11 @@ function reportedDraftOf(group: [Finding<Gotcha>, ...Finding<Gotcha>[]], rankOf:
   };
 }
 
-/** Merges claims by failure, and failures by a remedy that they share. What could be told nowhere gives no draft. */
-export const consolidatePitfalls: Consolidator<ClaimedGotcha> = (findings, sessions, trials) => {
+/**
+ * Merges claims by failure, and failures by a remedy that they share. What could be told nowhere gives no draft,
+ * unless the user has edited it.
+ */
+export const consolidatePitfalls: Consolidator<ClaimedGotcha> = (findings, sessions, trials, isSteered) => {
   const rankOf = rankerOver(sessions);
   const claimed = findings.filter(isClaimed);
   const later = new LaterCalls(claimed, trials);
@@ -84,7 +102,10 @@ export const consolidatePitfalls: Consolidator<ClaimedGotcha> = (findings, sessi
   // What an earlier version observed has no claim, and so no proof.
   const reported = findings.filter((finding) => !isClaimed(finding) && finding.origin !== 'observed');
   return [
-    ...[...lines.values()].flatMap((group) => draftOf(group, proofOf(group, later, choose), later, rankOf)),
+    ...[...lines.values()].flatMap((group) => {
+      const proof = proofOf(group, later, choose);
+      return isLesson(group, proof, later) || group.some(isSteered) ? draftOf(group, proof, later, rankOf) : [];
+    }),
     ...[...groupBy(reported, ({ key }) => key).values()].map((group) => reportedDraftOf(group, rankOf)),
   ];
 };

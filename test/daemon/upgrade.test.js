@@ -107,6 +107,26 @@ describe.each(Object.keys(KINDS))('a lesson of the kind %s', (kind) => {
   });
 });
 
+describe('a pitfall whose thinned sessions hold no claim', () => {
+  const withoutClaims = (findings) =>
+    findings.map((each) => ({ ...each, detail: { ...each.detail, claim: undefined } }));
+
+  it('is retired with the reason, and comes back under its id when the failure does', async () => {
+    const { w, upgrade } = await thinnedWorld(KINDS.gotcha());
+    await upgrade(withoutClaims);
+    expect(await w.lessons()).toMatchObject([{ id: 1, status: 'retired', frequency: 2 }]);
+    await w.learn(wrongFlag({ day: 71 }));
+    expect(await w.lessons()).toMatchObject([{ id: 1, status: 'active', frequency: 3 }]);
+  });
+
+  it('keeps their evidence when a whole session still proves it', async () => {
+    const { w, upgrade } = await thinnedWorld([...KINDS.gotcha(), wrongFlag({ day: 69 })]);
+    const before = await w.lessons();
+    await upgrade(withoutClaims);
+    expect((await w.lessons()).map(essence)).toEqual(before.map(essence));
+  });
+});
+
 describe('a rule', () => {
   const rule = () => thinnedWorld(KINDS.semantic());
   const forcePush = { tool_name: 'Bash', tool_input: { command: 'git push --force' }, cwd: '/work/shop' };

@@ -200,30 +200,29 @@ describe('verification', () => {
     expect(await home.lesson(1)).toMatchObject({ verified: true, uses: 5, successes: 5 });
   });
 
-  it('demotes a remedy that stops working, retires it at the third failure, and undo brings it back', async () => {
+  it('drops a remedy as soon as it fails, and tells it again once it works', async () => {
     const home = world();
-    await home.learn(wrongFlag());
-    const { confidence } = await home.lesson(1);
-    await home.learn(remedyFails({ day: 2 }));
-    expect((await home.lesson(1)).confidence).toBeLessThan(confidence * 0.6);
-    await home.learn(...days(3, 2, remedyFails));
-    expect(await home.lesson(1)).toMatchObject({ status: 'retired', uses: 3, successes: 0 });
-    expect(await briefing(home)).not.toContain('[#1]');
-    expect(await undo(home, 1)).toMatchObject({ status: 'active' });
+    await home.learn(wrongFlag(), ...days(2, 5, usesRemedy), remedyFails({ day: 7 }));
+    expect(await home.lesson(1)).toMatchObject({ verified: false, detail: { solution: null } });
+    expect(await briefing(home)).not.toContain('--table');
+    await home.learn(usesRemedy({ day: 8 }));
+    expect(await home.lesson(1)).toMatchObject({ verified: true, uses: 7, successes: 6 });
+    expect(await briefing(home)).toContain('`--table` worked');
   });
 
-  it('retires a verified lesson only after three failures in a row', async () => {
+  it('keeps a pitfall that the user pinned, though it would now be no lesson', async () => {
     const home = world();
-    await home.learn(wrongFlag(), ...days(2, 9, usesRemedy), ...days(11, 2, remedyFails));
-    expect(await home.lesson(1)).toMatchObject({ status: 'active', verified: true });
-    await home.learn(remedyFails({ day: 13 }));
-    expect(await home.lesson(1)).toMatchObject({ status: 'retired', verified: false });
+    const locked = (options) => story(options).runs('./shopctl sync', { fails: 'error: the ledger is locked' });
+    await home.learn(...days(1, 2, locked));
+    await edit(home, 1, { pinned: true });
+    await home.learn(story({ day: 3 }).runs('./shopctl sync'));
+    expect(await briefing(home)).toContain('the ledger is locked');
   });
 
   it('stops warning as soon as the failing form works, and warns again when it fails again', async () => {
     const home = world();
     await home.learn(wrongFlag(), flagWorks({ day: 2 }));
-    expect(await home.lesson(1)).toMatchObject({ status: 'dormant' });
+    expect(await home.lesson(1)).toMatchObject({ status: 'retired' });
     await home.learn(wrongFlag({ day: 3 }));
     expect(await home.lesson(1)).toMatchObject({ status: 'active' });
   });
@@ -252,8 +251,8 @@ describe('a lesson that no longer fits the repository', () => {
   });
 
   it.each([
-    [{ 'check:types': 'tsc' }, 'active'],
-    [{ 'check:types': 'tsc', typecheck: 'tsc' }, 'dormant'],
+    [{ 'type-check': 'tsc' }, 'active'],
+    [{ 'type-check': 'tsc', typecheck: 'tsc' }, 'dormant'],
     [{ build: 'tsc' }, 'dormant'],
   ])('with the scripts %j is %s', async (scripts, status) => {
     const home = world();
@@ -262,9 +261,9 @@ describe('a lesson that no longer fits the repository', () => {
     await home.learn(
       story({ folder })
         .runs('npm run typecheck', { fails: 'npm error Missing script: "typecheck"' })
-        .runs('npm run check:types'),
+        .runs('npm run type-check'),
     );
-    expect(await home.lesson(1)).toMatchObject({ status, text: expect.stringContaining('check:types') });
+    expect(await home.lesson(1)).toMatchObject({ status, text: expect.stringContaining('type-check') });
   });
 });
 

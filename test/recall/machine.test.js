@@ -2,19 +2,22 @@ import { expect, it } from 'vitest';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
 
-it("tells a fact about a shell only on that shell's system, and a fact about a tool everywhere", async () => {
+const FOLDERS = { windows: 'D:\\shop', macos: '/Users/ada/shop', linux: '/home/ada/shop', unknown: '/work/shop' };
+
+it.each([
+  ['windows', ['windows']],
+  ['macos', ['macos', 'unknown']],
+  ['linux', ['linux', 'unknown']],
+  ['unknown', ['macos', 'linux', 'unknown']],
+])('tells a fact about a machine of the system %s only where it may hold: %j', async (system, told) => {
   const { learn, hook } = world();
   await learn(
-    story({ folder: 'D:\\shop' }).runs('tree src', { fails: 'bash: tree: command not found', exitCode: 127 }),
-    story({ day: 2 }).runs('ls *.lock', { fails: '(eval):1: no matches found: *.lock' }),
-    story({ day: 3 }).runs('gh pr diff --stat', { fails: 'unknown flag: --stat' }).runs('gh pr diff --name-only'),
+    story({ folder: FOLDERS[system] })
+      .runs('gh pr diff --stat', { fails: 'unknown flag: --stat' })
+      .runs('gh pr diff --name-only'),
   );
-  const onWindows = await hook('SessionStart', { session_id: 'windows', cwd: 'D:\\shop' });
-  const elsewhere = await hook('SessionStart', { session_id: 'mac' });
-
-  expect(onWindows).toContain('Git Bash');
-  expect(onWindows).not.toContain('zsh');
-  expect(elsewhere).toContain('zsh');
-  expect(elsewhere).not.toContain('Git Bash');
-  for (const briefing of [onWindows, elsewhere]) expect(briefing).toContain('has no `--');
+  for (const [other, cwd] of Object.entries(FOLDERS)) {
+    const briefing = await hook('SessionStart', { session_id: other, cwd });
+    expect(briefing.includes('`--stat`'), other).toBe(told.includes(other));
+  }
 });

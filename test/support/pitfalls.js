@@ -16,7 +16,7 @@ export function draftsFrom(tales, options) {
       }),
     );
   const inScope = (scope) => findings.filter((finding) => finding.scope === scope);
-  return ['project', 'global'].flatMap((scope) => consolidatePitfalls(inScope(scope), sessions, trialsOf));
+  return ['project', 'global'].flatMap((scope) => consolidatePitfalls(inScope(scope), sessions, trialsOf, () => false));
 }
 
 export const linesFrom = (tales, options) => draftsFrom(tales, options).map(({ text }) => text);

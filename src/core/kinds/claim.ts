@@ -58,8 +58,8 @@ export interface Remedy {
 export interface Claim {
   cause: Cause;
   remedy?: Remedy;
-  /** For a fact about the machine: the system that it is about. */
-  system?: System;
+  /** For a fact about the machine: the system that it is about, or `posix` if its paths show only that it is not Windows. */
+  system?: System | 'posix';
   /** The signatures of the failures that it answers. */
   answers: string[];
   /** The trial that speaks against it by working. */

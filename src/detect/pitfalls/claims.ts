@@ -27,7 +27,7 @@ export interface Sighting extends Pick<Diagnosis, 'key' | 'line' | 'failureClass
 
 function sightingOf(diagnosis: Diagnosis, root: string, more: Partial<Claim> = {}): Sighting {
   const { cause, key, disproof, line, failureClass, scope, attempt } = diagnosis;
-  const system = scope === 'global' ? systemOf(root) : undefined;
+  const system = scope === 'global' ? (systemOf(root) ?? 'posix') : undefined;
   const conditional =
     cause.type === 'error' || (cause.type === 'quirk' && quirkNamed(cause.quirk)?.conditional === true);
   return {

@@ -21,7 +21,7 @@ const MAX_LINE_CHARS = 400;
 
 /** Lines that say only that something went wrong, and lines that are no diagnostic at all. */
 const UNINFORMATIVE =
-  /^(?:hint|warn(?:ing)?\b|npm warn|\[(?:INFO|WARN\w*)\]|note|tip|at |from \S+:\d|raise |File "|Traceback|Require stack|throw |[$#+|^-] |> (?![A-Z])|> Task |\+\S{0,20}:\d|\[…\]|\d+ +\|)|exit(?:ed with)? (?:code|status)|ELIFECYCLE|task failed|^make.{0,4}: \*\*\* \[|^FAILURE: Build failed|BUILD FAIL|A complete log|^npm (?:error|ERR!) (?:code|path|errno|syscall|command|Lifecycle)|failed to push some refs|failed due to the following|See above|RUN_FIRST_FAIL|^#+ Error$|^(?:Found )?\d+ (?:errors?|warnings?)\b|^[=_-]{3}|^(?:error: )?usage: |^FAIL\s+\S*[./]\S*\s|Invalid request\.$|^\S*$/i;
+  /^(?:hint|warn(?:ing)?\b|npm warn|\[(?:INFO|WARN\w*)\]|note|tip|at |from \S+:\d|raise |File "|Traceback|Require stack|throw |[$#+|^-] |> (?![A-Z])|> Task |\+\S{0,20}:\d|\[…\]|\d+ +\|)|exit(?:ed with)? (?:code|status)|failed with (?:code|status) \d+\.?$|ELIFECYCLE|task failed|^make.{0,4}: \*\*\* \[|^FAILURE: Build failed|BUILD FAIL|A complete log|^npm (?:error|ERR!) (?:code|path|errno|syscall|command|Lifecycle)|failed to push some refs|failed due to the following|See above|RUN_FIRST_FAIL|^#+ Error$|^(?:Found )?\d+ (?:errors?|warnings?)\b|^[=_-]{3}|^(?:error: )?usage: |^FAIL\s+\S*[./]\S*\s|Invalid request\.$|^\S*$/i;
 /** How diagnostics begin, whatever the program. */
 const ERROR_LINE =
   /^(?:\[[\w:-]{1,30}\] |remote: |│ |E +)?(?:[X✗✘✖×] \w|(?:fatal|error|panic|FTL|FAIL|npm error)\b|ERR_|(?:[\w.]{0,60}(?:Error|Exception)|\w+\.error)(?: \[\w+\])?:|\w+Exception \[|\*\* \(|GraphQL:|gh: |HTTP [45]\d\d|Aborting|Command timed out|(?:failed to|could not|cannot|unable to|unknown|invalid|no such) )|^\S{1,200} ?: (?:fatal )?error\b|^(?:Get|Post|Put|Patch|Delete) "http/i;
@@ -157,6 +157,23 @@ export function hasWorked(attempt: Attempt): boolean {
   return !complaintsOf(call).some(({ suspects }) => suspects.some((suspect) => suspect.command === command));
 }
 
+const firstLineOf = ({ result }: FinishedCall): string => result.output.trim().split('\n', 1)[0]?.trim() ?? '';
+
+/** It may read like an error, but different jobs begin with it, and one of them went on and exited well. */
+function sharedOpenings(calls: FinishedCall[]): string[] {
+  const wentOn = (call: FinishedCall): boolean => !hasFailed(call) && call.result.output.trim().includes('\n');
+  const openings = groupBy(
+    calls.filter(({ tool }) => isShellTool(tool)),
+    firstLineOf,
+  );
+  const sharesNoJob = (a: FinishedCall, b: FinishedCall): boolean =>
+    !attemptsOf(a).some((own) => acts(own) && attemptsOf(b).some(({ job }) => job === own.job));
+  return [...openings].flatMap(([line, group]) => {
+    const good = group.length > 1 ? group.find(wentOn) : undefined;
+    return good && group.some((other) => other !== good && sharesNoJob(good, other)) ? line : [];
+  });
+}
+
 /** The lines that good calls begin or end with too, such as a warning from the shell's start-up. */
 export function noiseIn(calls: FinishedCall[]): Set<string> {
   const edges = calls
@@ -165,7 +182,8 @@ export function noiseIn(calls: FinishedCall[]): Set<string> {
       const lines = result.output.trim().split('\n');
       return unique([lines[0] ?? '', lines.at(-1) ?? '']);
     });
-  return new Set([...groupBy(edges, (line) => line.trim())].flatMap(([line, { length }]) => (length > 1 ? line : [])));
+  const repeated = [...groupBy(edges, (line) => line.trim())].flatMap(([line, { length }]) => (length > 1 ? line : []));
+  return new Set([...repeated, ...sharedOpenings(calls)]);
 }
 
 /** The same for two sightings of one diagnostic, whatever their paths, names and numbers. */
