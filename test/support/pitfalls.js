@@ -21,6 +21,12 @@ export function draftsFrom(tales, options) {
 
 export const linesFrom = (tales, options) => draftsFrom(tales, options).map(({ text }) => text);
 
+/** The lines that would compete for the next briefing. */
+export function briefedFrom(tales, options) {
+  const isDisproved = ({ disprovedAt, findings }) => disprovedAt.some((at) => at > findings.at(-1).evidence.at);
+  return draftsFrom(tales, options).flatMap((draft) => (draft.rank > 0 && !isDisproved(draft) ? draft.text : []));
+}
+
 /** The lines that would answer the first call of `failure`, a later session. */
 export function answersFrom(tales, failure, options) {
   const { steps, root } = failure(story(options)).session();

@@ -5,10 +5,13 @@ import { type ClaimedGotcha, lineOf } from '../../core/kinds/gotcha.ts';
 import { isAbsolutePath } from '../../core/paths.ts';
 import type { FinishedCall, Session, StepOf } from '../../core/session.ts';
 import { once } from '../work/once.ts';
+import { type Attempt, attemptsOf, isReal } from './attempt.ts';
+import type { Diagnosis } from './causes/diagnosis.ts';
 import { claimOf, type Sighting } from './claims.ts';
 import { isWorkInProgress } from './classes.ts';
 import { noiseIn } from './complaints.ts';
 import { diagnose } from './diagnose.ts';
+import { repositoryOf } from './places.ts';
 import { provenBy } from './trials.ts';
 import { layoutIn } from './whereabouts.ts';
 import { cuesOf, wordsOf } from './words.ts';
@@ -27,6 +30,15 @@ function laterCalls(calls: PastCall[], index: number): PastCall[] {
   return refusal < 0 ? own : own.slice(0, refusal);
 }
 
+/** A policy belongs to the repository that the line ran in, which may not be this project's. */
+function isForeignPolicy({ failureClass }: Diagnosis, call: FinishedCall, root: string): boolean {
+  const isOutside = (attempt: Attempt): boolean => {
+    const folder = repositoryOf(attempt, root);
+    return folder === undefined || isAbsolutePath(folder);
+  };
+  return failureClass === 'policy_violation' && attemptsOf(call).filter(isReal).every(isOutside);
+}
+
 /** Findings and trials are asked for one after the other, and come from one reading. */
 const readingOf = once(({ steps, root }: Session) => {
   const calls = steps.filter((step): step is PastCall => step.kind === 'call' && step.result !== undefined);
@@ -36,6 +48,7 @@ const readingOf = once(({ steps, root }: Session) => {
   const seen = calls.flatMap((call, index) => {
     for (const signature of provenBy(call, root)) trials[signature] = { worked: true, at: call.at };
     return diagnose(call, root, (line) => noiseOf(calls).has(line)).flatMap((diagnosis): Seen | [] => {
+      if (isForeignPolicy(diagnosis, call, root)) return [];
       // An error that names no cause may be a red test, which is no fault of the job's.
       if (diagnosis.cause.type !== 'error') trials[diagnosis.disproof] = { worked: false, at: call.at };
       const sighting = claimOf(diagnosis, { root, later: laterCalls(calls, index), layout: () => layoutOf(calls) });

@@ -14,7 +14,7 @@ import {
   usesUtility,
 } from './attempt.ts';
 import { hasWorked } from './complaints.ts';
-import { pathsUsedBy, placeOf, repositoryOf } from './places.ts';
+import { foldersAbove, pathsUsedBy, placeOf, repositoryOf } from './places.ts';
 import { isCosmetic } from './programs.ts';
 import { quirksDisprovedBy } from './quirks/index.ts';
 
@@ -72,7 +72,8 @@ function trialsOf(attempt: Attempt, root: string): string[] {
   const trials = [...paths.map(trial.path), ...optionsIn(attempt).map((option) => trial.option(root, job, option))];
   const { offset, limit } = call.input.options ?? {};
   if (call.tool === 'Read' && offset === undefined && limit === undefined) trials.push(...paths.map(trial.readWhole));
-  if (job === 'git add' && flagsOf(attempt).length === 0) trials.push(...paths.map(trial.stage));
+  if (job === 'git add' && flagsOf(attempt).length === 0)
+    trials.push(...paths.flatMap((path) => [path, ...foldersAbove(path)]).map(trial.stage));
   const repository = attempt.program === 'git' ? repositoryOf(attempt, root) : undefined;
   if (repository !== undefined) trials.push(trial.repository(repository));
   if (!command && call.input.path !== undefined) return [...trials, trial.job(job)];
