@@ -25,7 +25,8 @@ export function judgeOf(drafts: Draft[], sessions: PastSession[], lookUp: TrialL
   const trials = groupBy(lookUp(unique(signatures)), ({ signature }) => signature);
 
   return ({ claim, findings }) =>
-    (trials.get(claim?.remedy?.trial ?? '') ?? []).flatMap(({ session, worked, at }) =>
-      (byId.get(session)?.startedAt ?? '') > findings[0].evidence.at ? { session, at, held: worked } : [],
-    );
+    (trials.get(claim?.remedy?.trial ?? '') ?? []).flatMap(({ session, worked }) => {
+      const { startedAt = '', endedAt = '' } = byId.get(session) ?? {};
+      return startedAt > findings[0].evidence.at ? { session, at: endedAt, held: worked } : [];
+    });
 }

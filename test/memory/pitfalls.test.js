@@ -26,6 +26,16 @@ it('prefers a safe remedy to a held-back one', () => {
   });
 });
 
+it.each([
+  ['npm run', (name) => `npm error Missing script: "${name}"`],
+  ['shopctl', (name) => `Error: unknown command "${name}"`],
+])('drops the stand-in for what `%s` lacks once that is gone too', (program, lacks) => {
+  const cured = stumbles(`${program} typecheck`, lacks('typecheck'), `${program} type-check`);
+  const gone = stumbles(`${program} type-check`, lacks('type-check'), `${program} build`);
+  expect(draftsFrom([cured])[0].detail.solution).toContain('type-check');
+  expect(draftsFrom([cured, gone])[0].detail.solution).toBeNull();
+});
+
 it('tells wrong guesses that one folder cures in one line', () => {
   const moved = (name) => (s) => guesses(name)(s).reads(`test/helpers/${name}`);
   expect(linesFrom([guesses('a.rb'), guesses('b.rb'), guesses('c.rb')])).toEqual([]);

@@ -1,6 +1,6 @@
 /** Turns one diagnosed failure, with what its session did next, into a claim. */
 
-import type { Change, Claim, Remedy } from '../../core/kinds/claim.ts';
+import type { Cause, Change, Claim, Remedy } from '../../core/kinds/claim.ts';
 import { isAbsolutePath, isOnWindows, parentPath, systemOf } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { type Attempt, flagsOf, isReal, usesUtility } from './attempt.ts';
@@ -92,9 +92,11 @@ function disproofOf(failed: Attempt, change: Change, root: string): string {
 }
 
 /** What later calls repeat when they use the remedy. */
-function trialOf({ remedy: { change }, retry }: Cure, root: string): string | undefined {
+function trialOf({ remedy: { change }, retry }: Cure, cause: Cause, root: string): string | undefined {
   if (change.type === 'folder') return trial.runIn(retry, change.folder);
   if (change.type === 'replacement') return trial.name(retry, change.name);
+  if (change.type === 'launcher' && cause.type === 'script') return trial.runIn(retry, cause.folder);
+  if (change.type === 'launcher' && cause.type === 'subcommand') return trial.job(retry.job);
   if (change.type === 'launcher') return trial.program(root, retry.call.tool, retry.command?.words[0] ?? '');
   const option = change.type === 'arguments' && flagsOf(retry).find((flag) => change.added.startsWith(flag));
   return option ? trial.option(root, retry.job, option) : undefined;
@@ -129,7 +131,7 @@ function curedClaim(diagnosis: Diagnosis, failed: Attempt, cure: Cure, root: str
   const remedy: Remedy = {
     ...cure.remedy,
     proposed: isProposed(change, failed),
-    trial: trialOf(cure, root),
+    trial: trialOf(cure, diagnosis.cause, root),
     family: familyOf(change, failed, isGeneral ? kind : undefined),
   };
   const told = plain ?? diagnosis;
