@@ -77,12 +77,19 @@ function keepsFailing(sightings: Claimed[]): boolean {
   return (isTool ? sumOf(lasting, ({ detail }) => detail.cost) : sessionsOf(lasting).length) > 1;
 }
 
+/** The latest sighting of the commonest cause, so that one odd sighting does not reword the line. */
+function typicalOf(sightings: Claimed[]): Claimed | undefined {
+  const causeOf = (finding: Claimed): string => JSON.stringify(claimIn(finding).cause);
+  const [commonest] = byFrequency(sightings.map(causeOf).toReversed());
+  return sightings.findLast((finding) => causeOf(finding) === commonest);
+}
+
 export function proofOf(group: [Claimed, ...Claimed[]], later: LaterCalls, choose: RemedyChooser): Proof {
   const unanswered = group.filter((finding) => later.goodRunsAfter(claimIn(finding)).length === 0);
   const undisproved = group.filter((finding) => claimIn(finding).conditional || unanswered.includes(finding));
   const current = undisproved.length > 0 ? undisproved : group;
   const cured = choose(current);
-  const shownBy = cured ?? current.at(-1) ?? group[0];
+  const shownBy = cured ?? typicalOf(current) ?? group[0];
   const claim = { ...claimIn(shownBy), remedy: cured && claimIn(cured).remedy };
   const { cause, remedy, conditional, disproof } = claim;
 

@@ -1,13 +1,14 @@
 /** Turns one diagnosed failure, with what its session did next, into a claim. */
 
 import type { Cause, Change, Claim, Remedy } from '../../core/kinds/claim.ts';
-import { isAbsolutePath, isOnWindows, parentPath, systemOf } from '../../core/paths.ts';
+import { baseName, isAbsolutePath, isOnWindows, parentPath, systemOf } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
-import { type Attempt, flagsOf, isReal, usesUtility } from './attempt.ts';
+import { type Attempt, flagsOf, isReal, unversioned, usesUtility } from './attempt.ts';
 import type { Diagnosis } from './causes/diagnosis.ts';
 import { missOf, STRAY_SHELL } from './causes/paths.ts';
 import { bareError, guessesIn } from './diagnose.ts';
-import { placeOf, projectPath } from './places.ts';
+import { hasFailed } from './failed.ts';
+import { foldersAbove, placeOf, projectPath } from './places.ts';
 import { quirkNamed } from './quirks/index.ts';
 import { type Cure, cureOf } from './remedy.ts';
 import { trial } from './trials.ts';
@@ -41,20 +42,21 @@ function sightingOf(diagnosis: Diagnosis, root: string, more: Partial<Claim> = {
 }
 
 function strayShell({ line }: Diagnosis, folder: string, root: string): Sighting {
-  const cause = { type: 'stray', folder: folder.split('/').slice(0, 2).join('/') } as const;
+  const cause = { type: 'stray', folder: foldersAbove(folder).at(-1) ?? folder } as const;
   return sightingOf(
     { cause, key: STRAY_SHELL, line, failureClass: 'wrong_directory', scope: 'project', disproof: trial.folderReset },
     root,
   );
 }
 
-/** The error holds every word that the remedy adds. */
-function isProposed(change: Change, { call }: Attempt): boolean {
+/** The error holds every word that the remedy adds, or names the option that it drops. */
+function isProposed(change: Change, { cause }: Diagnosis, { call }: Attempt): boolean {
   const { output } = call.result;
   if (change.type === 'replacement')
     return output.includes(change.name.slice(change.name.lastIndexOf('/') + 1)) && /did you mean|similar/i.test(output);
   if (change.type === 'steps') return change.steps.every((step) => output.includes(step.replace(/ [-…].*/, '')));
-  if (change.type === 'arguments') return change.added !== '' && output.includes(change.added.split(/[ =]/)[0] ?? '');
+  if (change.type === 'arguments')
+    return change.added === '' ? cause.type === 'option' : output.includes(change.added.split(/[ =]/)[0] ?? '');
   return change.type === 'launcher' && change.command.includes(' ') && output.includes(change.command);
 }
 
@@ -74,7 +76,7 @@ function pathClaim(diagnosis: Diagnosis, path: string, attempt: Attempt, hindsig
     return strayShell(diagnosis, projectPath(root, miss.folder) ?? '.', root);
   // To list a path is to ask whether it is there.
   if (!found && /^(?:ls|stat|find)$/.test(attempt.job)) return undefined;
-  const remedy = found && { ...found, proposed: isProposed(found.change, attempt) };
+  const remedy = found && { ...found, proposed: isProposed(found.change, diagnosis, attempt) };
   // A folder that is not there, or a file that guess after guess was meant for, answers other guesses too.
   const isFolderWrong = remedy?.family !== undefined && (remedy.doubtful || !layout().paths.has(parentPath(path)));
   const answers = [
@@ -109,8 +111,10 @@ const isLocal = (change: Change): boolean =>
     : /^(?:folder|variables|steps)$/.test(change.type);
 
 /** One line tells all that a program needs the same of, whatever it says when it lacks that. */
-function familyOf(change: Change, { job }: Attempt, kind?: string): string | undefined {
-  const [program] = job.split(' ');
+function familyOf(change: Change, failed: Attempt, { failureClass }: Diagnosis, kind?: string): string | undefined {
+  const [program] = failed.job.split(' ');
+  const starter = unversioned(baseName(failed.launcher[0] ?? failed.program));
+  if (change.type === 'launcher' && failureClass === 'import_error') return `modules of ${starter}`;
   if (kind !== undefined) return `${kind} ${change.type === 'replacement' ? 'lookup' : change.type}`;
   return change.type === 'folder' || change.type === 'sandbox' ? `${program} ${JSON.stringify(change)}` : undefined;
 }
@@ -130,9 +134,9 @@ function curedClaim(diagnosis: Diagnosis, failed: Attempt, cure: Cure, root: str
     kind !== undefined && change.type !== 'arguments' && (change.type !== 'replacement' || change.lookup !== undefined);
   const remedy: Remedy = {
     ...cure.remedy,
-    proposed: isProposed(change, failed),
+    proposed: isProposed(change, diagnosis, failed),
     trial: trialOf(cure, diagnosis.cause, root),
-    family: familyOf(change, failed, isGeneral ? kind : undefined),
+    family: familyOf(change, failed, diagnosis, isGeneral ? kind : undefined),
   };
   const told = plain ?? diagnosis;
   const folder = change.type === 'folder' ? place : undefined;
@@ -157,7 +161,8 @@ export function claimOf(diagnosis: Diagnosis, hindsight: Hindsight): Sighting | 
   // A network that is down mends itself, unless it is the sandbox that cuts it off.
   if (failureClass === 'network_error' && cure?.remedy.change.type !== 'sandbox') return undefined;
   if (attempt && cure) return curedClaim(diagnosis, attempt, cure, root);
-  return cause.type === 'error' && attempt && (usesUtility(attempt) || !isReal(attempt) || diagnosis.rivals)
-    ? undefined
-    : sightingOf(diagnosis, root);
+  if (cause.type !== 'error' || !attempt) return sightingOf(diagnosis, root);
+  // A bare error is worth keeping only if it surely stopped one job of the project's.
+  const isSure = hasFailed(attempt.call) && isReal(attempt) && !usesUtility(attempt) && !diagnosis.rivals;
+  return isSure ? sightingOf(diagnosis, root) : undefined;
 }

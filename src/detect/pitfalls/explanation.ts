@@ -179,15 +179,16 @@ function bySteps({ diagnosis, failed, changes, hasMore, removed, added }: Pair):
   const isLack = lacksSomething(diagnosis);
   const steps = uniqueBy(changes, ({ job }) => job);
   const ready = steps.filter((step) => prepares(step, failed));
-  if (ready.length === 0 || ready.length > MAX_STEPS || (isWorkInProgress(diagnosis.failureClass) && !isLack))
-    return undefined;
+  // A red check is usually mended by an edit, or passes by chance.
+  const isRed = isWorkInProgress(diagnosis.failureClass) && !isLack;
+  if (ready.length === 0 || ready.length > MAX_STEPS || (isRed && ready.length < steps.length)) return undefined;
   const isSameCall = removed.length + added.length === 0 && !hasMore;
   // Only an installation brings a missing module or program, whatever else was done meanwhile.
   const bringsIt = isLack && NO_PACKAGE.test(diagnosis.line) && ready.every(({ job }) => INSTALLS.test(job));
   if (!isSameCall && !bringsIt) return undefined;
   return {
     change: { type: 'steps', steps: ready.map((step) => shownStep(step, failed)) },
-    doubtful: ready.length < steps.length && !bringsIt,
+    doubtful: isRed || (ready.length < steps.length && !bringsIt),
     risky: ready.some(({ inner }) => inner && isRisky(inner)),
   };
 }

@@ -41,7 +41,7 @@ function issueOf(cause: Cause, others: string[], inSandbox: boolean): string {
     case 'error':
       if (cause.exitCode !== undefined)
         return `${code(cause.command)} exited with status ${cause.exitCode} though it printed no error`;
-      return `${commandName(cause.command)} ${failed}${cause.folder ? ` in ${folderName(cause.folder)}` : ''}${cause.quote ? ` with ${cause.quote}` : ''}`;
+      return `${commandName(cause.command)} ${failed}${cause.folder ? ` in ${folderName(cause.folder)}` : ''}${cause.quote ? ` with ${cause.quote}` : ''}${inSandbox && others.length > 0 ? `, and so did ${others.join(' and ')}` : ''}`;
   }
 }
 
@@ -96,8 +96,16 @@ function solutionOf(change: Change, cause: Cause, isSeveral: boolean): string {
 /** What is generally known to help. Nobody need have tried it here, so it is put as advice. */
 export function adviceFor(cause: Cause): string | undefined {
   if (cause.type === 'stray') return 'use absolute paths, or `cd` to the repo root first';
+  if (cause.type === 'ignored') return 'leave it out, unless the user wants it tracked';
   if (cause.type === 'large') return 'use Grep, or `offset` and `limit`';
   return cause.type === 'quirk' ? quirkNamed(cause.quirk)?.advice : undefined;
+}
+
+/** What sets a failure apart from others that are told in the same line. */
+function subjectOf(cause: Cause): string {
+  if (cause.type === 'path') return baseName(cause.path);
+  if (cause.type === 'name') return cause.name;
+  return cause.type === 'error' ? cause.command : '';
 }
 
 /** The first cause is the one that `remedy` cured, and the others are guesses of its kind. */
@@ -106,10 +114,8 @@ export function wordsOf(
   remedy: Remedy | undefined,
   isStubborn = false,
 ): Pick<Gotcha, 'issue' | 'solution' | 'heldBack'> {
-  const guessOf = (each: Cause): string =>
-    each.type === 'path' ? baseName(each.path) : each.type === 'name' ? each.name : '';
-  const others = unique(kin.map(guessOf))
-    .filter((guess) => guess !== guessOf(cause))
+  const others = unique(kin.filter(({ type }) => type === cause.type).map(subjectOf))
+    .filter((subject) => subject !== subjectOf(cause))
     .slice(0, MAX_GUESSES - 1)
     .map(code);
   const issue =

@@ -6,7 +6,7 @@ import { trial } from '../trials.ts';
 import type { CauseReader } from './diagnosis.ts';
 
 const NOT_THERE =
-  /o such file or directory|ENOENT|did not match any file|unknown revision or path|directory not found|[Cc]annot find (?:the )?path|does not exist|Could not open input file|Cannot find module '[./A-Z]|No files matching|couldn't read/;
+  /o such file or directory|ENOENT|did not match any file|unknown revision or path|directory not found|[Cc]annot find (?:the )?path|(?<!\bref )does not exist|Could not open input file|Cannot find module '[./A-Z]|No files matching|couldn't read/;
 
 /** A path that a call was given and could not find. */
 export interface Miss {

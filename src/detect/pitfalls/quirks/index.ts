@@ -1,12 +1,13 @@
 import { isOnWindows } from '../../../core/paths.ts';
 import type { FinishedCall } from '../../../core/session.ts';
 import { commandsOf } from '../../work/commands.ts';
+import { CLIENT_QUIRKS } from './client.ts';
 import { POSIX_QUIRKS } from './posix.ts';
 import type { Quirk } from './quirk.ts';
 import { TOOL_QUIRKS } from './tools.ts';
 import { GIT_BASH_QUIRKS, POWERSHELL_QUIRKS } from './windows.ts';
 
-export const QUIRKS = [...POSIX_QUIRKS, ...GIT_BASH_QUIRKS, ...POWERSHELL_QUIRKS, ...TOOL_QUIRKS];
+export const QUIRKS = [...POSIX_QUIRKS, ...GIT_BASH_QUIRKS, ...POWERSHELL_QUIRKS, ...TOOL_QUIRKS, ...CLIENT_QUIRKS];
 
 export const quirkNamed = (name: string): Quirk | undefined => QUIRKS.find((quirk) => quirk.name === name);
 
@@ -16,8 +17,8 @@ const IN_POWERSHELL = [...POWERSHELL_QUIRKS, ...TOOL_QUIRKS];
 
 function quirksOf({ tool }: FinishedCall, root: string): Quirk[] {
   if (tool === 'PowerShell') return IN_POWERSHELL;
-  if (isOnWindows(root)) return IN_GIT_BASH;
-  return tool === 'Bash' ? IN_POSIX_SHELL : [];
+  if (isOnWindows(root)) return [...IN_GIT_BASH, ...(tool === 'Bash' ? [] : CLIENT_QUIRKS)];
+  return tool === 'Bash' ? IN_POSIX_SHELL : CLIENT_QUIRKS;
 }
 
 const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"/g;
@@ -31,7 +32,7 @@ function textsOf(call: FinishedCall): (quirk: Quirk) => string {
       [...wrappers, ...words].join(' ').replace(QUOTED, (text) => (text.length > 2 ? '""' : '')),
     )
     .join('\n');
-  return ({ within }) => (within === 'line' ? line : commands);
+  return ({ within }) => (within === 'line' ? line : commands || call.tool);
 }
 
 export interface MetQuirk {
@@ -59,11 +60,9 @@ export function quirksMetBy(call: FinishedCall, root: string): MetQuirk[] {
 
 /** The quirks that a call which worked would have met, if they were there. */
 export function quirksDisprovedBy(call: FinishedCall, root: string): string[] {
-  const { command } = call.input;
-  if (command === undefined) return [];
   const textFor = textsOf(call);
   const wouldShow = commandsOf(call).every(({ errors, optional }) => errors !== 'dropped' && !optional);
-  return quirksOf(call, root)
+  return (call.input.command === undefined ? CLIENT_QUIRKS : quirksOf(call, root))
     .filter((quirk) => wouldShow && (quirk.decisive ?? quirk.trigger).test(textFor(quirk)))
     .filter(({ sign }) => !sign.test(call.result.output))
     .map(({ name }) => name);
