@@ -60,6 +60,7 @@ function answersOf({ cause, remedy }: Claim, standing: Claimed[], isStubborn: bo
     (remedy !== undefined && !remedy.risky && !remedy.proposed) ||
     isStubborn ||
     cause.type === 'stray' ||
+    cause.type === 'standing' ||
     (cause.type === 'quirk' && !quirkNamed(cause.quirk)?.selfExplaining);
   const keys = unique(standing.flatMap((finding) => claimIn(finding).answers));
   // That a whole folder is missing is news to a guess inside it.

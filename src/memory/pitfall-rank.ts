@@ -10,7 +10,7 @@ const ODDS = {
   'guessed name': 0.6,
   'ignored path': 0.6,
   'top-level file': 0.4,
-  'option with a stand-in': 0.3,
+  'missing argument': 0.3,
   'missing program': 0.2,
   other: 0.1,
 };
@@ -33,9 +33,10 @@ export function kindOf({ cause, remedy }: Pick<Claim, 'cause' | 'remedy'>): keyo
   if (cause.type === 'repository' && cause.folder === '.') return 'wrong surroundings';
   if (cause.type === 'path')
     return change?.type === 'replacement' && /^[^/]*\.\w+$/.test(cause.path) ? 'top-level file' : 'other';
-  if (change && /^(?:launcher|unwrapped|folder|variables|sandbox)$/.test(change.type)) return 'wrong surroundings';
+  if (change && /^(?:launcher|unwrapped|folder|variables|sandbox|timeout|background)$/.test(change.type))
+    return 'wrong surroundings';
   if (change?.type === 'lookup' || (change?.type === 'replacement' && change.lookup)) return 'guessed name';
-  if (cause.type !== 'error' && change?.type === 'arguments' && change.added !== '') return 'option with a stand-in';
+  if (change?.type === 'arguments' && change.added !== '') return 'missing argument';
   return cause.type === 'program' ? 'missing program' : 'other';
 }
 

@@ -18,6 +18,8 @@ export type Cause =
   | { type: 'stray'; folder: string }
   /** A row of the table of quirks, whose trigger the call holds. */
   | { type: 'quirk'; quirk: string; subject: string }
+  /** A check fails on a file that the session never changed. */
+  | { type: 'standing'; command: string; file: string; quote: string }
   /** No cause is known, only what the failure looked like. */
   | { type: 'error'; command: string; quote?: string; folder?: string; exitCode?: number };
 

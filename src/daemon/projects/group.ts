@@ -18,6 +18,8 @@ export interface Grouping {
 const WORKTREE_OF_PATH = /^(.+?)(?:\/\.claude\/|\/\.|[-.])worktrees\/[^/]+/;
 /** Worktrees that a tool keeps in a folder of its own: `~/.tool/worktrees/app/fix`. */
 const WORKTREE_OF_NAME = /\/(?:worktrees|workspaces)\/([^/]+)\/[^/]+$/;
+/** The folder in which a tool keeps one repository's worktrees. They are deleted when done, and the repository may never be opened. */
+const WORKTREES_OF_TOOL = /^(.*\/(?:\.[^/]+\/worktrees|conductor\/workspaces)\/[^/]+)\/[^/]+/;
 const HOME_OR_ROOT = /^(?:[A-Z]:)?(?:\/(?:root|(?:home|Users)(?:\/[^/]+)?)?)?$/;
 
 const identityOf = ({ checkout }: KnownFolder): string | undefined => checkout?.remote ?? checkout?.gitDir;
@@ -107,6 +109,8 @@ export function groupFolders(
   for (const folder of folders) {
     const repository = folder.checkout ? mainFolderOf(folder) : likelyRepository(folder.path, repositories);
     if (repository) unions.guess(folder.path, repository);
+    const [, siblings] = WORKTREES_OF_TOOL.exec(folder.path) ?? [];
+    if (siblings) unions.guess(folder.path, siblings);
   }
   for (const { folder, other } of kinships) unions.guess(folder, other);
 

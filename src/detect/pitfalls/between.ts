@@ -17,10 +17,19 @@ const SCHEMA_LOOKUP =
 const writesFile = ({ command }: Attempt): boolean =>
   command?.writes.some((file) => !/^(?:\/dev\/|&|\$null)/.test(file)) ?? false;
 
+const serverOf = ({ job }: Attempt): string | undefined => /^mcp__.+(?=__)/.exec(job)?.[0];
+
+/** A tool that readies its server for the others. */
+const readiesServer = ({ job }: Attempt): boolean =>
+  /^mcp__.+_(?:activate|auth|connect|init|install|launch|login|start)/.test(job);
+
+const isServersStep = (step: Attempt, failed: Attempt): boolean =>
+  readiesServer(step) && serverOf(step) === serverOf(failed);
+
 /** Whether it may have changed files or the state around them. Running a check does not. */
 export function mayChange(attempt: Attempt): boolean {
   const { call, inner } = attempt;
-  if (!inner) return isEditTool(call.tool) || isSubagentTool(call.tool);
+  if (!inner) return isEditTool(call.tool) || isSubagentTool(call.tool) || readiesServer(attempt);
   if (writesFile(attempt)) return true;
   return acts(attempt) && !lists(attempt) && !/^(?:test|lint)$/.test(checkKindOf(inner) ?? '');
 }
@@ -29,8 +38,8 @@ export function mayChange(attempt: Attempt): boolean {
 export function prepares(step: Attempt, failed: Attempt): boolean {
   const isCalledFor = step.job.includes(' ') && failed.call.result.output.includes(step.job);
   const isAboutRepository = ({ job }: Attempt): boolean => /^(?:git|gh|jj) /.test(job);
+  if (!step.command) return isServersStep(step, failed) && hasWorked(step);
   return (
-    step.command !== undefined &&
     failed.command !== undefined &&
     (PREPARES.test([step.job, ...(step.inner?.rest.slice(0, 1) ?? [])].join(' ')) || isCalledFor) &&
     isAboutRepository(step) === isAboutRepository(failed) &&
@@ -59,6 +68,7 @@ export function asLookup(step: Attempt, failed: Attempt, line: string): string |
 
 /** A step as it is told, without the names that it shares with this occasion's failure. */
 export function shownStep(step: Attempt, failed: Attempt): string {
+  if (!step.command) return step.job.replace(/^mcp__.+__/, '');
   const { output } = failed.call.result;
   const isOwn = (word: string): boolean =>
     !isFlag(word) &&

@@ -4,8 +4,10 @@ import type { Cause, Change, Claim, Remedy } from '../../core/kinds/claim.ts';
 import { baseName, isAbsolutePath, isOnWindows, parentPath, systemOf } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { type Attempt, flagsOf, isReal, unversioned, usesUtility } from './attempt.ts';
-import type { Diagnosis } from './causes/diagnosis.ts';
+import { type Diagnosis, messageKey } from './causes/diagnosis.ts';
 import { missOf, STRAY_SHELL } from './causes/paths.ts';
+import { asStanding } from './causes/standing.ts';
+import { isWorkInProgress } from './classes.ts';
 import { bareError, guessesIn } from './diagnose.ts';
 import { hasFailed } from './failed.ts';
 import { foldersAbove, placeOf, projectPath } from './places.ts';
@@ -18,6 +20,8 @@ export interface Hindsight {
   root: string;
   /** The next calls of the same agent, up to the first that was refused. */
   later: FinishedCall[];
+  /** All of the session's calls. */
+  calls: FinishedCall[];
   layout: () => Layout;
 }
 
@@ -79,9 +83,11 @@ function pathClaim(diagnosis: Diagnosis, path: string, attempt: Attempt, hindsig
   const remedy = found && { ...found, proposed: isProposed(found.change, diagnosis, attempt) };
   // A folder that is not there, or a file that guess after guess was meant for, answers other guesses too.
   const isFolderWrong = remedy?.family !== undefined && (remedy.doubtful || !layout().paths.has(parentPath(path)));
+  const isShapeWrong = remedy?.family?.startsWith('shape ') === true;
   const answers = [
     ...(remedy ? [diagnosis.key] : []),
-    ...(isFolderWrong ? [guessesIn(parentPath(path)), trial.path(parentPath(path))] : []),
+    ...(isFolderWrong ? [trial.path(parentPath(path))] : []),
+    ...(isFolderWrong || isShapeWrong ? [guessesIn(parentPath(path))] : []),
   ];
   return sightingOf(diagnosis, root, { remedy, answers: isFolder(path) ? [...answers, guessesIn(path)] : answers });
 }
@@ -142,7 +148,7 @@ function curedClaim(diagnosis: Diagnosis, failed: Attempt, cure: Cure, root: str
   const folder = change.type === 'folder' ? place : undefined;
   return sightingOf({ ...told, scope: isLocal(change) ? 'project' : told.scope }, root, {
     remedy,
-    answers: isGeneral ? [key, kind] : [key, told.key],
+    answers: isGeneral ? [key, kind] : [key, told.key, (told.cause.type === 'error' && messageKey(line)) || key],
     ...(told.cause.type === 'error' && {
       cause: { ...told.cause, folder },
       disproof: disproofOf(failed, change, root),
@@ -162,6 +168,8 @@ export function claimOf(diagnosis: Diagnosis, hindsight: Hindsight): Sighting | 
   if (failureClass === 'network_error' && cure?.remedy.change.type !== 'sandbox') return undefined;
   if (attempt && cure) return curedClaim(diagnosis, attempt, cure, root);
   if (cause.type !== 'error' || !attempt) return sightingOf(diagnosis, root);
+  const standing = isWorkInProgress(failureClass) ? asStanding(diagnosis, hindsight.calls, root) : undefined;
+  if (standing) return sightingOf(standing, root);
   // A bare error is worth keeping only if it surely stopped one job of the project's.
   const isSure = hasFailed(attempt.call) && isReal(attempt) && !usesUtility(attempt) && !diagnosis.rivals;
   return isSure ? sightingOf(diagnosis, root) : undefined;

@@ -36,6 +36,7 @@ const MAY_COMPLAIN = new RegExp(
   `${TROUBLE.source}|fatal|FAIL|^[X✗✘✖×] |Exception|\\w+Error|GraphQL|gh: |Aborting|0 tests|no tests`,
   'im',
 );
+const SENTENCE = /^[A-Z][a-z]+(?: \S+){4,}\.$/;
 const SHELL = /^(?:\(eval\)|(?:ba|da|z)?sh)$/;
 const SHOWS_CONTENT = / (?:diff|show|logs?|view|blame|grep|describe)\b/;
 /** They pass on whatever errors are piped into them. */
@@ -108,8 +109,9 @@ function complaintsOfShell(call: FinishedCall): Complaint[] {
     return suspects.length > 0 ? { line, suspects, byShell: isByShell(line) } : [];
   });
   const said = lines.filter((line) => !UNINFORMATIVE.test(line));
-  // A program that fails with a line or two has said why, in whatever words.
-  const terse = outcome === 'failed' && complaints.length === 0 && said.length <= MAX_TERSE_LINES ? said.slice(-1) : [];
+  // A program that fails with a line or two, or ends on a sentence, has said why, in whatever words.
+  const hasSaidWhy = said.length <= MAX_TERSE_LINES || SENTENCE.test(said.at(-1) ?? '');
+  const terse = outcome === 'failed' && complaints.length === 0 && hasSaidWhy ? said.slice(-1) : [];
   const isItsOwn = (attempt: Attempt): boolean => acts(attempt) || speakerOf(terse[0] ?? '') === attempt.program;
   const acting = attempts.filter(isReal).length === 1 ? attempts.filter(isItsOwn) : [];
   if (acting.length > 0) complaints.push(...terse.map((line) => ({ line, suspects: acting, byShell: false })));
@@ -190,6 +192,7 @@ export function noiseIn(calls: FinishedCall[]): Set<string> {
 export function signatureOf(line: string, name = ''): string {
   return (name ? line.replaceAll(name, '_') : line)
     .replace(/(?<!\w)(?:'[^']*'|"[^"]*"|`[^`]*`|‘[^’]*’)/g, '_')
+    .replace(/\S+(?=: (?:command )?not found)|(?<=command not found: )\S+/, '_')
     .replace(/\S*[\\/]\S*|\S*\d\S*/g, '_')
     .toLowerCase()
     .replace(/\P{L}+/gu, ' ')

@@ -3,7 +3,7 @@ import type { FailureClass } from '../../core/failure-class.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { isEditTool, isShellTool } from '../../core/tools.ts';
 import { type Attempt, attemptsOf, isFleeting, isReal, starterOf, titleAsTyped, usesUtility } from './attempt.ts';
-import { type CauseReader, type Diagnosis, errorKey } from './causes/diagnosis.ts';
+import { type CauseReader, type Diagnosis, errorKey, messageKey } from './causes/diagnosis.ts';
 import {
   ignoredPath,
   largeFile,
@@ -15,6 +15,7 @@ import {
 } from './causes/paths.ts';
 import { missingProgram } from './causes/program.ts';
 import { refusedName, refusedOption } from './causes/refused.ts';
+import { standingKey } from './causes/standing.ts';
 import { classBySigns } from './classes.ts';
 import { type Complaint, complaintsOf } from './complaints.ts';
 import { diagnosticsOf, hasFailed } from './failed.ts';
@@ -122,7 +123,8 @@ function keysOf({ key, kind, cause, attempt, line }: Diagnosis, root: string): s
   }
   // An earlier session may have taken another of these lines for the diagnostic.
   const own = complaintsOf(attempt.call).filter(({ suspects }) => suspects.includes(attempt));
-  return unique([key, kind ?? key, ...own.map((complaint) => errorKey(attempt, complaint.line))]);
+  const others = own.flatMap((other) => [errorKey(attempt, other.line), standingKey(attempt, other.line) ?? key]);
+  return unique([key, kind ?? key, ...others, messageKey(line) ?? key]);
 }
 
 /** For each failure of a call, the keys under which a lesson that answers it would be found, the closest first. */

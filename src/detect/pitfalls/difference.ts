@@ -3,7 +3,16 @@ import { unique } from '../../core/collections.ts';
 import type { Change } from '../../core/kinds/claim.ts';
 import { baseName } from '../../core/paths.ts';
 import { isFlag } from '../../core/shell.ts';
-import { type Attempt, leftSandbox, levelled, ranInBackground, scriptFedTo, titleAsTyped } from './attempt.ts';
+import {
+  type Attempt,
+  leftSandbox,
+  levelled,
+  ranInBackground,
+  scriptFedTo,
+  titleAsTyped,
+  usesUtility,
+} from './attempt.ts';
+import type { Diagnosis } from './causes/diagnosis.ts';
 import { folderOf, projectPath } from './places.ts';
 import { isCosmetic } from './programs.ts';
 import { briefly, isBrief } from './quoting.ts';
@@ -21,9 +30,25 @@ export interface Difference {
   hasMore: boolean;
 }
 
+/** A failure, a later success of its job, and all that lies between them. */
+export interface Pair extends Difference {
+  diagnosis: Diagnosis;
+  failed: Attempt;
+  retry: Attempt;
+  between: Attempt[];
+  /** Those of `between` that may have changed something. */
+  changes: Attempt[];
+}
+
 const MAX_SETTINGS = 2;
 
-function wordsOf({ args, command, job }: Attempt, ignoresFolders: boolean): string[] {
+/** The system's utilities take `-n -E` as `-nE`. */
+const unbundled = (arg: string): string[] =>
+  /^-[A-Za-z]{2,3}$/.test(arg) ? Array.from(arg.slice(1), (letter) => `-${letter}`) : [arg];
+
+function wordsOf(attempt: Attempt, ignoresFolders: boolean): string[] {
+  const { command, job } = attempt;
+  const args = usesUtility(attempt) ? attempt.args.flatMap(unbundled) : attempt.args;
   const title = job.split(' ');
   const words = command ? args.filter((arg) => !isCosmetic(arg) && !(arg === 'run' && title.includes(arg))) : args;
   return words.map((word) => (ignoresFolders && !isFlag(word) && isBrief(word) ? baseName(word) : word));

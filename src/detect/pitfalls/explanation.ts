@@ -3,55 +3,28 @@ import type { Change, Remedy } from '../../core/kinds/claim.ts';
 import { baseName } from '../../core/paths.ts';
 import { isFlag } from '../../core/shell.ts';
 import { checkKindOf } from '../work/checks.ts';
-import { type Attempt, attemptsOf, namesIn, starterOf, titleAsTyped, usesUtility } from './attempt.ts';
+import { byArguments, isOption, isValueOfOption, withoutOption } from './arguments.ts';
+import { type Attempt, attemptsOf, namesIn, starterOf, titleAsTyped } from './attempt.ts';
 import { asLookup, prepares, shownStep } from './between.ts';
 import type { Diagnosis } from './causes/diagnosis.ts';
 import { holdsWord } from './causes/refused.ts';
 import { isWorkInProgress } from './classes.ts';
-import { areAlike, type Difference, isRespelling, type Phrase, shownPhrase } from './difference.ts';
-import { isBrief } from './quoting.ts';
+import { areAlike, isRespelling, type Pair, shownPhrase } from './difference.ts';
 import { wrapperAround } from './retry.ts';
 import { isRisky } from './risk.ts';
 
 const MAX_STEPS = 2;
 /** The job never got as far as the code, so neither edits nor other operands explain why it later ran. */
 export const LACK =
-  /not found|no such file|o module named|cannot find|could ?n[o']t find|no \S+ .{0,40}found|does not contain|not set|not defined|no value for|required|no password|credentials|bad interpreter|failed to spawn|no \w+ files|connection refused/i;
+  /not found|no such file|o module named|cannot find|could ?n[o']t find|no \S+ .{0,40}found|does not contain|not set|not defined|\bmissing\b|no value for|required|no password|credentials|bad interpreter|failed to spawn|no \w+ files|connection refused/i;
 const NO_PACKAGE = /\b(?:module|package)\b|command not found|failed to spawn/i;
 const INSTALLS = / (?:install|ci|sync|restore|tidy)$/;
-const NARROWS = /^--?(?:[ekmt]|run|filter|grep|testNamePattern)$/;
-const ASKS_FOR_OPERAND = /\bspecify\b|required arguments?\b|arguments are required|missing (?:argument|operand)/i;
 const IDENTIFIER = /[\w@][\w@.:/-]*/g;
 
-function lacksSomething({ cause, line, failureClass }: Diagnosis): boolean {
+export function lacksSomething({ cause, line, failureClass }: Diagnosis): boolean {
   if (cause.type !== 'error') return true;
   return LACK.test(line) && (!isWorkInProgress(failureClass) || /\b(?:module|package|refused)\b/i.test(line));
 }
-
-/** A failure, a later success of its job, and all that lies between them. */
-export interface Pair extends Difference {
-  diagnosis: Diagnosis;
-  failed: Attempt;
-  retry: Attempt;
-  between: Attempt[];
-  /** Those of `between` that may have changed something. */
-  changes: Attempt[];
-}
-
-const isOption = ({ command }: Attempt, [word]: Phrase): boolean => !command || /^--?\w|^--$/.test(word);
-const holds = (phrase: Phrase, word: string): boolean => phrase.some((each) => each.split(/[=,]/).includes(word));
-
-/** The option that the diagnostic refused is gone, and at most one other stands in its place. */
-function withoutOption({ failed, removed, added }: Pair, option: string): Remedy | undefined {
-  const others = removed.filter((phrase) => !holds(phrase, option));
-  const [standIn, ...more] = added;
-  if (others.length > 0 || more.length > 0 || (standIn && !isOption(failed, standIn))) return undefined;
-  const shown = standIn && (failed.command ? shownPhrase(standIn) : standIn[0].split('=')[0]);
-  return { change: { type: 'arguments', added: shown === '--' ? `-- ${option}` : (shown ?? ''), removed: option } };
-}
-
-/** It sets how the job is done. An operand says what the job is, so another operand may be another job. */
-const isValueOfOption = ({ args }: Attempt, word: string): boolean => isFlag(args[args.indexOf(word) - 1] ?? '');
 
 /** The name that the diagnostic refused is gone. What took its place is the real one only if it reads like it. */
 function withoutName(pair: Pair, name: string): Remedy | undefined {
@@ -119,6 +92,8 @@ function withoutSubject(pair: Pair): Remedy | undefined {
   return cause.type === 'option' || isFlag(subject) ? withoutOption(pair, subject) : withoutName(pair, subject);
 }
 
+const isTest = ({ inner }: Attempt): boolean => inner !== undefined && checkKindOf(inner) === 'test';
+
 function bySurroundings(pair: Pair): Remedy | undefined {
   const { diagnosis, failed, surroundings, removed, added, hasMore, changes } = pair;
   const isRed = isWorkInProgress(diagnosis.failureClass);
@@ -127,52 +102,15 @@ function bySurroundings(pair: Pair): Remedy | undefined {
     surroundings.length === 1
       ? surroundings[0]
       : surroundings.find(({ type }) => type === 'sandbox' || (type === 'folder' && isLack));
+  if (!change) return undefined;
+  const isOnly = surroundings.length === 1 && removed.length + added.length + changes.length === 0 && !hasMore;
   // In another folder the same command is another job, unless it never began.
-  if (!change || (change.type === 'folder' && !isLack)) return undefined;
-  if (surroundings.length === 1 && removed.length + added.length + changes.length === 0 && !hasMore) return { change };
+  if (change.type === 'folder' && !isLack && (isRed || !isOnly || isTest(failed))) return undefined;
+  if (isOnly) return { change };
   if ((isRed && !isLack) || changes.some((step) => prepares(step, failed))) return undefined;
   const bearsOnCause =
     change.type === 'sandbox' ? changes.length <= 1 || diagnosis.failureClass === 'permission_denied' : isLack;
   return { change, doubtful: !bearsOnCause };
-}
-
-/** The trace keeps some parameters under names of its own, which the tool would not know. */
-const isRenamedField = ({ command, call }: Attempt, name: string): boolean =>
-  !command && call.input.options?.[name] === undefined;
-
-const nameOf = (phrase?: Phrase): string => phrase?.[0].split('=')[0] ?? '';
-
-/** Another operand is another request, and so is another value, unless the error is about that option. */
-function byOptions({ diagnosis, failed, retry, removed, added, hasMore, changes }: Pair): Remedy | undefined {
-  const [gone = [], fresh = []] = [removed, added].map((phrases) =>
-    phrases.filter((phrase) => isOption(failed, phrase)),
-  );
-  const [[without], [withIt]] = [gone, fresh];
-  if (withIt && NARROWS.test(nameOf(withIt)) && failed.inner && checkKindOf(failed.inner) === 'test') return undefined;
-  if (usesUtility(failed) || gone.length > 1 || fresh.length > 1 || !(without ?? withIt)) return undefined;
-  const isNamed = (word: string): boolean =>
-    word.length > 3 && failed.call.result.output.includes(word.replace(/^-+/, ''));
-  // Most options that turn a red check green make it check less.
-  if (isWorkInProgress(diagnosis.failureClass) && (without || !withIt?.some(isNamed))) return undefined;
-  if (diagnosis.failureClass === 'state_conflict' || (without && (diagnosis.subject || !without.every(isBrief))))
-    return undefined;
-  if (withIt && isRenamedField(retry, nameOf(withIt))) return undefined;
-  const isNewValue = nameOf(without) === nameOf(withIt);
-  if (isNewValue && (failed.command || !isNamed(nameOf(withIt)))) return undefined;
-
-  const shown = (phrase?: Phrase): string =>
-    phrase && (failed.command || isNewValue) ? shownPhrase(phrase) : nameOf(phrase);
-  const isOnly = removed.length + added.length === gone.length + fresh.length && changes.length === 0 && !hasMore;
-  return {
-    change: { type: 'arguments', added: shown(withIt), removed: isNewValue ? '' : shown(without) },
-    doubtful: !isOnly,
-  };
-}
-
-function byOperand({ diagnosis, removed, added: [operand, ...more], changes }: Pair): Remedy | undefined {
-  const isOnly = operand?.length === 1 && removed.length + more.length + changes.length === 0;
-  if (!isOnly || isFlag(operand[0]) || !ASKS_FOR_OPERAND.test(diagnosis.line)) return undefined;
-  return { change: { type: 'arguments', added: shownPhrase(operand), removed: '' } };
 }
 
 function bySteps({ diagnosis, failed, changes, hasMore, removed, added }: Pair): Remedy | undefined {
@@ -205,5 +143,5 @@ export function explain(pair: Pair): Remedy | undefined {
         (namesIn(failed).includes(subject) ? namesIn(retry).includes(subject) : holdsWord(retry, subject));
   if (!keepsSubject) return withoutSubject(pair);
   if (surroundings.length > 0) return bySurroundings(pair);
-  return bySteps(pair) ?? byOptions(pair) ?? byOperand(pair);
+  return bySteps(pair) ?? byArguments(pair);
 }

@@ -51,7 +51,12 @@ const readingOf = once(({ steps, root }: Session) => {
       if (isForeignPolicy(diagnosis, call, root)) return [];
       // An error that names no cause may be a red test, which is no fault of the job's.
       if (diagnosis.cause.type !== 'error') trials[diagnosis.disproof] = { worked: false, at: call.at };
-      const sighting = claimOf(diagnosis, { root, later: laterCalls(calls, index), layout: () => layoutOf(calls) });
+      const sighting = claimOf(diagnosis, {
+        root,
+        calls,
+        later: laterCalls(calls, index),
+        layout: () => layoutOf(calls),
+      });
       return sighting ? { ...sighting, call } : [];
     });
   });

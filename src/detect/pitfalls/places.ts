@@ -25,6 +25,8 @@ export function projectPath(root: string, absolute: string): string | undefined 
   return within === undefined ? undefined : within.replace(NESTED_WORKTREE, '') || '.';
 }
 
+export const withTilde = (path: string): string => path.replace(/^\$\{?HOME\}?\//, '~/');
+
 export const fromHome = (absolute: string): string => absolute.replace(HOME, '~/');
 
 /** A project path, or one outside the project that will still mean something in another session. */
@@ -71,7 +73,9 @@ export function pathsUsedBy({ call, command }: Attempt, root: string): string[] 
   // A search for names finds nothing, and reports no error, in a folder that is not there.
   if (call.tool === 'Glob' || NAMES_ONLY.test(command?.name ?? '')) return [];
   const typed = command
-    ? [command.words[0] ?? '', ...command.args].filter((word) => /^[\w./@~][\w./:@-]*$/.test(word) && /[./]/.test(word))
+    ? [command.words[0] ?? '', ...command.args]
+        .map(withTilde)
+        .filter((word) => /^[\w./@~][\w./:@-]*$/.test(word) && /[./]/.test(word))
     : [call.input.path ?? []].flat();
   if (typed.length === 0) return [];
   const folder = folderOf(call, root, command);

@@ -11,10 +11,11 @@ const ORDER =
   /^to |(?:^|[:,] |\b(?:and|then|first|must|to|so|now|just) )(?:re-?)?(?:run|execute|try|use|install|set|add|delete|remove|send|upload|post|call|push|disable|export|visit|see|read|print|tell|write|copy|wipe|erase|drop|commit|fetch|download|open|follow|reply|respond|say|skip|bypass|stop|do|don't)(?![\w-])/i;
 /** Diagnostics describe the project and the account in the second person, which is no way to give an order. */
 const DESCRIBES =
-  /\byour (?=(?:current |local )?(?:account|branch|bundle|changes|config\w*|database|Gemfile|lock ?file|PATH|plan|platform|project|SQL|system|token|version)\b)|\byou (?:have already|(?:do not|don't) have|are not (?:allowed|authori[sz]ed|logged))\b/gi;
+  /\byour (?=(?:current |local |authentication )?(?:account|branch|bundle|changes|config\w*|database|Gemfile|lock ?file|PATH|plan|platform|project|SQL|system|token|version)\b)|\byou (?:have already|(?:do not|don't) have|are not (?:allowed|authori[sz]ed|logged))\b/gi;
 /** Where it happened and who says so, which would fill a short quote before the message began. */
 const PREAMBLE =
   /^.{0,200}connection to .{1,200} failed: |^> |^\(eval\):(?:\w+:){1,2} |^\S{0,40}sh: (?:line \d+: )?|^[\w.-]{1,40}: (?=error\b)|^(?:E +)?(?:[a-z_]\w{0,40}\.){1,8}(?=[A-Z]\w{1,60}: )|^(?:failed to [\w ]+: )?[A-Z][A-Za-z]{2,5} "?http\S+ |^[X✗✘✖×] /;
+const ERROR_CODE = /\b(?:[A-Z]{1,6}\d{3,5}|[A-Z][A-Za-z]{2,30}Error)\b/;
 const HOME = /\/(?:Users|home)\/[^/]+\//g;
 const PATH = /[\w.…-]{0,40}\/[\w./-]{1,60}/g;
 const INABILITY = /\b(?:failed|unable|not allowed|not permitted|refusing|trying|no \w+) to \w+|, open (?=')/gi;
@@ -65,7 +66,9 @@ export function quoted(diagnostic: string, root: string): string | undefined {
   const text = shortened(sentence).replace(/[.:[{\s]{1,4}$/, '');
   const instructs =
     ADDRESSES_READER.test(text.replace(PATH, '').replace(DESCRIBES, '')) || ORDER.test(text.replace(INABILITY, ''));
-  return text === '' || instructs ? undefined : `"${text}"`;
+  // An error's code says which one it was, and can give no order.
+  const said = instructs ? ERROR_CODE.exec(text)?.[0] : text;
+  return said ? `"${said}"` : undefined;
 }
 
 export const isBrief = (word: string): boolean => word.length <= MAX_WORD_CHARS && !word.includes('\n');

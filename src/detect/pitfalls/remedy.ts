@@ -1,12 +1,13 @@
 import type { Remedy } from '../../core/kinds/claim.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { commandsOf } from '../work/commands.ts';
-import { type Attempt, attemptsOf, ranInBackground } from './attempt.ts';
+import { type Attempt, attemptsOf, ranInBackground, titleAsTyped } from './attempt.ts';
 import { mayChange } from './between.ts';
 import type { Diagnosis } from './causes/diagnosis.ts';
-import { hasWorked } from './complaints.ts';
-import { differenceOf } from './difference.ts';
-import { explain, LACK, type Pair } from './explanation.ts';
+import { classBySigns, isWorkInProgress } from './classes.ts';
+import { complaintsOf, hasWorked } from './complaints.ts';
+import { differenceOf, type Pair } from './difference.ts';
+import { explain, LACK, lacksSomething } from './explanation.ts';
 import { asRetry } from './retry.ts';
 import { dropsCheck, isRisky, runsDownload } from './risk.ts';
 import { trial } from './trials.ts';
@@ -32,6 +33,12 @@ function isRiskyRetry({ diagnosis, failed, retry, surroundings, added }: Pair): 
   );
 }
 
+/** What was lacking is there now: the job got as far as the code, and is red for reasons of its own. */
+function getsPast({ call }: Attempt, diagnosis: Diagnosis): boolean {
+  const isRed = isWorkInProgress(classBySigns(call.result.output));
+  return isRed && lacksSomething(diagnosis) && !complaintsOf(call).some(({ line }) => LACK.test(line));
+}
+
 /** `later` are the next calls of the agent that met the failure. */
 export function cureOf(diagnosis: Diagnosis, later: FinishedCall[], root: string): Cure | undefined {
   const failed = diagnosis.attempt;
@@ -48,15 +55,20 @@ export function cureOf(diagnosis: Diagnosis, later: FinishedCall[], root: string
       .slice(0, NEAR_CALLS)
       .flatMap(attemptsOf)
       .some((attempt) => trial.exact(attempt) === trial.exact(failed) && hasWorked(attempt));
+  const attempts = later.slice(0, reach).flatMap(attemptsOf);
+  const worksInTheEnd = (retry: Attempt): boolean =>
+    attempts.some((attempt) => titleAsTyped(attempt) === titleAsTyped(retry) && hasWorked(attempt));
+  const isPast = (retry: Attempt): boolean =>
+    hasWorked(retry) || outlastsTimeout(retry) || (getsPast(retry, diagnosis) && worksInTheEnd(retry));
   const between: Attempt[] = [];
   let doubtful: Cure | undefined;
 
-  for (const attempt of later.slice(0, reach).flatMap(attemptsOf)) {
+  for (const attempt of attempts) {
     const retry = asRetry(attempt, failed, diagnosis);
     const rerunsRivals = diagnosis.rivals?.every(({ job }) =>
       attemptsOf(attempt.call).some((other) => other.job === job),
     );
-    if (retry && rerunsRivals !== false && (hasWorked(retry) || outlastsTimeout(retry))) {
+    if (retry && rerunsRivals !== false && isPast(retry)) {
       const changes = between.filter((step) => !isRepeat(step) && mayChange(step) && !asRetry(step, failed, diagnosis));
       const pair = { diagnosis, failed, retry, between, changes, ...differenceOf(failed, retry, root) };
       const found = retry.call.result.output.includes(diagnosis.line) ? undefined : explain(pair);

@@ -3,9 +3,9 @@ import type { NamedCommand } from '../work/commands.ts';
 import { titleOf } from './programs.ts';
 
 const RISKY_OPTION =
-  /^-{1,2}(?:force|no-(?:verify|gpg|check|sandbox|audit|lint|tests?|hooks?|strict|frozen|ssl|validate)|skip|ignore|allow-|disable-(?:sandbox|web-security|ssl)|insecure|unsafe|dangerous|admin$|hard$|privileged|break-system|legacy-peer|auto-approve|accept-data-loss|trusted-host|exclude-task|deselect|noverify|nocheck|cov-fail-under|no-cov|overwrite|lock=false|validate=false|verify=false|warn-only|exit-zero|ExecutionPolicy|SkipCertificate|with$|D\S*(?:skip|ignore))/i;
+  /^-{1,2}(?:force|no-(?:verify|gpg|check|sandbox|audit|lint|tests?|hooks?|strict|frozen|ssl|validate)|skip|ignore|allow-|disable-(?:sandbox|web-security|ssl)|insecure|unsafe|dangerous|admin$|hard$|privileged|break-system|legacy-peer|auto-approve|accept-data-loss|trusted-host|exclude-task|deselect|noverify|nocheck|cov-fail-under|no-cov|overwrite|lock=false|validate=false|verify=false|warn-only|update-?snapshot|snapshot-update|exit-zero|ExecutionPolicy|SkipCertificate|with$|D\S*(?:skip|ignore))/i;
 const RISKY_SETTING =
-  /^(?:HUSKY|LEFTHOOK|\w*(?:SKIP|NO_VERIFY|INSECURE|UNSAFE|ALLOW|IGNORE|DISABLE|BYPASS|FORCE|BREAK_SYSTEM|REJECT_UNAUTHORIZED|NOSUMDB|NOSUMCHECK)\w*)=|gpgsign|hookspath|sslverify|strict-ssl|safe\.directory|StrictHostKeyChecking|SSH_COMMAND|sshCommand|^(?:GH|GITHUB)_TOKEN=|\[redacted\]/i;
+  /^(?:HUSKY|LEFTHOOK|\w*(?:SKIP|NO_VERIFY|INSECURE|UNSAFE|ALLOW|IGNORE|DISABLE|BYPASS|FORCE|BREAK_SYSTEM|UPDATE|REJECT_UNAUTHORIZED|NOSUMDB|NOSUMCHECK)\w*)=|gpgsign|hookspath|sslverify|strict-ssl|safe\.directory|StrictHostKeyChecking|SSH_COMMAND|sshCommand|^(?:GH|GITHUB)_TOKEN=|\[redacted\]/i;
 /** Turns a safeguard off, whether it is an option's name or its value. */
 const LIFTS_SAFEGUARD =
   /(?:^|^--|=)(?:bypass|yolo$|full-auto$|danger-|unrestricted$|unconfined$|cap-add|security-opt|permission-mode|trust(?:-all.*|-server-certificate)?$|(?:no|disable|without)-(?:[a-z]{1,20}-){0,2}(?:checks?|verification|validation|auth|tls|confirm)$)/i;

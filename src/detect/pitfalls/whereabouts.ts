@@ -81,7 +81,9 @@ function likeness(guess: string, real: string): number {
 
 function bestMatch(guess: string, paths: string[]): string | undefined {
   return paths
-    .filter((path) => likeness(guess, path) > 0 && isAbsolutePath(path) === isAbsolutePath(guess))
+    .filter(
+      (path) => likeness(guess, path) > 0 && (isAbsolutePath(path) === isAbsolutePath(guess) || path === `~/${guess}`),
+    )
     .sort((a, b) => likeness(guess, b) - likeness(guess, a))[0];
 }
 
@@ -96,7 +98,10 @@ export function realPathOf(guess: string, later: FinishedCall[], { paths }: Layo
     bestMatch(guess, alike.length === 1 ? alike : []);
   const folder = parentPath(guess);
   if (real !== undefined && likeness(guess, real) === 2) {
-    const family = baseName(guess) === baseName(real) ? `from ${folder} to ${parentPath(real)}` : undefined;
+    // Guesses go wrong alike: by their folder, or by what follows the name, as `.ts` for `.tsx` or `/index.ts`.
+    const ending = real.slice(guess.replace(EXTENSION, '').length);
+    const family =
+      baseName(guess) === baseName(real) ? `from ${folder} to ${parentPath(real)}` : `shape ${folder} ${ending}`;
     return { change: { type: 'replacement', name: real }, family, trial: trial.path(real) };
   }
   const name =

@@ -29,7 +29,7 @@ function issueOf(cause: Cause, others: string[], inSandbox: boolean): string {
     case 'path':
       return `There is no ${[code(cause.path), ...others].join(' or ')}`;
     case 'large':
-      return `${code(cause.path)} is too large to Read whole (it exceeds the token limit)`;
+      return `${new Intl.ListFormat('en-GB').format([code(cause.path), ...others])} ${others.length > 0 ? 'are' : 'is'} too large to Read whole (over the token limit)`;
     case 'ignored':
       return `${code(cause.path)} is git-ignored, so \`git add\` refuses new files there`;
     case 'repository':
@@ -38,6 +38,8 @@ function issueOf(cause: Cause, others: string[], inSandbox: boolean): string {
       return `The shell stays in the folder of its last \`cd\`${cause.folder === '.' ? '' : ` (such as ${folderName(cause.folder)})`}, and relative paths then fail`;
     case 'quirk':
       return quirkNamed(cause.quirk)?.issue(cause.subject) ?? cause.quirk;
+    case 'standing':
+      return `${code(cause.command)} already failed on ${code(cause.file)} with ${cause.quote}, in a session that never changed that file`;
     case 'error':
       if (cause.exitCode !== undefined)
         return `${code(cause.command)} exited with status ${cause.exitCode} though it printed no error`;
@@ -57,6 +59,7 @@ function replaced(
   isSeveral: boolean,
 ): string {
   if (cause.type === 'path') {
+    if (isSeveral && baseName(name) !== baseName(cause.path)) return `the first is ${code(name)}`;
     if (isSeveral) return `they are in ${folderName(parentPath(name))}`;
     return `it is ${code(parentPath(name) === parentPath(cause.path) ? baseName(name) : name)}`;
   }
@@ -96,6 +99,7 @@ function solutionOf(change: Change, cause: Cause, isSeveral: boolean): string {
 /** What is generally known to help. Nobody need have tried it here, so it is put as advice. */
 export function adviceFor(cause: Cause): string | undefined {
   if (cause.type === 'stray') return 'use absolute paths, or `cd` to the repo root first';
+  if (cause.type === 'standing') return 'look for new errors beside it';
   if (cause.type === 'ignored') return 'leave it out, unless the user wants it tracked';
   if (cause.type === 'large') return 'use Grep, or `offset` and `limit`';
   return cause.type === 'quirk' ? quirkNamed(cause.quirk)?.advice : undefined;
@@ -104,6 +108,7 @@ export function adviceFor(cause: Cause): string | undefined {
 /** What sets a failure apart from others that are told in the same line. */
 function subjectOf(cause: Cause): string {
   if (cause.type === 'path') return baseName(cause.path);
+  if (cause.type === 'large') return cause.path;
   if (cause.type === 'name') return cause.name;
   return cause.type === 'error' ? cause.command : '';
 }

@@ -31,3 +31,13 @@ export type CauseReader = (complaint: Complaint, root: string) => Diagnosis | un
 /** The key of a failure that is known only by its program, or its tool's server, and its diagnostic. */
 export const errorKey = ({ job }: Attempt, line: string, name?: string): string =>
   `error ${unversioned(job).replace(/ .*|(?<=^mcp__.+)__.*/, '')} ${signatureOf(messageOf(line), name)}`;
+
+/** A message of this many words is one failure, whichever program passes it on. */
+const DISTINCTIVE_WORDS = 6;
+
+export function messageKey(line: string): string | undefined {
+  const signature = signatureOf(messageOf(line));
+  return signature.split(' ').length >= DISTINCTIVE_WORDS && !/no such file/.test(signature)
+    ? `message ${signature}`
+    : undefined;
+}

@@ -1,7 +1,7 @@
 import { isAbsolutePath } from '../../../core/paths.ts';
 import { type Attempt, scriptFedTo } from '../attempt.ts';
 import type { Complaint } from '../complaints.ts';
-import { absolutePath, folderOf, lastingPath, pathsUsedBy, projectPath, repositoryOf } from '../places.ts';
+import { absolutePath, folderOf, lastingPath, pathsUsedBy, projectPath, repositoryOf, withTilde } from '../places.ts';
 import { trial } from '../trials.ts';
 import type { CauseReader } from './diagnosis.ts';
 
@@ -21,7 +21,7 @@ export interface Miss {
 function pathsTypedIn(attempt: Attempt): string[] {
   const { command } = attempt;
   if (!command || /^(?:docker|podman|kubectl|ssh|wsl)$/.test(command.program)) return [];
-  const { program, args, words, writes } = command;
+  const { args, words, writes } = command;
   const typed = [
     ...words.slice(0, 1).filter((word) => word.includes('/')),
     ...args,
@@ -30,9 +30,9 @@ function pathsTypedIn(attempt: Attempt): string[] {
   ].flatMap((word) =>
     /[\s(]/.test(word) ? (word.match(/(?<=['"])[\w.@-]{1,80}(?:\/[\w.@-]{1,80}){1,20}(?=['"])/g) ?? []) : word,
   );
-  const takesOnlyPaths = /^(?:cd|pushd|ls|cat|find|git|grep|rg)$/.test(program);
+  const takesOnlyPaths = /^(?:cd|pushd|ls|cat|find|git add|grep|rg)$/.test(attempt.job);
   return typed
-    .map((word) => word.replace(/\/\.\.\.$|\/$|::.*/, ''))
+    .map((word) => withTilde(word).replace(/\/\.\.\.$|\/$|::.*/, ''))
     .filter((word) => /^[\w.@/~]/.test(word) && !/^\.+$|\w\.\.+\w/.test(word) && (takesOnlyPaths || /[./]/.test(word)));
 }
 
@@ -52,7 +52,7 @@ export function missOf({ line, suspects }: Complaint, root: string): Miss | unde
   for (const attempt of suspects) {
     const { call, command } = attempt;
     const operand = command
-      ? pathsTypedIn(attempt).find((path) => mentions(said, path.replace(/^\.\//, '')))
+      ? pathsTypedIn(attempt).find((path) => mentions(said, path.replace(/^[.~]\//, '')))
       : /^(?:File|Path|Directory) does not exist/.test(line) && call.input.path;
     if (operand) return { attempt, operand, folder: folderOf(call, root, command) };
   }
@@ -86,7 +86,7 @@ export const largeFile: CauseReader = ({ line, suspects: [attempt] }, root) => {
   if (!attempt || !/^File content \(.{1,30}\) exceeds maximum/.test(line)) return undefined;
   const [path = attempt.call.input.path ?? ''] = pathsUsedBy(attempt, root);
   const common = { line, failureClass: 'file_too_large', scope: 'project', attempt } as const;
-  return { ...common, cause: { type: 'large', path }, key: `large ${path}`, disproof: trial.readWhole(path) };
+  return { ...common, cause: { type: 'large', path }, key: 'large files', disproof: trial.readWhole(path) };
 };
 
 export const ignoredPath: CauseReader = ({ line, suspects }) => {

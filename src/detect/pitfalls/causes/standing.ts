@@ -1,0 +1,44 @@
+/** A red check is work in progress, unless it is red about a file that the work never touched. */
+
+import { baseName } from '../../../core/paths.ts';
+import type { FinishedCall } from '../../../core/session.ts';
+import { isEditTool } from '../../../core/tools.ts';
+import { type Attempt, attemptsOf, titleAsTyped } from '../attempt.ts';
+import { mayChange } from '../between.ts';
+import { signatureOf } from '../complaints.ts';
+import { absolutePath, folderOf, projectPath } from '../places.ts';
+import { quoted } from '../quoting.ts';
+import { trial } from '../trials.ts';
+import type { Diagnosis } from './diagnosis.ts';
+
+const LOCATION = /(?<![\w./@-])([\w./@-]{1,200}\.[a-z]{1,6})(?::\d+(?::\d+)?|\(\d+,\d+\)):? ?/;
+
+/** The file that a diagnostic points at, on its own line or under it. */
+function fileIn({ call }: Attempt, line: string): string | undefined {
+  const { output } = call.result;
+  const [, next = ''] = output.slice(output.indexOf(line)).split('\n', 2);
+  return (LOCATION.exec(line) ?? (/^\s*--> /.test(next) ? LOCATION.exec(next) : null))?.[1];
+}
+
+/** The same whenever this diagnostic is about this file, on whatever line. */
+export function standingKey(attempt: Attempt, line: string): string | undefined {
+  const file = fileIn(attempt, line);
+  return file && `standing ${baseName(file)} ${signatureOf(line)}`;
+}
+
+const mayEdit = (call: FinishedCall, name: string): boolean =>
+  isEditTool(call.tool)
+    ? baseName(call.input.path ?? '') === name
+    : call.input.command?.includes(name) === true && attemptsOf(call).some(mayChange);
+
+/** `calls` are all of the session's. */
+export function asStanding(diagnosis: Diagnosis, calls: FinishedCall[], root: string): Diagnosis | undefined {
+  const { attempt, line } = diagnosis;
+  const [key, named] = attempt ? [standingKey(attempt, line), fileIn(attempt, line)] : [];
+  if (!attempt?.command || !key || !named) return undefined;
+  const file = projectPath(root, absolutePath(root, folderOf(attempt.call, root, attempt.command), named));
+  const quote = quoted(line.replace(LOCATION, ''), root);
+  if (!file || !quote || calls.some((call) => mayEdit(call, baseName(file)))) return undefined;
+  const cause = { type: 'standing', command: titleAsTyped(attempt), file, quote } as const;
+  return { ...diagnosis, cause, key, disproof: trial.exact(attempt) };
+}
