@@ -1,7 +1,7 @@
 /** Turns one diagnosed failure, with what its session did next, into a claim. */
 
 import type { Cause, Change, Claim, Remedy } from '../../core/kinds/claim.ts';
-import { baseName, isAbsolutePath, isOnWindows, parentPath, systemOf } from '../../core/paths.ts';
+import { baseName, isAbsolutePath, isOnWindows, systemOf } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { type Attempt, flagsOf, isReal, unversioned, usesUtility } from './attempt.ts';
 import { type Diagnosis, messageKey } from './causes/diagnosis.ts';
@@ -76,18 +76,14 @@ function pathClaim(diagnosis: Diagnosis, path: string, attempt: Attempt, hindsig
     return undefined;
   const found = realPathOf(path, later, layout(), root);
   // It is where it was said to be, as seen from the top of the project.
-  if (miss && found?.change.type === 'replacement' && found.change.name === miss.operand)
+  if (miss && found?.remedy.change.type === 'replacement' && found.remedy.change.name === miss.operand)
     return strayShell(diagnosis, projectPath(root, miss.folder) ?? '.', root);
   // To list a path is to ask whether it is there.
   if (!found && /^(?:ls|stat|find)$/.test(attempt.job)) return undefined;
-  const remedy = found && { ...found, proposed: isProposed(found.change, diagnosis, attempt) };
-  // A folder that is not there, or a file that guess after guess was meant for, answers other guesses too.
-  const isFolderWrong = remedy?.family !== undefined && (remedy.doubtful || !layout().paths.has(parentPath(path)));
-  const isShapeWrong = remedy?.family?.startsWith('shape ') === true;
+  const remedy = found && { ...found.remedy, proposed: isProposed(found.remedy.change, diagnosis, attempt) };
   const answers = [
     ...(remedy ? [diagnosis.key] : []),
-    ...(isFolderWrong ? [trial.path(parentPath(path))] : []),
-    ...(isFolderWrong || isShapeWrong ? [guessesIn(parentPath(path))] : []),
+    ...(found?.misleading === undefined ? [] : [guessesIn(found.misleading), trial.path(found.misleading)]),
   ];
   return sightingOf(diagnosis, root, { remedy, answers: isFolder(path) ? [...answers, guessesIn(path)] : answers });
 }

@@ -87,8 +87,31 @@ function bestMatch(guess: string, paths: string[]): string | undefined {
     .sort((a, b) => likeness(guess, b) - likeness(guess, a))[0];
 }
 
+/** A real path, and the folder in which the same mistake would make other guesses miss. */
+export interface Whereabouts {
+  remedy: Remedy;
+  misleading?: string;
+}
+
+/** Guesses go wrong alike: by the folders that they start with, or by what follows the name, as `.ts` for `.tsx`. */
+function mistakeIn(guess: string, real: string, paths: Layout['paths']): { family: string; misleading?: string } {
+  if (baseName(guess) !== baseName(real)) {
+    const folder = parentPath(guess);
+    return { family: `in ${folder} end with ${real.slice(guess.replace(EXTENSION, '').length)}`, misleading: folder };
+  }
+  let [from, to] = [guess, real];
+  while (baseName(from) === baseName(to) && from !== '.' && to !== '.') [from, to] = [parentPath(from), parentPath(to)];
+  const misleading = foldersAbove(guess).findLast((folder) => folder.length >= from.length && !paths.has(folder));
+  return { family: `from ${from} to ${to}`, misleading };
+}
+
 /** The path that was meant by a guessed one: what the agent's next calls found, or the session's only one like it. */
-export function realPathOf(guess: string, later: FinishedCall[], { paths }: Layout, root: string): Remedy | undefined {
+export function realPathOf(
+  guess: string,
+  later: FinishedCall[],
+  { paths }: Layout,
+  root: string,
+): Whereabouts | undefined {
   const soon = later.slice(0, SEARCH_CALLS).filter(({ tool }) => tool !== 'Write');
   const opened = soon.flatMap((call) => pathsOpenedBy(call, root));
   const seen = [...opened, ...soon.flatMap((call) => pathsFoundBy(call, root))];
@@ -98,11 +121,8 @@ export function realPathOf(guess: string, later: FinishedCall[], { paths }: Layo
     bestMatch(guess, alike.length === 1 ? alike : []);
   const folder = parentPath(guess);
   if (real !== undefined && likeness(guess, real) === 2) {
-    // Guesses go wrong alike: by their folder, or by what follows the name, as `.ts` for `.tsx` or `/index.ts`.
-    const ending = real.slice(guess.replace(EXTENSION, '').length);
-    const family =
-      baseName(guess) === baseName(real) ? `from ${folder} to ${parentPath(real)}` : `shape ${folder} ${ending}`;
-    return { change: { type: 'replacement', name: real }, family, trial: trial.path(real) };
+    const { family, misleading } = mistakeIn(guess, real, paths);
+    return { remedy: { change: { type: 'replacement', name: real }, family, trial: trial.path(real) }, misleading };
   }
   const name =
     real ??
@@ -110,10 +130,9 @@ export function realPathOf(guess: string, later: FinishedCall[], { paths }: Layo
       (path) => parentPath(path) === folder && folder !== '.' && !isFolder(path) && isTest(path) === isTest(guess),
     );
   if (name === undefined || isFolder(guess)) return undefined;
+  const doubtful = real === undefined;
   return {
-    change: { type: 'neighbour', name },
-    doubtful: real === undefined,
-    family: `beside ${name}`,
-    trial: trial.path(name),
+    remedy: { change: { type: 'neighbour', name }, doubtful, family: `beside ${name}`, trial: trial.path(name) },
+    misleading: doubtful ? folder : undefined,
   };
 }

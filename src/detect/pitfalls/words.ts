@@ -59,8 +59,7 @@ function replaced(
   isSeveral: boolean,
 ): string {
   if (cause.type === 'path') {
-    if (isSeveral && baseName(name) !== baseName(cause.path)) return `the first is ${code(name)}`;
-    if (isSeveral) return `they are in ${folderName(parentPath(name))}`;
+    if (isSeveral) return `the first is ${code(name)}`;
     return `it is ${code(parentPath(name) === parentPath(cause.path) ? baseName(name) : name)}`;
   }
   const guess = cause.type === 'name' ? ` for ${code(cause.name)}` : '';
@@ -106,8 +105,8 @@ export function adviceFor(cause: Cause): string | undefined {
 }
 
 /** What sets a failure apart from others that are told in the same line. */
-function subjectOf(cause: Cause): string {
-  if (cause.type === 'path') return baseName(cause.path);
+function subjectOf(cause: Cause, folder: string): string {
+  if (cause.type === 'path') return parentPath(cause.path) === folder ? baseName(cause.path) : cause.path;
   if (cause.type === 'large') return cause.path;
   if (cause.type === 'name') return cause.name;
   return cause.type === 'error' ? cause.command : '';
@@ -119,8 +118,9 @@ export function wordsOf(
   remedy: Remedy | undefined,
   isStubborn = false,
 ): Pick<Gotcha, 'issue' | 'solution' | 'heldBack'> {
-  const others = unique(kin.filter(({ type }) => type === cause.type).map(subjectOf))
-    .filter((subject) => subject !== subjectOf(cause))
+  const folder = 'path' in cause ? parentPath(cause.path) : '';
+  const others = unique(kin.filter(({ type }) => type === cause.type).map((each) => subjectOf(each, folder)))
+    .filter((subject) => subject !== subjectOf(cause, folder))
     .slice(0, MAX_GUESSES - 1)
     .map(code);
   const issue =

@@ -155,6 +155,16 @@ const RUNS: Quirk[] = [
     sample: ['cargo test cart totals', "error: unexpected argument 'totals' found\n\nUsage: cargo test [OPTIONS]"],
   },
   {
+    name: 'conda activate',
+    trigger: /^(?:conda|mamba) activate/m,
+    sign: /Run '\w+ init' before|shell has not been properly configured to use/,
+    decisive: /^(?:conda|mamba) activate/,
+    failureClass: 'environment_error',
+    issue: () => '`conda activate` does not work in this shell, which has not loaded its set-up',
+    advice: "use `conda run -n NAME`, or the path of that environment's `python`",
+    sample: ['conda activate shop', "CondaError: Run 'conda init' before 'conda activate'"],
+  },
+  {
     name: 'managed python',
     trigger: /^(?:pip3?|python3? -m pip) install(?!.*--break)/m,
     sign: /externally-managed-environment/,
