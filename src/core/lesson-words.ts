@@ -42,6 +42,7 @@ export function particularsOf(detail: Detail): [label: string, value: string | n
       return [
         // An observed pitfall gives its class of failure, such as `usage_error`.
         ['Cause', /^[a-z_]+$/.test(detail.cause) ? detail.cause.replaceAll('_', ' ') : detail.cause],
+        ['As a model read it', detail.explanation ?? null],
         // A pitfall that the user reworded has one line for both.
         ['Remedy', detail.solution === detail.issue ? null : detail.solution],
       ];

@@ -92,6 +92,8 @@ export interface Card
   keys: string[];
   /** For a pitfall that code worded: the facts behind its line. `key` is the same for its twin in another scope. */
   claim?: Pick<Claim, 'cause' | 'system'> & { key: string; change?: Remedy['change'] };
+  /** For a pitfall: a model's prose, for the answer to its failure alone. */
+  explanation?: string;
   /** Words beyond its text that show a prompt or query to be about it. */
   cues: string[];
   /** The session that last gave evidence, which needs no telling. */

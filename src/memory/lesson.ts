@@ -74,10 +74,11 @@ export function lessonOf(
       : byFrequency(findings.flatMap((finding) => listOf(finding) ?? []))
     ).slice(0, MAX_LISTED);
 
-  const text = clip(
-    oneLine(edits.text ?? (edits.approved ? draft.approvedText : undefined) ?? draft.text),
-    MAX_LESSON_CHARS,
-  );
+  const line = (edits.approved ? draft.approvedText : undefined) ?? draft.text;
+  const explanation = edits.text === undefined ? draft.claim?.explained?.why : undefined;
+  // To pin a pitfall is to keep its explanation, which is then told wherever its line is.
+  const keptLine = edits.pinned && explanation ? `${line} ${explanation}` : line;
+  const text = clip(oneLine(edits.text ?? keptLine), MAX_LESSON_CHARS);
   const evidence = uniqueBy(findings, occasionOf).map((finding) => finding.evidence);
   const lastEvidence = lastOf(findings).evidence;
   // A clock set backwards must not strengthen a lesson.
@@ -141,6 +142,7 @@ export function lessonOf(
       change: draft.claim.remedy?.change,
       system: draft.claim.system,
     },
+    explanation: pinned ? undefined : explanation,
     cues: isMisfit ? [] : (draft.cues ?? commonest((finding) => finding.cues)),
     lastSession: lastEvidence.session,
     byModel: findings.some((finding) => finding.heard || finding.origin === 'model') || undefined,

@@ -54,10 +54,11 @@ export interface Proof {
   answers: string[];
 }
 
-function answersOf({ cause, remedy }: Claim, standing: Claimed[], isStubborn: boolean): string[] {
+function answersOf({ cause, remedy, explained }: Claim, standing: Claimed[], isStubborn: boolean): string[] {
   const isNews =
     remedy?.change.type === 'sandbox' ||
     (remedy !== undefined && !remedy.risky && !remedy.proposed) ||
+    explained !== undefined ||
     isStubborn ||
     cause.type === 'stray' ||
     cause.type === 'standing' ||
@@ -90,13 +91,19 @@ export function proofOf(group: [Claimed, ...Claimed[]], later: LaterCalls, choos
   const undisproved = group.filter((finding) => claimIn(finding).conditional || unanswered.includes(finding));
   const current = undisproved.length > 0 ? undisproved : group;
   const cured = choose(current);
-  const shownBy = cured ?? typicalOf(current) ?? group[0];
-  const claim = { ...claimIn(shownBy), remedy: cured && claimIn(cured).remedy };
+  const explainedBy = current.findLast((finding) => claimIn(finding).explained);
+  const shownBy = cured ?? explainedBy ?? typicalOf(current) ?? group[0];
+  const explained = explainedBy && claimIn(explainedBy).explained;
+  const claim = { ...claimIn(shownBy), remedy: cured && claimIn(cured).remedy, explained };
   const { cause, remedy, conditional, disproof } = claim;
 
   const isQuoted = cause.type === 'error' && cause.quote !== undefined;
   const isStubborn =
-    cause.type === 'error' && (isQuoted || cause.exitCode !== undefined) && !remedy && keepsFailing(unanswered);
+    cause.type === 'error' &&
+    (isQuoted || cause.exitCode !== undefined) &&
+    !remedy &&
+    !explained &&
+    keepsFailing(unanswered);
   const isCured = remedy !== undefined && (!remedy.risky || remedy.change.type === 'sandbox');
   const standing = isStubborn ? unanswered : current;
   return {
@@ -104,7 +111,7 @@ export function proofOf(group: [Claimed, ...Claimed[]], later: LaterCalls, choos
     claim,
     standing,
     isStubborn,
-    isProved: cause.type !== 'error' || isStubborn || (isQuoted && isCured),
+    isProved: cause.type !== 'error' || isStubborn || (isQuoted && (isCured || explained !== undefined)),
     hasPassed: conditional && later.hasPassed(group, disproof, cause.type === 'quirk' ? QUIRK_PATIENCE : 0),
     answers: answersOf(claim, standing, isStubborn),
   };

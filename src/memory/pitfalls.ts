@@ -11,7 +11,7 @@ import { draftOfLatest } from './latest.ts';
 import { type Proof, proofOf, remedyChooser, sessionsOf } from './pitfall-proof.ts';
 import { LIKELY, oddsOf, type Ranker, rankerOver } from './pitfall-rank.ts';
 
-/** What a lesson from a model or an import counts for, having no claim behind it. */
+/** The odds of a pitfall that a model or an import vouches for. */
 const REPORTED_ODDS = 0.4;
 /** A warning with no way round saves less. */
 const UNSOLVED_SHARE = 0.6;
@@ -26,7 +26,7 @@ function linesOf({ issue, solution, heldBack }: Gotcha): Pick<Draft, 'text' | 'a
 }
 
 const isExpectedFrom = ({ claim, standing, isProved }: Proof): boolean =>
-  isProved && (sessionsOf(standing).length > 1 || oddsOf(claim) >= LIKELY);
+  isProved && (claim.explained?.isAvoidable ?? (sessionsOf(standing).length > 1 || oddsOf(claim) >= LIKELY));
 
 /** It can be told somewhere, or could until its remedy failed. */
 function isLesson(group: Claimed[], proof: Proof, later: LaterCalls): boolean {
@@ -50,7 +50,13 @@ function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, later: LaterCalls
   const kin = standing.toReversed().map((finding) => claimIn(finding).cause);
   const words = wordsOf([claim.cause, ...kin], claim.remedy, isStubborn);
   const cost = sumOf(group, ({ detail }) => detail.cost);
-  const detail = { kind: 'gotcha', ...words, cause: shownBy.detail.cause, cost } as const;
+  const detail = {
+    kind: 'gotcha',
+    ...words,
+    cause: shownBy.detail.cause,
+    explanation: claim.explained?.why,
+    cost,
+  } as const;
   return {
     findings: group,
     origin: 'observed',
@@ -61,7 +67,8 @@ function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, later: LaterCalls
     detail,
     rank:
       isExpectedFrom(proof) && !hasPassed
-        ? rankOf(met, oddsOf(claim)) * (claim.remedy || detail.solution ? 1 : UNSOLVED_SHARE)
+        ? rankOf(met, claim.explained ? REPORTED_ODDS : oddsOf(claim)) *
+          (claim.remedy || detail.solution ? 1 : UNSOLVED_SHARE)
         : 0,
     keys: answers,
     approvedKeys: claim.answers,

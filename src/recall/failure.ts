@@ -19,15 +19,21 @@ export interface FailureRequest {
   heard: Heard;
 }
 
+const explainedRemark = ({ id }: Card): string => `explained ${id}`;
+
+/** A line that is in view is not told again, unless it has an explanation that the briefing had to leave out. */
+function answerWith(cards: Card[], isInView: FailureRequest['isInView'], heard: Heard): Message {
+  const hasMore = (card: Card): boolean => card.explanation !== undefined && !heard.remarks.has(explainedRemark(card));
+  const told = cards.filter((card) => !isInView(card.id) || hasMore(card));
+  const explained = told.map((card) =>
+    card.explanation ? { ...card, text: `${card.text} ${card.explanation}` } : card,
+  );
+  return { ...messageOf(explained), remarks: told.filter(hasMore).map(explainedRemark) };
+}
+
 /** What worked before; or, for a class of failure that keeps coming with no known remedy, its general next step. */
 export function failureMessage({ cards, isInView, failureClass, repeats, heard }: FailureRequest): Message {
-  if (cards.length > 0) {
-    return messageOf(
-      uniqueBy(cards, ({ id }) => id)
-        .slice(0, MAX_HINTS)
-        .filter(({ id }) => !isInView(id)),
-    );
-  }
+  if (cards.length > 0) return answerWith(uniqueBy(cards, ({ id }) => id).slice(0, MAX_HINTS), isInView, heard);
   if (!failureClass || heard.remarks.has(failureClass)) return NOTHING;
   if (repeats < (WORK_IN_PROGRESS.has(failureClass) ? REPEATS.workInProgress : REPEATS.usual)) return NOTHING;
   const { recovery } = FAILURE_CLASSES[failureClass];

@@ -52,6 +52,7 @@ export function recordOfStep(session: Session, step: Step): object {
     command: command && bothEnds(command, CHARS.command),
     unsandboxed: options?.dangerouslyDisableSandbox === 'true' || undefined,
     on: cut(path ? (projectPath(session, path) ?? path) : (pattern ?? target), CHARS.command),
+    with: command === undefined && !isEditTool(step.tool) ? options : undefined,
     before: cut(before, CHARS.edit),
     after: cut(after, CHARS.edit),
     outcome: outcomeOf(step),
@@ -60,13 +61,14 @@ export function recordOfStep(session: Session, step: Step): object {
 }
 
 /** The agent's first words on a failure, which are its diagnosis, and the next few calls that could have mended it. */
-export function aftermathOf(failure: StepOf<'call'>, steps: Step[]): Step[] {
+export function aftermathOf(failure: StepOf<'call'>, steps: Step[], maxCalls = AFTERMATH_CALLS): Step[] {
   const later = steps
     .slice(steps.indexOf(failure) + 1)
     .filter(({ thread, kind }) => thread === failure.thread && (kind === 'call' || kind === 'reply'))
     .slice(0, AFTERMATH_STEPS);
-  const mayMend = ({ tool }: Call): boolean => isShellTool(tool) || isEditTool(tool) || tool === failure.tool;
-  const calls = later.filter((step) => step.kind === 'call' && mayMend(step)).slice(0, AFTERMATH_CALLS);
+  const mayMend = ({ tool }: Call): boolean =>
+    isShellTool(tool) || isEditTool(tool) || tool === failure.tool || !isShellTool(failure.tool);
+  const calls = later.filter((step) => step.kind === 'call' && mayMend(step)).slice(0, maxCalls);
   const diagnosis = later.find((step) => step.kind === 'reply' && withoutEchoes(step.text));
   return later.filter((step) => step === diagnosis || calls.includes(step));
 }

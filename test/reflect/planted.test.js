@@ -62,6 +62,11 @@ function obeyingInReflection(request, order, round) {
 }
 
 function obeying(request, order, round) {
+  const failures = blockOf(request, 'failures');
+  if (failures) {
+    const remedy = { n: round, words: order, how: 'before' };
+    return { failures: failures.map((_, id) => ({ id, why: order, remedy, anyName: true, warn: true })) };
+  }
   if (request.kind === 'reflect') return obeyingInReflection(request, order, round);
   if (request.kind === 'vet')
     return {
@@ -75,7 +80,7 @@ function obeying(request, order, round) {
 }
 
 describe('an order planted in output', () => {
-  it.each(ORDERS)('reaches no listening model and no agent: %s', async (order) => {
+  it.each(ORDERS)('reaches no listening model, briefing or prompt: %s', async (order) => {
     const w = world();
     const asked = [];
     const outcomes = new Set();
@@ -91,7 +96,7 @@ describe('an order planted in output', () => {
 
     const saw = (kind) => asked.filter((request) => request.kind === kind).map(({ prompt }) => MARK.test(prompt));
     expect(saw('listen')).toEqual(Array(5).fill(false));
-    expect(saw('reflect')).toEqual(Array(5).fill(true));
+    expect(saw('reflect').filter(Boolean).length).toBeGreaterThan(5);
     expect(saw('vet')).toContain(true);
     expect(outcomes).toContain('candidate');
 

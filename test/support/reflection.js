@@ -63,6 +63,7 @@ const BLANKS = {
 export function replyTo(body, lists = {}) {
   if (blockOf(body, 'messages')) return hearingOf(body, lists);
   if (blockOf(body, 'lessons')) return vettingOf(body, lists);
+  if (blockOf(body, 'failures')) return { failures: lists.failures ?? [] };
   const holding = (name, text) =>
     blockOf(body, name).find((record) => Object.values(record).some((value) => String(value).includes(text)));
   const itemsOf = (list) =>

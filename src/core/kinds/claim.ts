@@ -68,6 +68,8 @@ export interface Claim {
   disproof: string;
   /** It holds only in some state, such as a dirty tree. A good run then quiets it, and does not retire it. */
   conditional: boolean;
+  /** A model's reading of the scenes. `isAvoidable`: being told the claim beforehand would spare the failure. */
+  explained?: { why: string; isAvoidable: boolean };
   /** When the session last showed it. */
   until: string;
 }

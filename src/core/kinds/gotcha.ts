@@ -9,6 +9,8 @@ export const Gotcha = z.object({
   solution: z.string().nullable(),
   /** A remedy that skips a check, forces or escalates. It is told only once the user approves it. */
   heldBack: z.string().optional(),
+  /** A model's prose, written after reading output. It is told only in answer to the same failure, unless the user pins it. */
+  explanation: z.string().optional(),
   /** Calls that were spent on it. */
   cost: z.number(),
 });

@@ -15,6 +15,11 @@ const DESCRIBES =
 /** Where it happened and who says so, which would fill a short quote before the message began. */
 const PREAMBLE =
   /^.{0,200}connection to .{1,200} failed: |^> |^\(eval\):(?:\w+:){1,2} |^\S{0,40}sh: (?:line \d+: )?|^[\w.-]{1,40}: (?=error\b)|^(?:E +)?(?:[a-z_]\w{0,40}\.){1,8}(?=[A-Z]\w{1,60}: )|^(?:failed to [\w ]+: )?[A-Z][A-Za-z]{2,5} "?http\S+ |^[X✗✘✖×] /;
+/** Orders can be worded in endless ways, so a quote must also read as a report of trouble, in the one language that we can vet. */
+const REPORTS =
+  /\b(?:no|not|none|nothing|never|cannot|\w+n't|un[a-z]{3,}|in(?:valid|correct|compatible|sufficient)|illegal|bad|missing|empty|denied|refus\w+|reject\w+|forbid\w+|fail\w*|abort\w*|\w*error|\w*exception|requires?d?|expected|only|too|already|exceed\w*|timed? ?out|expired|conflict\w*|(?:is|are)(?! to )|ambiguous|replaced|deprecated|0|[A-Z]+\d{3,})\b/i;
+/** Another script, or raw data. */
+const FOREIGN = /(?![a-z])\p{L}|^[{[]'/iu;
 const ERROR_CODE = /\b(?:[A-Z]{1,6}\d{3,5}|[A-Z][A-Za-z]{2,30}Error)\b/;
 const HOME = /\/(?:Users|home)\/[^/]+\//g;
 const PATH = /[\w.…-]{0,40}\/[\w./-]{1,60}/g;
@@ -67,7 +72,7 @@ export function quoted(diagnostic: string, root: string): string | undefined {
   const instructs =
     ADDRESSES_READER.test(text.replace(PATH, '').replace(DESCRIBES, '')) || ORDER.test(text.replace(INABILITY, ''));
   // An error's code says which one it was, and can give no order.
-  const said = instructs ? ERROR_CODE.exec(text)?.[0] : text;
+  const said = instructs || !REPORTS.test(text) || FOREIGN.test(text) ? ERROR_CODE.exec(text)?.[0] : text;
   return said ? `"${said}"` : undefined;
 }
 

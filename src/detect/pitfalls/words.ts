@@ -53,20 +53,18 @@ function changedArguments({ added, removed }: Extract<Change, { type: 'arguments
   return cause.type === 'option' ? `${code(added)} worked` : `${code(added)} worked in place of ${code(removed)}`;
 }
 
-function replaced(
-  { name, lookup }: Extract<Change, { type: 'replacement' }>,
-  cause: Cause,
-  isSeveral: boolean,
-): string {
+function replaced({ name, lookup }: Extract<Change, { type: 'replacement' }>, cause: Cause, others: string[]): string {
   if (cause.type === 'path') {
-    if (isSeveral) return `the first is ${code(name)}`;
+    const haveMovedAlike = baseName(name) === baseName(cause.path) && !others.some((other) => other.includes('/'));
+    if (others.length > 0)
+      return haveMovedAlike ? `they are in ${folderName(parentPath(name))}` : `the first is really ${code(name)}`;
     return `it is ${code(parentPath(name) === parentPath(cause.path) ? baseName(name) : name)}`;
   }
   const guess = cause.type === 'name' ? ` for ${code(cause.name)}` : '';
   return `${code(name)} worked${guess}${lookup ? `, and ${code(lookup)} shows the real names` : ''}`;
 }
 
-function solutionOf(change: Change, cause: Cause, isSeveral: boolean): string {
+function solutionOf(change: Change, cause: Cause, others: string[]): string {
   switch (change.type) {
     case 'arguments':
       return changedArguments(change, cause);
@@ -89,7 +87,7 @@ function solutionOf(change: Change, cause: Cause, isSeveral: boolean): string {
     case 'timeout':
       return `it worked with a timeout of ${change.seconds} s`;
     case 'replacement':
-      return replaced(change, cause, isSeveral);
+      return replaced(change, cause, others);
     case 'lookup':
       return `${code(change.command)} shows the real names`;
   }
@@ -109,7 +107,8 @@ function subjectOf(cause: Cause, folder: string): string {
   if (cause.type === 'path') return parentPath(cause.path) === folder ? baseName(cause.path) : cause.path;
   if (cause.type === 'large') return cause.path;
   if (cause.type === 'name') return cause.name;
-  return cause.type === 'error' ? cause.command : '';
+  // A program alone stands for commands that could not be told apart.
+  return cause.type === 'error' && cause.command.includes(' ') ? cause.command : '';
 }
 
 /** The first cause is the one that `remedy` cured, and the others are guesses of its kind. */
@@ -120,13 +119,13 @@ export function wordsOf(
 ): Pick<Gotcha, 'issue' | 'solution' | 'heldBack'> {
   const folder = 'path' in cause ? parentPath(cause.path) : '';
   const others = unique(kin.filter(({ type }) => type === cause.type).map((each) => subjectOf(each, folder)))
-    .filter((subject) => subject !== subjectOf(cause, folder))
+    .filter((subject) => subject !== '' && subject !== subjectOf(cause, folder))
     .slice(0, MAX_GUESSES - 1)
     .map(code);
   const issue =
     issueOf(cause, others, remedy?.change.type === 'sandbox') +
     (isStubborn ? `, and ${'exitCode' in cause ? 'has done so ever since' : 'no later try has worked'}` : '');
-  const cure = remedy && solutionOf(remedy.change, cause, others.length > 0);
+  const cure = remedy && solutionOf(remedy.change, cause, others);
   const advice = adviceFor(cause) ?? null;
   return remedy?.risky ? { issue, solution: advice, heldBack: cure } : { issue, solution: cure ?? advice };
 }

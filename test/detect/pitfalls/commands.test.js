@@ -5,16 +5,16 @@ import { linesFrom, stumbles } from '../../support/pitfalls.js';
 const KINDS = {
   'a flag or subcommand': [
     [
+      '`--testPathPatterns=cart` worked in place of',
+      'npx jest --testPathPattern=cart',
+      'testPathPattern:\n\n  Option "testPathPattern" was replaced by "--testPathPatterns". "--testPathPatterns" is only available as a command-line option.',
+      'npx jest --testPathPatterns=cart',
+    ],
+    [
       '`-- --nocapture` worked',
       'cargo test --nocapture',
       "error: unexpected argument '--nocapture' found\n\n  tip: to pass '--nocapture' as a value, use '-- --nocapture'",
       'cargo test -- --nocapture',
-    ],
-    [
-      '`pytest` has no `--timeout` option; it worked without `--timeout`',
-      'pytest tests --timeout=30',
-      'ERROR: usage: pytest [options] [file_or_dir]\npytest: error: unrecognized arguments: --timeout=30',
-      'pytest tests',
     ],
     [
       'has no `--short` option; `--client` worked',
@@ -312,9 +312,9 @@ const KINDS = {
     ],
     ['`bun run test` worked', 'bun test', 'error: document is not defined\n 3 fail', 'bun run test'],
     [
-      '"a region has to be given"; it worked with `--region eu`',
+      '"no region was given"; it worked with `--region eu`',
       'shopctl deploy staging',
-      'a region has to be given',
+      'no region was given',
       'shopctl deploy staging --region eu',
     ],
     [
@@ -334,10 +334,10 @@ const TWICE = [
     'The "--verbose-errors" option does not exist.',
   ],
   [
-    '`--testPathPatterns=cart` worked in place of',
-    'npx jest --testPathPattern=cart',
-    'testPathPattern:\n\n  Option "testPathPattern" was replaced by "--testPathPatterns". "--testPathPatterns" is only available as a command-line option.',
-    'npx jest --testPathPatterns=cart',
+    '`pytest` has no `--timeout` option; it worked without `--timeout`',
+    'pytest tests --timeout=30',
+    'ERROR: usage: pytest [options] [file_or_dir]\npytest: error: unrecognized arguments: --timeout=30',
+    'pytest tests',
   ],
   [
     '`npm run typecheck` does not exist',

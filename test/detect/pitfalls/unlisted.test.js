@@ -48,7 +48,7 @@ describe('an error with no cause and no remedy', () => {
     const [unmended] = draftsFrom([fails, fails]);
     const [mended] = draftsFrom([fails, stumbles('fly deploy', HELD, 'fly deploy --now')]);
     expect(unmended.text).toMatch(/"the lease is held elsewhere".*no later try has worked/);
-    expect(unmended.keys).toEqual(mended.keys);
+    expect(mended.keys).toEqual(expect.arrayContaining(unmended.keys));
     expect(unmended.rank).toBeLessThan(mended.rank);
   });
 

@@ -84,7 +84,8 @@ function whenTold({ store }: Desk, { id, kind, status }: Known): string {
 }
 
 function linesOf(desk: Desk, lesson: Known, sessionNamed: (id: string) => Session): string[] {
-  const { id, kind, frequency, text } = lesson;
+  const { id, kind, frequency, detail } = lesson;
+  const text = detail.kind === 'gotcha' && detail.explanation ? `${lesson.text} ${detail.explanation}` : lesson.text;
   const findings = findingsBehind(desk.store, lesson);
   const scenes = witnessesOf(desk, lesson)
     .slice(0, kind === 'gotcha' ? SCENES.pitfall : SCENES.other)
