@@ -49,6 +49,7 @@ const STORIES = {
       disproves: (s) => s.runs(`cd ${word} && ls`, { prints: `app.css\nShell cwd was reset to ${s.folder}` }),
     }),
     quirk: (word) => command(`cat -A ${word}.txt`, 'cat: illegal option -- A'),
+    standing: (word) => command('npx tsc', `vendor/${word}.ts(4,2): error TS2304: Cannot find name 'Cart'.`),
     error: (word) => command(`shopctl ${word}`, LOCKED),
   },
   Change: {
