@@ -1,9 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { RequestKind } from '../../src/core/api/model.ts';
+import { instructionsFor } from '../../src/reflect/prompt.ts';
 import { skillPaths } from '../../src/setup/skill.ts';
 import { clientIn, skipping, WHY_NO_CLIENT, WHY_NO_TERMINAL } from '../support/client.js';
-import { replyTo } from '../support/reflection.js';
+import { corrected, replyTo } from '../support/reflection.js';
 import { eventually, sandbox } from '../support/sandbox.js';
 import { story } from '../support/transcript.js';
 import { machine, read } from './machine.js';
@@ -53,16 +55,14 @@ function lastResultIn({ messages }) {
   return typeof content === 'string' ? content : content[0].text;
 }
 
-/** A model that does as the subagent is told. */
+/** A model that does as the subagent is told. It hears one rule, and finds one pitfall false. */
 function obedient(body) {
   const result = lastResultIn(body);
   const [, run, prompt] = /^Run (\w+)\..*\n\n.*\n\n([^]*)/.exec(result) ?? [];
   if (!run) return { text: result.split('\n\n')[1] };
   const heard = prompt.includes('against develop btw') ? [{ quote: 'against develop', text: RULE }] : [];
-  return {
-    tool: ANSWER,
-    input: { run, reply: replyTo({ prompt }, { heard }) },
-  };
+  const verdicts = [{ about: '--stat', verdict: 'false' }];
+  return { tool: ANSWER, input: { run, reply: replyTo({ prompt }, { heard, verdicts }) } };
 }
 
 async function installed(options, ...stories) {
@@ -94,6 +94,23 @@ describe.skipIf(skipping(WHY_NO_CLIENT))('the real client', () => {
 
     const [next] = (await client.print('Good morning')).requests;
     expect(next.text).toContain(RULE);
+  });
+
+  it('does every kind of work, in the order of the queue, and names what it took away', async () => {
+    const stumbled = corrected({ folder: '/work/blog' })
+      .runs('gh pr diff --stat', { fails: 'unknown flag: --stat' })
+      .runs('gh pr diff --name-only', { prints: 'src/cart.js' });
+    const { client, api, waiting } = await installed({}, stumbled);
+    const kinds = (await api('GET /v1/model/requests', {})).requests.map(({ kind }) => kind);
+    expect(new Set(kinds)).toEqual(new Set(RequestKind.options));
+    client.model.push({ tool: FETCH, input: {} }, ...Array(kinds.length + 1).fill(obedient));
+
+    const { stdout, requests } = await client.print('/saidonce-review', { allow: [] });
+    const asked = requests.slice(1, -1).map(({ body }) => lastResultIn(body));
+    expect(asked).toEqual(kinds.map((kind) => expect.stringContaining(instructionsFor(kind))));
+    expect(await waiting()).toBe(0);
+    const id = Number(/Taken out of use.*: #(\d+)\./.exec(stdout)[1]);
+    expect(await api('POST /v1/lessons/:id/undo', { id })).toMatchObject({ kind: 'gotcha', status: 'active' });
   });
 
   it.each([
