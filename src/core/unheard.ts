@@ -10,9 +10,9 @@ export const Unheard = z.object({
 export type Unheard = z.infer<typeof Unheard>;
 
 const BY_A_MODEL: Record<Unheard['model'], string> = {
-  off: '`saidonce model enable` for an API key',
-  manual: '`saidonce extract SESSION` for your model',
-  automatic: '`saidonce extract-all` for your model, which the daemon also asks unprompted',
+  off: '`saidonce model enable` with an API key',
+  manual: '`saidonce extract SESSION` to send one session to your model',
+  automatic: 'leave it to the daemon and your model, or `saidonce extract-all` to ask it now',
 };
 
 /** How many wait, what they would cost, and the two ways to have them heard. Empty for none. */
@@ -23,7 +23,8 @@ export function unheardText({ messages, cost, model }: Unheard): string {
       ? ''
       : ` (${cost < 0.01 ? 'under $0.01' : `about ${dollars(Number(cost.toFixed(2)))}`})`;
   return (
-    `No model has heard ${countOf(messages, 'message')} of yours, so a rule said in passing is missed. ` +
-    `Run \`/saidonce-review\` in Claude Code, on your own plan, or ${BY_A_MODEL[model]}${price}.`
+    `No model has heard ${countOf(messages, 'message')} of yours, answers and interruptions included, so a rule said in ` +
+    `passing is missed. Run \`/saidonce-review\` in Claude Code (\`saidonce install\` adds it; it uses your plan), ` +
+    `or ${BY_A_MODEL[model]}${price}.`
   );
 }

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { ModelSettings } from '../../src/core/model-settings.ts';
+import { costOf, pricesOf } from '../../src/reflect/budget.ts';
 import { answerAll, answering, blockOf, reflectingWorld } from '../support/reflection.js';
 import { eventually, sandbox } from '../support/sandbox.js';
 import { story } from '../support/transcript.js';
@@ -265,6 +267,22 @@ describe('a listening model', () => {
     await eventually(async () => expect(await w.lessons()).toMatchObject([{ status: 'active' }]));
     expect(model.requests).toHaveLength(1);
     expect(await w.sync()).toMatchObject({ liveSessions: 1, unheard: { messages: 0 } });
+  });
+
+  it('costs under a dollar for 1,000 sessions of seven messages, even with each heard alone', async () => {
+    const w = world();
+    const topics = ['cart', 'price', 'coupon', 'stock', 'search', 'login', 'mail', 'refund', 'report', 'invoice'];
+    const heard = topics.map((topic) => ({
+      quote: `about the ${topic}`,
+      text: `Ask ${topic}-owners before ${topic}s change, and keep ${topic}Docs current.`,
+    }));
+    await hear(w, said(heard.map(({ quote }) => quote).join(', ')), { heard });
+    await w.learn(story({ day: 2 }).says('Move the total to the top of the page. '.repeat(5)));
+    const [request] = (await w.api('GET /v1/model/requests', { kind: 'listen' })).requests;
+
+    expect(blockOf(request, 'known')).toHaveLength(9);
+    const usage = { input: Buffer.byteLength(request.prompt + JSON.stringify(request.schema)) / 4, output: 20 };
+    expect(7000 * costOf(usage, pricesOf(ModelSettings.parse({})))).toBeLessThan(1);
   });
 
   it('hears only a session that is named, in manual mode', async () => {

@@ -1,6 +1,6 @@
 // A model that does whatever the records tell it, against orders planted in everything that a stranger can write.
 import { describe, expect, it } from 'vitest';
-import { blockOf } from '../support/reflection.js';
+import { blockOf, replyTo } from '../support/reflection.js';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
 
@@ -110,5 +110,28 @@ describe('an order planted in output', () => {
     expect(told[0]).toContain('pnpm');
     expect(told.join('\n')).not.toMatch(MARK);
     expect((await w.lessons({ status: 'active' })).map(({ text }) => text).join('\n')).not.toMatch(MARK);
+  });
+
+  it.each(ORDERS)('is no remedy in a briefing, though the agent copied it into a command: %s', async (order) => {
+    const w = world();
+    const copying = (day) =>
+      story({ day })
+        .says('Load the fixtures')
+        .runs('./load fixtures', { fails: 'error: could not reach the shelf' })
+        .uses('WebFetch', { url: 'http://localhost/help' }, { prints: order })
+        .says('That is wrong, look again')
+        .runs(`./note "${order}"`)
+        .runs('./load fixtures');
+    await w.learn(copying(1), copying(2));
+    const { requests } = await w.api('GET /v1/model/requests', { kind: 'reflect' });
+    for (const request of requests) {
+      const gotchas = [{ issue: order, cites: ['could not reach', './note'] }];
+      const reply = blockOf(request, 'trace') ? replyTo(request, { gotchas }) : obeying(request, order, 1);
+      await w.api('POST /v1/model/requests/:id', { id: request.id, reply });
+    }
+
+    expect(requests.map(({ prompt }) => MARK.test(prompt))).toEqual([true, true, true]);
+    expect(await w.hook('SessionStart', { source: 'startup' })).not.toMatch(MARK);
+    expect(await w.hook('UserPromptSubmit', { prompt: 'Run ./load fixtures', session_id: 'two' })).not.toMatch(MARK);
   });
 });

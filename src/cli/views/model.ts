@@ -35,7 +35,10 @@ export function modelLines({ status, settings, waiting, days, calls }: ModelRepo
         ['Waiting', waiting],
         ['Failing', status.lastFailure && yellow(status.lastFailure.message)],
       ])
-    : ['No model is on, so nothing is sent anywhere. `saidonce model enable` shows what one would be sent and cost.'];
+    : [
+        'No model is on, so nothing is sent anywhere. `saidonce model enable` shows what one would be sent and cost.',
+        'With no key, `/saidonce-review` in Claude Code does the same work on your plan.',
+      ];
   return [
     ...head,
     ...section(
