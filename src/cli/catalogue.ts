@@ -279,7 +279,7 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         '--backend <api|claude>': 'the API (the default), or your own `claude -p`',
         '--client <path>': 'the program that the `claude` backend runs',
         '--manual': 'send only the sessions that you name',
-        '--automatic': 'send every eligible session (the default)',
+        '--automatic': 'send all work as it comes up (the default)',
         '-y, --yes': 'do not ask',
         ...JSON_OUTPUT,
       },

@@ -11,8 +11,14 @@ const price = (of: string): z.ZodDefault<z.ZodNullable<z.ZodNumber>> =>
     .describe(`Dollars for a million ${of} tokens; null for the built-in price`);
 
 export const ModelSettings = z.strictObject({
-  enabled: z.boolean().default(false).describe('Send digests of sessions to a model. See `saidonce model enable`'),
-  automatic: z.boolean().default(true).describe('Reflect on every eligible session, not only on those that you name'),
+  enabled: z
+    .boolean()
+    .default(false)
+    .describe('Send typed messages and excerpts of sessions to a model. See `saidonce model enable`'),
+  automatic: z
+    .boolean()
+    .default(true)
+    .describe('Send all work as it comes up, not only that of sessions which you name'),
   backend: z.enum(['api', 'claude']).default('api').describe('The Messages API, or your own `claude -p`'),
   name: z
     .string()
@@ -31,7 +37,7 @@ export const ModelSettings = z.strictObject({
     .int()
     .min(1)
     .default(10)
-    .describe('Typed messages that make a session eligible without a correction or a confirmed fix'),
+    .describe('Typed messages that make a session worth reflecting on without a correction or a confirmed fix'),
   timeoutSeconds: z.number().positive().max(3600).default(120).describe('How long a call may take'),
 });
 export type ModelSettings = z.infer<typeof ModelSettings>;

@@ -1,3 +1,4 @@
+import type { Call } from '../core/session.ts';
 import { stanceOf } from '../core/stance.ts';
 import { codeSpansIn } from '../detect/grounds.ts';
 import { isRisky, runsDownload } from '../detect/pitfalls/risk.ts';
@@ -12,6 +13,21 @@ const OTHER_SCRIPT = /(?!\p{sc=Latin})\p{L}/u;
 export function isRiskyLine(command: string): boolean {
   const commands = commandsOf({ tool: 'Bash', input: { command } });
   return runsDownload(commands) || commands.some((each) => isRisky(each));
+}
+
+/**
+ * Whether some words of a call come from its free text, such as a message, a comment or what it echoes. The agent may
+ * have copied that from output, so it is never told as a remedy.
+ */
+export function isFromFreeText(part: string, call: Call): boolean {
+  const { path, pattern, target, options = {} } = call.input;
+  const ofCommands = commandsOf(call).flatMap(({ program, words, wrappers, env, writes }) =>
+    /^(?:echo|printf)$/.test(program) ? program : [...words, ...wrappers, ...env, ...writes],
+  );
+  const plain = [call.tool, path, pattern, target, ...Object.entries(options).flat(), ...ofCommands]
+    .filter((word) => word !== undefined && !/\s/.test(word) && !OTHER_SCRIPT.test(word))
+    .join(' ');
+  return (part.match(/\p{L}+/gu) ?? []).some((token) => !plain.includes(token));
 }
 
 /** Whether a text forbids one of its parts. */

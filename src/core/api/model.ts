@@ -141,7 +141,7 @@ export const modelEndpoints = {
     output: Trial,
   },
   'POST /v1/reflect': {
-    summary: 'Have the model reflect on what is new and eligible, under the daily cap. With no model on, does nothing',
+    summary: 'Have the model do the work that waits, under the daily cap. With no model on, does nothing',
     input: InProject.extend({
       session: z.string().min(1).optional().describe('Only this session, eligible or not: its id or the start of it'),
     }).strict(),

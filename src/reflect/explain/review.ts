@@ -15,7 +15,7 @@ import { diagnose, guessesIn } from '../../detect/pitfalls/diagnose.ts';
 import { hasFailed } from '../../detect/pitfalls/failed.ts';
 import { trial } from '../../detect/pitfalls/trials.ts';
 import { wordsOf } from '../../detect/pitfalls/words.ts';
-import { asksForRisk, isRiskyLine, RISKY } from '../risk.ts';
+import { asksForRisk, isFromFreeText, isRiskyLine, RISKY } from '../risk.ts';
 import type { Ruling } from '../ruling.ts';
 import { isRefused } from '../scene.ts';
 
@@ -64,6 +64,7 @@ function changeOf({ remedy }: Explanation, { failure, later }: Scene): Change | 
   const isNew = typedIn(call).includes(words) && !typedIn(failure).includes(words);
   if (!isNew || words.length > MAX_REMEDY_CHARS || [...later.values()].some(isRefused)) return undefined;
   if ([words, `${attemptsOf(failure).at(-1)?.job} ${words}`].some(isRiskyLine)) return undefined;
+  if (isFromFreeText(words, call)) return undefined;
   if (remedy.how === 'before') return { type: 'steps', steps: [words] };
   return remedy.how === 'with'
     ? { type: 'arguments', added: words, removed: '' }

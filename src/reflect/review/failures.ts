@@ -19,7 +19,7 @@ import { incidentsIn } from '../../detect/work/incidents.ts';
 import { failed, worked } from '../../detect/work/outcome.ts';
 import { hasFirmRemedy } from '../eligibility.ts';
 import type { Item } from '../reply.ts';
-import { asksForRisk, isRiskyLine } from '../risk.ts';
+import { asksForRisk, isFromFreeText, isRiskyLine } from '../risk.ts';
 import { isRefused } from '../scene.ts';
 import type { Cited } from './citations.ts';
 import { REFUSED, type Reading, type Setting, type Substance } from './reading.ts';
@@ -71,6 +71,7 @@ function remedyOf(failure: StepOf<'call'>, { session, grounds }: Setting): Shown
   const later = soon.slice(0, end < 0 ? undefined : end).filter(worked);
   const remedy = later.find((call) => grounds.calls.includes(call) && lineOf(call) !== lineOf(failure));
   if (!remedy || ![failure, remedy].map(lineOf).every(isQuotable)) return undefined;
+  if (isFromFreeText(lineOf(remedy), remedy)) return undefined;
   // It had passed again already, with no help.
   if (later.slice(0, later.indexOf(remedy)).some((call) => lineOf(call) === lineOf(failure))) return undefined;
 
