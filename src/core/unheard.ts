@@ -12,7 +12,7 @@ export type Unheard = z.infer<typeof Unheard>;
 const BY_A_MODEL: Record<Unheard['model'], string> = {
   off: '`saidonce model enable` with an API key',
   manual: '`saidonce extract SESSION` to send one session to your model',
-  automatic: 'leave it to the daemon and your model, or `saidonce extract-all` to ask it now',
+  automatic: '`saidonce extract-all` to ask your model before the daemon does',
 };
 
 /** How many wait, what they would cost, and the two ways to have them heard. Empty for none. */
