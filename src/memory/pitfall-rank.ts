@@ -6,13 +6,13 @@ import type { PastSession } from './draft.ts';
 const ODDS = {
   'stray shell': 0.9,
   quirk: 0.7,
-  'wrong surroundings': 0.6,
+  'wrong surroundings': 0.5,
   'guessed name': 0.6,
-  'ignored path': 0.6,
-  'top-level file': 0.4,
+  'ignored path': 0.7,
+  'top-level file': 0.5,
   'missing argument': 0.3,
   'missing program': 0.2,
-  other: 0.1,
+  other: 0.15,
 };
 
 /** A pitfall that has not come back yet is in the briefing only if its kind is this likely to. */

@@ -93,6 +93,13 @@ describe('folders that were gone before they were ever seen', () => {
     expect(await namesIn(home)).toHaveLength(isPart ? 1 : 2);
   });
 
+  it("are one project when a tool kept them as one repository's worktrees, though that was never opened", async () => {
+    const home = world();
+    const folders = ['shop/lima', 'shop/oslo', 'blog/lima'].map((name) => `/home/me/conductor/workspaces/${name}`);
+    await home.learn(...folders.map((folder) => uneventful({ folder })));
+    expect(await namesIn(home)).toHaveLength(2);
+  });
+
   it('are not one project just for lying in a folder that was no repository', async () => {
     const home = world();
     await home.learn(
