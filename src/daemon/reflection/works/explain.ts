@@ -20,7 +20,7 @@ const EXPLAINED = /^(?:quirk|stray|large|ignored)$/;
 /** For each failure, its scenes: a finding, and the later calls with their numbers. */
 type Shown = { session: string; finding: string; later: [n: number, call: string][] }[][];
 
-/** A failure's sightings, one a session, the oldest first. */
+/** A failure's sightings, the oldest first. */
 type Sightings = [Claimed, ...Claimed[]];
 
 const sessionOf = ({ evidence }: Claimed): string => evidence.session ?? '';
@@ -29,6 +29,10 @@ const subjectOf = ([first]: Sightings): string => first.id;
 const markOf = ({ length }: Sightings): string => (length > 1 ? 'again' : 'once');
 
 const isFinished = (step: Step | undefined): step is PastCall => step?.kind === 'call' && step.result !== undefined;
+
+/** One error about several names is one failure. Its key ends with the name. */
+const kindOf = ({ key, detail: { claim } }: Claimed): string =>
+  claim.cause.type === 'name' ? key.slice(0, -claim.cause.name.length) : key;
 
 function isAnswered(store: Store, { id }: Claimed): boolean {
   const detail = store.lessons.find(store.anchors.holderOf(id) ?? 0)?.detail;
@@ -42,7 +46,8 @@ function unexplained({ store, maySend }: Desk, project: string): Sightings[] {
     .filter((finding): finding is Claimed => 'claim' in finding.detail)
     .filter((finding) => !EXPLAINED.test(finding.detail.claim.cause.type) && maySee(sessionOf(finding)))
     .sort(inRecordOrder);
-  const failureOf = (finding: Claimed): string => `${store.sessions.find(sessionOf(finding))?.project} ${finding.key}`;
+  const failureOf = (finding: Claimed): string =>
+    `${store.sessions.find(sessionOf(finding))?.project} ${kindOf(finding)}`;
   return [...groupBy(findings, failureOf).values()]
     .filter((sightings) => sightings.length > 1 || !isWorkInProgress(sightings[0].detail.cause))
     .filter((sightings) => store.requests.markOf('explain', subjectOf(sightings)) !== markOf(sightings))
@@ -79,7 +84,9 @@ export const explain: Work<Shown, Explanations> = {
     const lines: string[] = [];
     let count = 0;
     const shown = batch.map((sightings, id) => {
-      lines.push(recordLine({ id, sessions: sightings.length, error: lastOf(sightings).evidence.quote }));
+      lines.push(
+        recordLine({ id, sessions: unique(sightings.map(sessionOf)).length, error: lastOf(sightings).evidence.quote }),
+      );
       return unique([sightings[0], lastOf(sightings)]).flatMap((finding) => {
         const trace = sessionNamed(sessionOf(finding));
         const failure = failureIn(trace, finding);
