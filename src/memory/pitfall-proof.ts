@@ -1,6 +1,6 @@
 /** How far the sightings of one pitfall prove it, and so where it may be told. */
 
-import { byFrequency, groupBy, sumOf, unique } from '../core/collections.ts';
+import { byFrequency, groupBy, lastOf, sumOf, unique } from '../core/collections.ts';
 import type { Claim, Remedy } from '../core/kinds/claim.ts';
 import { isWorkInProgress } from '../detect/pitfalls/classes.ts';
 import { guessesIn } from '../detect/pitfalls/diagnose.ts';
@@ -86,6 +86,15 @@ function typicalOf(sightings: Claimed[]): Claimed | undefined {
   return sightings.findLast((finding) => causeOf(finding) === commonest);
 }
 
+function hasPassed(group: [Claimed, ...Claimed[]], { cause, remedy, disproof }: Claim, later: LaterCalls): boolean {
+  // A sandbox's rules and an old error do not come and go, so one good run of any of their jobs ends them.
+  if (cause.type === 'standing' || remedy?.change.type === 'sandbox') {
+    const { until } = claimIn(lastOf(group));
+    return group.some((finding) => later.goodRunsAfter({ disproof: claimIn(finding).disproof, until }).length > 0);
+  }
+  return later.hasPassed(group, disproof, cause.type === 'quirk' ? QUIRK_PATIENCE : 0);
+}
+
 export function proofOf(group: [Claimed, ...Claimed[]], later: LaterCalls, choose: RemedyChooser): Proof {
   const unanswered = group.filter((finding) => later.goodRunsAfter(claimIn(finding)).length === 0);
   const undisproved = group.filter((finding) => claimIn(finding).conditional || unanswered.includes(finding));
@@ -95,7 +104,7 @@ export function proofOf(group: [Claimed, ...Claimed[]], later: LaterCalls, choos
   const shownBy = cured ?? explainedBy ?? typicalOf(current) ?? group[0];
   const explained = explainedBy && claimIn(explainedBy).explained;
   const claim = { ...claimIn(shownBy), remedy: cured && claimIn(cured).remedy, explained };
-  const { cause, remedy, conditional, disproof } = claim;
+  const { cause, remedy } = claim;
 
   const isQuoted = cause.type === 'error' && cause.quote !== undefined;
   const isStubborn =
@@ -112,7 +121,7 @@ export function proofOf(group: [Claimed, ...Claimed[]], later: LaterCalls, choos
     standing,
     isStubborn,
     isProved: cause.type !== 'error' || isStubborn || (isQuoted && (isCured || explained !== undefined)),
-    hasPassed: conditional && later.hasPassed(group, disproof, cause.type === 'quirk' ? QUIRK_PATIENCE : 0),
+    hasPassed: claim.conditional && hasPassed(group, claim, later),
     answers: answersOf(claim, standing, isStubborn),
   };
 }

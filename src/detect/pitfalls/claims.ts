@@ -34,7 +34,9 @@ function sightingOf(diagnosis: Diagnosis, root: string, more: Partial<Claim> = {
   const { cause, key, disproof, line, failureClass, scope, attempt } = diagnosis;
   const system = scope === 'global' ? (systemOf(root) ?? 'posix') : undefined;
   const conditional =
-    cause.type === 'error' || (cause.type === 'quirk' && quirkNamed(cause.quirk)?.conditional === true);
+    cause.type === 'error' ||
+    cause.type === 'standing' ||
+    (cause.type === 'quirk' && quirkNamed(cause.quirk)?.conditional === true);
   return {
     key,
     line,

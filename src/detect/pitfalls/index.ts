@@ -100,7 +100,8 @@ export function pitfallsIn(session: Session): Finding<ClaimedGotcha>[] {
   const { seen, trials } = readingOf(session);
   const stands = ({ claim, call, failureClass }: Seen): boolean => {
     const later = trials[claim.disproof];
-    const mayReturn = claim.conditional && (claim.remedy !== undefined || !isWorkInProgress(failureClass));
+    const isRed = claim.cause.type === 'error' && isWorkInProgress(failureClass);
+    const mayReturn = claim.conditional && (claim.remedy !== undefined || !isRed);
     return mayReturn || !(later?.worked && later.at > call.at);
   };
   return [...groupBy(seen.filter(stands), ({ key }) => key).values()].map((group) => findingOf(session, group));

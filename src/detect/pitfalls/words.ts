@@ -97,6 +97,8 @@ function solutionOf(change: Change, cause: Cause, others: string[]): string {
 export function adviceFor(cause: Cause): string | undefined {
   if (cause.type === 'stray') return 'use absolute paths, or `cd` to the repo root first';
   if (cause.type === 'standing') return 'look for new errors beside it';
+  if (cause.type === 'name' && cause.command === 'Skill')
+    return "use a listed skill's full name, with its plugin's prefix";
   if (cause.type === 'ignored') return 'leave it out, unless the user wants it tracked';
   if (cause.type === 'large') return 'use Grep, or `offset` and `limit`';
   return cause.type === 'quirk' ? quirkNamed(cause.quirk)?.advice : undefined;

@@ -70,6 +70,15 @@ it('takes an error in a file that the session changed for work in progress', () 
 it('does not answer an old error when it is about another file', () =>
   expect(answersFrom([fails('npx tsc', OLD_ERROR)], fails('npx tsc', OLD_ERROR.replace('tax', 'vat')))).toEqual([]));
 
+it('stops warning of the sandbox at the first good run in it, however often it came back before', () => {
+  const outside = (job) => (s) =>
+    fails(job, 'error: the cache is read-only')(s).uses('Bash', { command: job, dangerouslyDisableSandbox: true });
+  const inside = (s) => s.runs('uv sync');
+  const history = [outside('uv sync'), inside, inside, outside('uv sync'), outside('uv lock')];
+  expect(briefedFrom(history)).toHaveLength(1);
+  expect(briefedFrom([...history, inside])).toEqual([]);
+});
+
 it("tells all of a project's long files in one line", () => {
   const reads = (path) => (s) =>
     s.reads(path, { fails: 'File content (41000 tokens) exceeds maximum allowed tokens.' });

@@ -40,5 +40,5 @@ export function asStanding(diagnosis: Diagnosis, calls: FinishedCall[], root: st
   const quote = quoted(line.replace(LOCATION, ''), root);
   if (!file || !quote || calls.some((call) => mayEdit(call, baseName(file)))) return undefined;
   const cause = { type: 'standing', command: titleAsTyped(attempt), file, quote } as const;
-  return { ...diagnosis, cause, key, disproof: trial.exact(attempt) };
+  return { ...diagnosis, cause, key, disproof: trial.job(attempt.job) };
 }
