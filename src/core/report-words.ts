@@ -1,7 +1,7 @@
 import { compact, durationText } from './figures.ts';
 import type { ReportCard } from './report.ts';
 import { countOf } from './text.ts';
-import { unheardText } from './unheard.ts';
+import { unheardText } from './unheard-words.ts';
 
 const MAX_FILES = 6;
 

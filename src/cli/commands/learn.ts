@@ -1,6 +1,6 @@
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf } from '../../core/text.ts';
-import { unheardText } from '../../core/unheard.ts';
+import { unheardText } from '../../core/unheard-words.ts';
 import { type Invocation, report } from '../command.ts';
 import { sync } from '../sync.ts';
 import { bold, fields, section, wrap } from '../terminal.ts';

@@ -1,6 +1,6 @@
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf, minuteOf } from '../../core/text.ts';
-import { unheardText } from '../../core/unheard.ts';
+import { unheardText } from '../../core/unheard-words.ts';
 import { VERSION } from '../../home/package.ts';
 import { type Invocation, report } from '../command.ts';
 import { bar, fields, green, yellow } from '../terminal.ts';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { DaemonStatus } from '../../../core/api/daemon.ts';
 import { percent } from '../../../core/figures.ts';
 import { countOf } from '../../../core/text.ts';
-import { unheardText } from '../../../core/unheard.ts';
+import { unheardText } from '../../../core/unheard-words.ts';
 import { useApi } from '../../client/use-api.ts';
 import { Callout } from '../../parts/layout.tsx';
 import { Failure } from '../../parts/loaded.tsx';
