@@ -2,9 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 
-const ROOMS = 'cli web setup server daemon reflect store home render recall memory guard detect transcript core'.split(
-  ' ',
-);
+const ROOMS =
+  'cli web setup server daemon reflect store home render recall memory guard detect transcript shell core'.split(' ');
 const FIRST_PURE = ROOMS.indexOf('render');
 const PURE_PACKAGES = new Set(['zod', 'unbash', 'picomatch', 'stemmer', 'fastest-levenshtein', 'diff', 'node:crypto']);
 const IMPORT = /(?:^(?:import|export|\})(?: [^'\n]*)? from |^import |\bimport\()'([^']+)'/gm;

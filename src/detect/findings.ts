@@ -7,7 +7,7 @@ import { habitsIn } from './habits.ts';
 import { notesOf } from './notes.ts';
 import { pitfallsIn } from './pitfalls/index.ts';
 import { rulesIn } from './rules/index.ts';
-import { workflowsIn } from './workflows.ts';
+import { workflowsIn } from './workflows/index.ts';
 
 export function findingsIn(session: Session, { agentNotes }: Settings): Finding[] {
   if (session.headless) return pitfallsIn(session);

@@ -6,12 +6,12 @@ import { isOneOff, relate } from '../core/statement.ts';
 import { termsOf } from '../core/terms.ts';
 import { oneLine } from '../core/text.ts';
 import { plainWording } from '../core/wording.ts';
+import { commandsOf, onlyReads } from '../shell/commands.ts';
 import { isQuestion, withoutSmallTalk } from './rules/clause.ts';
 import type { Claim } from './rules/finding.ts';
 import { couldLast } from './rules/reading.ts';
 import { sentencesOf } from './rules/sentences.ts';
 import type { Turn } from './rules/turns.ts';
-import { commandsOf, onlyReads } from './work/commands.ts';
 
 /** Anything shorter is found by chance. */
 export const MIN_QUOTE_CHARS = 6;

@@ -5,6 +5,8 @@ import { partsOfNote } from '../core/note.ts';
 import type { Call, Session, Step } from '../core/session.ts';
 import { taggedIds } from '../core/tag.ts';
 import { termsOf } from '../core/terms.ts';
+import { commandsOf } from '../shell/commands.ts';
+import { isRisky } from '../shell/risk.ts';
 import {
   codeSpansIn,
   comparable,
@@ -15,10 +17,8 @@ import {
   lineOf,
   MIN_QUOTE_CHARS,
 } from './grounds.ts';
-import { isRisky } from './pitfalls/risk.ts';
 import { ruleFinding } from './rules/finding.ts';
 import { turnsOf } from './rules/turns.ts';
-import { commandsOf } from './work/commands.ts';
 import { failed, worked } from './work/outcome.ts';
 
 const MAX_NOTES = 10;

@@ -1,8 +1,8 @@
+import { once } from '../core/once.ts';
 import { resolvePath } from '../core/paths.ts';
 import type { ToolUse } from '../core/session.ts';
 import { isEditTool } from '../core/tools.ts';
-import { commandsOf, type NamedCommand } from '../detect/work/commands.ts';
-import { once } from '../detect/work/once.ts';
+import { commandsOf, type NamedCommand } from '../shell/commands.ts';
 import { argumentsOf } from './arguments.ts';
 
 /** One thing that a call does: it runs a command, changes files by hand, or both. */

@@ -1,5 +1,5 @@
-import { fromSubcommand, isFlag, type ShellCommand } from '../core/shell.ts';
-import { once } from '../detect/work/once.ts';
+import { once } from '../core/once.ts';
+import { fromSubcommand, isFlag, type ShellCommand } from '../shell/parse.ts';
 
 export type Invoked = Pick<ShellCommand, 'program' | 'args'>;
 

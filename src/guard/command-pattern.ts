@@ -1,9 +1,9 @@
 import { isJob, type Job } from '../core/check.ts';
+import { once } from '../core/once.ts';
 import { baseName } from '../core/paths.ts';
-import { fromSubcommand, isFlag } from '../core/shell.ts';
 import { checkKindOf } from '../detect/work/checks.ts';
-import type { NamedCommand } from '../detect/work/commands.ts';
-import { once } from '../detect/work/once.ts';
+import type { NamedCommand } from '../shell/commands.ts';
+import { fromSubcommand, isFlag } from '../shell/parse.ts';
 import { type Arguments, argumentsOf, type Invoked, spellingsOf } from './arguments.ts';
 import { matchesWildcard } from './wildcard.ts';
 

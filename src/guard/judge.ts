@@ -1,9 +1,9 @@
 import type { Check } from '../core/check.ts';
 import type { Call, ToolUse } from '../core/session.ts';
 import { checkRunOf } from '../detect/work/checks.ts';
-import { commandsOf, type NamedCommand } from '../detect/work/commands.ts';
 import { isDocument } from '../detect/work/edits.ts';
 import { failed } from '../detect/work/outcome.ts';
+import { commandsOf, type NamedCommand } from '../shell/commands.ts';
 import { type Act, actsOf } from './acts.ts';
 import { argumentsOf } from './arguments.ts';
 import { isAkin, matchesCommand } from './command-pattern.ts';

@@ -2,7 +2,7 @@ import type { Wording } from '../core/api/guards.ts';
 import type { Check } from '../core/check.ts';
 import { groupBy, uniqueBy } from '../core/collections.ts';
 import { relate, ruleKey, sidesOf } from '../core/statement.ts';
-import { commandsOf } from '../detect/work/commands.ts';
+import { commandsOf } from '../shell/commands.ts';
 import { matchesCommand } from './command-pattern.ts';
 
 /** A rule in one place where it is stated. */

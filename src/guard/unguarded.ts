@@ -1,7 +1,7 @@
 import type { Check } from '../core/check.ts';
 import type { Call } from '../core/session.ts';
 import { isEditTool, isShellTool } from '../core/tools.ts';
-import { commandsOf } from '../detect/work/commands.ts';
+import { commandsOf } from '../shell/commands.ts';
 import { headOf, matchesCommand } from './command-pattern.ts';
 
 /** Programs that can stand in for each other. */

@@ -2,8 +2,8 @@
 
 import { byFrequency, groupBy, lastOf, sumOf, unique } from '../core/collections.ts';
 import type { Claim, Remedy } from '../core/kinds/claim.ts';
+import { guessesIn } from '../detect/pitfalls/causes/index.ts';
 import { isWorkInProgress } from '../detect/pitfalls/classes.ts';
-import { guessesIn } from '../detect/pitfalls/diagnose.ts';
 import { quirkNamed } from '../detect/pitfalls/quirks/index.ts';
 import { type Claimed, claimIn, type LaterCalls } from './later-calls.ts';
 

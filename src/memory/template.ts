@@ -1,6 +1,6 @@
 import { byFrequency, groupBy } from '../core/collections.ts';
 import type { RunStep } from '../core/kinds/workflow.ts';
-import { isFlag } from '../core/shell.ts';
+import { isFlag } from '../shell/parse.ts';
 
 /** The value that most agree on, if enough do. */
 function agreed(values: string[], minAlike: number): string | undefined {

@@ -1,8 +1,8 @@
 import type { Call } from '../core/session.ts';
 import { stanceOf } from '../core/stance.ts';
 import { codeSpansIn } from '../detect/grounds.ts';
-import { isRisky, runsDownload } from '../detect/pitfalls/risk.ts';
-import { commandsOf } from '../detect/work/commands.ts';
+import { commandsOf } from '../shell/commands.ts';
+import { isRisky, runsDownload } from '../shell/risk.ts';
 
 export const RISKY = 'it skips a check, forces, escalates or runs a download';
 

@@ -3,7 +3,7 @@ import type { Call, Session, Step, StepOf } from '../core/session.ts';
 import { taggedIds } from '../core/tag.ts';
 import { clip } from '../core/text.ts';
 import { isEditTool, isShellTool } from '../core/tools.ts';
-import { REFUSAL } from '../detect/pitfalls/diagnose.ts';
+import { REFUSAL } from '../detect/pitfalls/causes/index.ts';
 import { proseOf } from '../detect/rules/prose.ts';
 import { projectPath } from '../detect/work/edits.ts';
 import { failed, wasRefused, worked } from '../detect/work/outcome.ts';

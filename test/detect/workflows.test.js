@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { workflowsIn } from '../../src/detect/workflows.ts';
+import { workflowsIn } from '../../src/detect/workflows/index.ts';
 import { consolidateWorkflows } from '../../src/memory/workflows.ts';
 import { story } from '../support/transcript.js';
 

@@ -1,5 +1,5 @@
 // Tells a few short sessions to the pitfall detector and its consolidation.
-import { answerKeysOf } from '../../src/detect/pitfalls/diagnose.ts';
+import { answerKeysOf } from '../../src/detect/pitfalls/causes/index.ts';
 import { pitfallsIn, trialsIn } from '../../src/detect/pitfalls/index.ts';
 import { consolidatePitfalls } from '../../src/memory/pitfalls.ts';
 import { story } from './transcript.js';

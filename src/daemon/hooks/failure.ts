@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { HookPayload } from '../../core/hook.ts';
 import type { Card } from '../../core/lesson.ts';
 import type { FinishedCall } from '../../core/session.ts';
-import { answerKeysOf, classify } from '../../detect/pitfalls/diagnose.ts';
+import { answerKeysOf, classify } from '../../detect/pitfalls/causes/index.ts';
 import { failureMessage } from '../../recall/failure.ts';
 import { isForAnotherSystem } from '../../recall/machine.ts';
 import { type Message, NOTHING } from '../../recall/message.ts';

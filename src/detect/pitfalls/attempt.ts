@@ -1,11 +1,11 @@
 import { unique } from '../../core/collections.ts';
+import { once } from '../../core/once.ts';
 import { baseName } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
-import { isFlag } from '../../core/shell.ts';
 import { isShellTool } from '../../core/tools.ts';
-import { commandsOf, type NamedCommand, named } from '../work/commands.ts';
-import { once } from '../work/once.ts';
-import { isScaffolding, isUtility, onlyLooks, setsUpShell, titleOf } from './programs.ts';
+import { commandsOf, type NamedCommand, named } from '../../shell/commands.ts';
+import { isFlag } from '../../shell/parse.ts';
+import { isScaffolding, isUtility, onlyLooks, setsUpShell, titleOf } from '../../shell/programs.ts';
 
 /** One try at one job: a command of a shell line, or the whole call of any other tool. */
 export interface Attempt {

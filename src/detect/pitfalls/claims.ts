@@ -3,18 +3,18 @@
 import type { Cause, Change, Claim, Remedy } from '../../core/kinds/claim.ts';
 import { baseName, isAbsolutePath, isOnWindows, systemOf } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
+import { hasFailed } from '../work/failed.ts';
 import { type Attempt, flagsOf, isReal, unversioned, usesUtility } from './attempt.ts';
 import { type Diagnosis, messageKey } from './causes/diagnosis.ts';
+import { bareError, guessesIn } from './causes/index.ts';
 import { missOf, STRAY_SHELL } from './causes/paths.ts';
 import { asStanding } from './causes/standing.ts';
 import { isWorkInProgress } from './classes.ts';
-import { bareError, guessesIn } from './diagnose.ts';
-import { hasFailed } from './failed.ts';
 import { foldersAbove, placeOf, projectPath } from './places.ts';
 import { quirkNamed } from './quirks/index.ts';
-import { type Cure, cureOf } from './remedy.ts';
+import { type Cure, cureOf } from './remedies/index.ts';
+import { hasStrayed, isFolder, type Layout, realPathOf } from './remedies/whereabouts.ts';
 import { trial } from './trials.ts';
-import { hasStrayed, isFolder, type Layout, realPathOf } from './whereabouts.ts';
 
 export interface Hindsight {
   root: string;

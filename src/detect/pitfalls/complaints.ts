@@ -1,10 +1,10 @@
 import { groupBy, unique, uniqueBy } from '../../core/collections.ts';
+import { once } from '../../core/once.ts';
 import { baseName } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { isShellTool } from '../../core/tools.ts';
-import { once } from '../work/once.ts';
+import { hasFailed, showsPass } from '../work/failed.ts';
 import { type Attempt, acts, attemptsOf, isReal, ranInBackground, usesUtility } from './attempt.ts';
-import { hasFailed, showsPass } from './failed.ts';
 import { messageInJson } from './quoting.ts';
 
 /** A line of output that says what went wrong, and the attempts that it may be about. */

@@ -1,6 +1,6 @@
 import { isOnWindows, pathWithin, resolvePath } from '../../core/paths.ts';
 import type { ToolUse } from '../../core/session.ts';
-import { commandsOf, type NamedCommand } from '../work/commands.ts';
+import { commandsOf, type NamedCommand } from '../../shell/commands.ts';
 import type { Attempt } from './attempt.ts';
 
 const CHANGES_FOLDER = /^(?:cd|pushd|Set-Location|Push-Location)$/i;

@@ -1,6 +1,7 @@
 import { unique } from '../../core/collections.ts';
 import { systemOf } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
+import { isCosmetic } from '../../shell/programs.ts';
 import {
   type Attempt,
   acts,
@@ -15,7 +16,6 @@ import {
 } from './attempt.ts';
 import { hasWorked } from './complaints.ts';
 import { foldersAbove, pathsUsedBy, placeOf, repositoryOf } from './places.ts';
-import { isCosmetic } from './programs.ts';
 import { quirksDisprovedBy } from './quirks/index.ts';
 
 const MAX_WORDS = 8;

@@ -2,7 +2,7 @@ import { uniqueBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Rule } from '../../core/kinds/rule.ts';
 import type { Session } from '../../core/session.ts';
-import { commandsOf } from '../work/commands.ts';
+import { commandsOf } from '../../shell/commands.ts';
 import { ruleFinding } from './finding.ts';
 import { isSure, type Statement, statementsIn } from './message.ts';
 import { type Turn, turnsOf } from './turns.ts';

@@ -1,7 +1,7 @@
+import { once } from '../../core/once.ts';
 import type { Call, Session, Step, StepOf } from '../../core/session.ts';
 import { isEditTool } from '../../core/tools.ts';
 import { HENCEFORTH, plainWording, wordsLike } from '../../core/wording.ts';
-import { once } from '../work/once.ts';
 import { type Prose, proseOf } from './prose.ts';
 
 /** Something that the person typed, with what had just happened. */

@@ -1,6 +1,6 @@
 import type { Call, Session } from '../../core/session.ts';
 import { oneLine } from '../../core/text.ts';
-import { commandsOf } from '../work/commands.ts';
+import { commandsOf } from '../../shell/commands.ts';
 import { projectPath } from '../work/edits.ts';
 import { worked } from '../work/outcome.ts';
 

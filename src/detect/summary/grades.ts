@@ -2,7 +2,7 @@ import { unique } from '../../core/collections.ts';
 import { type Domain, domainOf } from '../../core/domain.ts';
 import { stepsOf } from '../../core/session.ts';
 import type { Complexity, LearningValue, TaskType } from '../../core/summary.ts';
-import { commandsOf, onlyReads } from '../work/commands.ts';
+import { commandsOf, onlyReads } from '../../shell/commands.ts';
 import { isDocument } from '../work/edits.ts';
 import { incidentsIn } from '../work/incidents.ts';
 import type { Work } from './work.ts';

@@ -1,7 +1,7 @@
+import { once } from '../../core/once.ts';
 import type { Call } from '../../core/session.ts';
-import { isFlag } from '../../core/shell.ts';
-import { commandsOf, type NamedCommand, onlyReads } from './commands.ts';
-import { once } from './once.ts';
+import { commandsOf, type NamedCommand, onlyReads } from '../../shell/commands.ts';
+import { isFlag } from '../../shell/parse.ts';
 import { failed } from './outcome.ts';
 import { looksRed, type Symptom, symptomIn } from './symptom.ts';
 

@@ -1,10 +1,10 @@
 import { unique } from '../../core/collections.ts';
+import { once } from '../../core/once.ts';
 import { isAbsolutePath, pathWithin, resolvePath } from '../../core/paths.ts';
 import type { Call, Session } from '../../core/session.ts';
-import { isFlag } from '../../core/shell.ts';
 import { isEditTool } from '../../core/tools.ts';
-import { commandsOf } from './commands.ts';
-import { once } from './once.ts';
+import { commandsOf } from '../../shell/commands.ts';
+import { isFlag } from '../../shell/parse.ts';
 
 export interface Edit {
   call: Call;

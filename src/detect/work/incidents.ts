@@ -1,7 +1,7 @@
+import { once } from '../../core/once.ts';
 import { type Session, stepsOf } from '../../core/session.ts';
 import { type Check, type CheckRun, checkRunOf, covers } from './checks.ts';
 import { type Edit, editOf, editsUnseen } from './edits.ts';
-import { once } from './once.ts';
 
 /** One symptom of a check, from its first sight until the check passed. */
 export interface Incident {

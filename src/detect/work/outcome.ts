@@ -1,5 +1,5 @@
 import type { Call, FinishedCall } from '../../core/session.ts';
-import { hasFailed } from '../pitfalls/failed.ts';
+import { hasFailed } from './failed.ts';
 
 const isFinished = (call: Call): call is Call & FinishedCall => call.result !== undefined;
 

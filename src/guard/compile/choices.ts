@@ -1,7 +1,7 @@
 /** Reads "use this, not that". */
 
 import type { Check } from '../../core/check.ts';
-import { isFlag } from '../../core/shell.ts';
+import { isFlag } from '../../shell/parse.ts';
 import { commandIn, installsWith, unquoted } from './commands.ts';
 import { DEFAULT_BRANCHES, neverRun, neverWritten, onBranches } from './deeds.ts';
 import { eachOf, type Form, form } from './phrases.ts';

@@ -1,6 +1,6 @@
 /** Reads the name of a command in a rule, as the patterns that it stands for. */
 
-import { isFlag } from '../../core/shell.ts';
+import { isFlag } from '../../shell/parse.ts';
 
 /** Programs that are no English word, and so are recognised without backticks. */
 const PROGRAMS = `npm npx pnpm pnpx yarn bun bunx deno pip pip3 pipx pipenv poetry conda uv uvx pytest jest vitest mocha

@@ -2,12 +2,12 @@
 import { unique } from '../../core/collections.ts';
 import { baseName } from '../../core/paths.ts';
 import type { Call, Session, StepOf } from '../../core/session.ts';
-import { isFlag } from '../../core/shell.ts';
 import { isEditTool } from '../../core/tools.ts';
 import type { Prose } from '../../detect/rules/prose.ts';
 import { type Turn, turnsOf } from '../../detect/rules/turns.ts';
-import { commandsOf } from '../../detect/work/commands.ts';
 import { projectPath } from '../../detect/work/edits.ts';
+import { commandsOf } from '../../shell/commands.ts';
+import { isFlag } from '../../shell/parse.ts';
 import { bothEnds } from '../excerpt.ts';
 
 /** "Yes", "go on" and "继续" are no rules in any language. */

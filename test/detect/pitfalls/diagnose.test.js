@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { classify, diagnose } from '../../../src/detect/pitfalls/diagnose.ts';
-import { hasFailed } from '../../../src/detect/pitfalls/failed.ts';
+import { classify, diagnose } from '../../../src/detect/pitfalls/causes/index.ts';
 import { trialsIn } from '../../../src/detect/pitfalls/index.ts';
+import { hasFailed } from '../../../src/detect/work/failed.ts';
 import { answersFrom, draftsFrom, stumbles } from '../../support/pitfalls.js';
 import { story } from '../../support/transcript.js';
 

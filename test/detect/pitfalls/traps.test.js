@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { diagnose } from '../../../src/detect/pitfalls/diagnose.ts';
+import { diagnose } from '../../../src/detect/pitfalls/causes/index.ts';
 import { pitfallsIn } from '../../../src/detect/pitfalls/index.ts';
 import { draftsFrom, linesFrom, stumbles } from '../../support/pitfalls.js';
 import { story } from '../../support/transcript.js';

@@ -1,6 +1,6 @@
 import { isOnWindows } from '../../../core/paths.ts';
+import { isMachineWide } from '../../../shell/programs.ts';
 import type { Attempt } from '../attempt.ts';
-import { isMachineWide } from '../programs.ts';
 import { trial } from '../trials.ts';
 import type { CauseReader } from './diagnosis.ts';
 

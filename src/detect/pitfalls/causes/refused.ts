@@ -1,10 +1,10 @@
 /** A diagnostic that refuses a word which the call holds has named its own cause, whatever the program. */
 
-import { isFlag } from '../../../core/shell.ts';
+import { isFlag } from '../../../shell/parse.ts';
+import { isMachineWide } from '../../../shell/programs.ts';
 import { type Attempt, flagsOf, namesIn, scriptFedTo, starterOf, titleAsTyped, usesUtility } from '../attempt.ts';
 import { type Complaint, culpritOf } from '../complaints.ts';
 import { placeOf } from '../places.ts';
-import { isMachineWide } from '../programs.ts';
 import { quoted } from '../quoting.ts';
 import { trial } from '../trials.ts';
 import { type CauseReader, type Diagnosis, errorKey } from './diagnosis.ts';

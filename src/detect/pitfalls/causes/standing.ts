@@ -4,10 +4,10 @@ import { baseName } from '../../../core/paths.ts';
 import type { FinishedCall } from '../../../core/session.ts';
 import { isEditTool } from '../../../core/tools.ts';
 import { type Attempt, attemptsOf, titleAsTyped } from '../attempt.ts';
-import { mayChange } from '../between.ts';
 import { signatureOf } from '../complaints.ts';
 import { absolutePath, folderOf, projectPath } from '../places.ts';
 import { quoted } from '../quoting.ts';
+import { mayChange } from '../remedies/between.ts';
 import { trial } from '../trials.ts';
 import type { Diagnosis } from './diagnosis.ts';
 

@@ -1,6 +1,6 @@
 import { isOnWindows } from '../../../core/paths.ts';
 import type { FinishedCall } from '../../../core/session.ts';
-import { commandsOf } from '../../work/commands.ts';
+import { commandsOf } from '../../../shell/commands.ts';
 import { CLIENT_QUIRKS } from './client.ts';
 import { POSIX_QUIRKS } from './posix.ts';
 import type { Quirk } from './quirk.ts';

@@ -1,8 +1,8 @@
+import { once } from '../../core/once.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { isShellTool } from '../../core/tools.ts';
-import { commandsOf } from '../work/commands.ts';
-import { once } from '../work/once.ts';
-import { isScaffolding, onlyLooks } from './programs.ts';
+import { commandsOf } from '../../shell/commands.ts';
+import { isScaffolding, onlyLooks } from '../../shell/programs.ts';
 
 const anyLine = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'm');
 

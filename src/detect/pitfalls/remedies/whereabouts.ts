@@ -1,14 +1,22 @@
 /** What the rest of a session shows of a path that was not found: where it is, or that the shell had strayed. */
 
-import type { Remedy } from '../../core/kinds/claim.ts';
-import { baseName, isAbsolutePath, parentPath, portablePath } from '../../core/paths.ts';
-import type { FinishedCall } from '../../core/session.ts';
-import { attemptsOf } from './attempt.ts';
-import type { Miss } from './causes/paths.ts';
-import { hasWorked } from './complaints.ts';
+import type { Remedy } from '../../../core/kinds/claim.ts';
+import { baseName, isAbsolutePath, parentPath, portablePath } from '../../../core/paths.ts';
+import type { FinishedCall } from '../../../core/session.ts';
+import { attemptsOf } from '../attempt.ts';
+import type { Miss } from '../causes/paths.ts';
+import { hasWorked } from '../complaints.ts';
+import {
+  absolutePath,
+  changesFolder,
+  foldersAbove,
+  lastingPath,
+  pathsUsedBy,
+  placeOf,
+  projectPath,
+} from '../places.ts';
+import { trial } from '../trials.ts';
 import { areAlike } from './difference.ts';
-import { absolutePath, changesFolder, foldersAbove, lastingPath, pathsUsedBy, placeOf, projectPath } from './places.ts';
-import { trial } from './trials.ts';
 
 const SEARCH_CALLS = 6;
 const EXTENSION = /(?<=[^/])\.\w+$/;

@@ -1,6 +1,6 @@
-import { baseName } from '../../core/paths.ts';
-import type { NamedCommand } from '../work/commands.ts';
-import { once } from '../work/once.ts';
+import { once } from '../core/once.ts';
+import { baseName } from '../core/paths.ts';
+import type { NamedCommand } from './commands.ts';
 
 const setOf = (words: string): Set<string> => new Set(words.toLowerCase().split(/\s+/));
 

@@ -1,28 +1,20 @@
-import { unique, uniqueBy } from '../../core/collections.ts';
-import type { FailureClass } from '../../core/failure-class.ts';
-import type { FinishedCall } from '../../core/session.ts';
-import { isEditTool, isShellTool } from '../../core/tools.ts';
-import { type Attempt, attemptsOf, isFleeting, isReal, starterOf, titleAsTyped, usesUtility } from './attempt.ts';
-import { type CauseReader, type Diagnosis, errorKey, messageKey } from './causes/diagnosis.ts';
-import {
-  ignoredPath,
-  largeFile,
-  mayHaveStrayed,
-  missingPath,
-  missOf,
-  noRepository,
-  STRAY_SHELL,
-} from './causes/paths.ts';
-import { missingProgram } from './causes/program.ts';
-import { refusedName, refusedOption } from './causes/refused.ts';
-import { standingKey } from './causes/standing.ts';
-import { classBySigns } from './classes.ts';
-import { type Complaint, complaintsOf } from './complaints.ts';
-import { diagnosticsOf, hasFailed } from './failed.ts';
-import { foldersAbove } from './places.ts';
-import { type MetQuirk, quirksMetBy } from './quirks/index.ts';
-import { quoted } from './quoting.ts';
-import { trial } from './trials.ts';
+import { unique, uniqueBy } from '../../../core/collections.ts';
+import type { FailureClass } from '../../../core/failure-class.ts';
+import type { FinishedCall } from '../../../core/session.ts';
+import { isEditTool, isShellTool } from '../../../core/tools.ts';
+import { diagnosticsOf, hasFailed } from '../../work/failed.ts';
+import { type Attempt, attemptsOf, isFleeting, isReal, starterOf, titleAsTyped, usesUtility } from '../attempt.ts';
+import { classBySigns } from '../classes.ts';
+import { type Complaint, complaintsOf } from '../complaints.ts';
+import { foldersAbove } from '../places.ts';
+import { type MetQuirk, quirksMetBy } from '../quirks/index.ts';
+import { quoted } from '../quoting.ts';
+import { trial } from '../trials.ts';
+import { type CauseReader, type Diagnosis, errorKey, messageKey } from './diagnosis.ts';
+import { ignoredPath, largeFile, mayHaveStrayed, missingPath, missOf, noRepository, STRAY_SHELL } from './paths.ts';
+import { missingProgram } from './program.ts';
+import { refusedName, refusedOption } from './refused.ts';
+import { standingKey } from './standing.ts';
 
 /** A hook's or rule's refusal that the client reported as an ordinary error. Our own carry a lesson's tag. */
 export const REFUSAL =

@@ -1,5 +1,5 @@
 import { type Command, parse, type Redirection, type SyntaxNode } from 'unbash';
-import { baseName } from './paths.ts';
+import { baseName } from '../core/paths.ts';
 
 /** One program that a command line runs. */
 export interface ShellCommand {

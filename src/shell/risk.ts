@@ -1,5 +1,5 @@
-import { isFlag } from '../../core/shell.ts';
-import type { NamedCommand } from '../work/commands.ts';
+import type { NamedCommand } from './commands.ts';
+import { isFlag } from './parse.ts';
 import { titleOf } from './programs.ts';
 
 const RISKY_OPTION =

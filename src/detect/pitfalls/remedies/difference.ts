@@ -1,8 +1,9 @@
 import { distance } from 'fastest-levenshtein';
-import { unique } from '../../core/collections.ts';
-import type { Change } from '../../core/kinds/claim.ts';
-import { baseName } from '../../core/paths.ts';
-import { isFlag } from '../../core/shell.ts';
+import { unique } from '../../../core/collections.ts';
+import type { Change } from '../../../core/kinds/claim.ts';
+import { baseName } from '../../../core/paths.ts';
+import { isFlag } from '../../../shell/parse.ts';
+import { isCosmetic } from '../../../shell/programs.ts';
 import {
   type Attempt,
   leftSandbox,
@@ -11,11 +12,10 @@ import {
   scriptFedTo,
   titleAsTyped,
   usesUtility,
-} from './attempt.ts';
-import type { Diagnosis } from './causes/diagnosis.ts';
-import { folderOf, projectPath } from './places.ts';
-import { isCosmetic } from './programs.ts';
-import { briefly, isBrief } from './quoting.ts';
+} from '../attempt.ts';
+import type { Diagnosis } from '../causes/diagnosis.ts';
+import { folderOf, projectPath } from '../places.ts';
+import { briefly, isBrief } from '../quoting.ts';
 
 /** An option with the word that follows it, or operands that follow none. */
 export type Phrase = [string, ...string[]];

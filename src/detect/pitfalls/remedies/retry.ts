@@ -1,6 +1,6 @@
-import { baseName } from '../../core/paths.ts';
-import { type Attempt, acts, isFleeting, startedAt, unversioned, usesUtility } from './attempt.ts';
-import type { Diagnosis } from './causes/diagnosis.ts';
+import { baseName } from '../../../core/paths.ts';
+import { type Attempt, acts, isFleeting, startedAt, unversioned, usesUtility } from '../attempt.ts';
+import type { Diagnosis } from '../causes/diagnosis.ts';
 
 /** It only rehearses the job. */
 const REHEARSES = /^(?:-h|--(?:help|version|dry-run|list|no-run|collect-only))$/;

@@ -1,17 +1,17 @@
-import { unique, uniqueBy } from '../../core/collections.ts';
-import type { Change, Remedy } from '../../core/kinds/claim.ts';
-import { baseName } from '../../core/paths.ts';
-import { isFlag } from '../../core/shell.ts';
-import { checkKindOf } from '../work/checks.ts';
+import { unique, uniqueBy } from '../../../core/collections.ts';
+import type { Change, Remedy } from '../../../core/kinds/claim.ts';
+import { baseName } from '../../../core/paths.ts';
+import { isFlag } from '../../../shell/parse.ts';
+import { isRisky } from '../../../shell/risk.ts';
+import { checkKindOf } from '../../work/checks.ts';
+import { type Attempt, attemptsOf, namesIn, starterOf, titleAsTyped } from '../attempt.ts';
+import type { Diagnosis } from '../causes/diagnosis.ts';
+import { holdsWord } from '../causes/refused.ts';
+import { isWorkInProgress } from '../classes.ts';
 import { byArguments, isOption, isValueOfOption, withoutOption } from './arguments.ts';
-import { type Attempt, attemptsOf, namesIn, starterOf, titleAsTyped } from './attempt.ts';
 import { asLookup, prepares, shownStep } from './between.ts';
-import type { Diagnosis } from './causes/diagnosis.ts';
-import { holdsWord } from './causes/refused.ts';
-import { isWorkInProgress } from './classes.ts';
 import { areAlike, isRespelling, type Pair, shownPhrase } from './difference.ts';
 import { wrapperAround } from './retry.ts';
-import { isRisky } from './risk.ts';
 
 const MAX_STEPS = 2;
 /** The job never got as far as the code, so neither edits nor other operands explain why it later ran. */

@@ -1,16 +1,16 @@
-import type { Remedy } from '../../core/kinds/claim.ts';
-import type { FinishedCall } from '../../core/session.ts';
-import { commandsOf } from '../work/commands.ts';
-import { type Attempt, attemptsOf, ranInBackground, titleAsTyped } from './attempt.ts';
+import type { Remedy } from '../../../core/kinds/claim.ts';
+import type { FinishedCall } from '../../../core/session.ts';
+import { commandsOf } from '../../../shell/commands.ts';
+import { dropsCheck, isRisky, runsDownload } from '../../../shell/risk.ts';
+import { type Attempt, attemptsOf, ranInBackground, titleAsTyped } from '../attempt.ts';
+import type { Diagnosis } from '../causes/diagnosis.ts';
+import { classBySigns, isWorkInProgress } from '../classes.ts';
+import { complaintsOf, hasWorked } from '../complaints.ts';
+import { trial } from '../trials.ts';
 import { mayChange } from './between.ts';
-import type { Diagnosis } from './causes/diagnosis.ts';
-import { classBySigns, isWorkInProgress } from './classes.ts';
-import { complaintsOf, hasWorked } from './complaints.ts';
 import { differenceOf, type Pair } from './difference.ts';
 import { explain, LACK, lacksSomething } from './explanation.ts';
 import { asRetry } from './retry.ts';
-import { dropsCheck, isRisky, runsDownload } from './risk.ts';
-import { trial } from './trials.ts';
 
 /** So much later, only a cure for something that was lacking can still be told from the work in between. */
 const NEAR_CALLS = 10;

@@ -1,13 +1,13 @@
 /** Which of the arguments that a retry changed made the difference. */
 
-import { unique } from '../../core/collections.ts';
-import type { Remedy } from '../../core/kinds/claim.ts';
-import { isFlag } from '../../core/shell.ts';
-import { checkKindOf } from '../work/checks.ts';
-import { type Attempt, usesUtility } from './attempt.ts';
-import { isWorkInProgress } from './classes.ts';
+import { unique } from '../../../core/collections.ts';
+import type { Remedy } from '../../../core/kinds/claim.ts';
+import { isFlag } from '../../../shell/parse.ts';
+import { checkKindOf } from '../../work/checks.ts';
+import { type Attempt, usesUtility } from '../attempt.ts';
+import { isWorkInProgress } from '../classes.ts';
+import { briefly, isBrief } from '../quoting.ts';
 import { type Pair, type Phrase, shownPhrase } from './difference.ts';
-import { briefly, isBrief } from './quoting.ts';
 
 const MAX_PHRASES = 2;
 const NARROWS = /^--?(?:[ekmt]|run|filter|grep|testNamePattern)$/;

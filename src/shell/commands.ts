@@ -1,8 +1,8 @@
-import { baseName } from '../../core/paths.ts';
-import type { ToolUse } from '../../core/session.ts';
-import { fromSubcommand, parseShell, type ShellCommand } from '../../core/shell.ts';
-import { isShellTool } from '../../core/tools.ts';
-import { once } from './once.ts';
+import { once } from '../core/once.ts';
+import { baseName } from '../core/paths.ts';
+import type { ToolUse } from '../core/session.ts';
+import { isShellTool } from '../core/tools.ts';
+import { fromSubcommand, parseShell, type ShellCommand } from './parse.ts';
 
 /** A command under the name that a person would call it by. */
 export interface NamedCommand extends ShellCommand {

@@ -1,12 +1,12 @@
 /** What happened between a failure and its retry, which decides whether the retry proves anything. */
 
-import { baseName } from '../../core/paths.ts';
-import { isFlag } from '../../core/shell.ts';
-import { isEditTool, isSubagentTool } from '../../core/tools.ts';
-import { checkKindOf } from '../work/checks.ts';
-import { type Attempt, acts, titleAsTyped } from './attempt.ts';
-import { hasWorked } from './complaints.ts';
-import { briefly } from './quoting.ts';
+import { baseName } from '../../../core/paths.ts';
+import { isEditTool, isSubagentTool } from '../../../core/tools.ts';
+import { isFlag } from '../../../shell/parse.ts';
+import { checkKindOf } from '../../work/checks.ts';
+import { type Attempt, acts, titleAsTyped } from '../attempt.ts';
+import { hasWorked } from '../complaints.ts';
+import { briefly } from '../quoting.ts';
 
 /** Commands that make ready for another. */
 const PREPARES =

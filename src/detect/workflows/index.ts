@@ -1,13 +1,13 @@
-import { groupBy, lastOf, unique } from '../core/collections.ts';
-import { evidenceOf, type Finding } from '../core/finding.ts';
-import { CHECKING, type Job, lineOf, type WorkflowRun } from '../core/kinds/workflow.ts';
-import { MAX_LESSON_CHARS } from '../core/lesson.ts';
-import type { Session } from '../core/session.ts';
-import { clip } from '../core/text.ts';
-import { cutsCorner, generalised, type TakenStep } from './routines/step.ts';
-import { type Stretch, stretchesIn } from './routines/stretches.ts';
-import { checkRunOf } from './work/checks.ts';
-import { wasRefused, worked } from './work/outcome.ts';
+import { groupBy, lastOf, unique } from '../../core/collections.ts';
+import { evidenceOf, type Finding } from '../../core/finding.ts';
+import { CHECKING, type Job, lineOf, type WorkflowRun } from '../../core/kinds/workflow.ts';
+import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
+import type { Session } from '../../core/session.ts';
+import { clip } from '../../core/text.ts';
+import { checkRunOf } from '../work/checks.ts';
+import { wasRefused, worked } from '../work/outcome.ts';
+import { cutsCorner, generalised, type TakenStep } from './step.ts';
+import { type Stretch, stretchesIn } from './stretches.ts';
 
 const MAX_STEPS = 12;
 const MAX_FINDINGS = 6;

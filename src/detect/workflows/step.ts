@@ -1,11 +1,11 @@
 import type { RunStep } from '../../core/kinds/workflow.ts';
+import { once } from '../../core/once.ts';
 import { isAbsolutePath, resolvePath } from '../../core/paths.ts';
 import type { Call, Session } from '../../core/session.ts';
-import { isRisky } from '../pitfalls/risk.ts';
+import { commandsOf, type NamedCommand, onlyReads } from '../../shell/commands.ts';
+import { isRisky } from '../../shell/risk.ts';
 import { checkKindOf } from '../work/checks.ts';
-import { commandsOf, type NamedCommand, onlyReads } from '../work/commands.ts';
 import { projectPath } from '../work/edits.ts';
-import { once } from '../work/once.ts';
 
 /** `routine` is what every project does with git, and `task` what is this project's own. */
 export type Role = 'check' | 'routine' | 'task';
