@@ -3,6 +3,7 @@ import { resolvePath } from '../core/paths.ts';
 import type { ToolUse } from '../core/session.ts';
 import { isEditTool } from '../core/tools.ts';
 import { commandsOf, type NamedCommand } from '../shell/commands.ts';
+import { expandedPath, type Folder, foldersAlong, isTemporary, repositoryFolder } from '../shell/folders.ts';
 import { argumentsOf } from './arguments.ts';
 
 /** One thing that a call does: it runs a command, changes files by hand, or both. */
@@ -18,15 +19,9 @@ export interface Act {
   isExperiment?: boolean;
 }
 
-const MAX_PATH_CHARS = 1000;
-const PROJECT_TOP = /^\$(?:\(git rev-parse --show-toplevel\)|\{?(?:PWD|CLAUDE_PROJECT_DIR)\}?)$/;
-const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))(?:\/|$)/;
 const isLiteral = (word: string): boolean => word !== '-' && !/^~|[$`]/.test(word);
-
-function within(folder: string | undefined, path = '~'): string | undefined {
-  if (!isLiteral(path) || (folder?.length ?? 0) + path.length > MAX_PATH_CHARS) return undefined;
-  return folder === undefined && !path.startsWith('/') ? undefined : resolvePath(folder ?? '/', path);
-}
+/** Whose home folder it is, the trace does not say. */
+const unlessInHome = (path: Folder): Folder => (path?.startsWith('~') ? undefined : path);
 
 /** What a build or generator writes is not an edit, so only the shell's own ways of editing count. */
 function filesEditedBy(command: NamedCommand): string[] {
@@ -48,27 +43,17 @@ function branchAfter(command: NamedCommand, before: Act['switchedTo']): Act['swi
   return name && isLiteral(name) && !flags.includes('--detach') ? name : null;
 }
 
-function folderOf({ program, args }: NamedCommand, current: string | undefined): string | undefined {
-  if (program !== 'git') return current;
-  if (args.some((arg) => /^--(?:git-dir|work-tree)/.test(arg))) return undefined;
-  return args[0] === '-C' ? within(current, args[1]) : current;
-}
-
 function shellActs(call: ToolUse): Act[] {
-  const folders = { outer: call.cwd, nested: call.cwd };
+  const { cwd = '' } = call;
+  const commands = commandsOf(call);
+  const folders = foldersAlong(commands, call.cwd).map(unlessInHome);
   let switchedTo: Act['switchedTo'];
-  return commandsOf(call).map((command) => {
-    const current = command.nested ? folders.nested : folders.outer;
-    const files = filesEditedBy(command).flatMap((path) => within(current, path) ?? []);
-    const isTemporary = current === undefined ? switchedTo === null : current !== call.cwd && TEMPORARY.test(current);
-    const isExperiment = command.program === 'git' && isTemporary;
-    const act = { command, files, folder: folderOf(command, current), switchedTo, isExperiment };
-
-    const target = command.args.find((arg) => !/^-./.test(arg));
-    const moves =
-      /^(?:cd|pushd|popd|(?:set|push|pop)-location)$/i.test(command.program) && !PROJECT_TOP.test(target ?? '');
-    folders.nested = moves ? within(current, target) : current;
-    if (!command.nested) folders.outer = folders.nested;
+  return commands.map((command, at) => {
+    const current = folders[at];
+    const files = filesEditedBy(command).flatMap((path) => unlessInHome(expandedPath(cwd, current, path)) ?? []);
+    const isAway = current === undefined ? switchedTo === null : current !== cwd && isTemporary(current);
+    const folder = unlessInHome(repositoryFolder(command, current, cwd));
+    const act = { command, files, folder, switchedTo, isExperiment: command.program === 'git' && isAway };
     switchedTo = branchAfter(command, switchedTo);
     return act;
   });

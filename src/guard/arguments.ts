@@ -1,7 +1,6 @@
 import { once } from '../core/once.ts';
-import { fromSubcommand, isFlag, type ShellCommand } from '../shell/parse.ts';
-
-export type Invoked = Pick<ShellCommand, 'program' | 'args'>;
+import { fromSubcommand, type Invoked, isFlag } from '../shell/parse.ts';
+import { toolNamed } from '../shell/tools.ts';
 
 /** A command's arguments from its subcommand on, by their roles. */
 export interface Arguments {
@@ -35,8 +34,6 @@ const VALUED = new Map(
 const NEVER_CLUSTER = new Set(['find', 'go', 'java', 'terraform', 'tofu', 'xcodebuild', 'ffmpeg', 'openssl', 'gcc']);
 /** They only print what follows them. */
 const PRINTERS = new Set(['echo', 'printf']);
-/** For these, `run test` and `test` are one command. */
-const SCRIPT_RUNNERS = new Set(['npm', 'pnpm', 'yarn', 'mise']);
 
 /** Flags that take a value only when it is joined to them, as in `-uno`. */
 const JOINED = new Map([['git commit', ['-u', '-S']]]);
@@ -81,7 +78,7 @@ export const argumentsOf = once((command: Invoked): Arguments => {
 /** The ways to spell the same operands: with and without the `run` before a script's name. */
 export function spellingsOf(command: Invoked): string[][] {
   const { operands } = argumentsOf(command);
-  if (!SCRIPT_RUNNERS.has(command.program)) return [operands];
+  if (toolNamed(command.program).scripts !== 'run') return [operands];
   if (operands[0] === 'run') return [operands, operands.slice(1)];
   return command.program === 'npm' && !/^(?:test|start)$/.test(operands[0] ?? '')
     ? [operands]

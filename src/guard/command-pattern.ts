@@ -1,10 +1,10 @@
 import { isJob, type Job } from '../core/check.ts';
 import { once } from '../core/once.ts';
 import { baseName } from '../core/paths.ts';
-import { checkKindOf } from '../detect/work/checks.ts';
-import type { NamedCommand } from '../shell/commands.ts';
-import { fromSubcommand, isFlag } from '../shell/parse.ts';
-import { type Arguments, argumentsOf, type Invoked, spellingsOf } from './arguments.ts';
+import { checkKindOf, launchedAt, type NamedCommand } from '../shell/commands.ts';
+import { type Invoked, isFlag } from '../shell/parse.ts';
+import { toolNamed } from '../shell/tools.ts';
+import { type Arguments, argumentsOf, spellingsOf } from './arguments.ts';
 import { matchesWildcard } from './wildcard.ts';
 
 /** Each word of a pattern is a list of alternatives. */
@@ -71,24 +71,14 @@ function fits(text: string, command: Invoked): boolean {
   );
 }
 
-const invokedFrom = (args: string[], start: number): Invoked => ({
-  program: baseName(args[start] ?? ''),
-  args: args.slice(start + 1),
-});
-
-/** The program that `npx`, `python -m`, `find -exec` or `bash script` runs. */
+/** The program that a launcher, `find -exec` or `bash script` runs. */
 const launchedBy = once((command: Invoked): Invoked | undefined => {
-  const args = fromSubcommand(command);
-  const executed = command.program === 'find' ? args.findIndex((arg) => /^-exec(?:dir)?$/.test(arg)) + 1 : 0;
-  if (executed > 0) return invokedFrom(args, executed);
-  const [launcher = ''] =
-    /^(?:npx|pnpx|bunx|uvx|(?:ba|z)?sh|python3? -m|(?:npm|pnpm|yarn|bundle) (?:exec|dlx)|(?:uv|poetry) run)(?= )/.exec(
-      `${command.program} ${args[0]} `,
-    ) ?? [];
+  const { program, args } = command;
+  const from = (at?: number): Invoked | undefined =>
+    at === undefined ? undefined : { program: baseName(args[at] ?? ''), args: args.slice(at + 1) };
+  if (program === 'find') return from(args.findIndex((arg) => /^-exec(?:dir)?$/.test(arg)) + 1 || undefined);
   // `bash -n script` only reads it.
-  if (!launcher || (launcher.endsWith('sh') && args[0]?.startsWith('-'))) return undefined;
-  const start = args.findIndex((arg, index) => index >= Number(launcher.includes(' ')) && !isFlag(arg));
-  return start < 0 ? undefined : invokedFrom(args, start);
+  return from(toolNamed(program).kind === 'shell' && !isFlag(args[0] ?? '-') ? 0 : launchedAt(command));
 });
 
 const JOB_NAMES: Record<Job, (command: NamedCommand) => boolean> = {

@@ -4,6 +4,8 @@ import { checkRunOf } from '../detect/work/checks.ts';
 import { isDocument } from '../detect/work/edits.ts';
 import { failed } from '../detect/work/outcome.ts';
 import { commandsOf, type NamedCommand } from '../shell/commands.ts';
+import { projectPath } from '../shell/folders.ts';
+import { toolNamed } from '../shell/tools.ts';
 import { type Act, actsOf } from './acts.ts';
 import { argumentsOf } from './arguments.ts';
 import { isAkin, matchesCommand } from './command-pattern.ts';
@@ -23,8 +25,10 @@ export interface Scene {
 export type Judgement = 'kept' | 'broken' | undefined;
 
 /** A project's own catch-all task, which may well run any job. */
-const CATCH_ALL =
-  /^(?:npm run|(?:pnpm|yarn|bun|mise)(?: run)?|make|just|task|mix) (?:check|ci|verify|validate|pre-?commit|all)$/;
+const isCatchAll = ({ name, program }: NamedCommand): boolean =>
+  toolNamed(program).scripts !== undefined &&
+  name !== 'npm ci' &&
+  /^\S+(?: run)? (?:check|ci|verify|validate|pre-?commit|all)$/.test(name);
 
 const filesOf = ({ files }: Act, scene: Scene): string[] => files.flatMap((file) => scene.projectPath(file) ?? []);
 
@@ -56,7 +60,7 @@ function succeededIn(call: Call): NamedCommand[] {
 }
 
 const satisfies = (step: string, command: NamedCommand): boolean =>
-  matchesCommand(step, command) || (step.startsWith('@') && CATCH_ALL.test(command.name));
+  matchesCommand(step, command) || (step.startsWith('@') && isCatchAll(command));
 
 function timesWritten(text: string, content = ''): number {
   const joins = (ours = '', theirs = ''): boolean => /\w/.test(ours) && /\w/.test(theirs);

@@ -3,7 +3,7 @@ import type { Delivery } from '../core/delivery.ts';
 import { pathWithin } from '../core/paths.ts';
 import type { Call, Session } from '../core/session.ts';
 import { isShellTool } from '../core/tools.ts';
-import { projectPath } from '../detect/work/edits.ts';
+import { pathInSession } from '../detect/work/edits.ts';
 import { commandsOf } from '../shell/commands.ts';
 import { matchesCommand } from './command-pattern.ts';
 import { afterEditsOf, judge, type Scene } from './judge.ts';
@@ -41,7 +41,7 @@ const WORKTREES = /(?:^|\/)\.?worktrees?\//;
 function sceneOf(session: Session, call: Call, sinceEdit: Call[] | undefined): Scene {
   return {
     sinceEdit,
-    projectPath: (path) => projectPath(session, path),
+    projectPath: (path) => pathInSession(session, path),
     // A record names the branch of the checkout that the session was launched in, and of no other.
     branchIn(folder) {
       const path = pathWithin(session.root, folder);

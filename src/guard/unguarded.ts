@@ -2,19 +2,8 @@ import type { Check } from '../core/check.ts';
 import type { Call } from '../core/session.ts';
 import { isEditTool, isShellTool } from '../core/tools.ts';
 import { commandsOf } from '../shell/commands.ts';
+import { toolNamed } from '../shell/tools.ts';
 import { headOf, matchesCommand } from './command-pattern.ts';
-
-/** Programs that can stand in for each other. */
-const SAME_JOB = [
-  ['npm', 'pnpm', 'yarn', 'bun'],
-  ['npx', 'pnpx', 'bunx'],
-  ['pip', 'pip3', 'pipenv', 'poetry', 'conda', 'uv'],
-  ['docker', 'podman', 'docker-compose'],
-  ['rm', 'rimraf', 'unlink', 'shred'],
-  ['curl', 'wget'],
-  ['grep', 'egrep', 'rg', 'ag'],
-  ['jest', 'vitest', 'mocha'],
-];
 
 /** Other routes to what a git or gh command does: commands, and the names of MCP tools. */
 const OTHER_ROUTES: Record<string, RegExp> = {
@@ -31,12 +20,14 @@ const MCP_EDITOR =
 
 function otherCommands({ run = [], instead }: Check, call: Call): string[] {
   const heads = run.map(headOf);
-  const rivals = SAME_JOB.filter((group) => heads.some(([program = '']) => group.includes(program))).flat();
+  const jobs = new Set<string | undefined>(heads.flatMap(([program = '']) => toolNamed(program).job ?? []));
   const named = [...heads, headOf(instead ?? '')].map(([program]) => program);
   const routes = heads.flatMap((head) => OTHER_ROUTES[head.join(' ')] ?? []);
   const commands = commandsOf(call).filter((command) => !run.some((pattern) => matchesCommand(pattern, command)));
   return [
-    ...commands.map(({ program }) => program).filter((program) => rivals.includes(program) && !named.includes(program)),
+    ...commands
+      .map(({ program }) => program)
+      .filter((program) => jobs.has(toolNamed(program).job) && !named.includes(program)),
     ...[
       call.tool,
       ...commands.map(({ program, args }) => `${program} ${args[0]}`),

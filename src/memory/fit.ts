@@ -1,5 +1,6 @@
 import type { Card, Lesson } from '../core/lesson.ts';
 import { isAbsolutePath } from '../core/paths.ts';
+import { programsWhere } from '../shell/tools.ts';
 
 /** What can be seen of a repository. Undefined means that it cannot tell. */
 export interface Repository {
@@ -8,7 +9,8 @@ export interface Repository {
 }
 
 const CODE_SPAN = /`([^`\n]+)`/g;
-const SCRIPT_CALL = /^(?:(npm|pnpm|yarn|bun) run|(make|just)) ([\w][\w:.-]*)(?: |$)/;
+const PACKAGE_MANAGERS = programsWhere(({ job }) => job === 'node packages').join('|');
+const SCRIPT_CALL = new RegExp(String.raw`^(?:(${PACKAGE_MANAGERS}) run|(make|just)) (\w[\w:.-]*)(?: |$)`);
 const LOCAL_PROGRAM = /^(?:(?:ba|z)?sh |node |python3? )?(\.\/[\w./-]+|(?:scripts?|bin|tools)\/[\w./-]+)(?: |$)/;
 
 const codeIn = (text: string): string[] => [...text.matchAll(CODE_SPAN)].map(([, code = '']) => code);

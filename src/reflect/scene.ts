@@ -5,7 +5,7 @@ import { clip } from '../core/text.ts';
 import { isEditTool, isShellTool } from '../core/tools.ts';
 import { REFUSAL } from '../detect/pitfalls/causes/index.ts';
 import { proseOf } from '../detect/rules/prose.ts';
-import { projectPath } from '../detect/work/edits.ts';
+import { pathInSession } from '../detect/work/edits.ts';
 import { failed, wasRefused, worked } from '../detect/work/outcome.ts';
 import { outputExcerpt } from '../transcript/excerpt.ts';
 import { bothEnds, cut } from './excerpt.ts';
@@ -51,7 +51,7 @@ export function recordOfStep(session: Session, step: Step): object {
     tool: clip(step.tool, CHARS.name),
     command: command && bothEnds(command, CHARS.command),
     unsandboxed: options?.dangerouslyDisableSandbox === 'true' || undefined,
-    on: cut(path ? (projectPath(session, path) ?? path) : (pattern ?? target), CHARS.command),
+    on: cut(path ? (pathInSession(session, path) ?? path) : (pattern ?? target), CHARS.command),
     with: command === undefined && !isEditTool(step.tool) ? options : undefined,
     before: cut(before, CHARS.edit),
     after: cut(after, CHARS.edit),

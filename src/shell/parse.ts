@@ -1,5 +1,11 @@
 import { type Command, parse, type Redirection, type SyntaxNode } from 'unbash';
 import { baseName } from '../core/paths.ts';
+import { toolNamed } from './tools.ts';
+
+/** A shell that the line's own has started, directly or through `parent`. */
+export interface Subshell {
+  parent?: Subshell;
+}
 
 /** One program that a command line runs. */
 export interface ShellCommand {
@@ -16,51 +22,18 @@ export interface ShellCommand {
   writes: string[];
   /** Its exit status is hidden by a later command of its pipeline. */
   piped: boolean;
-  /** It runs in a subshell, a substitution or `sh -c`, so its `cd` does not last. */
+  /** It stands in parentheses, in a substitution, or in the text that is given to `sh -c` or `eval`. */
   nested: boolean;
+  /** Absent when it runs in the line's own shell. */
+  subshell?: Subshell;
   /** It stands after `||` or in a branch, so it may not have run. */
   optional: boolean;
   /** Its errors go to a file, or with its output into a pipe. */
   errors: 'shown' | 'piped' | 'dropped';
 }
 
-/** Programs that run another, each with those of its options that take a value. */
-const WRAPPERS = new Map(
-  Object.entries({
-    builtin: [],
-    command: [],
-    doas: ['-u'],
-    env: ['-u', '-C', '--unset', '--chdir'],
-    exec: ['-a'],
-    nice: ['-n'],
-    nohup: [],
-    stdbuf: ['-i', '-o', '-e'],
-    sudo: ['-u', '-g', '-D', '-p', '--user', '--group'],
-    time: ['-f', '-o'],
-    timeout: ['-s', '-k', '--signal', '--kill-after'],
-    xargs: ['-I', '-n', '-P', '-L', '-d', '-a', '-s'],
-  }),
-);
+export type Invoked = Pick<ShellCommand, 'program' | 'args'>;
 
-/** Options that may stand before a subcommand and take a value. */
-const GLOBAL_OPTIONS = new Map(
-  Object.entries({
-    bun: ['--cwd', '--filter'],
-    cargo: ['-C', '--config', '-Z'],
-    docker: ['-H', '--host', '--context', '-c', '--config'],
-    gh: ['-R', '--repo'],
-    git: ['-C', '-c', '--git-dir', '--work-tree', '--namespace'],
-    go: ['-C'],
-    kubectl: ['-n', '--namespace', '--context', '--kubeconfig'],
-    make: ['-C', '-f'],
-    npm: ['--prefix', '-w', '--workspace', '-C'],
-    pnpm: ['-C', '--dir', '--filter', '-F'],
-    uv: ['--directory', '--project'],
-    yarn: ['--cwd'],
-  }),
-);
-
-const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh']);
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const MAY_HOLD_COMMAND = /[$`(]/;
 const BRANCHING = new Set(['If', 'Case', 'Function']);
@@ -70,12 +43,7 @@ const MAX_DEPTH = 200;
 const BRANCHES = `prefix name suffix clause then elif else word wordlist items command commands body parts script value
   elements target expression operation operand operands left right`.split(/\s+/);
 
-interface Position {
-  piped: boolean;
-  nested: boolean;
-  optional: boolean;
-  depth: number;
-}
+type Position = Pick<ShellCommand, 'piped' | 'nested' | 'subshell' | 'optional'> & { depth: number };
 
 function isNode(value: unknown): value is SyntaxNode {
   return typeof value === 'object' && value !== null && 'type' in value;
@@ -110,16 +78,16 @@ function wrapperLength(values: string[], start: number, valued: string[]): numbe
   return index - start + Number(takesDuration);
 }
 
-function describe(node: Command, { piped, nested, optional }: Position): ShellCommand | undefined {
+function describe(node: Command, { piped, nested, subshell, optional }: Position): ShellCommand | undefined {
   const words = node.name ? [node.name, ...node.args] : [];
   const values = words.map((word) => (word.type === 'Word' ? word.value : word.text));
   const wrappers: string[] = [];
   let start = 0;
   for (;;) {
     const name = baseName(values[start] ?? '');
-    const valued = WRAPPERS.get(name);
+    const { wraps, options = [] } = toolNamed(name);
     const onlyLooksUp = name === 'command' && /^-[vV]$/.test(values[start + 1] ?? '');
-    const length = valued && !onlyLooksUp ? wrapperLength(values, start, valued) : Infinity;
+    const length = wraps && !onlyLooksUp ? wrapperLength(values, start, options) : Infinity;
     if (start + length >= values.length) break;
     wrappers.push(name);
     start += length;
@@ -138,6 +106,7 @@ function describe(node: Command, { piped, nested, optional }: Position): ShellCo
     writes,
     piped,
     nested,
+    subshell,
     optional,
     errors: errorsOf(node, piped),
   };
@@ -145,16 +114,18 @@ function describe(node: Command, { piped, nested, optional }: Position): ShellCo
 
 function innerScript({ program, args }: ShellCommand): string | undefined {
   if (program === 'eval') return args.join(' ');
-  const flag = SHELLS.has(program) ? args.findIndex((arg) => /^-[a-z]{0,6}c[a-z]{0,6}$/.test(arg)) : -1;
+  const flag = toolNamed(program).kind === 'shell' ? args.findIndex((arg) => /^-[a-z]{0,6}c[a-z]{0,6}$/.test(arg)) : -1;
   return flag < 0 ? undefined : args[flag + 1];
 }
 
 function collect(node: SyntaxNode, outer: Position, found: ShellCommand[]): void {
   if (outer.depth > MAX_DEPTH || (node.type === 'Word' && !MAY_HOLD_COMMAND.test(node.text))) return;
   const opensShell = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
+  const isInBackground = node.type === 'Statement' && node.background;
   const position = {
     piped: outer.piped,
     nested: outer.nested || opensShell,
+    subshell: opensShell || isInBackground ? { parent: outer.subshell } : outer.subshell,
     optional: outer.optional || BRANCHING.has(node.type),
     depth: outer.depth + 1,
   };
@@ -182,8 +153,10 @@ function collect(node: SyntaxNode, outer: Position, found: ShellCommand[]): void
   if (!command) return;
   found.push(command);
   const script = innerScript(command);
+  if (!script) return;
+  const subshell = command.program === 'eval' ? position.subshell : { parent: position.subshell };
   // Each level parses its text again, so it costs more of the depth than a plain node does.
-  if (script) collect(parse(script), { ...position, nested: true, depth: position.depth + MAX_DEPTH / 8 }, found);
+  collect(parse(script), { ...position, nested: true, subshell, depth: position.depth + MAX_DEPTH / 8 }, found);
 }
 
 /** Every program that a command line runs, in order. Quoted arguments and here-documents stay text. */
@@ -195,11 +168,17 @@ export function parseShell(line: string): ShellCommand[] {
 
 export const isFlag = (word: string): boolean => word.startsWith('-');
 
+/** The index of the first argument from `start` on that is neither one of the program's options nor the value of one. */
+export function afterOptions({ program, args }: Invoked, start: number): number {
+  const { options } = toolNamed(program);
+  let index = start;
+  for (let arg = args[index]; arg && isFlag(arg); arg = args[index]) index += options?.includes(arg) ? 2 : 1;
+  return index;
+}
+
 /** The arguments from the subcommand on: `git -C dir commit -m x` gives `commit -m x`. */
-export function fromSubcommand({ program, args }: Pick<ShellCommand, 'program' | 'args'>): string[] {
-  const valued = GLOBAL_OPTIONS.get(program);
-  if (!valued) return args;
-  let index = 0;
-  for (let arg = args[0]; arg?.startsWith('-'); arg = args[index]) index += valued.includes(arg) ? 2 : 1;
-  return index < args.length ? args.slice(index) : args;
+export function fromSubcommand(command: Invoked): string[] {
+  const { options, wraps } = toolNamed(command.program);
+  const index = options && !wraps ? afterOptions(command, 0) : 0;
+  return index < command.args.length ? command.args.slice(index) : command.args;
 }

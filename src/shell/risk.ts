@@ -1,6 +1,6 @@
-import type { NamedCommand } from './commands.ts';
+import { escalates, jobOf, type NamedCommand } from './commands.ts';
 import { isFlag } from './parse.ts';
-import { titleOf } from './programs.ts';
+import { toolNamed } from './tools.ts';
 
 const RISKY_OPTION =
   /^-{1,2}(?:force|no-(?:verify|gpg|check|sandbox|audit|lint|tests?|hooks?|strict|frozen|ssl|validate)|skip|ignore|allow-|disable-(?:sandbox|web-security|ssl)|insecure|unsafe|dangerous|admin$|hard$|privileged|break-system|legacy-peer|auto-approve|accept-data-loss|trusted-host|exclude-task|deselect|noverify|nocheck|cov-fail-under|no-cov|overwrite|lock=false|validate=false|verify=false|warn-only|update-?snapshot|snapshot-update|exit-zero|ExecutionPolicy|SkipCertificate|with$|D\S*(?:skip|ignore))/i;
@@ -40,19 +40,18 @@ function downloads(command: NamedCommand): boolean {
 export function isRisky(command: NamedCommand, before?: NamedCommand): boolean {
   const had = new Set(before ? [...before.wrappers, ...before.env, ...before.args] : []);
   const added = [...command.wrappers, ...command.env, ...command.args].filter((word) => !had.has(word));
-  const title = titleOf(command);
-  const letters = RISKY_LETTERS.find(([name]) => name.test(title))?.[1];
+  const job = jobOf(command);
+  const letters = RISKY_LETTERS.find(([name]) => name.test(job))?.[1];
   const isRiskyWord = (word: string): boolean =>
-    word === 'sudo' ||
-    word === 'doas' ||
+    escalates(word) ||
     (!word.includes('\n') &&
       [RISKY_OPTION, RISKY_SETTING, LIFTS_SAFEGUARD, letters].some((pattern) => pattern?.test(word)));
   if (added.some(isRiskyWord)) return true;
-  if (before && titleOf(before) === title) return false;
-  const discards = title === 'git checkout' && command.args.some((arg) => arg === '--' || arg === '.');
-  const runsItsInput = /^(?:ba|z)?sh$/.test(command.program) && command.args.every(isFlag);
+  if (before && jobOf(before) === job) return false;
+  const discards = job === 'git checkout' && command.args.some((arg) => arg === '--' || arg === '.');
+  const runsItsInput = toolNamed(command.program).kind === 'shell' && command.args.every(isFlag);
   const makesExecutable = command.program === 'chmod' && /^u?\+x$/.test(command.args[0] ?? '');
-  return discards || runsItsInput || downloads(command) || (RISKY_COMMAND.test(title) && !makesExecutable);
+  return discards || runsItsInput || downloads(command) || (RISKY_COMMAND.test(job) && !makesExecutable);
 }
 
 /** Whether a retry left out an option that made the failed command check something. */
@@ -64,10 +63,10 @@ export function dropsCheck(command: NamedCommand, before: NamedCommand): boolean
 
 /** `curl … | sh`, whichever of the two a remedy names. */
 export function runsDownload(commands: NamedCommand[]): boolean {
-  const fetchesAt = commands.findIndex(
-    ({ program, piped, nested }) => /^(?:curl|wget|iwr|irm)$/.test(program) && (piped || nested),
+  const at = commands.findIndex(
+    ({ program, piped, nested }) => toolNamed(program).job === 'download' && (piped || nested),
   );
-  return (
-    fetchesAt >= 0 && commands.slice(fetchesAt).some(({ program }) => /^(?:(?:ba|z)?sh|iex|eval|source)$/.test(program))
-  );
+  const runsText = ({ program }: NamedCommand): boolean =>
+    toolNamed(program).kind === 'shell' || /^(?:iex|eval|source)$/.test(program);
+  return at >= 0 && commands.slice(at).some(runsText);
 }

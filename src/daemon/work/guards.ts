@@ -7,7 +7,7 @@ import type { Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { type Session, stepsOf } from '../../core/session.ts';
 import { clip, compareText, oneLine } from '../../core/text.ts';
-import { projectPath } from '../../detect/work/edits.ts';
+import { pathInSession } from '../../detect/work/edits.ts';
 import { compile, compilesInPart } from '../../guard/compile/index.ts';
 import { type Chance, replay } from '../../guard/replay.ts';
 import { scorecardOf, suggestionFor } from '../../guard/scorecard.ts';
@@ -69,7 +69,7 @@ export function guardReports(store: Store, ids: number[]): { guards: GuardReport
 
 function breachOf(session: Session, { call, reaction, quote, command }: Chance): Breach {
   const { tool, input, at } = call;
-  const file = input.path && (projectPath(session, input.path) ?? input.path);
+  const file = input.path && (pathInSession(session, input.path) ?? input.path);
   const line = oneLine(input.command ?? `${tool} ${file}`);
   // In a long line, the command that broke the rule could lie beyond the cut.
   const shown = line.length > MAX_CALL_CHARS / 2 && command ? `… ${oneLine(command)}` : line;

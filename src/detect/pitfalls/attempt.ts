@@ -3,9 +3,19 @@ import { once } from '../../core/once.ts';
 import { baseName } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { isShellTool } from '../../core/tools.ts';
-import { commandsOf, type NamedCommand, named } from '../../shell/commands.ts';
+import {
+  commandsOf,
+  escalates,
+  isBuiltin,
+  isUtility,
+  jobOf,
+  launchedAt,
+  type NamedCommand,
+  named,
+  onlyLooks,
+  setsUpShell,
+} from '../../shell/commands.ts';
 import { isFlag } from '../../shell/parse.ts';
-import { isScaffolding, isUtility, onlyLooks, setsUpShell, titleOf } from '../../shell/programs.ts';
 
 /** One try at one job: a command of a shell line, or the whole call of any other tool. */
 export interface Attempt {
@@ -26,10 +36,6 @@ export interface Attempt {
   variables: string[];
 }
 
-/** They start the program that follows, and only choose its surroundings. */
-const LAUNCHER =
-  /^(?:(?:uv|poetry|pipenv|pdm|hatch|pixi) run(?: --[a-z-]+)*|(?:conda|mamba) run(?: (?:-n|--name) \S+| --[a-z-]+)*|(?:bundle|pnpm|npm|mise|direnv) exec(?: --)?|npx|bunx|python[\d.]* -m) (?=[\w./])/;
-
 /** The same attempt, with all that comes before its word number `start` taken for the launcher. */
 export function startedAt(attempt: Attempt, start: number): Attempt {
   const { inner } = attempt;
@@ -41,14 +47,14 @@ export function startedAt(attempt: Attempt, start: number): Attempt {
     inner: next,
     launcher: [...attempt.launcher, ...inner.words.slice(0, start)],
     program: words[0] ?? '',
-    job: titleOf(next),
+    job: jobOf(next),
     args: next.args,
   };
 }
 
 function unwrapped(attempt: Attempt): Attempt {
-  const [launcher] = LAUNCHER.exec([baseName(attempt.program), ...attempt.args.slice(0, 8)].join(' ')) ?? [];
-  return launcher ? unwrapped(startedAt(attempt, launcher.split(' ').length - 1)) : attempt;
+  const at = attempt.inner && launchedAt(attempt.inner);
+  return at === undefined ? attempt : unwrapped(startedAt(attempt, at + 1));
 }
 
 function settingsBy({ program, args, words }: NamedCommand): string[] {
@@ -69,8 +75,8 @@ export const attemptsOf = once((call: FinishedCall): Attempt[] => {
     const variables = [...settings, ...command.env];
     if (setsUpShell(command)) settings.push(...settingsBy(command));
     const { wrappers, words, args } = command;
-    const launcher = wrappers.filter((wrapper) => wrapper === 'sudo' || wrapper === 'doas');
-    const job = titleOf(command);
+    const launcher = wrappers.filter(escalates);
+    const job = jobOf(command);
     return unwrapped({ call, command, inner: command, launcher, program: words[0] ?? '', job, args, variables });
   });
 });
@@ -106,14 +112,11 @@ export function namesIn({ args, command, call }: Attempt): string[] {
 }
 
 /** It is more than the shell's own furniture. */
-export const isReal = ({ inner }: Attempt): boolean => !inner || !isScaffolding(inner);
+export const isReal = ({ inner }: Attempt): boolean => !inner || !isBuiltin(inner);
 
 /** Its program is held in a variable or lies in a temporary folder, so its name means nothing to a later session. */
 export const isFleeting = (attempt: Attempt): boolean =>
   /[$"'`]|(?:^|\/)(?:te?mp|var\/folders)\//i.test(starterOf(attempt));
-
-/** `python3` and `python` are one program. */
-export const unversioned = (job: string): string => job.replace(/^([a-z]+)[\d.]+(?= |$)/, '$1');
 
 /** A script that it reads from a here-document, or nothing. */
 export function scriptFedTo({ call, args, command }: Attempt): string {

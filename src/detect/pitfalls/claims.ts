@@ -3,14 +3,16 @@
 import type { Cause, Change, Claim, Remedy } from '../../core/kinds/claim.ts';
 import { baseName, isAbsolutePath, isOnWindows, systemOf } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
+import { projectPath } from '../../shell/folders.ts';
+import { unversioned } from '../../shell/tools.ts';
 import { hasFailed } from '../work/failed.ts';
-import { type Attempt, flagsOf, isReal, unversioned, usesUtility } from './attempt.ts';
+import { type Attempt, flagsOf, isReal, usesUtility } from './attempt.ts';
 import { type Diagnosis, messageKey } from './causes/diagnosis.ts';
 import { bareError, guessesIn } from './causes/index.ts';
 import { missOf, STRAY_SHELL } from './causes/paths.ts';
 import { asStanding } from './causes/standing.ts';
 import { isWorkInProgress } from './classes.ts';
-import { foldersAbove, placeOf, projectPath } from './places.ts';
+import { foldersAbove, placeOf } from './places.ts';
 import { quirkNamed } from './quirks/index.ts';
 import { type Cure, cureOf } from './remedies/index.ts';
 import { hasStrayed, isFolder, type Layout, realPathOf } from './remedies/whereabouts.ts';

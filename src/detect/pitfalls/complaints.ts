@@ -3,6 +3,7 @@ import { once } from '../../core/once.ts';
 import { baseName } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { isShellTool } from '../../core/tools.ts';
+import { toolNamed } from '../../shell/tools.ts';
 import { hasFailed, showsPass } from '../work/failed.ts';
 import { type Attempt, acts, attemptsOf, isReal, ranInBackground, usesUtility } from './attempt.ts';
 import { messageInJson } from './quoting.ts';
@@ -37,16 +38,17 @@ const MAY_COMPLAIN = new RegExp(
   'im',
 );
 const SENTENCE = /^[A-Z][a-z]+(?: \S+){4,}\.$/;
-const SHELL = /^(?:\(eval\)|(?:ba|da|z)?sh)$/;
 const SHOWS_CONTENT = / (?:diff|show|logs?|view|blame|grep|describe)\b/;
 /** They pass on whatever errors are piped into them. */
 const PASSES_ERRORS = /^(?:head|tail|tee|cat)$/;
 
 const speakerOf = (line: string): string => baseName(/^[^\s:]{1,80}(?=:)/.exec(line)?.[0] ?? '');
 
+/** zsh signs as `(eval)` when it runs a line for the agent. */
+const isShell = (speaker: string): boolean => speaker === '(eval)' || toolNamed(speaker).kind === 'shell';
+
 /** PowerShell signs with the name of the command that it could not start. */
-const isByShell = (line: string): boolean =>
-  SHELL.test(speakerOf(line)) || /\bThe term '.+' is not recognized/.test(line);
+const isByShell = (line: string): boolean => isShell(speakerOf(line)) || /\bThe term '.+' is not recognized/.test(line);
 
 /** Agents print a banner before each part of a long line. The banners around a line of output show its part. */
 function partOf(attempts: Attempt[], lines: string[], index: number): Attempt[] {

@@ -1,7 +1,7 @@
 import { unique } from '../../core/collections.ts';
 import { systemOf } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
-import { isCosmetic } from '../../shell/programs.ts';
+import { isCosmetic } from '../../shell/commands.ts';
 import {
   type Attempt,
   acts,
@@ -100,7 +100,7 @@ function trialsOf(attempt: Attempt, root: string): string[] {
 function wasPutBack(call: FinishedCall, root: string): boolean {
   if (!call.result.output.includes('Shell cwd was reset')) return false;
   const places = attemptsOf(call).map(({ command }) => placeOf(call, root, command));
-  return places.at(-1) !== '.' && places.every((place) => place !== undefined && !/[$~]/.test(place));
+  return places.at(-1) !== '.' && places.every((place) => place !== undefined);
 }
 
 /** What a call shows to work. */

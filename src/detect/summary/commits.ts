@@ -1,7 +1,8 @@
 import type { Call, Session } from '../../core/session.ts';
 import { oneLine } from '../../core/text.ts';
 import { commandsOf } from '../../shell/commands.ts';
-import { projectPath } from '../work/edits.ts';
+import { type Folder, foldersAlong, isTemporary, repositoryFolder } from '../../shell/folders.ts';
+import { pathInSession } from '../work/edits.ts';
 import { worked } from '../work/outcome.ts';
 
 export interface Commit {
@@ -18,18 +19,20 @@ function subjectOf(args: string[]): string {
   return oneLine((/^[$@]/.test(message) ? lines[1] : lines[0]) ?? '');
 }
 
-/** A repository made or entered to try something out is not the project. */
-function isElsewhere(session: Session, call: Call): boolean {
-  return commandsOf(call).some(({ name, rest: [folder = ''] }) => {
-    if (name !== 'cd') return false;
-    return folder.startsWith('$') || (/^\/(?:private\/)?(?:tmp|var)\b/.test(folder) && !projectPath(session, folder));
-  });
-}
+/** A repository that was made or entered to try something out is not the project. */
+const isElsewhere = (session: Session, folder: Folder): boolean =>
+  folder === undefined || (isTemporary(folder) && pathInSession(session, folder) === undefined);
 
 export function commitsIn(session: Session, calls: Call[]): Commit[] {
-  return calls
-    .filter((call) => call.input.command?.includes('commit') && worked(call) && !isElsewhere(session, call))
-    .flatMap((call) =>
-      commandsOf(call).flatMap(({ name, rest }) => (name === 'git commit' ? { call, subject: subjectOf(rest) } : [])),
-    );
+  return calls.flatMap((call) => {
+    if (!call.input.command?.includes('commit') || !worked(call)) return [];
+    const commands = commandsOf(call);
+    const folders = foldersAlong(commands, call.cwd ?? session.folder, session.root);
+    return commands
+      .filter(
+        (command, at) =>
+          command.name === 'git commit' && !isElsewhere(session, repositoryFolder(command, folders[at], session.root)),
+      )
+      .map(({ rest }) => ({ call, subject: subjectOf(rest) }));
+  });
 }

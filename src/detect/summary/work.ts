@@ -1,7 +1,8 @@
 import { byFrequency, unique } from '../../core/collections.ts';
 import { baseName } from '../../core/paths.ts';
 import { type Session, type StepOf, stepsOf } from '../../core/session.ts';
-import { type CheckKind, type CheckRun, checkRunOf } from '../work/checks.ts';
+import type { CheckKind } from '../../shell/tools.ts';
+import { type CheckRun, checkRunOf } from '../work/checks.ts';
 import { isClientCommand } from '../work/client-commands.ts';
 import { type Edit, editOf } from '../work/edits.ts';
 import { type Plan, plansIn } from '../work/plans.ts';

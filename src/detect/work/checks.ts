@@ -1,31 +1,11 @@
 import { once } from '../../core/once.ts';
 import type { Call } from '../../core/session.ts';
-import { commandsOf, type NamedCommand, onlyReads } from '../../shell/commands.ts';
+import { checkKindOf, commandsOf, type NamedCommand } from '../../shell/commands.ts';
+import { changesFolder } from '../../shell/folders.ts';
 import { isFlag } from '../../shell/parse.ts';
+import type { CheckKind } from '../../shell/tools.ts';
 import { failed } from './outcome.ts';
 import { looksRed, type Symptom, symptomIn } from './symptom.ts';
-
-export type CheckKind = 'test' | 'lint' | 'build' | 'format';
-
-const KINDS: [CheckKind, RegExp][] = [
-  ['test', /[ :](?:tests?|spec|e2e|unittest|nextest)\b|\b(?:pytest|vitest|jest|mocha|rspec|phpunit|ctest|tox|bats)$/],
-  [
-    'lint',
-    /[ :](?:lint|vet|clippy|check|credo|dialyzer|verify|validate)\b|\b(?:eslint|oxlint|biome|ruff|flake8|pylint|rubocop|shellcheck|stylelint|staticcheck|vale|markdownlint(?:-cli2?)?)$|^(?:golangci-lint|pre-commit) run/,
-  ],
-  ['build', /[ :](?:build|compile|type-?check)\b|\b(?:tsc|mypy|pyright|xcodebuild)$|^make$/],
-  ['format', /[ :](?:fmt|format)\b|\b(?:gofmt|goimports|prettier|black|rustfmt)$/],
-];
-const NO_CHECK = /^(?:git|gh|glab|go run|node|bash|sh) /;
-/** Spares most lines their parsing. */
-const MAY_CHECK =
-  /test|spec|e2e|jest|mocha|phpunit|tox|bats|lint|vet|clippy|check|credo|dialyzer|verify|validate|biome|ruff|flake8|rubocop|vale|pre-commit|build|compile|tsc|mypy|pyright|make|fmt|format|goimports|prettier|black/;
-
-export const checkKindOf = once(({ name, rest }: NamedCommand): CheckKind | undefined => {
-  if (!MAY_CHECK.test(name) || NO_CHECK.test(name) || rest.some((arg) => /^--(?:help|version)$/.test(arg)))
-    return undefined;
-  return KINDS.find(([, pattern]) => pattern.test(name))?.[0];
-});
 
 export interface Check {
   name: string;
@@ -63,14 +43,14 @@ function suspectsAmong(checks: Check[], symptom: Symptom | undefined): Check[] {
 function read(call: Call): CheckRun | undefined {
   const { input, result } = call;
   const hasVerdict = (result?.outcome === 'ok' || result?.outcome === 'failed') && !input.options?.run_in_background;
-  if (!hasVerdict || !MAY_CHECK.test(input.command ?? '') || onlyReads(call)) return undefined;
+  if (!hasVerdict) return undefined;
   const commands = commandsOf(call);
   const checks = commands.flatMap(checkOf);
   // With the work stashed, a check speaks of the code as it was before.
   if (checks.length === 0 || commands.some(({ name }) => name.startsWith('git stash'))) return undefined;
 
   // Only checks that stand alone own the exit status. A pipe hides it, and another program may have set it.
-  const standAlone = commands.every((command) => command.name === 'cd' || checkKindOf(command));
+  const standAlone = commands.every((command) => changesFolder(command) || checkKindOf(command));
   const isRed = standAlone ? result.outcome === 'failed' : looksRed(result.output);
   if (standAlone && !isRed) return { call, checks, passed: true };
   if (!isRed && !failed(call)) return NOT_RUN.test(result.output) ? undefined : { call, checks, passed: true };

@@ -1,9 +1,9 @@
 import { unique } from '../../core/collections.ts';
 import { once } from '../../core/once.ts';
-import { isAbsolutePath, pathWithin, resolvePath } from '../../core/paths.ts';
 import type { Call, Session } from '../../core/session.ts';
 import { isEditTool } from '../../core/tools.ts';
 import { commandsOf } from '../../shell/commands.ts';
+import { absolutePath, expandedPath, foldersAlong, projectPath, repositoryFolder } from '../../shell/folders.ts';
 import { isFlag } from '../../shell/parse.ts';
 
 export interface Edit {
@@ -13,8 +13,6 @@ export interface Edit {
 }
 
 const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|specs?|e2e)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+$|Tests?\.\w+$/;
-/** Where Claude Code keeps the worktrees that it makes for subagents. */
-const INNER_WORKTREE = /^\.claude\/worktrees\/[^/]+\/?/;
 const DOCUMENT = /\.(?:mdx?|rst|adoc|txt)$/i;
 
 export const isTestFile = (path: string): boolean => TEST_FILE.test(path);
@@ -26,47 +24,36 @@ const SHELL_EDIT =
 /** Whether a command may have changed files, of which the trace then knows neither the names nor the lines. */
 export const editsUnseen = ({ input }: Call): boolean => SHELL_EDIT.test(input.command ?? '');
 
-function worktreesAddedBy(call: Call, folder: string): string[] {
+function worktreesAddedBy(call: Call, { folder, root }: Session): string[] {
   if (!call.input.command?.includes('worktree add')) return [];
-  return commandsOf(call).flatMap(({ name, rest }) => {
-    const path = rest.find((arg, index) => !isFlag(arg) && !/^-[bB]$/.test(rest[index - 1] ?? ''));
-    return name === 'git worktree add' && path ? resolvePath(call.cwd ?? folder, path) : [];
+  const commands = commandsOf(call);
+  const folders = foldersAlong(commands, call.cwd ?? folder, root);
+  return commands.flatMap((command, at) => {
+    const path = command.rest.find((arg, index, all) => !isFlag(arg) && !/^-[bB]$/.test(all[index - 1] ?? ''));
+    if (command.name !== 'git worktree add' || !path) return [];
+    return expandedPath(root, repositoryFolder(command, folders[at], root), path) ?? [];
   });
 }
 
-interface Places {
-  /** The session's own checkout and the worktrees that it opened, the innermost first. */
-  checkouts: string[];
-  /** A session names the same few paths again and again. */
-  paths: Map<string, string | undefined>;
-}
-
-const placesOf = once((session: Session): Places => {
-  const checkouts = [session.root];
-  for (const step of session.steps) {
-    if (step.kind === 'worktree') checkouts.push(step.path);
-    if (step.kind === 'call') checkouts.push(...worktreesAddedBy(step, session.folder));
-  }
-  return { checkouts: unique(checkouts).sort((a, b) => b.length - a.length), paths: new Map() };
+/** The session's own checkout and the worktrees that it opened, the innermost first. */
+const checkoutsOf = once((session: Session): string[] => {
+  const worktrees = session.steps.flatMap((step) => {
+    if (step.kind === 'call') return worktreesAddedBy(step, session);
+    return step.kind === 'worktree' ? step.path : [];
+  });
+  return unique([session.root, ...worktrees]).sort((a, b) => b.length - a.length);
 });
 
-/** A path as the repository names it, in whichever of its checkouts. Undefined for one outside. */
-export function projectPath(session: Session, path: string): string | undefined {
-  const { checkouts, paths } = placesOf(session);
-  if (!paths.has(path)) {
-    const relative = checkouts.map((checkout) => pathWithin(checkout, path)).find(Boolean);
-    paths.set(path, relative && (relative.replace(INNER_WORKTREE, '') || '.'));
-  }
-  return paths.get(path);
-}
+/** The project's name for a path, in whichever of the session's checkouts it lies. */
+export const pathInSession = (session: Session, path: string | undefined): string | undefined =>
+  checkoutsOf(session)
+    .map((checkout) => projectPath(checkout, path))
+    .find(Boolean);
 
 /** The change that a call made to one of the project's files. */
 export function editOf(session: Session, call: Call): Edit | undefined {
   const { tool, input, result, cwd } = call;
   if (!isEditTool(tool) || !input.path || result?.outcome !== 'ok') return undefined;
-  const file = projectPath(
-    session,
-    isAbsolutePath(input.path) ? input.path : resolvePath(cwd ?? session.folder, input.path),
-  );
+  const file = pathInSession(session, absolutePath(session.root, cwd ?? session.folder, input.path));
   return file === undefined ? undefined : { call, file };
 }

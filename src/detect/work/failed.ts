@@ -1,8 +1,8 @@
 import { once } from '../../core/once.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { isShellTool } from '../../core/tools.ts';
-import { commandsOf } from '../../shell/commands.ts';
-import { isScaffolding, onlyLooks } from '../../shell/programs.ts';
+import { commandsOf, isBuiltin, onlyLooks } from '../../shell/commands.ts';
+import { toolNamed } from '../../shell/tools.ts';
 
 const anyLine = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'm');
 
@@ -48,7 +48,7 @@ function isOwnComplaint(line: string, call: FinishedCall, isFirst: boolean): boo
   if (speaker === 'fatal') return programs.includes('git') && (isFirst || call.result.outcome === 'failed');
   if (programs.includes(speaker) || speaker === '(eval)') return true;
   const typed = call.input.command ?? '';
-  if (/^(?:ba|da|z)?sh$/.test(speaker))
+  if (toolNamed(speaker).kind === 'shell')
     return line.split(': ').some((part, index) => index > 0 && typed.includes(part));
   // Some programs do not sign their complaints, but quote the flag that they refuse.
   const refused = COMPLAINT.test(line) ? /(?<=[\s'"])--?[\w-]+/.exec(line)?.[0] : undefined;
@@ -57,13 +57,13 @@ function isOwnComplaint(line: string, call: FinishedCall, isFirst: boolean): boo
 }
 
 const showsOnlyContent = (call: FinishedCall): boolean =>
-  commandsOf(call).every((command) => isScaffolding(command) || onlyLooks(command));
+  commandsOf(call).every((command) => isBuiltin(command) || onlyLooks(command));
 
 /** The output without what was merely shown: a log that `cat` printed says nothing about the call. */
 export function diagnosticsOf(call: FinishedCall): string {
   const { outcome, output } = call.result;
   if (!isShellTool(call.tool) || !showsOnlyContent(call)) return output;
-  const acting = commandsOf(call).filter((command) => !isScaffolding(command));
+  const acting = commandsOf(call).filter((command) => !isBuiltin(command));
   if (outcome === 'failed' && (acting.length <= 1 || call.tool === 'PowerShell')) return output;
   return output
     .split('\n')

@@ -58,7 +58,7 @@ function runOf(job: Job, taken: TakenStep[], { underSkill }: Stretch): Run | [] 
   return { job, steps: [first, ...rest], succeeded: [first, ...rest].every(stepWorked), underSkill };
 }
 
-function jobOf({ steps }: Stretch): Job | undefined {
+function jobDoneBy({ steps }: Stretch): Job | undefined {
   const tasks = unique(steps.flatMap(({ role, name }) => (role === 'task' ? name : [])));
   const known = KNOWN_JOBS.find(({ mark }) => steps.some(({ name }) => mark.test(name)));
   if (known) return known;
@@ -67,7 +67,7 @@ function jobOf({ steps }: Stretch): Job | undefined {
 }
 
 function runsIn(stretch: Stretch): Run[] {
-  const job = jobOf(stretch);
+  const job = jobDoneBy(stretch);
   const checks = stretch.closesChange ? stretch.steps.filter(({ role }) => role === 'check') : [];
   // A task that names no known job is checked and committed like any change, which is no part of it.
   const steps = KNOWN_JOBS.some((known) => known === job)

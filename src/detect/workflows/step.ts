@@ -1,11 +1,12 @@
 import type { RunStep } from '../../core/kinds/workflow.ts';
 import { once } from '../../core/once.ts';
-import { isAbsolutePath, resolvePath } from '../../core/paths.ts';
+import { isAbsolutePath } from '../../core/paths.ts';
 import type { Call, Session } from '../../core/session.ts';
-import { commandsOf, type NamedCommand, onlyReads } from '../../shell/commands.ts';
+import { checkKindOf, commandsOf, escalates, type NamedCommand } from '../../shell/commands.ts';
+import { foldersAlong } from '../../shell/folders.ts';
 import { isRisky } from '../../shell/risk.ts';
-import { checkKindOf } from '../work/checks.ts';
-import { projectPath } from '../work/edits.ts';
+import { toolNamed } from '../../shell/tools.ts';
+import { pathInSession } from '../work/edits.ts';
 
 /** `routine` is what every project does with git, and `task` what is this project's own. */
 export type Role = 'check' | 'routine' | 'task';
@@ -21,11 +22,11 @@ export interface TakenStep {
 
 const ROUTINE =
   /^(?:git (?:add|commit|push|pull|tag|checkout|switch|merge|rebase|worktree (?:add|remove))|(?:gh|glab) (?:pr|mr) (?:create|merge))$/;
-const TASK_PROGRAM =
-  /^(?:alembic|ansible-playbook|buf|bun|bundle|cargo|cmake|composer|dart|deno|docker|dotnet|flutter|fly|flyctl|go|goreleaser|gradlew?|helm|just|kubectl|make|mise|mix|mvnw?|npm|npx|nx|php|pip|pnpm|podman|poetry|protoc|pulumi|rails|rake|sqlc|swift|task|terraform|tofu|turbo|twine|uv|vercel|wrangler|yarn)$/;
-const SCRIPT = /^(?:(?:bash|sh|node|python3?|tsx) )?\S+\.(?:sh|py|[cm]?[jt]s|ps1)(?: |$)/;
+const TASK_KINDS = new Set<string | undefined>(['package manager', 'runner', 'launcher']);
+const SCRIPT = /^\S+\.(?:sh|py|[cm]?[jt]s|ps1)(?: |$)/;
+/** Subcommands that only look. What `go run` and `cargo run` start is the product, to try it out. */
 const ONLY_LOOKS =
-  / (?:view|list|ls|show|status|info|env|doc|help|logs?|ps|get|describe|inspect|why|outdated|whoami|tasks|config|search)$|^(?:go|cargo) (?:run|version)|^(?:bun|npm|pnpm|yarn|go|cargo|docker|mise|mix|uv|npx)$/;
+  / (?:view|list|ls|show|status|info|env|doc|help|logs?|ps|get|describe|inspect|why|outdated|whoami|tasks|config|search)$|^(?:go|cargo) (?:run|version)|^(?:go|docker|mise|mix)$/;
 const NOT_THE_PROJECTS = /^["']?[/~$]|(?:^|\/)(?:te?mp|scratch\w*)\//i;
 
 const PROSE_OPTION = /^(?:-a?m|--(?:message|title|body|notes|description))$/;
@@ -39,14 +40,16 @@ const roleOf = once((named: NamedCommand): Role | undefined => {
   if (checkKindOf(named)) return 'check';
   if (name === 'git tag' && !rest.some((arg) => VERSION.test(arg))) return undefined;
   if (ROUTINE.test(name)) return 'routine';
-  if (SCRIPT.test(name)) return words.slice(0, 2).some((word) => NOT_THE_PROJECTS.test(word)) ? undefined : 'task';
-  return name === 'gh release create' || (TASK_PROGRAM.test(program) && !ONLY_LOOKS.test(name)) ? 'task' : undefined;
+  const { kind } = toolNamed(program);
+  const script = kind === 'shell' || kind === 'interpreter' ? name.slice(program.length + 1) : name;
+  if (SCRIPT.test(script)) return words.slice(0, 2).some((word) => NOT_THE_PROJECTS.test(word)) ? undefined : 'task';
+  if (ONLY_LOOKS.test(name) || (name === program && kind === 'package manager')) return undefined;
+  return name === 'gh release create' || TASK_KINDS.has(kind) ? 'task' : undefined;
 });
 
 /** Whatever escalates or runs what it is handed is a step, so that no run looks clean without it. */
-function isAlwaysStep({ wrappers, name }: NamedCommand): boolean {
-  return wrappers.includes('sudo') || wrappers.includes('doas') || /^(?:(?:ba|z)?sh$|npx$|bunx$|uvx|pnpx)/.test(name);
-}
+const isAlwaysStep = ({ wrappers, name }: NamedCommand): boolean =>
+  wrappers.some(escalates) || toolNamed(name).kind === 'shell';
 
 /** Only plain words are kept, so that a step can never carry prose, a substitution or another machine's path. */
 function generalise(word: string, previous: string): string {
@@ -66,24 +69,20 @@ function wordsOf({ name, words, args, env }: NamedCommand): string[] {
 
 /** The commands of a call that do something, as against look at something. */
 export function stepsTakenBy(session: Session, call: Call): TakenStep[] {
-  if (onlyReads(call)) return [];
-  const taken: TakenStep[] = [];
-  let cwd = call.cwd ?? session.folder;
-  for (const named of commandsOf(call)) {
-    const { name, rest } = named;
-    if (name === 'cd' && rest[0]) cwd = resolvePath(cwd, rest[0]);
-    const role = roleOf(named) ?? (isAlwaysStep(named) ? 'task' : undefined);
-    if (role) taken.push({ call, role, name, cwd, ran: named });
-  }
-  return taken;
+  const commands = commandsOf(call);
+  const folders = foldersAlong(commands, call.cwd ?? session.folder, session.root);
+  return commands.flatMap((ran, at) => {
+    const role = roleOf(ran) ?? (isAlwaysStep(ran) ? 'task' : undefined);
+    return role ? { call, role, name: ran.name, cwd: folders[at], ran } : [];
+  });
 }
 
 /** It skips a check, forces, escalates or runs a download. */
 export const cutsCorner = ({ ran }: TakenStep): boolean => ran !== undefined && isRisky(ran);
 
-export function generalised(session: Session, { name, ran, cwd = session.root }: TakenStep): RunStep {
+export function generalised(session: Session, { name, ran, cwd }: TakenStep): RunStep {
   if (!ran) return { name, words: ['#', name] };
-  const folder = /^(?:git|gh|glab) /.test(name) ? undefined : projectPath(session, cwd);
+  const folder = toolNamed(ran.program).kind === 'version control' ? undefined : pathInSession(session, cwd);
   const words = wordsOf(ran);
   return folder && folder !== '.' && PLAIN_WORD.test(folder) ? { name, words, folder } : { name, words };
 }

@@ -5,7 +5,7 @@ import type { Call, Session, StepOf } from '../../core/session.ts';
 import { isEditTool } from '../../core/tools.ts';
 import type { Prose } from '../../detect/rules/prose.ts';
 import { type Turn, turnsOf } from '../../detect/rules/turns.ts';
-import { projectPath } from '../../detect/work/edits.ts';
+import { pathInSession } from '../../detect/work/edits.ts';
 import { commandsOf } from '../../shell/commands.ts';
 import { isFlag } from '../../shell/parse.ts';
 import { bothEnds } from '../excerpt.ts';
@@ -33,7 +33,7 @@ export const typedIn = ({ lines }: Prose): string =>
 function namesOf(session: Session, call: Call): string[] {
   const { path } = call.input;
   if (path && isEditTool(call.tool))
-    return [projectPath(session, path) ?? baseName(path)].filter((file) => PLAIN_WORD.test(file));
+    return [pathInSession(session, path) ?? baseName(path)].filter((file) => PLAIN_WORD.test(file));
   return commandsOf(call)
     .filter(({ program }, at, all) => PLAIN_WORD.test(program) && !/^(?:cd|echo)$/.test(program) && !all[at - 1]?.piped)
     .slice(0, MAX_REFUSED_COMMANDS)

@@ -14,9 +14,8 @@ import { wordsOf } from '../../detect/pitfalls/words.ts';
 import { checkRunOf } from '../../detect/work/checks.ts';
 import { incidentsIn } from '../../detect/work/incidents.ts';
 import { failed, worked } from '../../detect/work/outcome.ts';
-import { commandsOf, type NamedCommand } from '../../shell/commands.ts';
+import { commandsOf, isBuiltin, isUtility, type NamedCommand } from '../../shell/commands.ts';
 import { isFlag } from '../../shell/parse.ts';
-import { isScaffolding, isUtility } from '../../shell/programs.ts';
 import { hasFirmRemedy } from '../eligibility.ts';
 import type { Item } from '../reply.ts';
 import { asksForRisk, isFromFreeText, isRiskyLine } from '../risk.ts';
@@ -44,7 +43,7 @@ const citedFailure = ({ grounds }: Setting): Cited<StepOf<'call'>> | undefined =
   grounds.all.find((cited): cited is Cited<StepOf<'call'>> => cited.step.kind === 'call' && failed(cited.step));
 
 const actingIn = (call: Call): NamedCommand[] =>
-  commandsOf(call).filter((command) => !isScaffolding(command) && !isUtility(command));
+  commandsOf(call).filter((command) => !isBuiltin(command) && !isUtility(command));
 
 /** The same command with other arguments, or the same arguments to another program. A red check is cured by neither. */
 function doesTheJob(failure: Call, remedy: Call): boolean {

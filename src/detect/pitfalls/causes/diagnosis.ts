@@ -1,7 +1,8 @@
 import type { FailureClass } from '../../../core/failure-class.ts';
 import type { Cause } from '../../../core/kinds/claim.ts';
 import type { Scope } from '../../../core/lesson.ts';
-import { type Attempt, unversioned } from '../attempt.ts';
+import { unversioned } from '../../../shell/tools.ts';
+import type { Attempt } from '../attempt.ts';
 import { type Complaint, signatureOf } from '../complaints.ts';
 import { messageOf } from '../quoting.ts';
 

@@ -1,7 +1,9 @@
 import { isAbsolutePath } from '../../../core/paths.ts';
+import { absolutePath, type Folder, projectPath, withTilde } from '../../../shell/folders.ts';
+import { toolNamed } from '../../../shell/tools.ts';
 import { type Attempt, scriptFedTo } from '../attempt.ts';
 import type { Complaint } from '../complaints.ts';
-import { absolutePath, folderOf, lastingPath, pathsUsedBy, projectPath, repositoryOf, withTilde } from '../places.ts';
+import { folderOf, lastingPath, pathsUsedBy, repositoryOf } from '../places.ts';
 import { trial } from '../trials.ts';
 import type { CauseReader } from './diagnosis.ts';
 
@@ -14,13 +16,13 @@ export interface Miss {
   /** As it was typed. */
   operand: string;
   /** Where the shell was. */
-  folder: string;
+  folder: Folder;
 }
 
 /** The paths among a command's arguments, those quoted in an inline script included. */
 function pathsTypedIn(attempt: Attempt): string[] {
   const { command } = attempt;
-  if (!command || /^(?:docker|podman|kubectl|ssh|wsl)$/.test(command.program)) return [];
+  if (!command || toolNamed(command.program).remote) return [];
   const { args, words, writes } = command;
   const typed = [
     ...words.slice(0, 1).filter((word) => word.includes('/')),

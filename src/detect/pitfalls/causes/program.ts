@@ -1,14 +1,11 @@
 import { isOnWindows } from '../../../core/paths.ts';
-import { isMachineWide } from '../../../shell/programs.ts';
+import { toolNamed } from '../../../shell/tools.ts';
 import type { Attempt } from '../attempt.ts';
 import { trial } from '../trials.ts';
 import type { CauseReader } from './diagnosis.ts';
 
 const NO_PROGRAM =
   /command not found: ([\w.+-]{1,60})$|: ([\w.+-]{1,60}): (?:command )?not found$|'([\w.+-]{1,60})' is not recognized as/;
-
-/** Every POSIX system has these, so the line itself must have broken its PATH. */
-const ALWAYS_THERE = /^(?:awk|cat|cut|grep|head|ls|mkdir|rm|sed|sort|tail|tr|wc|basename|dirname)$/;
 
 function shellOf({ call }: Attempt, line: string, root: string): string {
   if (call.tool === 'PowerShell') return 'PowerShell';
@@ -23,13 +20,15 @@ export const missingProgram: CauseReader = ({ line, suspects }, root) => {
   if (program === undefined || !attempt?.command || attempt.variables.some((each) => each.startsWith('PATH=')))
     return undefined;
   const { tool, input } = attempt.call;
-  if ((tool === 'Bash' && ALWAYS_THERE.test(program)) || input.command?.includes(`\`${program}`)) return undefined;
+  const { standard, machineWide } = toolNamed(program);
+  // A standard program is missing only when the line itself broke its PATH.
+  if ((tool === 'Bash' && standard) || input.command?.includes(`\`${program}`)) return undefined;
   return {
     cause: { type: 'program', program, shell: shellOf(attempt, line, root) },
     key: `program ${tool} ${program}`,
     line,
     failureClass: 'command_not_found',
-    scope: isMachineWide(program) ? 'global' : 'project',
+    scope: machineWide ? 'global' : 'project',
     attempt,
     subject: program,
     disproof: trial.program(root, tool, program),

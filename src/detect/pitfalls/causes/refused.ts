@@ -1,7 +1,7 @@
 /** A diagnostic that refuses a word which the call holds has named its own cause, whatever the program. */
 
 import { isFlag } from '../../../shell/parse.ts';
-import { isMachineWide } from '../../../shell/programs.ts';
+import { toolNamed } from '../../../shell/tools.ts';
 import { type Attempt, flagsOf, namesIn, scriptFedTo, starterOf, titleAsTyped, usesUtility } from '../attempt.ts';
 import { type Complaint, culpritOf } from '../complaints.ts';
 import { placeOf } from '../places.ts';
@@ -51,7 +51,7 @@ function holderOf({ suspects }: Complaint, holds: (attempt: Attempt) => boolean)
 }
 
 const scopeOf = (attempt: Attempt): Diagnosis['scope'] =>
-  !attempt.command || isMachineWide(attempt.program) ? 'global' : 'project';
+  !attempt.command || toolNamed(attempt.program).machineWide ? 'global' : 'project';
 
 export const refusedOption: CauseReader = (complaint, root) => {
   const { line } = complaint;

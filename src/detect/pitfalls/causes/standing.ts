@@ -3,9 +3,10 @@
 import { baseName } from '../../../core/paths.ts';
 import type { FinishedCall } from '../../../core/session.ts';
 import { isEditTool } from '../../../core/tools.ts';
+import { absolutePath, projectPath } from '../../../shell/folders.ts';
 import { type Attempt, attemptsOf, titleAsTyped } from '../attempt.ts';
 import { signatureOf } from '../complaints.ts';
-import { absolutePath, folderOf, projectPath } from '../places.ts';
+import { folderOf } from '../places.ts';
 import { quoted } from '../quoting.ts';
 import { mayChange } from '../remedies/between.ts';
 import { trial } from '../trials.ts';

@@ -2,8 +2,8 @@
 
 import { unique } from '../../../core/collections.ts';
 import type { Remedy } from '../../../core/kinds/claim.ts';
+import { checkKindOf } from '../../../shell/commands.ts';
 import { isFlag } from '../../../shell/parse.ts';
-import { checkKindOf } from '../../work/checks.ts';
 import { type Attempt, usesUtility } from '../attempt.ts';
 import { isWorkInProgress } from '../classes.ts';
 import { briefly, isBrief } from '../quoting.ts';

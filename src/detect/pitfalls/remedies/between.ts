@@ -2,8 +2,8 @@
 
 import { baseName } from '../../../core/paths.ts';
 import { isEditTool, isSubagentTool } from '../../../core/tools.ts';
+import { checkKindOf, writesFile } from '../../../shell/commands.ts';
 import { isFlag } from '../../../shell/parse.ts';
-import { checkKindOf } from '../../work/checks.ts';
 import { type Attempt, acts, titleAsTyped } from '../attempt.ts';
 import { hasWorked } from '../complaints.ts';
 import { briefly } from '../quoting.ts';
@@ -13,9 +13,6 @@ const PREPARES =
   /^(?:chmod|createdb|kill|pkill|taskkill|rm|git (?:stash|worktree (?:remove|prune)|submodule))(?: |$)|[ :.](?:install|ci|sync|restore|deps|get|tidy|fetch|pull|rebase|up|start|launch|boot|build|compile|generate|codegen|migrate|prepare|setup|init|clean|login|refresh|trust|allow|update|lock|gen|track|fmt|format)\b/;
 const SCHEMA_LOOKUP =
   /\.schema|\.tables|table_info|\\dt?\+?(?= |$)|\bDESCRIBE\b|SHOW (?:COLUMNS|TABLES)|information_schema/i;
-
-const writesFile = ({ command }: Attempt): boolean =>
-  command?.writes.some((file) => !/^(?:\/dev\/|&|\$null)/.test(file)) ?? false;
 
 const serverOf = ({ job }: Attempt): string | undefined => /^mcp__.+(?=__)/.exec(job)?.[0];
 
@@ -30,7 +27,7 @@ const isServersStep = (step: Attempt, failed: Attempt): boolean =>
 export function mayChange(attempt: Attempt): boolean {
   const { call, inner } = attempt;
   if (!inner) return isEditTool(call.tool) || isSubagentTool(call.tool) || readiesServer(attempt);
-  if (writesFile(attempt)) return true;
+  if (writesFile(inner)) return true;
   return acts(attempt) && !lists(attempt) && !/^(?:test|lint)$/.test(checkKindOf(inner) ?? '');
 }
 

@@ -2,8 +2,9 @@ import { distance } from 'fastest-levenshtein';
 import { unique } from '../../../core/collections.ts';
 import type { Change } from '../../../core/kinds/claim.ts';
 import { baseName } from '../../../core/paths.ts';
+import { isCosmetic } from '../../../shell/commands.ts';
+import { projectPath } from '../../../shell/folders.ts';
 import { isFlag } from '../../../shell/parse.ts';
-import { isCosmetic } from '../../../shell/programs.ts';
 import {
   type Attempt,
   leftSandbox,
@@ -14,7 +15,7 @@ import {
   usesUtility,
 } from '../attempt.ts';
 import type { Diagnosis } from '../causes/diagnosis.ts';
-import { folderOf, projectPath } from '../places.ts';
+import { folderOf } from '../places.ts';
 import { briefly, isBrief } from '../quoting.ts';
 
 /** An option with the word that follows it, or operands that follow none. */
@@ -99,7 +100,7 @@ function changedSettings(failed: Attempt, retry: Attempt): Change[] {
 
 export function differenceOf(failed: Attempt, retry: Attempt, root: string): Difference {
   const [from, to] = [failed, retry].map(({ call, command }) => (command ? folderOf(call, root, command) : root));
-  const [place, newPlace] = [from, to].map((folder) => projectPath(root, folder ?? root));
+  const [place, newPlace] = [from, to].map((folder) => projectPath(root, folder));
   const hasMoved = place !== undefined && newPlace !== undefined && place !== newPlace;
   const [before, after] = [wordsOf(failed, hasMoved), wordsOf(retry, hasMoved)];
   const isTool = !failed.command;

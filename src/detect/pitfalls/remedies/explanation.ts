@@ -1,9 +1,9 @@
 import { unique, uniqueBy } from '../../../core/collections.ts';
 import type { Change, Remedy } from '../../../core/kinds/claim.ts';
 import { baseName } from '../../../core/paths.ts';
+import { checkKindOf } from '../../../shell/commands.ts';
 import { isFlag } from '../../../shell/parse.ts';
 import { isRisky } from '../../../shell/risk.ts';
-import { checkKindOf } from '../../work/checks.ts';
 import { type Attempt, attemptsOf, namesIn, starterOf, titleAsTyped } from '../attempt.ts';
 import type { Diagnosis } from '../causes/diagnosis.ts';
 import { holdsWord } from '../causes/refused.ts';

@@ -1,12 +1,16 @@
 import { baseName } from '../../../core/paths.ts';
-import { type Attempt, acts, isFleeting, startedAt, unversioned, usesUtility } from '../attempt.ts';
+import { toolNamed, unversioned } from '../../../shell/tools.ts';
+import { type Attempt, acts, isFleeting, startedAt, usesUtility } from '../attempt.ts';
 import type { Diagnosis } from '../causes/diagnosis.ts';
 
 /** It only rehearses the job. */
 const REHEARSES = /^(?:-h|--(?:help|version|dry-run|list|no-run|collect-only))$/;
 
 /** `npm test` and `pnpm run test` ask for the same script. */
-const plainJob = ({ job }: Attempt): string => unversioned(job).replace(/^(?:npm|pnpm|yarn|bun)(?: run)? /, 'npm ');
+const plainJob = ({ job }: Attempt): string =>
+  unversioned(job).replace(/^(\S+)(?: run)? /, (start, program) =>
+    toolNamed(program).job === 'node packages' ? 'npm ' : start,
+  );
 
 const isSameJob = (a: Attempt, b: Attempt): boolean => plainJob(a) === plainJob(b);
 

@@ -3,18 +3,11 @@
 import type { Remedy } from '../../../core/kinds/claim.ts';
 import { baseName, isAbsolutePath, parentPath, portablePath } from '../../../core/paths.ts';
 import type { FinishedCall } from '../../../core/session.ts';
+import { absolutePath, changesFolder, projectPath } from '../../../shell/folders.ts';
 import { attemptsOf } from '../attempt.ts';
 import type { Miss } from '../causes/paths.ts';
 import { hasWorked } from '../complaints.ts';
-import {
-  absolutePath,
-  changesFolder,
-  foldersAbove,
-  lastingPath,
-  pathsUsedBy,
-  placeOf,
-  projectPath,
-} from '../places.ts';
+import { foldersAbove, lastingPath, pathsUsedBy, placeOf } from '../places.ts';
 import { trial } from '../trials.ts';
 import { areAlike } from './difference.ts';
 
@@ -55,8 +48,8 @@ export function hasStrayed({ operand, folder, attempt }: Miss, { paths, visited 
   if (isAbsolutePath(operand)) return false;
   const path = portablePath(operand);
   const place = projectPath(root, folder);
-  const isDoubled = place !== '.' && [path, ...foldersAbove(path)].some((start) => folder.endsWith(`/${start}`));
   if (place === undefined) return false;
+  const isDoubled = place !== '.' && [path, ...foldersAbove(path)].some((start) => folder?.endsWith(`/${start}`));
   const [first = ''] = path.split('/');
   const has = (parent: string, name: string): boolean => paths.has(portablePath(`${parent}/${name}`));
   // Calls made side by side are all recorded with the folder of the first, whose `cd` the second then repeats.
