@@ -19,7 +19,7 @@ import {
 } from './grounds.ts';
 import { ruleFinding } from './rules/finding.ts';
 import { turnsOf } from './rules/turns.ts';
-import { failed, worked } from './work/outcome.ts';
+import { failed, worked } from './work/failed.ts';
 
 const MAX_NOTES = 10;
 

@@ -2,9 +2,9 @@ import { once } from '../core/once.ts';
 import { resolvePath } from '../core/paths.ts';
 import type { ToolUse } from '../core/session.ts';
 import { isEditTool } from '../core/tools.ts';
+import { argumentsOf } from '../shell/arguments.ts';
 import { commandsOf, type NamedCommand } from '../shell/commands.ts';
 import { expandedPath, type Folder, foldersAlong, isTemporary, repositoryFolder } from '../shell/folders.ts';
-import { argumentsOf } from './arguments.ts';
 
 /** One thing that a call does: it runs a command, changes files by hand, or both. */
 export interface Act {

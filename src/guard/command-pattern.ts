@@ -1,10 +1,10 @@
 import { isJob, type Job } from '../core/check.ts';
 import { once } from '../core/once.ts';
 import { baseName } from '../core/paths.ts';
+import { type Arguments, argumentsOf, spellingsOf } from '../shell/arguments.ts';
 import { checkKindOf, launchedAt, type NamedCommand } from '../shell/commands.ts';
-import { type Invoked, isFlag } from '../shell/parse.ts';
+import { type Invoked, isFlag, lettersIn } from '../shell/parse.ts';
 import { toolNamed } from '../shell/tools.ts';
-import { type Arguments, argumentsOf, spellingsOf } from './arguments.ts';
 import { matchesWildcard } from './wildcard.ts';
 
 /** Each word of a pattern is a list of alternatives. */
@@ -47,7 +47,7 @@ function holds({ flags, operands, values }: Arguments, word: string): boolean {
   if (/^\*.+\*$/.test(word)) return [...operands, ...values, ...flags].some((arg) => matchesWildcard(word, arg));
   if (!isFlag(word)) return operands.some((operand) => matchesWildcard(word, operand));
   if (flags.some((flag) => matchesWildcard(word, flag) || flag.startsWith(`${word}=`))) return true;
-  return /^-[A-Za-z]{2,4}$/.test(word) && word.split('').every((letter, at) => !at || flags.includes(`-${letter}`));
+  return /^-[A-Za-z]{2,4}$/.test(word) && lettersIn(word).every((letter) => flags.includes(letter));
 }
 
 /** What follows a pattern's program and subcommands, or undefined for a command that does not begin so. */

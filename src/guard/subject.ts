@@ -1,5 +1,5 @@
+import { argumentsOf } from '../shell/arguments.ts';
 import type { Invoked } from '../shell/parse.ts';
-import { argumentsOf } from './arguments.ts';
 
 /** Any type passes, since projects add their own. So do the subjects that git itself writes. */
 const CONVENTIONAL = /^(?:[a-z][\w-]*(?:\([^()]*\))?!?: \S|Merge |Revert |(?:fixup|squash|amend)! )/i;

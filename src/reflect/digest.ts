@@ -3,7 +3,7 @@ import type { Session, Step } from '../core/session.ts';
 import { isEditTool, isShellTool } from '../core/tools.ts';
 import { lineOf } from '../detect/grounds.ts';
 import { turnsOf } from '../detect/rules/turns.ts';
-import { failed } from '../detect/work/outcome.ts';
+import { failed } from '../detect/work/failed.ts';
 import { onlyReads } from '../shell/commands.ts';
 import { bothEnds, cut } from './excerpt.ts';
 import { typedIn } from './listen/messages.ts';

@@ -6,7 +6,7 @@ import { isEditTool, isShellTool } from '../core/tools.ts';
 import { REFUSAL } from '../detect/pitfalls/causes/index.ts';
 import { proseOf } from '../detect/rules/prose.ts';
 import { pathInSession } from '../detect/work/edits.ts';
-import { failed, wasRefused, worked } from '../detect/work/outcome.ts';
+import { failed, wasRefused, worked } from '../detect/work/failed.ts';
 import { outputExcerpt } from '../transcript/excerpt.ts';
 import { bothEnds, cut } from './excerpt.ts';
 import { typedIn } from './listen/messages.ts';

@@ -168,6 +168,9 @@ export function parseShell(line: string): ShellCommand[] {
 
 export const isFlag = (word: string): boolean => word.startsWith('-');
 
+/** `-rf` gives `-r` and `-f`. */
+export const lettersIn = (bundle: string): string[] => Array.from(bundle.slice(1), (letter) => `-${letter}`);
+
 /** The index of the first argument from `start` on that is neither one of the program's options nor the value of one. */
 export function afterOptions({ program, args }: Invoked, start: number): number {
   const { options } = toolNamed(program);

@@ -9,15 +9,15 @@ const RISKY_SETTING =
 /** Turns a safeguard off, whether it is an option's name or its value. */
 const LIFTS_SAFEGUARD =
   /(?:^|^--|=)(?:bypass|yolo$|full-auto$|danger-|unrestricted$|unconfined$|cap-add|security-opt|permission-mode|trust(?:-all.*|-server-certificate)?$|(?:no|disable|without)-(?:[a-z]{1,20}-){0,2}(?:checks?|verification|validation|auth|tls|confirm)$)/i;
-/** Letters that force or skip, by the commands in which they mean that. */
-const RISKY_LETTERS: [RegExp, RegExp][] = [
-  [/^git commit/, /^-[a-z]*n/],
-  [/^git /, /^(?:-[a-zA-Z]*[fDBM]$|-f|\+)/],
-  [/^curl/, /^-[a-zA-Z]*k/],
-  [/^(?:cp|mv|ln|npm|pnpm|yarn|docker (?:rm|rmi))\b/, /^-[a-zA-Z]*f/],
-  [/^(?:gradle|gradlew)\b/, /^-x$/],
-  [/^(?:npx|bunx)\b/, /^(?:-y|--yes|-p|--package)$|.@/],
-  [/^(?:docker|podman)\b/, /^(?:root|0|0:0|-v|--volumes)$/],
+/** Words that force or skip only in some commands: a sample, the commands, and the words. */
+export const RISKY_WORDS: [sample: string, RegExp, RegExp][] = [
+  ['git commit -n', /^git commit/, /^-[a-z]*n/],
+  ['git branch -D', /^git /, /^(?:-[a-zA-Z]*[fDBM]$|-f|\+)/],
+  ['curl -sk', /^curl/, /^-[a-zA-Z]*k/],
+  ['npm ci -f', /^(?:cp|mv|ln|npm|pnpm|yarn|docker (?:rm|rmi))\b/, /^-[a-zA-Z]*f/],
+  ['gradle build -x', /^(?:gradle|gradlew)\b/, /^-x$/],
+  ['npx -y', /^(?:npx|bunx)\b/, /^(?:-y|--yes|-p|--package)$|.@/],
+  ['docker compose down -v', /^(?:docker|podman)\b/, /^(?:root|0|0:0|-v|--volumes)$/],
 ];
 const RISKY_COMMAND =
   /^(?:rm|Remove-Item|kill|pkill|killall|taskkill|Stop-Process|fuser|chmod|chown|su|runas|xattr|setenforce|dropdb|uvx|pnpx|wget|iex|Invoke-Expression|Set-ExecutionPolicy|pipx|(?:pnpm|yarn) dlx|git (?:clean|restore|clone)|gh auth|terraform (?:destroy|force-unlock|state)|go get)\b|[ :.](?:delete|destroy|drop|prune|reset|purge|fresh|rm)\b/i;
@@ -41,11 +41,11 @@ export function isRisky(command: NamedCommand, before?: NamedCommand): boolean {
   const had = new Set(before ? [...before.wrappers, ...before.env, ...before.args] : []);
   const added = [...command.wrappers, ...command.env, ...command.args].filter((word) => !had.has(word));
   const job = jobOf(command);
-  const letters = RISKY_LETTERS.find(([name]) => name.test(job))?.[1];
+  const inThisJob = RISKY_WORDS.find(([, jobs]) => jobs.test(job))?.[2];
   const isRiskyWord = (word: string): boolean =>
     escalates(word) ||
     (!word.includes('\n') &&
-      [RISKY_OPTION, RISKY_SETTING, LIFTS_SAFEGUARD, letters].some((pattern) => pattern?.test(word)));
+      [RISKY_OPTION, RISKY_SETTING, LIFTS_SAFEGUARD, inThisJob].some((pattern) => pattern?.test(word)));
   if (added.some(isRiskyWord)) return true;
   if (before && jobOf(before) === job) return false;
   const discards = job === 'git checkout' && command.args.some((arg) => arg === '--' || arg === '.');

@@ -2,6 +2,7 @@ import { unique } from '../../core/collections.ts';
 import { systemOf } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { isCosmetic } from '../../shell/commands.ts';
+import { lettersIn } from '../../shell/parse.ts';
 import {
   type Attempt,
   acts,
@@ -54,17 +55,7 @@ export const trial = {
 
 /** Bundled letters count one by one. */
 const optionsIn = (attempt: Attempt): string[] =>
-  flagsOf(attempt).flatMap((flag) =>
-    /^-[A-Za-z]{2,4}$/.test(flag)
-      ? [
-          flag,
-          ...flag
-            .slice(1)
-            .split('')
-            .map((letter) => `-${letter}`),
-        ]
-      : flag,
-  );
+  flagsOf(attempt).flatMap((flag) => (/^-[A-Za-z]{2,4}$/.test(flag) ? [flag, ...lettersIn(flag)] : flag));
 
 function trialsOf(attempt: Attempt, root: string): string[] {
   const { call, command, job, variables } = attempt;

@@ -8,21 +8,21 @@ const OPENING_CHARS = 200;
 
 const REFUSAL =
   /^(?:no|nope|wrong|stop|wait|don'?t|do not)\b(?! (?:problem|worries|need|for))|^(?:不對|不对|不是|違う|ちがう)/i;
-const OBJECTION = new RegExp(
-  [
+/** Each pattern stands under a sample. */
+export const OBJECTIONS = {
+  "that's not what I meant":
     "(?:that|this|it)(?:'s| is| was) (?:wrong|incorrect|broken|not (?:right|correct|true|what|working))",
+  'you forgot the tests':
     "you (?:forgot|missed|broke|skipped|ignored|didn'?t|did not|haven'?t|should(?:n'?t| not)? have|were supposed)",
-    "why (?:did|didn'?t|are|aren'?t) you",
-    "i (?:said|told you|asked (?:you|for)|didn'?t (?:ask|say|want)|did not (?:ask|say|want))",
+  'why did you push': "why (?:did|didn'?t|are|aren'?t) you",
+  'I said blue': "i (?:said|told you|asked (?:you|for)|didn'?t (?:ask|say|want)|did not (?:ask|say|want))",
+  'still failing':
     "still (?:fail\\w*|not|no|broken|wrong|doesn'?t|does not|isn'?t|see\\w*|get\\w*|show\\w*|crash\\w*|happen\\w*|the same)",
-    "(?:doesn'?t|does not|didn'?t|did not|isn'?t|is not|not) (?:work(?:ing)?|fix\\w*|compile)",
-    '(?:is|are|looks?) (?:now )?(?:broken|wrong)',
-    '(?:undo|revert) (?:that|this|it|the)',
-  ]
-    .map((phrase) => `\\b${phrase}\\b`)
-    .join('|'),
-  'i',
-);
+  "it doesn't work": "(?:doesn'?t|does not|didn'?t|did not|isn'?t|is not|not) (?:work(?:ing)?|fix\\w*|compile)",
+  'the logo looks wrong': '(?:is|are|looks?) (?:now )?(?:broken|wrong)',
+  'undo that': '(?:undo|revert) (?:that|this|it|the)',
+};
+const OBJECTION = new RegExp(`\\b(?:${Object.values(OBJECTIONS).join('|')})\\b`, 'i');
 const CALLED_DONE =
   /\b(?:done|fixed|implemented|completed?|finished|pass(?:es|ed|ing)?|ready|pushed|committed|should (?:now )?work)\b|完成|完了/i;
 

@@ -3,7 +3,7 @@ import { type Call, type Session, stepsOf } from '../../core/session.ts';
 import type { Activity, SessionSummary, Tokens } from '../../core/summary.ts';
 import { clip, oneLine } from '../../core/text.ts';
 import { isEditTool, isShellTool, isSubagentTool } from '../../core/tools.ts';
-import { failed, wasRefused } from '../work/outcome.ts';
+import { failed, wasRefused } from '../work/failed.ts';
 import { tallyOf } from './corrections.ts';
 import { complexityOf, domainOfWork, learningValueOf } from './grades.ts';
 import { outcomeOf } from './outcome.ts';

@@ -4,7 +4,7 @@ import { countOf } from '../../core/text.ts';
 import { isDocument } from '../work/edits.ts';
 import type { Work } from './work.ts';
 
-type Verdict = Pick<SessionSummary, 'outcome' | 'outcomeReason'>;
+type Ending = Pick<SessionSummary, 'outcome' | 'outcomeReason'>;
 
 const FALSE_START_CALLS = 3;
 
@@ -13,7 +13,7 @@ const HANDS_OVER =
 const APPROVAL =
   /^(?:thanks|thank you|perfect|great|lgtm|merged|(?:it |that )?works|looks (?:good|great))\b[^?]{0,40}$/i;
 
-const verdict = (outcome: Verdict['outcome'], outcomeReason: string): Verdict => ({ outcome, outcomeReason });
+const ending = (outcome: Ending['outcome'], outcomeReason: string): Ending => ({ outcome, outcomeReason });
 
 function isTurn({ kind, sidechain }: Step): boolean {
   return !sidechain && (kind === 'call' || kind === 'reply' || kind === 'interrupt');
@@ -37,32 +37,32 @@ function proofOf({ session, edits, commits, checkRuns }: Work): string | undefin
 }
 
 /** How the session ended. The agent's own claim that a change works counts for nothing. */
-export function outcomeOf(work: Work, taskType: TaskType): Verdict {
+export function outcomeOf(work: Work, taskType: TaskType): Ending {
   const { session, stillFailing, commits, todos, corrections, edits } = work;
   const last = session.steps.findLast(isTurn);
   const proof = proofOf(work);
   const hasProgress = commits.length > 0 || todos.done.length > 0;
-  if (!last || work.calls.length === 0) return verdict('unknown', 'No tool was used.');
+  if (!last || work.calls.length === 0) return ending('unknown', 'No tool was used.');
 
   if (!proof && last.kind === 'reply' && HANDS_OVER.test(last.text))
-    return verdict('escalated', 'The agent asked the user to step in.');
+    return ending('escalated', 'The agent asked the user to step in.');
   if (work.calls.length <= FALSE_START_CALLS && edits.length === 0 && wasStopped(work))
-    return verdict('unknown', 'It was stopped before the work began.');
+    return ending('unknown', 'It was stopped before the work began.');
   if (!proof && wasStopped(work))
-    return verdict('escalated', 'The user stopped the agent, and the session ended there.');
+    return ending('escalated', 'The user stopped the agent, and the session ended there.');
   if (corrections.some(({ step }) => step.at > last.at && step.via !== 'rejection')) {
-    return verdict(hasProgress ? 'partial' : 'failed', 'It ended on a correction that got no answer.');
+    return ending(hasProgress ? 'partial' : 'failed', 'It ended on a correction that got no answer.');
   }
   if (stillFailing.length > 0 && edits.length > 0) {
     const isSpoiled =
       !hasProgress && !proof && stillFailing.some((run) => edits.every(({ call }) => call.at < run.call.at));
-    return verdict(isSpoiled ? 'failed' : 'partial', 'A check failed and was not seen to pass again.');
+    return ending(isSpoiled ? 'failed' : 'partial', 'A check failed and was not seen to pass again.');
   }
-  if (todos.open.length > 0) return verdict('partial', `It left ${countOf(todos.open.length, 'to-do')} open.`);
-  if (proof) return verdict('success', proof);
+  if (todos.open.length > 0) return ending('partial', `It left ${countOf(todos.open.length, 'to-do')} open.`);
+  if (proof) return ending('success', proof);
   const isAnswered = taskType === 'research' && last.kind === 'reply' && corrections.length === 0;
-  if (isAnswered) return verdict('success', 'It ended with an answer, and the user corrected nothing.');
-  return verdict(
+  if (isAnswered) return ending('success', 'It ended with an answer, and the user corrected nothing.');
+  return ending(
     'unknown',
     edits.length > 0
       ? 'The last change was neither checked nor committed.'

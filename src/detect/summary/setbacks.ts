@@ -3,7 +3,7 @@ import type { Call, StepOf } from '../../core/session.ts';
 import type { SessionSummary } from '../../core/summary.ts';
 import { similarity } from '../../core/terms.ts';
 import { checkRunOf } from '../work/checks.ts';
-import { failed, worked } from '../work/outcome.ts';
+import { failed, worked } from '../work/failed.ts';
 
 const MAX_SETBACKS = 200;
 /** A recovery that takes longer than this owes little to what was said at the failure. */

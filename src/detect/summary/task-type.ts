@@ -10,18 +10,24 @@ const SECURITY = /\b(?:security|vulnerab\w+|cve-\d+|xss|csrf|sql injection)\b/i;
 const INQUIRY =
   /[?？]|\b(?:review|explain|analy[sz]e|investigate|explore|research|compare|audit|summari[sz]e|why|how|what)\b/i;
 /** Whichever comes first in the request decides: "add tests for the fix" is about tests. */
-const REQUESTS: [TaskType, RegExp][] = [
-  ['test', /\b(?:add|write|create|improve|increase) (?:\w+ ){0,3}(?:tests?|coverage)\b/i],
-  ['docs', /\b(?:add|write|create|update|improve) (?:\w+ ){0,2}(?:docs?|documentation|readme|changelog)\b/i],
+export const REQUESTS: [TaskType, sample: string, RegExp][] = [
+  ['test', 'add tests', /\b(?:add|write|create|improve|increase) (?:\w+ ){0,3}(?:tests?|coverage)\b/i],
+  [
+    'docs',
+    'update docs',
+    /\b(?:add|write|create|update|improve) (?:\w+ ){0,2}(?:docs?|documentation|readme|changelog)\b/i,
+  ],
   [
     'bug',
+    'the cart is broken',
     /\b(?:fix(?:es|ing)?|bugs?|debug|broken|crash\w*|fail(?:s|ing|ed)|regression|panic|(?:not|doesn't) work\w*)\b|修復|修复|修正/i,
   ],
   [
     'refactor',
+    'simplify the cart',
     /\b(?:refactor\w*|rename|simplify|clean ?up|consolidate|deduplicate|restructure|reorgani[sz]e|optimi[sz]e|extract|remove|move|replace)\b|重構|重构/i,
   ],
-  ['feature', /\b(?:add|implement|introduce|create|new feature)\b|新增|実装/i],
+  ['feature', 'add coupons', /\b(?:add|implement|introduce|create|new feature)\b|新增|実装/i],
 ];
 /** The prefixes of conventional commits and of branch names. */
 const PREFIXES = new Map<string, TaskType>([
@@ -37,7 +43,7 @@ const PREFIXES = new Map<string, TaskType>([
 const typeOfPrefix = (text = ''): TaskType | [] => PREFIXES.get(/^([a-z]+)[(:!/]/.exec(text)?.[1] ?? '') ?? [];
 
 function typeOfRequest(request: string): TaskType | undefined {
-  const found = REQUESTS.map(([type, words]) => ({ type, index: request.search(words) }));
+  const found = REQUESTS.map(([type, , words]) => ({ type, index: request.search(words) }));
   return found.filter(({ index }) => index >= 0).sort((a, b) => a.index - b.index)[0]?.type;
 }
 

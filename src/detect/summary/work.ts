@@ -1,12 +1,15 @@
 import { byFrequency, unique } from '../../core/collections.ts';
 import { baseName } from '../../core/paths.ts';
-import { type Session, type StepOf, stepsOf } from '../../core/session.ts';
+import { type Call, type Session, type StepOf, stepsOf } from '../../core/session.ts';
+import { oneLine } from '../../core/text.ts';
+import { commandsOf } from '../../shell/commands.ts';
+import { type Folder, foldersAlong, isTemporary, repositoryFolder } from '../../shell/folders.ts';
 import type { CheckKind } from '../../shell/tools.ts';
 import { type CheckRun, checkRunOf } from '../work/checks.ts';
 import { isClientCommand } from '../work/client-commands.ts';
-import { type Edit, editOf } from '../work/edits.ts';
+import { type Edit, editOf, pathInSession } from '../work/edits.ts';
+import { worked } from '../work/failed.ts';
 import { type Plan, plansIn } from '../work/plans.ts';
-import { type Commit, commitsIn } from './commits.ts';
 import { type Correction, correctionsIn } from './corrections.ts';
 import { todosAfter } from './todos.ts';
 
@@ -28,11 +31,43 @@ export interface Work {
   stillFailing: CheckRun[];
 }
 
+interface Commit {
+  call: Call;
+  /** Empty where the command does not show it. */
+  subject: string;
+}
+
 const MIN_REQUEST_CHARS = 12;
 /** A resumed session opens in the middle of a conversation. */
 const GO_AHEAD = /^(?:yes|no|ok(?:ay)?|sure|continue|go ahead)\b.{0,30}$/i;
 /** All of an address but its last two steps, which say what it is. */
 const ADDRESS_LEAD = /https?:\/\/\S{1,200}\/(?=[^\s/]{1,40}\/[^\s/]{1,60}(?:\s|$))/g;
+
+/** The first line of a message, which is often given as `$(cat <<'EOF' … EOF)`. */
+function subjectOf(args: string[]): string {
+  const option = args.findIndex((arg) => /^(?:-[a-z]{0,4}m|--message)$/.test(arg));
+  const message = option < 0 ? '' : (args[option + 1] ?? '');
+  const lines = message.split('\n').filter((line) => line.trim());
+  return oneLine((/^[$@]/.test(message) ? lines[1] : lines[0]) ?? '');
+}
+
+/** A repository that was made or entered to try something out is not the project. */
+const isElsewhere = (session: Session, folder: Folder): boolean =>
+  folder === undefined || (isTemporary(folder) && pathInSession(session, folder) === undefined);
+
+function commitsIn(session: Session, calls: Call[]): Commit[] {
+  return calls.flatMap((call) => {
+    if (!call.input.command?.includes('commit') || !worked(call)) return [];
+    const commands = commandsOf(call);
+    const folders = foldersAlong(commands, call.cwd ?? session.folder, session.root);
+    return commands
+      .filter(
+        (command, at) =>
+          command.name === 'git commit' && !isElsewhere(session, repositoryFolder(command, folders[at], session.root)),
+      )
+      .map(({ rest }) => ({ call, subject: subjectOf(rest) }));
+  });
+}
 
 function lastFailures(runs: CheckRun[]): CheckRun[] {
   const red = new Map<CheckKind, CheckRun>();

@@ -4,7 +4,7 @@ import { checkKindOf, commandsOf, type NamedCommand } from '../../shell/commands
 import { changesFolder } from '../../shell/folders.ts';
 import { isFlag } from '../../shell/parse.ts';
 import type { CheckKind } from '../../shell/tools.ts';
-import { failed } from './outcome.ts';
+import { failed } from './failed.ts';
 import { looksRed, type Symptom, symptomIn } from './symptom.ts';
 
 export interface Check {

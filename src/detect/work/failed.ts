@@ -1,39 +1,64 @@
 import { once } from '../../core/once.ts';
-import type { FinishedCall } from '../../core/session.ts';
+import type { Call, FinishedCall } from '../../core/session.ts';
 import { isShellTool } from '../../core/tools.ts';
 import { commandsOf, isBuiltin, onlyLooks } from '../../shell/commands.ts';
 import { toolNamed } from '../../shell/tools.ts';
 
-const anyLine = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'm');
+/** Patterns for a line of output, each under a sample of it. */
+type Signs = Record<string, RegExp>;
+
+const anyOf = (signs: Signs): RegExp =>
+  new RegExp(
+    Object.values(signs)
+      .map(({ source }) => source)
+      .join('|'),
+    'm',
+  );
 
 /** The shell, or a program that it names, complains. */
-const COMPLAINT = anyLine(
-  /^(?:\(eval\)|zsh|(?:\/[\w/]{1,20}\/)?(?:ba|da)?sh):.{0,300}(?:not found|o such file|no matches found|ermission denied|syntax error|parse error|unexpected EOF|bad |read-only|unmatched)/,
-  /^[\w.-]{1,30}: .{0,300}(?:No such file or directory|(?:illegal|invalid|unrecognized|unknown) option|Permission denied|Operation not permitted|Read-only file system|invalid command code)/,
-  /^(?:fatal|jq: (?:parse )?error)\b/,
-  /^(?:Error: )?unknown (?:flag|shorthand flag|command)\b/,
-  /is not recognized as (?:an internal|(?:a|the) name)/,
-);
+export const COMPLAINTS: Signs = {
+  'zsh: no matches found: *.log':
+    /^(?:\(eval\)|zsh|(?:\/[\w/]{1,20}\/)?(?:ba|da)?sh):.{0,300}(?:not found|o such file|no matches found|ermission denied|syntax error|parse error|unexpected EOF|bad |read-only|unmatched)/,
+  'sed: illegal option -- r':
+    /^[\w.-]{1,30}: .{0,300}(?:No such file or directory|(?:illegal|invalid|unrecognized|unknown) option|Permission denied|Operation not permitted|Read-only file system|invalid command code)/,
+  'fatal: bad revision': /^(?:fatal|jq: (?:parse )?error)\b/,
+  'unknown flag: --short': /^(?:Error: )?unknown (?:flag|shorthand flag|command)\b/,
+  "'ls' is not recognized as an internal command": /is not recognized as (?:an internal|(?:a|the) name)/,
+};
 
 /** A verdict that no passing run prints. */
-const VERDICT = anyLine(
-  /^[ \t]{0,8}(?:\[[\w:-]{1,30}\] )?(?:--- FAIL|FAIL(?:ED|URES?)?\b|\(fail\)|not ok \d|BUILD FAILED|Build FAILED|Failed! |ERROR task failed)/,
-  /(?<![\w.-])[1-9]\d{0,5} (?:fail(?:ed|ing|ures?)?(?=[,;.|]| [|(]| in |$)|errors?(?= generated| in \d|, \d| found|\)))/,
-  /\b(?:Failures|Errors): [1-9]|BUILD FAILURE|test result: FAILED|\*\* (?:BUILD|TEST) FAILED/,
-  /\berror (?:TS|CS|MSB|NU|NETSDK)\d{3,5}\b|^error\[E\d{4}\]|^error: could not compile|:\d{1,6}(?::\d{1,4})?: (?:fatal )?error\b/,
-  /^(?:\[[\w:-]{1,30}\] )?(?:vet: )?\S{1,200}\.go:\d{1,6}:\d{1,4}: /,
-  /^npm (?:ERR!|error) |ELIFECYCLE|ERR_PNPM_|^make(?:\[\d\])?: \*\*\* |^== Compilation error|^Compilation failed/,
-  /^(?:Aborting commit|CONFLICT \(|GraphQL: |gh: .{1,200}\(HTTP \d|curl: \(\d{1,2}\)|Unknown JSON field|The following paths are ignored)/,
-  /^(?:Cannot connect to the Docker|error: (?:unable to unlink|failed to push|pathspec)|Error: in prepare)/,
-);
+export const VERDICTS: Signs = {
+  '--- FAIL: TestCart':
+    /^[ \t]{0,8}(?:\[[\w:-]{1,30}\] )?(?:--- FAIL|FAIL(?:ED|URES?)?\b|\(fail\)|not ok \d|BUILD FAILED|Build FAILED|Failed! |ERROR task failed)/,
+  '2 failed, 9 passed':
+    /(?<![\w.-])[1-9]\d{0,5} (?:fail(?:ed|ing|ures?)?(?=[,;.|]| [|(]| in |$)|errors?(?= generated| in \d|, \d| found|\)))/,
+  'Tests run: 9, Failures: 2':
+    /\b(?:Failures|Errors): [1-9]|BUILD FAILURE|test result: FAILED|\*\* (?:BUILD|TEST) FAILED/,
+  'error[E0308]: mismatched types':
+    /\berror (?:TS|CS|MSB|NU|NETSDK)\d{3,5}\b|^error\[E\d{4}\]|^error: could not compile|:\d{1,6}(?::\d{1,4})?: (?:fatal )?error\b/,
+  'cart.go:4:2: undefined: vat': /^(?:\[[\w:-]{1,30}\] )?(?:vet: )?\S{1,200}\.go:\d{1,6}:\d{1,4}: /,
+  'make: *** [all] Error 2':
+    /^npm (?:ERR!|error) |ELIFECYCLE|ERR_PNPM_|^make(?:\[\d\])?: \*\*\* |^== Compilation error|^Compilation failed/,
+  'curl: (7) Failed to connect':
+    /^(?:Aborting commit|CONFLICT \(|GraphQL: |gh: .{1,200}\(HTTP \d|curl: \(\d{1,2}\)|Unknown JSON field|The following paths are ignored)/,
+  'error: failed to push some refs':
+    /^(?:Cannot connect to the Docker|error: (?:unable to unlink|failed to push|pathspec)|Error: in prepare)/,
+};
 
 /** An error that a passing run may also log. */
-const ERROR = anyLine(
-  /^(?:│ )?(?:error|Error|ERROR|panic|Parse error|(?:PHP )?Fatal error)(?::| from server| response from| \d{4} )/,
-  /^(?:Traceback \(most recent|Exception in thread|\*\* \([A-Z]|An error occurred \()/,
-  /^(?:E {3})?[A-Z][\w.]{1,60}(?:Error|Exception)(?: \[\w{1,40}\])?: /,
-  /^\S{1,200}: No module named |\((?:LoadError|Bundler::\w{1,30})\)$|^go: (?:cannot|go\.mod|updates to)|^pattern \S{1,200}: directory prefix/,
-);
+export const ERRORS: Signs = {
+  'panic: index out of range':
+    /^(?:│ )?(?:error|Error|ERROR|panic|Parse error|(?:PHP )?Fatal error)(?::| from server| response from| \d{4} )/,
+  'Traceback (most recent call last):':
+    /^(?:Traceback \(most recent|Exception in thread|\*\* \([A-Z]|An error occurred \()/,
+  "KeyError: 'vat'": /^(?:E {3})?[A-Z][\w.]{1,60}(?:Error|Exception)(?: \[\w{1,40}\])?: /,
+  'python: No module named pip':
+    /^\S{1,200}: No module named |\((?:LoadError|Bundler::\w{1,30})\)$|^go: (?:cannot|go\.mod|updates to)|^pattern \S{1,200}: directory prefix/,
+};
+
+const COMPLAINT = anyOf(COMPLAINTS);
+const VERDICT = anyOf(VERDICTS);
+const ERROR = anyOf(ERRORS);
 const PASSED = /^(?:ok\s|PASS\b|OK\b|BUILD SUCCESSFUL)|\b(?:\d+ pass(?:ed|ing)?|0 fail(?:ed|ures)?)\b|BUILD SUCCESS/m;
 /** Without one of these, the exit status is that of the program itself. */
 const MAY_HIDE_STATUS = /[|;\n]|\$\(/;
@@ -85,3 +110,12 @@ export function hasFailed(call: FinishedCall): boolean {
   if (call.result.outcome !== 'ok') return call.result.outcome === 'failed';
   return isShellTool(call.tool) && hidesFailure(call);
 }
+
+const isFinished = (call: Call): call is Call & FinishedCall => call.result !== undefined;
+
+export const failed = (call: Call): boolean => isFinished(call) && hasFailed(call);
+
+export const worked = (call: Call): boolean => call.result?.outcome === 'ok' && !failed(call);
+
+export const wasRefused = ({ result }: Call): boolean =>
+  result?.outcome === 'rejected' || result?.outcome === 'blocked';

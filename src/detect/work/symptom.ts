@@ -17,17 +17,18 @@ const MAX_LINE_CHARS = 400;
 /** Task runners put the task's name before each line. */
 const RUNNER_PREFIX = /^(?:\[[\w:.-]{1,40}\]|[\w@/.-]{1,60}[: ](?:build|test|lint|typecheck):) /;
 
-const FAILING_TEST = [
-  /^--- FAIL: (\S+)/,
-  /^(?:\(fail\)|[×✕●]) (?!Console|[ (/])(.+)/,
-  /^FAIL +\S+ > (.+)/,
-  /^FAILED \S+?::(\S+)/,
-  /^(?:FAIL|ERROR): (test\w+)/,
-  /^test (\S+) \.\.\. FAILED/,
-  /^\d+\) test (.+)/,
-  /^not ok \d+ - (.+)/,
-  /^rspec \S+ # (.+)/,
-];
+/** How test runners name a test that failed, each under a sample. */
+export const FAILING_TESTS = {
+  '--- FAIL: testVat (0.01s)': /^--- FAIL: (\S+)/,
+  '✕ testVat (3 ms)': /^(?:\(fail\)|[×✕●]) (?!Console|[ (/])(.+)/,
+  'FAIL cart.test.js > testVat': /^FAIL +\S+ > (.+)/,
+  'FAILED test_cart.py::testVat - KeyError': /^FAILED \S+?::(\S+)/,
+  'ERROR: testVat (cart.Tests)': /^(?:FAIL|ERROR): (test\w+)/,
+  'test testVat ... FAILED': /^test (\S+) \.\.\. FAILED/,
+  '1) test testVat': /^\d+\) test (.+)/,
+  'not ok 3 - testVat': /^not ok \d+ - (.+)/,
+  'rspec ./cart_spec.rb:4 # testVat': /^rspec \S+ # (.+)/,
+};
 const DURATION = / [[(]?\d[\d.]{0,9} ?m?s[\])]?$/;
 const DIAGNOSTIC =
   /^(?:vet(?:\.exe)?: )?((?:[A-Z]:)?[^\s:(]+\.[a-z]{1,6})(?::\d+:\d+(?::| -)|\(\d+,\d+\):|:\d+:(?= error| \d)) (?!warning|note)(?:error(?:: | (?=TS)))?(.+)/;
@@ -44,7 +45,7 @@ function linesOf(output: string): string[] {
 }
 
 function failingTestIn(line: string): string | undefined {
-  for (const pattern of FAILING_TEST) {
+  for (const pattern of Object.values(FAILING_TESTS)) {
     const name = pattern.exec(line)?.[1];
     if (name) return oneLine(name).replace(DURATION, '');
   }

@@ -5,27 +5,38 @@ import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import type { Session } from '../../core/session.ts';
 import { clip } from '../../core/text.ts';
 import { checkRunOf } from '../work/checks.ts';
-import { wasRefused, worked } from '../work/outcome.ts';
-import { cutsCorner, generalised, type TakenStep } from './step.ts';
-import { type Stretch, stretchesIn } from './stretches.ts';
+import { wasRefused, worked } from '../work/failed.ts';
+import { cutsCorner, generalised, type Stretch, stretchesIn, type TakenStep } from './steps.ts';
 
 const MAX_STEPS = 12;
 const MAX_FINDINGS = 6;
 
 /** Jobs that one of their steps gives away. The first that matches names the stretch. */
-const KNOWN_JOBS: (Job & { mark: RegExp })[] = [
+export const KNOWN_JOBS: (Job & { mark: RegExp; sample: string })[] = [
   {
     name: 'Release',
     trigger: 'When a new version is to be published',
     mark: /[ :](?:publish|release)\b|^(?:git tag|twine upload|goreleaser)/,
+    sample: 'npm publish',
   },
   {
     name: 'Deploy',
     trigger: 'When a change is to go live',
     mark: /\bdeploy|^(?:(?:kubectl|terraform|tofu) apply|helm upgrade|pulumi up)/,
+    sample: 'helm upgrade',
   },
-  { name: 'Migrate the database', trigger: 'After a change to the schema', mark: /[ :.]migrat|^alembic upgrade/ },
-  { name: 'Set up a worktree', trigger: 'Before starting work in a new worktree', mark: /^git worktree add/ },
+  {
+    name: 'Migrate the database',
+    trigger: 'After a change to the schema',
+    mark: /[ :.]migrat|^alembic upgrade/,
+    sample: 'rails db:migrate',
+  },
+  {
+    name: 'Set up a worktree',
+    trigger: 'Before starting work in a new worktree',
+    mark: /^git worktree add/,
+    sample: 'git worktree add',
+  },
 ];
 /** Dependencies are installed along the way of any job. */
 const INCIDENTAL = / (?:add|remove|install|i|ci|update|upgrade|tidy|sync)$/;

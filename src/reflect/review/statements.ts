@@ -9,7 +9,7 @@ import { oneLine } from '../../core/text.ts';
 import { comparable } from '../../detect/grounds.ts';
 import { sentencesOf } from '../../detect/rules/sentences.ts';
 import { editOf } from '../../detect/work/edits.ts';
-import { worked } from '../../detect/work/outcome.ts';
+import { worked } from '../../detect/work/failed.ts';
 import { messagesIn } from '../listen/messages.ts';
 import { checkOf } from '../proposal.ts';
 import type { Item } from '../reply.ts';

@@ -14,26 +14,28 @@ const QUOTED_WORD = String.raw`['"\`‘]([^'"\`’]{1,80})['"\`’]`;
 const REFUSING = String.raw`(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|ambiguous|bad|no such|missing|does not contain)`;
 const REFUSED = String.raw`(?:(?:was |is )?not found|does ?n[o']t exist|did not match|is not (?:an? \S+ command|defined|recogni[sz]ed|supported)|is misspelled|is unknown)`;
 
-const patterns = (...sources: string[]): RegExp[] => sources.map((source) => new RegExp(source, 'i'));
+/** Each pattern stands under a sample, and captures the word that is refused. */
+const patterns = (rows: Record<string, string>): [sample: string, RegExp][] =>
+  Object.entries(rows).map(([sample, source]) => [sample, new RegExp(source, 'i')]);
 
-const OPTION = patterns(
-  String.raw`${REFUSING} (?:[a-z-]+ )?(?:flag|option|argument|switch|parameter|primary|predicate)s?(?: found)?:? (?:-- )?${WORD}`,
-  String.raw`flag provided but not defined: ${WORD}`,
-  String.raw`(?:option|argument|flag|The) ${WORD}:? (?:option )?${REFUSED}`,
-  String.raw`(--?[\w-]+): unknown (?:option|primary)`,
-  // "Auto merge is not allowed" refuses `--auto`.
-  String.raw`(?:^|: )(\w+) \w+ (?:is|are) not allowed`,
-);
-const NAME = patterns(
-  String.raw`(?:${REFUSING}|has no|no|cannot (?:import|find|query)|could ?n[o']t find)(?: [a-z]+){0,4}:? ${QUOTED_WORD}`,
-  String.raw`${QUOTED_WORD}(?: [\w"']+){0,3}? ${REFUSED}`,
-  String.raw`(?:${REFUSING}(?: [a-z]+){1,2}:|(?:no module|no column) named|not found:) ${WORD}`,
-  String.raw`(?:^|\s)${WORD}:? (?:command )?${REFUSED}`,
-);
+export const REFUSED_OPTIONS = patterns({
+  'unknown flag: --vat': String.raw`${REFUSING} (?:[a-z-]+ )?(?:flag|option|argument|switch|parameter|primary|predicate)s?(?: found)?:? (?:-- )?${WORD}`,
+  'flag provided but not defined: -vat': String.raw`flag provided but not defined: ${WORD}`,
+  'The --vat option does not exist': String.raw`(?:option|argument|flag|The) ${WORD}:? (?:option )?${REFUSED}`,
+  'find: -vat: unknown primary': String.raw`(--?[\w-]+): unknown (?:option|primary)`,
+  'Error: vat rounding is not allowed': String.raw`(?:^|: )(\w+) \w+ (?:is|are) not allowed`,
+});
+export const REFUSED_NAMES = patterns({
+  "could not find label 'vat'": String.raw`(?:${REFUSING}|has no|no|cannot (?:import|find|query)|could ?n[o']t find)(?: [a-z]+){0,4}:? ${QUOTED_WORD}`,
+  'column "vat" of "cart" does not exist': String.raw`${QUOTED_WORD}(?: [\w"']+){0,3}? ${REFUSED}`,
+  'no such table: vat': String.raw`(?:${REFUSING}(?: [a-z]+){1,2}:|(?:no module|no column) named|not found:) ${WORD}`,
+  'label vat not found': String.raw`(?:^|\s)${WORD}:? (?:command )?${REFUSED}`,
+});
 const NO_ROUTE = /\bNot Found\b.*\b404\b|\b404\b.*\bNot Found\b|\(HTTP 404\)/;
 const IS_SCRIPT = /[Ss]cript|target|[Tt]ask|recipe|ERR_PNPM|Command "/;
 
-const capturedBy = (signs: RegExp[], line: string): string[] => signs.flatMap((sign) => sign.exec(line)?.[1] ?? []);
+const capturedBy = (signs: [string, RegExp][], line: string): string[] =>
+  signs.flatMap(([, sign]) => sign.exec(line)?.[1] ?? []);
 
 /** Messages drop the dashes, and short flags may be bundled. */
 function flagCalled(attempt: Attempt, name: string): string | undefined {
@@ -55,7 +57,7 @@ const scopeOf = (attempt: Attempt): Diagnosis['scope'] =>
 
 export const refusedOption: CauseReader = (complaint, root) => {
   const { line } = complaint;
-  for (const name of capturedBy(OPTION, line)) {
+  for (const name of capturedBy(REFUSED_OPTIONS, line)) {
     const attempt = holderOf(complaint, (each) => flagCalled(each, name) !== undefined);
     const option = attempt && flagCalled(attempt, name);
     if (!attempt || !option) continue;
@@ -127,7 +129,7 @@ export const refusedName: CauseReader = (complaint, root) => {
     ? complaint.suspects.flatMap(namesIn).filter((name) => name.split('/').length > 2)
     : [];
   for (const name of [
-    ...capturedBy(NAME, line).flatMap((each) => [each, each.split('.').at(-1) ?? '']),
+    ...capturedBy(REFUSED_NAMES, line).flatMap((each) => [each, each.split('.').at(-1) ?? '']),
     ...routes.slice(0, routes.length === 1 ? 1 : 0),
   ]) {
     const attempt = name.length > 1 && !isFlag(name) ? holderOf(complaint, (each) => holdsWord(each, name)) : undefined;

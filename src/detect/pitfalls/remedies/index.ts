@@ -1,3 +1,5 @@
+/** Searches a session's later calls for the job that failed, working. */
+
 import type { Remedy } from '../../../core/kinds/claim.ts';
 import type { FinishedCall } from '../../../core/session.ts';
 import { commandsOf } from '../../../shell/commands.ts';
@@ -8,9 +10,8 @@ import { classBySigns, isWorkInProgress } from '../classes.ts';
 import { complaintsOf, hasWorked } from '../complaints.ts';
 import { trial } from '../trials.ts';
 import { mayChange } from './between.ts';
-import { differenceOf, type Pair } from './difference.ts';
-import { explain, LACK, lacksSomething } from './explanation.ts';
-import { asRetry } from './retry.ts';
+import { asRetry, differenceOf, type Pair } from './difference.ts';
+import { LACK, lacksSomething, remedyShownBy } from './explanation.ts';
 
 /** So much later, only a cure for something that was lacking can still be told from the work in between. */
 const NEAR_CALLS = 10;
@@ -71,7 +72,7 @@ export function cureOf(diagnosis: Diagnosis, later: FinishedCall[], root: string
     if (retry && rerunsRivals !== false && isPast(retry)) {
       const changes = between.filter((step) => !isRepeat(step) && mayChange(step) && !asRetry(step, failed, diagnosis));
       const pair = { diagnosis, failed, retry, between, changes, ...differenceOf(failed, retry, root) };
-      const found = retry.call.result.output.includes(diagnosis.line) ? undefined : explain(pair);
+      const found = retry.call.result.output.includes(diagnosis.line) ? undefined : remedyShownBy(pair);
       const cure = found && { retry, remedy: { ...found, risky: found.risky === true || isRiskyRetry(pair) } };
       // What then works unchanged was readied by the other form, and not replaced by it.
       if (cure?.remedy.change.type === 'arguments' && worksUnchanged()) return undefined;

@@ -1,15 +1,17 @@
+import { groupBy } from '../../core/collections.ts';
 import type { RunStep } from '../../core/kinds/workflow.ts';
 import { once } from '../../core/once.ts';
-import { isAbsolutePath } from '../../core/paths.ts';
-import type { Call, Session } from '../../core/session.ts';
+import { baseName, isAbsolutePath } from '../../core/paths.ts';
+import type { Call, Session, Step } from '../../core/session.ts';
 import { checkKindOf, commandsOf, escalates, type NamedCommand } from '../../shell/commands.ts';
 import { foldersAlong } from '../../shell/folders.ts';
 import { isRisky } from '../../shell/risk.ts';
 import { toolNamed } from '../../shell/tools.ts';
-import { pathInSession } from '../work/edits.ts';
+import { isClientCommand } from '../work/client-commands.ts';
+import { type Edit, editOf, isDocument, pathInSession } from '../work/edits.ts';
 
 /** `routine` is what every project does with git, and `task` what is this project's own. */
-export type Role = 'check' | 'routine' | 'task';
+type Role = 'check' | 'routine' | 'task';
 
 export interface TakenStep {
   call: Call;
@@ -68,13 +70,63 @@ function wordsOf({ name, words, args, env }: NamedCommand): string[] {
 }
 
 /** The commands of a call that do something, as against look at something. */
-export function stepsTakenBy(session: Session, call: Call): TakenStep[] {
+function stepsTakenBy(session: Session, call: Call): TakenStep[] {
   const commands = commandsOf(call);
   const folders = foldersAlong(commands, call.cwd ?? session.folder, session.root);
   return commands.flatMap((ran, at) => {
     const role = roleOf(ran) ?? (isAlwaysStep(ran) ? 'task' : undefined);
     return role ? { call, role, name: ran.name, cwd: folders[at], ran } : [];
   });
+}
+
+/** Commands that ran in a row, with no change to the code and no new request between them. */
+export interface Stretch {
+  steps: TakenStep[];
+  /** It follows a change to the code, and no further change follows it. */
+  closesChange: boolean;
+  underSkill: boolean;
+}
+
+/** A shorter message is a go-ahead within the job, and a longer one a new request. */
+const MAX_GO_AHEAD_CHARS = 30;
+const RELEASE_FILE = /^(?:package\.json|Cargo\.toml|pyproject\.toml|mix\.exs|VERSION|CHANGE(?:LOG|S)(?:\.\w+)?)$/i;
+
+/** Raising the version and writing the changelog are steps of a release, though no command does them. */
+function releaseEdit({ call, file }: Edit): TakenStep {
+  return { call, role: 'routine', name: `edit ${file}` };
+}
+
+function stretchesOfThread(session: Session, steps: Step[]): Stretch[] {
+  const stretches: Stretch[] = [];
+  let current: Stretch = { steps: [], closesChange: false, underSkill: false };
+  const begin = (next: Omit<Stretch, 'steps'>): void => {
+    stretches.push(current);
+    current = { ...next, steps: [] };
+  };
+
+  for (const step of steps) {
+    if (step.kind === 'command' && !isClientCommand(step.name)) begin({ closesChange: false, underSkill: true });
+    const isRequest = step.kind === 'words' && step.via === 'prompt' && step.text.length > MAX_GO_AHEAD_CHARS;
+    if (isRequest) begin({ closesChange: false, underSkill: false });
+    if (step.kind !== 'call') continue;
+    if (step.tool === 'Skill') current.underSkill = true;
+
+    const edit = editOf(session, step);
+    if (!edit) current.steps.push(...stepsTakenBy(session, step));
+    else if (RELEASE_FILE.test(baseName(edit.file)) && /^[\w./@-]+$/.test(edit.file))
+      current.steps.push(releaseEdit(edit));
+    else if (!isDocument(edit.file)) {
+      current.closesChange = false;
+      begin({ closesChange: true, underSkill: current.underSkill });
+    }
+  }
+  return [...stretches, current].filter((stretch) => stretch.steps.length > 1);
+}
+
+export function stretchesIn(session: Session): Stretch[] {
+  return [...groupBy(session.steps, ({ thread }) => thread).values()].flatMap((steps) =>
+    stretchesOfThread(session, steps),
+  );
 }
 
 /** It skips a check, forces, escalates or runs a download. */

@@ -1,6 +1,6 @@
 import { once } from '../core/once.ts';
-import { fromSubcommand, type Invoked, isFlag } from '../shell/parse.ts';
-import { toolNamed } from '../shell/tools.ts';
+import { fromSubcommand, type Invoked, isFlag, lettersIn } from './parse.ts';
+import { toolNamed } from './tools.ts';
 
 /** A command's arguments from its subcommand on, by their roles. */
 export interface Arguments {
@@ -39,8 +39,7 @@ const PRINTERS = new Set(['echo', 'printf']);
 const JOINED = new Map([['git commit', ['-u', '-S']]]);
 
 function lettersOf(cluster: string, valued: string[]): { letters: string[]; rest: string } {
-  const [, run = ''] = /^-([A-Za-z]*)/.exec(cluster) ?? [];
-  const all = run.split('').map((letter) => `-${letter}`);
+  const all = lettersIn(/^-[A-Za-z]*/.exec(cluster)?.[0] ?? '');
   const count = all.findIndex((flag) => valued.includes(flag)) + 1 || all.length;
   return { letters: all.slice(0, count), rest: cluster.slice(count + 1) };
 }
