@@ -20,7 +20,7 @@ it('knows a program by any version, and nothing of a stranger', () => {
 
 it.each(programsWhere(({ wraps }) => wraps))('sees through the wrapper %s and its options', (wrapper) => {
   const options = (toolNamed(wrapper).options ?? []).map((option) => `${option} x`).join(' ');
-  const line = `${wrapper} ${options} ${wrapper === 'timeout' ? 5 : ''} shopctl sync`;
+  const line = `/usr/bin/${wrapper} ${options} ${wrapper === 'timeout' ? 5 : ''} shopctl sync`;
   expect(commandIn(line)).toMatchObject({ program: 'shopctl', wrappers: [wrapper] });
 });
 

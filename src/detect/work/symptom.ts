@@ -37,7 +37,7 @@ const ERROR =
 const RED_TALLY =
   /^(?:(?:Tests?(?: Files| Suites)?:? +|Found |=+ |✖ |\d+ tests?, )?[1-9]\d* (?:fail(?:ed|ing|ures?)?\b|issues?:|errors?\b)|FAIL\b|ERROR task failed|ELIFECYCLE|error(?:\[\w+\]| TS\d+):)/;
 /** Spares the output of a green check its reading line by line. */
-const MAY_BE_RED = /fail|error|exception|panic|not ok|[×✕●]|\d[:)] |\d - |issues?:/i;
+const MAY_BE_RED = /fail|error|exception|panic|not ok|rspec |[×✕●]|\d[:)] |\d - |issues?:/i;
 
 function linesOf(output: string): string[] {
   if (!MAY_BE_RED.test(output)) return [];
