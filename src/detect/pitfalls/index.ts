@@ -1,3 +1,11 @@
+/**
+ * A session's failed calls become pitfalls in four steps:
+ * 1. `attempt.ts` splits a call into its commands, and `complaints.ts` ties each line of error to one of them.
+ * 2. `causes/` and `quirks/` say why it failed, from that call alone.
+ * 3. `remedies/` searches the later calls for what made it work.
+ * 4. `claims.ts` joins the two, `trials.ts` names the call that would disprove the claim, and `words.ts` tells it.
+ */
+
 import { groupBy, lastOf } from '../../core/collections.ts';
 import { evidenceOf, type Finding, type Trials } from '../../core/finding.ts';
 import type { Cause } from '../../core/kinds/claim.ts';

@@ -23,6 +23,7 @@ export const REFUSAL =
 /** A refusal is all of a call's output. Further on, the same words are content. */
 const REFUSAL_CHARS = 300;
 
+/** The first reader that finds a cause in a line of error wins. A new cause gets its sentence in `../words.ts`. */
 const READERS: CauseReader[] = [
   missingProgram,
   ignoredPath,
