@@ -31,7 +31,7 @@ const command = {
   target: 'node20',
   rolldownOptions: {
     // `thread` is started as a worker, and `doctor` tries `sqlite` on the Node that the service would use.
-    input: { main: at('src/cli/main.ts'), thread: at('src/daemon/work/thread.ts'), sqlite: at('src/home/sqlite.ts') },
+    input: { main: at('src/cli/main.ts'), thread: at('src/daemon/thread.ts'), sqlite: at('src/home/sqlite.ts') },
     output: { chunkFileNames: '[name]-[hash].js' },
   },
 };

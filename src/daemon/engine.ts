@@ -3,14 +3,14 @@ import type { Home } from '../home/paths.ts';
 import { openOrRecover } from '../store/recovery.ts';
 import type { Store } from '../store/store.ts';
 import { Faults } from './faults.ts';
-import { Conducts } from './guards/conduct.ts';
 import { Contexts } from './hooks/contexts.ts';
+import { Conducts } from './hooks/guard-state.ts';
 import { Learner } from './learning/learner.ts';
 import { liveSettings } from './live-settings.ts';
 import { Projects } from './projects/registry.ts';
 import { Reflector } from './reflection/reflector.ts';
-import { commandRunner, inlineRunner, type TaskRunner, ThreadRunner } from './work/workers.ts';
-import type { Workshop } from './workshop.ts';
+import type { Workshop } from './runtime.ts';
+import { commandRunner, inlineRunner, type TaskRunner, ThreadRunner } from './tasks/runner.ts';
 
 /** The whole product behind the API. Making one opens the database, and starts nothing. */
 export interface Engine extends Workshop {

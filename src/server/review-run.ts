@@ -5,7 +5,7 @@ import { codeOf, messageOf } from '../core/errors.ts';
 import { REVIEW_SKILL, REVIEW_TOOLS } from '../core/review-skill.ts';
 import { countOf, oneLine } from '../core/text.ts';
 import type { Engine } from '../daemon/engine.ts';
-import { answer, handOut } from '../daemon/reflection/seam.ts';
+import { answer, handOut } from '../daemon/reflection/queue.ts';
 import { defused } from '../recall/message.ts';
 
 const MAX_REQUESTS = 20;

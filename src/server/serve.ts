@@ -7,7 +7,7 @@ import type { FastifyInstance } from 'fastify';
 import { messageOf, Problem } from '../core/errors.ts';
 import { type Engine, openEngine } from '../daemon/engine.ts';
 import { shrinkWhenIdle } from '../daemon/v8.ts';
-import { startWatching } from '../daemon/watcher.ts';
+import { startWatching } from '../daemon/watching/watcher.ts';
 import { type Address, publishAddress, readAddress, tokenOf, withdrawAddress } from '../home/address.ts';
 import { askDaemon } from '../home/ask-daemon.ts';
 import { type Lock, tryLock } from '../home/lock.ts';

@@ -3,7 +3,7 @@ import { appendFileSync, chmodSync, linkSync, readdirSync, readFileSync, rmSync 
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { noticePath } from '../../src/daemon/notice.ts';
-import { startWatching } from '../../src/daemon/watcher.ts';
+import { startWatching } from '../../src/daemon/watching/watcher.ts';
 import { BOUND_BY_MODES, failing, WHY_NO_STRACE } from '../support/confinement.js';
 import { skipping } from '../support/needs.js';
 import { eventually, sandbox } from '../support/sandbox.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { record } from '../../src/daemon/lessons/journal.ts';
+import { record } from '../../src/daemon/learning/journal.ts';
 import { clientIn, skipping, WHY_NO_CLIENT } from '../support/client.js';
 import { world } from '../support/world.js';
 import { checkedChanges, checkoutIn, wrongPaths } from './shop.js';

@@ -10,7 +10,7 @@ import type { Project } from '../../core/project.ts';
 import { statOf, writeAtomically } from '../../home/files.ts';
 import type { Home } from '../../home/paths.ts';
 import { withUnixBreaks } from '../../render/block.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 import { removeIfEmpty } from './folder.ts';
 import { type Application, type Ledger, readLedger, saveLedger } from './ledger.ts';
 import { digestOf, type Edit, type Plan, planApply, planUndo, type Site } from './plan.ts';

@@ -13,9 +13,9 @@ import { progressOf } from '../../render/progress.ts';
 import { skillsOf } from '../../render/skills.ts';
 import { subagentDraftsOf } from '../../render/subagents.ts';
 import { lastSessionIn } from '../hooks/briefing.ts';
-import { isoNow, type Workshop } from '../workshop.ts';
+import { isoNow, type Workshop } from '../runtime.ts';
 import { mirror, namesIn } from './folder.ts';
-import { jsonOf, KNOWLEDGE, keepVersion, readVersion } from './knowledge.ts';
+import { jsonOf, KNOWLEDGE, keepVersion, readVersion } from './versions.ts';
 
 /** A project that was forgotten is still known by name. */
 const holdsAnything = ({ store }: Workshop, { id }: Project): boolean =>

@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs';
 import { type Known, ProjectDocument } from '../../core/documents.ts';
 import { statOf } from '../../home/files.ts';
-import { brain } from '../work/brain.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 import { removeDrafts, writeDerived } from './folder.ts';
 import { arrangeFolders, writeBrain } from './generate.ts';
-import { jsonOf, readVersion, versionsIn } from './knowledge.ts';
 import { forgetReplacedTexts } from './ledger.ts';
+import { jsonOf, readVersion, versionsIn } from './versions.ts';
+import { brain } from './worker/knowledge.ts';
 
 export interface Forgotten {
   lessons: number[];

@@ -6,8 +6,8 @@ import { statOf } from '../../home/files.ts';
 import { sessionDocumentOf } from '../../render/documents.ts';
 import type { StoredSession } from '../../store/sessions.ts';
 import { transcriptName } from '../../transcript/layout.ts';
-import { sessionNamed } from '../sessions.ts';
-import { isoNow, type Workshop } from '../workshop.ts';
+import { sessionNamed } from '../lookup.ts';
+import { isoNow, type Workshop } from '../runtime.ts';
 import { realPathOf } from './user-file.ts';
 
 /** The path only names the session: no file is read on a request's word. */

@@ -7,11 +7,11 @@ import { contradictionsAmong, duplicatesAmong, type Placed } from '../../guard/o
 import { statOf } from '../../home/files.ts';
 import type { Engine } from '../engine.ts';
 import { type InstructionFile, instructionFiles } from '../instructions.ts';
+import { importOf, rulesIn, withdrawalsDue } from '../learning/file-rules.ts';
+import { record } from '../learning/journal.ts';
 import { folderFor, type Place } from '../lessons/add.ts';
-import { record } from '../lessons/journal.ts';
-import { statedOf } from '../work/guards.ts';
 import { reportsOn } from './guards.ts';
-import { importOf, rulesIn, withdrawalsDue } from './sources.ts';
+import { statedOf } from './worker/reports.ts';
 
 /** A project's rules are read from its main checkout, because a worktree's files come and go with it. */
 function filesOf({ home, projects }: Engine, folder: string): InstructionFile[] {

@@ -7,7 +7,7 @@ import { compile } from '../../guard/compile/index.ts';
 import { redact } from '../../transcript/redact.ts';
 import type { Engine } from '../engine.ts';
 import { inTurns } from '../learning/folding.ts';
-import { lessonNamed, record } from '../lessons/journal.ts';
+import { lessonNamed, record } from '../learning/journal.ts';
 
 /** Reports on those of the lessons that have a guard. */
 export async function reportsOn({ store, tasks }: Engine, ids: number[]): Promise<GuardReport[]> {

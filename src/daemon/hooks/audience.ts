@@ -4,7 +4,7 @@ import { EVERYWHERE, type Project } from '../../core/project.ts';
 import { alreadySaidIn } from '../../recall/already-said.ts';
 import { isForAnotherSystem } from '../../recall/machine.ts';
 import { instructionFiles } from '../instructions.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 
 const MAX_CACHED = 20;
 

@@ -3,7 +3,7 @@ import { lastSessionOf } from '../../recall/continuity.ts';
 import type { Heard, Message } from '../../recall/message.ts';
 import type { StoredSession } from '../../store/sessions.ts';
 import { branchOf, checkoutOf } from '../projects/checkout.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 import type { Audience } from './audience.ts';
 
 const SESSIONS_CONSIDERED = 40;

@@ -3,7 +3,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { HookPayload } from '../../core/hook.ts';
 import { tokensIn } from '../../core/text.ts';
 import type { Heard, Message } from '../../recall/message.ts';
-import { isoNow, quietSince, type Workshop } from '../workshop.ts';
+import { isoNow, quietSince, type Workshop } from '../runtime.ts';
 
 const MAX_CONTEXTS = 500;
 

@@ -8,7 +8,7 @@ import { isForAnotherSystem } from '../../recall/machine.ts';
 import { type Message, NOTHING } from '../../recall/message.ts';
 import { readCallInput } from '../../transcript/call-input.ts';
 import { readCallResult } from '../../transcript/call-result.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 import type { Audience } from './audience.ts';
 import { CALLS, type Context, tally } from './contexts.ts';
 

@@ -15,12 +15,12 @@ import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
 import { peekText } from '../../home/peek.ts';
 import { wholeCallInput } from '../../transcript/call-input.ts';
 import type { Engine } from '../engine.ts';
-import type { Conduct } from '../guards/conduct.ts';
-import { isAmong, rulesIn } from '../guards/sources.ts';
+import { isAmong, rulesIn } from '../learning/file-rules.ts';
 import { branchOf, checkoutOf } from '../projects/checkout.ts';
 import type { Audience } from './audience.ts';
 import type { Context } from './contexts.ts';
 import { callOf } from './failure.ts';
+import type { Conduct } from './guard-state.ts';
 
 type Enforced = Card & { guard: Guard };
 

@@ -7,7 +7,7 @@ import { clip, countOf, oneLine } from '../../core/text.ts';
 import { recoveryNotice } from '../../store/recovery.ts';
 import { redact } from '../../transcript/redact.ts';
 import type { Engine } from '../engine.ts';
-import { isoNow } from '../workshop.ts';
+import { isoNow } from '../runtime.ts';
 import { audienceIn } from './audience.ts';
 
 const MAX_RULES = 8;

@@ -3,7 +3,7 @@ import type { LeftOut } from '../../core/api/steering.ts';
 import { tokensIn } from '../../core/text.ts';
 import { distinct } from '../../recall/briefing.ts';
 import { joined, NOTHING } from '../../recall/message.ts';
-import { isoNow, type Workshop } from '../workshop.ts';
+import { isoNow, type Workshop } from '../runtime.ts';
 import { type Audience, audienceIn } from './audience.ts';
 import { briefingFor } from './briefing.ts';
 import { answerPrompt } from './prompt.ts';

@@ -1,7 +1,7 @@
 import type { Card } from '../../core/lesson.ts';
 import { type Message, twinRemark } from '../../recall/message.ts';
 import { promptMessage, rarestOf, termsOfPrompt } from '../../recall/prompt.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 import type { Audience } from './audience.ts';
 import type { Context } from './contexts.ts';
 

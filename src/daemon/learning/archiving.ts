@@ -1,5 +1,5 @@
 import { DAY_MS } from '../../core/time.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 import { inTurns } from './folding.ts';
 
 /** History that was only just read stays whole for a day, so that its first audit and reflection see all of it. */

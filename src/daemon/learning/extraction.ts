@@ -1,9 +1,9 @@
 import { EVERYWHERE } from '../../core/project.ts';
 import type { Job } from '../../store/jobs.ts';
-import type { Extraction } from '../work/extract.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 import { reopen } from './ingest.ts';
 import { failJob } from './retry.ts';
+import type { Extraction } from './worker/extract.ts';
 
 const BATCH_SESSIONS = 8;
 /** A change that brings no finding can only age or judge lessons, which may wait for the next rescan. */

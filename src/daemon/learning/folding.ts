@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { codeOf, messageOf } from '../../core/errors.ts';
 import type { Store } from '../../store/store.ts';
-import { isoNow, type Workshop } from '../workshop.ts';
+import { isoNow, type Workshop } from '../runtime.ts';
 import { failJob } from './retry.ts';
 
 const ROWS_PER_TURN = 50;

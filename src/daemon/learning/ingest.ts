@@ -1,6 +1,6 @@
 import { portablePath } from '../../core/paths.ts';
-import type { Reading } from '../work/read.ts';
-import { isoNow, type Workshop } from '../workshop.ts';
+import { isoNow, type Workshop } from '../runtime.ts';
+import type { Reading } from './worker/read.ts';
 
 /** Has a session that gave up its full trace read again, if its transcripts are still there. Returns their paths. */
 export function reopen({ store }: Workshop, session: string): string[] {

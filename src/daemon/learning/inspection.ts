@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { unique } from '../../core/collections.ts';
 import type { Project } from '../../core/project.ts';
 import { statOf } from '../../home/files.ts';
-import { record } from '../lessons/journal.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
+import { record } from './journal.ts';
 
 const MAX_CHECKOUTS = 8;
 

@@ -2,18 +2,18 @@ import { EventEmitter } from 'node:events';
 import PQueue from 'p-queue';
 import { messageOf, Problem } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
-import { withdrawalsDue } from '../guards/sources.ts';
-import { record } from '../lessons/journal.ts';
-import { changedTranscripts } from '../scan.ts';
-import { quietSince, type Workshop } from '../workshop.ts';
+import { quietSince, type Workshop } from '../runtime.ts';
 import { archiveOld } from './archiving.ts';
 import { Backlog } from './backlog.ts';
 import { extractDue } from './extraction.ts';
+import { withdrawalsDue } from './file-rules.ts';
 import { foldDue } from './folding.ts';
 import { inspectProject } from './inspection.ts';
+import { record } from './journal.ts';
 import { readRound } from './reading.ts';
 import { isUpgraded, renewIfOutdated } from './renewal.ts';
 import { checkpoints, dailyBackups } from './safekeeping.ts';
+import { changedTranscripts } from './scan.ts';
 
 /** Every job but those that have failed for the last time. */
 const HOWEVER_LATE = Number.MAX_SAFE_INTEGER;

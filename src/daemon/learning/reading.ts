@@ -1,7 +1,7 @@
-import type { Reading } from '../work/read.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 import type { Backlog } from './backlog.ts';
 import { ingest } from './ingest.ts';
+import type { Reading } from './worker/read.ts';
 
 /** A backfill stops after this much to fold what it has learned, and to let the user's own changes in. */
 const ROUND_BYTES = 256 * 1024 * 1024;

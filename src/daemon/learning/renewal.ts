@@ -1,7 +1,7 @@
 import { EVERYWHERE } from '../../core/project.ts';
 import { BUILD } from '../../home/package.ts';
 import { READER_EDITION } from '../../transcript/lines.ts';
-import { isoNow, type Workshop } from '../workshop.ts';
+import { isoNow, type Workshop } from '../runtime.ts';
 import { inTurns } from './folding.ts';
 import { reopen } from './ingest.ts';
 

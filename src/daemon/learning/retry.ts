@@ -1,6 +1,6 @@
 import type { Job } from '../../store/jobs.ts';
 import { redact } from '../../transcript/redact.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 
 const MAX_ATTEMPTS = 5;
 const FIRST_DELAY_MS = 60_000;

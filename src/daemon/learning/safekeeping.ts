@@ -2,7 +2,7 @@ import { messageOf } from '../../core/errors.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { statOf } from '../../home/files.ts';
 import { backupPath } from '../../store/backup.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 
 const LONG_LOG_BYTES = 24 * 1024 * 1024;
 

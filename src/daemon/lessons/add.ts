@@ -7,9 +7,9 @@ import { ruleKey } from '../../core/statement.ts';
 import { oneLine } from '../../core/text.ts';
 import { redact } from '../../transcript/redact.ts';
 import type { Engine } from '../engine.ts';
+import { lessonNamed, record } from '../learning/journal.ts';
 import { checkoutOf } from '../projects/checkout.ts';
-import { isoNow } from '../workshop.ts';
-import { lessonNamed, record } from './journal.ts';
+import { isoNow } from '../runtime.ts';
 
 export interface Place {
   project?: string;

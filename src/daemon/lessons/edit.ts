@@ -2,8 +2,8 @@ import type { LessonEdit } from '../../core/api/steering.ts';
 import { Problem } from '../../core/errors.ts';
 import type { Lesson } from '../../core/lesson.ts';
 import type { Engine } from '../engine.ts';
+import { lessonNamed, record } from '../learning/journal.ts';
 import { lessonText } from './add.ts';
-import { lessonNamed, record } from './journal.ts';
 
 function refusalOf({ id, project, detail, source }: Lesson, edit: LessonEdit): string | undefined {
   if (Object.values(edit).every((value) => value === undefined))

@@ -4,7 +4,7 @@ import type { Detail, Lesson } from '../../core/lesson.ts';
 import { isAbsolutePath, pathWithin } from '../../core/paths.ts';
 import { EVERYWHERE, type Project } from '../../core/project.ts';
 import { compareText } from '../../core/text.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 
 /** Without what quotes a transcript beyond the lesson's own line, and without counts, which would change with every session. */
 function bareDetail(detail: Detail): Detail {

@@ -9,8 +9,8 @@ import { blanked, patternOf, sealOf } from '../../memory/blanking.ts';
 import { removeBackups } from '../../store/backup.ts';
 import type { Engine } from '../engine.ts';
 import { purgeGenerated } from '../files/purge.ts';
-import { sessionNamed } from '../sessions.ts';
-import { lessonNamed, record } from './journal.ts';
+import { lessonNamed, record } from '../learning/journal.ts';
+import { sessionNamed } from '../lookup.ts';
 
 interface Target {
   lesson?: Lesson;

@@ -14,10 +14,10 @@ import { plain } from '../../core/text.ts';
 import { expandHome } from '../../home/paths.ts';
 import { redact } from '../../transcript/redact.ts';
 import type { Engine } from '../engine.ts';
+import { record } from '../learning/journal.ts';
 import { checkoutOf } from '../projects/checkout.ts';
-import { isoNow } from '../workshop.ts';
+import { isoNow } from '../runtime.ts';
 import { folderFor, lessonText } from './add.ts';
-import { record } from './journal.ts';
 
 type Request = Parsed<'POST /v1/import'>;
 

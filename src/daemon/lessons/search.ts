@@ -5,7 +5,7 @@ import { EVERYWHERE } from '../../core/project.ts';
 import { termsOf } from '../../core/terms.ts';
 import { bestFirst, rankMatches, spreadFrom } from '../../recall/search.ts';
 import type { StoredSession } from '../../store/sessions.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 
 const MAX_QUERY_CHARS = 10_000;
 const MAX_TERMS = 64;

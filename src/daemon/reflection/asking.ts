@@ -4,10 +4,10 @@ import { Problem } from '../../core/errors.ts';
 import type { ModelFailure } from '../../reflect/failure.ts';
 import type { Learner } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
-import type { Request } from '../work/reflect.ts';
-import type { Workshop } from '../workshop.ts';
+import type { Workshop } from '../runtime.ts';
 import { callModel } from './call.ts';
-import { close, take, termsOf } from './seam.ts';
+import { close, take, termsOf } from './queue.ts';
+import type { Request } from './worker/requests.ts';
 
 export type Result = { request: Request; cost: number } & ({ verdicts: Verdict[] } | { failure: ModelFailure });
 

@@ -6,7 +6,7 @@ import type { Home } from '../../home/paths.ts';
 import { costOf, type Prices, pricesOf, worstCase } from '../../reflect/budget.ts';
 import { ModelFailure } from '../../reflect/failure.ts';
 import { bytesOf, type Prompt } from '../../reflect/prompt.ts';
-import { isoNow, type Workshop } from '../workshop.ts';
+import { isoNow, type Workshop } from '../runtime.ts';
 
 export const MODEL_OFF = new Problem('model_off', 'No model is on. `saidonce model enable` turns one on.', 409);
 

@@ -5,12 +5,12 @@ import { EVERYWHERE } from '../../core/project.ts';
 import { dayOf } from '../../core/text.ts';
 import type { Learner } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
-import type { Owed } from '../work/reflect.ts';
-import { isoNow, type Workshop } from '../workshop.ts';
+import { isoNow, type Workshop } from '../runtime.ts';
 import { ask, type Result, tryOn } from './asking.ts';
 import { MODEL_OFF } from './call.ts';
-import { termsOf } from './seam.ts';
+import { termsOf } from './queue.ts';
 import { pausedUntil } from './status.ts';
+import type { Owed } from './worker/requests.ts';
 
 const TICK_MS = 2000;
 /** What is typed within this time is heard in one request, and still within a minute. */

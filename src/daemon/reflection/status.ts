@@ -9,8 +9,8 @@ import { bytesOf } from '../../reflect/prompt.ts';
 import type { Totals } from '../../store/messages.ts';
 import type { Store } from '../../store/store.ts';
 import type { Engine } from '../engine.ts';
-import { isoNow, type Workshop } from '../workshop.ts';
-import { termsOf } from './seam.ts';
+import { isoNow, type Workshop } from '../runtime.ts';
+import { termsOf } from './queue.ts';
 
 /** After one failure in a row, after two, and so on. The whole queue waits, so an outage costs few sessions a try. */
 const PAUSE_MINUTES = [1, 4, 16, 60];

@@ -1,5 +1,5 @@
 import type { checkupEndpoints } from '../../core/api/checkup.ts';
-import { changedTranscripts } from '../../daemon/scan.ts';
+import { changedTranscripts } from '../../daemon/learning/scan.ts';
 import { markSuspect } from '../../store/damage.ts';
 import type { Handlers } from '../handlers.ts';
 

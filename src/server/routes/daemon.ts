@@ -1,9 +1,9 @@
 import type { daemonEndpoints } from '../../core/api/daemon.ts';
 import { ENTRYPOINT_HEADER } from '../../core/hook.ts';
+import { statusOf } from '../../daemon/health/status.ts';
 import { answerHook } from '../../daemon/hooks/answer.ts';
 import { previewContext } from '../../daemon/hooks/preview.ts';
 import { deriveAgain } from '../../daemon/learning/renewal.ts';
-import { statusOf } from '../../daemon/status.ts';
 import type { Handlers } from '../handlers.ts';
 
 export const daemonHandlers: Handlers<typeof daemonEndpoints> = {

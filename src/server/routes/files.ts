@@ -3,7 +3,7 @@ import { apply } from '../../daemon/files/apply.ts';
 import { generate } from '../../daemon/files/generate.ts';
 import { sessionDocument } from '../../daemon/files/session-document.ts';
 import { inTurns } from '../../daemon/learning/folding.ts';
-import { isoNow } from '../../daemon/workshop.ts';
+import { isoNow } from '../../daemon/runtime.ts';
 import { type Handlers, projectOf } from '../handlers.ts';
 
 /** Whatever writes takes its turn with the learner, so that it sees no fold, and no `forget`, half done. */

@@ -1,7 +1,7 @@
 import type { lessonEndpoints } from '../../core/api/lessons.ts';
 import { Status } from '../../core/lesson.ts';
+import { lessonNamed } from '../../daemon/learning/journal.ts';
 import { addRule } from '../../daemon/lessons/add.ts';
-import { lessonNamed } from '../../daemon/lessons/journal.ts';
 import { type Handlers, projectOf } from '../handlers.ts';
 
 export const lessonHandlers: Handlers<typeof lessonEndpoints> = {

@@ -1,8 +1,8 @@
 import type { modelEndpoints } from '../../core/api/model.ts';
+import { sessionNamed } from '../../daemon/lookup.ts';
 import { MODEL_OFF, termsOfUse } from '../../daemon/reflection/call.ts';
-import { answer, handOut } from '../../daemon/reflection/seam.ts';
+import { answer, handOut } from '../../daemon/reflection/queue.ts';
 import { backlogOf, modelReportOf } from '../../daemon/reflection/status.ts';
-import { sessionNamed } from '../../daemon/sessions.ts';
 import { changeSettings } from '../../home/settings.ts';
 import { type Handlers, projectOf } from '../handlers.ts';
 

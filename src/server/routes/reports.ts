@@ -1,8 +1,8 @@
 import type { reportEndpoints } from '../../core/api/reports.ts';
 import type { ReportCard } from '../../core/report.ts';
 import type { Engine } from '../../daemon/engine.ts';
+import { sessionNamed } from '../../daemon/lookup.ts';
 import { unheardOf } from '../../daemon/reflection/status.ts';
-import { sessionNamed } from '../../daemon/sessions.ts';
 import { type Handlers, projectOf } from '../handlers.ts';
 
 function withUnheard(engine: Engine, card: ReportCard): ReportCard {

@@ -1,0 +1,37 @@
+import { groupBy, sumOf } from '../../../core/collections.ts';
+import { type Lesson, Status } from '../../../core/lesson.ts';
+import { EVERYWHERE, type Project } from '../../../core/project.ts';
+import { gapsIn } from '../../../memory/insights/index.ts';
+import { successOf } from '../../../memory/insights/shares.ts';
+import type { Brain } from '../../../render/brain.ts';
+import type { StoredSession } from '../../../store/sessions.ts';
+import type { Store } from '../../../store/store.ts';
+
+function brainOf(store: Store, project: Project, sessions: StoredSession[], lessons: Lesson[]): Brain {
+  const ids = new Set(sessions.map(({ id }) => id));
+  const belongs = ({ project: name, scope, evidence }: Lesson): boolean =>
+    name === project.name || (scope === 'global' && evidence.some(({ session }) => ids.has(session ?? '')));
+  const ranks = new Map(store.lessons.bestCards(project.id, -1).map(({ id, rank }) => [id, rank]));
+  return {
+    project,
+    lessons: lessons.filter(belongs).map((lesson) => ({ ...lesson, rank: ranks.get(lesson.id) ?? 0 })),
+    sessions: sumOf(sessions, ({ files }) => files),
+    lastActive: sessions[0]?.endedAt ?? null,
+    baseline: successOf(sessions.filter(({ complete, headless }) => complete && !headless)).rate,
+    gaps: gapsIn(sessions, []),
+  };
+}
+
+const lessonsIn = (store: Store, project: string): Lesson[] =>
+  store.lessons.list({ project, statuses: Status.options });
+
+export function brain(store: Store, project: Project): Brain {
+  return brainOf(store, project, store.sessions.latest(project.id), lessonsIn(store, project.id));
+}
+
+/** Those of all projects, from one reading of the store. */
+export function brains(store: Store, projects: Project[]): Brain[] {
+  const sessions = groupBy(store.sessions.latest(EVERYWHERE), ({ project }) => project);
+  const lessons = lessonsIn(store, EVERYWHERE);
+  return projects.map((project) => brainOf(store, project, sessions.get(project.id) ?? [], lessons));
+}

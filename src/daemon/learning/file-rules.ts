@@ -1,0 +1,85 @@
+import { groupBy } from '../../core/collections.ts';
+import type { Finding } from '../../core/finding.ts';
+import { hashOf } from '../../core/hash.ts';
+import type { Action } from '../../core/journal.ts';
+import type { Lesson } from '../../core/lesson.ts';
+import { EVERYWHERE } from '../../core/project.ts';
+import { ruleKey } from '../../core/statement.ts';
+import { rulesStatedIn } from '../../guard/stated.ts';
+import { statOf } from '../../home/files.ts';
+import type { FileLesson } from '../../store/lessons.ts';
+import { redact } from '../../transcript/redact.ts';
+import { type InstructionFile, instructionFiles } from '../instructions.ts';
+import { isoNow, type Workshop } from '../runtime.ts';
+
+const MAX_CACHED = 500;
+const rulesByText = new Map<string, ReadonlySet<string>>();
+
+export function rulesIn(text: string): ReadonlySet<string> {
+  if (rulesByText.size >= MAX_CACHED) rulesByText.clear();
+  const rules = rulesByText.get(text) ?? new Set(rulesStatedIn(redact(text)));
+  rulesByText.set(text, rules);
+  return rules;
+}
+
+/** Whether a file's rules still include a lesson that was read from it, in any of the wordings that it had. */
+export const isAmong = (rules: ReadonlySet<string> | undefined, { evidence }: Pick<Lesson, 'evidence'>): boolean =>
+  evidence.some(({ quote }) => rules?.has(quote));
+
+/** The journal entry that imports those rules of the files that are not yet known. `folder` is null for global ones. */
+export function importOf(workshop: Workshop, folder: string | null, files: InstructionFile[]): Action[] {
+  const { store, projects } = workshop;
+  const project = folder === null ? EVERYWHERE : projects.locate(folder).project?.id;
+  const known = project === undefined ? [] : store.journal.findingsIn(project).flatMap(({ findings }) => findings);
+  const seen = new Set(known.flatMap(({ id, source, text }) => [id, `${source} ${text}`]));
+  const at = isoNow(workshop);
+  const findings = files.flatMap(({ path: source, text: content }) =>
+    [...rulesIn(content)].flatMap((text): Finding | [] => {
+      const id = `stated:${hashOf(`${folder} ${source} ${text}`)}`;
+      if (seen.has(id) || seen.has(`${source} ${text}`)) return [];
+      return {
+        id,
+        key: ruleKey(text),
+        origin: 'imported',
+        scope: folder === null ? 'global' : 'project',
+        text,
+        trusted: true,
+        confidence: 1,
+        detail: { kind: 'semantic', category: 'rule' },
+        evidence: { session: null, uuid: null, at, quote: text },
+        events: [],
+        source,
+      };
+    }),
+  );
+  return findings.length > 0 ? [{ type: 'findings', folder, findings }] : [];
+}
+
+/** The journal entries for the lessons whose lines have left their files, or have come back. */
+export function withdrawalsDue({ store, home }: Workshop): Action[] {
+  const lessons = store.lessons.fromFiles();
+  if (lessons.length === 0) return [];
+  const withdrawn = new Map(
+    store.journal
+      .aboutLessons()
+      .flatMap((entry) => (entry.type === 'withdrawal' ? [[entry.lesson, entry.isGone] as const] : [])),
+  );
+  return [...groupBy(lessons, ({ fold }) => fold)].flatMap(([fold, own]) => {
+    const known =
+      fold === EVERYWHERE
+        ? [home.claude]
+        : [store.folders.project(fold)?.path ?? [], store.folders.pathsOf(fold)].flat();
+    // A folder that cannot be found may only be unmounted, and says nothing.
+    const folders = known.filter((folder) => statOf(folder));
+    let missing: FileLesson[] = own;
+    for (const folder of folders) {
+      if (missing.length === 0) break;
+      const rules = new Map(instructionFiles(home, folder).map(({ path, text }) => [path, rulesIn(text)]));
+      missing = missing.filter((lesson) => !isAmong(rules.get(lesson.source), lesson));
+    }
+    const gone = new Set(missing);
+    return (folders.length > 0 ? own : [])
+      .filter((lesson) => gone.has(lesson) !== (withdrawn.get(lesson.id) ?? false))
+      .map((lesson): Action => ({ type: 'withdrawal', lesson: lesson.id, isGone: gone.has(lesson) }));
+  });
+}

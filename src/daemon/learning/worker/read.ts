@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { codeOf, messageOf } from '../../../core/errors.ts';
+import { MAIN_THREAD } from '../../../core/session.ts';
+import type { Store } from '../../../store/store.ts';
+import { transcriptName } from '../../../transcript/layout.ts';
+import { type Exclusions, excluderOf } from '../../projects/exclusion.ts';
+import { startOf, type Tail, tailFile } from './tail.ts';
+
+const BATCH_FILES = 40;
+
+export interface ReadRequest {
+  projects: string;
+  /** Under `projects`. As many are read, in order, as fit one batch. */
+  paths: string[];
+  maxBytes: number;
+  exclusions: Exclusions;
+}
+
+interface Read {
+  thread: string;
+  /** The saved offset that it went on from, if there was one. */
+  from?: number;
+  tail: Tail;
+  isExcluded: boolean;
+}
+
+export type Reading = { path: string } & (Read | { error: string } | { gone: true });
+
+export function read(store: Store, { projects, paths, maxBytes, exclusions }: ReadRequest): Reading[] {
+  const excludes = excluderOf(exclusions);
+  const readings: Reading[] = [];
+  let budget = maxBytes;
+
+  for (const path of paths.slice(0, BATCH_FILES)) {
+    const { session = '', agent = MAIN_THREAD } = transcriptName(path.split('/')) ?? {};
+    try {
+      const saved = store.files.checkpointOf(path);
+      const from = saved?.offset;
+      const tail = tailFile(join(projects, path), session, saved, budget);
+      const { folder } = tail.checkpoint.reader;
+      budget -= tail.bytesRead;
+      // The file stays at its start, so that all of it is read if the exclusion is lifted.
+      const unread = { checkpoint: startOf(session), rows: [], hasMore: false, torn: false, hasConversation: false };
+      const isExcluded = folder !== undefined && excludes(folder);
+      readings.push({ path, thread: agent, from, isExcluded, tail: isExcluded ? { ...tail, ...unread } : tail });
+    } catch (error) {
+      readings.push(codeOf(error) === 'ENOENT' ? { path, gone: true } : { path, error: messageOf(error) });
+    }
+    if (budget <= 0) break;
+  }
+  return readings;
+}

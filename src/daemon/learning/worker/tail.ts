@@ -1,0 +1,139 @@
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { hashOf } from '../../../core/hash.ts';
+import type { EventRow } from '../../../store/events.ts';
+import type { Checkpoint, FileStamp } from '../../../store/files.ts';
+import { MAX_LINE_BYTES, READER_EDITION, readLine } from '../../../transcript/lines.ts';
+
+const NEWLINE = 0x0a;
+const RECENT_ROWS = 6;
+const SEAL_BYTES = 512;
+const CHUNK_BYTES = 256 * 1024;
+
+export interface Tail extends FileStamp {
+  checkpoint: Checkpoint;
+  rows: EventRow[];
+  bytesRead: number;
+  /** More is waiting than one reading takes. */
+  hasMore: boolean;
+  /** The file ends in an unfinished line. */
+  torn: boolean;
+  /** The rows hold more than the bookkeeping that the client writes as it exits. */
+  hasConversation: boolean;
+}
+
+const sharedChunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+
+function bytesAt(file: number, position: number, length: number): Buffer {
+  const buffer = length > CHUNK_BYTES ? Buffer.allocUnsafe(length) : sharedChunk;
+  return buffer.subarray(0, readSync(file, buffer, 0, length, position));
+}
+
+function sealOf(file: number, offset: number): string {
+  const length = Math.min(offset, SEAL_BYTES);
+  return hashOf(bytesAt(file, 0, length)) + hashOf(bytesAt(file, offset - length, length));
+}
+
+export function startOf(session: string): Checkpoint {
+  const reader = { session, openCalls: [] };
+  return { offset: 0, lines: 0, seal: '', skipping: false, skipped: 0, reader, edition: READER_EDITION };
+}
+
+const resumed = (saved: Checkpoint, session: string): Checkpoint =>
+  saved.edition === READER_EDITION ? saved : { ...startOf(session), rereadsTo: saved.offset };
+
+/** At least one whole line if there is one within the limit, else as much as there is of an unfinished one. */
+function chunkAt(file: number, { offset, skipping }: Checkpoint, size: number): Buffer {
+  for (let length = CHUNK_BYTES; ; length *= 4) {
+    const chunk = bytesAt(file, offset, Math.min(length, size - offset, MAX_LINE_BYTES + 1));
+    if (skipping || chunk.length < length || chunk.includes(NEWLINE)) return chunk;
+  }
+}
+
+function skip({ checkpoint }: Tail, reason: string): void {
+  checkpoint.skipped += 1;
+  checkpoint.firstSkip ??= `line ${checkpoint.lines + 1}: ${reason}`;
+}
+
+function dropRecent(rows: EventRow[], id: string): void {
+  const back = rows
+    .slice(-RECENT_ROWS)
+    .reverse()
+    .findIndex(([each]) => each === id);
+  if (back >= 0) rows.splice(-1 - back, 1);
+}
+
+/** Returns why the line could not be read, if it could not. */
+function take(tail: Tail, line: string): string | undefined {
+  const { checkpoint } = tail;
+  const reading = readLine(line, checkpoint.reader);
+  if ('skipped' in reading) return reading.skipped;
+  checkpoint.firstAt ??= checkpoint.reader.lastAt;
+  for (const event of reading.events) {
+    // The lines of one message follow each other, and only the last one's usage stands.
+    if (event.kind === 'usage') dropRecent(tail.rows, event.id);
+    tail.rows.push([event.id, checkpoint.offset, JSON.stringify(event)]);
+    tail.hasConversation ||= ['words', 'scripted', 'call', 'reply'].includes(event.kind);
+  }
+  return undefined;
+}
+
+function takeWholeLines(tail: Tail, chunk: Buffer): number {
+  const { checkpoint } = tail;
+  let start = 0;
+  for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+    const problem = checkpoint.skipping ? undefined : take(tail, chunk.toString('utf8', start, end));
+    if (problem) skip(tail, problem);
+    checkpoint.skipping = false;
+    checkpoint.lines += 1;
+    checkpoint.offset += end + 1 - start;
+    start = end + 1;
+  }
+  return start;
+}
+
+function takeUnendedLine(tail: Tail, rest: Buffer): void {
+  const { checkpoint } = tail;
+  if (!checkpoint.skipping && rest.length > MAX_LINE_BYTES) {
+    skip(tail, `it is longer than ${MAX_LINE_BYTES / 2 ** 20} MB`);
+    checkpoint.skipping = true;
+  }
+  // No beginning of a JSON object is itself one, so a last line that reads is whole, and lacks only its newline.
+  if (checkpoint.skipping || take(tail, rest.toString()) === undefined) checkpoint.offset += rest.length;
+  else tail.torn = true;
+}
+
+/** Reads about `maxBytes` of what a transcript has gained. One that was truncated or rewritten is read from the start. */
+export function tailFile(path: string, session: string, saved: Checkpoint | undefined, maxBytes: number): Tail {
+  // Opening a named pipe would otherwise wait for a writer.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const stats = fstatSync(file);
+    if (!stats.isFile()) throw new Error('it is not a regular file');
+    const { size, mtimeMs: modifiedAt } = stats;
+    const isAppended = saved && saved.offset <= size && saved.seal === sealOf(file, saved.offset);
+    const checkpoint = isAppended ? resumed(saved, session) : startOf(session);
+    const tail: Tail = {
+      size,
+      modifiedAt,
+      checkpoint,
+      rows: [],
+      bytesRead: 0,
+      hasMore: false,
+      torn: false,
+      hasConversation: false,
+    };
+    const from = checkpoint.offset;
+
+    while (checkpoint.offset < size && !tail.torn && !tail.hasMore) {
+      const chunk = chunkAt(file, checkpoint, size);
+      if (chunk.length === 0) break;
+      if (takeWholeLines(tail, chunk) === 0) takeUnendedLine(tail, chunk);
+      tail.bytesRead = checkpoint.offset - from;
+      tail.hasMore = tail.bytesRead >= maxBytes && checkpoint.offset < size;
+    }
+    checkpoint.seal = sealOf(file, checkpoint.offset);
+    return tail;
+  } finally {
+    closeSync(file);
+  }
+}

@@ -1,0 +1,21 @@
+import { Problem } from '../core/errors.ts';
+import { clip } from '../core/text.ts';
+import type { StoredSession } from '../store/sessions.ts';
+import type { Workshop } from './runtime.ts';
+
+/** Finds a session by its id, or by as much of the start as tells it from the others. */
+export function sessionNamed({ store }: Workshop, typed: string): StoredSession {
+  const exact = store.sessions.find(typed);
+  if (exact) return exact;
+  const [only, ...others] = store.sessions.idsStartingWith(typed).flatMap((id) => store.sessions.find(id) ?? []);
+  const shown = `"${clip(typed, 60)}"`;
+  if (!only)
+    throw new Problem(
+      'session_not_found',
+      `No session ${shown} has been read. \`saidonce report --list\` shows the latest.`,
+      404,
+    );
+  if (others.length === 0) return only;
+  const ids = [only, ...others].map(({ id }) => id).join(', ');
+  throw new Problem('ambiguous_session', `More than one session starts with ${shown}: ${ids}.`, 400);
+}

@@ -1,0 +1,115 @@
+/** The one way in which work reaches a model and its reply reaches the lessons, whoever answers. */
+import type { Answered, ModelRequest, RequestKind, Verdict } from '../../core/api/model.ts';
+import { Problem } from '../../core/errors.ts';
+import { hashOf } from '../../core/hash.ts';
+import type { Action } from '../../core/journal.ts';
+import { clip } from '../../core/text.ts';
+import { DAY_MS } from '../../core/time.ts';
+import { outcomeInWords } from '../../reflect/outcome.ts';
+import type { Ruling } from '../../reflect/ruling.ts';
+import type { Ticket } from '../../store/requests.ts';
+import { record } from '../learning/journal.ts';
+import type { Learner } from '../learning/learner.ts';
+import type { Workshop } from '../runtime.ts';
+import type { Terms } from './worker/requests.ts';
+
+const ANSWER_WITHIN_MS = 7 * DAY_MS;
+
+export type Taken = { kind: RequestKind; verdicts: Verdict[]; summary?: string } | { invalid: string };
+
+export const termsOf = ({ settings, home }: Workshop): Terms => ({ settings: settings(), userHome: home.user });
+
+/** Ends a request's work, whoever else holds it. */
+export function close({ store }: Workshop, ticket: Ticket): void {
+  store.transaction(() => {
+    store.requests.close(ticket);
+    store.jobs.finish(ticket.work, ticket.subject);
+  });
+}
+
+/** Each proposal is an entry of its own, so that each can be undone or forgotten alone. */
+function actionsFor({ store }: Workshop, { finding, action }: Ruling): Action[] {
+  const folder = store.sessions.folderOf(finding?.evidence.session ?? '') ?? '';
+  return [finding ? { type: 'findings' as const, folder, findings: [finding] } : [], action ?? []].flat();
+}
+
+/** The fold has the last word: it gives a lesson its id, and knows what the user did to the same rule before. */
+function asFolded({ store }: Workshop, { verdict, finding }: Ruling): Verdict {
+  const lesson = finding && store.lessons.find(store.anchors.holderOf(finding.id) ?? 0);
+  if (!lesson) return verdict;
+  const { id, status, history } = lesson;
+  if (verdict.outcome !== 'active' || status === 'active') return { ...verdict, lesson: id };
+  const reason = history.findLast(({ op }) => op !== 'NOOP')?.reason ?? verdict.reason;
+  return { ...verdict, lesson: id, reason, outcome: status === 'candidate' ? 'candidate' : 'dropped' };
+}
+
+/** Judges a reply and applies what stands. `findTicket` runs in the learner's turn, so no work is answered twice. */
+export async function take(
+  workshop: Workshop,
+  learner: Learner,
+  findTicket: () => Ticket,
+  reply: unknown,
+): Promise<Taken> {
+  const judged = await learner.change(async () => {
+    const ticket = findTicket();
+    const outcome = await workshop.tasks.run('rulings', { ...termsOf(workshop), ticket, reply });
+    if ('invalid' in outcome) return outcome;
+    // The journal comes first, so a crash in between costs another call and loses nothing.
+    record(workshop, ...outcome.rulings.flatMap((ruling) => actionsFor(workshop, ruling)));
+    close(workshop, ticket);
+    return outcome;
+  });
+  if ('invalid' in judged) return judged;
+  return {
+    kind: judged.kind,
+    summary: judged.summary,
+    verdicts: judged.rulings.map((ruling) => asFolded(workshop, ruling)),
+  };
+}
+
+/** The same work has the same id, however often it is fetched. */
+export async function handOut(
+  workshop: Workshop,
+  { project, kind, except, limit }: { project: string; kind?: RequestKind; except?: RequestKind; limit: number },
+): Promise<{ requests: ModelRequest[]; total: number }> {
+  const { store, tasks, now } = workshop;
+  const waiting = (await tasks.run('owed', { ...termsOf(workshop), project }))
+    .filter((owed) => (kind === undefined || owed.kind === kind) && owed.kind !== except)
+    .flatMap(({ work, subjects }) => subjects.map((subject) => ({ work, subject })));
+  store.requests.expire(now() - ANSWER_WITHIN_MS);
+
+  const requests: ModelRequest[] = [];
+  let total = waiting.length;
+  for (const subject of waiting) {
+    if (requests.length === limit) break;
+    const request = await tasks.run('request', { ...termsOf(workshop), ...subject });
+    if (!request?.prompt) {
+      if (request) close(workshop, request.ticket);
+      total -= 1;
+      continue;
+    }
+    const { system, user, schema } = request.prompt;
+    const id = `${request.kind}-${hashOf(JSON.stringify(request.ticket))}`;
+    store.requests.issue(id, request.ticket, now());
+    requests.push({ id, kind: request.kind, prompt: `${system}\n${user}`, schema });
+  }
+  return { requests, total };
+}
+
+export async function answer(workshop: Workshop, learner: Learner, id: string, reply: unknown): Promise<Answered> {
+  function findTicket(): Ticket {
+    const ticket = workshop.store.requests.find(id);
+    if (ticket) return ticket;
+    const message = `No request ${clip(id, 60)} waits: it was answered, or never handed out. Fetch the requests again.`;
+    throw new Problem('request_not_found', message, 404);
+  }
+  const taken = await take(workshop, learner, findTicket, reply);
+  if ('invalid' in taken)
+    throw new Problem(
+      'invalid_reply',
+      `The reply is off its schema, and the request still waits. ${taken.invalid}`,
+      400,
+    );
+  const { kind, verdicts, summary = null } = taken;
+  return { kind, summary: outcomeInWords(verdicts), verdicts, sessionSummary: summary };
+}

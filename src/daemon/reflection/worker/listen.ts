@@ -1,0 +1,149 @@
+/** Hears what a person typed, in batches of one project's messages. A subject is a batch's first message. */
+import { groupBy, unique } from '../../../core/collections.ts';
+import { remembering } from '../../../core/remembering.ts';
+import { dayOf } from '../../../core/text.ts';
+import { isOpen, type Known } from '../../../reflect/known.ts';
+import { batchesOf } from '../../../reflect/listen/batches.ts';
+import { type Message, messagesIn } from '../../../reflect/listen/messages.ts';
+import { Hearing } from '../../../reflect/listen/reply.ts';
+import { reviewHearing, type Said } from '../../../reflect/listen/review.ts';
+import { recordLine } from '../../../reflect/prompt.ts';
+import type { StoredMessage } from '../../../store/messages.ts';
+import type { Store } from '../../../store/store.ts';
+import { loadTrace } from '../../sessions/worker/trace.ts';
+import { findingsBehind, knownIn, mayShow, nearestTo, OPEN } from './known.ts';
+import type { Desk, Draft, Work } from './work.ts';
+
+/** A live session is heard a message at a time, so what goes with each must be little. */
+const KNOWN = { least: 8, most: 60 };
+
+type Place = Pick<StoredMessage, 'id' | 'session'>;
+type Lookup = ReturnType<typeof knownIn>;
+
+interface Shown {
+  /** Numbered from 1. */
+  messages: Place[];
+  known: number[];
+}
+
+const subjectOf = ({ session, id }: Place): string => `${session} ${id}`;
+const isHeard = (store: Store, id: string): boolean => store.requests.markOf('listen', id) !== undefined;
+const heardIn = (store: Store, session: string): Message[] => messagesIn(loadTrace(store, session).whole);
+
+const unheardIn = ({ store, isExcluded }: Desk, project: string): StoredMessage[] =>
+  store.messages.unheard(project).filter(({ folder }) => !isExcluded(folder));
+
+/** By their numbers, without those that are gone. */
+function saidAt({ store, maySend }: Desk, places: Place[], lookUp: Lookup): Map<number, Said> {
+  const sessionNamed = remembering((id) => ({
+    messages: maySend(id) ? heardIn(store, id) : [],
+    stated: store.sessions
+      .findingsOf(id)
+      .filter(({ origin, detail }) => origin === 'user' && detail.kind === 'semantic'),
+  }));
+  return new Map(
+    places.flatMap(({ id, session }, index) => {
+      const { messages, stated } = sessionNamed(session);
+      const message = messages.find(({ step }) => step.id === id);
+      const guesses = stated.flatMap((finding) => {
+        const lesson = finding.events.includes(id) && lookUp(store.anchors.holderOf(finding.id));
+        return lesson ? { finding, lesson } : [];
+      });
+      return message ? [[index + 1, { ...message, session, guesses }]] : [];
+    }),
+  );
+}
+
+/** What the person said earlier: the nearest to these messages, and then the latest. */
+function earlierRules(desk: Desk, project: string, said: Said[], lookUp: Lookup): Known[] {
+  const { store } = desk;
+  const limit = Math.min(KNOWN.most, KNOWN.least + said.length);
+  const filter = { project, statuses: OPEN, kind: 'semantic', origin: 'user' } as const;
+  const texts = said.map(({ text }) => text);
+  const latest = store.lessons.list(filter).map(({ id }) => id);
+  const guessed = new Set(said.flatMap(({ guesses }) => guesses.map(({ lesson }) => lesson)));
+  const isInForce = (guess: Known): boolean =>
+    guess.status !== 'candidate' && !guessed.has(guess) && said.some(({ step }) => step.at > guess.firstSeen);
+  return unique([...nearestTo(store, texts, filter, limit), ...latest.reverse()])
+    .flatMap((id) => lookUp(id) ?? [])
+    .filter((lesson) => (lesson.isHeard || lesson.locked || isInForce(lesson)) && mayShow(desk, lesson))
+    .slice(0, limit)
+    .sort((a, b) => a.id - b.id);
+}
+
+function linesOf(messages: Map<number, Said>): string[] {
+  return [...groupBy(messages, ([, { session }]) => session).values()].flatMap((numbered) => [
+    recordLine({ session: dayOf(numbered[0][1].step.at) }),
+    ...numbered.map(([n, { text, refused, guesses }]) => {
+      const inUse = guesses.filter(({ lesson }) => lesson.isGuess && isOpen(lesson) && lesson.status !== 'candidate');
+      return recordLine({
+        n,
+        refused: refused.join('; ') || undefined,
+        user: text,
+        guess: inUse.length > 0 ? inUse.map(({ lesson: { id, text: rule } }) => ({ id, text: rule })) : undefined,
+      });
+    }),
+  ]);
+}
+
+function draftOf(desk: Desk, project: string, batch: [Place, ...Place[]]): Draft<Shown> {
+  const lookUp = knownIn(desk.store);
+  const places = batch.map(({ id, session }) => ({ id, session }));
+  const messages = saidAt(desk, places, lookUp);
+  const known = earlierRules(desk, project, [...messages.values()], lookUp);
+  return {
+    subject: subjectOf(batch[0]),
+    session: batch[0].session,
+    covers: places.map(({ id }) => [id, '']),
+    shown: { messages: places, known: known.map(({ id }) => id) },
+    blocks:
+      messages.size > 0
+        ? { known: known.map(({ id, text }) => recordLine({ id, text })), messages: linesOf(messages) }
+        : undefined,
+  };
+}
+
+export const listen: Work<Shown, Hearing> = {
+  kind: 'listen',
+  reply: Hearing,
+
+  owed(desk, project) {
+    // The project that was worked in last comes first. Within one, a later rule has to be heard after an earlier.
+    const projects = groupBy(unheardIn(desk, project).reverse(), (message) => message.project);
+    return [...projects.values()]
+      .flatMap((messages) => batchesOf(messages.reverse()))
+      .map(([first]) => subjectOf(first));
+  },
+
+  draw(desk, subject) {
+    const project = desk.store.sessions.find(subject.slice(0, subject.indexOf(' ')))?.project;
+    const unheard = project ? unheardIn(desk, project) : [];
+    const first = unheard.findIndex((message) => subjectOf(message) === subject);
+    const [batch] = first < 0 ? [] : batchesOf(unheard.slice(first));
+    return batch && draftOf(desk, batch[0].project, batch);
+  },
+
+  drawSession(desk, session, anew) {
+    const { store, maySend } = desk;
+    const project = store.sessions.find(session)?.project;
+    if (!project || !maySend(session)) return [];
+    const messages = heardIn(store, session)
+      .filter(({ step }) => anew || !isHeard(store, step.id))
+      .map(({ step, text }) => ({ id: step.id, session, bytes: Buffer.byteLength(text) }));
+    return batchesOf(messages).map((batch) => draftOf(desk, project, batch));
+  },
+
+  judge(desk, shown, reply) {
+    const { store } = desk;
+    const lookUp = knownIn(store);
+    const justHeard = new Set(shown.messages.map(({ id }) => id));
+    return reviewHearing(reply, {
+      messages: saidAt(desk, shown.messages, lookUp),
+      known: shown.known.flatMap((id) => lookUp(id) ?? []),
+      isAllHeard: (lesson) =>
+        findingsBehind(store, lesson)
+          .flatMap(({ events }) => events)
+          .every((id) => justHeard.has(id) || isHeard(store, id)),
+    });
+  },
+};

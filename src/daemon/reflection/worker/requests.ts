@@ -1,0 +1,94 @@
+/** The worker's half of the model's queue: what waits, the request for it, and what a reply comes to. */
+import type { RequestKind } from '../../../core/api/model.ts';
+import { describeInvalid } from '../../../core/invalid.ts';
+import { IN_PLAIN_WORDS } from '../../../core/mistakes.ts';
+import { remembering } from '../../../core/remembering.ts';
+import type { Settings } from '../../../core/settings.ts';
+import { type Prompt, promptOf } from '../../../reflect/prompt.ts';
+import { tamed } from '../../../reflect/proposal.ts';
+import type { Ruling } from '../../../reflect/ruling.ts';
+import type { Ticket } from '../../../store/requests.ts';
+import type { Store } from '../../../store/store.ts';
+import { excluderOf } from '../../projects/exclusion.ts';
+import { WORKS } from './index.ts';
+import type { Desk, Draft, Work } from './work.ts';
+
+export interface Terms {
+  settings: Settings;
+  userHome: string;
+}
+
+/** The subjects that wait for one work. */
+export interface Owed {
+  work: string;
+  kind: RequestKind;
+  subjects: string[];
+}
+
+export interface Request {
+  kind: RequestKind;
+  ticket: Ticket;
+  session: string;
+  /** Absent when there is nothing to ask. */
+  prompt?: Prompt;
+}
+
+/** Goes by the settings as they are now: the projects follow a change to them only at the next scan. */
+function deskOf(store: Store, { settings, userHome }: Terms): Desk {
+  const matches = excluderOf({ patterns: settings.exclude, userHome });
+  const isExcluded = remembering((folder) =>
+    [folder, store.folders.project(store.folders.find(folder)?.project ?? '')?.path ?? []].flat().some(matches),
+  );
+  const maySend = remembering((id) => {
+    const session = store.sessions.find(id);
+    return session !== undefined && !session.headless && !isExcluded(session.folder);
+  });
+  return { store, settings, isExcluded, maySend };
+}
+
+function workNamed(name: string): Work {
+  const work = WORKS[name];
+  if (!work) throw new Error(`There is no work called ${name}.`);
+  return work;
+}
+
+function requestOf(work: string, { blocks, session, ...ticket }: Draft<unknown>): Request {
+  const { kind, reply } = workNamed(work);
+  return { kind, session, ticket: { work, ...ticket }, prompt: blocks && promptOf(work, reply, blocks) };
+}
+
+export function owed(store: Store, { project, ...terms }: Terms & { project: string }): Owed[] {
+  const desk = deskOf(store, terms);
+  return Object.entries(WORKS).map(([name, work]) => ({
+    work: name,
+    kind: work.kind,
+    subjects: work.owed(desk, project),
+  }));
+}
+
+export function request(store: Store, input: Terms & Pick<Ticket, 'work' | 'subject'>): Request | undefined {
+  const draft = workNamed(input.work).draw(deskOf(store, input), input.subject);
+  return draft && requestOf(input.work, draft);
+}
+
+export function sessionRequests(store: Store, input: Terms & { session: string; anew: boolean }): Request[] {
+  const desk = deskOf(store, input);
+  return Object.entries(WORKS).flatMap(
+    ([name, work]) => work.drawSession?.(desk, input.session, input.anew).map((draft) => requestOf(name, draft)) ?? [],
+  );
+}
+
+export function rulings(
+  store: Store,
+  { ticket, reply, ...terms }: Terms & { ticket: Ticket; reply: unknown },
+): { kind: RequestKind; rulings: Ruling[]; summary?: string } | { invalid: string } {
+  const work = workNamed(ticket.work);
+  const parsed = work.reply.safeParse(reply, IN_PLAIN_WORDS);
+  if (!parsed.success) return { invalid: describeInvalid(parsed.error) };
+  const safe = tamed(parsed.data);
+  return {
+    kind: work.kind,
+    rulings: work.judge(deskOf(store, terms), ticket.shown, safe),
+    summary: work.summaryOf?.(safe),
+  };
+}

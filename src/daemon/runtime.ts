@@ -1,0 +1,25 @@
+import type { Settings } from '../core/settings.ts';
+import type { Log } from '../home/log.ts';
+import type { Home } from '../home/paths.ts';
+import type { Store } from '../store/store.ts';
+import type { Faults } from './faults.ts';
+import type { Projects } from './projects/registry.ts';
+import type { TaskRunner } from './tasks/runner.ts';
+
+/** What every step of learning works with. */
+export interface Workshop {
+  home: Home;
+  store: Store;
+  projects: Projects;
+  tasks: TaskRunner;
+  faults: Faults;
+  log: Log;
+  settings: () => Settings;
+  /** The wall clock, in milliseconds. */
+  now: () => number;
+}
+
+export const isoNow = ({ now }: Pick<Workshop, 'now'>): string => new Date(now()).toISOString();
+
+/** Sessions that have been still since before this time are complete. */
+export const quietSince = (workshop: Workshop): number => workshop.now() - workshop.settings().quietMinutes * 60_000;

@@ -1,0 +1,38 @@
+import { unique } from '../../../core/collections.ts';
+import type { Insights } from '../../../core/insights.ts';
+import { type Lesson, Status } from '../../../core/lesson.ts';
+import type { ReportCard } from '../../../core/report.ts';
+import type { SummarisedSession } from '../../../memory/insights/history.ts';
+import { insightsOf } from '../../../memory/insights/index.ts';
+import { reportCardOf } from '../../../memory/insights/report-card.ts';
+import type { StoredSession } from '../../../store/sessions.ts';
+import type { Store } from '../../../store/store.ts';
+
+const lessonsIn = (store: Store, project: string): Lesson[] =>
+  store.lessons.list({ project, statuses: Status.options });
+
+function named(store: Store, session: StoredSession): SummarisedSession {
+  return { ...session, project: store.folders.project(session.project)?.name ?? session.project };
+}
+
+function cardOf(store: Store, session: StoredSession, lessons: Lesson[]): ReportCard {
+  return reportCardOf(named(store, session), lessons, store.deliveries.toSession(session.id));
+}
+
+export function reportCard(store: Store, session: StoredSession): ReportCard {
+  return cardOf(store, session, lessonsIn(store, session.project));
+}
+
+export function reportCards(store: Store, sessions: StoredSession[]): ReportCard[] {
+  const lessonsOf = new Map(unique(sessions.map(({ project }) => project)).map((id) => [id, lessonsIn(store, id)]));
+  return sessions.map((session) => cardOf(store, session, lessonsOf.get(session.project) ?? []));
+}
+
+/** `project` is a project's id, or `EVERYWHERE`. */
+export function insights(store: Store, project: string): Insights {
+  return insightsOf({
+    sessions: store.sessions.latest(project).map((session) => named(store, session)),
+    lessons: lessonsIn(store, project),
+    deliveries: store.deliveries.toProject(project),
+  });
+}
