@@ -4,22 +4,19 @@ import { openOrRecover } from '../store/recovery.ts';
 import type { Store } from '../store/store.ts';
 import { Faults } from './faults.ts';
 import { Contexts } from './hooks/contexts.ts';
+import type { HookEngine } from './hooks/engine.ts';
 import { Conducts } from './hooks/guard-state.ts';
+import { commandRunner } from './learning/backfill.ts';
 import { Learner } from './learning/learner.ts';
 import { liveSettings } from './live-settings.ts';
 import { Projects } from './projects/registry.ts';
+import type { ReflectionEngine } from './reflection/reflector.ts';
 import { Reflector } from './reflection/reflector.ts';
 import type { Workshop } from './runtime.ts';
-import { commandRunner, inlineRunner, type TaskRunner, ThreadRunner } from './tasks/runner.ts';
+import { inlineRunner, type TaskRunner, ThreadRunner } from './tasks/runner.ts';
 
 /** The whole product behind the API. Making one opens the database, and starts nothing. */
-export interface Engine extends Workshop {
-  learner: Learner;
-  reflector: Reflector;
-  contexts: Contexts;
-  conducts: Conducts;
-  /** When it began to run as a daemon. Undefined inside a command. */
-  servingSince?: number;
+export interface Engine extends HookEngine, ReflectionEngine {
   close(): Promise<void>;
 }
 
@@ -42,7 +39,8 @@ export function openEngine(home: Home, { role, now = Date.now }: EngineOptions =
   const store = openOrRecover(home.database);
   const projects = new Projects(store, () => ({ patterns: settings().exclude, userHome: home.user }));
   const tasks = runnerFor(role, store, home);
-  const workshop: Workshop = { home, store, projects, tasks, faults, log, settings, now };
+  const servingSince = role === 'daemon' ? now() : undefined;
+  const workshop: Workshop = { home, store, projects, tasks, faults, log, settings, now, servingSince };
   const learner = new Learner(workshop);
   const reflector = new Reflector(workshop, learner);
   const contexts = new Contexts(workshop);
@@ -53,7 +51,6 @@ export function openEngine(home: Home, { role, now = Date.now }: EngineOptions =
     reflector,
     contexts,
     conducts: new Conducts(),
-    servingSince: role === 'daemon' ? now() : undefined,
     async close() {
       await reflector.close();
       await learner.close();

@@ -1,4 +1,5 @@
 import { Problem } from '../core/errors.ts';
+import type { Lesson } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
 import type { StoredSession } from '../store/sessions.ts';
 import type { Workshop } from './runtime.ts';
@@ -18,4 +19,11 @@ export function sessionNamed({ store }: Workshop, typed: string): StoredSession 
   if (others.length === 0) return only;
   const ids = [only, ...others].map(({ id }) => id).join(', ');
   throw new Problem('ambiguous_session', `More than one session starts with ${shown}: ${ids}.`, 400);
+}
+
+export function lessonNamed({ store }: Workshop, id: number): Lesson {
+  const lesson = store.lessons.find(id);
+  if (!lesson)
+    throw new Problem('lesson_not_found', `There is no lesson #${id}. \`saidonce list --all\` shows them all.`, 404);
+  return lesson;
 }

@@ -6,7 +6,7 @@ import type { Faults } from './faults.ts';
 import type { Projects } from './projects/registry.ts';
 import type { TaskRunner } from './tasks/runner.ts';
 
-/** What every step of learning works with. */
+/** What every feature works with. */
 export interface Workshop {
   home: Home;
   store: Store;
@@ -17,6 +17,8 @@ export interface Workshop {
   settings: () => Settings;
   /** The wall clock, in milliseconds. */
   now: () => number;
+  /** When it began to run as a daemon. Undefined inside a command. */
+  servingSince?: number;
 }
 
 export const isoNow = ({ now }: Pick<Workshop, 'now'>): string => new Date(now()).toISOString();

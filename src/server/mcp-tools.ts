@@ -7,9 +7,9 @@ import { tagOf } from '../core/tag.ts';
 import { countOf, dayOf, oneLine } from '../core/text.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { audienceIn } from '../daemon/hooks/audience.ts';
-import { lessonNamed } from '../daemon/learning/journal.ts';
 import { addFinding, folderFor, lessonText } from '../daemon/lessons/add.ts';
 import { search } from '../daemon/lessons/search.ts';
+import { lessonNamed } from '../daemon/lookup.ts';
 import { isoNow } from '../daemon/runtime.ts';
 import { defused } from '../recall/message.ts';
 

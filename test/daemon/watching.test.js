@@ -2,7 +2,6 @@
 import { appendFileSync, chmodSync, linkSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { noticePath } from '../../src/daemon/notice.ts';
 import { startWatching } from '../../src/daemon/watching/watcher.ts';
 import { BOUND_BY_MODES, failing, WHY_NO_STRACE } from '../support/confinement.js';
 import { skipping } from '../support/needs.js';
@@ -136,13 +135,13 @@ it('makes one reading, of the new bytes alone, of 1,000 appends during a slow jo
 
   for (let append = 0; append < 1000; append += 1) {
     appendFileSync(home.pathOf(told), `${JSON.stringify(told.says(`Go ${append}`).records.at(-1))}\n`);
-    noticePath(home.engine, home.pathOf(told));
+    home.engine.learner.notice(home.pathOf(told));
     await new Promise(setImmediate);
   }
   endJob();
   await slowJob;
 
   expect(await home.sync()).toMatchObject({ userMessages: 1001 });
-  expect(run.mock.calls.filter(([task]) => task === 'read')).toHaveLength(1);
+  expect(run.mock.calls.filter(([{ id }]) => id === 'learning.read')).toHaveLength(1);
   expect((await home.api('GET /v1/progress', {})).bytesRead).toBe(told.text().length);
 });

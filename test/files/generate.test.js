@@ -231,7 +231,7 @@ describe('purging', () => {
     here.file(join(folder, '..', 'gone', 'CLAUDE.md'), 'zebra');
     here.file(join(folder, 'knowledge.json.tmp'), 'zebra');
     here.file(join(folder, 'history', '2026-01-01.json'), '{"zebra');
-    purgeGenerated(here.engine, { lessons: [], sessions: [], texts: [] });
+    await purgeGenerated(here.engine, { lessons: [], sessions: [], texts: [] });
     expect(everything(here)).not.toContain('zebra');
     expect(everything(here)).toContain('lint.config.yaml');
   });

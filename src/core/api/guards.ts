@@ -3,7 +3,7 @@ import { Guard, Mode, Scorecard } from '../check.ts';
 import { Lesson } from '../lesson.ts';
 import { type Endpoints, InProject, OfLesson } from './endpoint.ts';
 
-const Stated = Lesson.pick({ id: true, text: true, origin: true, status: true, project: true, source: true });
+export const Stated = Lesson.pick({ id: true, text: true, origin: true, status: true, project: true, source: true });
 export type Stated = z.infer<typeof Stated>;
 
 export const GuardReport = Stated.extend({

@@ -15,6 +15,7 @@ import { subagentDraftsOf } from '../../render/subagents.ts';
 import { lastSessionIn } from '../hooks/briefing.ts';
 import { isoNow, type Workshop } from '../runtime.ts';
 import { mirror, namesIn } from './folder.ts';
+import { fileTasks } from './tasks.ts';
 import { jsonOf, KNOWLEDGE, keepVersion, readVersion } from './versions.ts';
 
 /** A project that was forgotten is still known by name. */
@@ -68,7 +69,9 @@ export function writeBrain(workshop: Workshop, brain: Brain, folder: string, see
 /** For one project, or for all. */
 export async function generate(workshop: Workshop, only?: Project, cwd?: string): Promise<GeneratedProject[]> {
   const { tasks, projects, store } = workshop;
-  const brains = only ? [await tasks.run('brain', only)] : await tasks.run('brains', store.folders.listed());
+  const brains = only
+    ? [await tasks.run(fileTasks.brain, only)]
+    : await tasks.run(fileTasks.brains, store.folders.listed());
   const folders = new Map(arrangeFolders(workshop).map(({ project, folder }) => [project.id, folder]));
   const here = cwd === undefined ? undefined : projects.locate(cwd).project?.id;
   const generated: GeneratedProject[] = [];

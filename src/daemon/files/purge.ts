@@ -5,8 +5,8 @@ import type { Workshop } from '../runtime.ts';
 import { removeDrafts, writeDerived } from './folder.ts';
 import { arrangeFolders, writeBrain } from './generate.ts';
 import { forgetReplacedTexts } from './ledger.ts';
+import { fileTasks } from './tasks.ts';
 import { jsonOf, readVersion, versionsIn } from './versions.ts';
-import { brain } from './worker/knowledge.ts';
 
 export interface Forgotten {
   lessons: number[];
@@ -42,12 +42,12 @@ function scrubberOf({ store }: Workshop, forgotten: Forgotten): (document: Proje
 }
 
 /** Leaves nothing of what was forgotten in the generated files. Call it once the lessons have been folded again. */
-export function purgeGenerated(workshop: Workshop, forgotten: Forgotten): void {
+export async function purgeGenerated(workshop: Workshop, forgotten: Forgotten): Promise<void> {
   const scrubbed = scrubberOf(workshop, forgotten);
   for (const { project, folder } of arrangeFolders(workshop).filter((place) => statOf(place.folder))) {
     removeDrafts(folder);
     // This goes first, as it moves the version that it replaces into the history.
-    writeBrain(workshop, brain(workshop.store, project), folder);
+    writeBrain(workshop, await workshop.tasks.run(fileTasks.brain, project), folder);
     for (const path of versionsIn(folder)) {
       const version = readVersion(path);
       const document = version && ProjectDocument.safeParse(JSON.parse(version.text)).data;

@@ -1,26 +1,26 @@
-import type { Audit, Wording } from '../../core/api/guards.ts';
+import { type Audit, Stated, type Wording } from '../../core/api/guards.ts';
 import { groupBy, uniqueBy } from '../../core/collections.ts';
 import type { Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { timesBroken } from '../../core/scorecard.ts';
 import { contradictionsAmong, duplicatesAmong, type Placed } from '../../guard/overlaps.ts';
 import { statOf } from '../../home/files.ts';
-import type { Engine } from '../engine.ts';
 import { type InstructionFile, instructionFiles } from '../instructions.ts';
 import { importOf, rulesIn, withdrawalsDue } from '../learning/file-rules.ts';
 import { record } from '../learning/journal.ts';
+import type { LearningEngine } from '../learning/learner.ts';
 import { folderFor, type Place } from '../lessons/add.ts';
 import { reportsOn } from './guards.ts';
-import { statedOf } from './worker/reports.ts';
+import { guardTasks } from './tasks.ts';
 
 /** A project's rules are read from its main checkout, because a worktree's files come and go with it. */
-function filesOf({ home, projects }: Engine, folder: string): InstructionFile[] {
+function filesOf({ home, projects }: LearningEngine, folder: string): InstructionFile[] {
   const main = projects.locate(folder).project?.path ?? folder;
   return instructionFiles(home, statOf(main) || !statOf(folder) ? main : folder).filter(({ isGlobal }) => !isGlobal);
 }
 
 /** Imports the rules of the user's own files and of each folder's project, and returns the files. */
-async function importRules(engine: Engine, folders: string[]): Promise<InstructionFile[]> {
+async function importRules(engine: LearningEngine, folders: string[]): Promise<InstructionFile[]> {
   const sources = [
     { folder: null, files: instructionFiles(engine.home, '').filter(({ isGlobal }) => isGlobal) },
     ...folders.map((folder) => ({ folder, files: filesOf(engine, folder) })),
@@ -73,7 +73,7 @@ function writtenOrderIn(files: InstructionFile[]): (a: Wording, b: Wording) => n
   return (a, b) => placeOf(a) - placeOf(b);
 }
 
-export async function audit(engine: Engine, place: Place): Promise<Audit> {
+export async function audit(engine: LearningEngine, place: Place): Promise<Audit> {
   const { store, projects, tasks } = engine;
   const chosen = folderFor(engine, place);
   const everyFolder = (): string[] => store.folders.projects().flatMap(({ id }) => store.folders.pathsOf(id)[0] || []);
@@ -86,7 +86,7 @@ export async function audit(engine: Engine, place: Place): Promise<Audit> {
     rules.flatMap(({ id, guard }) => (guard ? id : [])),
   );
   const calls = await tasks.run(
-    'breaches',
+    guardTasks.breaches,
     guards.map(({ id }) => id),
   );
   const asWritten = writtenOrderIn(files);
@@ -97,7 +97,7 @@ export async function audit(engine: Engine, place: Place): Promise<Audit> {
       .sort((a, b) => timesBroken(b) - timesBroken(a) || asWritten(a, b)),
     unchecked: rules
       .filter(({ guard }) => !guard)
-      .map(statedOf)
+      .map((rule) => Stated.parse(rule))
       .sort(asWritten),
     ...overlapsAmong(rules, files),
   };

@@ -5,25 +5,27 @@ import { Problem } from '../../core/errors.ts';
 import { isInUse, type Lesson } from '../../core/lesson.ts';
 import { compile } from '../../guard/compile/index.ts';
 import { redact } from '../../transcript/redact.ts';
-import type { Engine } from '../engine.ts';
-import { inTurns } from '../learning/folding.ts';
-import { lessonNamed, record } from '../learning/journal.ts';
+import { record } from '../learning/journal.ts';
+import type { LearningEngine } from '../learning/learner.ts';
+import { lessonNamed } from '../lookup.ts';
+import { inTurns } from '../tasks/turns.ts';
+import { guardTasks } from './tasks.ts';
 
 /** Reports on those of the lessons that have a guard. */
-export async function reportsOn({ store, tasks }: Engine, ids: number[]): Promise<GuardReport[]> {
+export async function reportsOn({ store, tasks }: LearningEngine, ids: number[]): Promise<GuardReport[]> {
   if (ids.length === 0) return [];
-  const { guards, sheets } = await tasks.run('guardReports', ids);
+  const { guards, sheets } = await tasks.run(guardTasks.guardReports, ids);
   await inTurns(store, sheets, (sheet) => store.scores.save(sheet));
   return guards;
 }
 
-export async function reportOn(engine: Engine, id: number): Promise<{ guard: GuardReport | null }> {
+export async function reportOn(engine: LearningEngine, id: number): Promise<{ guard: GuardReport | null }> {
   const lesson = lessonNamed(engine, id);
   const [guard = null] = await reportsOn(engine, lesson.guard ? [lesson.id] : []);
   return { guard };
 }
 
-function ruleNamed(engine: Engine, id: number): Lesson {
+function ruleNamed(engine: LearningEngine, id: number): Lesson {
   const lesson = lessonNamed(engine, id);
   if (lesson.kind === 'semantic') return lesson;
   throw new Problem(
@@ -49,11 +51,11 @@ const adviceOnly = ({ id }: Lesson): Problem =>
     409,
   );
 
-export function backtestOf(engine: Engine, request: { id: number; check?: string }): Promise<Backtest> {
+export function backtestOf(engine: LearningEngine, request: { id: number; check?: string }): Promise<Backtest> {
   const lesson = ruleNamed(engine, request.id);
   const check = checkFor(lesson, request.check);
   if (!check) throw adviceOnly(lesson);
-  return engine.tasks.run('backtest', { lesson, check });
+  return engine.tasks.run(guardTasks.backtest, { lesson, check });
 }
 
 function choiceFor(lesson: Lesson, request: { mode?: Mode; check?: string }): GuardChoice {
@@ -69,7 +71,7 @@ function choiceFor(lesson: Lesson, request: { mode?: Mode; check?: string }): Gu
 }
 
 export async function setGuard(
-  engine: Engine,
+  engine: LearningEngine,
   request: { id: number; mode?: Mode; check?: string },
 ): Promise<{ guard: GuardReport | null }> {
   if (!request.mode && request.check === undefined)

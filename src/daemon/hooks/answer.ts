@@ -1,10 +1,9 @@
 import { messageOf } from '../../core/errors.ts';
 import type { HookPayload, HookReply } from '../../core/hook.ts';
 import { type Message, NOTHING } from '../../recall/message.ts';
-import type { Engine } from '../engine.ts';
-import { noticePath } from '../notice.ts';
 import { audienceIn } from './audience.ts';
 import { briefingFor } from './briefing.ts';
+import type { HookEngine } from './engine.ts';
 import { answerResult } from './failure.ts';
 import { followConduct, guardCall } from './guard.ts';
 import { noticesFor } from './notices.ts';
@@ -15,10 +14,10 @@ const STOP_FLUSH_MS = 500;
 
 /** What a hook says of its session's life is a reason to read, and never evidence. */
 function followSession(
-  engine: Engine,
+  engine: HookEngine,
   { hook_event_name: hook, session_id: session, transcript_path: path, source }: HookPayload,
 ): void {
-  const read = (): void => (path ? noticePath(engine, path) : undefined);
+  const read = (): void => (path ? engine.learner.notice(path) : undefined);
   if (hook === 'Stop') setTimeout(read, STOP_FLUSH_MS).unref();
   if (hook === 'SessionStart' && source === 'resume') engine.store.lifetimes.setEnd(session, null);
   if (hook !== 'SessionEnd') return;
@@ -28,7 +27,7 @@ function followSession(
   engine.learner.nudge();
 }
 
-function reply(engine: Engine, payload: HookPayload, isHeadless: boolean): HookReply {
+function reply(engine: HookEngine, payload: HookPayload, isHeadless: boolean): HookReply {
   const began = performance.now();
   const { hook_event_name: hook, source, tool_use_id: callId = null } = payload;
   const isStart = hook === 'SessionStart' || hook === 'SubagentStart';
@@ -51,7 +50,7 @@ function reply(engine: Engine, payload: HookPayload, isHeadless: boolean): HookR
 }
 
 /** Answers from what is already stored, and waits for nothing. Whatever goes wrong, the answer is to say nothing. */
-export function answerHook(engine: Engine, payload: HookPayload, entrypoint = ''): HookReply {
+export function answerHook(engine: HookEngine, payload: HookPayload, entrypoint = ''): HookReply {
   try {
     const isHeadless = entrypoint.startsWith('sdk-');
     const answer = { ...reply(engine, payload, isHeadless), ...noticesFor(engine, payload, isHeadless) };

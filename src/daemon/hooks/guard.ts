@@ -14,11 +14,11 @@ import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions
 import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
 import { peekText } from '../../home/peek.ts';
 import { wholeCallInput } from '../../transcript/call-input.ts';
-import type { Engine } from '../engine.ts';
 import { isAmong, rulesIn } from '../learning/file-rules.ts';
 import { branchOf, checkoutOf } from '../projects/checkout.ts';
 import type { Audience } from './audience.ts';
 import type { Context } from './contexts.ts';
+import type { HookEngine } from './engine.ts';
 import { callOf } from './failure.ts';
 import type { Conduct } from './guard-state.ts';
 
@@ -29,11 +29,11 @@ const MAX_RULES_TOLD = 3;
 const MAX_MEANING_CHARS = 600;
 const MAX_FOLDERS = 16;
 
-const enforcedFor = ({ store }: Engine, { projectId }: Audience): Enforced[] =>
+const enforcedFor = ({ store }: HookEngine, { projectId }: Audience): Enforced[] =>
   store.lessons.cardsFor(ENFORCED, projectId).filter((card): card is Enforced => card.guard !== undefined);
 
 /** The project as it is on disk now, in whichever of its worktrees a call works. */
-function sceneOf({ home }: Engine, { root }: Audience, { sinceEdit }: Conduct): Scene {
+function sceneOf({ home }: HookEngine, { root }: Audience, { sinceEdit }: Conduct): Scene {
   const looked = new Map<string, Checkout | undefined>();
   const lookUp = (folder: string): Checkout | undefined => {
     if (!looked.has(folder) && looked.size < MAX_FOLDERS) looked.set(folder, checkoutOf(folder, home.user));
@@ -62,7 +62,7 @@ function useOf({ tool_name, tool_input, cwd }: HookPayload, guards: Enforced[]):
 }
 
 /** A line that has just left its file must not block anything while the lesson waits for the next rescan. */
-function isStillStated({ store }: Engine, { id, source }: Card): boolean {
+function isStillStated({ store }: HookEngine, { id, source }: Card): boolean {
   const lesson = source ? store.lessons.find(id) : undefined;
   return !source || (lesson !== undefined && isAmong(rulesIn(peekText(source) ?? ''), lesson));
 }
@@ -107,7 +107,7 @@ function decide(broken: Enforced[], call: ToolUse, conduct: Conduct): { decision
 }
 
 /** Answers PreToolUse: `deny` or `ask` for a call that breaks an enforced rule, and otherwise nothing. */
-export function guardCall(engine: Engine, audience: Audience, context: Context, payload: HookPayload): HookReply {
+export function guardCall(engine: HookEngine, audience: Audience, context: Context, payload: HookPayload): HookReply {
   const began = performance.now();
   const guards = enforcedFor(engine, audience);
   if (guards.length === 0) return {};
@@ -141,7 +141,7 @@ export function guardCall(engine: Engine, audience: Audience, context: Context, 
   };
 }
 
-function followCall(engine: Engine, audience: Audience, conduct: Conduct, payload: HookPayload): void {
+function followCall(engine: HookEngine, audience: Audience, conduct: Conduct, payload: HookPayload): void {
   if (!enforcedFor(engine, audience).some(({ guard }) => guard.check.after)) return;
   const { result, ...use } = callOf(payload);
   const head = { id: '', uuid: null, at: '', callId: payload.tool_use_id ?? '' };
@@ -151,7 +151,7 @@ function followCall(engine: Engine, audience: Audience, conduct: Conduct, payloa
 }
 
 /** Keeps up with what the other hooks show of a session. */
-export function followConduct(engine: Engine, audience: Audience, payload: HookPayload): void {
+export function followConduct(engine: HookEngine, audience: Audience, payload: HookPayload): void {
   const { hook_event_name: hook, session_id: session } = payload;
   if (hook === 'SessionEnd') engine.conducts.end(session);
   else if (hook.startsWith('PostToolUse') && !payload.is_interrupt)

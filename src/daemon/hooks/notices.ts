@@ -6,17 +6,17 @@ import type { HookPayload, HookReply } from '../../core/hook.ts';
 import { clip, countOf, oneLine } from '../../core/text.ts';
 import { recoveryNotice } from '../../store/recovery.ts';
 import { redact } from '../../transcript/redact.ts';
-import type { Engine } from '../engine.ts';
 import { isoNow } from '../runtime.ts';
 import { audienceIn } from './audience.ts';
+import type { HookEngine } from './engine.ts';
 
 const MAX_RULES = 8;
 const MAX_FAULT_CHARS = 240;
 
 /** The subjects of the faults that were told. The database keeps them too, when it is not itself the fault. */
-const toldBy = new WeakMap<Engine, string[]>();
+const toldBy = new WeakMap<HookEngine, string[]>();
 
-function faultsOf({ faults, store, home }: Engine): { subject: string; message: string }[] {
+function faultsOf({ faults, store, home }: HookEngine): { subject: string; message: string }[] {
   const stopping = faults.all().filter(({ subject }) => ['learning', 'model', home.projects].includes(subject));
   const recovery = recoveryNotice(store);
   const failed = store.jobs.failed().map(({ type, error }) => ({
@@ -26,7 +26,7 @@ function faultsOf({ faults, store, home }: Engine): { subject: string; message: 
   return [...(recovery ? [{ subject: 'recovery', message: recovery }] : []), ...stopping, ...failed];
 }
 
-function faultLines(engine: Engine): string[] {
+function faultLines(engine: HookEngine): string[] {
   const faults = faultsOf(engine);
   const told: string[] = toldBy.get(engine) ?? JSON.parse(engine.store.meta.get('toldFaults') ?? '[]');
   // A fault that has ended is forgotten, so that it is news again if it comes back.
@@ -40,7 +40,7 @@ function faultLines(engine: Engine): string[] {
   return message ? [`saidonce: ${message} (\`saidonce doctor\` says more)`] : [];
 }
 
-function ruleLines(engine: Engine, folder: string): string[] {
+function ruleLines(engine: HookEngine, folder: string): string[] {
   const { store } = engine;
   const audience = audienceIn(engine, folder);
   if (!audience) return [];
@@ -58,7 +58,7 @@ function ruleLines(engine: Engine, folder: string): string[] {
 }
 
 /** A notice that cannot be had, or noted down, must not cost the session its briefing. */
-function attempt<Result>({ log }: Engine, step: () => Result): Result | undefined {
+function attempt<Result>({ log }: HookEngine, step: () => Result): Result | undefined {
   try {
     return step();
   } catch (error) {
@@ -68,7 +68,7 @@ function attempt<Result>({ log }: Engine, step: () => Result): Result | undefine
 }
 
 export function noticesFor(
-  engine: Engine,
+  engine: HookEngine,
   payload: HookPayload,
   isHeadless: boolean,
 ): Pick<HookReply, 'systemMessage'> {

@@ -3,6 +3,7 @@ import type { Job } from '../../store/jobs.ts';
 import type { Workshop } from '../runtime.ts';
 import { reopen } from './ingest.ts';
 import { failJob } from './retry.ts';
+import { learningTasks } from './tasks.ts';
 import type { Extraction } from './worker/extract.ts';
 
 const BATCH_SESSIONS = 8;
@@ -49,7 +50,7 @@ export async function extractDue(workshop: Workshop, isReady: (session: string) 
   }
 
   for (let jobs = nextBatch(); jobs.length > 0; jobs = nextBatch()) {
-    const outcomes = await tasks.run('extract', {
+    const outcomes = await tasks.run(learningTasks.extract, {
       sessions: jobs.map(({ subject }) => subject),
       settings: workshop.settings(),
     });

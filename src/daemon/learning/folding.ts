@@ -1,34 +1,21 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { codeOf, messageOf } from '../../core/errors.ts';
-import type { Store } from '../../store/store.ts';
 import { isoNow, type Workshop } from '../runtime.ts';
+import { inTurns } from '../tasks/turns.ts';
 import { failJob } from './retry.ts';
+import { learningTasks } from './tasks.ts';
 
-const ROWS_PER_TURN = 50;
+const ANCHORS_PER_TURN = 500;
 const ROWS_PER_MERGE = 500;
-
-/** Writes a long list in short transactions, between which hooks are answered. */
-export async function inTurns<Item>(
-  store: Store,
-  items: Item[],
-  write: (item: Item) => void,
-  perTurn = ROWS_PER_TURN,
-): Promise<void> {
-  for (let start = 0; start < items.length; start += perTurn) {
-    if (start > 0) await nextTurn();
-    store.transaction(() => items.slice(start, start + perTurn).forEach(write));
-  }
-}
 
 /** The job ends last, so a crash in between only means that the same fold is made again. */
 async function foldProject(workshop: Workshop, project: string): Promise<boolean> {
   const { store } = workshop;
-  const { changed, removed, anchors, lastId, sheets } = await workshop.tasks.run('refold', {
+  const { changed, removed, anchors, lastId, sheets } = await workshop.tasks.run(learningTasks.refold, {
     project,
     settings: workshop.settings(),
   });
   if (anchors.length > 0) store.anchors.setLastId(lastId);
-  await inTurns(store, anchors, ([anchor, id]) => store.anchors.set(anchor, id), ROWS_PER_TURN * 10);
+  await inTurns(store, anchors, ([anchor, id]) => store.anchors.set(anchor, id), ANCHORS_PER_TURN);
   await inTurns(store, removed, (id) => {
     store.lessons.remove(id);
     store.search.removeLesson(id);

@@ -4,6 +4,7 @@ import type { Project } from '../../core/project.ts';
 import { statOf } from '../../home/files.ts';
 import type { Workshop } from '../runtime.ts';
 import { record } from './journal.ts';
+import { learningTasks } from './tasks.ts';
 
 const MAX_CHECKOUTS = 8;
 
@@ -14,6 +15,7 @@ export async function inspectProject(workshop: Workshop, project: Project): Prom
   const roots = unique(known)
     .filter((root) => statOf(join(root, '.git')))
     .slice(0, MAX_CHECKOUTS);
-  const actions = roots.length > 0 ? await workshop.tasks.run('inspect', { project: project.id, roots }) : [];
+  const actions =
+    roots.length > 0 ? await workshop.tasks.run(learningTasks.inspect, { project: project.id, roots }) : [];
   if (actions.length > 0) record(workshop, ...actions);
 }

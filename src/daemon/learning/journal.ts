@@ -1,15 +1,6 @@
-import { Problem } from '../../core/errors.ts';
 import type { Action } from '../../core/journal.ts';
-import type { Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { isoNow, type Workshop } from '../runtime.ts';
-
-export function lessonNamed({ store }: Workshop, id: number): Lesson {
-  const lesson = store.lessons.find(id);
-  if (!lesson)
-    throw new Problem('lesson_not_found', `There is no lesson #${id}. \`saidonce list --all\` shows them all.`, 404);
-  return lesson;
-}
 
 function foldsTouchedBy({ store, projects }: Workshop, action: Action): string[] {
   if (action.type !== 'findings') return [store.lessons.placeOf(action.lesson)?.fold ?? EVERYWHERE];

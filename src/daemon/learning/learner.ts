@@ -1,7 +1,9 @@
 import { EventEmitter } from 'node:events';
+import { relative } from 'node:path';
 import PQueue from 'p-queue';
 import { messageOf, Problem } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
+import { transcriptName } from '../../transcript/layout.ts';
 import { quietSince, type Workshop } from '../runtime.ts';
 import { archiveOld } from './archiving.ts';
 import { Backlog } from './backlog.ts';
@@ -18,6 +20,11 @@ import { changedTranscripts } from './scan.ts';
 /** Every job but those that have failed for the last time. */
 const HOWEVER_LATE = Number.MAX_SAFE_INTEGER;
 const USERS_PRIORITY = 1;
+
+/** The part of the engine that it takes to change lessons. */
+export interface LearningEngine extends Workshop {
+  learner: Learner;
+}
 
 export interface Progress {
   bytesRead: number;
@@ -50,9 +57,11 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     this.#checkpoint = checkpoints(workshop);
   }
 
-  /** Learns from a transcript that has changed, given by its path under the projects folder. */
+  /** Learns from a file that has changed, if it is a transcript inside the watched folder. */
   notice(path: string): void {
-    this.#backlog.addFresh(path);
+    const steps = relative(this.#workshop.home.projects, path).split('/');
+    if (steps.length < 2 || steps[0] === '..' || !transcriptName(steps)) return;
+    this.#backlog.addFresh(steps.join('/'));
     this.nudge();
   }
 

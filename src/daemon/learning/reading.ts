@@ -1,10 +1,13 @@
 import type { Workshop } from '../runtime.ts';
 import type { Backlog } from './backlog.ts';
 import { ingest } from './ingest.ts';
+import { learningTasks } from './tasks.ts';
 import type { Reading } from './worker/read.ts';
 
 /** A backfill stops after this much to fold what it has learned, and to let the user's own changes in. */
 const ROUND_BYTES = 256 * 1024 * 1024;
+/** A hook may have to wait while a batch is stored. With no hooks to answer, fewer commits are faster. */
+const BATCH_BYTES = { besideHooks: 768 * 1024, inCommand: 8 * 1024 * 1024 };
 
 interface Batch {
   readings: Reading[];
@@ -14,11 +17,13 @@ interface Batch {
 
 const NOTHING: Batch = { readings: [], isUrgent: false };
 
-async function readBatch({ home, tasks, settings }: Workshop, backlog: Backlog, inHand: Reading[]): Promise<Batch> {
+async function readBatch(workshop: Workshop, backlog: Backlog, inHand: Reading[]): Promise<Batch> {
+  const { home, tasks, settings, servingSince } = workshop;
   const { paths, fresh } = backlog.take(new Set(inHand.map(({ path }) => path)));
   if (paths.length === 0) return NOTHING;
   const exclusions = { patterns: settings().exclude, userHome: home.user };
-  const readings = await tasks.run('read', { projects: home.projects, paths, maxBytes: tasks.batchBytes, exclusions });
+  const maxBytes = servingSince === undefined ? BATCH_BYTES.inCommand : BATCH_BYTES.besideHooks;
+  const readings = await tasks.run(learningTasks.read, { projects: home.projects, paths, maxBytes, exclusions });
 
   const unread = new Set(fresh);
   const live = readings.filter(({ path }) => unread.delete(path));

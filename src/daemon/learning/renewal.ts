@@ -2,8 +2,9 @@ import { EVERYWHERE } from '../../core/project.ts';
 import { BUILD } from '../../home/package.ts';
 import { READER_EDITION } from '../../transcript/lines.ts';
 import { isoNow, type Workshop } from '../runtime.ts';
-import { inTurns } from './folding.ts';
+import { inTurns } from '../tasks/turns.ts';
 import { reopen } from './ingest.ts';
+import { learningTasks } from './tasks.ts';
 
 /** Has everything derived made again from the truth. */
 export function deriveAgain({ store }: Workshop): void {
@@ -17,7 +18,9 @@ export function deriveAgain({ store }: Workshop): void {
 async function keepLegacies(workshop: Workshop): Promise<void> {
   const { store, tasks } = workshop;
   if (store.anchors.lastId() === 0) return;
-  await inTurns(store, await tasks.run('bequeath', { at: isoNow(workshop) }), (row) => store.legacies.save(row));
+  await inTurns(store, await tasks.run(learningTasks.bequeath, { at: isoNow(workshop) }), (row) =>
+    store.legacies.save(row),
+  );
 }
 
 export const isUpgraded = ({ store }: Workshop): boolean => store.meta.get('version') !== BUILD;

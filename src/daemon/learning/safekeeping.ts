@@ -3,6 +3,7 @@ import { DAY_MS } from '../../core/time.ts';
 import { statOf } from '../../home/files.ts';
 import { backupPath } from '../../store/backup.ts';
 import type { Workshop } from '../runtime.ts';
+import { learningTasks } from './tasks.ts';
 
 const LONG_LOG_BYTES = 24 * 1024 * 1024;
 
@@ -12,7 +13,7 @@ export function checkpoints({ home, tasks }: Workshop): () => Promise<void> {
   return async () => {
     const size = statOf(`${home.database}-wal`)?.size ?? 0;
     if (size < LONG_LOG_BYTES || size === doneAtSize) return;
-    await tasks.run('checkpoint', home.database);
+    await tasks.run(learningTasks.checkpoint, home.database);
     doneAtSize = size;
   };
 }
@@ -26,7 +27,7 @@ export function dailyBackups({ home, store, tasks, faults, now }: Workshop): () 
     if (isRecent(failedAt) || isRecent(statOf(backupPath(home.database))?.mtimeMs) || store.anchors.lastId() === 0)
       return;
     try {
-      await tasks.run('backUp', home.database);
+      await tasks.run(learningTasks.backUp, home.database);
       faults.clear('backup');
     } catch (error) {
       failedAt = now();

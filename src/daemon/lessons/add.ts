@@ -6,8 +6,9 @@ import { portablePath } from '../../core/paths.ts';
 import { ruleKey } from '../../core/statement.ts';
 import { oneLine } from '../../core/text.ts';
 import { redact } from '../../transcript/redact.ts';
-import type { Engine } from '../engine.ts';
-import { lessonNamed, record } from '../learning/journal.ts';
+import { record } from '../learning/journal.ts';
+import type { LearningEngine } from '../learning/learner.ts';
+import { lessonNamed } from '../lookup.ts';
 import { checkoutOf } from '../projects/checkout.ts';
 import { isoNow } from '../runtime.ts';
 
@@ -29,7 +30,7 @@ export function lessonText(typed: string): string {
 }
 
 /** The folder through which the journal ties something to a project, known or new. Null when there is none. */
-export function folderFor({ projects, store, home }: Engine, { project: wanted, cwd }: Place): string | null {
+export function folderFor({ projects, store, home }: LearningEngine, { project: wanted, cwd }: Place): string | null {
   const isKnownName = store.folders.projects().some(({ name, id }) => wanted === name || wanted === id);
   const named = wanted && !isKnownName ? projects.folderNamed(wanted, cwd) : undefined;
   const folder = wanted ? named : cwd && portablePath(cwd);
@@ -42,7 +43,7 @@ export function folderFor({ projects, store, home }: Engine, { project: wanted, 
 }
 
 /** Journals a finding, and returns the lesson that it became or joined. */
-export async function addFinding(engine: Engine, folder: string | null, finding: Finding): Promise<Lesson> {
+export async function addFinding(engine: LearningEngine, folder: string | null, finding: Finding): Promise<Lesson> {
   await engine.learner.change(() => record(engine, { type: 'findings', folder, findings: [finding] }));
   const id = engine.store.anchors.holderOf(finding.id);
   if (id === undefined)
@@ -51,7 +52,7 @@ export async function addFinding(engine: Engine, folder: string | null, finding:
 }
 
 /** Outside any project, a rule is global. */
-export function addRule(engine: Engine, request: Place & { text: string; scope?: Scope }): Promise<Lesson> {
+export function addRule(engine: LearningEngine, request: Place & { text: string; scope?: Scope }): Promise<Lesson> {
   const text = lessonText(request.text);
   const folder = folderFor(engine, request);
   if (folder === null && request.scope === 'project')

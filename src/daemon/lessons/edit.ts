@@ -1,8 +1,9 @@
 import type { LessonEdit } from '../../core/api/steering.ts';
 import { Problem } from '../../core/errors.ts';
 import type { Lesson } from '../../core/lesson.ts';
-import type { Engine } from '../engine.ts';
-import { lessonNamed, record } from '../learning/journal.ts';
+import { record } from '../learning/journal.ts';
+import type { LearningEngine } from '../learning/learner.ts';
+import { lessonNamed } from '../lookup.ts';
 import { lessonText } from './add.ts';
 
 function refusalOf({ id, project, detail, source }: Lesson, edit: LessonEdit): string | undefined {
@@ -16,7 +17,10 @@ function refusalOf({ id, project, detail, source }: Lesson, edit: LessonEdit): s
   return undefined;
 }
 
-export async function editLesson(engine: Engine, { id, ...edit }: LessonEdit & { id: number }): Promise<Lesson> {
+export async function editLesson(
+  engine: LearningEngine,
+  { id, ...edit }: LessonEdit & { id: number },
+): Promise<Lesson> {
   await engine.learner.change(() => {
     const lesson = lessonNamed(engine, id);
     const refusal = refusalOf(lesson, edit);
@@ -30,7 +34,7 @@ export async function editLesson(engine: Engine, { id, ...edit }: LessonEdit & {
   return lessonNamed(engine, id);
 }
 
-export async function undoLatest(engine: Engine, { id }: { id: number }): Promise<Lesson> {
+export async function undoLatest(engine: LearningEngine, { id }: { id: number }): Promise<Lesson> {
   await engine.learner.change(() => {
     const action = engine.store.lessons.undoOf(lessonNamed(engine, id).id);
     if (!action) throw new Problem('nothing_to_undo', `#${id} has no change to undo.`, 409);

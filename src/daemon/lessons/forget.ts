@@ -7,10 +7,11 @@ import { EVERYWHERE } from '../../core/project.ts';
 import { statOf } from '../../home/files.ts';
 import { blanked, patternOf, sealOf } from '../../memory/blanking.ts';
 import { removeBackups } from '../../store/backup.ts';
-import type { Engine } from '../engine.ts';
 import { purgeGenerated } from '../files/purge.ts';
-import { lessonNamed, record } from '../learning/journal.ts';
-import { sessionNamed } from '../lookup.ts';
+import { record } from '../learning/journal.ts';
+import type { LearningEngine } from '../learning/learner.ts';
+import { lessonNamed, sessionNamed } from '../lookup.ts';
+import { lessonTasks } from './tasks.ts';
 
 interface Target {
   lesson?: Lesson;
@@ -19,7 +20,7 @@ interface Target {
   folders: string[];
 }
 
-function findingsOf({ store }: Engine, { id, aliases, evidence }: Lesson): Finding[] {
+function findingsOf({ store }: LearningEngine, { id, aliases, evidence }: Lesson): Finding[] {
   const ids = [id, ...aliases];
   const own = new Set(ids.flatMap((each) => store.anchors.findingsOf(each)));
   const current = [
@@ -29,7 +30,7 @@ function findingsOf({ store }: Engine, { id, aliases, evidence }: Lesson): Findi
   return [...current, ...ids.flatMap((each) => store.legacies.of(each)?.findings ?? [])];
 }
 
-function targetOf(engine: Engine, { lesson: id, session, project, cwd }: Parsed<'POST /v1/forget'>): Target {
+function targetOf(engine: LearningEngine, { lesson: id, session, project, cwd }: Parsed<'POST /v1/forget'>): Target {
   if ([id, session, project].filter((given) => given !== undefined).length !== 1) {
     throw new Problem('invalid_request', 'Name exactly one lesson, session or project to forget.', 400);
   }
@@ -43,7 +44,7 @@ function targetOf(engine: Engine, { lesson: id, session, project, cwd }: Parsed<
 }
 
 /** Every wording that the lesson has had. */
-function textsOf({ store }: Engine, { lesson, findings }: Target): string[] {
+function textsOf({ store }: LearningEngine, { lesson, findings }: Target): string[] {
   if (!lesson) return [];
   const ids = [lesson.id, ...lesson.aliases];
   const edits = store.journal
@@ -55,7 +56,7 @@ function textsOf({ store }: Engine, { lesson, findings }: Target): string[] {
   return unique([lesson.text, ...earlier, ...quotes, ...findings.map(({ text }) => text), ...edits]);
 }
 
-async function erase(engine: Engine, target: Target, texts: string[]): Promise<void> {
+async function erase(engine: LearningEngine, target: Target, texts: string[]): Promise<void> {
   const { store } = engine;
   const { erasure, jobs } = store;
   const { findings, sessions, folders } = target;
@@ -66,7 +67,7 @@ async function erase(engine: Engine, target: Target, texts: string[]): Promise<v
     events: findings.flatMap(({ events }) => events),
     findings: findings.map(({ id }) => id),
   };
-  const { events, archives, entries, legacies } = await engine.tasks.run('sweep', request);
+  const { events, archives, entries, legacies } = await engine.tasks.run(lessonTasks.sweep, request);
 
   store.durably(() => {
     const touched = [
@@ -93,7 +94,7 @@ async function erase(engine: Engine, target: Target, texts: string[]): Promise<v
 }
 
 /** What the sessions behind a lesson gave to other lessons. */
-function bystandersOf({ store }: Engine, { findings }: Target): Finding[] {
+function bystandersOf({ store }: LearningEngine, { findings }: Target): Finding[] {
   const own = new Set(findings.map(({ id }) => id));
   return unique(findings.flatMap(({ evidence }) => evidence.session ?? []))
     .flatMap((session) => store.sessions.findingsOf(session))
@@ -101,7 +102,7 @@ function bystandersOf({ store }: Engine, { findings }: Target): Finding[] {
 }
 
 /** An erased message or call may have taught other lessons too. The journal keeps those, without the forgotten `words`. */
-function rescue(engine: Engine, bystanders: Finding[], words: string[]): void {
+function rescue(engine: LearningEngine, bystanders: Finding[], words: string[]): void {
   const { sessions } = engine.store;
   const pattern = patternOf(words);
   for (const [session, findings] of groupBy(bystanders, ({ evidence }) => evidence.session ?? '')) {
@@ -113,7 +114,7 @@ function rescue(engine: Engine, bystanders: Finding[], words: string[]): void {
 }
 
 /** Removes what was erased from the backups and the write-ahead log, or says that it could not. */
-function wipeCopies({ store, home }: Engine): void {
+function wipeCopies({ store, home }: LearningEngine): void {
   store.erasure.scrub();
   removeBackups(home.database);
   if (!statOf(`${home.database}-wal`)?.size) return;
@@ -126,7 +127,10 @@ function wipeCopies({ store, home }: Engine): void {
 }
 
 /** The one action that erases. What stays is ids and hashes: just enough for it to stay forgotten after a rescan. */
-export async function forget(engine: Engine, request: Parsed<'POST /v1/forget'>): Promise<Output<'POST /v1/forget'>> {
+export async function forget(
+  engine: LearningEngine,
+  request: Parsed<'POST /v1/forget'>,
+): Promise<Output<'POST /v1/forget'>> {
   const { store, learner } = engine;
   // Lines that are on disk and still unread would otherwise teach it again.
   await learner.sync();
@@ -142,12 +146,12 @@ export async function forget(engine: Engine, request: Parsed<'POST /v1/forget'>)
   });
   await learner.change(() => rescue(engine, bystanders, [...texts, ...findings.map(({ evidence }) => evidence.quote)]));
 
-  return learner.change(() => {
+  return learner.change(async () => {
     const gone = before.filter(({ id }) => !store.lessons.find(id));
     store.durably(() => {
       for (const id of gone.flatMap((lesson) => [lesson.id, ...lesson.aliases])) store.erasure.dropLesson(id);
     });
-    purgeGenerated(engine, {
+    await purgeGenerated(engine, {
       lessons: gone.map(({ id }) => id),
       sessions,
       texts: [...texts, ...gone.map(({ text }) => text)],

@@ -13,8 +13,8 @@ import { mapStrings } from '../../core/strings.ts';
 import { plain } from '../../core/text.ts';
 import { expandHome } from '../../home/paths.ts';
 import { redact } from '../../transcript/redact.ts';
-import type { Engine } from '../engine.ts';
 import { record } from '../learning/journal.ts';
+import type { LearningEngine } from '../learning/learner.ts';
 import { checkoutOf } from '../projects/checkout.ts';
 import { isoNow } from '../runtime.ts';
 import { folderFor, lessonText } from './add.ts';
@@ -33,7 +33,7 @@ const IMPORTED_CONFIDENCE = 0.6;
  * stand-in, and joins the real project once a session is launched in that.
  */
 function folderOfProject(
-  engine: Engine,
+  engine: LearningEngine,
   { name, repository }: Bundle['projects'][number],
   request: Request,
 ): string | null {
@@ -48,7 +48,7 @@ function folderOfProject(
   return folderFor(engine, { project: isHere ? here : place });
 }
 
-function arrivalOf(engine: Engine, folder: string | null, bundled: BundledLesson): Arrival {
+function arrivalOf(engine: LearningEngine, folder: string | null, bundled: BundledLesson): Arrival {
   const { key, detail, evidence, tags, files, commands, snippet } = mapStrings(bundled, (value) =>
     redact(plain(value)),
   );
@@ -73,7 +73,7 @@ function arrivalOf(engine: Engine, folder: string | null, bundled: BundledLesson
 }
 
 /** Finds the lesson that an arrival already is: by an earlier import, or by its text. */
-function finderIn({ store, projects }: Engine): (arrival: Arrival) => Lesson | undefined {
+function finderIn({ store, projects }: LearningEngine): (arrival: Arrival) => Lesson | undefined {
   const byText = groupBy(store.lessons.list({ project: EVERYWHERE, statuses: Status.options }), ({ text }) => text);
   return ({ folder, finding }) => {
     const holder = store.anchors.holderOf(finding.id);
@@ -85,7 +85,7 @@ function finderIn({ store, projects }: Engine): (arrival: Arrival) => Lesson | u
   };
 }
 
-function arrivalsOf(engine: Engine, request: Request): Arrival[] {
+function arrivalsOf(engine: LearningEngine, request: Request): Arrival[] {
   const { global, projects } = request.bundle;
   const groups = [
     { name: 'global', folder: null, lessons: global },
@@ -105,7 +105,7 @@ function arrivalsOf(engine: Engine, request: Request): Arrival[] {
 }
 
 /** Imports arrive as candidates. What is already known, even as rejected, is left as it is. */
-export async function importLessons(engine: Engine, request: Request): Promise<Output<'POST /v1/import'>> {
+export async function importLessons(engine: LearningEngine, request: Request): Promise<Output<'POST /v1/import'>> {
   const arrivals = arrivalsOf(engine, request);
   const added = await engine.learner.change(() => {
     const find = finderIn(engine);

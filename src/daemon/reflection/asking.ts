@@ -1,4 +1,5 @@
 /** Puts requests to the model that the user turned on. */
+
 import type { Trial, Verdict } from '../../core/api/model.ts';
 import { Problem } from '../../core/errors.ts';
 import type { ModelFailure } from '../../reflect/failure.ts';
@@ -7,6 +8,7 @@ import { failJob } from '../learning/retry.ts';
 import type { Workshop } from '../runtime.ts';
 import { callModel } from './call.ts';
 import { close, take, termsOf } from './queue.ts';
+import { reflectionTasks } from './tasks.ts';
 import type { Request } from './worker/requests.ts';
 
 export type Result = { request: Request; cost: number } & ({ verdicts: Verdict[] } | { failure: ModelFailure });
@@ -37,7 +39,7 @@ export async function ask(
 /** Asks all that would be asked of a whole session, and stores nothing but what that cost. */
 export async function tryOn(workshop: Workshop, session: string, signal: AbortSignal): Promise<Trial> {
   const { tasks } = workshop;
-  const requests = await tasks.run('sessionRequests', { ...termsOf(workshop), session, anew: true });
+  const requests = await tasks.run(reflectionTasks.sessionRequests, { ...termsOf(workshop), session, anew: true });
   if (!requests.some(({ prompt }) => prompt))
     throw new Problem(
       'nothing_to_send',
@@ -48,7 +50,7 @@ export async function tryOn(workshop: Workshop, session: string, signal: AbortSi
   for (const { ticket, prompt } of requests) {
     if (!prompt) continue;
     const asked = await callModel(workshop, { session, prompt, signal }, async (reply) => {
-      const judged = await tasks.run('rulings', { ...termsOf(workshop), ticket, reply });
+      const judged = await tasks.run(reflectionTasks.rulings, { ...termsOf(workshop), ticket, reply });
       return 'invalid' in judged ? undefined : judged;
     });
     if ('failure' in asked) throw new Problem('model_failed', asked.failure.message, 502);

@@ -6,7 +6,11 @@ import type { Home } from '../../home/paths.ts';
 import { costOf, type Prices, pricesOf, worstCase } from '../../reflect/budget.ts';
 import { ModelFailure } from '../../reflect/failure.ts';
 import { bytesOf, type Prompt } from '../../reflect/prompt.ts';
+import type { Store } from '../../store/store.ts';
 import { isoNow, type Workshop } from '../runtime.ts';
+
+/** After one failure in a row, after two, and so on. The whole queue waits, so an outage costs few sessions a try. */
+const PAUSE_MINUTES = [1, 4, 16, 60];
 
 export const MODEL_OFF = new Problem('model_off', 'No model is on. `saidonce model enable` turns one on.', 409);
 
@@ -22,6 +26,13 @@ function capReached({ dailyCap }: ModelSettings, spent: number, most: number): P
   const sums = `${dollars(spent)} is spent, and the next call could cost ${dollars(most)}`;
   const remedy = most > dailyCap ? '`saidonce model enable --cap` raises it' : 'It starts again at midnight UTC';
   return new Problem('cap_reached', `The daily cap of ${dollars(dailyCap)} leaves no room: ${sums}. ${remedy}.`, 429);
+}
+
+/** Zero unless the latest call failed. */
+export function pausedUntil({ ledger }: Store): number {
+  const failures = ledger.failuresInARow(PAUSE_MINUTES.length);
+  const pause = failures[0] ? Date.parse(failures[0].at) + (PAUSE_MINUTES[failures.length - 1] ?? 0) * 60_000 : 0;
+  return Math.max(pause, ledger.heldUntil());
 }
 
 function askedToWait(until: number): Problem {

@@ -1,4 +1,5 @@
 /** The one way in which work reaches a model and its reply reaches the lessons, whoever answers. */
+
 import type { Answered, ModelRequest, RequestKind, Verdict } from '../../core/api/model.ts';
 import { Problem } from '../../core/errors.ts';
 import { hashOf } from '../../core/hash.ts';
@@ -11,6 +12,7 @@ import type { Ticket } from '../../store/requests.ts';
 import { record } from '../learning/journal.ts';
 import type { Learner } from '../learning/learner.ts';
 import type { Workshop } from '../runtime.ts';
+import { reflectionTasks } from './tasks.ts';
 import type { Terms } from './worker/requests.ts';
 
 const ANSWER_WITHIN_MS = 7 * DAY_MS;
@@ -52,7 +54,7 @@ export async function take(
 ): Promise<Taken> {
   const judged = await learner.change(async () => {
     const ticket = findTicket();
-    const outcome = await workshop.tasks.run('rulings', { ...termsOf(workshop), ticket, reply });
+    const outcome = await workshop.tasks.run(reflectionTasks.rulings, { ...termsOf(workshop), ticket, reply });
     if ('invalid' in outcome) return outcome;
     // The journal comes first, so a crash in between costs another call and loses nothing.
     record(workshop, ...outcome.rulings.flatMap((ruling) => actionsFor(workshop, ruling)));
@@ -73,7 +75,7 @@ export async function handOut(
   { project, kind, except, limit }: { project: string; kind?: RequestKind; except?: RequestKind; limit: number },
 ): Promise<{ requests: ModelRequest[]; total: number }> {
   const { store, tasks, now } = workshop;
-  const waiting = (await tasks.run('owed', { ...termsOf(workshop), project }))
+  const waiting = (await tasks.run(reflectionTasks.owed, { ...termsOf(workshop), project }))
     .filter((owed) => (kind === undefined || owed.kind === kind) && owed.kind !== except)
     .flatMap(({ work, subjects }) => subjects.map((subject) => ({ work, subject })));
   store.requests.expire(now() - ANSWER_WITHIN_MS);
@@ -82,7 +84,7 @@ export async function handOut(
   let total = waiting.length;
   for (const subject of waiting) {
     if (requests.length === limit) break;
-    const request = await tasks.run('request', { ...termsOf(workshop), ...subject });
+    const request = await tasks.run(reflectionTasks.request, { ...termsOf(workshop), ...subject });
     if (!request?.prompt) {
       if (request) close(workshop, request.ticket);
       total -= 1;

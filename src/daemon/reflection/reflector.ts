@@ -7,9 +7,9 @@ import type { Learner } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
 import { isoNow, type Workshop } from '../runtime.ts';
 import { ask, type Result, tryOn } from './asking.ts';
-import { MODEL_OFF } from './call.ts';
+import { MODEL_OFF, pausedUntil } from './call.ts';
 import { termsOf } from './queue.ts';
-import { pausedUntil } from './status.ts';
+import { reflectionTasks } from './tasks.ts';
 import type { Owed } from './worker/requests.ts';
 
 const TICK_MS = 2000;
@@ -50,6 +50,11 @@ function count(counts: ReflectionCounts, result: Result): void {
   if (work === 'reflect') counts.sessions += 1;
   if (work === 'listen') counts.messages += covers.length;
   for (const { outcome } of result.verdicts) if (outcome !== 'known') counts[COUNTED[outcome]] += 1;
+}
+
+/** The part of the engine that it takes to report on the model. */
+export interface ReflectionEngine extends Workshop {
+  reflector: Reflector;
 }
 
 /** Takes the waiting work to the model that is on, a request at a time, so that each is judged in the light of those before it. */
@@ -145,7 +150,7 @@ export class Reflector {
   }
 
   #owedIn(project: string): Promise<Owed[]> {
-    return this.#workshop.tasks.run('owed', { ...termsOf(this.#workshop), project });
+    return this.#workshop.tasks.run(reflectionTasks.owed, { ...termsOf(this.#workshop), project });
   }
 
   /** The queue follows from what is stored, so no crash or missed event can lose work from it. */
@@ -174,7 +179,7 @@ export class Reflector {
       const subject = subjects.find((each) => store.jobs.isDue(work, each, now()));
       if (subject === undefined) continue;
       try {
-        const request = await tasks.run('request', { ...termsOf(this.#workshop), work, subject });
+        const request = await tasks.run(reflectionTasks.request, { ...termsOf(this.#workshop), work, subject });
         if (request) return await ask(this.#workshop, this.#learner, request, this.#calls.signal);
         store.jobs.finish(work, subject);
       } catch (error) {
@@ -189,7 +194,7 @@ export class Reflector {
 
   async #doSession(session: string, counts: ReflectionCounts): Promise<void> {
     const input = { ...termsOf(this.#workshop), session, anew: false };
-    for (const request of await this.#workshop.tasks.run('sessionRequests', input)) {
+    for (const request of await this.#workshop.tasks.run(reflectionTasks.sessionRequests, input)) {
       const result = await ask(this.#workshop, this.#learner, request, this.#calls.signal);
       if (result) count(counts, result);
       if (!result || !('failure' in result)) continue;

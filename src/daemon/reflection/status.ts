@@ -7,25 +7,17 @@ import { costOf, knownPricesOf } from '../../reflect/budget.ts';
 import { usageToHear } from '../../reflect/listen/batches.ts';
 import { bytesOf } from '../../reflect/prompt.ts';
 import type { Totals } from '../../store/messages.ts';
-import type { Store } from '../../store/store.ts';
-import type { Engine } from '../engine.ts';
 import { isoNow, type Workshop } from '../runtime.ts';
+import { pausedUntil } from './call.ts';
 import { termsOf } from './queue.ts';
+import type { ReflectionEngine } from './reflector.ts';
+import { reflectionTasks } from './tasks.ts';
 
-/** After one failure in a row, after two, and so on. The whole queue waits, so an outage costs few sessions a try. */
-const PAUSE_MINUTES = [1, 4, 16, 60];
 const DAYS_SHOWN = 14;
 const CALLS_SHOWN = 10;
 const REQUESTS_SAMPLED = 20;
 
-/** Zero unless the latest call failed. */
-export function pausedUntil({ ledger }: Store): number {
-  const failures = ledger.failuresInARow(PAUSE_MINUTES.length);
-  const pause = failures[0] ? Date.parse(failures[0].at) + (PAUSE_MINUTES[failures.length - 1] ?? 0) * 60_000 : 0;
-  return Math.max(pause, ledger.heldUntil());
-}
-
-export function modelStatusOf(engine: Engine): ModelStatus | null {
+export function modelStatusOf(engine: ReflectionEngine): ModelStatus | null {
   const { store } = engine;
   const { enabled, name, dailyCap } = engine.settings().model;
   if (!enabled) return null;
@@ -51,7 +43,7 @@ export function unheardOf({ settings }: Workshop, totals: Totals[]): Unheard {
   };
 }
 
-function whyWaiting({ store, reflector, servingSince, now }: Engine): string | null {
+function whyWaiting({ store, reflector, servingSince, now }: ReflectionEngine): string | null {
   if (servingSince === undefined)
     return 'No daemon is running, so sessions are sent only by commands such as `saidonce extract-all`.';
   const until = pausedUntil(store);
@@ -63,7 +55,7 @@ function whyWaiting({ store, reflector, servingSince, now }: Engine): string | n
   );
 }
 
-export function modelReportOf(engine: Engine): ModelReport {
+export function modelReportOf(engine: ReflectionEngine): ModelReport {
   const { ledger } = engine.store;
   const status = modelStatusOf(engine);
   return {
@@ -80,13 +72,17 @@ export async function backlogOf(workshop: Workshop): Promise<Backlog> {
   const { store, tasks } = workshop;
   const messages = sumOf(store.messages.unheardTotals(EVERYWHERE), (totals) => totals.messages);
   const backlog: Backlog = { sessions: 0, messages, requests: 0, inputTokens: 0, sample: null };
-  for (const { work, subjects } of await tasks.run('owed', { ...termsOf(workshop), project: EVERYWHERE })) {
+  for (const { work, subjects } of await tasks.run(reflectionTasks.owed, {
+    ...termsOf(workshop),
+    project: EVERYWHERE,
+  })) {
     const stride = Math.ceil(subjects.length / REQUESTS_SAMPLED);
     const sampled = subjects.filter((_, index) => index % stride === 0);
     if (work === 'reflect') backlog.sessions = subjects.length;
     backlog.requests += subjects.length;
     for (const [index, subject] of sampled.entries()) {
-      const { prompt, session = '' } = (await tasks.run('request', { ...termsOf(workshop), work, subject })) ?? {};
+      const { prompt, session = '' } =
+        (await tasks.run(reflectionTasks.request, { ...termsOf(workshop), work, subject })) ?? {};
       if (!prompt) continue;
       backlog.inputTokens += Math.round((bytesOf(prompt) * subjects.length) / sampled.length / 4);
       // A digest shows the most of what leaves the machine.

@@ -3,30 +3,22 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ResourceLimits, Worker } from 'node:worker_threads';
 import { Problem } from '../../core/errors.ts';
 import type { Store } from '../../store/store.ts';
-import type { ThreadReply, ThreadRequest } from '../thread.ts';
-import { runTask, type TaskInput, type TaskName, type TaskOutput } from './task.ts';
+import type { ThreadReply, ThreadRequest } from './serve.ts';
+import type { Task } from './task.ts';
 
 const IDLE_MS = 10_000;
-/** A hook may have to wait while a batch is stored. With no hooks to answer, fewer commits are faster. */
-const BATCH_BYTES = { besideHooks: 768 * 1024, inCommand: 8 * 1024 * 1024 };
-const BACKFILL_FILES = 32;
-/** A line is garbage as soon as it is read, so a reader gains nothing from a large young generation. */
-const READER_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 export interface TaskRunner {
-  /** How much transcript to read and store at a time. */
-  batchBytes: number;
-  run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>>;
+  run<Input, Output>(task: Task<Input, Output>, input: NoInfer<Input>): Promise<Output>;
   close(): Promise<void>;
 }
 
 /** Does the work in this thread, between the turns of whatever else it does. */
 export function inlineRunner(store: Store): TaskRunner {
   return {
-    batchBytes: BATCH_BYTES.inCommand,
-    async run(name, input) {
+    async run(task, input) {
       await nextTurn();
-      return runTask(store, name, input);
+      return task.run(store, input);
     },
     close: () => Promise.resolve(),
   };
@@ -34,7 +26,6 @@ export function inlineRunner(store: Store): TaskRunner {
 
 /** Keeps heavy work away from the thread that answers hooks. The thread ends when idle, and takes its memory with it. */
 export class ThreadRunner implements TaskRunner {
-  readonly batchBytes = BATCH_BYTES.besideHooks;
   readonly #database: string;
   readonly #limits: ResourceLimits | undefined;
   #thread: { worker: Worker; waiting: ((reply: ThreadReply) => void)[] } | undefined;
@@ -45,14 +36,14 @@ export class ThreadRunner implements TaskRunner {
     this.#limits = limits;
   }
 
-  async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> {
+  async run<Input, Output>(task: Task<Input, Output>, input: NoInfer<Input>): Promise<Output> {
     clearTimeout(this.#idleTimer);
     const { worker, waiting } = this.#thread ?? this.#start();
-    worker.postMessage({ name, input } satisfies ThreadRequest);
+    worker.postMessage({ id: task.id, input } satisfies ThreadRequest);
     const reply = await new Promise<ThreadReply>((resolve) => waiting.push(resolve));
     clearTimeout(this.#idleTimer);
     if (waiting.length === 0) this.#idleTimer = setTimeout(() => void this.close(), IDLE_MS).unref();
-    if ('output' in reply) return reply.output as TaskOutput<Name>;
+    if ('output' in reply) return reply.output as Output;
     const { code, message, status } = reply.error;
     throw code && status ? new Problem(code, message, status) : Object.assign(new Error(message), { code });
   }
@@ -79,22 +70,4 @@ export class ThreadRunner implements TaskRunner {
     this.#thread = { worker, waiting };
     return this.#thread;
   }
-}
-
-/**
- * For a command: a backfill is read on a thread while this one learns from it. Less is not worth starting a thread.
- * The first batch is read here, so that there is something to learn from while the thread starts.
- */
-export function commandRunner(store: Store, database: string): TaskRunner {
-  const [inline, thread] = [inlineRunner(store), new ThreadRunner(database, READER_LIMITS)];
-  let isBackfill = false;
-  return {
-    batchBytes: BATCH_BYTES.inCommand,
-    run(name, input) {
-      const runner = isBackfill && (name === 'read' || name === 'checkpoint') ? thread : inline;
-      isBackfill ||= name === 'read' && (input as TaskInput<'read'>).paths.length >= BACKFILL_FILES;
-      return runner.run(name, input);
-    },
-    close: () => thread.close(),
-  };
 }

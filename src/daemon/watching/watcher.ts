@@ -1,7 +1,6 @@
 import { messageOf } from '../../core/errors.ts';
 import { statOf } from '../../home/files.ts';
-import type { Engine } from '../engine.ts';
-import { noticePath } from '../notice.ts';
+import type { LearningEngine } from '../learning/learner.ts';
 import { type Listener, watchProjects } from './folders.ts';
 
 const TICK_MS = 1000;
@@ -12,8 +11,7 @@ const LONGEST_RESCAN_MS = 5 * MINUTE_MS;
 const RESCAN_UNWATCHED_MS = 5000;
 
 /** Follows the projects folder, which may not exist yet, until the returned function is called. */
-export function startWatching(engine: Engine): () => Promise<void> {
-  const { home, learner, faults } = engine;
+export function startWatching({ home, learner, faults }: LearningEngine): () => Promise<void> {
   let watched: { stop: () => Promise<void>; inode: number } | undefined;
   let isWatchBroken = false;
   let rescannedAt = 0;
@@ -37,7 +35,7 @@ export function startWatching(engine: Engine): () => Promise<void> {
   }
 
   const listener: Listener = {
-    onFile: (path) => noticePath(engine, path),
+    onFile: (path) => learner.notice(path),
     onWatching() {
       rescannedAt = 0;
       rescanIfDue();

@@ -1,4 +1,5 @@
 import type { checkupEndpoints } from '../../core/api/checkup.ts';
+import { healthTasks } from '../../daemon/health/tasks.ts';
 import { changedTranscripts } from '../../daemon/learning/scan.ts';
 import { markSuspect } from '../../store/damage.ts';
 import type { Handlers } from '../handlers.ts';
@@ -10,7 +11,7 @@ export const checkupHandlers: Handlers<typeof checkupEndpoints> = {
   'GET /v1/checkup': async ({ home, store, faults, tasks, now }) => {
     const changed = await changedTranscripts(home.projects, store.files, faults);
     const unread = changed.filter(({ modifiedAt }) => modifiedAt < now() - OVERDUE_MS).length;
-    const found = await tasks.run('checkup', home.database);
+    const found = await tasks.run(healthTasks.checkup, home.database);
     if (!found.isSound) markSuspect(home.database);
     return { unread, ...found };
   },

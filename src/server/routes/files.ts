@@ -2,8 +2,9 @@ import type { fileEndpoints } from '../../core/api/files.ts';
 import { apply } from '../../daemon/files/apply.ts';
 import { generate } from '../../daemon/files/generate.ts';
 import { sessionDocument } from '../../daemon/files/session-document.ts';
-import { inTurns } from '../../daemon/learning/folding.ts';
+import { fileTasks } from '../../daemon/files/tasks.ts';
 import { isoNow } from '../../daemon/runtime.ts';
+import { inTurns } from '../../daemon/tasks/turns.ts';
 import { type Handlers, projectOf } from '../handlers.ts';
 
 /** Whatever writes takes its turn with the learner, so that it sees no fold, and no `forget`, half done. */
@@ -12,7 +13,7 @@ export const fileHandlers: Handlers<typeof fileEndpoints> = {
   'POST /v1/consolidate': (engine, place) =>
     engine.learner.change(async () => {
       const { store, tasks } = engine;
-      const { changes, marks, gone } = await tasks.run('news', {
+      const { changes, marks, gone } = await tasks.run(fileTasks.news, {
         project: projectOf(engine, place),
         now: isoNow(engine),
       });

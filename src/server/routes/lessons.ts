@@ -1,7 +1,8 @@
 import type { lessonEndpoints } from '../../core/api/lessons.ts';
 import { Status } from '../../core/lesson.ts';
-import { lessonNamed } from '../../daemon/learning/journal.ts';
 import { addRule } from '../../daemon/lessons/add.ts';
+import { lessonTasks } from '../../daemon/lessons/tasks.ts';
+import { lessonNamed } from '../../daemon/lookup.ts';
 import { type Handlers, projectOf } from '../handlers.ts';
 
 export const lessonHandlers: Handlers<typeof lessonEndpoints> = {
@@ -17,5 +18,5 @@ export const lessonHandlers: Handlers<typeof lessonEndpoints> = {
   },
   'GET /v1/lessons/:id': (engine, { id }) => lessonNamed(engine, id),
   'POST /v1/lessons': addRule,
-  'GET /v1/overview': (engine, place) => engine.tasks.run('overview', projectOf(engine, place)),
+  'GET /v1/overview': (engine, place) => engine.tasks.run(lessonTasks.overview, projectOf(engine, place)),
 };

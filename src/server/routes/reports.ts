@@ -3,6 +3,7 @@ import type { ReportCard } from '../../core/report.ts';
 import type { Engine } from '../../daemon/engine.ts';
 import { sessionNamed } from '../../daemon/lookup.ts';
 import { unheardOf } from '../../daemon/reflection/status.ts';
+import { sessionTasks } from '../../daemon/sessions/tasks.ts';
 import { type Handlers, projectOf } from '../handlers.ts';
 
 function withUnheard(engine: Engine, card: ReportCard): ReportCard {
@@ -15,10 +16,10 @@ export const reportHandlers: Handlers<typeof reportEndpoints> = {
   'GET /v1/sessions': async (engine, { cursor, limit, ...place }) => {
     const sessions = engine.store.sessions.latest(projectOf(engine, place), limit + 1, cursor);
     const next = sessions.length > limit ? String(cursor + limit) : null;
-    const cards = await engine.tasks.run('reportCards', sessions.slice(0, limit));
+    const cards = await engine.tasks.run(sessionTasks.reportCards, sessions.slice(0, limit));
     return { sessions: cards.map((card) => withUnheard(engine, card)), next };
   },
   'GET /v1/sessions/:id': async (engine, { id }) =>
-    withUnheard(engine, await engine.tasks.run('reportCard', sessionNamed(engine, id))),
-  'GET /v1/insights': (engine, place) => engine.tasks.run('insights', projectOf(engine, place)),
+    withUnheard(engine, await engine.tasks.run(sessionTasks.reportCard, sessionNamed(engine, id))),
+  'GET /v1/insights': (engine, place) => engine.tasks.run(sessionTasks.insights, projectOf(engine, place)),
 };

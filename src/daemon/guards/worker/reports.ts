@@ -1,4 +1,4 @@
-import type { Backtest, Breach, GuardReport, Stated } from '../../../core/api/guards.ts';
+import { type Backtest, type Breach, type GuardReport, Stated } from '../../../core/api/guards.ts';
 import type { Check } from '../../../core/check.ts';
 import { meaningOf } from '../../../core/check-meaning.ts';
 import { notationOf } from '../../../core/check-notation.ts';
@@ -19,15 +19,6 @@ import { loadTrace } from '../../sessions/worker/trace.ts';
 
 const MAX_CALLS = 50;
 const MAX_CALL_CHARS = 300;
-
-export const statedOf = ({ id, text, origin, status, project, source }: Lesson): Stated => ({
-  id,
-  text,
-  origin,
-  status,
-  project,
-  source,
-});
 
 const idsOf = ({ id, aliases }: Lesson): number[] => [id, ...aliases];
 
@@ -53,7 +44,7 @@ export function guardReports(store: Store, ids: number[]): { guards: GuardReport
     return group.map(({ lesson, mode, check, author, ids: known, since }, index): GuardReport => {
       const scores = [...(scored[index]?.values() ?? [])];
       return {
-        ...statedOf(lesson),
+        ...Stated.parse(lesson),
         mode,
         check,
         author,

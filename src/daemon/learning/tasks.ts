@@ -1,0 +1,12 @@
+import { defineTasks } from '../tasks/task.ts';
+
+export const learningTasks = defineTasks('learning', {
+  archive: () => import('./worker/archive.ts'),
+  backUp: () => import('./worker/safekeeping.ts'),
+  bequeath: () => import('./worker/bequeath.ts'),
+  checkpoint: () => import('./worker/safekeeping.ts'),
+  extract: () => import('./worker/extract.ts'),
+  inspect: () => import('./worker/inspect.ts'),
+  read: () => import('./worker/read.ts'),
+  refold: () => import('./worker/refold.ts'),
+});

@@ -1,0 +1,8 @@
+import { defineTasks } from '../tasks/task.ts';
+
+export const lessonTasks = defineTasks('lessons', {
+  browse: () => import('./worker/browse.ts'),
+  overview: () => import('./worker/overview.ts'),
+  review: () => import('./worker/review.ts'),
+  sweep: () => import('./worker/sweep.ts'),
+});
