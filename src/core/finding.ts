@@ -46,3 +46,7 @@ export function evidenceOf(sessionId: string, event: EventHead, quote: string): 
  * disprove them, so every later call is held against them without its trace being read again.
  */
 export type Trials = Record<string, { worked: boolean; at: string }>;
+
+export type Trial = Trials[string] & { signature: string; session: string };
+
+export type TrialLookup = (signatures: string[]) => Trial[];

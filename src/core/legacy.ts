@@ -1,5 +1,5 @@
 import type { Finding } from './finding.ts';
-import type { Action } from './journal.ts';
+import type { Action, Edit } from './journal.ts';
 import type { Lesson } from './lesson.ts';
 
 /** A lesson as the version before an upgrade left it. No later detector can give it again, so it is kept as truth. */
@@ -14,4 +14,14 @@ export interface Legacy {
   at: string;
   /** The record time up to which that version had read. */
   through: string;
+}
+
+/** A legacy in the light of the journal. */
+export interface Carried extends Legacy {
+  /** The user made it theirs before the upgrade, and has not let go of it since. */
+  isHeld: boolean;
+  /** The edits that it stood under, and that the user has since undone. */
+  undone: Edit;
+  /** The user has since taken back the edit that gave it its words. */
+  isUnworded: boolean;
 }

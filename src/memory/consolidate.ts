@@ -1,5 +1,5 @@
 import { groupBy } from '../core/collections.ts';
-import type { Finding } from '../core/finding.ts';
+import type { Finding, TrialLookup } from '../core/finding.ts';
 import type { EntryOf } from '../core/journal.ts';
 import type { Detail, Kind } from '../core/lesson.ts';
 import { compareText } from '../core/text.ts';
@@ -8,7 +8,6 @@ import type { Consolidator, Draft, PastSession } from './draft.ts';
 import { consolidateFixes } from './fixes.ts';
 import { consolidatePitfalls } from './pitfalls.ts';
 import { consolidateRules } from './rules.ts';
-import type { TrialLookup } from './verdicts.ts';
 import { consolidateWorkflows } from './workflows.ts';
 
 type DetailOf<Of extends Kind> = Extract<Detail, { kind: Of }>;

@@ -4,7 +4,7 @@ import type { Dismissal, Entry } from '../core/journal.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip, oneLine } from '../core/text.ts';
 import type { Draft } from './draft.ts';
-import type { Moment } from './lifecycle.ts';
+import type { Moment } from './moments.ts';
 
 const REASONS: Record<Dismissal['as'], string> = {
   empty: 'a model found that it tells an agent nothing of use',

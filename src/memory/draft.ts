@@ -1,7 +1,6 @@
-import type { Finding } from '../core/finding.ts';
+import type { Finding, TrialLookup } from '../core/finding.ts';
 import type { Claim } from '../core/kinds/claim.ts';
 import type { Detail, Origin, Scope } from '../core/lesson.ts';
-import type { TrialLookup } from './verdicts.ts';
 
 /** The findings about one thing, merged: a lesson before it has an id, a status or a past. */
 export interface Draft<Of extends Detail = Detail> {

@@ -1,5 +1,5 @@
 import { groupBy } from '../core/collections.ts';
-import type { Finding } from '../core/finding.ts';
+import type { Finding, TrialLookup } from '../core/finding.ts';
 import type { Entry } from '../core/journal.ts';
 import type { Legacy } from '../core/legacy.ts';
 import { isInUse, type Lesson } from '../core/lesson.ts';
@@ -12,11 +12,11 @@ import { withHeardWordings } from './heard.ts';
 import { type Identified, identify } from './identity.ts';
 import { carry, inheritanceOf, withLegacies } from './legacy.ts';
 import { type FoldedLesson, lessonOf } from './lesson.ts';
-import { type Moment, standingOf } from './lifecycle.ts';
+import { standingOf } from './lifecycle.ts';
 import { linksAmong } from './links.ts';
-import { entryMoments, evidenceMoments, overTheLimit, retractionMoments, undoneIn } from './moments.ts';
+import { entryMoments, evidenceMoments, type Moment, overTheLimit, retractionMoments, undoneIn } from './moments.ts';
 import { settleConflicts } from './reversals.ts';
-import { judgeOf, type TrialLookup } from './verdicts.ts';
+import { judgeOf } from './verdicts.ts';
 
 /** All that one project's lessons follow from. */
 export interface Past {

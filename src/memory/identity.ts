@@ -1,7 +1,7 @@
 import { unique } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
+import type { Carried } from '../core/legacy.ts';
 import type { Draft } from './draft.ts';
-import type { Carried } from './legacy.ts';
 
 export interface Identified {
   draft: Draft;

@@ -1,9 +1,8 @@
 import { groupBy, unique } from '../core/collections.ts';
-import type { Finding } from '../core/finding.ts';
+import type { Finding, Trial, TrialLookup } from '../core/finding.ts';
 import type { Claim, Remedy } from '../core/kinds/claim.ts';
 import type { Gotcha } from '../core/kinds/gotcha.ts';
 import { compareText } from '../core/text.ts';
-import type { Trial, TrialLookup } from './verdicts.ts';
 
 /** What one session claimed of a pitfall. */
 export type Claimed = Finding<Gotcha & { claim: Claim }>;

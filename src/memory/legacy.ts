@@ -3,7 +3,7 @@ import { groupBy, uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Edit, Entry, EntryOf } from '../core/journal.ts';
 import { lineOf } from '../core/kinds/gotcha.ts';
-import type { Legacy } from '../core/legacy.ts';
+import type { Carried, Legacy } from '../core/legacy.ts';
 import { Detail, type Lesson } from '../core/lesson.ts';
 import { similarity, termsOf } from '../core/terms.ts';
 import { inRecordOrder } from './consolidate.ts';
@@ -14,16 +14,6 @@ import { PINNED_RANK } from './lesson.ts';
 
 /** One message may state several rules, so a rule's wording must say more than that of a lesson with a call to itself. */
 const MIN_ALIKE = { rule: 0.3, other: 0.1 };
-
-/** A legacy in the light of the journal. */
-export interface Carried extends Legacy {
-  /** The user made it theirs before the upgrade, and has not let go of it since. */
-  isHeld: boolean;
-  /** The edits that it stood under, and that the user has since undone. */
-  undone: Edit;
-  /** The user has since taken back the edit that gave it its words. */
-  isUnworded: boolean;
-}
 
 const isVouchedFor = ({ pinned, text, scope, status, approved, guard }: Edit): boolean =>
   Boolean(pinned || text || scope || approved || guard) || status === 'active';

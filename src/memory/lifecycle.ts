@@ -1,25 +1,14 @@
 import type { Finding } from '../core/finding.ts';
-import type { Action, Edit, EntryOf } from '../core/journal.ts';
+import type { Action, Edit } from '../core/journal.ts';
+import type { Carried } from '../core/legacy.ts';
 import { type Change, isInUse, type Status } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
 import { clip, compareText, countOf } from '../core/text.ts';
 import { dismissalReason } from './dismissals.ts';
 import type { Draft, PastSession } from './draft.ts';
 import type { Identified } from './identity.ts';
-import type { Carried } from './legacy.ts';
+import type { Moment } from './moments.ts';
 import { type Verdict, weightOf } from './verdicts.ts';
-
-/** Something that happened to a lesson. */
-export type Moment = { at: string } & (
-  | { type: 'evidence'; findings: [Finding, ...Finding[]]; overLimit: boolean }
-  | { type: 'verdict'; verdict: Verdict }
-  | { type: 'entry'; entry: EntryOf<'edit' | 'inspection' | 'withdrawal' | 'split'>; undoneAt?: string }
-  | { type: 'disproof' }
-  | { type: 'reversal'; by: number }
-  | { type: 'retraction'; session: string; heard?: true }
-  | { type: 'dismissal'; entry: EntryOf<'dismissal'>; undoneAt?: string }
-  | { type: 'match' }
-);
 
 /** Where a lesson stands after all that happened to it. */
 export interface Standing {

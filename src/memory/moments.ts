@@ -1,8 +1,20 @@
 import { groupBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
-import type { Entry } from '../core/journal.ts';
+import type { Entry, EntryOf } from '../core/journal.ts';
 import type { Draft } from './draft.ts';
-import type { Moment } from './lifecycle.ts';
+import type { Verdict } from './verdicts.ts';
+
+/** Something that happened to a lesson. */
+export type Moment = { at: string } & (
+  | { type: 'evidence'; findings: [Finding, ...Finding[]]; overLimit: boolean }
+  | { type: 'verdict'; verdict: Verdict }
+  | { type: 'entry'; entry: EntryOf<'edit' | 'inspection' | 'withdrawal' | 'split'>; undoneAt?: string }
+  | { type: 'disproof' }
+  | { type: 'reversal'; by: number }
+  | { type: 'retraction'; session: string; heard?: true }
+  | { type: 'dismissal'; entry: EntryOf<'dismissal'>; undoneAt?: string }
+  | { type: 'match' }
+);
 
 /** A session counts once as evidence. What came from no session counts each time. */
 export const occasionOf = ({ id, evidence }: Finding): string => evidence.session ?? id;

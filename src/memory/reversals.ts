@@ -2,7 +2,7 @@ import type { Edit } from '../core/journal.ts';
 import type { Rule } from '../core/kinds/rule.ts';
 import { conflictsAmong } from './conflicts.ts';
 import type { Draft } from './draft.ts';
-import type { Moment } from './lifecycle.ts';
+import type { Moment } from './moments.ts';
 
 /** A lesson with what has happened to it so far. */
 export interface Contender {

@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../core/collections.ts';
-import type { Trials } from '../core/finding.ts';
+import type { TrialLookup } from '../core/finding.ts';
 import type { Draft, PastSession } from './draft.ts';
 
 /** What one later session showed of a lesson whose occasion arose in it. */
@@ -8,10 +8,6 @@ export interface Verdict {
   at: string;
   held: boolean;
 }
-
-export type Trial = Trials[string] & { signature: string; session: string };
-
-export type TrialLookup = (signatures: string[]) => Trial[];
 
 /** The likelihood ratio of a lesson that holds four times in five, against a coin flip. */
 const WEIGHT = { held: 0.8 / 0.5, failed: 0.2 / 0.5 };

@@ -1,8 +1,7 @@
-import type { Finding } from '../core/finding.ts';
+import type { Finding, Trial } from '../core/finding.ts';
 import type { Scope } from '../core/lesson.ts';
 import type { SessionSummary } from '../core/summary.ts';
 import type { PastSession } from '../memory/draft.ts';
-import type { Trial } from '../memory/verdicts.ts';
 import { inProject, type Sql } from './sql.ts';
 
 export interface SessionCounts {
