@@ -1,4 +1,5 @@
-// Fails when a room imports from one above it, or when a pure room reaches for the clock, disk, database or network.
+// Holds the source to the rules of docs/architecture.md: imports point down and form no cycle, pure rooms reach for no
+// clock, disk, database or network, and the daemon's main thread does not load its worker's code.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 
@@ -7,8 +8,33 @@ const ROOMS =
 const FIRST_PURE = ROOMS.indexOf('render');
 const PURE_PACKAGES = new Set(['zod', 'unbash', 'picomatch', 'stemmer', 'fastest-levenshtein', 'diff', 'node:crypto']);
 const IMPORT = /(?:^(?:import|export|\})(?: [^'\n]*)? from |^import |\bimport\()'([^']+)'/gm;
+const STATIC_IMPORT = /^(?:import|export) (?!type )(?:[^;']* from )?'([^']+)'/gm;
 const IMPURE = /\bDate\.now\(|\bnew Date\(\)|\bMath\.random\(|\brandomUUID\(|\bprocess\.env\b|\bperformance\.now\(/;
 const SQL = /['"`]\s*(?:SELECT\s[^]{0,200}\sFROM|INSERT INTO|DELETE FROM|CREATE TABLE)\s/;
+
+const isWorkerCode = (file) => /^daemon\/[^/]+\/worker\//.test(file);
+/** One of the daemon's folders, or a file beside them. Undefined in other rooms. */
+const featureOf = (file) => /^daemon\/[^/]+/.exec(file)?.[0];
+
+/** The files of ours that a file imports in the way that `pattern` describes. */
+function importsOf(file, source, pattern) {
+  const targets = [...source.matchAll(pattern)].map(([, target]) => target).filter((target) => target.startsWith('.'));
+  return targets.map((target) => posix.join(posix.dirname(file), target));
+}
+
+/** One cycle for each import that closes one, among `[importer, imported]` pairs. */
+function cyclesAmong(imports) {
+  const cycles = new Set();
+  const seen = new Set();
+  function visit(name, trail) {
+    if (trail.includes(name)) cycles.add([...trail.slice(trail.indexOf(name)), name].join(' → '));
+    if (seen.has(name)) return;
+    seen.add(name);
+    for (const [from, to] of imports) if (from === name) visit(to, [...trail, name]);
+  }
+  for (const [from] of imports) visit(from, []);
+  return [...cycles];
+}
 
 function faultsIn(file, source) {
   const room = file.split('/')[0];
@@ -25,13 +51,20 @@ function faultsIn(file, source) {
   }
   if (level >= FIRST_PURE && IMPURE.test(source)) faults.push(`uses ${IMPURE.exec(source)[0]}, but ${room}/ is pure`);
   if (room !== 'store' && SQL.test(source)) faults.push('holds SQL, which belongs in store/');
+  for (const target of isWorkerCode(file) ? [] : importsOf(file, source, STATIC_IMPORT).filter(isWorkerCode))
+    faults.push(`loads ${target}, which only a task may`);
   return faults;
 }
 
 const root = process.argv[2] ?? 'src';
 const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((file) => /\.tsx?$/.test(file));
-const faults = files.flatMap((file) =>
-  faultsIn(file, readFileSync(join(root, file), 'utf8')).map((fault) => `${root}/${file} ${fault}`),
-);
+const sources = files.sort().map((file) => [file, readFileSync(join(root, file), 'utf8')]);
+const imports = sources.flatMap(([file, source]) => importsOf(file, source, IMPORT).map((target) => [file, target]));
+const betweenFeatures = imports.map((pair) => pair.map(featureOf)).filter(([from, to]) => from && to && from !== to);
+const faults = [
+  ...sources.flatMap(([file, source]) => faultsIn(file, source).map((fault) => `${root}/${file} ${fault}`)),
+  ...cyclesAmong(imports).map((cycle) => `Files import each other: ${cycle}`),
+  ...cyclesAmong(betweenFeatures).map((cycle) => `Features import each other: ${cycle}`),
+];
 console.log(faults.length > 0 ? faults.join('\n') : `Imports point down in all ${files.length} source files.`);
 process.exitCode = faults.length > 0 ? 1 : 0;
