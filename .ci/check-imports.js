@@ -4,7 +4,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 
 const ROOMS =
-  'cli web setup server daemon reflect store home render recall memory guard detect transcript shell core'.split(' ');
+  'cli web setup server daemon reflect store home render recall memory guard detect transcript language shell core'.split(
+    ' ',
+  );
 const FIRST_PURE = ROOMS.indexOf('render');
 const PURE_PACKAGES = new Set(['zod', 'unbash', 'picomatch', 'stemmer', 'fastest-levenshtein', 'diff', 'node:crypto']);
 const IMPORT = /(?:^(?:import|export|\})(?: [^'\n]*)? from |^import |\bimport\()'([^']+)'/gm;

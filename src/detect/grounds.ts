@@ -1,16 +1,17 @@
 /** How far a session bears out a lesson that the agent or a model put into words. */
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import type { Call } from '../core/session.ts';
-import { stanceOf } from '../core/stance.ts';
-import { isOneOff, relate } from '../core/statement.ts';
 import { termsOf } from '../core/terms.ts';
 import { oneLine } from '../core/text.ts';
-import { plainWording } from '../core/wording.ts';
+import { sentencesOf } from '../language/clause.ts';
+import { isOneOff } from '../language/grammar.ts';
+import { relate } from '../language/relations.ts';
+import { isQuestion, withoutSmallTalk } from '../language/rules/chat.ts';
+import { couldLast } from '../language/rules/index.ts';
+import { stanceOf } from '../language/stance.ts';
+import { plainWording } from '../language/text.ts';
 import { commandsOf, onlyReads } from '../shell/commands.ts';
-import { isQuestion, withoutSmallTalk } from './rules/clause.ts';
-import type { Claim } from './rules/finding.ts';
-import { couldLast } from './rules/reading.ts';
-import { sentencesOf } from './rules/sentences.ts';
+import type { RuleFields } from './rules/index.ts';
 import type { Turn } from './rules/turns.ts';
 
 /** Anything shorter is found by chance. */
@@ -21,7 +22,7 @@ const MAX_COMMAND_CHARS = 120;
 const FRAMING = termsOf('always never use prefer instead');
 
 /** What can be said for sure, and the id of the event that shows it. */
-export interface Grounded extends Pick<Claim, 'text' | 'category'> {
+export interface Grounded extends Pick<RuleFields, 'text' | 'category'> {
   event: string;
 }
 

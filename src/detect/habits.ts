@@ -2,15 +2,14 @@ import { uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Rule } from '../core/kinds/rule.ts';
 import type { Session } from '../core/session.ts';
-import { isOneOff } from '../core/statement.ts';
-import { openingWith, plainWording } from '../core/wording.ts';
-import { type Clause, clauseOpening, isQuestion, sharesNegation } from './rules/clause.ts';
-import { ruleFinding } from './rules/finding.ts';
-import { apartFrom } from './rules/lists.ts';
-import { masked, sentencesOf } from './rules/sentences.ts';
-import { signalsOf, standsAlone } from './rules/signals.ts';
+import { isImperative, sentencesOf, VERB } from '../language/clause.ts';
+import { isOneOff, NEVER } from '../language/grammar.ts';
+import { clauseOpening, isQuestion, sharesNegation, type TypedClause } from '../language/rules/chat.ts';
+import { apartFrom } from '../language/rules/requests.ts';
+import { signalsOf, standsAlone, WAY_OF_WORKING } from '../language/rules/signals.ts';
+import { openingWith, plainWording, splitAt } from '../language/text.ts';
+import { ruleFinding } from './rules/index.ts';
 import { type Turn, turnsOf } from './rules/turns.ts';
-import { VERB, WAY_OF_WORKING } from './rules/vocabulary.ts';
 
 /** Mentions are stored for good, and most never come again. */
 const MAX_PER_SESSION = 12;
@@ -21,7 +20,7 @@ const MIN_CHARS = 8;
 const CONFIDENCE = { phrase: 0.05, whole: 0.15 };
 
 const JOINT = /,? (?:and then|and|but|then) |[,;] | [-–—] /gi;
-const OPENS_ORDER = openingWith(`(?:please |also |then |always )?${VERB}, don'?t, do not, never, no`);
+const OPENS_ORDER = openingWith(`(?:please |also |then |always )?${VERB}, ${NEVER}, no`);
 /** "Add the export on a feature branch": the instruction is only a phrase at the end of the request. */
 const HOW = / ((?:in|on|with|using|via|without|as) (?:an? |the )?[\w-]+(?: [\w-]+){1,2})[.!]*$/i;
 const NOT_LATIN = /(?![\p{sc=Latin}])\p{L}/u;
@@ -32,22 +31,13 @@ interface Mention {
   confidence: number;
 }
 
-function partsOf(sentence: string): string[] {
-  const parts: string[] = [];
-  let start = 0;
-  for (const { index, 0: joint } of masked(sentence).matchAll(JOINT)) {
-    const rest = sentence.slice(index + joint.length);
-    if (!OPENS_ORDER.test(rest) || sharesNegation(sentence.slice(start, index) + joint, rest)) continue;
-    parts.push(sentence.slice(start, index));
-    start = index + joint.length;
-  }
-  return [...parts, sentence.slice(start)];
-}
+const partsOf = (sentence: string): string[] =>
+  splitAt(JOINT, sentence, (part, rest) => OPENS_ORDER.test(rest) && !sharesNegation(part, rest));
 
 /** "Open a PR" comes again and again too, and is an errand each time. A habit says how to work. */
-function instructionIn(clause: Clause): Omit<Mention, 'quote'> | undefined {
+function instructionIn(clause: TypedClause): Omit<Mention, 'quote'> | undefined {
   const { text, form, core } = clause;
-  if (form !== 'order' && form !== 'ban') return undefined;
+  if (!isImperative(clause)) return undefined;
   const { aboutWork, aboutProduct, manner, inHand } = signalsOf(clause);
   if (!aboutWork) return undefined;
   if (manner || form === 'ban' || /^(?:make sure|ensure)\b/i.test(core))

@@ -17,7 +17,7 @@ import {
   lineOf,
   MIN_QUOTE_CHARS,
 } from './grounds.ts';
-import { ruleFinding } from './rules/finding.ts';
+import { ruleFinding } from './rules/index.ts';
 import { turnsOf } from './rules/turns.ts';
 import { failed, worked } from './work/failed.ts';
 

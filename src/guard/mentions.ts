@@ -1,19 +1,16 @@
 import type { Check } from '../core/check.ts';
 import { baseName } from '../core/paths.ts';
-import { isOneOff } from '../core/statement.ts';
-import { plainWording, wordsLike } from '../core/wording.ts';
-import { sentencesOf } from '../detect/rules/sentences.ts';
+import { sentencesOf } from '../language/clause.ts';
+import { DO_NOT, INSTEAD_OF, isOneOff, NEGATION } from '../language/grammar.ts';
+import { plainWording, wordsLike } from '../language/text.ts';
 import { namesOf } from './command-pattern.ts';
 
 export const MAX_READ_CHARS = 4000;
 const MAX_CLAUSE_CHARS = 300;
-const AGAINST = wordsLike(
-  `no, not, never, stop, avoid, without, instead of, rather than, why, undo, revert, broken?, \\w{2,6}n't
-  (?:do|does|did|is|was|ca|wo|should|must)nt`,
-);
+const AGAINST = wordsLike(`${NEGATION}, ${INSTEAD_OF}, stop, without, why, undo, revert, broken?`);
 /** A clause that tells what happened, or asks about it, orders nothing. */
 const REPORTS = wordsLike('has, had, was, were, did, does, fail(?:s|ed|ing), ^(?:the|what|how|is|are)');
-const WAIVES = wordsLike(`skip\\w{0,4}, without, no need, don'?t (?:bother|need|run), do not run`);
+const WAIVES = wordsLike(`skip\\w{0,4}, without, no need, ${DO_NOT} (?:bother|need|run)`);
 
 /** The words of which a person would use one to speak of what a check forbids. */
 function subjectsOf({ run = [], edit = [], write, after }: Check): string[] {

@@ -1,7 +1,7 @@
 import type { Wording } from '../core/api/guards.ts';
 import type { Check } from '../core/check.ts';
 import { groupBy, uniqueBy } from '../core/collections.ts';
-import { relate, ruleKey, sidesOf } from '../core/statement.ts';
+import { relate, ruleKey, suspectsAmong } from '../language/relations.ts';
 import { commandsOf } from '../shell/commands.ts';
 import { matchesCommand } from './command-pattern.ts';
 
@@ -35,21 +35,12 @@ function forbidsAdviceOf({ check }: Placed, other: Placed): boolean {
 
 /** The pairs of rules that cannot both be kept. */
 export function contradictionsAmong(rules: Placed[]): Wording[][] {
-  const sided = rules.map((rule, place) => ({ rule, place, ...sidesOf(rule.text) }));
-  const holders = groupBy(
-    sided.flatMap((side) => side.holds.map((mark) => ({ mark, side }))),
-    ({ mark }) => mark,
+  const advising = rules.filter(({ check }) => check?.instead).slice(0, MAX_COMPARED);
+  const pairs = suspectsAmong(rules, MAX_COMPARED).flatMap(([rule, suspects]) =>
+    [
+      ...suspects.filter((other) => relate(rule.text, other.text) === 'opposite'),
+      ...advising.filter((other) => other !== rule && forbidsAdviceOf(rule, other)),
+    ].map((other) => [rules.indexOf(rule), rules.indexOf(other)].sort((a, b) => a - b)),
   );
-  const advising = sided.filter(({ rule }) => rule.check?.instead).slice(0, MAX_COMPARED);
-  const pairs = sided.flatMap((side) => {
-    const suspects = side.opposes.flatMap(([mark = '']) => holders.get(mark)?.slice(0, MAX_COMPARED) ?? []);
-    const opposed = [
-      ...suspects.map((holder) => holder.side).filter(({ rule }) => relate(side.rule.text, rule.text) === 'opposite'),
-      ...advising.filter((other) => other !== side && forbidsAdviceOf(side.rule, other.rule)),
-    ];
-    return opposed.map((other) => [side, other].sort((a, b) => a.place - b.place));
-  });
-  return uniqueBy(pairs, (pair) => pair.map(({ place }) => place).join()).map((pair) =>
-    pair.map(({ rule }) => wordingOf(rule)),
-  );
+  return uniqueBy(pairs, String).map((pair) => pair.flatMap((place) => rules[place] ?? []).map(wordingOf));
 }

@@ -2,8 +2,9 @@ import { unique } from '../core/collections.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { taggedIds } from '../core/tag.ts';
 import { oneLine } from '../core/text.ts';
-import { openingWith, plainWording, wordsLike } from '../core/wording.ts';
-import { masked, sentencesOf } from '../detect/rules/sentences.ts';
+import { sentencesOf } from '../language/clause.ts';
+import { CONDITION, NEGATION, NEVER } from '../language/grammar.ts';
+import { masked, openingWith, plainWording, wordsLike } from '../language/text.ts';
 import { compile } from './compile/index.ts';
 
 const MAX_BLOCK_CHARS = 4000;
@@ -13,14 +14,16 @@ const HEADING = /^#{1,6} /;
 const ORDER =
   openingWith(`use, prefer, avoid, keep, run, follow, ensure, make sure, write, add, put, ask, check, no, only
   stop, treat, update, include, remove, delete, commit, name, place, create, before, do`);
-const OBLIGATION = wordsLike(`never, always, must, should, shouldn't, do not, don't, forbidden, not allowed`);
+const OBLIGATION = wordsLike(`${NEVER}, always, must, should(?:n't)?, forbidden, not allowed`);
 /** A heading or lead-in that makes bans of the items under it, and one that limits them. */
 const BANS =
   /^\W*(?:(?:you )?(?:must |should )?(?:never|do not|don'?ts?|not|avoid)(?: do(?: this| these| the following)?)?|forbidden(?: \w+)?|prohibited(?: \w+)?|what not to do|things to avoid|anti-?patterns|common mistakes|bad|wrong)\W*$/i;
-const CONDITION = openingWith('when, whenever, if, unless, while, during, for, in, on, before, after');
+const OPENS_CONDITION = openingWith(CONDITION);
+/** A negation in a condition leaves the order standing: "mock it when it isn't ready". */
+const NEGATES_ORDER = wordsLike(`(?<!\\b(?:when|if|that|which) .*)${NEGATION}, instead`);
 const PART =
   /^(?:front-?end|back-?end|mobile|ios|android|website|server|client|release[sd]?|releasing|deploy\w*|`?[\w./-]+\/`?)(?: \w+)?:?$/i;
-const limits = (lead: string): boolean => CONDITION.test(lead) || PART.test(lead);
+const limits = (lead: string): boolean => OPENS_CONDITION.test(lead) || PART.test(lead);
 const EXCEPTION =
   wordsLike(`^unless, ^except(?:ions?)?, ^but, ^however, ^only (?:if|when|on|for|after), (?:only|one) exception
   (?:is|are|'s) (?:fine|ok|okay|allowed|acceptable)`);
@@ -84,7 +87,7 @@ const lowered = (text: string): string => text.replace(/^[A-Z](?=[a-z ])/, (lett
 function spelledOut(statement: string, isAmongBans: boolean): string {
   const bare = statement.replace(/^(?:❌|🚫|✅)\uFE0F? ?/u, '');
   const isBan = /^(?:❌|🚫)/u.test(statement) || (isAmongBans && !statement.startsWith('✅'));
-  return isBan && !/\b(?:never|not|don'?t|no|avoid|instead)\b/i.test(masked(bare)) ? `Never ${lowered(bare)}` : bare;
+  return isBan && !NEGATES_ORDER.test(masked(bare)) ? `Never ${lowered(bare)}` : bare;
 }
 
 function isRule(statement: string): boolean {

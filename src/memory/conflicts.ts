@@ -1,8 +1,8 @@
 import { lastOf } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Rule } from '../core/kinds/rule.ts';
-import { abandons, relate, sidesOf } from '../core/statement.ts';
 import { compareText } from '../core/text.ts';
+import { abandons, relate, suspectsAmong } from '../language/relations.ts';
 import type { Conflict, Draft } from './draft.ts';
 
 /** Bounds the comparisons for a rule whose every word is common. */
@@ -40,26 +40,10 @@ function conflictOf(pair: [Draft, Draft]): Conflict | [] {
 
 /** The pairs of rules that contradict each other, the one that was stated last coming second. */
 export function conflictsAmong(drafts: Draft<Rule>[]): Conflict[] {
-  const sided = drafts.map((draft, place) => ({ draft, place, ...sidesOf(draft.text) }));
-  const holders = new Map<string, typeof sided>();
-  for (const rule of sided) {
-    for (const mark of rule.holds) {
-      if (!holders.get(mark)?.push(rule)) holders.set(mark, [rule]);
-    }
-  }
-
-  const compared = new Set<number>();
-  return sided.flatMap(({ draft, place, opposes }) => {
-    const conflicts = opposes
-      // Whoever contradicts this rule holds every mark of a set, so the rarest mark finds them.
-      .map((marks) => marks.map((mark) => holders.get(mark) ?? []).reduce((a, b) => (b.length < a.length ? b : a)))
-      .flatMap((others) => others.slice(-MAX_COMPARED))
-      .flatMap((other) => {
-        const pair = Math.min(place, other.place) * drafts.length + Math.max(place, other.place);
-        if (other.place === place || compared.has(pair)) return [];
-        compared.add(pair);
-        return conflictOf([draft, other.draft]);
-      });
+  const compared = new Map<Draft, Set<Draft>>();
+  return suspectsAmong(drafts, MAX_COMPARED).flatMap(([draft, others]) => {
+    compared.set(draft, new Set(others));
+    const conflicts = others.flatMap((other) => (compared.get(other)?.has(draft) ? [] : conflictOf([draft, other])));
     return [
       ...conflicts.filter(({ clear }) => clear),
       ...conflicts.filter(({ clear }) => !clear).slice(0, MAX_DOUBTFUL_PER_RULE),

@@ -1,8 +1,8 @@
 import type { Check, Guard } from '../core/check.ts';
 import type { Edit } from '../core/journal.ts';
-import { relate } from '../core/statement.ts';
 import { compile } from '../guard/compile/index.ts';
 import { heldIn, type Scored, type SessionScore } from '../guard/scorecard.ts';
+import { relate } from '../language/relations.ts';
 import type { Draft, PastSession } from './draft.ts';
 import { type Contender, editsOf } from './reversals.ts';
 import type { Verdict } from './verdicts.ts';

@@ -1,7 +1,7 @@
 import { groupBy, unique } from '../core/collections.ts';
 import type { Card } from '../core/lesson.ts';
-import { relate } from '../core/statement.ts';
 import { termsOf } from '../core/terms.ts';
+import { relate } from '../language/relations.ts';
 
 /** This share of a lesson's terms in one line of a file means that the line says it. */
 const SAME_SHARE = 0.85;

@@ -1,8 +1,8 @@
 import { sumOf, uniqueBy } from '../core/collections.ts';
-import { covers } from '../core/covers.ts';
 import type { Card } from '../core/lesson.ts';
 import { NOTE_REQUEST } from '../core/note.ts';
 import { tokensIn } from '../core/text.ts';
+import { covers } from '../language/relations.ts';
 import { continuityLine, type EarlierSession } from './continuity.ts';
 import {
   HEADINGS,

@@ -1,6 +1,6 @@
 import type { Call } from '../core/session.ts';
-import { stanceOf } from '../core/stance.ts';
 import { codeSpansIn } from '../detect/grounds.ts';
+import { stanceOf } from '../language/stance.ts';
 import { commandsOf } from '../shell/commands.ts';
 import { isRisky, runsDownload } from '../shell/risk.ts';
 

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { codeOf, Problem } from '../core/errors.ts';
 import { type Detail, isInUse, type Lesson } from '../core/lesson.ts';
 import { trackRecordOf } from '../core/lesson-words.ts';
-import { ruleKey } from '../core/statement.ts';
 import { tagOf } from '../core/tag.ts';
 import { countOf, dayOf, oneLine } from '../core/text.ts';
 import type { Engine } from '../daemon/engine.ts';
@@ -11,6 +10,7 @@ import { addFinding, folderFor, lessonText } from '../daemon/lessons/add.ts';
 import { search } from '../daemon/lessons/search.ts';
 import { lessonNamed } from '../daemon/lookup.ts';
 import { isoNow } from '../daemon/runtime.ts';
+import { ruleKey } from '../language/relations.ts';
 import { defused } from '../recall/message.ts';
 
 const MAX_RESULTS = 8;

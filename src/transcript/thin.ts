@@ -1,5 +1,5 @@
 import type { TraceEvent } from '../core/event.ts';
-import { isOneOff } from '../core/statement.ts';
+import { isOneOff } from '../language/grammar.ts';
 
 const MAX_ORDER_CHARS = 200;
 const MAX_ORDERS = 3;

@@ -1,15 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { formOf, OPENINGS } from '../../src/detect/rules/forms.ts';
 import { rulesIn } from '../../src/detect/rules/index.ts';
 import { story } from '../support/transcript.js';
 
 const learned = (told) => rulesIn(told.session());
 const from = (message) => learned(story().says(message));
 const trustedIn = (findings) => findings.filter(({ trusted }) => trusted).map(({ text }) => text);
-
-it.each(OPENINGS)('reads the form %s in "%s"', (form, example) => {
-  expect(formOf(`${example} here`)).toBe(form);
-});
 
 describe('a clear rule is trusted, in its own words', () => {
   it.each([

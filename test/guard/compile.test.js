@@ -2,10 +2,31 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { meaningOf } from '../../src/core/check-meaning.ts';
 import { notationOf, parseCheck } from '../../src/core/check-notation.ts';
-import { compile, compilesInPart } from '../../src/guard/compile/index.ts';
+import { ACTS, GIT_ACTS } from '../../src/guard/compile/bans.ts';
+import { WHOLE_JOBS } from '../../src/guard/compile/choices.ts';
+import { BANS, compile, compilesInPart, DEMANDS } from '../../src/guard/compile/index.ts';
+import { FILE_KINDS } from '../../src/guard/compile/names.ts';
+import { GATES, STEP_JOBS } from '../../src/guard/compile/steps.ts';
+import { readAs } from '../../src/guard/compile/table.ts';
 
 const NPM = 'npm install|i|ci|add|uninstall|remove|rm|update|run|test|start !-g|--global';
 const CODE = '*, !*.md, !*.mdx, !*.rst, !*.txt';
+
+describe.each(Object.entries({ BANS, DEMANDS, ACTS, GIT_ACTS, GATES, STEP_JOBS, WHOLE_JOBS, FILE_KINDS }))(
+  '%s',
+  (_, table) => {
+    it.each(table)('reads "$sample" by its own row', (row) => {
+      expect(table.find((each) => readAs([each], row.sample))).toBe(row);
+    });
+  },
+);
+
+it.each([...BANS.map(({ sample }) => `never ${sample}`), ...DEMANDS.map(({ sample }) => sample)])(
+  'the sample "%s" is a whole rule',
+  (rule) => {
+    expect(compile(rule)).toBeDefined();
+  },
+);
 
 describe('a rule compiles', () => {
   it.each([
@@ -71,6 +92,8 @@ describe('a rule compiles', () => {
     ["Don't start the dev server", 'run: npm|pnpm|yarn|bun run dev'],
     ['Never use `--no-verify` when committing', 'run: git commit --no-verify|-n'],
     ['Every commit must pass `make vet`', 'run: git commit; after: make vet'],
+    ["Don't use yarn, use bun because it is faster", 'run: yarn; instead: bun'],
+    ['No pushing without running the tests', 'run: git push; after: @tests'],
     ['Never commit without running the linter first', 'run: git commit; after: @lint'],
   ])('%s', (rule, notation) => {
     const check = compile(rule);
@@ -146,6 +169,8 @@ describe('a rule stays advice when a check would mean something else', () => {
     'No need to commit',
     "It's fine to amend commits",
     'Never use npm for now',
+    'Never use docker commands which delete data',
+    "Don't use yarn, use bun because of CI, except on Fridays",
   ])('%s', (rule) => {
     expect(compile(rule)).toBeUndefined();
   });

@@ -34,6 +34,7 @@ it.each([
   ['## Never\n\n- Use npm', ['Never use npm']],
   ['**Do NOT:**\n- Amend commits\n\nUse tabs.', ['Never amend commits', 'Use tabs.']],
   ['- Avoid:\n  - `git stash`\n- Use tabs', ['Never `git stash`', 'Use tabs']],
+  ['- ❌ Mock it when it is not ready', ['Never mock it when it is not ready']],
   ['- ❌ Use yarn\n- ✅ Use pnpm', ['Never use yarn', 'Use pnpm']],
   ['---\npaths:\n  - "src/**"\n---\nNever use console.log', ['In `src/**`: never use console.log']],
 ])('carries the context of %j into the rule', (markdown, rules) => {

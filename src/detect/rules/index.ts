@@ -1,37 +1,71 @@
 import { uniqueBy } from '../../core/collections.ts';
-import type { Finding } from '../../core/finding.ts';
-import type { Rule } from '../../core/kinds/rule.ts';
-import type { Session } from '../../core/session.ts';
+import { evidenceOf, type Finding } from '../../core/finding.ts';
+import { hashOf } from '../../core/hash.ts';
+import type { Rule, RuleSaid } from '../../core/kinds/rule.ts';
+import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
+import type { Session, Step } from '../../core/session.ts';
+import { clip, oneLine } from '../../core/text.ts';
+import { IN_ALL_PROJECTS } from '../../language/grammar.ts';
+import { ruleKey } from '../../language/relations.ts';
+import { isSure, type Statement, statementsIn } from '../../language/rules/index.ts';
+import { wordsLike } from '../../language/text.ts';
 import { commandsOf } from '../../shell/commands.ts';
-import { ruleFinding } from './finding.ts';
-import { isSure, type Statement, statementsIn } from './message.ts';
 import { type Turn, turnsOf } from './turns.ts';
+
+export interface RuleFields extends Pick<Finding, 'text' | 'origin' | 'trusted' | 'confidence'> {
+  category: Rule['category'];
+  quote: string;
+}
+
+/** "Install globally" is about a package, and a bare "everywhere" usually means all through this code. */
+const FOR_ALL_PROJECTS = wordsLike(`(?<!install.{0,60}(?=globally))(?!everywhere)${IN_ALL_PROJECTS}`);
+
+/** A short message is typed anew each time; a long one that comes again was only sent again. */
+const MIN_RESENT_CHARS = 100;
+
+function requestOf(step: Step): Pick<RuleSaid, 'request'> {
+  if (step.kind !== 'words' || step.text.length < MIN_RESENT_CHARS) return {};
+  return { request: hashOf(step.text) };
+}
+
+export function ruleFinding(
+  session: Session,
+  step: Step,
+  { category, quote, ...fields }: RuleFields,
+): Finding<RuleSaid> {
+  const text = clip(oneLine(fields.text), MAX_LESSON_CHARS);
+  const key = ruleKey(text);
+  return {
+    ...fields,
+    id: hashOf(`${step.id} ${fields.origin} ${key}`),
+    key,
+    scope: fields.origin === 'user' && FOR_ALL_PROJECTS.test(quote) ? 'global' : 'project',
+    text,
+    detail: { kind: 'semantic', category, ...requestOf(step) },
+    evidence: evidenceOf(session.id, step, quote),
+    events: [step.id],
+  };
+}
 
 /** Shorter sentences may be the same as the agent's by chance. */
 const MIN_ECHO_CHARS = 40;
 
-const CONFIDENCE: Record<Statement['verdict'], number> = { demanded: 1, plain: 0.9, likely: 0.5, possible: 0.3 };
+const CONFIDENCE: Record<Statement['certainty'], number> = { demanded: 1, plain: 0.9, likely: 0.5, possible: 0.3 };
 
 function statementsOf({ prose, stoppedCall, vouched, lastReply }: Turn): Statement[] {
   const refused = stoppedCall ? commandsOf(stoppedCall).map(({ program }) => program) : [];
-  const quotesAgent = ({ quote, verdict }: Statement): boolean =>
-    verdict !== 'demanded' && quote.length >= MIN_ECHO_CHARS && lastReply.includes(quote);
+  const quotesAgent = ({ quote, certainty }: Statement): boolean =>
+    certainty !== 'demanded' && quote.length >= MIN_ECHO_CHARS && lastReply.includes(quote);
   return statementsIn(prose, { vouched, refused }).filter((statement) => !quotesAgent(statement));
 }
 
 /** The lasting rules that the person stated in a session: trusted when that is clear, otherwise for review. */
 export function rulesIn(session: Session): Finding<Rule>[] {
   const findings = turnsOf(session).flatMap((turn) =>
-    statementsOf(turn).map((statement) =>
-      ruleFinding(session, turn.step, {
-        text: statement.text,
-        quote: statement.quote,
-        origin: 'user',
-        category: 'rule',
-        trusted: isSure(statement),
-        confidence: CONFIDENCE[statement.verdict],
-      }),
-    ),
+    statementsOf(turn).map(({ certainty, ...words }) => {
+      const belief = { trusted: isSure({ certainty }), confidence: CONFIDENCE[certainty] };
+      return ruleFinding(session, turn.step, { ...words, ...belief, origin: 'user', category: 'rule' });
+    }),
   );
   return uniqueBy(findings, ({ id }) => id);
 }

@@ -1,8 +1,9 @@
 import { once } from '../../core/once.ts';
 import type { Call, Session, Step, StepOf } from '../../core/session.ts';
 import { isEditTool } from '../../core/tools.ts';
-import { HENCEFORTH, plainWording, wordsLike } from '../../core/wording.ts';
-import { type Prose, proseOf } from './prose.ts';
+import { HENCEFORTH } from '../../language/grammar.ts';
+import { type Prose, proseOf } from '../../language/rules/prose.ts';
+import { plainWording, wordsLike } from '../../language/text.ts';
 
 /** Something that the person typed, with what had just happened. */
 export interface Turn {

@@ -1,35 +1,32 @@
-/** Reads "use this, not that". */
+/** Reads "use this, not that", and "do it in this form" for the forms that a call shows. */
 
 import type { Check } from '../../core/check.ts';
+import { INSTEAD_OF } from '../../language/grammar.ts';
 import { isFlag } from '../../shell/parse.ts';
-import { commandIn, installsWith, unquoted } from './commands.ts';
-import { DEFAULT_BRANCHES, neverRun, neverWritten, onBranches } from './deeds.ts';
-import { eachOf, type Form, form } from './phrases.ts';
+import { neverCommitOn, neverRun, neverWritten } from './bans.ts';
+import { commandIn, installsWith, unquoted } from './names.ts';
+import { eachOf, readAs, row, type TableRow } from './table.ts';
 
-const NOT = '(?:,? (?:and |but )?(?:not|never)(?: use| with)?|,? (?:instead of|rather than)(?: using| use)?| over)';
+const NOT = `(?:,? (?:and |but )?(?:not|never)(?: use| with)?|,? ${INSTEAD_OF}(?: using| use)?| over)`;
 const USE = '(?:(?:only |we )?(?:use|prefer|run)|(?:this|the) (?:project|repo|repository) uses)';
 const MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 const FEATURE_BRANCH =
   '(?:work|develop|commit|(?:make|do) (?:all )?(?:code )?(?:changes|work)) (?:on|in|to) (?:a )?(?:feature|separate|new|topic) branch(?:es)?';
 
 /** Jobs that are all that some programs do, so that "for this job" takes nothing away from a ban on them. */
-const WHOLE_JOBS: [RegExp, RegExp][] = [
-  [/\b(?:packages?|dependenc(?:y|ies)|deps|install(?:s|ing)?)\b/i, /^(?:npm|pnpm|yarn|pip3?|pipenv|poetry|conda)\b/],
-  [/\btest(?:s|ing)?\b/i, /^(?:jest|vitest|mocha|pytest|\w+ (?:run )?test)$/],
-  [/\b(?:delet|remov)(?:e|ing)\b/i, /^rm$/],
-  [/\bsearch(?:es|ing)?\b/i, /^grep$/],
-  [/\b(?:lint|format)(?:t?ing)?\b/i, /^(?:eslint|prettier|black|flake8|gofmt)$/],
+export const WHOLE_JOBS: TableRow<RegExp>[] = [
+  row('deps', 'packages?|dependenc(?:y|ies)|deps|install(?:s|ing)?', /^(?:p?npm|yarn|pip3?|pipenv|poetry|conda)\b/),
+  row('tests', 'test(?:s|ing)?', /^(?:jest|vitest|mocha|pytest|\w+ (?:run )?test)$/),
+  row('deleting', '(?:delet|remov)(?:e|ing)', /^rm$/),
+  row('search', 'search(?:es|ing)?', /^grep$/),
+  row('linting', '(?:lint|format)(?:t?ing)?', /^(?:eslint|prettier|black|flake8|gofmt)$/),
 ];
 const JOB_WORD = /^(?:all|the|as|and|run|running|manage|managing|management|manager|files?|code|python|node|js)$/i;
 
 function isWholeJob(job: string, refused: string): boolean {
   const commands = eachOf(refused, (item) => commandIn(item)) ?? [];
-  return WHOLE_JOBS.some(
-    ([named, programs]) =>
-      named.test(job) &&
-      job.split(' ').every((word) => named.test(word) || JOB_WORD.test(word)) &&
-      commands.every((command) => programs.test(command)),
-  );
+  const jobs = job.split(' ').flatMap((word) => (JOB_WORD.test(word) ? [] : readAs(WHOLE_JOBS, word)));
+  return jobs.length > 0 && jobs.every((programs) => programs && commands.every((command) => programs.test(command)));
 }
 
 function choiceOf(wanted: string, refused: string, job = ''): Check | undefined {
@@ -57,17 +54,37 @@ function soleManager(wanted: string, job: string): Check | undefined {
   return { run: [installsWith(MANAGERS.filter((manager) => manager !== instead).join('|'))], instead };
 }
 
-export const CHOICES: Form[] = [
-  form(`${USE} (.+?) (?:for|to|as) (.+?)${NOT} (.+)`, (wanted, job, refused) => choiceOf(wanted, refused, job)),
-  form(`(?:${USE} )?(.+?)${NOT} (.+?)(?: (?:for|to|as) (.+))?`, choiceOf),
-  form(`(.+?) (?:with|using|via) (.+?)${NOT} (.+)`, (job, wanted, refused) => choiceOf(wanted, refused, job)),
-  form(`${USE} (.+?)${NOT} (.+?)(?: in (.+))?`, codeChoiceOf),
-  form('(.+?) (?:should|must) .+ (?:rather than use|instead of using) (.+)', (place, refused) =>
-    neverWritten(refused, place),
+export const CHOICES: TableRow[] = [
+  row('use uv for packages, not pip', `${USE} (.+?) (?:for|to|as) (.+?)${NOT} (.+)`, (wanted, job, refused) =>
+    choiceOf(wanted, refused, job),
   ),
-  form(`${USE} (.+?)(?: (?:for|to|as) (.+)| exclusively)?`, soleManager),
-  form(`${FEATURE_BRANCH}${NOT}(?: directly)?(?: on| in| to)? (.+)`, (branches) =>
-    onBranches(['git commit'], branches),
+  row('use pnpm, not npm', `(?:${USE} )?(.+?)${NOT} (.+?)(?: (?:for|to|as) (.+))?`, choiceOf),
+  row('search with rg, not grep', `(.+?) (?:with|using|via) (.+?)${NOT} (.+)`, (job, wanted, refused) =>
+    choiceOf(wanted, refused, job),
   ),
-  form(FEATURE_BRANCH, () => ({ run: ['git commit'], on: DEFAULT_BRANCHES })),
+  row('use `log.info`, not `console.log`', `${USE} (.+?)${NOT} (.+?)(?: in (.+))?`, codeChoiceOf),
+  row('use pnpm', `${USE} (.+?)(?: (?:for|to|as) (.+)| exclusively)?`, soleManager),
+  row('work on a feature branch', `${FEATURE_BRANCH}(?:${NOT}(?: directly)?(?: on| in| to)? (.+))?`, neverCommitOn),
+];
+
+const PULL_REQUESTS = '(?:all )?(?:PRs?|pull requests?)';
+const CONVENTIONAL = '(?:the )?conventional[- ]commits?(?: (?:format|style|spec(?:ification)?|standard|messages))?';
+const MESSAGES = '(?:all )?(?:git )?commit(?:s| messages?)';
+const FOLLOW = '(?:use|follow|write)';
+
+export const CUSTOMS: TableRow[] = [
+  row(
+    'use conventional commits',
+    `${FOLLOW} ${CONVENTIONAL}(?: for ${MESSAGES})?|${MESSAGES} (?:(?:must|should) )?${FOLLOW} ${CONVENTIONAL}`,
+    { run: ['git commit'], unless: 'conventional' },
+  ),
+  row(
+    'squash-merge PRs',
+    `(?:only )?(?:use )?squash[- ](?:and[- ])?merg(?:es?|ing)(?: (?:for )?${PULL_REQUESTS})?(?: only)?`,
+    { run: ['gh pr merge --merge|-m|--rebase|-r'], instead: 'gh pr merge --squash' },
+  ),
+  row('open PRs as drafts', `(?:open|create) (?:${PULL_REQUESTS} as (?:a )?drafts?|draft ${PULL_REQUESTS})`, {
+    run: ['gh pr create !--draft|-d|--web'],
+    instead: 'gh pr create --draft',
+  }),
 ];

@@ -2,7 +2,7 @@ import { groupBy, unique } from '../../core/collections.ts';
 import type { Insights } from '../../core/insights.ts';
 import type { Lesson } from '../../core/lesson.ts';
 import { briefOf } from '../../core/report.ts';
-import { ruleKey } from '../../core/statement.ts';
+import { ruleKey } from '../../language/relations.ts';
 import { audienceOf, canRepeat, type History } from './history.ts';
 
 const MAX_LISTED = 10;

@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
-import { phrasesOf } from '../../core/stance.ts';
 import { compareText } from '../../core/text.ts';
+import { phrasesOf } from '../../language/stance.ts';
 import { type Saying, type Sayings, timesSaid } from './rewordings.ts';
 
 export const HABIT_SESSIONS = 3;

@@ -1,8 +1,8 @@
 import { groupBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { RuleSaid } from '../../core/kinds/rule.ts';
-import { stanceOf } from '../../core/stance.ts';
-import { relate } from '../../core/statement.ts';
+import { relate } from '../../language/relations.ts';
+import { stanceOf } from '../../language/stance.ts';
 
 export type Saying = Finding<RuleSaid>;
 export type Sayings = [Saying, ...Saying[]];
@@ -14,15 +14,15 @@ const MAX_COMPARED = 16;
 export const fullnessOf = ({ text }: Saying): number => stanceOf(text).refused.length;
 
 /** Rewordings ask for the same, or else refuse the same, on the same occasion, so only such rules need comparing. */
-function shelfOf({ text, source = '' }: Saying): string {
+function groupKeyOf({ text, source = '' }: Saying): string {
   const { wanted, refused, occasion } = stanceOf(text);
   const subject = (wanted.length > 0 ? wanted : refused.flat().sort()).join();
   return `${source}\n${subject || text}\n${occasion.join()}`;
 }
 
-function mergeShelf(shelf: Sayings): Sayings[] {
+function mergeGroup(group: Sayings): Sayings[] {
   const merged: { fullest: Saying; sayings: Sayings }[] = [];
-  for (const saying of shelf) {
+  for (const saying of group) {
     const known = merged.slice(-MAX_COMPARED).findLast(({ fullest }) => relate(fullest.text, saying.text) === 'same');
     if (!known) merged.push({ fullest: saying, sayings: [saying] });
     else {
@@ -35,7 +35,7 @@ function mergeShelf(shelf: Sayings): Sayings[] {
 
 /** Gathers the findings that say the same, keeping their order. Those from a file stay with that file's. */
 export const rewordingsAmong = (sayings: Saying[]): Sayings[] =>
-  [...groupBy(sayings, shelfOf).values()].flatMap(mergeShelf);
+  [...groupBy(sayings, groupKeyOf).values()].flatMap(mergeGroup);
 
 /** The number of sessions that said it, a message that was only sent again counting once. */
 export function timesSaid(sayings: Saying[]): number {

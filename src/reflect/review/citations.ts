@@ -1,6 +1,6 @@
 import { unique } from '../../core/collections.ts';
 import type { Call, Session, Step, StepOf } from '../../core/session.ts';
-import { proseOf } from '../../detect/rules/prose.ts';
+import { proseOf } from '../../language/rules/prose.ts';
 import type { Digest } from '../digest.ts';
 import { typedIn } from '../listen/messages.ts';
 import { isQuoted, unescaped } from '../proposal.ts';

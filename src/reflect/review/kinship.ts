@@ -1,7 +1,7 @@
 import type { Finding } from '../../core/finding.ts';
-import { relate } from '../../core/statement.ts';
 import { similarity, termsOf } from '../../core/terms.ts';
 import { comparable } from '../../detect/grounds.ts';
+import { relate } from '../../language/relations.ts';
 import type { Known } from '../known.ts';
 
 const MIN_LIKENESS = 0.6;

@@ -3,13 +3,13 @@
  * whole sentence of the user's is told without.
  */
 import { unique } from '../../core/collections.ts';
-import { ruleKey } from '../../core/statement.ts';
 import { termsOf } from '../../core/terms.ts';
 import { oneLine } from '../../core/text.ts';
 import { comparable } from '../../detect/grounds.ts';
-import { sentencesOf } from '../../detect/rules/sentences.ts';
 import { editOf } from '../../detect/work/edits.ts';
 import { worked } from '../../detect/work/failed.ts';
+import { sentencesOf } from '../../language/clause.ts';
+import { ruleKey } from '../../language/relations.ts';
 import { messagesIn } from '../listen/messages.ts';
 import { checkOf } from '../proposal.ts';
 import type { Item } from '../reply.ts';

@@ -1,16 +1,9 @@
-import { anyOf, EVERYWHERE, HENCEFORTH, IN_THIS_PROJECT, openingWith } from '../../core/wording.ts';
-import { type Form, formOf, OPENS_WITH_VERB } from './forms.ts';
-import { masked } from './sentences.ts';
-import { MANNER_VERB, NEGATION, VERB } from './vocabulary.ts';
+import { type Clause, isImperative, MANNER_VERB, OPENS_WITH_VERB, readClause } from '../clause.ts';
+import { HENCEFORTH, NEGATION, NEVER } from '../grammar.ts';
+import { anyOf, masked, openingWith } from '../text.ts';
 
-export interface Clause {
-  /** As it was typed, from its first word to its end. */
-  text: string;
-  form: Form;
-  /** The clause from its subject or verb on, without its reason and with what it quotes blotted out. */
-  core: string;
-  /** A phrase such as "when you commit" that stands before the core. */
-  front: string;
+/** A clause of a message, without the small talk before it or the next request after it. */
+export interface TypedClause extends Pick<Required<Clause>, 'text' | 'said' | 'form' | 'front' | 'core'> {
   /** What the sentence says before the clause. */
   before: string;
 }
@@ -19,28 +12,13 @@ const MAX_SENTENCE_CHARS = 600;
 
 const POLITE_ORDER = String.raw`(?:can|could|would) (?:you|we)(?= (?:please )?(?:always|never|not|avoid|make sure|stop \w+ing))`;
 const PLEASANTRY =
-  anyOf(String.raw`yes, yeah, yep, nope, wrong, reminder, no+(?=[,.!]| (?:no|use|don'?t|do not|never|always|we|you|i)\b), ok(?:ay)?
+  anyOf(String.raw`yes, yeah, yep, nope, wrong, reminder, no+(?=[,.!]| (?:no|use|${NEVER}|always|we|you|i)\b), ok(?:ay)?
   sure, good, great, cool, thanks, right, oh, ah, hm+, ugh, hey, bro, dude, well, (?:wait|stop)(?=[,.!]), [a-d1-9](?=[,.)]| -)
   actually, maybe, i (?:think|guess)(?: that)?, also, and, but, so, then, plus, like, please, pls, just, btw, by the way, fyi, however, again, instead(?! of)
   important(?:ly)?, note(?: that|(?=:)), one (?:more )?(?:thing|request)(?: though)?, to be clear, ideally, honestly, seriously, ${POLITE_ORDER}`);
 const SMALL_TALK = new RegExp(`^(?:${PLEASANTRY}(?![\\w'-])[\\s,.:!-]*){1,8}`, 'i');
 
-const SCOPE = `(?:${HENCEFORTH}|${EVERYWHERE}|${IN_THIS_PROJECT}|in general|generally|by default|here)`;
-const CONDITION = anyOf('when(?:ever)?, (?:every|each|any) ?time, before, after, if, once, unless, for, in, on, while');
-/** Shows where a condition ends when no comma does. */
-const MAIN_CLAUSE = anyOf("always, never, please, make sure, don'?t, do not, you (?:should|must|need), use, run");
-const EACH_OCCASION = anyOf('(?:when(?:ever)?|(?:every|each|any) ?time) you, (?:before|after) (?:every|each|any)');
-const FRONT = new RegExp(
-  `^(?:${SCOPE}[,:]? |${CONDITION} [^,]{2,120}, |${CONDITION} [^,]{2,80}?(?<! you| to| we| i| is| are) (?=${MAIN_CLAUSE} )|${EACH_OCCASION} [^,]{2,60}?(?<! (?:to|an?|the|and|or)) (?=${VERB} )){1,2}(?:please |just )?`,
-  'i',
-);
-
 const JOINT = /[,;:] (?:and |but |so )?| [-–—]+ |—| (?:and|but|so) /gi;
-const REASON = new RegExp(
-  `[ ,(]+${anyOf(String.raw`because, since, otherwise, cause, so (?:that|we|i|you|it|they|the), as (?:it|that|they|this)
-    (?<=,\s)(?:it|that|they|i)(?:'s|'re|'ll)?`)} `,
-  'i',
-);
 /** Where a sentence turns from the rule to the work in hand. */
 const NEXT_REQUEST = new RegExp(
   `(?:[,;]| [-–—]+| and| but| so)(?: and| so| but)? ${anyOf(`now, for now, this time, (?:can|could|would) you, go ahead, let'?s, why, what
@@ -69,38 +47,35 @@ export function isQuestion(sentence: string): boolean {
 }
 
 /** The clause with which a text opens, if it tells the agent anything. */
-export function clauseOpening(rest: string, before = ''): Clause | undefined {
+export function clauseOpening(rest: string, before = ''): TypedClause | undefined {
   const whole = withoutSmallTalk(rest);
   const smallTalk = rest.slice(0, rest.length - whole.length);
-  const blotted = masked(whole);
-  const front = FRONT.exec(blotted)?.[0] ?? '';
-  const main = blotted.slice(front.length);
-  const isOrder = ANNOUNCES_ORDER.test(smallTalk + front) && OPENS_WITH_VERB.test(main);
-  const form = formOf(main) ?? (isOrder ? 'order' : undefined);
+  const { front, core, reason, ...clause } = readClause(whole);
+  const isOrder = ANNOUNCES_ORDER.test(smallTalk + front) && OPENS_WITH_VERB.test(core);
+  const form = clause.form ?? (isOrder ? 'order' : undefined);
   if (!form) return undefined;
 
-  const [said = ''] = main.split(NEXT_REQUEST, 1);
-  const text = whole.slice(0, front.length + said.length);
+  const [{ length } = ''] = (core + reason).split(NEXT_REQUEST, 1);
+  const text = whole.slice(0, front.length + length);
   if (isQuestion(smallTalk + text)) return undefined;
-  const [core = ''] = said.split(REASON, 1);
   // "Could you please not …?" leaves a clause that opens with "not".
   const tidied = text.replace(/^not (?:to )?/i, "don't ").replace(/(?:[?,;]|\.{2,9})$/, '');
-  return { text: tidied, form, core, front, before: before + smallTalk };
+  const said = clause.said.slice(0, text.length);
+  return { text: tidied, said, form, front, core: core.slice(0, length), before: before + smallTalk };
 }
 
-const BAN_THEN_AND = new RegExp(`\\b${NEGATION} [^,;]{1,200} and $`, 'i');
+const BAN_THEN_AND = new RegExp(`\\b(?!no )${NEGATION} [^,;]{1,200} and $`, 'i');
+const OPENS_ANEW = openingWith(`always, ${NEVER}`);
 
 /** In "don't commit and push", the push is forbidden too. */
 export const sharesNegation = (before: string, text: string): boolean =>
-  BAN_THEN_AND.test(before) && !/^(?:always|never|do not|don'?t)/i.test(text);
+  BAN_THEN_AND.test(before) && !OPENS_ANEW.test(text);
 
-const isErrand = ({ form, front, core }: Clause): boolean =>
+const isErrand = ({ form, front, core }: TypedClause): boolean =>
   /^no need/i.test(core) || (form === 'order' && !front && !OPENS_RULE.test(core) && !EACH.test(core));
 
-const isImperative = ({ form }: Clause): boolean => form === 'order' || form === 'ban';
-
 /** Each way to read a clause from a sentence: from its start, or from a joint on. */
-export function clausesIn(sentence: string): Clause[] {
+export function clausesIn(sentence: string): TypedClause[] {
   if (sentence.length > MAX_SENTENCE_CHARS) return [];
   const first = clauseOpening(sentence);
   // A clause is never parted from its condition.

@@ -1,9 +1,12 @@
+import { groupBy, unique } from '../core/collections.ts';
+import { remembering } from '../core/remembering.ts';
+import { termsOf } from '../core/terms.ts';
+import { oneLine } from '../core/text.ts';
 import { type Stance, stanceOf } from './stance.ts';
-import { termsOf } from './terms.ts';
-import { oneLine } from './text.ts';
-import { plainWording, wordsLike } from './wording.ts';
+import { wordsLike } from './text.ts';
 
-export type Relation = 'same' | 'opposite' | 'tension' | 'unrelated';
+/** `tension` is a possible contradiction, which is the user's to settle. */
+type Relation = 'same' | 'opposite' | 'tension' | 'unrelated';
 
 /** Choices of which a project makes only one, so that asking for one refuses the others. */
 const RIVALS = `npm pnpm yarn bun; pip uv poetry pipenv conda; jest vitest mocha; pytest unittest; rspec minitest
@@ -18,31 +21,13 @@ const RIVALRY = new Map(
   ),
 );
 
-const LIGHT_VERBS = termsOf('add edit');
+const VAGUE_VERBS = termsOf('add edit');
 
 const MEASURE =
   wordsLike(String.raw`(?:under|below|above|over|than|most|least|max|maximum|min|minimum|limit|to|node|python|java|port) \d+
   \d+ ?(?:%|spaces?|chars?|characters?|columns?|lines?|words?|seconds?|minutes?)`);
 
-const ONE_OFF =
-  wordsLike(`for now, for the (?:moment|time being), (?:just )?this (?:one )?(?:time|once), just once, as a one-off
-  (?:for|in|on|with|during) this (?:one|case|task|session|change|fix|pr|commit|run|step|ticket|issue|conversation|chat)
-  (?:just|only) (?:for )?(?:this|here|today), for today, today only, today(?=[.!,]|$), right now, temporar(?:y|ily), as an exception
-  make an exception, exceptionally, (?:not|n't)\\b[^.,;]{0,40} yet, until (?:i|we) (?:say|tell|finish)
-  por ahora, esta vez, por enquanto, desta vez, pour l'instant, cette fois, diesmal, vorerst, на этот раз`);
-const ONE_OFF_UNSPACED = /这次|這次|暂时|暫時|今回|とりあえず|이번만|일단/;
-
-/** An order for this occasion only, which is an exception to rules and never one itself. */
-export function isOneOff(message: string): boolean {
-  // "Temporary files" are a subject, and "not just this once" says the opposite.
-  const said = plainWording(message).replace(
-    /\btemporary (?=\w)|\bnot (?:just|only) (?:for )?(?:this \w+|now|today)/gi,
-    '',
-  );
-  return ONE_OFF.test(said.replaceAll(/n't\b/gi, ' not')) || ONE_OFF_UNSPACED.test(said);
-}
-
-export const termsIn = ({ wanted, refused, occasion }: Stance): string[] => [
+const allTerms = ({ wanted, refused, occasion }: Stance): string[] => [
   ...wanted,
   ...refused.map((terms) => `!${terms.join('+')}`).sort(),
   ...occasion,
@@ -51,27 +36,37 @@ export const termsIn = ({ wanted, refused, occasion }: Stance): string[] => [
 /** Equal for two wordings that plainly say the same, and never for opposites. */
 export function ruleKey(text: string): string {
   const stance = stanceOf(text);
-  return termsIn(stance).join(' ') + (stance.goal ? ` >${stance.goal}` : '') || oneLine(text).toLowerCase();
+  return allTerms(stance).join(' ') + (stance.goal ? ` >${stance.goal}` : '') || oneLine(text).toLowerCase();
 }
 
-/**
- * For finding contradictions without comparing every pair. Of two rules that contradict each other, one `holds`
- * all the marks in one of the sets that the other `opposes`.
- */
-export function sidesOf(text: string): { holds: string[]; opposes: string[][] } {
+/** Of two rules that contradict each other, one `holds` all the marks in one of the sets that the other `opposes`. */
+function sidesOf(text: string): { holds: string[]; opposes: string[][] } {
   const stance = stanceOf(text);
   const { wanted } = stance;
   const bans = [...bansOf(stance), ...displacedBy(stance).map((rival) => [rival])];
   const measures = MEASURE.test(text);
   if (!measures && !wanted.some((term) => RIVALRY.has(term))) return { holds: wanted, opposes: bans };
   const blanked = (term: string): string => RIVALRY.get(term) ?? (measures ? term.replace(/\d+$/, '#') : term);
-  const frame = (measures ? termsIn(stance) : wanted).map(blanked).sort().join(' ');
+  const frame = (measures ? allTerms(stance) : wanted).map(blanked).sort().join(' ');
   return { holds: [...wanted, frame], opposes: [...bans, [frame]] };
 }
 
-export const isWithin = (few: string[], many: string[]): boolean => few.every((term) => many.includes(term));
-export const isEqual = (a: string[], b: string[]): boolean => a.length === b.length && isWithin(a, b);
-export const without = (terms: string[], others: string[]): string[] => terms.filter((term) => !others.includes(term));
+/** For each rule, others that may contradict it, found without comparing every pair. `limit` bounds each search. */
+export function suspectsAmong<Rule extends { text: string }>(rules: Rule[], limit: number): [Rule, Rule[]][] {
+  const sided = rules.map((rule) => ({ rule, ...sidesOf(rule.text) }));
+  const held = sided.flatMap(({ rule, holds }) => holds.map((mark) => ({ rule, mark })));
+  const holders = groupBy(held, ({ mark }) => mark);
+  const holdersOfRarest = (marks: string[]) =>
+    marks.map((mark) => holders.get(mark) ?? []).reduce((a, b) => (b.length < a.length ? b : a));
+  return sided.map(({ rule, opposes }) => {
+    const others = opposes.flatMap((marks) => holdersOfRarest(marks).slice(-limit)).map((other) => other.rule);
+    return [rule, unique(others).filter((other) => other !== rule)];
+  });
+}
+
+const isWithin = (few: string[], many: string[]): boolean => few.every((term) => many.includes(term));
+const isEqual = (a: string[], b: string[]): boolean => a.length === b.length && isWithin(a, b);
+const without = (terms: string[], others: string[]): string[] => terms.filter((term) => !others.includes(term));
 
 /** Whether `full` says all that `brief` does, and at most names what is refused in its place. */
 function restates(full: Stance, brief: Stance): boolean {
@@ -80,16 +75,16 @@ function restates(full: Stance, brief: Stance): boolean {
   return brief.wanted.length > 0 || (brief.refused.length > 0 && brief.refused.length === full.refused.length);
 }
 
-export const runsBackwards = ({ goal: a }: Stance, { goal: b }: Stance): boolean =>
+const differInDirection = ({ goal: a }: Stance, { goal: b }: Stance): boolean =>
   a !== undefined && b !== undefined && a !== b;
 
 /** What a rule refuses beyond what it asks for. A bare "don't write" or "don't touch" refuses nothing in particular. */
 function bansOf({ wanted, refused }: Stance): string[][] {
-  return refused.map((ban) => without(ban, wanted)).filter((ban) => without(ban, LIGHT_VERBS).length > 0);
+  return refused.map((ban) => without(ban, wanted)).filter((ban) => without(ban, VAGUE_VERBS).length > 0);
 }
 
 /** "Use bun", with nothing to narrow it, leaves no room for yarn. */
-export function displacedBy({ wanted, means: [choice = ''], occasion }: Stance): string[] {
+function displacedBy({ wanted, means: [choice = ''], occasion }: Stance): string[] {
   const rivalry = wanted.length === 1 && occasion.length === 0 && RIVALRY.get(choice);
   return rivalry ? [...RIVALRY].flatMap(([term, group]) => (group === rivalry && term !== choice ? term : [])) : [];
 }
@@ -135,7 +130,7 @@ function canMeet({ occasion: a }: Stance, { occasion: b }: Stance): boolean {
 export function relate(a: string, b: string): Relation {
   const [first, second] = [stanceOf(a), stanceOf(b)];
   if (a === b) return 'same';
-  if (restates(first, second) || restates(second, first)) return runsBackwards(first, second) ? 'tension' : 'same';
+  if (restates(first, second) || restates(second, first)) return differInDirection(first, second) ? 'tension' : 'same';
   if (!canMeet(first, second)) return 'unrelated';
 
   const refusals = [refusal(first, second), refusal(second, first)];
@@ -143,6 +138,49 @@ export function relate(a: string, b: string): Relation {
   if (isReversal && isEqual(first.occasion, second.occasion)) return 'opposite';
   if (isReversal || refusals.includes('part')) return 'tension';
 
-  const differInNumber = soleDifference(termsIn(first), termsIn(second))?.every((term) => /\d$/.test(term));
+  const differInNumber = soleDifference(allTerms(first), allTerms(second))?.every((term) => /\d$/.test(term));
   return differInNumber && MEASURE.test(a) && MEASURE.test(b) ? 'tension' : 'unrelated';
+}
+
+/** What any package manager, test runner or formatter is for. */
+const PURPOSES = termsOf('install add manage package dependency test lint format indent');
+/** "The main branch" is "main", and what goes in a commit's message goes in the commit. */
+const LONG_NAME = /(?<=\b(?:main|master|develop)) branch\b|(?<=\bcommit) messages?\b/gi;
+/** To add something to a place is to have it there. */
+const PLACING = /\b(?:add|include) ([^,;]{1,60}?) (?:to|in) /i;
+
+/** "Never commit without running the tests" is "run the tests before committing". */
+function asPrecondition(stance: Stance): Stance {
+  const { wanted, refused, occasion } = stance;
+  const [act, another] = refused;
+  const isException = occasion.length > 0 && occasion.every((term) => term.startsWith('unless:'));
+  if (!act || another || wanted.length > 0 || !isException) return stance;
+  const needed = occasion.map((term) => term.replace('unless:', ''));
+  return { ...stance, wanted: needed, refused: [], occasion: act.map((term) => `before:${term}`) };
+}
+
+const gistOf = remembering(
+  (text): Stance => asPrecondition(stanceOf(text.replace(LONG_NAME, '').replace(PLACING, '$1 in '))),
+);
+
+/** What is left of "install packages with pnpm" or "use pnpm for dependencies" without the tool's purpose. */
+const choiceIn = ({ wanted, occasion }: Stance): string[] =>
+  without([...wanted, ...occasion.map((term) => term.replace(/^in:/, ''))], PURPOSES);
+
+/** Whether `brief` adds nothing beside `full`. Looser than `relate`, as it only spares a line and both lessons stay. */
+export function covers(full: string, brief: string): boolean {
+  const [ours, theirs] = [gistOf(full), gistOf(brief)];
+  if (allTerms(theirs).length === 0 || differInDirection(ours, theirs)) return false;
+  const isSameChoice = displacedBy(ours).length > 0 && isEqual(ours.wanted, choiceIn(theirs));
+  if (!isSameChoice && !isEqual(ours.occasion, theirs.occasion)) return false;
+  // One shared word says little: "write tests" is not "run the tests", nor "no mocks" "never delete mocks".
+  const isSpecific = (terms: string[]): boolean => terms.length > 1 || theirs.occasion.length > 0;
+  const isWanted =
+    isEqual(theirs.wanted, ours.wanted) ||
+    theirs.wanted.length === 0 ||
+    isSameChoice ||
+    (isWithin(theirs.wanted, ours.wanted) && isSpecific(theirs.wanted));
+  const isRefused = (ban: string[]): boolean =>
+    ours.refused.some((other) => isEqual(other, ban) || (other.length > 1 && isWithin(other, ban)));
+  return isWanted && theirs.refused.every(isRefused);
 }

@@ -1,5 +1,5 @@
 import { taggedIds } from '../../core/tag.ts';
-import { plainWording, wordsLike } from '../../core/wording.ts';
+import { plainWording, wordsLike } from '../text.ts';
 import { opensWithRemember } from './requests.ts';
 
 /** One line of what a person wrote themselves. */

@@ -1,8 +1,7 @@
-import { anyOf } from '../../core/wording.ts';
-import { masked } from './sentences.ts';
-import { MEMORY } from './vocabulary.ts';
-
-/** The ways in which people ask for something to be kept. */
+/** The words around a rule that ask for it to be kept, or that introduce a list of rules. */
+import { isOneOff, NEGATION } from '../grammar.ts';
+import { anyOf, masked, wordsLike } from '../text.ts';
+import { clauseOpening } from './chat.ts';
 
 const REMEMBER =
   anyOf(`remember(?: this| that)?, recuerda, lembre(?:-se)?, lembra, rappelle-toi, retiens, merke?(?: dir)?, ricorda
@@ -20,13 +19,17 @@ export function toRemember(line: string): string | undefined {
   return command ? line.slice(command.index + command[0].length).split(BACK_TO_WORK, 1)[0] : undefined;
 }
 
+/** The files and places in which people keep standing instructions for an agent. */
+const MEMORY =
+  anyOf(String.raw`@?(?:[\w.~/-]{0,40}/)?(?:claude|agents?|gemini)(?:\.local)?[. ]md, (?:your|the project|project|to) memor(?:y|ies)
+  (?:your|the project) (?:instructions|rules), \.cursorrules`);
 const RECORD = anyOf('add, put, note, save, write, record, update, extend, document, store, capture, include, mention');
 const ASKS_TO_RECORD = new RegExp(
   [
     `\\b${RECORD}\\b[^.?!]{0,60}?(?<![\\w-])${MEMORY}`,
     `\\b(?:clear|go|be|live) in ${MEMORY}`,
     `\\b${anyOf(`remember (?:this|that|it)(?=[.!?,]|$| for| in| going| from), make (?:a|it a|this a|that a) (?:note|rule), add a rule
-      so (?:that )?you (?:don't|do not|won't|never) forget, so (?:that )?you remember, memori[sz]e, create (?:an? )?(?:rules?|instructions?)`)}`,
+      so (?:that )?you ${NEGATION} forget, so (?:that )?you remember, memori[sz]e, create (?:an? )?(?:rules?|instructions?)`)}`,
   ].join('|'),
   'i',
 );
@@ -69,4 +72,21 @@ export function remindedOf(sentence: string): string | undefined {
     .replace(/^not to /i, "don't ")
     .replace(/^never to /i, 'never ')
     .replace(/[?!]{1,9}$/, '');
+}
+
+const NEGATES = wordsLike(`(?!no\\b)${NEGATION}(?! forget)`);
+const PLAIN_BAN = new RegExp(
+  `\\b${NEGATION}(?: ever| to)?(?: do)?(?: any of)?(?: these| this| the following)?(?: things)?:$`,
+  'i',
+);
+
+/** An item of a list as it would stand without the line that leads the list, or empty when that cannot be told. */
+export function apartFrom(lead: string, sentence: string): string {
+  if (!lead) return sentence;
+  if (isOneOff(lead)) return '';
+  // An item under "Never:" reads like an order, and means the opposite.
+  if (!NEGATES.test(lead) || /^always/i.test(sentence)) return sentence;
+  const form = clauseOpening(sentence)?.form;
+  if (form !== 'order') return form ? sentence : '';
+  return PLAIN_BAN.test(lead) ? `Never ${sentence.charAt(0).toLowerCase()}${sentence.slice(1)}` : '';
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { isOneOff, relate, ruleKey } from '../../src/core/statement.ts';
+import { isOneOff } from '../../src/language/grammar.ts';
+import { relate, ruleKey } from '../../src/language/relations.ts';
 
 const PAIRS = {
   same: [
@@ -13,6 +14,7 @@ const PAIRS = {
     ["Don't force-push", 'Never force push because it loses work'],
     ['Secrets must never be logged', 'Do not log secrets'],
     ['No emojis in pull requests', "Don't use emojis in PRs"],
+    ['Never amend', 'Never amend. Otherwise reviewers get lost.'],
     ['Use `uv`', 'use uv'],
     ['提交前先跑测试', '提交前先跑测试。'],
   ],

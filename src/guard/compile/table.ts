@@ -1,0 +1,53 @@
+import type { Check } from '../../core/check.ts';
+import { unique } from '../../core/collections.ts';
+import { masked, splitAt } from '../../language/text.ts';
+
+/** A kind of phrase, which must match from end to end, and what it means. */
+export interface TableRow<Meaning = Check> {
+  /** The suite checks that this row, and none above it, reads this. */
+  sample: string;
+  pattern: RegExp;
+  meaning: Meaning | ((...parts: string[]) => Meaning | undefined);
+}
+
+export function row<Meaning = Check>(
+  sample: string,
+  pattern: string,
+  meaning: TableRow<Meaning>['meaning'],
+): TableRow<Meaning> {
+  return { sample, pattern: new RegExp(`^(?:${pattern})$`, 'di'), meaning };
+}
+
+/** The meaning of the first row that fits. Quoted words are hidden from the patterns, and restored in their parts. */
+export function readAs<Meaning>(table: TableRow<Meaning>[], phrase: string): Meaning | undefined {
+  const hidden = masked(phrase);
+  for (const { pattern, meaning } of table) {
+    const parts = pattern.exec(hidden)?.indices?.map((span) => (span ? phrase.slice(...span) : ''));
+    const read = parts && (meaning instanceof Function ? meaning(...parts.slice(1)) : meaning);
+    if (read) return read;
+  }
+  return undefined;
+}
+
+/** Reads every item of a list, or none. */
+export function eachOf<Item>(phrase: string, read: (item: string) => Item | Item[] | undefined): Item[] | undefined {
+  const items = splitAt(/,? (?:or|and|nor) |, | \/ |(?<=`|npm|yarn)\/(?=`|npm|yarn|pnpm|npx|bun)/gi, phrase).map(read);
+  return items.length > 0 && items.every((item) => item !== undefined) ? (items.flat() as Item[]) : undefined;
+}
+
+/** Equal for checks that apply in the same circumstances. */
+export const limitsOf = ({ on, after, unless, write, edit }: Check): string =>
+  JSON.stringify([on, after, unless, write && edit]);
+
+/** One check for several. Those with other limits than the first cannot be said in the same check, and are left out. */
+export function combined(checks: Check[]): Check | undefined {
+  const [first] = checks;
+  if (!first) return undefined;
+  const alike = checks.filter((check) => limitsOf(check) === limitsOf(first));
+  const all = (field: 'run' | 'edit' | 'write'): string[] | undefined => {
+    const values = unique(alike.flatMap((check) => check[field] ?? []));
+    return values.length > 0 ? values : undefined;
+  };
+  const instead = alike.find((check) => check.instead)?.instead;
+  return { ...first, run: all('run'), edit: all('edit'), write: all('write'), instead };
+}
