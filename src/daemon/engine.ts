@@ -5,14 +5,14 @@ import type { Store } from '../store/store.ts';
 import { Faults } from './faults.ts';
 import { Contexts } from './hooks/contexts.ts';
 import type { HookEngine } from './hooks/engine.ts';
-import { Conducts } from './hooks/guard-state.ts';
+import { GuardStates } from './hooks/guard-state.ts';
 import { commandRunner } from './learning/backfill.ts';
 import { Learner } from './learning/learner.ts';
 import { liveSettings } from './live-settings.ts';
 import { Projects } from './projects/registry.ts';
 import type { ReflectionEngine } from './reflection/reflector.ts';
 import { Reflector } from './reflection/reflector.ts';
-import type { Workshop } from './runtime.ts';
+import type { Runtime } from './runtime.ts';
 import { inlineRunner, type TaskRunner, ThreadRunner } from './tasks/runner.ts';
 
 /** The whole product behind the API. Making one opens the database, and starts nothing. */
@@ -40,17 +40,17 @@ export function openEngine(home: Home, { role, now = Date.now }: EngineOptions =
   const projects = new Projects(store, () => ({ patterns: settings().exclude, userHome: home.user }));
   const tasks = runnerFor(role, store, home);
   const servingSince = role === 'daemon' ? now() : undefined;
-  const workshop: Workshop = { home, store, projects, tasks, faults, log, settings, now, servingSince };
-  const learner = new Learner(workshop);
-  const reflector = new Reflector(workshop, learner);
-  const contexts = new Contexts(workshop);
+  const runtime: Runtime = { home, store, projects, tasks, faults, log, settings, now, servingSince };
+  const learner = new Learner(runtime);
+  const reflector = new Reflector(runtime, learner);
+  const contexts = new Contexts(runtime);
 
   return {
-    ...workshop,
+    ...runtime,
     learner,
     reflector,
     contexts,
-    conducts: new Conducts(),
+    guardStates: new GuardStates(),
     async close() {
       await reflector.close();
       await learner.close();

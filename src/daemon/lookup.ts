@@ -2,10 +2,10 @@ import { Problem } from '../core/errors.ts';
 import type { Lesson } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
 import type { StoredSession } from '../store/sessions.ts';
-import type { Workshop } from './runtime.ts';
+import type { Runtime } from './runtime.ts';
 
 /** Finds a session by its id, or by as much of the start as tells it from the others. */
-export function sessionNamed({ store }: Workshop, typed: string): StoredSession {
+export function sessionNamed({ store }: Runtime, typed: string): StoredSession {
   const exact = store.sessions.find(typed);
   if (exact) return exact;
   const [only, ...others] = store.sessions.idsStartingWith(typed).flatMap((id) => store.sessions.find(id) ?? []);
@@ -21,7 +21,7 @@ export function sessionNamed({ store }: Workshop, typed: string): StoredSession 
   throw new Problem('ambiguous_session', `More than one session starts with ${shown}: ${ids}.`, 400);
 }
 
-export function lessonNamed({ store }: Workshop, id: number): Lesson {
+export function lessonNamed({ store }: Runtime, id: number): Lesson {
   const lesson = store.lessons.find(id);
   if (!lesson)
     throw new Problem('lesson_not_found', `There is no lesson #${id}. \`saidonce list --all\` shows them all.`, 404);

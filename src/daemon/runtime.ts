@@ -7,7 +7,7 @@ import type { Projects } from './projects/registry.ts';
 import type { TaskRunner } from './tasks/runner.ts';
 
 /** What every feature works with. */
-export interface Workshop {
+export interface Runtime {
   home: Home;
   store: Store;
   projects: Projects;
@@ -21,7 +21,7 @@ export interface Workshop {
   servingSince?: number;
 }
 
-export const isoNow = ({ now }: Pick<Workshop, 'now'>): string => new Date(now()).toISOString();
+export const isoNow = ({ now }: Pick<Runtime, 'now'>): string => new Date(now()).toISOString();
 
 /** Sessions that have been still since before this time are complete. */
-export const quietSince = (workshop: Workshop): number => workshop.now() - workshop.settings().quietMinutes * 60_000;
+export const quietSince = (runtime: Runtime): number => runtime.now() - runtime.settings().quietMinutes * 60_000;

@@ -10,7 +10,7 @@ import type { Project } from '../../core/project.ts';
 import { statOf, writeAtomically } from '../../home/files.ts';
 import type { Home } from '../../home/paths.ts';
 import { withUnixBreaks } from '../../render/block.ts';
-import type { Workshop } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
 import { removeIfEmpty } from './folder.ts';
 import { type Application, type Ledger, readLedger, saveLedger } from './ledger.ts';
 import { digestOf, type Edit, type Plan, planApply, planUndo, type Site } from './plan.ts';
@@ -22,7 +22,7 @@ type Request = Parsed<'POST /v1/apply'>;
 const MAX_UNDOS = 20;
 
 /** The top of the checkout that the request points at, so that a worktree gets its own files. */
-function rootOf({ projects, home }: Workshop, { project: wanted, cwd }: Request, project?: Project): string {
+function rootOf({ projects, home }: Runtime, { project: wanted, cwd }: Request, project?: Project): string {
   const folder = (wanted && projects.folderNamed(wanted, cwd)) || cwd;
   const there = folder === undefined ? undefined : projects.locate(folder);
   const root = (there?.project?.id === project?.id ? there?.root : undefined) ?? project?.path ?? folder;
@@ -115,12 +115,12 @@ function takeBack(home: Home, ledger: Ledger, application: Application, edits: E
 }
 
 async function prepare(
-  workshop: Workshop,
+  runtime: Runtime,
   request: Request,
 ): Promise<{ root: string; plan: Plan; commit: (edits: Edit[]) => void }> {
-  const { home, projects, tasks } = workshop;
+  const { home, projects, tasks } = runtime;
   const project = projects.choose(request);
-  const root = rootOf(workshop, request, project);
+  const root = rootOf(runtime, request, project);
   const ledger = readLedger(home);
   const site = siteAt(root, ledger, project);
 
@@ -140,10 +140,10 @@ async function prepare(
 }
 
 /** Writes only when the request confirms the very changes that it would make now. */
-export async function apply(workshop: Workshop, request: Request): Promise<ApplyPlan> {
-  const { root, plan, commit } = await prepare(workshop, request);
+export async function apply(runtime: Runtime, request: Request): Promise<ApplyPlan> {
+  const { root, plan, commit } = await prepare(runtime, request);
   const edits = plan.filter((each) => 'file' in each);
-  for (const { file } of edits) checkDestination(workshop.home, file);
+  for (const { file } of edits) checkDestination(runtime.home, file);
   const digest = hashOf(JSON.stringify(edits.map(({ file, text }) => [realPathOf(file.path), file.text, text])));
   const isConfirmed = request.confirm !== undefined;
   if (isConfirmed && request.confirm !== digest)

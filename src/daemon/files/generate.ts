@@ -13,22 +13,22 @@ import { progressOf } from '../../render/progress.ts';
 import { skillsOf } from '../../render/skills.ts';
 import { subagentDraftsOf } from '../../render/subagents.ts';
 import { lastSessionIn } from '../hooks/briefing.ts';
-import { isoNow, type Workshop } from '../runtime.ts';
+import { isoNow, type Runtime } from '../runtime.ts';
 import { mirror, namesIn } from './folder.ts';
 import { fileTasks } from './tasks.ts';
 import { jsonOf, KNOWLEDGE, keepVersion, readVersion } from './versions.ts';
 
 /** A project that was forgotten is still known by name. */
-const holdsAnything = ({ store }: Workshop, { id }: Project): boolean =>
+const holdsAnything = ({ store }: Runtime, { id }: Project): boolean =>
   store.sessions.latest(id, 1).length > 0 || store.lessons.digestsIn(id).size > 0;
 
 /** Gives every project its folder. One that is left over follows its project to a new name, or else is removed. */
-export function arrangeFolders(workshop: Workshop): { project: Project; folder: string }[] {
-  const top = workshop.home.generated;
+export function arrangeFolders(runtime: Runtime): { project: Project; folder: string }[] {
+  const top = runtime.home.generated;
   const distinct = distinctNamer();
-  const places = workshop.store.folders
+  const places = runtime.store.folders
     .projects()
-    .filter((project) => holdsAnything(workshop, project))
+    .filter((project) => holdsAnything(runtime, project))
     .sort((a, b) => compareText(a.id, b.id))
     .map((project) => ({ project, folder: join(top, distinct(folderName(project.name))) }));
 
@@ -44,21 +44,21 @@ export function arrangeFolders(workshop: Workshop): { project: Project; folder: 
 }
 
 /** `seenFrom` is the folder whose branch decides which session was the last, as it does for the briefing. */
-export function writeBrain(workshop: Workshop, brain: Brain, folder: string, seenFrom?: string): GeneratedProject {
+export function writeBrain(runtime: Runtime, brain: Brain, folder: string, seenFrom?: string): GeneratedProject {
   const { project } = brain;
   const earlier = readVersion(join(folder, KNOWLEDGE));
   const judged = skillsOf(brain, earlier?.skills);
   const skills = judged.map(({ skill }) => skill);
   const subagents = subagentDraftsOf(brain.gaps);
 
-  const latest = projectDocumentOf(brain, skills, isoNow(workshop));
+  const latest = projectDocumentOf(brain, skills, isoNow(runtime));
   const isUnchanged = earlier && jsonOf({ ...latest, generated_at: earlier.generated_at }) === earlier.text;
   if (earlier && !isUnchanged) keepVersion(folder, earlier);
 
   const files = new Map([
     ['CLAUDE.md', claudeMdOf(brain)],
     [KNOWLEDGE, isUnchanged ? earlier.text : jsonOf(latest)],
-    ['progress.md', progressOf(project.name, lastSessionIn(workshop, project.id, seenFrom ?? project.path))],
+    ['progress.md', progressOf(project.name, lastSessionIn(runtime, project.id, seenFrom ?? project.path))],
   ]);
   for (const { skill, file } of judged) if (file) files.set(`skills/${skill.name}/SKILL.md`, file);
   for (const { name, file } of subagents) files.set(`agents/${name}.md`, file);
@@ -67,18 +67,18 @@ export function writeBrain(workshop: Workshop, brain: Brain, folder: string, see
 }
 
 /** For one project, or for all. */
-export async function generate(workshop: Workshop, only?: Project, cwd?: string): Promise<GeneratedProject[]> {
-  const { tasks, projects, store } = workshop;
+export async function generate(runtime: Runtime, only?: Project, cwd?: string): Promise<GeneratedProject[]> {
+  const { tasks, projects, store } = runtime;
   const brains = only
     ? [await tasks.run(fileTasks.brain, only)]
     : await tasks.run(fileTasks.brains, store.folders.listed());
-  const folders = new Map(arrangeFolders(workshop).map(({ project, folder }) => [project.id, folder]));
+  const folders = new Map(arrangeFolders(runtime).map(({ project, folder }) => [project.id, folder]));
   const here = cwd === undefined ? undefined : projects.locate(cwd).project?.id;
   const generated: GeneratedProject[] = [];
   for (const brain of brains) {
     const { id } = brain.project;
     const folder = folders.get(id);
-    if (folder) generated.push(writeBrain(workshop, brain, folder, id === here ? cwd : undefined));
+    if (folder) generated.push(writeBrain(runtime, brain, folder, id === here ? cwd : undefined));
     // Hooks are answered in between.
     await nextTurn();
   }

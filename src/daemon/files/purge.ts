@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { type Known, ProjectDocument } from '../../core/documents.ts';
 import { statOf } from '../../home/files.ts';
-import type { Workshop } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
 import { removeDrafts, writeDerived } from './folder.ts';
 import { arrangeFolders, writeBrain } from './generate.ts';
 import { forgetReplacedTexts } from './ledger.ts';
@@ -15,7 +15,7 @@ export interface Forgotten {
 }
 
 /** An earlier version may word a lesson differently, so it is found by its id and sessions as well as by its text. */
-function scrubberOf({ store }: Workshop, forgotten: Forgotten): (document: ProjectDocument) => ProjectDocument {
+function scrubberOf({ store }: Runtime, forgotten: Forgotten): (document: ProjectDocument) => ProjectDocument {
   const [lessons, sessions] = [new Set(forgotten.lessons), new Set(forgotten.sessions)];
   const texts = forgotten.texts.filter((text) => text.trim() !== '');
   function isKept(item: Known): boolean {
@@ -42,12 +42,12 @@ function scrubberOf({ store }: Workshop, forgotten: Forgotten): (document: Proje
 }
 
 /** Leaves nothing of what was forgotten in the generated files. Call it once the lessons have been folded again. */
-export async function purgeGenerated(workshop: Workshop, forgotten: Forgotten): Promise<void> {
-  const scrubbed = scrubberOf(workshop, forgotten);
-  for (const { project, folder } of arrangeFolders(workshop).filter((place) => statOf(place.folder))) {
+export async function purgeGenerated(runtime: Runtime, forgotten: Forgotten): Promise<void> {
+  const scrubbed = scrubberOf(runtime, forgotten);
+  for (const { project, folder } of arrangeFolders(runtime).filter((place) => statOf(place.folder))) {
     removeDrafts(folder);
     // This goes first, as it moves the version that it replaces into the history.
-    writeBrain(workshop, await workshop.tasks.run(fileTasks.brain, project), folder);
+    writeBrain(runtime, await runtime.tasks.run(fileTasks.brain, project), folder);
     for (const path of versionsIn(folder)) {
       const version = readVersion(path);
       const document = version && ProjectDocument.safeParse(JSON.parse(version.text)).data;
@@ -55,5 +55,5 @@ export async function purgeGenerated(workshop: Workshop, forgotten: Forgotten): 
       else rmSync(path, { recursive: true });
     }
   }
-  forgetReplacedTexts(workshop.home);
+  forgetReplacedTexts(runtime.home);
 }

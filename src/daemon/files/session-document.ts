@@ -7,11 +7,11 @@ import { sessionDocumentOf } from '../../render/documents.ts';
 import type { StoredSession } from '../../store/sessions.ts';
 import { transcriptName } from '../../transcript/layout.ts';
 import { sessionNamed } from '../lookup.ts';
-import { isoNow, type Workshop } from '../runtime.ts';
+import { isoNow, type Runtime } from '../runtime.ts';
 import { realPathOf } from './user-file.ts';
 
 /** The path only names the session: no file is read on a request's word. */
-function sessionAt({ home, store }: Workshop, path: string): StoredSession {
+function sessionAt({ home, store }: Runtime, path: string): StoredSession {
   const inside = pathWithin(home.projects, path) ?? pathWithin(realPathOf(home.projects), realPathOf(path));
   const name = inside === undefined ? undefined : transcriptName(inside.split('/'));
   const session = name && store.sessions.find(name.session);
@@ -27,13 +27,13 @@ function sessionAt({ home, store }: Workshop, path: string): StoredSession {
 }
 
 /** What the detectors found in a session, and what a model did. */
-export function sessionDocument(workshop: Workshop, typed: string): SessionDocument {
-  const { store } = workshop;
-  const session = isAbsolute(typed) ? sessionAt(workshop, typed) : sessionNamed(workshop, typed);
+export function sessionDocument(runtime: Runtime, typed: string): SessionDocument {
+  const { store } = runtime;
+  const session = isAbsolute(typed) ? sessionAt(runtime, typed) : sessionNamed(runtime, typed);
   const reflected = store.journal
     .findingsIn(session.project)
     .flatMap(({ findings }) => findings.filter(({ evidence }) => evidence.session === session.id));
   const project = store.folders.project(session.project)?.name ?? session.project;
   const findings = [...store.sessions.findingsOf(session.id), ...reflected];
-  return sessionDocumentOf({ ...session, project }, findings, isoNow(workshop));
+  return sessionDocumentOf({ ...session, project }, findings, isoNow(runtime));
 }

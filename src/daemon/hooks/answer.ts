@@ -5,7 +5,7 @@ import { audienceIn } from './audience.ts';
 import { briefingFor } from './briefing.ts';
 import type { HookEngine } from './engine.ts';
 import { answerResult } from './failure.ts';
-import { followConduct, guardCall } from './guard.ts';
+import { guardCall, updateGuardState } from './guard.ts';
 import { noticesFor } from './notices.ts';
 import { answerPrompt } from './prompt.ts';
 
@@ -36,7 +36,7 @@ function reply(engine: HookEngine, payload: HookPayload, isHeadless: boolean): H
   const audience = audienceIn(engine, context.folder);
   if (!audience) return {};
   if (hook === 'PreToolUse') return guardCall(engine, audience, context, payload);
-  followConduct(engine, audience, payload);
+  updateGuardState(engine, audience, payload);
 
   let message: Message = NOTHING;
   if (isStart) message = briefingFor(engine, audience, context, hook === 'SessionStart' && !isHeadless);

@@ -4,7 +4,7 @@ import { EVERYWHERE, type Project } from '../../core/project.ts';
 import { alreadySaidIn } from '../../recall/already-said.ts';
 import { isForAnotherSystem } from '../../recall/machine.ts';
 import { instructionFiles } from '../instructions.ts';
-import type { Workshop } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
 
 const MAX_CACHED = 20;
 
@@ -23,7 +23,7 @@ export interface Audience {
 
 const knownByFolder = new Map<string, { digest: string; isSaid: (card: Card) => boolean }>();
 
-function readInstructions({ home }: Workshop, folder: string, project?: Project): (card: Card) => boolean {
+function readInstructions({ home }: Runtime, folder: string, project?: Project): (card: Card) => boolean {
   const texts = instructionFiles(home, folder, project?.path).flatMap(({ loaded }) => loaded || []);
   const digest = hashOf(texts.join('\n'));
   const cached = knownByFolder.get(folder);
@@ -34,8 +34,8 @@ function readInstructions({ home }: Workshop, folder: string, project?: Project)
 }
 
 /** Undefined in a project that is excluded, where hooks say nothing. */
-export function audienceIn(workshop: Workshop, folder: string): Audience | undefined {
-  const { project, root = folder, isExcluded } = workshop.projects.locate(folder);
+export function audienceIn(runtime: Runtime, folder: string): Audience | undefined {
+  const { project, root = folder, isExcluded } = runtime.projects.locate(folder);
   if (isExcluded) return undefined;
   // The files are read only if there is a lesson to hold against them, which for most hooks there is not.
   let isSaid: ((card: Card) => boolean) | undefined;
@@ -47,7 +47,7 @@ export function audienceIn(workshop: Workshop, folder: string): Audience | undef
     ids: project ? [project.id, EVERYWHERE] : [EVERYWHERE],
     needs(card) {
       if (card.source || isForAnotherSystem(card, folder)) return false;
-      isSaid ??= readInstructions(workshop, folder, project);
+      isSaid ??= readInstructions(runtime, folder, project);
       return !isSaid(card);
     },
   };

@@ -3,7 +3,7 @@ import { lastSessionOf } from '../../recall/continuity.ts';
 import type { Heard, Message } from '../../recall/message.ts';
 import type { StoredSession } from '../../store/sessions.ts';
 import { branchOf, checkoutOf } from '../projects/checkout.ts';
-import type { Workshop } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
 import type { Audience } from './audience.ts';
 
 const SESSIONS_CONSIDERED = 40;
@@ -12,7 +12,7 @@ const MAX_CARDS = 500;
 
 /** Where a project left off, as seen from `folder` and the branch that is checked out there. */
 export function lastSessionIn(
-  { store, home }: Workshop,
+  { store, home }: Runtime,
   project: string,
   folder: string,
   except?: string,
@@ -23,16 +23,16 @@ export function lastSessionIn(
 }
 
 export function briefingFor(
-  workshop: Workshop,
+  runtime: Runtime,
   audience: Audience,
   listener: Heard & { session?: string },
   takesNotes: boolean,
 ): Message {
-  const { briefingTokens: tokens, agentNotes } = workshop.settings();
+  const { briefingTokens: tokens, agentNotes } = runtime.settings();
   const limit = Math.min(MAX_CARDS, Math.ceil(tokens / SMALLEST_LINE_TOKENS));
   return briefing({
-    cards: audience.ids.flatMap((id) => workshop.store.lessons.bestCards(id, limit)).filter(audience.needs),
-    lastSession: lastSessionIn(workshop, audience.projectId, audience.folder, listener.session),
+    cards: audience.ids.flatMap((id) => runtime.store.lessons.bestCards(id, limit)).filter(audience.needs),
+    lastSession: lastSessionIn(runtime, audience.projectId, audience.folder, listener.session),
     asksForNotes: agentNotes && takesNotes,
     tokens,
     heard: listener,

@@ -3,7 +3,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { HookPayload } from '../../core/hook.ts';
 import { tokensIn } from '../../core/text.ts';
 import type { Heard, Message } from '../../recall/message.ts';
-import { isoNow, quietSince, type Workshop } from '../runtime.ts';
+import { isoNow, quietSince, type Runtime } from '../runtime.ts';
 
 const MAX_CONTEXTS = 500;
 
@@ -33,12 +33,12 @@ export function tally({ tallies }: Context, name: string): number {
 
 /** Remembers what each live context was told. The log of deliveries brings that back after a restart. */
 export class Contexts {
-  readonly #workshop: Workshop;
+  readonly #runtime: Runtime;
   readonly #live = new Map<string, Context>();
   readonly #unlogged: Delivery[] = [];
 
-  constructor(workshop: Workshop) {
-    this.#workshop = workshop;
+  constructor(runtime: Runtime) {
+    this.#runtime = runtime;
   }
 
   /** A fresh context has heard nothing: it has just begun, or has been compacted. */
@@ -47,9 +47,7 @@ export class Contexts {
     const key = `${session} ${agent}`;
     const known = this.#live.get(key);
     const folder =
-      known?.folder ??
-      this.#live.get(`${session} `)?.folder ??
-      (this.#workshop.store.sessions.folderOf(session) || cwd);
+      known?.folder ?? this.#live.get(`${session} `)?.folder ?? (this.#runtime.store.sessions.folderOf(session) || cwd);
     const context = (isFresh ? undefined : known) ?? this.#restore(session, agent, folder, isFresh);
 
     this.#live.delete(key);
@@ -60,7 +58,7 @@ export class Contexts {
   }
 
   #restore(session: string, agent: string, folder: string, isFresh: boolean): Context {
-    const logged = isFresh ? [] : [...this.#workshop.store.deliveries.toSession(session), ...this.#unlogged];
+    const logged = isFresh ? [] : [...this.#runtime.store.deliveries.toSession(session), ...this.#unlogged];
     const own = logged.filter((delivery) => delivery.session === session && delivery.agent === agent);
     const held = own.slice(
       Math.max(
@@ -70,8 +68,8 @@ export class Contexts {
     );
     // A session whose start we missed is taken to have begun as long ago as a live one can have been silent.
     const startedAt = isFresh
-      ? isoNow(this.#workshop)
-      : (held[0]?.at ?? new Date(quietSince(this.#workshop)).toISOString());
+      ? isoNow(this.#runtime)
+      : (held[0]?.at ?? new Date(quietSince(this.#runtime)).toISOString());
     return {
       session,
       agent,
@@ -94,7 +92,7 @@ export class Contexts {
     for (const name of remarks) context.remarks.add(name);
     const { session, agent } = context;
     const waiting = this.#unlogged.push({
-      at: isoNow(this.#workshop),
+      at: isoNow(this.#runtime),
       session,
       agent,
       lessons,
@@ -110,7 +108,7 @@ export class Contexts {
   }
 
   flush(): void {
-    const { store, faults } = this.#workshop;
+    const { store, faults } = this.#runtime;
     const deliveries = this.#unlogged.splice(0);
     if (deliveries.length === 0) return;
     try {

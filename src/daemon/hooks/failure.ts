@@ -8,7 +8,7 @@ import { isForAnotherSystem } from '../../recall/machine.ts';
 import { type Message, NOTHING } from '../../recall/message.ts';
 import { readCallInput } from '../../transcript/call-input.ts';
 import { readCallResult } from '../../transcript/call-result.ts';
-import type { Workshop } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
 import type { Audience } from './audience.ts';
 import { CALLS, type Context, tally } from './contexts.ts';
 
@@ -33,7 +33,7 @@ export function callOf(payload: HookPayload): FinishedCall {
   };
 }
 
-export function answerResult({ store }: Workshop, audience: Audience, context: Context, payload: HookPayload): Message {
+export function answerResult({ store }: Runtime, audience: Audience, context: Context, payload: HookPayload): Message {
   if (payload.is_interrupt) return NOTHING;
   const call = callOf(payload);
   const failureClass = classify(call, audience.root);

@@ -3,7 +3,7 @@ import type { Call } from '../../core/session.ts';
 const MAX_SESSIONS = 500;
 
 /** What guards must know of a live session and cannot wait to read in its transcript. Its subagents share it. */
-export interface Conduct {
+export interface GuardState {
   /** The start of the message that opened this turn. */
   prompt: string;
   /** The shell calls that have finished since the last edit. Undefined until an edit is seen. */
@@ -16,21 +16,21 @@ export interface Conduct {
 }
 
 /** Working memory. It is lost in a restart, after which a step is not demanded before the next edit. */
-export class Conducts {
-  readonly #live = new Map<string, Conduct>();
+export class GuardStates {
+  readonly #live = new Map<string, GuardState>();
 
-  of(session: string): Conduct {
-    const conduct = this.#live.get(session) ?? {
+  of(session: string): GuardState {
+    const state = this.#live.get(session) ?? {
       prompt: '',
       denials: new Map(),
       stoppers: new Set(),
       earlierStoppers: new Set(),
     };
     this.#live.delete(session);
-    this.#live.set(session, conduct);
+    this.#live.set(session, state);
     const [stalest] = this.#live.keys();
     if (this.#live.size > MAX_SESSIONS && stalest !== undefined) this.#live.delete(stalest);
-    return conduct;
+    return state;
   }
 
   end(session: string): void {

@@ -20,7 +20,7 @@ import type { Audience } from './audience.ts';
 import type { Context } from './contexts.ts';
 import type { HookEngine } from './engine.ts';
 import { callOf } from './failure.ts';
-import type { Conduct } from './guard-state.ts';
+import type { GuardState } from './guard-state.ts';
 
 type Enforced = Card & { guard: Guard };
 
@@ -33,7 +33,7 @@ const enforcedFor = ({ store }: HookEngine, { projectId }: Audience): Enforced[]
   store.lessons.cardsFor(ENFORCED, projectId).filter((card): card is Enforced => card.guard !== undefined);
 
 /** The project as it is on disk now, in whichever of its worktrees a call works. */
-function sceneOf({ home }: HookEngine, { root }: Audience, { sinceEdit }: Conduct): Scene {
+function sceneOf({ home }: HookEngine, { root }: Audience, { sinceEdit }: GuardState): Scene {
   const looked = new Map<string, Checkout | undefined>();
   const lookUp = (folder: string): Checkout | undefined => {
     if (!looked.has(folder) && looked.size < MAX_FOLDERS) looked.set(folder, checkoutOf(folder, home.user));
@@ -67,7 +67,7 @@ function isStillStated({ store }: HookEngine, { id, source }: Card): boolean {
   return !source || (lesson !== undefined && isAmong(rulesIn(peekText(source) ?? ''), lesson));
 }
 
-const hasLeave = ({ check }: Guard, { prompt }: Conduct): boolean =>
+const hasLeave = ({ check }: Guard, { prompt }: GuardState): boolean =>
   check.unless === 'asked' && givesLeave(check, prompt);
 
 function adviceOf({ check }: Guard): string {
@@ -92,17 +92,17 @@ function reasonFor(broken: Enforced[], remark: string): string {
   return [...rules, remark].filter(Boolean).join('\n');
 }
 
-function decide(broken: Enforced[], call: ToolUse, conduct: Conduct): { decision: 'ask' | 'deny'; remark: string } {
+function decide(broken: Enforced[], call: ToolUse, state: GuardState): { decision: 'ask' | 'deny'; remark: string } {
   const denying = broken.filter(({ guard }) => guard.mode === 'deny' && guard.check.unless !== 'asked');
   if (denying.length === 0) return { decision: 'ask', remark: '' };
-  if (denying.every(({ id, guard }) => makesException(guard.check, conduct.prompt, conduct.earlierStoppers.has(id))))
+  if (denying.every(({ id, guard }) => makesException(guard.check, state.prompt, state.earlierStoppers.has(id))))
     return { decision: 'ask', remark: 'The last message seems to make an exception, so the user decides.' };
 
   const digest = hashOf(call.input.command ?? call.input.path ?? '');
-  const denials = conduct.denials.get(digest) ?? 0;
+  const denials = state.denials.get(digest) ?? 0;
   if (denials >= DENIALS_BEFORE_ASKING)
     return { decision: 'ask', remark: 'This call was denied twice, so the user decides.' };
-  conduct.denials.set(digest, denials + 1);
+  state.denials.set(digest, denials + 1);
   return { decision: 'deny', remark: '' };
 }
 
@@ -111,22 +111,20 @@ export function guardCall(engine: HookEngine, audience: Audience, context: Conte
   const began = performance.now();
   const guards = enforcedFor(engine, audience);
   if (guards.length === 0) return {};
-  const conduct = engine.conducts.of(context.session);
-  const [call, scene] = [useOf(payload, guards), sceneOf(engine, audience, conduct)];
+  const state = engine.guardStates.of(context.session);
+  const [call, scene] = [useOf(payload, guards), sceneOf(engine, audience, state)];
   const broken = guards.filter(
     (card) =>
-      judge(card.guard.check, call, scene) === 'broken' &&
-      !hasLeave(card.guard, conduct) &&
-      isStillStated(engine, card),
+      judge(card.guard.check, call, scene) === 'broken' && !hasLeave(card.guard, state) && isStillStated(engine, card),
   );
-  const verdict = broken.length > 0 ? decide(broken, call, conduct) : undefined;
+  const verdict = broken.length > 0 ? decide(broken, call, state) : undefined;
   // No hook follows an edit tool, so an edit counts as made once it is not denied.
   const isEdit = isEditTool(call.tool) && guards.some(({ guard }) => guard.check.after);
-  if (isEdit && verdict?.decision !== 'deny') conduct.sinceEdit = afterEditsOf(call, scene);
+  if (isEdit && verdict?.decision !== 'deny') state.sinceEdit = afterEditsOf(call, scene);
   if (!verdict) return {};
 
   const text = reasonFor(broken, verdict.remark);
-  for (const { id } of broken) conduct.stoppers.add(id);
+  for (const { id } of broken) state.stoppers.add(id);
   engine.contexts.told(
     context,
     { text, lessons: broken.map(({ id }) => id), remarks: [] },
@@ -141,24 +139,24 @@ export function guardCall(engine: HookEngine, audience: Audience, context: Conte
   };
 }
 
-function followCall(engine: HookEngine, audience: Audience, conduct: Conduct, payload: HookPayload): void {
+function followCall(engine: HookEngine, audience: Audience, state: GuardState, payload: HookPayload): void {
   if (!enforcedFor(engine, audience).some(({ guard }) => guard.check.after)) return;
   const { result, ...use } = callOf(payload);
   const head = { id: '', uuid: null, at: '', callId: payload.tool_use_id ?? '' };
   const call: Call = { ...head, ...use, kind: 'call', result: { ...head, ...result, kind: 'result' } };
-  if (result.outcome === 'ok') conduct.sinceEdit = afterEditsOf(call, sceneOf(engine, audience, conduct));
-  if (isShellTool(call.tool)) conduct.sinceEdit &&= [...conduct.sinceEdit.slice(1 - MAX_SINCE_EDIT), call];
+  if (result.outcome === 'ok') state.sinceEdit = afterEditsOf(call, sceneOf(engine, audience, state));
+  if (isShellTool(call.tool)) state.sinceEdit &&= [...state.sinceEdit.slice(1 - MAX_SINCE_EDIT), call];
 }
 
 /** Keeps up with what the other hooks show of a session. */
-export function followConduct(engine: HookEngine, audience: Audience, payload: HookPayload): void {
+export function updateGuardState(engine: HookEngine, audience: Audience, payload: HookPayload): void {
   const { hook_event_name: hook, session_id: session } = payload;
-  if (hook === 'SessionEnd') engine.conducts.end(session);
+  if (hook === 'SessionEnd') engine.guardStates.end(session);
   else if (hook.startsWith('PostToolUse') && !payload.is_interrupt)
-    followCall(engine, audience, engine.conducts.of(session), payload);
+    followCall(engine, audience, engine.guardStates.of(session), payload);
   else if (hook === 'UserPromptSubmit') {
-    const conduct = engine.conducts.of(session);
+    const state = engine.guardStates.of(session);
     const prompt = (payload.prompt ?? '').slice(0, MAX_READ_CHARS);
-    Object.assign(conduct, { prompt, earlierStoppers: conduct.stoppers, stoppers: new Set() });
+    Object.assign(state, { prompt, earlierStoppers: state.stoppers, stoppers: new Set() });
   }
 }

@@ -3,7 +3,7 @@ import type { LeftOut } from '../../core/api/steering.ts';
 import { tokensIn } from '../../core/text.ts';
 import { distinct } from '../../recall/briefing.ts';
 import { joined, NOTHING } from '../../recall/message.ts';
-import { isoNow, type Workshop } from '../runtime.ts';
+import { isoNow, type Runtime } from '../runtime.ts';
 import { type Audience, audienceIn } from './audience.ts';
 import { briefingFor } from './briefing.ts';
 import { answerPrompt } from './prompt.ts';
@@ -11,22 +11,22 @@ import { answerPrompt } from './prompt.ts';
 const MAX_LISTED = 1000;
 
 /** The rules in force for which the briefing, which `told` these lessons, had no room. */
-function leftOutOf({ store }: Workshop, { ids, needs }: Audience, told: number[]): LeftOut {
+function leftOutOf({ store }: Runtime, { ids, needs }: Audience, told: number[]): LeftOut {
   const rules = ids.flatMap((id) => store.lessons.bestCards(id, MAX_LISTED)).filter(({ kind }) => kind === 'semantic');
   return distinct(rules.filter(needs)).flatMap(({ id, text }) => (told.includes(id) ? [] : { id, text }));
 }
 
 /** What the hooks would tell a session that started now. */
-export function previewContext(workshop: Workshop, request: Parsed<'GET /v1/context'>): Output<'GET /v1/context'> {
-  const project = workshop.projects.choose(request);
-  const [ownFolder = ''] = project ? workshop.store.folders.pathsOf(project.id) : [];
-  const audience = audienceIn(workshop, (request.project ? undefined : request.cwd) ?? ownFolder);
-  const listener = { session: '', startedAt: isoNow(workshop), lessons: new Set<number>(), remarks: new Set<string>() };
+export function previewContext(runtime: Runtime, request: Parsed<'GET /v1/context'>): Output<'GET /v1/context'> {
+  const project = runtime.projects.choose(request);
+  const [ownFolder = ''] = project ? runtime.store.folders.pathsOf(project.id) : [];
+  const audience = audienceIn(runtime, (request.project ? undefined : request.cwd) ?? ownFolder);
+  const listener = { session: '', startedAt: isoNow(runtime), lessons: new Set<number>(), remarks: new Set<string>() };
 
-  const atStart = audience ? briefingFor(workshop, audience, listener, true) : NOTHING;
+  const atStart = audience ? briefingFor(runtime, audience, listener, true) : NOTHING;
   const heard = { ...listener, lessons: new Set(atStart.lessons), remarks: new Set(atStart.remarks) };
-  const atPrompt = audience && request.prompt ? answerPrompt(workshop, audience, heard, request.prompt) : NOTHING;
+  const atPrompt = audience && request.prompt ? answerPrompt(runtime, audience, heard, request.prompt) : NOTHING;
   const { text, lessons } = joined([atStart, atPrompt]);
-  const leftOut = audience ? leftOutOf(workshop, audience, atStart.lessons) : [];
+  const leftOut = audience ? leftOutOf(runtime, audience, atStart.lessons) : [];
   return { project: project?.name ?? null, text, tokens: tokensIn(text), lessons, leftOut };
 }

@@ -1,14 +1,14 @@
 import type { Card } from '../../core/lesson.ts';
 import { type Message, twinRemark } from '../../recall/message.ts';
 import { promptMessage, rarestOf, termsOfPrompt } from '../../recall/prompt.ts';
-import type { Workshop } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
 import type { Audience } from './audience.ts';
 import type { Context } from './contexts.ts';
 
 const CARDS_CONSIDERED = 20;
 
 export function answerPrompt(
-  { store }: Workshop,
+  { store }: Runtime,
   audience: Audience,
   context: Pick<Context, 'session' | 'startedAt' | 'lessons' | 'remarks'>,
   prompt: string,

@@ -1,6 +1,6 @@
 import { EVERYWHERE } from '../../core/project.ts';
 import type { Job } from '../../store/jobs.ts';
-import type { Workshop } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
 import { reopen } from './ingest.ts';
 import { failJob } from './retry.ts';
 import { learningTasks } from './tasks.ts';
@@ -10,8 +10,8 @@ const BATCH_SESSIONS = 8;
 /** A change that brings no finding can only age or judge lessons, which may wait for the next rescan. */
 const UNHURRIED_MS = 20_000;
 
-function keep(workshop: Workshop, { record, findings, trials, messages, unsaid, terms, kinship }: Extraction): void {
-  const { store, projects } = workshop;
+function keep(runtime: Runtime, { record, findings, trials, messages, unsaid, terms, kinship }: Extraction): void {
+  const { store, projects } = runtime;
   const { folders, jobs, sessions } = store;
   if (!folders.find(record.folder)) projects.notice(record.folder);
   const number = sessions.save(record);
@@ -21,7 +21,7 @@ function keep(workshop: Workshop, { record, findings, trials, messages, unsaid, 
   store.search.indexSession(number, terms);
 
   const project = folders.find(record.folder)?.project ?? null;
-  const later = workshop.now() + UNHURRIED_MS;
+  const later = runtime.now() + UNHURRIED_MS;
   const losesRules = store.messages.unsay(unsaid);
   const dueAt = (scope: keyof typeof findings): number =>
     sessions.saveFindings(record.id, scope, findings[scope]) || losesRules ? 0 : later;
@@ -38,34 +38,34 @@ function keep(workshop: Workshop, { record, findings, trials, messages, unsaid, 
 }
 
 /** Runs the detectors on every session that is owed it and ready. Returns the paths of transcripts to read again. */
-export async function extractDue(workshop: Workshop, isReady: (session: string) => boolean): Promise<string[]> {
-  const { store, tasks } = workshop;
+export async function extractDue(runtime: Runtime, isReady: (session: string) => boolean): Promise<string[]> {
+  const { store, tasks } = runtime;
   const done = new Set<string>();
   const reopened: string[] = [];
   let waiting: Job[] = [];
   function nextBatch(): Job[] {
     if (waiting.length === 0)
-      waiting = store.jobs.due('extract', workshop.now()).filter(({ subject }) => isReady(subject));
+      waiting = store.jobs.due('extract', runtime.now()).filter(({ subject }) => isReady(subject));
     return waiting.splice(0, BATCH_SESSIONS);
   }
 
   for (let jobs = nextBatch(); jobs.length > 0; jobs = nextBatch()) {
     const outcomes = await tasks.run(learningTasks.extract, {
       sessions: jobs.map(({ subject }) => subject),
-      settings: workshop.settings(),
+      settings: runtime.settings(),
     });
     for (const { id } of outcomes) done.add(id);
     store.transaction(() => {
       for (const [index, outcome] of outcomes.entries()) {
         if ('error' in outcome) {
-          failJob(workshop, jobs[index] as Job, outcome.error);
+          failJob(runtime, jobs[index] as Job, outcome.error);
           continue;
         }
-        keep(workshop, outcome.extraction);
+        keep(runtime, outcome.extraction);
         // Which session a shared record counts for may have changed.
         for (const relative of outcome.extraction.relatives.filter((id) => !done.has(id))) {
           store.jobs.add('extract', relative);
-          reopened.push(...reopen(workshop, relative));
+          reopened.push(...reopen(runtime, relative));
         }
       }
     });

@@ -10,7 +10,7 @@ import { ruleKey } from '../../language/relations.ts';
 import type { FileLesson } from '../../store/lessons.ts';
 import { redact } from '../../transcript/redact.ts';
 import { type InstructionFile, instructionFiles } from '../instructions.ts';
-import { isoNow, type Workshop } from '../runtime.ts';
+import { isoNow, type Runtime } from '../runtime.ts';
 
 const MAX_CACHED = 500;
 const rulesByText = new Map<string, ReadonlySet<string>>();
@@ -27,12 +27,12 @@ export const isAmong = (rules: ReadonlySet<string> | undefined, { evidence }: Pi
   evidence.some(({ quote }) => rules?.has(quote));
 
 /** The journal entry that imports those rules of the files that are not yet known. `folder` is null for global ones. */
-export function importOf(workshop: Workshop, folder: string | null, files: InstructionFile[]): Action[] {
-  const { store, projects } = workshop;
+export function importOf(runtime: Runtime, folder: string | null, files: InstructionFile[]): Action[] {
+  const { store, projects } = runtime;
   const project = folder === null ? EVERYWHERE : projects.locate(folder).project?.id;
   const known = project === undefined ? [] : store.journal.findingsIn(project).flatMap(({ findings }) => findings);
   const seen = new Set(known.flatMap(({ id, source, text }) => [id, `${source} ${text}`]));
-  const at = isoNow(workshop);
+  const at = isoNow(runtime);
   const findings = files.flatMap(({ path: source, text: content }) =>
     [...rulesIn(content)].flatMap((text): Finding | [] => {
       const id = `stated:${hashOf(`${folder} ${source} ${text}`)}`;
@@ -56,7 +56,7 @@ export function importOf(workshop: Workshop, folder: string | null, files: Instr
 }
 
 /** The journal entries for the lessons whose lines have left their files, or have come back. */
-export function withdrawalsDue({ store, home }: Workshop): Action[] {
+export function withdrawalsDue({ store, home }: Runtime): Action[] {
   const lessons = store.lessons.fromFiles();
   if (lessons.length === 0) return [];
   const withdrawn = new Map(

@@ -1,5 +1,5 @@
 import { codeOf, messageOf } from '../../core/errors.ts';
-import { isoNow, type Workshop } from '../runtime.ts';
+import { isoNow, type Runtime } from '../runtime.ts';
 import { inTurns } from '../tasks/turns.ts';
 import { failJob } from './retry.ts';
 import { learningTasks } from './tasks.ts';
@@ -8,11 +8,11 @@ const ANCHORS_PER_TURN = 500;
 const ROWS_PER_MERGE = 500;
 
 /** The job ends last, so a crash in between only means that the same fold is made again. */
-async function foldProject(workshop: Workshop, project: string): Promise<boolean> {
-  const { store } = workshop;
-  const { changed, removed, anchors, lastId, sheets } = await workshop.tasks.run(learningTasks.refold, {
+async function foldProject(runtime: Runtime, project: string): Promise<boolean> {
+  const { store } = runtime;
+  const { changed, removed, anchors, lastId, sheets } = await runtime.tasks.run(learningTasks.refold, {
     project,
-    settings: workshop.settings(),
+    settings: runtime.settings(),
   });
   if (anchors.length > 0) store.anchors.setLastId(lastId);
   await inTurns(store, anchors, ([anchor, id]) => store.anchors.set(anchor, id), ANCHORS_PER_TURN);
@@ -21,7 +21,7 @@ async function foldProject(workshop: Workshop, project: string): Promise<boolean
     store.search.removeLesson(id);
   });
   await inTurns(store, sheets, (sheet) => store.scores.save(sheet));
-  const now = isoNow(workshop);
+  const now = isoNow(runtime);
   await inTurns(store, changed, (row) => {
     store.lessons.save(row, now);
     store.search.indexLesson(row.id, row.terms);
@@ -32,17 +32,17 @@ async function foldProject(workshop: Workshop, project: string): Promise<boolean
 }
 
 /** Refolds every project whose job is due by the given time. True when a lesson changed. */
-export async function foldDue(workshop: Workshop, by: number): Promise<boolean> {
-  const { store, projects } = workshop;
+export async function foldDue(runtime: Runtime, by: number): Promise<boolean> {
+  const { store, projects } = runtime;
   if (store.jobs.count('regroup') > 0) projects.regroup();
   let anyChanged = false;
   for (const job of store.jobs.due('fold', by)) {
     try {
-      anyChanged = (await foldProject(workshop, job.subject)) || anyChanged;
+      anyChanged = (await foldProject(runtime, job.subject)) || anyChanged;
     } catch (error) {
       // The database's trouble is everybody's. Any other is this project's alone, and must not stop the rest.
       if (codeOf(error)?.startsWith('SQLITE_')) throw error;
-      failJob(workshop, job, messageOf(error));
+      failJob(runtime, job, messageOf(error));
     }
   }
   return anyChanged;

@@ -1,14 +1,14 @@
 import { portablePath } from '../../core/paths.ts';
-import { isoNow, type Workshop } from '../runtime.ts';
+import { isoNow, type Runtime } from '../runtime.ts';
 import type { Reading } from './worker/read.ts';
 
 /** Has a session that gave up its full trace read again, if its transcripts are still there. Returns their paths. */
-export function reopen({ store }: Workshop, session: string): string[] {
+export function reopen({ store }: Runtime, session: string): string[] {
   return store.archives.reopen(session) ? store.files.rewind(session) : [];
 }
 
-function keep(workshop: Workshop, reading: Extract<Reading, { tail: unknown }>): string[] {
-  const { store, projects } = workshop;
+function keep(runtime: Runtime, reading: Extract<Reading, { tail: unknown }>): string[] {
+  const { store, projects } = runtime;
   const { path, thread, tail } = reading;
   const { checkpoint, modifiedAt, torn } = tail;
   const { session, folder } = checkpoint.reader;
@@ -24,7 +24,7 @@ function keep(workshop: Workshop, reading: Extract<Reading, { tail: unknown }>):
   if (start < rereadsTo) store.events.dropWords(file, start, offset, firstAt);
   store.events.add(file, tail.rows);
   if (checkpoint.skipped > (before?.skipped ?? 0))
-    workshop.log(`Skipped a line of ${path}; the first was ${checkpoint.firstSkip}.`);
+    runtime.log(`Skipped a line of ${path}; the first was ${checkpoint.firstSkip}.`);
   if (
     reading.isExcluded ||
     !session ||
@@ -35,19 +35,19 @@ function keep(workshop: Workshop, reading: Extract<Reading, { tail: unknown }>):
   projects.notice(folder ? portablePath(folder) : '');
   if ((tail.hasConversation && offset > rereadsTo) || !before) store.lifetimes.touch(session, modifiedAt);
   store.jobs.add('extract', session);
-  return reopen(workshop, session);
+  return reopen(runtime, session);
 }
 
 /** Stores a batch in one transaction: offsets, events and the work that they cause. Returns paths to read again. */
-export function ingest(workshop: Workshop, readings: Reading[]): string[] {
-  const { store, faults } = workshop;
+export function ingest(runtime: Runtime, readings: Reading[]): string[] {
+  const { store, faults } = runtime;
   return store.transaction(() => {
-    store.meta.set('lastReadAt', isoNow(workshop));
+    store.meta.set('lastReadAt', isoNow(runtime));
     return readings.flatMap((reading) => {
       if ('error' in reading) faults.report(reading.path, `Cannot read ${reading.path}: ${reading.error}`);
       else faults.clear(reading.path);
       if (!('tail' in reading)) return [];
-      return [...keep(workshop, reading), ...(reading.tail.hasMore ? [reading.path] : [])];
+      return [...keep(runtime, reading), ...(reading.tail.hasMore ? [reading.path] : [])];
     });
   });
 }

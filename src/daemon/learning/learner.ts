@@ -4,7 +4,7 @@ import PQueue from 'p-queue';
 import { messageOf, Problem } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import { transcriptName } from '../../transcript/layout.ts';
-import { quietSince, type Workshop } from '../runtime.ts';
+import { quietSince, type Runtime } from '../runtime.ts';
 import { archiveOld } from './archiving.ts';
 import { Backlog } from './backlog.ts';
 import { extractDue } from './extraction.ts';
@@ -22,7 +22,7 @@ const HOWEVER_LATE = Number.MAX_SAFE_INTEGER;
 const USERS_PRIORITY = 1;
 
 /** The part of the engine that it takes to change lessons. */
-export interface LearningEngine extends Workshop {
+export interface LearningEngine extends Runtime {
   learner: Learner;
 }
 
@@ -37,7 +37,7 @@ export interface Progress {
  * queue, so no step ever sees another half done. The work that is owed is in the store, and survives a crash.
  */
 export class Learner extends EventEmitter<{ changed: []; completed: [sessions: string[]] }> {
-  readonly #workshop: Workshop;
+  readonly #runtime: Runtime;
   readonly #backUp: () => Promise<void>;
   readonly #checkpoint: () => Promise<void>;
   readonly #queue = new PQueue({ concurrency: 1 });
@@ -50,16 +50,16 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   #isRoundWaiting = false;
   #isClosed = false;
 
-  constructor(workshop: Workshop) {
+  constructor(runtime: Runtime) {
     super();
-    this.#workshop = workshop;
-    this.#backUp = dailyBackups(workshop);
-    this.#checkpoint = checkpoints(workshop);
+    this.#runtime = runtime;
+    this.#backUp = dailyBackups(runtime);
+    this.#checkpoint = checkpoints(runtime);
   }
 
   /** Learns from a file that has changed, if it is a transcript inside the watched folder. */
   notice(path: string): void {
-    const steps = relative(this.#workshop.home.projects, path).split('/');
+    const steps = relative(this.#runtime.home.projects, path).split('/');
     if (steps.length < 2 || steps[0] === '..' || !transcriptName(steps)) return;
     this.#backlog.addFresh(steps.join('/'));
     this.nudge();
@@ -84,7 +84,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     await this.#drain();
     await this.#inTurn(async () => {
       await this.#fold(HOWEVER_LATE);
-      await this.#tidy(this.#workshop.store.folders.projects());
+      await this.#tidy(this.#runtime.store.folders.projects());
     });
   }
 
@@ -103,7 +103,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
 
   progress(): Progress {
     const { bytesRead, bytesLeft } = this.#backlog;
-    return { bytesRead, bytesLeft, sessionsLeft: this.#workshop.store.jobs.count('extract') };
+    return { bytesRead, bytesLeft, sessionsLeft: this.#runtime.store.jobs.count('extract') };
   }
 
   async close(): Promise<void> {
@@ -113,7 +113,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
 
   #inTurn(step: () => Promise<void>): Promise<void> {
     return this.#queue.add(async () => {
-      const { faults } = this.#workshop;
+      const { faults } = this.#runtime;
       try {
         if (!this.#isClosed) await step();
         faults.clear('learning');
@@ -130,12 +130,12 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
 
   /** A change or a round may come before the first scan, and must not derive over what the last version left. */
   async #noticeUpgrade(): Promise<void> {
-    if (isUpgraded(this.#workshop)) await renewIfOutdated(this.#workshop);
+    if (isUpgraded(this.#runtime)) await renewIfOutdated(this.#runtime);
   }
 
   async #scan(): Promise<void> {
-    const { home, store, faults } = this.#workshop;
-    await this.#inTurn(() => renewIfOutdated(this.#workshop));
+    const { home, store, faults } = this.#runtime;
+    await this.#inTurn(() => renewIfOutdated(this.#runtime));
     if (this.#isClosed) return;
     for (const { path, size } of await changedTranscripts(home.projects, store.files, faults))
       this.#backlog.add(path, size);
@@ -155,7 +155,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
       await this.#noticeUpgrade();
       const isReadWhole = (session: string): boolean => !this.#backlog.holdsFileOf(session);
       await readRound(
-        this.#workshop,
+        this.#runtime,
         this.#backlog,
         () => this.#extract(isReadWhole),
         () => this.#isClosed || this.#queue.sizeBy({ priority: USERS_PRIORITY }) > 0,
@@ -167,22 +167,22 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
 
   /** Marks the sessions that are complete, and runs the detectors on those that are owed it and ready. */
   async #extract(isReady: (session: string) => boolean): Promise<void> {
-    const { store, now } = this.#workshop;
+    const { store, now } = this.#runtime;
     store.transaction(() => {
-      for (const session of store.lifetimes.complete(now(), quietSince(this.#workshop))) {
+      for (const session of store.lifetimes.complete(now(), quietSince(this.#runtime))) {
         if (store.files.ofSession(session).length === 0) continue;
         store.jobs.add('extract', session);
         this.#unannounced.add(session);
       }
     });
     this.#hasNews ||= store.jobs.count('extract') > 0;
-    for (const path of await extractDue(this.#workshop, isReady)) this.#backlog.add(path);
+    for (const path of await extractDue(this.#runtime, isReady)) this.#backlog.add(path);
     await this.#checkpoint();
   }
 
   async #learn(): Promise<void> {
     await this.#extract(() => true);
-    await this.#fold(this.#workshop.now());
+    await this.#fold(this.#runtime.now());
     const completed = [...this.#unannounced];
     this.#unannounced.clear();
     for (const session of completed) this.#uninspected.add(session);
@@ -192,23 +192,23 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   }
 
   async #fold(dueBy: number): Promise<void> {
-    if (await foldDue(this.#workshop, dueBy)) this.emit('changed');
+    if (await foldDue(this.#runtime, dueBy)) this.emit('changed');
   }
 
   #projectsOf(sessions: string[]): Project[] {
-    const { store } = this.#workshop;
+    const { store } = this.#runtime;
     const ids = new Set(sessions.map((session) => store.folders.find(store.sessions.folderOf(session) ?? '')?.project));
     return store.folders.projects().filter(({ id }) => ids.has(id));
   }
 
   async #tidy(projectsToInspect: Project[]): Promise<void> {
     this.#uninspected.clear();
-    for (const project of projectsToInspect) await inspectProject(this.#workshop, project);
-    await this.#fold(this.#workshop.now());
-    await archiveOld(this.#workshop);
-    const withdrawals = withdrawalsDue(this.#workshop);
+    for (const project of projectsToInspect) await inspectProject(this.#runtime, project);
+    await this.#fold(this.#runtime.now());
+    await archiveOld(this.#runtime);
+    const withdrawals = withdrawalsDue(this.#runtime);
     if (withdrawals.length === 0) return;
-    record(this.#workshop, ...withdrawals);
-    await this.#fold(this.#workshop.now());
+    record(this.#runtime, ...withdrawals);
+    await this.#fold(this.#runtime.now());
   }
 }

@@ -1,4 +1,4 @@
-import type { Workshop } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
 import type { Backlog } from './backlog.ts';
 import { ingest } from './ingest.ts';
 import { learningTasks } from './tasks.ts';
@@ -17,8 +17,8 @@ interface Batch {
 
 const NOTHING: Batch = { readings: [], isUrgent: false };
 
-async function readBatch(workshop: Workshop, backlog: Backlog, inHand: Reading[]): Promise<Batch> {
-  const { home, tasks, settings, servingSince } = workshop;
+async function readBatch(runtime: Runtime, backlog: Backlog, inHand: Reading[]): Promise<Batch> {
+  const { home, tasks, settings, servingSince } = runtime;
   const { paths, fresh } = backlog.take(new Set(inHand.map(({ path }) => path)));
   if (paths.length === 0) return NOTHING;
   const exclusions = { patterns: settings().exclude, userHome: home.user };
@@ -34,8 +34,8 @@ async function readBatch(workshop: Workshop, backlog: Backlog, inHand: Reading[]
   };
 }
 
-function keep(workshop: Workshop, backlog: Backlog, readings: Reading[]): void {
-  const again = new Set(ingest(workshop, readings));
+function keep(runtime: Runtime, backlog: Backlog, readings: Reading[]): void {
+  const again = new Set(ingest(runtime, readings));
   for (const reading of readings)
     backlog.settle(reading.path, 'tail' in reading ? reading.tail.bytesRead : 0, !again.has(reading.path));
   for (const path of again) backlog.add(path);
@@ -46,24 +46,24 @@ function keep(workshop: Workshop, backlog: Backlog, readings: Reading[]): void {
  * The round ends early when `shouldYield` says so, or when a live session's lines are waiting to become lessons.
  */
 export async function readRound(
-  workshop: Workshop,
+  runtime: Runtime,
   backlog: Backlog,
   learn: () => Promise<void>,
   shouldYield: () => boolean,
 ): Promise<void> {
   const until = backlog.bytesRead + ROUND_BYTES;
-  let batch = await readBatch(workshop, backlog, []);
+  let batch = await readBatch(runtime, backlog, []);
   let isLast = false;
 
   async function learnFrom({ readings }: Batch): Promise<void> {
     if (readings.length === 0) return;
-    keep(workshop, backlog, readings);
+    keep(runtime, backlog, readings);
     await learn();
   }
 
   // A batch is empty when all that is left is the rest of a file that was in hand.
   while (!isLast && (batch.readings.length > 0 || !backlog.isEmpty)) {
     isLast = batch.isUrgent || backlog.bytesRead >= until || shouldYield();
-    [batch] = await Promise.all([isLast ? NOTHING : readBatch(workshop, backlog, batch.readings), learnFrom(batch)]);
+    [batch] = await Promise.all([isLast ? NOTHING : readBatch(runtime, backlog, batch.readings), learnFrom(batch)]);
   }
 }

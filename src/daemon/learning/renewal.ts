@@ -1,13 +1,13 @@
 import { EVERYWHERE } from '../../core/project.ts';
 import { BUILD } from '../../home/package.ts';
 import { READER_EDITION } from '../../transcript/lines.ts';
-import { isoNow, type Workshop } from '../runtime.ts';
+import { isoNow, type Runtime } from '../runtime.ts';
 import { inTurns } from '../tasks/turns.ts';
 import { reopen } from './ingest.ts';
 import { learningTasks } from './tasks.ts';
 
 /** Has everything derived made again from the truth. */
-export function deriveAgain({ store }: Workshop): void {
+export function deriveAgain({ store }: Runtime): void {
   for (const session of store.files.sessions()) if (session) store.jobs.add('extract', session);
   store.jobs.add('regroup', '');
   for (const { id } of store.folders.projects()) store.jobs.add('fold', id);
@@ -15,21 +15,20 @@ export function deriveAgain({ store }: Workshop): void {
 }
 
 /** Keeps the lessons as they stand. Until the new version is noted nothing is derived, so a crash only repeats this. */
-async function keepLegacies(workshop: Workshop): Promise<void> {
-  const { store, tasks } = workshop;
+async function keepLegacies(runtime: Runtime): Promise<void> {
+  const { store, tasks } = runtime;
   if (store.anchors.lastId() === 0) return;
-  await inTurns(store, await tasks.run(learningTasks.bequeath, { at: isoNow(workshop) }), (row) =>
+  await inTurns(store, await tasks.run(learningTasks.bequeath, { at: isoNow(runtime) }), (row) =>
     store.legacies.save(row),
   );
 }
 
-export const isUpgraded = ({ store }: Workshop): boolean => store.meta.get('version') !== BUILD;
+export const isUpgraded = ({ store }: Runtime): boolean => store.meta.get('version') !== BUILD;
 
 /** Notices a new version, whose detectors may read differently the old history, or settings that lessons follow from. */
-export async function renewIfOutdated(workshop: Workshop): Promise<void> {
-  const { store } = workshop;
-  const { agentNotes, exclude, rulesPerSession, fadeAfterSessions, halfLifeDays, evidenceToJudge } =
-    workshop.settings();
+export async function renewIfOutdated(runtime: Runtime): Promise<void> {
+  const { store } = runtime;
+  const { agentNotes, exclude, rulesPerSession, fadeAfterSessions, halfLifeDays, evidenceToJudge } = runtime.settings();
   const premises = JSON.stringify([
     agentNotes,
     exclude,
@@ -38,14 +37,14 @@ export async function renewIfOutdated(workshop: Workshop): Promise<void> {
     halfLifeDays,
     evidenceToJudge,
   ]);
-  const isNewVersion = isUpgraded(workshop);
+  const isNewVersion = isUpgraded(runtime);
   if (!isNewVersion && store.meta.get('premises') === premises) return;
 
-  if (isNewVersion) await keepLegacies(workshop);
+  if (isNewVersion) await keepLegacies(runtime);
   store.transaction(() => {
-    if (isNewVersion) for (const session of store.files.sessions()) reopen(workshop, session);
+    if (isNewVersion) for (const session of store.files.sessions()) reopen(runtime, session);
     store.files.reconsiderUnread(READER_EDITION);
-    deriveAgain(workshop);
+    deriveAgain(runtime);
     store.meta.set('version', BUILD);
     store.meta.set('premises', premises);
   });

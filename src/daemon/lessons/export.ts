@@ -4,7 +4,7 @@ import type { Detail, Lesson } from '../../core/lesson.ts';
 import { isAbsolutePath, pathWithin } from '../../core/paths.ts';
 import { EVERYWHERE, type Project } from '../../core/project.ts';
 import { compareText } from '../../core/text.ts';
-import type { Workshop } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
 
 /** Without what quotes a transcript beyond the lesson's own line, and without counts, which would change with every session. */
 function bareDetail(detail: Detail): Detail {
@@ -29,7 +29,7 @@ function repositoryOf({ id, path }: Project, userHome: string): string {
   return inHome === undefined ? path : `~/${inHome}`;
 }
 
-export function exportLessons({ store, home }: Workshop, project: string, withEvidence: boolean): Bundle {
+export function exportLessons({ store, home }: Runtime, project: string, withEvidence: boolean): Bundle {
   function bundled({ id, text, detail, tags, files, commands, snippet, evidence }: Lesson): BundledLesson {
     const listed = (items: string[]): string[] | undefined => (items.length > 0 ? items.toSorted() : undefined);
     const lists = { tags: listed(tags), files: listed(files), commands: listed(commands) };

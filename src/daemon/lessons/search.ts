@@ -5,7 +5,7 @@ import { EVERYWHERE } from '../../core/project.ts';
 import { termsOf } from '../../core/terms.ts';
 import { bestFirst, rankMatches, spreadFrom } from '../../recall/search.ts';
 import type { StoredSession } from '../../store/sessions.ts';
-import type { Workshop } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
 
 const MAX_QUERY_CHARS = 10_000;
 const MAX_TERMS = 64;
@@ -27,7 +27,7 @@ function lessonResult(
 }
 
 function sessionResult(
-  { store }: Workshop,
+  { store }: Runtime,
   { id, summary, project, endedAt }: StoredSession,
   score: number,
 ): SearchResult {
@@ -44,8 +44,8 @@ function sessionResult(
 }
 
 /** Lessons and sessions that match, best first, and then lessons that are linked to the best of them. */
-export function search(workshop: Workshop, query: string, project: string, limit: number): SearchResult[] {
-  const { store } = workshop;
+export function search(runtime: Runtime, query: string, project: string, limit: number): SearchResult[] {
+  const { store } = runtime;
   const terms = unique(termsOf(query.slice(0, MAX_QUERY_CHARS))).slice(0, MAX_TERMS);
   const lessonMatches = store.search
     .lessons(terms, { project, statuses: SEARCHED }, limit * 5)
@@ -66,7 +66,7 @@ export function search(workshop: Workshop, query: string, project: string, limit
   function resultsFor(id: number | string, score: number, isLinked: boolean): SearchResult[] {
     const session = typeof id === 'string' ? store.sessions.find(id) : undefined;
     const lesson = typeof id === 'number' ? store.lessons.find(id) : undefined;
-    if (session) return [sessionResult(workshop, session, score)];
+    if (session) return [sessionResult(runtime, session, score)];
     return lesson && isVisible(lesson) ? [lessonResult(lesson, score, isLinked)] : [];
   }
   return [

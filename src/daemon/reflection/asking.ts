@@ -5,7 +5,7 @@ import { Problem } from '../../core/errors.ts';
 import type { ModelFailure } from '../../reflect/failure.ts';
 import type { Learner } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
-import type { Workshop } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
 import { callModel } from './call.ts';
 import { close, take, termsOf } from './queue.ts';
 import { reflectionTasks } from './tasks.ts';
@@ -15,31 +15,31 @@ export type Result = { request: Request; cost: number } & ({ verdicts: Verdict[]
 
 /** Undefined when there was nothing to send. */
 export async function ask(
-  workshop: Workshop,
+  runtime: Runtime,
   learner: Learner,
   request: Request,
   signal: AbortSignal,
 ): Promise<Result | undefined> {
   const { ticket, prompt, session } = request;
   if (!prompt) {
-    close(workshop, ticket);
+    close(runtime, ticket);
     return undefined;
   }
-  const asked = await callModel(workshop, { session, prompt, signal }, async (reply) => {
-    const taken = await take(workshop, learner, () => ticket, reply);
+  const asked = await callModel(runtime, { session, prompt, signal }, async (reply) => {
+    const taken = await take(runtime, learner, () => ticket, reply);
     return 'invalid' in taken ? undefined : taken.verdicts;
   });
   const { cost } = asked;
   if ('used' in asked) return { request, cost, verdicts: asked.used };
   if (asked.failure.kind !== 'stopped')
-    failJob(workshop, workshop.store.jobs.ensure(ticket.work, ticket.subject), asked.failure.message);
+    failJob(runtime, runtime.store.jobs.ensure(ticket.work, ticket.subject), asked.failure.message);
   return { request, cost, failure: asked.failure };
 }
 
 /** Asks all that would be asked of a whole session, and stores nothing but what that cost. */
-export async function tryOn(workshop: Workshop, session: string, signal: AbortSignal): Promise<Trial> {
-  const { tasks } = workshop;
-  const requests = await tasks.run(reflectionTasks.sessionRequests, { ...termsOf(workshop), session, anew: true });
+export async function tryOn(runtime: Runtime, session: string, signal: AbortSignal): Promise<Trial> {
+  const { tasks } = runtime;
+  const requests = await tasks.run(reflectionTasks.sessionRequests, { ...termsOf(runtime), session, anew: true });
   if (!requests.some(({ prompt }) => prompt))
     throw new Problem(
       'nothing_to_send',
@@ -49,8 +49,8 @@ export async function tryOn(workshop: Workshop, session: string, signal: AbortSi
   const trial: Trial = { session, summary: '', cost: 0, verdicts: [] };
   for (const { ticket, prompt } of requests) {
     if (!prompt) continue;
-    const asked = await callModel(workshop, { session, prompt, signal }, async (reply) => {
-      const judged = await tasks.run(reflectionTasks.rulings, { ...termsOf(workshop), ticket, reply });
+    const asked = await callModel(runtime, { session, prompt, signal }, async (reply) => {
+      const judged = await tasks.run(reflectionTasks.rulings, { ...termsOf(runtime), ticket, reply });
       return 'invalid' in judged ? undefined : judged;
     });
     if ('failure' in asked) throw new Problem('model_failed', asked.failure.message, 502);

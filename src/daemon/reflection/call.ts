@@ -7,7 +7,7 @@ import { costOf, type Prices, pricesOf, worstCase } from '../../reflect/budget.t
 import { ModelFailure } from '../../reflect/failure.ts';
 import { bytesOf, type Prompt } from '../../reflect/prompt.ts';
 import type { Store } from '../../store/store.ts';
-import { isoNow, type Workshop } from '../runtime.ts';
+import { isoNow, type Runtime } from '../runtime.ts';
 
 /** After one failure in a row, after two, and so on. The whole queue waits, so an outage costs few sessions a try. */
 const PAUSE_MINUTES = [1, 4, 16, 60];
@@ -46,19 +46,19 @@ function askedToWait(until: number): Problem {
  * for a reply that is off its schema.
  */
 export async function callModel<Used>(
-  workshop: Workshop,
+  runtime: Runtime,
   { session, prompt, signal }: { session: string; prompt: Prompt; signal: AbortSignal },
   use: (reply: unknown) => Promise<Used | undefined>,
 ): Promise<{ cost: number } & ({ used: Used } | { failure: ModelFailure })> {
-  const { home, store } = workshop;
+  const { home, store } = runtime;
   const { askModel } = await import('../../reflect/ask.ts');
-  const settings = workshop.settings().model;
+  const settings = runtime.settings().model;
   if (!settings.enabled || signal.aborted) throw MODEL_OFF;
   const { key, prices } = termsOfUse(home, settings);
 
-  if (store.ledger.heldUntil() > workshop.now()) throw askedToWait(store.ledger.heldUntil());
+  if (store.ledger.heldUntil() > runtime.now()) throw askedToWait(store.ledger.heldUntil());
 
-  const at = isoNow(workshop);
+  const at = isoNow(runtime);
   const most = costOf(worstCase(bytesOf(prompt), settings.backend), prices);
   const id = store.durably(() =>
     store.ledger.reserve({ at, session, model: settings.name, cost: most }, settings.dailyCap),
@@ -77,6 +77,6 @@ export async function callModel<Used>(
     outcome: used === undefined ? failure.kind : 'ok',
     failure: used === undefined ? failure.message : null,
   });
-  if (failure.retryAfterMs) store.ledger.holdUntil(workshop.now() + failure.retryAfterMs);
+  if (failure.retryAfterMs) store.ledger.holdUntil(runtime.now() + failure.retryAfterMs);
   return used === undefined ? { cost, failure } : { cost, used };
 }

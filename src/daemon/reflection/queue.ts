@@ -11,7 +11,7 @@ import type { Ruling } from '../../reflect/ruling.ts';
 import type { Ticket } from '../../store/requests.ts';
 import { record } from '../learning/journal.ts';
 import type { Learner } from '../learning/learner.ts';
-import type { Workshop } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
 import { reflectionTasks } from './tasks.ts';
 import type { Terms } from './worker/requests.ts';
 
@@ -19,10 +19,10 @@ const ANSWER_WITHIN_MS = 7 * DAY_MS;
 
 export type Taken = { kind: RequestKind; verdicts: Verdict[]; summary?: string } | { invalid: string };
 
-export const termsOf = ({ settings, home }: Workshop): Terms => ({ settings: settings(), userHome: home.user });
+export const termsOf = ({ settings, home }: Runtime): Terms => ({ settings: settings(), userHome: home.user });
 
 /** Ends a request's work, whoever else holds it. */
-export function close({ store }: Workshop, ticket: Ticket): void {
+export function close({ store }: Runtime, ticket: Ticket): void {
   store.transaction(() => {
     store.requests.close(ticket);
     store.jobs.finish(ticket.work, ticket.subject);
@@ -30,13 +30,13 @@ export function close({ store }: Workshop, ticket: Ticket): void {
 }
 
 /** Each proposal is an entry of its own, so that each can be undone or forgotten alone. */
-function actionsFor({ store }: Workshop, { finding, action }: Ruling): Action[] {
+function actionsFor({ store }: Runtime, { finding, action }: Ruling): Action[] {
   const folder = store.sessions.folderOf(finding?.evidence.session ?? '') ?? '';
   return [finding ? { type: 'findings' as const, folder, findings: [finding] } : [], action ?? []].flat();
 }
 
 /** The fold has the last word: it gives a lesson its id, and knows what the user did to the same rule before. */
-function asFolded({ store }: Workshop, { verdict, finding }: Ruling): Verdict {
+function asFolded({ store }: Runtime, { verdict, finding }: Ruling): Verdict {
   const lesson = finding && store.lessons.find(store.anchors.holderOf(finding.id) ?? 0);
   if (!lesson) return verdict;
   const { id, status, history } = lesson;
@@ -47,35 +47,35 @@ function asFolded({ store }: Workshop, { verdict, finding }: Ruling): Verdict {
 
 /** Judges a reply and applies what stands. `findTicket` runs in the learner's turn, so no work is answered twice. */
 export async function take(
-  workshop: Workshop,
+  runtime: Runtime,
   learner: Learner,
   findTicket: () => Ticket,
   reply: unknown,
 ): Promise<Taken> {
   const judged = await learner.change(async () => {
     const ticket = findTicket();
-    const outcome = await workshop.tasks.run(reflectionTasks.rulings, { ...termsOf(workshop), ticket, reply });
+    const outcome = await runtime.tasks.run(reflectionTasks.rulings, { ...termsOf(runtime), ticket, reply });
     if ('invalid' in outcome) return outcome;
     // The journal comes first, so a crash in between costs another call and loses nothing.
-    record(workshop, ...outcome.rulings.flatMap((ruling) => actionsFor(workshop, ruling)));
-    close(workshop, ticket);
+    record(runtime, ...outcome.rulings.flatMap((ruling) => actionsFor(runtime, ruling)));
+    close(runtime, ticket);
     return outcome;
   });
   if ('invalid' in judged) return judged;
   return {
     kind: judged.kind,
     summary: judged.summary,
-    verdicts: judged.rulings.map((ruling) => asFolded(workshop, ruling)),
+    verdicts: judged.rulings.map((ruling) => asFolded(runtime, ruling)),
   };
 }
 
 /** The same work has the same id, however often it is fetched. */
 export async function handOut(
-  workshop: Workshop,
+  runtime: Runtime,
   { project, kind, except, limit }: { project: string; kind?: RequestKind; except?: RequestKind; limit: number },
 ): Promise<{ requests: ModelRequest[]; total: number }> {
-  const { store, tasks, now } = workshop;
-  const waiting = (await tasks.run(reflectionTasks.owed, { ...termsOf(workshop), project }))
+  const { store, tasks, now } = runtime;
+  const waiting = (await tasks.run(reflectionTasks.owed, { ...termsOf(runtime), project }))
     .filter((owed) => (kind === undefined || owed.kind === kind) && owed.kind !== except)
     .flatMap(({ work, subjects }) => subjects.map((subject) => ({ work, subject })));
   store.requests.expire(now() - ANSWER_WITHIN_MS);
@@ -84,9 +84,9 @@ export async function handOut(
   let total = waiting.length;
   for (const subject of waiting) {
     if (requests.length === limit) break;
-    const request = await tasks.run(reflectionTasks.request, { ...termsOf(workshop), ...subject });
+    const request = await tasks.run(reflectionTasks.request, { ...termsOf(runtime), ...subject });
     if (!request?.prompt) {
-      if (request) close(workshop, request.ticket);
+      if (request) close(runtime, request.ticket);
       total -= 1;
       continue;
     }
@@ -98,14 +98,14 @@ export async function handOut(
   return { requests, total };
 }
 
-export async function answer(workshop: Workshop, learner: Learner, id: string, reply: unknown): Promise<Answered> {
+export async function answer(runtime: Runtime, learner: Learner, id: string, reply: unknown): Promise<Answered> {
   function findTicket(): Ticket {
-    const ticket = workshop.store.requests.find(id);
+    const ticket = runtime.store.requests.find(id);
     if (ticket) return ticket;
     const message = `No request ${clip(id, 60)} waits: it was answered, or never handed out. Fetch the requests again.`;
     throw new Problem('request_not_found', message, 404);
   }
-  const taken = await take(workshop, learner, findTicket, reply);
+  const taken = await take(runtime, learner, findTicket, reply);
   if ('invalid' in taken)
     throw new Problem(
       'invalid_reply',

@@ -5,7 +5,7 @@ import { EVERYWHERE } from '../../core/project.ts';
 import { dayOf } from '../../core/text.ts';
 import type { Learner } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
-import { isoNow, type Workshop } from '../runtime.ts';
+import { isoNow, type Runtime } from '../runtime.ts';
 import { ask, type Result, tryOn } from './asking.ts';
 import { MODEL_OFF, pausedUntil } from './call.ts';
 import { termsOf } from './queue.ts';
@@ -53,13 +53,13 @@ function count(counts: ReflectionCounts, result: Result): void {
 }
 
 /** The part of the engine that it takes to report on the model. */
-export interface ReflectionEngine extends Workshop {
+export interface ReflectionEngine extends Runtime {
   reflector: Reflector;
 }
 
 /** Takes the waiting work to the model that is on, a request at a time, so that each is judged in the light of those before it. */
 export class Reflector {
-  readonly #workshop: Workshop;
+  readonly #runtime: Runtime;
   readonly #learner: Learner;
   readonly #queue = new PQueue({ concurrency: 1 });
   readonly #trials = new PQueue();
@@ -75,8 +75,8 @@ export class Reflector {
   /** Why no call may be made. It is looked at again when the premises change. */
   #obstacle: Problem | undefined;
 
-  constructor(workshop: Workshop, learner: Learner) {
-    this.#workshop = workshop;
+  constructor(runtime: Runtime, learner: Learner) {
+    this.#runtime = runtime;
     this.#learner = learner;
   }
 
@@ -91,7 +91,7 @@ export class Reflector {
       this.#tick();
     });
     this.#learner.on('changed', () => {
-      this.#listenAt = Math.min(this.#listenAt, this.#workshop.now() + GATHER_MS);
+      this.#listenAt = Math.min(this.#listenAt, this.#runtime.now() + GATHER_MS);
     });
     this.#timer = setInterval(() => this.#tick(), TICK_MS);
     this.#tick();
@@ -99,7 +99,7 @@ export class Reflector {
 
   /** Does the work on one session, or all that is due in a project, and waits. */
   async reflect(on: { session: string } | { project: string }): Promise<ReflectionCounts> {
-    const { store, settings } = this.#workshop;
+    const { store, settings } = this.#runtime;
     const { enabled, automatic } = settings().model;
     const counts: ReflectionCounts = { enabled, ...NOTHING };
     if (!enabled) return counts;
@@ -114,12 +114,12 @@ export class Reflector {
   }
 
   try(session: string): Promise<Trial> {
-    return this.#trials.add(() => tryOn(this.#workshop, session, this.#calls.signal));
+    return this.#trials.add(() => tryOn(this.#runtime, session, this.#calls.signal));
   }
 
   /** Follows a switch at once, and gives whatever had failed a fresh start. */
   async restart(): Promise<void> {
-    const { store, settings } = this.#workshop;
+    const { store, settings } = this.#runtime;
     if (!settings().model.enabled) this.#stopCalls();
     store.transaction(() => {
       store.ledger.forgiveFailures();
@@ -141,21 +141,21 @@ export class Reflector {
   }
 
   #premisesNow(): string {
-    const { model, exclude } = this.#workshop.settings();
-    return JSON.stringify([dayOf(isoNow(this.#workshop)), model, exclude]);
+    const { model, exclude } = this.#runtime.settings();
+    return JSON.stringify([dayOf(isoNow(this.#runtime)), model, exclude]);
   }
 
   #isStale(): boolean {
-    return this.#premises !== this.#premisesNow() || this.#workshop.now() >= this.#listenAt;
+    return this.#premises !== this.#premisesNow() || this.#runtime.now() >= this.#listenAt;
   }
 
   #owedIn(project: string): Promise<Owed[]> {
-    return this.#workshop.tasks.run(reflectionTasks.owed, { ...termsOf(this.#workshop), project });
+    return this.#runtime.tasks.run(reflectionTasks.owed, { ...termsOf(this.#runtime), project });
   }
 
   /** The queue follows from what is stored, so no crash or missed event can lose work from it. */
   async #requeue(): Promise<void> {
-    const { store, settings, faults } = this.#workshop;
+    const { store, settings, faults } = this.#runtime;
     const { enabled, automatic } = settings().model;
     this.#premises = this.#premisesNow();
     this.#listenAt = Infinity;
@@ -174,18 +174,18 @@ export class Reflector {
 
   /** Chooses within its turn, so that two callers never send the same request. Null when none of `owed` is due. */
   async #doNext(owed: Owed[]): Promise<Result | undefined | null> {
-    const { store, tasks, now } = this.#workshop;
+    const { store, tasks, now } = this.#runtime;
     for (const { work, subjects } of owed) {
       const subject = subjects.find((each) => store.jobs.isDue(work, each, now()));
       if (subject === undefined) continue;
       try {
-        const request = await tasks.run(reflectionTasks.request, { ...termsOf(this.#workshop), work, subject });
-        if (request) return await ask(this.#workshop, this.#learner, request, this.#calls.signal);
+        const request = await tasks.run(reflectionTasks.request, { ...termsOf(this.#runtime), work, subject });
+        if (request) return await ask(this.#runtime, this.#learner, request, this.#calls.signal);
         store.jobs.finish(work, subject);
       } catch (error) {
         if (error instanceof Problem) throw error;
         // One session that cannot be read must neither block the rest nor be paid for without end.
-        failJob(this.#workshop, store.jobs.ensure(work, subject), messageOf(error));
+        failJob(this.#runtime, store.jobs.ensure(work, subject), messageOf(error));
       }
       return undefined;
     }
@@ -193,9 +193,9 @@ export class Reflector {
   }
 
   async #doSession(session: string, counts: ReflectionCounts): Promise<void> {
-    const input = { ...termsOf(this.#workshop), session, anew: false };
-    for (const request of await this.#workshop.tasks.run(reflectionTasks.sessionRequests, input)) {
-      const result = await ask(this.#workshop, this.#learner, request, this.#calls.signal);
+    const input = { ...termsOf(this.#runtime), session, anew: false };
+    for (const request of await this.#runtime.tasks.run(reflectionTasks.sessionRequests, input)) {
+      const result = await ask(this.#runtime, this.#learner, request, this.#calls.signal);
       if (result) count(counts, result);
       if (!result || !('failure' in result)) continue;
       counts.stopped = result.failure.message;
@@ -220,14 +220,14 @@ export class Reflector {
   }
 
   #tick(): void {
-    if (!this.#workshop.settings().model.enabled) this.#stopCalls();
+    if (!this.#runtime.settings().model.enabled) this.#stopCalls();
     this.#background ??= this.#work().finally(() => {
       this.#background = undefined;
     });
   }
 
   async #work(): Promise<void> {
-    const { store, settings, faults, now } = this.#workshop;
+    const { store, settings, faults, now } = this.#runtime;
     const isDue = (): boolean => pausedUntil(store) <= now() && store.jobs.isModelDue(now());
     try {
       while (!this.#isClosed) {

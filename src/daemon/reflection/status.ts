@@ -7,7 +7,7 @@ import { costOf, knownPricesOf } from '../../reflect/budget.ts';
 import { usageToHear } from '../../reflect/listen/batches.ts';
 import { bytesOf } from '../../reflect/prompt.ts';
 import type { Totals } from '../../store/messages.ts';
-import { isoNow, type Workshop } from '../runtime.ts';
+import { isoNow, type Runtime } from '../runtime.ts';
 import { pausedUntil } from './call.ts';
 import { termsOf } from './queue.ts';
 import type { ReflectionEngine } from './reflector.ts';
@@ -33,7 +33,7 @@ export function modelStatusOf(engine: ReflectionEngine): ModelStatus | null {
   };
 }
 
-export function unheardOf({ settings }: Workshop, totals: Totals[]): Unheard {
+export function unheardOf({ settings }: Runtime, totals: Totals[]): Unheard {
   const { model } = settings();
   const prices = knownPricesOf(model);
   return {
@@ -68,12 +68,12 @@ export function modelReportOf(engine: ReflectionEngine): ModelReport {
 }
 
 /** The size of each work is estimated from a sample of its requests. */
-export async function backlogOf(workshop: Workshop): Promise<Backlog> {
-  const { store, tasks } = workshop;
+export async function backlogOf(runtime: Runtime): Promise<Backlog> {
+  const { store, tasks } = runtime;
   const messages = sumOf(store.messages.unheardTotals(EVERYWHERE), (totals) => totals.messages);
   const backlog: Backlog = { sessions: 0, messages, requests: 0, inputTokens: 0, sample: null };
   for (const { work, subjects } of await tasks.run(reflectionTasks.owed, {
-    ...termsOf(workshop),
+    ...termsOf(runtime),
     project: EVERYWHERE,
   })) {
     const stride = Math.ceil(subjects.length / REQUESTS_SAMPLED);
@@ -82,7 +82,7 @@ export async function backlogOf(workshop: Workshop): Promise<Backlog> {
     backlog.requests += subjects.length;
     for (const [index, subject] of sampled.entries()) {
       const { prompt, session = '' } =
-        (await tasks.run(reflectionTasks.request, { ...termsOf(workshop), work, subject })) ?? {};
+        (await tasks.run(reflectionTasks.request, { ...termsOf(runtime), work, subject })) ?? {};
       if (!prompt) continue;
       backlog.inputTokens += Math.round((bytesOf(prompt) * subjects.length) / sampled.length / 4);
       // A digest shows the most of what leaves the machine.
