@@ -16,7 +16,7 @@ import { standingOf } from './lifecycle.ts';
 import { linksAmong } from './links.ts';
 import { entryMoments, evidenceMoments, type Moment, overTheLimit, retractionMoments, undoneIn } from './moments.ts';
 import { settleConflicts } from './reversals.ts';
-import { judgeOf } from './verdicts.ts';
+import { judgeOf } from './uses.ts';
 
 /** All that one project's lessons follow from. */
 export interface Past {

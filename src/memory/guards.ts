@@ -5,7 +5,7 @@ import { heldIn, type Scored, type SessionScore } from '../guard/scorecard.ts';
 import { relate } from '../language/relations.ts';
 import type { Draft, PastSession } from './draft.ts';
 import { type Contender, editsOf } from './reversals.ts';
-import type { Verdict } from './verdicts.ts';
+import type { Verdict } from './uses.ts';
 
 /** For each rule, how the sessions went in which it had occasion. */
 export type ScoreLookup = (rules: Scored[]) => Map<string, SessionScore>[];

@@ -8,7 +8,7 @@ import { dismissalReason } from './dismissals.ts';
 import type { Draft, PastSession } from './draft.ts';
 import type { Identified } from './identity.ts';
 import type { Moment } from './moments.ts';
-import { type Verdict, weightOf } from './verdicts.ts';
+import { type Verdict, weightOf } from './uses.ts';
 
 /** Where a lesson stands after all that happened to it. */
 export interface Standing {

@@ -2,7 +2,7 @@ import { groupBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Entry, EntryOf } from '../core/journal.ts';
 import type { Draft } from './draft.ts';
-import type { Verdict } from './verdicts.ts';
+import type { Verdict } from './uses.ts';
 
 /** Something that happened to a lesson. */
 export type Moment = { at: string } & (

@@ -1,6 +1,6 @@
 import type { Kind } from '../core/lesson.ts';
 import { clip, compareText, countOf, dayOf } from '../core/text.ts';
-import { type Brain, isShareable, type RankedLesson } from './brain.ts';
+import { isShareable, type Knowledge, type RankedLesson } from './knowledge.ts';
 import { bullets, fileOf, inert, section } from './markdown.ts';
 
 interface Section {
@@ -74,25 +74,25 @@ function linesIn({ kind, maxLines, earnsPlace }: Section, lessons: RankedLesson[
   return bullets(chosen.map(lineOf));
 }
 
-function provenanceOf({ sessions, lastActive }: Brain): string {
+function provenanceOf({ sessions, lastActive }: Knowledge): string {
   if (sessions === 0) return 'Kept by saidonce.';
   const until = lastActive ? `, up to ${dayOf(lastActive)}` : '';
   return `Learned by saidonce from ${countOf(sessions, 'session')}${until}.`;
 }
 
 /** The generated CLAUDE.md, which shows every section. */
-export function claudeMdOf(brain: Brain): string {
+export function claudeMdOf(knowledge: Knowledge): string {
   const sections = SECTIONS.flatMap((each) => {
-    const lines = linesIn(each, brain.lessons);
+    const lines = linesIn(each, knowledge.lessons);
     return section(`## ${each.title}`, lines.length > 0 ? lines : ['None yet.']);
   });
-  return fileOf([`# ${inert(brain.project.name)}`, '', provenanceOf(brain), ...sections]);
+  return fileOf([`# ${inert(knowledge.project.name)}`, '', provenanceOf(knowledge), ...sections]);
 }
 
 /** The same as a part of the project's own file, without the empty sections. Undefined when all are empty. */
-export function blockOf(brain: Brain): string | undefined {
-  const sections = SECTIONS.flatMap((each) => section(`### ${each.title}`, linesIn(each, brain.lessons)));
+export function blockOf(knowledge: Knowledge): string | undefined {
+  const sections = SECTIONS.flatMap((each) => section(`### ${each.title}`, linesIn(each, knowledge.lessons)));
   if (sections.length === 0) return undefined;
   const warning = '`saidonce apply` rewrites this block.';
-  return fileOf(['## Lessons from earlier sessions', '', `${provenanceOf(brain)} ${warning}`, ...sections]);
+  return fileOf(['## Lessons from earlier sessions', '', `${provenanceOf(knowledge)} ${warning}`, ...sections]);
 }

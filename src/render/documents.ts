@@ -4,7 +4,7 @@ import type { Finding } from '../core/finding.ts';
 import { type Detail, isInUse, type Kind, type Lesson } from '../core/lesson.ts';
 import type { SessionSummary } from '../core/summary.ts';
 import { compareText, dayOf } from '../core/text.ts';
-import type { Brain } from './brain.ts';
+import type { Knowledge } from './knowledge.ts';
 
 function levelOf(confidence: number): Level {
   if (confidence >= 0.8) return 'high';
@@ -80,14 +80,14 @@ function knownOf({ id, text, status, scope, evidence, lastSeen, snippet }: Lesso
 const isOnRecord = ({ kind, status, source }: Lesson): boolean =>
   !source && (isInUse(status) || (kind === 'decision' && status === 'superseded'));
 
-export function projectDocumentOf(brain: Brain, skills: Skill[], now: string): ProjectDocument {
-  const lessons = brain.lessons.filter(isOnRecord).sort((a, b) => b.frequency - a.frequency);
+export function projectDocumentOf(knowledge: Knowledge, skills: Skill[], now: string): ProjectDocument {
+  const lessons = knowledge.lessons.filter(isOnRecord).sort((a, b) => b.frequency - a.frequency);
   return {
-    project: brain.project.name,
-    project_path: brain.project.path,
+    project: knowledge.project.name,
+    project_path: knowledge.project.path,
     generated_at: now,
-    sessions_analyzed: brain.sessions,
-    last_session: brain.lastActive,
+    sessions_analyzed: knowledge.sessions,
+    last_session: knowledge.lastActive,
     episodic: ofKind(lessons, 'episodic').map((lesson) => {
       const { incident, resolution } = lesson.detail;
       return { incident, resolution, occurrences: lesson.frequency, ...knownOf(lesson) };

@@ -2,7 +2,7 @@ import type { Skill } from '../core/documents.ts';
 import { percent } from '../core/figures.ts';
 import { CHECKING, type Workflow } from '../core/kinds/workflow.ts';
 import { clip, countOf } from '../core/text.ts';
-import { type Brain, isShareable, type RankedLesson } from './brain.ts';
+import { isShareable, type Knowledge, type RankedLesson } from './knowledge.ts';
 import { asCode, bullets, fileOf, frontMatter, inert, section } from './markdown.ts';
 import { distinctNamer, skillName } from './names.ts';
 
@@ -88,9 +88,9 @@ function skillFileOf(skill: Skill, lesson: WorkflowLesson, lessons: RankedLesson
 }
 
 /** The skills that a project's workflows give. One that `earlier` had accepted, and that falls short, is withdrawn. */
-export function skillsOf(brain: Brain, earlier: Skill[] = []): JudgedSkill[] {
-  const { lessons } = brain;
-  const baseline = brain.baseline === null ? null : rounded(brain.baseline);
+export function skillsOf(knowledge: Knowledge, earlier: Skill[] = []): JudgedSkill[] {
+  const { lessons } = knowledge;
+  const baseline = knowledge.baseline === null ? null : rounded(knowledge.baseline);
   const onceAccepted = new Set(earlier.filter(({ status }) => status !== 'proposed').map(({ id }) => id));
   const distinct = distinctNamer();
   return lessons.filter(isWorkflow).flatMap((lesson) => {

@@ -12,9 +12,9 @@ import type { Home } from '../../home/paths.ts';
 import { withUnixBreaks } from '../../render/block.ts';
 import type { Runtime } from '../runtime.ts';
 import { removeIfEmpty } from './folder.ts';
-import { type Application, type Ledger, readLedger, saveLedger } from './ledger.ts';
 import { digestOf, type Edit, type Plan, planApply, planUndo, type Site } from './plan.ts';
 import { fileTasks } from './tasks.ts';
+import { type Application, type Ledger, readLedger, saveLedger } from './undo-log.ts';
 import { realPathOf } from './user-file.ts';
 
 type Request = Parsed<'POST /v1/apply'>;
@@ -135,7 +135,7 @@ async function prepare(
       `Nothing is known of ${root}. Run \`saidonce learn\`, or pick a project with -p.`,
       404,
     );
-  const plan = planApply(home, site, await tasks.run(fileTasks.brain, project));
+  const plan = planApply(home, site, await tasks.run(fileTasks.knowledgeOf, project));
   return { root, plan, commit: (edits) => carryOut(home, ledger, root, project, edits) };
 }
 

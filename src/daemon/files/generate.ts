@@ -5,9 +5,9 @@ import type { GeneratedProject } from '../../core/api/files.ts';
 import type { Project } from '../../core/project.ts';
 import { compareText } from '../../core/text.ts';
 import { statOf } from '../../home/files.ts';
-import type { Brain } from '../../render/brain.ts';
 import { claudeMdOf } from '../../render/claude-md.ts';
 import { projectDocumentOf } from '../../render/documents.ts';
+import type { Knowledge } from '../../render/knowledge.ts';
 import { distinctNamer, folderName } from '../../render/names.ts';
 import { progressOf } from '../../render/progress.ts';
 import { skillsOf } from '../../render/skills.ts';
@@ -44,19 +44,24 @@ export function arrangeFolders(runtime: Runtime): { project: Project; folder: st
 }
 
 /** `seenFrom` is the folder whose branch decides which session was the last, as it does for the briefing. */
-export function writeBrain(runtime: Runtime, brain: Brain, folder: string, seenFrom?: string): GeneratedProject {
-  const { project } = brain;
+export function writeKnowledge(
+  runtime: Runtime,
+  knowledge: Knowledge,
+  folder: string,
+  seenFrom?: string,
+): GeneratedProject {
+  const { project } = knowledge;
   const earlier = readVersion(join(folder, KNOWLEDGE));
-  const judged = skillsOf(brain, earlier?.skills);
+  const judged = skillsOf(knowledge, earlier?.skills);
   const skills = judged.map(({ skill }) => skill);
-  const subagents = subagentDraftsOf(brain.gaps);
+  const subagents = subagentDraftsOf(knowledge.gaps);
 
-  const latest = projectDocumentOf(brain, skills, isoNow(runtime));
+  const latest = projectDocumentOf(knowledge, skills, isoNow(runtime));
   const isUnchanged = earlier && jsonOf({ ...latest, generated_at: earlier.generated_at }) === earlier.text;
   if (earlier && !isUnchanged) keepVersion(folder, earlier);
 
   const files = new Map([
-    ['CLAUDE.md', claudeMdOf(brain)],
+    ['CLAUDE.md', claudeMdOf(knowledge)],
     [KNOWLEDGE, isUnchanged ? earlier.text : jsonOf(latest)],
     ['progress.md', progressOf(project.name, lastSessionIn(runtime, project.id, seenFrom ?? project.path))],
   ]);
@@ -69,16 +74,16 @@ export function writeBrain(runtime: Runtime, brain: Brain, folder: string, seenF
 /** For one project, or for all. */
 export async function generate(runtime: Runtime, only?: Project, cwd?: string): Promise<GeneratedProject[]> {
   const { tasks, projects, store } = runtime;
-  const brains = only
-    ? [await tasks.run(fileTasks.brain, only)]
-    : await tasks.run(fileTasks.brains, store.folders.listed());
+  const all = only
+    ? [await tasks.run(fileTasks.knowledgeOf, only)]
+    : await tasks.run(fileTasks.knowledgeOfAll, store.folders.listed());
   const folders = new Map(arrangeFolders(runtime).map(({ project, folder }) => [project.id, folder]));
   const here = cwd === undefined ? undefined : projects.locate(cwd).project?.id;
   const generated: GeneratedProject[] = [];
-  for (const brain of brains) {
-    const { id } = brain.project;
+  for (const knowledge of all) {
+    const { id } = knowledge.project;
     const folder = folders.get(id);
-    if (folder) generated.push(writeBrain(runtime, brain, folder, id === here ? cwd : undefined));
+    if (folder) generated.push(writeKnowledge(runtime, knowledge, folder, id === here ? cwd : undefined));
     // Hooks are answered in between.
     await nextTurn();
   }

@@ -6,12 +6,12 @@ import { readText, statOf } from '../../home/files.ts';
 import type { Home } from '../../home/paths.ts';
 import { alreadySaidIn } from '../../recall/already-said.ts';
 import { blockIn, inBreaksOf, withBlock, withoutBlock, withUnixBreaks } from '../../render/block.ts';
-import type { Brain } from '../../render/brain.ts';
 import { blockOf } from '../../render/claude-md.ts';
+import type { Knowledge } from '../../render/knowledge.ts';
 import { skillsOf } from '../../render/skills.ts';
 import { instructionFiles, visibleIn } from '../instructions.ts';
 import { namesIn } from './folder.ts';
-import type { Application, Step } from './ledger.ts';
+import type { Application, Step } from './undo-log.ts';
 import { readUserFile, type UserFile } from './user-file.ts';
 
 const SKILLS = '.claude/skills';
@@ -72,17 +72,17 @@ function instructionsPathIn(root: string): string {
 }
 
 /** Without the lessons that the team's own files state. */
-function unsaidIn(home: Home, root: string, brain: Brain): Brain {
+function unsaidIn(home: Home, root: string, knowledge: Knowledge): Knowledge {
   const shared = instructionFiles(home, root).filter(
     ({ path, loaded }) => loaded && pathWithin(root, path) && !path.endsWith('.local.md'),
   );
   const isSaid = alreadySaidIn(shared.map(withoutBlock).map(visibleIn));
-  return { ...brain, lessons: brain.lessons.filter((lesson) => !isSaid(lesson)) };
+  return { ...knowledge, lessons: knowledge.lessons.filter((lesson) => !isSaid(lesson)) };
 }
 
-function skillEdits(site: Site, brain: Brain): Plan {
+function skillEdits(site: Site, knowledge: Knowledge): Plan {
   const pathOf = (name: string): string => `${SKILLS}/${name}/SKILL.md`;
-  const accepted = skillsOf(brain).flatMap(({ skill: { name }, file }) => (file ? { name, file } : []));
+  const accepted = skillsOf(knowledge).flatMap(({ skill: { name }, file }) => (file ? { name, file } : []));
   const additions = accepted.flatMap(({ name, file }): Plan => {
     const command = join(site.root, '.claude', 'commands', `${name}.md`);
     if (!statOf(command)) return skillEdit(site, pathOf(name), file);
@@ -103,11 +103,11 @@ const unlessEdited = (site: Site, edits: Edit[]): Plan =>
       : { path: edit.path, reason: 'its block is not as saidonce wrote it here' },
   );
 
-export function planApply(home: Home, site: Site, brain: Brain): Plan {
-  const block = blockOf(unsaidIn(home, site.root, brain)) ?? null;
+export function planApply(home: Home, site: Site, knowledge: Knowledge): Plan {
+  const block = blockOf(unsaidIn(home, site.root, knowledge)) ?? null;
   const edits = blockEdit(site, instructionsPathIn(site.root), block);
   // Having nothing to say is no reason to remove what a teammate applied.
-  return [...(block === null ? unlessEdited(site, edits) : edits), ...skillEdits(site, brain)];
+  return [...(block === null ? unlessEdited(site, edits) : edits), ...skillEdits(site, knowledge)];
 }
 
 export function planUndo(site: Site, { steps }: Application): Plan {

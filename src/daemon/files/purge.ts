@@ -3,9 +3,9 @@ import { type Known, ProjectDocument } from '../../core/documents.ts';
 import { statOf } from '../../home/files.ts';
 import type { Runtime } from '../runtime.ts';
 import { removeDrafts, writeDerived } from './folder.ts';
-import { arrangeFolders, writeBrain } from './generate.ts';
-import { forgetReplacedTexts } from './ledger.ts';
+import { arrangeFolders, writeKnowledge } from './generate.ts';
 import { fileTasks } from './tasks.ts';
+import { forgetReplacedTexts } from './undo-log.ts';
 import { jsonOf, readVersion, versionsIn } from './versions.ts';
 
 export interface Forgotten {
@@ -47,7 +47,7 @@ export async function purgeGenerated(runtime: Runtime, forgotten: Forgotten): Pr
   for (const { project, folder } of arrangeFolders(runtime).filter((place) => statOf(place.folder))) {
     removeDrafts(folder);
     // This goes first, as it moves the version that it replaces into the history.
-    writeBrain(runtime, await runtime.tasks.run(fileTasks.brain, project), folder);
+    writeKnowledge(runtime, await runtime.tasks.run(fileTasks.knowledgeOf, project), folder);
     for (const path of versionsIn(folder)) {
       const version = readVersion(path);
       const document = version && ProjectDocument.safeParse(JSON.parse(version.text)).data;

@@ -1,7 +1,7 @@
 import { defineTasks } from '../tasks/task.ts';
 
 export const fileTasks = defineTasks('files', {
-  brain: () => import('./worker/knowledge.ts'),
-  brains: () => import('./worker/knowledge.ts'),
+  knowledgeOf: () => import('./worker/knowledge.ts'),
+  knowledgeOfAll: () => import('./worker/knowledge.ts'),
   news: () => import('./worker/news.ts'),
 });

@@ -4,8 +4,8 @@ import type { Finding } from '../../core/finding.ts';
 import { isInUse } from '../../core/lesson.ts';
 import { isOpen, isUsersOwn, type Known, restsOnWords } from '../known.ts';
 import { dismissal, type Ruling } from '../ruling.ts';
+import type { Setting } from './assessment.ts';
 import { contradicts, isSameRule, resembles, sharesEvidence } from './kinship.ts';
-import type { Setting } from './reading.ts';
 
 const DOUBTED_CONFIDENCE = 0.3;
 

@@ -20,8 +20,8 @@ import { hasFirmRemedy } from '../eligibility.ts';
 import type { Item } from '../reply.ts';
 import { asksForRisk, isFromFreeText, isRiskyLine } from '../risk.ts';
 import { isRefused } from '../scene.ts';
+import { REFUSED, type Reading, type Setting, type Substance } from './assessment.ts';
 import type { Cited } from './citations.ts';
-import { REFUSED, type Reading, type Setting, type Substance } from './reading.ts';
 
 const MAX_CALLS_TO_REMEDY = 8;
 const MAX_TAGS = 4;

@@ -12,10 +12,10 @@ import type { Known } from '../known.ts';
 import type { Item, Reply } from '../reply.ts';
 import type { Ruling } from '../ruling.ts';
 import { isRefused } from '../scene.ts';
+import { REFUSED, type Reading, type Setting, type Substance } from './assessment.ts';
 import { type Change, changeFor, deletionOf, dropped, type Memory } from './changes.ts';
 import { citationChecker } from './citations.ts';
 import { readIncident, readPitfall } from './failures.ts';
-import { REFUSED, type Reading, type Setting, type Substance } from './reading.ts';
 import { readDecision, readRule, readWorkflow } from './statements.ts';
 
 const MAX_PER_KIND = 5;

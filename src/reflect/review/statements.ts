@@ -14,8 +14,8 @@ import { messagesIn } from '../listen/messages.ts';
 import { checkOf } from '../proposal.ts';
 import type { Item } from '../reply.ts';
 import { asksForRisk, RISKY } from '../risk.ts';
+import type { Reading, Setting } from './assessment.ts';
 import type { Cited } from './citations.ts';
-import type { Reading, Setting } from './reading.ts';
 
 const MAX_STEPS = 10;
 const MAX_ALTERNATIVES = 5;

@@ -3,11 +3,11 @@ import { type Lesson, Status } from '../../../core/lesson.ts';
 import { EVERYWHERE, type Project } from '../../../core/project.ts';
 import { gapsIn } from '../../../memory/insights/index.ts';
 import { successOf } from '../../../memory/insights/shares.ts';
-import type { Brain } from '../../../render/brain.ts';
+import type { Knowledge } from '../../../render/knowledge.ts';
 import type { StoredSession } from '../../../store/sessions.ts';
 import type { Store } from '../../../store/store.ts';
 
-function brainOf(store: Store, project: Project, sessions: StoredSession[], lessons: Lesson[]): Brain {
+function assemble(store: Store, project: Project, sessions: StoredSession[], lessons: Lesson[]): Knowledge {
   const ids = new Set(sessions.map(({ id }) => id));
   const belongs = ({ project: name, scope, evidence }: Lesson): boolean =>
     name === project.name || (scope === 'global' && evidence.some(({ session }) => ids.has(session ?? '')));
@@ -25,13 +25,13 @@ function brainOf(store: Store, project: Project, sessions: StoredSession[], less
 const lessonsIn = (store: Store, project: string): Lesson[] =>
   store.lessons.list({ project, statuses: Status.options });
 
-export function brain(store: Store, project: Project): Brain {
-  return brainOf(store, project, store.sessions.latest(project.id), lessonsIn(store, project.id));
+export function knowledgeOf(store: Store, project: Project): Knowledge {
+  return assemble(store, project, store.sessions.latest(project.id), lessonsIn(store, project.id));
 }
 
 /** Those of all projects, from one reading of the store. */
-export function brains(store: Store, projects: Project[]): Brain[] {
+export function knowledgeOfAll(store: Store, projects: Project[]): Knowledge[] {
   const sessions = groupBy(store.sessions.latest(EVERYWHERE), ({ project }) => project);
   const lessons = lessonsIn(store, EVERYWHERE);
-  return projects.map((project) => brainOf(store, project, sessions.get(project.id) ?? [], lessons));
+  return projects.map((project) => assemble(store, project, sessions.get(project.id) ?? [], lessons));
 }

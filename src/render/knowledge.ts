@@ -8,7 +8,7 @@ export interface RankedLesson extends Lesson {
 }
 
 /** All that a project's files are made from. */
-export interface Brain {
+export interface Knowledge {
   project: Project;
   /** In order of id: its own, and the global ones that it taught. */
   lessons: RankedLesson[];
