@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 
 const ROOMS =
-  'cli web setup server daemon reflect store home render recall memory guard detect transcript language shell core'.split(
+  'cli web setup server daemon reflect store home render recall memory guard detect agents language shell core'.split(
     ' ',
   );
 const FIRST_PURE = ROOMS.indexOf('render');

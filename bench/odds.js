@@ -1,11 +1,11 @@
 // Counts how often each kind of pitfall came back in a later session: the odds in src/memory/pitfall-rank.ts.
 // Usage: node --import ./test/support/typescript.js bench/odds.js HISTORIES…
 import { join } from 'node:path';
+import { readLine } from '../src/agents/claude/transcript/lines.ts';
+import { assembleSession } from '../src/agents/session.ts';
 import { groupBy } from '../src/core/collections.ts';
 import { pitfallsIn } from '../src/detect/pitfalls/index.ts';
 import { kindOf } from '../src/memory/pitfall-rank.ts';
-import { readLine } from '../src/transcript/lines.ts';
-import { assembleSession } from '../src/transcript/session.ts';
 import { historiesIn, linesOf, sessionIdOf, transcriptsIn } from './score/history.js';
 
 /** A pitfall that was first met near the end of a history had no chance to come back. */

@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync } from 'node:fs';
+import { redact } from '../core/redact.ts';
 import { oneLine } from '../core/text.ts';
-import { redact } from '../transcript/redact.ts';
 import { statOf } from './files.ts';
 
 const MAX_LOG_BYTES = 5 * 1024 * 1024;

@@ -1,5 +1,5 @@
+import { redact } from '../core/redact.ts';
 import { clip } from '../core/text.ts';
-import { redact } from '../transcript/redact.ts';
 
 /** The trace is redacted already, but perhaps by an earlier version that knew fewer kinds of secret. */
 export const cut = (text: string | undefined, chars: number): string | undefined =>

@@ -1,5 +1,5 @@
+import { redact } from '../core/redact.ts';
 import { clip, oneLine } from '../core/text.ts';
-import { redact } from '../transcript/redact.ts';
 
 const MAX_DETAIL_CHARS = 200;
 

@@ -1,9 +1,9 @@
 /** Reading the parts that every kind of reply has. */
 import { Check } from '../core/check.ts';
+import { redact } from '../core/redact.ts';
 import { mapStrings } from '../core/strings.ts';
 import { clip, plain } from '../core/text.ts';
 import { comparable, MIN_QUOTE_CHARS } from '../detect/grounds.ts';
-import { redact } from '../transcript/redact.ts';
 
 const MAX_FIELD_CHARS = 600;
 

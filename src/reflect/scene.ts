@@ -1,4 +1,6 @@
 /** Steps as a model reads them, and which of them show what came of a failure. */
+
+import { outputExcerpt } from '../core/excerpt.ts';
 import type { Call, Session, Step, StepOf } from '../core/session.ts';
 import { taggedIds } from '../core/tag.ts';
 import { clip } from '../core/text.ts';
@@ -7,7 +9,6 @@ import { REFUSAL } from '../detect/pitfalls/causes/index.ts';
 import { pathInSession } from '../detect/work/edits.ts';
 import { failed, wasRefused, worked } from '../detect/work/failed.ts';
 import { proseOf } from '../language/rules/prose.ts';
-import { outputExcerpt } from '../transcript/excerpt.ts';
 import { bothEnds, cut } from './excerpt.ts';
 import { typedIn } from './listen/messages.ts';
 

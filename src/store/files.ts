@@ -1,4 +1,4 @@
-import type { ReaderState } from '../transcript/events.ts';
+import type { ReaderState } from '../agents/claude/transcript/events.ts';
 import type { Sql } from './sql.ts';
 
 /** How far a transcript has been read. */

@@ -1,7 +1,7 @@
 // Writes invented sessions in the client's format, so that a test can tell its story in a few lines.
 import { randomUUID } from 'node:crypto';
-import { readLine } from '../../src/transcript/lines.ts';
-import { assembleSession } from '../../src/transcript/session.ts';
+import { readLine } from '../../src/agents/claude/transcript/lines.ts';
+import { assembleSession } from '../../src/agents/session.ts';
 
 const REJECTION = "The user doesn't want to proceed with this tool use. The tool use was rejected.";
 

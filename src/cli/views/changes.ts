@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
+import { redact } from '../../core/redact.ts';
 import type { Change } from '../../setup/change.ts';
-import { redact } from '../../transcript/redact.ts';
 import { dim, green, print, red } from '../terminal.ts';
 
 const headOf = ({ summary, path }: Change): string => (path ? `${summary} ${dim(path)}` : summary);

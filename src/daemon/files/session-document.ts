@@ -1,11 +1,11 @@
 import { isAbsolute } from 'node:path';
+import { transcriptName } from '../../agents/claude/transcript/layout.ts';
 import type { SessionDocument } from '../../core/documents.ts';
 import { Problem } from '../../core/errors.ts';
 import { pathWithin } from '../../core/paths.ts';
 import { statOf } from '../../home/files.ts';
 import { sessionDocumentOf } from '../../render/documents.ts';
 import type { StoredSession } from '../../store/sessions.ts';
-import { transcriptName } from '../../transcript/layout.ts';
 import { sessionNamed } from '../lookup.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
 import { realPathOf } from './user-file.ts';

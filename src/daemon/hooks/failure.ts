@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { readCallInput } from '../../agents/claude/transcript/call-input.ts';
+import { readCallResult } from '../../agents/claude/transcript/call-result.ts';
 import type { HookPayload } from '../../core/hook.ts';
 import type { Card } from '../../core/lesson.ts';
 import type { FinishedCall } from '../../core/session.ts';
@@ -6,8 +8,6 @@ import { answerKeysOf, classify } from '../../detect/pitfalls/causes/index.ts';
 import { failureMessage } from '../../recall/failure.ts';
 import { isForAnotherSystem } from '../../recall/machine.ts';
 import { type Message, NOTHING } from '../../recall/message.ts';
-import { readCallInput } from '../../transcript/call-input.ts';
-import { readCallResult } from '../../transcript/call-result.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Audience } from './audience.ts';
 import { CALLS, type Context, tally } from './contexts.ts';

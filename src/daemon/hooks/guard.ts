@@ -1,3 +1,4 @@
+import { wholeCallInput } from '../../agents/claude/transcript/call-input.ts';
 import { ENFORCED, type Guard } from '../../core/check.ts';
 import { meaningOf } from '../../core/check-meaning.ts';
 import { hashOf } from '../../core/hash.ts';
@@ -13,7 +14,6 @@ import { afterEditsOf, judge, type Scene } from '../../guard/judge.ts';
 import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
 import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
 import { peekText } from '../../home/peek.ts';
-import { wholeCallInput } from '../../transcript/call-input.ts';
 import { isAmong, rulesIn } from '../learning/file-rules.ts';
 import { branchOf, checkoutOf } from '../projects/checkout.ts';
 import type { Audience } from './audience.ts';

@@ -3,9 +3,9 @@
 import { unique } from '../../core/collections.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { HookPayload, HookReply } from '../../core/hook.ts';
+import { redact } from '../../core/redact.ts';
 import { clip, countOf, oneLine } from '../../core/text.ts';
 import { recoveryNotice } from '../../store/recovery.ts';
-import { redact } from '../../transcript/redact.ts';
 import { isoNow } from '../runtime.ts';
 import { audienceIn } from './audience.ts';
 import type { HookEngine } from './engine.ts';

@@ -1,5 +1,5 @@
+import { transcriptName } from '../../agents/claude/transcript/layout.ts';
 import { sumOf } from '../../core/collections.ts';
-import { transcriptName } from '../../transcript/layout.ts';
 
 const PATHS_PER_BATCH = 64;
 

@@ -4,11 +4,11 @@ import { hashOf } from '../../core/hash.ts';
 import type { Action } from '../../core/journal.ts';
 import type { Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
+import { redact } from '../../core/redact.ts';
 import { rulesStatedIn } from '../../guard/stated.ts';
 import { statOf } from '../../home/files.ts';
 import { ruleKey } from '../../language/relations.ts';
 import type { FileLesson } from '../../store/lessons.ts';
-import { redact } from '../../transcript/redact.ts';
 import { type InstructionFile, instructionFiles } from '../instructions.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
 

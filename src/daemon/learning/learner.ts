@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events';
 import { relative } from 'node:path';
 import PQueue from 'p-queue';
+import { transcriptName } from '../../agents/claude/transcript/layout.ts';
 import { messageOf, Problem } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
-import { transcriptName } from '../../transcript/layout.ts';
 import { quietSince, type Runtime } from '../runtime.ts';
 import { archiveOld } from './archiving.ts';
 import { Backlog } from './backlog.ts';

@@ -1,6 +1,6 @@
+import { READER_EDITION } from '../../agents/claude/transcript/lines.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { BUILD } from '../../home/package.ts';
-import { READER_EDITION } from '../../transcript/lines.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
 import { inTurns } from '../tasks/turns.ts';
 import { reopen } from './ingest.ts';

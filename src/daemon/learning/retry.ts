@@ -1,5 +1,5 @@
+import { redact } from '../../core/redact.ts';
 import type { Job } from '../../store/jobs.ts';
-import { redact } from '../../transcript/redact.ts';
 import type { Runtime } from '../runtime.ts';
 
 const MAX_ATTEMPTS = 5;

@@ -1,10 +1,10 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { transcriptName } from '../../agents/claude/transcript/layout.ts';
 import { codeOf, messageOf } from '../../core/errors.ts';
 import { statOf } from '../../home/files.ts';
 import type { FileStamp, Files } from '../../store/files.ts';
-import { transcriptName } from '../../transcript/layout.ts';
 import type { Faults } from '../faults.ts';
 
 /** Deep enough for a workflow's subagents, and the end of any loop of links. */

@@ -1,7 +1,7 @@
 import type { Settings } from '../../../core/settings.ts';
 import type { Archive } from '../../../store/archives.ts';
 import type { Store } from '../../../store/store.ts';
-import { thinned } from '../../../transcript/thin.ts';
+import { thinned } from '../../../store/thinning.ts';
 import { loadTrace } from '../../sessions/worker/trace.ts';
 import { yieldOf } from './extract.ts';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { transcriptName } from '../../../agents/claude/transcript/layout.ts';
 import { codeOf, messageOf } from '../../../core/errors.ts';
 import { MAIN_THREAD } from '../../../core/session.ts';
 import type { Store } from '../../../store/store.ts';
-import { transcriptName } from '../../../transcript/layout.ts';
 import { type Exclusions, excluderOf } from '../../projects/exclusion.ts';
 import { startOf, type Tail, tailFile } from './tail.ts';
 

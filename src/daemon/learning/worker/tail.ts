@@ -1,8 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { MAX_LINE_BYTES, READER_EDITION, readLine } from '../../../agents/claude/transcript/lines.ts';
 import { hashOf } from '../../../core/hash.ts';
 import type { EventRow } from '../../../store/events.ts';
 import type { Checkpoint, FileStamp } from '../../../store/files.ts';
-import { MAX_LINE_BYTES, READER_EDITION, readLine } from '../../../transcript/lines.ts';
 
 const NEWLINE = 0x0a;
 const RECENT_ROWS = 6;

@@ -1,3 +1,4 @@
+import { assembleSession } from '../../../agents/session.ts';
 import { unique } from '../../../core/collections.ts';
 import type { TraceEvent } from '../../../core/event.ts';
 import { portablePath } from '../../../core/paths.ts';
@@ -5,7 +6,6 @@ import { MAIN_THREAD, type Session } from '../../../core/session.ts';
 import type { StoredEvent } from '../../../store/events.ts';
 import type { SessionFile } from '../../../store/files.ts';
 import type { Store } from '../../../store/store.ts';
-import { assembleSession } from '../../../transcript/session.ts';
 
 export interface Trace {
   /** With its thinned events too, as counts and backtests need it. */

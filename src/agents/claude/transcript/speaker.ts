@@ -1,6 +1,6 @@
-import type { EventBody, Words } from '../core/event.ts';
-import { REVIEW_SKILL } from '../core/review-skill.ts';
-import { ends, head, MAX_PLAN_CHARS } from './excerpt.ts';
+import type { EventBody, Words } from '../../../core/event.ts';
+import { ends, head, MAX_PLAN_CHARS } from '../../../core/excerpt.ts';
+import { REVIEW_SKILL } from '../../../core/review-skill.ts';
 import { Answers, type Marks, textOf, type UserRecord } from './records.ts';
 
 /**

@@ -1,5 +1,5 @@
-import { clip, plain } from '../core/text.ts';
 import { redact } from './redact.ts';
+import { clip, plain } from './text.ts';
 
 /** Text is redacted with this much to spare before it is cut, so that a cut cannot disguise a secret. */
 const MARGIN_CHARS = 600;

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { stepsOf } from '../../src/core/session.ts';
-import { transcriptName } from '../../src/transcript/layout.ts';
-import { readLine } from '../../src/transcript/lines.ts';
-import { story } from '../support/transcript.js';
+import { transcriptName } from '../../../src/agents/claude/transcript/layout.ts';
+import { readLine } from '../../../src/agents/claude/transcript/lines.ts';
+import { stepsOf } from '../../../src/core/session.ts';
+import { story } from '../../support/transcript.js';
 
 const resultOf = (told) => stepsOf(told.session(), 'call')[0].result;
 const read = (line) => readLine(line, { session: 's', openCalls: [] });

@@ -1,5 +1,5 @@
-import { messageOf } from '../core/errors.ts';
-import type { TraceEvent } from '../core/event.ts';
+import { messageOf } from '../../../core/errors.ts';
+import type { TraceEvent } from '../../../core/event.ts';
 import { eventsOf, type ReaderState } from './events.ts';
 import { parseRecord } from './records.ts';
 

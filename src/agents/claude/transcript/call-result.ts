@@ -1,6 +1,6 @@
-import type { CallResult, Outcome } from '../core/event.ts';
-import { isShellTool } from '../core/tools.ts';
-import { head, outputExcerpt } from './excerpt.ts';
+import type { CallResult, Outcome } from '../../../core/event.ts';
+import { head, outputExcerpt } from '../../../core/excerpt.ts';
+import { isShellTool } from '../../../core/tools.ts';
 import { withoutClientSpans } from './speaker.ts';
 
 const MAX_ERROR_CHARS = 2400;

@@ -1,10 +1,10 @@
-import type { EventBody, EventHead, TraceEvent } from '../core/event.ts';
-import { hashOf } from '../core/hash.ts';
-import { notesIn } from '../core/note.ts';
-import { taggedIds } from '../core/tag.ts';
+import type { EventBody, EventHead, TraceEvent } from '../../../core/event.ts';
+import { ends, head } from '../../../core/excerpt.ts';
+import { hashOf } from '../../../core/hash.ts';
+import { notesIn } from '../../../core/note.ts';
+import { taggedIds } from '../../../core/tag.ts';
 import { readCallInput } from './call-input.ts';
 import { type RawResult, readCallResult } from './call-result.ts';
-import { ends, head } from './excerpt.ts';
 import {
   type AssistantRecord,
   type AttachmentRecord,

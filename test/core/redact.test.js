@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { outputExcerpt } from '../../src/transcript/excerpt.ts';
-import { readLine } from '../../src/transcript/lines.ts';
-import { redact } from '../../src/transcript/redact.ts';
+import { readLine } from '../../src/agents/claude/transcript/lines.ts';
+import { outputExcerpt } from '../../src/core/excerpt.ts';
+import { redact } from '../../src/core/redact.ts';
 import { growthOf, LINEAR } from '../support/growth.js';
 import { SECRETS } from '../support/secrets.js';
 import { story } from '../support/transcript.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { stepsOf } from '../../src/core/session.ts';
-import { story } from '../support/transcript.js';
-import { world } from '../support/world.js';
+import { stepsOf } from '../../../src/core/session.ts';
+import { story } from '../../support/transcript.js';
+import { world } from '../../support/world.js';
 
 const wordsOf = (told) => stepsOf(told.session(), 'words').map(({ via, text }) => `${via}: ${text}`);
 const queue = (operation, content) => ({ type: 'queue-operation', uuid: undefined, operation, content });

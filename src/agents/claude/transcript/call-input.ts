@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { CallInput, Todo } from '../core/event.ts';
-import { ends, head, MAX_PLAN_CHARS } from './excerpt.ts';
-import { redact } from './redact.ts';
+import type { CallInput, Todo } from '../../../core/event.ts';
+import { ends, head, MAX_PLAN_CHARS } from '../../../core/excerpt.ts';
+import { redact } from '../../../core/redact.ts';
 
 const MAX_COMMAND_CHARS = 8000;
 const MAX_EDIT_CHARS = 600;
