@@ -12,10 +12,10 @@ import type { Home } from '../../home/paths.ts';
 import { withUnixBreaks } from '../../render/block.ts';
 import type { Runtime } from '../runtime.ts';
 import { removeIfEmpty } from './folder.ts';
-import { digestOf, type Edit, type Plan, planApply, planUndo, type Site } from './plan.ts';
+import { fingerprintOf, type PlannedChanges, type PlannedEdit, planApply, planUndo, type Site } from './plan.ts';
 import { fileTasks } from './tasks.ts';
-import { type Application, type Ledger, readLedger, saveLedger } from './undo-log.ts';
-import { realPathOf } from './user-file.ts';
+import { type Application, readUndoLog, saveUndoLog, type UndoLog } from './undo-log.ts';
+import { resolveLinks } from './user-file.ts';
 
 type Request = Parsed<'POST /v1/apply'>;
 
@@ -29,40 +29,40 @@ function rootOf({ projects, home }: Runtime, { project: wanted, cwd }: Request, 
   if (root === undefined) throw new Problem('no_project', 'Name a project, or a folder in one.', 400);
   if (!statOf(root)?.isDirectory())
     throw new Problem('no_folder', `${root} is not a folder on this machine. Run this inside a checkout.`, 404);
-  if (project && pathWithin(realPathOf(root), realPathOf(home.user)))
+  if (project && pathWithin(resolveLinks(root), resolveLinks(home.user)))
     throw new Problem('not_a_project', `Files in ${root} would be loaded in all your projects, not in one.`, 409);
-  return realPathOf(root);
+  return resolveLinks(root);
 }
 
-function siteAt(root: string, { written, applications }: Ledger, project?: Project): Site {
+function siteAt(root: string, { written, applications }: UndoLog, project?: Project): Site {
   const ours = new Set(
     written.filter((each) => each.root === root || each.project === project?.id).map(({ digest }) => digest),
   );
   return {
     root,
-    isOurs: (text) => ours.has(digestOf(text)),
+    isOurs: (text) => ours.has(fingerprintOf(text)),
     wasCreated: (path) => applications.some((each) => each.root === root && each.created.includes(path)),
   };
 }
 
 /** A cloned repository can link its CLAUDE.md to anything. */
-function checkDestination(home: Home, { path }: Edit['file']): void {
-  const target = realPathOf(path);
+function checkDestination(home: Home, { path }: PlannedEdit['file']): void {
+  const target = resolveLinks(path);
   const refuse = (what: string): Problem => new Problem('bad_link', `${path} leads to ${target}, ${what}.`, 409);
   if (!/\.(?:md|mdc|markdown)$|rules$/i.test(target)) throw refuse('which is not a Markdown file');
-  if (pathWithin(realPathOf(home.claude), target)) throw refuse('which all your projects would load');
+  if (pathWithin(resolveLinks(home.claude), target)) throw refuse('which all your projects would load');
 }
 
-function actionOf({ file, text }: Edit): ApplyPlan['changes'][number]['action'] {
+function actionOf({ file, text }: PlannedEdit): ApplyPlan['changes'][number]['action'] {
   if (text === undefined) return 'remove';
   return file.exists ? 'update' : 'create';
 }
 
-async function describe(root: string, edits: Edit[]): Promise<ApplyPlan['changes']> {
+async function describe(root: string, edits: PlannedEdit[]): Promise<ApplyPlan['changes']> {
   const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import('diff');
   return edits.map((edit) => {
     const { path, file, text } = edit;
-    const target = realPathOf(file.path);
+    const target = resolveLinks(file.path);
     const name = pathWithin(root, target) ?? target;
     const [from, to] = [file.exists ? name : '/dev/null', text === undefined ? '/dev/null' : name];
     const [before, after] = [withUnixBreaks(file.text), withUnixBreaks(text ?? '')];
@@ -72,11 +72,11 @@ async function describe(root: string, edits: Edit[]): Promise<ApplyPlan['changes
   });
 }
 
-function write(edits: Edit[]): void {
+function write(edits: PlannedEdit[]): void {
   for (const { part, file, text } of edits) {
     if (text !== undefined) writeAtomically(file.path, file.encode(text));
     else {
-      rmSync(realPathOf(file.path));
+      rmSync(resolveLinks(file.path));
       if (part === 'skill') removeIfEmpty(dirname(file.path));
     }
   }
@@ -86,8 +86,8 @@ function missingOnTheWayTo(path: string): string[] {
   return lstatSync(path, { throwIfNoEntry: false }) ? [] : [path, ...missingOnTheWayTo(dirname(path))];
 }
 
-/** The ledger is saved first, so that whatever part of the writing succeeds can be undone. */
-function carryOut(home: Home, ledger: Ledger, root: string, project: Project, edits: Edit[]): void {
+/** The undo log is saved first, so that whatever part of the writing succeeds can be undone. */
+function carryOut(home: Home, undoLog: UndoLog, root: string, project: Project, edits: PlannedEdit[]): void {
   if (edits.length === 0) return;
   const created = unique(
     edits.flatMap(({ file }) => (file.exists ? [] : [file.path, ...missingOnTheWayTo(file.path)])),
@@ -98,36 +98,36 @@ function carryOut(home: Home, ledger: Ledger, root: string, project: Project, ed
     created: created.map((path) => relative(root, path)).sort((a, b) => b.length - a.length),
   };
   const written = edits.flatMap(({ replacement }) =>
-    replacement === null ? [] : { digest: digestOf(replacement), root, project: project.id },
+    replacement === null ? [] : { digest: fingerprintOf(replacement), root, project: project.id },
   );
-  const tooOld = ledger.applications.filter((each) => each.root === root).slice(0, 1 - MAX_UNDOS);
-  saveLedger(home, {
-    written: [...ledger.written, ...written],
-    applications: [...ledger.applications.filter((each) => !tooOld.includes(each)), application],
+  const tooOld = undoLog.applications.filter((each) => each.root === root).slice(0, 1 - MAX_UNDOS);
+  saveUndoLog(home, {
+    written: [...undoLog.written, ...written],
+    applications: [...undoLog.applications.filter((each) => !tooOld.includes(each)), application],
   });
   write(edits);
 }
 
-function takeBack(home: Home, ledger: Ledger, application: Application, edits: Edit[]): void {
+function takeBack(home: Home, undoLog: UndoLog, application: Application, edits: PlannedEdit[]): void {
   write(edits);
   for (const path of application.created) removeIfEmpty(join(application.root, path));
-  saveLedger(home, { ...ledger, applications: ledger.applications.filter((each) => each !== application) });
+  saveUndoLog(home, { ...undoLog, applications: undoLog.applications.filter((each) => each !== application) });
 }
 
 async function prepare(
   runtime: Runtime,
   request: Request,
-): Promise<{ root: string; plan: Plan; commit: (edits: Edit[]) => void }> {
+): Promise<{ root: string; plan: PlannedChanges; commit: (edits: PlannedEdit[]) => void }> {
   const { home, projects, tasks } = runtime;
   const project = projects.choose(request);
   const root = rootOf(runtime, request, project);
-  const ledger = readLedger(home);
-  const site = siteAt(root, ledger, project);
+  const undoLog = readUndoLog(home);
+  const site = siteAt(root, undoLog, project);
 
   if (request.undo) {
-    const last = ledger.applications.findLast((each) => each.root === root);
+    const last = undoLog.applications.findLast((each) => each.root === root);
     if (!last) throw new Problem('nothing_to_undo', `No apply in ${root} is left to undo.`, 404);
-    return { root, plan: planUndo(site, last), commit: (edits) => takeBack(home, ledger, last, edits) };
+    return { root, plan: planUndo(site, last), commit: (edits) => takeBack(home, undoLog, last, edits) };
   }
   if (!project)
     throw new Problem(
@@ -136,7 +136,7 @@ async function prepare(
       404,
     );
   const plan = planApply(home, site, await tasks.run(fileTasks.knowledgeOf, project));
-  return { root, plan, commit: (edits) => carryOut(home, ledger, root, project, edits) };
+  return { root, plan, commit: (edits) => carryOut(home, undoLog, root, project, edits) };
 }
 
 /** Writes only when the request confirms the very changes that it would make now. */
@@ -144,7 +144,7 @@ export async function apply(runtime: Runtime, request: Request): Promise<ApplyPl
   const { root, plan, commit } = await prepare(runtime, request);
   const edits = plan.filter((each) => 'file' in each);
   for (const { file } of edits) checkDestination(runtime.home, file);
-  const digest = hashOf(JSON.stringify(edits.map(({ file, text }) => [realPathOf(file.path), file.text, text])));
+  const digest = hashOf(JSON.stringify(edits.map(({ file, text }) => [resolveLinks(file.path), file.text, text])));
   const isConfirmed = request.confirm !== undefined;
   if (isConfirmed && request.confirm !== digest)
     throw new Problem(

@@ -5,7 +5,8 @@ import { readText, statOf } from '../../home/files.ts';
 
 const DRAFT = '.tmp';
 
-export const namesIn = (folder: string): string[] => (statOf(folder)?.isDirectory() ? readdirSync(folder).sort() : []);
+export const listFolder = (folder: string): string[] =>
+  statOf(folder)?.isDirectory() ? readdirSync(folder).sort() : [];
 
 export function removeIfEmpty(folder: string): void {
   try {
@@ -40,7 +41,7 @@ export function mirror(
 ): { written: string[]; removed: string[] } {
   const wanted = new Set([...files.keys()].flatMap((path) => [path, dirname(path)]));
   const removed = pruned
-    .flatMap((subfolder) => namesIn(join(folder, subfolder)).map((name) => `${subfolder}/${name}`))
+    .flatMap((subfolder) => listFolder(join(folder, subfolder)).map((name) => `${subfolder}/${name}`))
     .filter((path) => !wanted.has(path.normalize('NFC')));
   for (const path of removed) rmSync(join(folder, path), { recursive: true });
   const changed = [...files].filter(([path, text]) => readText(join(folder, path)) !== text);

@@ -14,7 +14,7 @@ import { skillsOf } from '../../render/skills.ts';
 import { subagentDraftsOf } from '../../render/subagents.ts';
 import { lastSessionIn } from '../hooks/briefing.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
-import { mirror, namesIn } from './folder.ts';
+import { listFolder, mirror } from './folder.ts';
 import { fileTasks } from './tasks.ts';
 import { jsonOf, KNOWLEDGE, keepVersion, readVersion } from './versions.ts';
 
@@ -33,7 +33,7 @@ export function arrangeFolders(runtime: Runtime): { project: Project; folder: st
     .map((project) => ({ project, folder: join(top, distinct(folderName(project.name))) }));
 
   const wanted = new Set(places.map(({ folder }) => folder));
-  const leftOver = namesIn(top).filter((name) => !wanted.has(join(top, name.normalize('NFC'))));
+  const leftOver = listFolder(top).filter((name) => !wanted.has(join(top, name.normalize('NFC'))));
   for (const old of leftOver.map((name) => join(top, name))) {
     const path = readVersion(join(old, KNOWLEDGE))?.project_path;
     const heir = places.find(({ project, folder }) => project.path === path && !statOf(folder));

@@ -10,8 +10,8 @@ import { blockOf } from '../../render/claude-md.ts';
 import type { Knowledge } from '../../render/knowledge.ts';
 import { skillsOf } from '../../render/skills.ts';
 import { instructionFiles, visibleIn } from '../instructions.ts';
-import { namesIn } from './folder.ts';
-import type { Application, Step } from './undo-log.ts';
+import { listFolder } from './folder.ts';
+import type { Application, AppliedStep } from './undo-log.ts';
 import { readUserFile, type UserFile } from './user-file.ts';
 
 const SKILLS = '.claude/skills';
@@ -26,7 +26,7 @@ export interface Site {
   wasCreated: (path: string) => boolean;
 }
 
-export interface Edit extends Step {
+export interface PlannedEdit extends AppliedStep {
   file: UserFile;
   /** What takes the place of `replaced`. */
   replacement: string | null;
@@ -35,12 +35,12 @@ export interface Edit extends Step {
 }
 
 export type Skip = ApplyPlan['skipped'][number];
-export type Plan = (Edit | Skip)[];
+export type PlannedChanges = (PlannedEdit | Skip)[];
 
 /** Git may change the line breaks of a file that nobody edited. */
-export const digestOf = (text: string): string => hashOf(withUnixBreaks(text));
+export const fingerprintOf = (text: string): string => hashOf(withUnixBreaks(text));
 
-function blockEdit(site: Site, path: string, replacement: string | null): Edit[] {
+function blockEdit(site: Site, path: string, replacement: string | null): PlannedEdit[] {
   const file = readUserFile(join(site.root, path));
   const replaced = blockIn(file) ?? null;
   if (replaced === replacement) return [];
@@ -48,7 +48,7 @@ function blockEdit(site: Site, path: string, replacement: string | null): Edit[]
   return [{ path, part: 'block', file, replaced, replacement, text: text || (site.wasCreated(path) ? undefined : '') }];
 }
 
-function skillEdit(site: Site, path: string, replacement: string | null): Plan {
+function skillEdit(site: Site, path: string, replacement: string | null): PlannedChanges {
   const present = readText(join(site.root, path));
   const replaced = present === undefined ? null : withUnixBreaks(present);
   if (replaced === replacement) return [];
@@ -80,15 +80,15 @@ function unsaidIn(home: Home, root: string, knowledge: Knowledge): Knowledge {
   return { ...knowledge, lessons: knowledge.lessons.filter((lesson) => !isSaid(lesson)) };
 }
 
-function skillEdits(site: Site, knowledge: Knowledge): Plan {
+function skillEdits(site: Site, knowledge: Knowledge): PlannedChanges {
   const pathOf = (name: string): string => `${SKILLS}/${name}/SKILL.md`;
   const accepted = skillsOf(knowledge).flatMap(({ skill: { name }, file }) => (file ? { name, file } : []));
-  const additions = accepted.flatMap(({ name, file }): Plan => {
+  const additions = accepted.flatMap(({ name, file }): PlannedChanges => {
     const command = join(site.root, '.claude', 'commands', `${name}.md`);
     if (!statOf(command)) return skillEdit(site, pathOf(name), file);
     return [{ path: pathOf(name), reason: `it would hide your ${relative(site.root, command)}` }];
   });
-  const withdrawals = namesIn(join(site.root, SKILLS))
+  const withdrawals = listFolder(join(site.root, SKILLS))
     .filter((present) => !accepted.some(({ name }) => name === present.normalize('NFC')))
     .map(pathOf)
     .filter((path) => statOf(join(site.root, path))?.isFile())
@@ -96,21 +96,21 @@ function skillEdits(site: Site, knowledge: Knowledge): Plan {
   return [...additions, ...withdrawals];
 }
 
-const unlessEdited = (site: Site, edits: Edit[]): Plan =>
+const unlessEdited = (site: Site, edits: PlannedEdit[]): PlannedChanges =>
   edits.map((edit) =>
     edit.replaced === null || site.isOurs(edit.replaced)
       ? edit
       : { path: edit.path, reason: 'its block is not as saidonce wrote it here' },
   );
 
-export function planApply(home: Home, site: Site, knowledge: Knowledge): Plan {
+export function planApply(home: Home, site: Site, knowledge: Knowledge): PlannedChanges {
   const block = blockOf(unsaidIn(home, site.root, knowledge)) ?? null;
   const edits = blockEdit(site, instructionsPathIn(site.root), block);
   // Having nothing to say is no reason to remove what a teammate applied.
   return [...(block === null ? unlessEdited(site, edits) : edits), ...skillEdits(site, knowledge)];
 }
 
-export function planUndo(site: Site, { steps }: Application): Plan {
+export function planUndo(site: Site, { steps }: Application): PlannedChanges {
   return steps.flatMap(({ path, part, replaced }) =>
     part === 'skill' ? skillEdit(site, path, replaced) : unlessEdited(site, blockEdit(site, path, replaced)),
   );

@@ -8,11 +8,11 @@ import { sessionDocumentOf } from '../../render/documents.ts';
 import type { StoredSession } from '../../store/sessions.ts';
 import { sessionNamed } from '../lookup.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
-import { realPathOf } from './user-file.ts';
+import { resolveLinks } from './user-file.ts';
 
 /** The path only names the session: no file is read on a request's word. */
 function sessionAt({ home, store }: Runtime, path: string): StoredSession {
-  const inside = pathWithin(home.projects, path) ?? pathWithin(realPathOf(home.projects), realPathOf(path));
+  const inside = pathWithin(home.projects, path) ?? pathWithin(resolveLinks(home.projects), resolveLinks(path));
   const name = inside === undefined ? undefined : transcriptName(inside.split('/'));
   const session = name && store.sessions.find(name.session);
   if (session) return session;

@@ -37,7 +37,7 @@ export function readUserFile(path: string): UserFile {
 }
 
 /** Where a write to `path` would land, through every link on the way. */
-export function realPathOf(path: string): string {
+export function resolveLinks(path: string): string {
   const target = linkTarget(path);
-  return statOf(target) ? realpathSync(target) : join(realPathOf(dirname(target)), basename(target));
+  return statOf(target) ? realpathSync(target) : join(resolveLinks(dirname(target)), basename(target));
 }

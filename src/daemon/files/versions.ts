@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import { ProjectDocument } from '../../core/documents.ts';
 import { dayOf } from '../../core/text.ts';
 import { readText } from '../../home/files.ts';
-import { namesIn, writeDerived } from './folder.ts';
+import { listFolder, writeDerived } from './folder.ts';
 
 export const KNOWLEDGE = 'knowledge.json';
 const HISTORY = 'history';
@@ -28,7 +28,7 @@ export function readVersion(path: string): Version | undefined {
 
 /** The paths of a project's earlier versions, oldest first. */
 export const versionsIn = (folder: string): string[] =>
-  namesIn(join(folder, HISTORY)).map((name) => join(folder, HISTORY, name));
+  listFolder(join(folder, HISTORY)).map((name) => join(folder, HISTORY, name));
 
 /** Keeps a version that is being replaced, as the last one of the day on which it was made. */
 export function keepVersion(folder: string, { generated_at, text }: Version): void {

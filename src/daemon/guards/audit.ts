@@ -6,10 +6,10 @@ import { timesBroken } from '../../core/scorecard.ts';
 import { contradictionsAmong, duplicatesAmong, type Placed } from '../../guard/overlaps.ts';
 import { statOf } from '../../home/files.ts';
 import { type InstructionFile, instructionFiles } from '../instructions.ts';
-import { importOf, rulesIn, withdrawalsDue } from '../learning/file-rules.ts';
+import { importOf, rulesInFile, withdrawalsDue } from '../learning/file-rules.ts';
 import { record } from '../learning/journal.ts';
 import type { LearningEngine } from '../learning/learner.ts';
-import { folderFor, type Place } from '../lessons/add.ts';
+import { folderFor, type ProjectChoice } from '../lessons/add.ts';
 import { reportsOn } from './guards.ts';
 import { guardTasks } from './tasks.ts';
 
@@ -40,7 +40,7 @@ async function importRules(engine: LearningEngine, folders: string[]): Promise<I
 
 /** A file that says one thing in two wordings has one lesson for both. */
 function placesOf({ id, text, source, guard, evidence }: Lesson, files: InstructionFile[]): Placed[] {
-  const stated = rulesIn(files.find(({ path }) => path === source)?.text ?? '');
+  const stated = rulesInFile(files.find(({ path }) => path === source)?.text ?? '');
   const wordings = evidence.map(({ quote }) => quote).filter((quote) => stated.has(quote));
   return (wordings.length > 1 ? wordings : [text]).map((wording) => ({
     id,
@@ -67,13 +67,13 @@ function overlapsAmong(rules: Lesson[], files: InstructionFile[]): Pick<Audit, '
 
 /** In the order of the files and their lines, so that they can be read side by side. Learned rules come last. */
 function writtenOrderIn(files: InstructionFile[]): (a: Wording, b: Wording) => number {
-  const lines = files.flatMap(({ path, text }) => [...rulesIn(text)].map((rule) => `${path} ${rule}`));
+  const lines = files.flatMap(({ path, text }) => [...rulesInFile(text)].map((rule) => `${path} ${rule}`));
   const places = new Map(lines.map((line, index) => [line, index]));
   const placeOf = ({ source, text }: Wording): number => places.get(`${source} ${text}`) ?? lines.length;
   return (a, b) => placeOf(a) - placeOf(b);
 }
 
-export async function audit(engine: LearningEngine, place: Place): Promise<Audit> {
+export async function audit(engine: LearningEngine, place: ProjectChoice): Promise<Audit> {
   const { store, projects, tasks } = engine;
   const chosen = folderFor(engine, place);
   const everyFolder = (): string[] => store.folders.projects().flatMap(({ id }) => store.folders.pathsOf(id)[0] || []);
@@ -91,7 +91,7 @@ export async function audit(engine: LearningEngine, place: Place): Promise<Audit
   );
   const asWritten = writtenOrderIn(files);
   return {
-    files: files.map(({ path, text }) => ({ path, rules: rulesIn(text).size })),
+    files: files.map(({ path, text }) => ({ path, rules: rulesInFile(text).size })),
     checked: guards
       .map((guard, index) => ({ ...guard, calls: calls[index] ?? [] }))
       .sort((a, b) => timesBroken(b) - timesBroken(a) || asWritten(a, b)),

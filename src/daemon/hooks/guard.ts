@@ -14,7 +14,7 @@ import { afterEditsOf, judge, type Scene } from '../../guard/judge.ts';
 import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
 import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
 import { peekText } from '../../home/peek.ts';
-import { isAmong, rulesIn } from '../learning/file-rules.ts';
+import { isAmong, rulesInFile } from '../learning/file-rules.ts';
 import { branchOf, checkoutOf } from '../projects/checkout.ts';
 import type { Audience } from './audience.ts';
 import type { Context } from './contexts.ts';
@@ -64,7 +64,7 @@ function useOf({ tool_name, tool_input, cwd }: HookPayload, guards: Enforced[]):
 /** A line that has just left its file must not block anything while the lesson waits for the next rescan. */
 function isStillStated({ store }: HookEngine, { id, source }: Card): boolean {
   const lesson = source ? store.lessons.find(id) : undefined;
-  return !source || (lesson !== undefined && isAmong(rulesIn(peekText(source) ?? ''), lesson));
+  return !source || (lesson !== undefined && isAmong(rulesInFile(peekText(source) ?? ''), lesson));
 }
 
 const hasLeave = ({ check }: Guard, { prompt }: GuardState): boolean =>

@@ -15,7 +15,7 @@ import { isoNow, type Runtime } from '../runtime.ts';
 const MAX_CACHED = 500;
 const rulesByText = new Map<string, ReadonlySet<string>>();
 
-export function rulesIn(text: string): ReadonlySet<string> {
+export function rulesInFile(text: string): ReadonlySet<string> {
   if (rulesByText.size >= MAX_CACHED) rulesByText.clear();
   const rules = rulesByText.get(text) ?? new Set(rulesStatedIn(redact(text)));
   rulesByText.set(text, rules);
@@ -34,7 +34,7 @@ export function importOf(runtime: Runtime, folder: string | null, files: Instruc
   const seen = new Set(known.flatMap(({ id, source, text }) => [id, `${source} ${text}`]));
   const at = isoNow(runtime);
   const findings = files.flatMap(({ path: source, text: content }) =>
-    [...rulesIn(content)].flatMap((text): Finding | [] => {
+    [...rulesInFile(content)].flatMap((text): Finding | [] => {
       const id = `stated:${hashOf(`${folder} ${source} ${text}`)}`;
       if (seen.has(id) || seen.has(`${source} ${text}`)) return [];
       return {
@@ -74,7 +74,7 @@ export function withdrawalsDue({ store, home }: Runtime): Action[] {
     let missing: FileLesson[] = own;
     for (const folder of folders) {
       if (missing.length === 0) break;
-      const rules = new Map(instructionFiles(home, folder).map(({ path, text }) => [path, rulesIn(text)]));
+      const rules = new Map(instructionFiles(home, folder).map(({ path, text }) => [path, rulesInFile(text)]));
       missing = missing.filter((lesson) => !isAmong(rules.get(lesson.source), lesson));
     }
     const gone = new Set(missing);

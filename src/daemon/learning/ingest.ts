@@ -1,20 +1,20 @@
 import { portablePath } from '../../core/paths.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
-import type { Reading } from './worker/read.ts';
+import type { FileRead } from './worker/read.ts';
 
 /** Has a session that gave up its full trace read again, if its transcripts are still there. Returns their paths. */
 export function reopen({ store }: Runtime, session: string): string[] {
   return store.archives.reopen(session) ? store.files.rewind(session) : [];
 }
 
-function keep(runtime: Runtime, reading: Extract<Reading, { tail: unknown }>): string[] {
+function keep(runtime: Runtime, read: Extract<FileRead, { tail: unknown }>): string[] {
   const { store, projects } = runtime;
-  const { path, thread, tail } = reading;
+  const { path, thread, tail } = read;
   const { checkpoint, modifiedAt, torn } = tail;
   const { session, folder } = checkpoint.reader;
   const before = store.files.checkpointOf(path);
   // The file was rewound while it was being read.
-  if (before?.offset !== reading.from) return [path];
+  if (before?.offset !== read.from) return [path];
 
   // A file that is only partly read keeps no size, so that the next scan finds it again.
   const file = store.files.save({ path, thread, checkpoint, torn, modifiedAt, size: tail.hasMore ? -1 : tail.size });
@@ -26,7 +26,7 @@ function keep(runtime: Runtime, reading: Extract<Reading, { tail: unknown }>): s
   if (checkpoint.skipped > (before?.skipped ?? 0))
     runtime.log(`Skipped a line of ${path}; the first was ${checkpoint.firstSkip}.`);
   if (
-    reading.isExcluded ||
+    read.isExcluded ||
     !session ||
     (before && tail.rows.length === 0 && start >= rereadsTo && folder === before.reader.folder)
   )
@@ -39,15 +39,15 @@ function keep(runtime: Runtime, reading: Extract<Reading, { tail: unknown }>): s
 }
 
 /** Stores a batch in one transaction: offsets, events and the work that they cause. Returns paths to read again. */
-export function ingest(runtime: Runtime, readings: Reading[]): string[] {
+export function ingest(runtime: Runtime, reads: FileRead[]): string[] {
   const { store, faults } = runtime;
   return store.transaction(() => {
     store.meta.set('lastReadAt', isoNow(runtime));
-    return readings.flatMap((reading) => {
-      if ('error' in reading) faults.report(reading.path, `Cannot read ${reading.path}: ${reading.error}`);
-      else faults.clear(reading.path);
-      if (!('tail' in reading)) return [];
-      return [...keep(runtime, reading), ...(reading.tail.hasMore ? [reading.path] : [])];
+    return reads.flatMap((read) => {
+      if ('error' in read) faults.report(read.path, `Cannot read ${read.path}: ${read.error}`);
+      else faults.clear(read.path);
+      if (!('tail' in read)) return [];
+      return [...keep(runtime, read), ...(read.tail.hasMore ? [read.path] : [])];
     });
   });
 }

@@ -12,7 +12,7 @@ import { lessonNamed } from '../lookup.ts';
 import { checkoutOf } from '../projects/checkout.ts';
 import { isoNow } from '../runtime.ts';
 
-export interface Place {
+export interface ProjectChoice {
   project?: string;
   cwd?: string;
 }
@@ -30,7 +30,10 @@ export function lessonText(typed: string): string {
 }
 
 /** The folder through which the journal ties something to a project, known or new. Null when there is none. */
-export function folderFor({ projects, store, home }: LearningEngine, { project: wanted, cwd }: Place): string | null {
+export function folderFor(
+  { projects, store, home }: LearningEngine,
+  { project: wanted, cwd }: ProjectChoice,
+): string | null {
   const isKnownName = store.folders.projects().some(({ name, id }) => wanted === name || wanted === id);
   const named = wanted && !isKnownName ? projects.folderNamed(wanted, cwd) : undefined;
   const folder = wanted ? named : cwd && portablePath(cwd);
@@ -52,7 +55,10 @@ export async function addFinding(engine: LearningEngine, folder: string | null, 
 }
 
 /** Outside any project, a rule is global. */
-export function addRule(engine: LearningEngine, request: Place & { text: string; scope?: Scope }): Promise<Lesson> {
+export function addRule(
+  engine: LearningEngine,
+  request: ProjectChoice & { text: string; scope?: Scope },
+): Promise<Lesson> {
   const text = lessonText(request.text);
   const folder = folderFor(engine, request);
   if (folder === null && request.scope === 'project')

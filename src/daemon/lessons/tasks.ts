@@ -3,6 +3,6 @@ import { defineTasks } from '../tasks/task.ts';
 export const lessonTasks = defineTasks('lessons', {
   browse: () => import('./worker/browse.ts'),
   overview: () => import('./worker/overview.ts'),
-  review: () => import('./worker/review.ts'),
+  reviewItems: () => import('./worker/review.ts'),
   sweep: () => import('./worker/sweep.ts'),
 });

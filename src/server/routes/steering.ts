@@ -10,7 +10,7 @@ export const steeringHandlers: Handlers<typeof steeringEndpoints> = {
   'POST /v1/lessons/:id/undo': undoLatest,
   'POST /v1/forget': forget,
   'GET /v1/review': async (engine, { limit, ...place }) => ({
-    ...(await engine.tasks.run(lessonTasks.review, { project: engine.projects.choose(place)?.name, limit })),
+    ...(await engine.tasks.run(lessonTasks.reviewItems, { project: engine.projects.choose(place)?.name, limit })),
     leftOut: previewContext(engine, place).leftOut,
   }),
 };

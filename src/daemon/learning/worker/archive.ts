@@ -3,7 +3,7 @@ import type { Archive } from '../../../store/archives.ts';
 import type { Store } from '../../../store/store.ts';
 import { thinned } from '../../../store/thinning.ts';
 import { loadTrace } from '../../sessions/worker/trace.ts';
-import { yieldOf } from './extract.ts';
+import { detectIn } from './extract.ts';
 
 export interface Thinning {
   archive: Archive;
@@ -20,5 +20,5 @@ export function archive(store: Store, { session, settings }: { session: string; 
       return { file, id, body: kept ? JSON.stringify(kept) : null };
     }),
   );
-  return { archive: yieldOf(store, trace, settings), events };
+  return { archive: detectIn(store, trace, settings), events };
 }

@@ -14,7 +14,7 @@ import { messagesIn } from '../../../reflect/listen/messages.ts';
 import type { Archive } from '../../../store/archives.ts';
 import type { SessionRecord } from '../../../store/sessions.ts';
 import type { Store } from '../../../store/store.ts';
-import { folderOf, loadTrace, type Trace } from '../../sessions/worker/trace.ts';
+import { launchFolderOf, loadTrace, type Trace } from '../../sessions/worker/trace.ts';
 
 export interface Extraction {
   record: SessionRecord;
@@ -32,7 +32,7 @@ export interface Extraction {
 export type ExtractOutcome = { id: string } & ({ extraction: Extraction } | { error: string });
 
 /** What the detectors find in a trace, together with what they found in it before it was thinned. */
-export function yieldOf(store: Store, trace: Trace, settings: Settings): Archive {
+export function detectIn(store: Store, trace: Trace, settings: Settings): Archive {
   const { session, whole, owned } = trace;
   const archive = trace.isThinned ? store.archives.of(session.id) : undefined;
   const kept = archive?.findings.filter(({ events }) => events.every((id) => owned.has(id))) ?? [];
@@ -63,12 +63,12 @@ function unsaidIn(store: Store, { session, owned, isThinned }: Trace): string[] 
 function extractOne(store: Store, id: string, settings: Settings): Extraction {
   const trace = loadTrace(store, id);
   const { session, files, relatives } = trace;
-  const { findings, trials, summary, startedAt, endedAt } = yieldOf(store, trace, settings);
+  const { findings, trials, summary, startedAt, endedAt } = detectIn(store, trace, settings);
   const inScope = (scope: Scope): string => JSON.stringify(findings.filter((finding) => finding.scope === scope));
   return {
     record: {
       id,
-      folder: folderOf(files),
+      folder: launchFolderOf(files),
       headless: session.headless,
       startedAt,
       endedAt,

@@ -24,11 +24,11 @@ interface Read {
   isExcluded: boolean;
 }
 
-export type Reading = { path: string } & (Read | { error: string } | { gone: true });
+export type FileRead = { path: string } & (Read | { error: string } | { gone: true });
 
-export function read(store: Store, { projects, paths, maxBytes, exclusions }: ReadRequest): Reading[] {
+export function read(store: Store, { projects, paths, maxBytes, exclusions }: ReadRequest): FileRead[] {
   const excludes = excluderOf(exclusions);
-  const readings: Reading[] = [];
+  const reads: FileRead[] = [];
   let budget = maxBytes;
 
   for (const path of paths.slice(0, BATCH_FILES)) {
@@ -42,11 +42,11 @@ export function read(store: Store, { projects, paths, maxBytes, exclusions }: Re
       // The file stays at its start, so that all of it is read if the exclusion is lifted.
       const unread = { checkpoint: startOf(session), rows: [], hasMore: false, torn: false, hasConversation: false };
       const isExcluded = folder !== undefined && excludes(folder);
-      readings.push({ path, thread: agent, from, isExcluded, tail: isExcluded ? { ...tail, ...unread } : tail });
+      reads.push({ path, thread: agent, from, isExcluded, tail: isExcluded ? { ...tail, ...unread } : tail });
     } catch (error) {
-      readings.push(codeOf(error) === 'ENOENT' ? { path, gone: true } : { path, error: messageOf(error) });
+      reads.push(codeOf(error) === 'ENOENT' ? { path, gone: true } : { path, error: messageOf(error) });
     }
     if (budget <= 0) break;
   }
-  return readings;
+  return reads;
 }

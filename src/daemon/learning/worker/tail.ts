@@ -65,10 +65,10 @@ function dropRecent(rows: EventRow[], id: string): void {
 /** Returns why the line could not be read, if it could not. */
 function take(tail: Tail, line: string): string | undefined {
   const { checkpoint } = tail;
-  const reading = readLine(line, checkpoint.reader);
-  if ('skipped' in reading) return reading.skipped;
+  const read = readLine(line, checkpoint.reader);
+  if ('skipped' in read) return read.skipped;
   checkpoint.firstAt ??= checkpoint.reader.lastAt;
-  for (const event of reading.events) {
+  for (const event of read.events) {
     // The lines of one message follow each other, and only the last one's usage stands.
     if (event.kind === 'usage') dropRecent(tail.rows, event.id);
     tail.rows.push([event.id, checkpoint.offset, JSON.stringify(event)]);

@@ -5,7 +5,7 @@ import { reviewQueue } from '../../../memory/review.ts';
 import type { Store } from '../../../store/store.ts';
 
 /** `project` is a project's name, or undefined for all. */
-export function review(
+export function reviewItems(
   store: Store,
   { project, limit }: { project?: string; limit: number },
 ): Omit<Output<'GET /v1/review'>, 'leftOut'> {

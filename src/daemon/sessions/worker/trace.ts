@@ -27,7 +27,7 @@ function seniorityOf(id: string, files: SessionFile[]): string {
 }
 
 /** The folder that a session was launched in, as the table of folders names it. Empty when no record says. */
-export function folderOf(files: SessionFile[]): string {
+export function launchFolderOf(files: SessionFile[]): string {
   const folder = files.find((file) => file.folder)?.folder;
   return folder ? portablePath(folder) : '';
 }
@@ -48,7 +48,7 @@ export function loadTrace(store: Store, id: string): Trace {
       .filter((event) => !notOurs.has(event.id) && (event.form !== 'erased' || event.body)),
   }));
   const folder = files.find((file) => file.folder)?.folder ?? '';
-  const place = { id, folder, root: store.folders.find(folderOf(files))?.checkout?.root ?? folder };
+  const place = { id, folder, root: store.folders.find(launchFolderOf(files))?.checkout?.root ?? folder };
   const assemble = (keeps: (event: StoredEvent) => boolean): Session =>
     assembleSession(
       place,
