@@ -1,11 +1,11 @@
 import { messageOf } from '../core/errors.ts';
-import type { ModelAnswer, ModelRequest } from './backends/backend.ts';
+import type { BackendRequest, ModelAnswer } from './backends/backend.ts';
 import { NO_USAGE } from './budget.ts';
 import { ModelFailure } from './failure.ts';
 
 const BACKENDS = { api: () => import('./backends/api.ts'), claude: () => import('./backends/claude.ts') };
 
-async function answerTo(request: ModelRequest): Promise<ModelAnswer> {
+async function answerTo(request: BackendRequest): Promise<ModelAnswer> {
   try {
     const { ask } = await BACKENDS[request.settings.backend]();
     request.signal.throwIfAborted();
@@ -17,7 +17,7 @@ async function answerTo(request: ModelRequest): Promise<ModelAnswer> {
 }
 
 /** Asks the model once, within the time limit. Never throws. */
-export async function askModel(request: ModelRequest): Promise<ModelAnswer> {
+export async function askModel(request: BackendRequest): Promise<ModelAnswer> {
   const call = new AbortController();
   const stop = (): void => call.abort(new ModelFailure('stopped'));
   const timer = setTimeout(() => call.abort(new ModelFailure('timeout')), request.settings.timeoutSeconds * 1000);

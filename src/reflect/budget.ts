@@ -9,15 +9,15 @@ const FRAMING_TOKENS = 3000;
 /** `claude -p` asks the model to go on with a reply that was cut short, and cannot be told not to. */
 const MAX_REQUESTS = { api: 1, claude: 4 };
 
-export interface Usage {
+export interface TokenUsage {
   input: number;
   output: number;
 }
 
-export const NO_USAGE: Usage = { input: 0, output: 0 };
+export const NO_USAGE: TokenUsage = { input: 0, output: 0 };
 
 /** Dollars for a million tokens. */
-export type Prices = Usage;
+export type Prices = TokenUsage;
 
 const BUILT_IN = new Map<string, Prices>([
   ['claude-haiku-5-5', { input: 0.1, output: 0.5 }],
@@ -43,11 +43,11 @@ export function pricesOf(settings: ModelSettings): Prices {
   );
 }
 
-export const costOf = (usage: Usage, prices: Prices): number =>
+export const costOf = (usage: TokenUsage, prices: Prices): number =>
   (usage.input * prices.input + usage.output * prices.output) / 1e6;
 
 /** The most that a call can use. No token is shorter than a byte, and each further request repeats the replies so far. */
-export function worstCase(bytes: number, backend: ModelSettings['backend']): Usage {
+export function worstCase(bytes: number, backend: ModelSettings['backend']): TokenUsage {
   const requests = MAX_REQUESTS[backend];
   const repeated = (MAX_OUTPUT_TOKENS * requests * (requests - 1)) / 2;
   return { input: requests * (bytes + FRAMING_TOKENS) + repeated, output: requests * MAX_OUTPUT_TOKENS };

@@ -1,7 +1,7 @@
 import { isInUse, type Lesson } from '../core/lesson.ts';
 
 /** A lesson that is already stored. */
-export interface Known extends Lesson {
+export interface KnownLesson extends Lesson {
   /** The user added, imported, kept, edited or enforced it, or asked in so many words that it be remembered. */
   locked: boolean;
   /** A model worded it from what the user typed. */
@@ -10,12 +10,12 @@ export interface Known extends Lesson {
   isGuess: boolean;
 }
 
-export const isOpen = ({ status }: Known): boolean => isInUse(status) || status === 'candidate';
+export const isOpen = ({ status }: KnownLesson): boolean => isInUse(status) || status === 'candidate';
 
 /** A model that has read tool output may never change these. */
-export const isUsersOwn = ({ locked, origin, status }: Known): boolean =>
+export const isUsersOwn = ({ locked, origin, status }: KnownLesson): boolean =>
   locked || (origin === 'user' && status !== 'candidate');
 
 /** A fact or decision of a model's is in use only when it was drawn from what the user typed. */
-export const restsOnWords = ({ origin, kind, status }: Known): boolean =>
+export const restsOnWords = ({ origin, kind, status }: KnownLesson): boolean =>
   origin === 'model' && status !== 'candidate' && (kind === 'semantic' || kind === 'decision');

@@ -13,7 +13,7 @@ const Proposal = z.object({
 const Level = z.enum(['low', 'medium', 'high']);
 
 /** What a model must answer. It sets no lengths, which the API does not enforce: code cuts what is too long. */
-export const Reply = z.object({
+export const Reflection = z.object({
   session_summary: z.string(),
   episodic: Proposal.extend({
     incident: z.string(),
@@ -43,6 +43,6 @@ export const Reply = z.object({
   }).array(),
   deletions: z.array(z.object({ citations: z.array(Citation), lesson: z.number() })),
 });
-export type Reply = z.infer<typeof Reply>;
+export type Reflection = z.infer<typeof Reflection>;
 
-export type Item<List extends Exclude<keyof Reply, 'session_summary'>> = Reply[List][number];
+export type Item<List extends Exclude<keyof Reflection, 'session_summary'>> = Reflection[List][number];

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { digestOf, MAX_DIGEST_BYTES } from '../../src/reflect/digest.ts';
 import { promptOf } from '../../src/reflect/prompt.ts';
-import { Reply } from '../../src/reflect/reply.ts';
+import { Reflection } from '../../src/reflect/reply.ts';
 import { story } from '../support/transcript.js';
 
 const recordsOf = (told, since = '') => digestOf(told.session(), since).lines.map((line) => JSON.parse(line));
@@ -98,7 +98,7 @@ describe('a digest', () => {
       fc.property(fc.array(piece, { maxLength: 12 }), (pieces) => {
         const text = `x${pieces.join('')}`;
         const { lines } = digestOf(story().says('Go on').runs(text, { fails: text }).replies(text).session(), '');
-        const { user } = promptOf('reflect', Reply, { known: [], trace: lines });
+        const { user } = promptOf('reflect', Reflection, { known: [], trace: lines });
 
         expect(user.match(/<\s*\/?(?:trace|known)>/g)).toEqual(['<known>', '</known>', '<trace>', '</trace>']);
         const records = user.split('\n').filter((line) => line.startsWith('{'));

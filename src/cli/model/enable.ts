@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import type { Backlog } from '../../core/api/model.ts';
+import type { ModelBacklog } from '../../core/api/model.ts';
 import { Problem } from '../../core/errors.ts';
 import { describeInvalid } from '../../core/invalid.ts';
 import { IN_PLAIN_WORDS } from '../../core/mistakes.ts';
@@ -89,7 +89,7 @@ function changesFor(options: EnableOptions, before: ModelSettings): Record<strin
   );
 }
 
-function backlogLine({ sessions, messages, requests, inputTokens }: Backlog, settings: ModelSettings): string {
+function backlogLine({ sessions, messages, requests, inputTokens }: ModelBacklog, settings: ModelSettings): string {
   if (!settings.automatic) return 'left alone: only the sessions that you name are sent';
   if (requests === 0) return 'nothing waits yet';
   const cost = costOf({ input: inputTokens, output: requests * USUAL_OUTPUT_TOKENS }, pricesOf(settings));
@@ -100,7 +100,7 @@ function backlogLine({ sessions, messages, requests, inputTokens }: Backlog, set
   return `${countOf(messages, 'message')} to hear and ${countOf(sessions, 'session')}, about ${countOf(inputTokens, 'token')} to send: roughly ${dollars(cost)}${days}`;
 }
 
-function offerLines(backlog: Backlog, settings: ModelSettings): string[] {
+function offerLines(backlog: ModelBacklog, settings: ModelSettings): string[] {
   const sample =
     backlog.sample?.text
       .split(/<(?:trace|messages)>\n/)[1]

@@ -1,4 +1,4 @@
-import type { ModelReport, ModelStatus, Trial, Verdict } from '../../core/api/model.ts';
+import type { ModelReport, ModelStatus, ModelTrial, Verdict } from '../../core/api/model.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { ModelSettings } from '../../core/model-settings.ts';
 import { countOf, dollars, oneLine } from '../../core/text.ts';
@@ -70,7 +70,7 @@ function verdictLines({ kind, op, proposed, reason, text, quote }: Verdict): str
   ];
 }
 
-export function trialLines({ session, summary, cost, verdicts }: Trial): string[] {
+export function trialLines({ session, summary, cost, verdicts }: ModelTrial): string[] {
   const byOutcome = groupBy(verdicts, ({ outcome }): string => outcome);
   return [
     wrap(`${session.slice(0, 8)}  `, oneLine(summary)),

@@ -73,7 +73,7 @@ export const ModelReport = z.object({
 });
 export type ModelReport = z.infer<typeof ModelReport>;
 
-export const Backlog = z.object({
+export const ModelBacklog = z.object({
   sessions: z.number().describe('To be reflected on'),
   messages: z.number().describe('To be heard'),
   requests: z.number(),
@@ -83,15 +83,15 @@ export const Backlog = z.object({
     .nullable()
     .describe('The latest one, as it would be sent'),
 });
-export type Backlog = z.infer<typeof Backlog>;
+export type ModelBacklog = z.infer<typeof ModelBacklog>;
 
-export const Trial = z.object({
+export const ModelTrial = z.object({
   session: z.string(),
   summary: z.string(),
   cost: z.number(),
   verdicts: z.array(Verdict),
 });
-export type Trial = z.infer<typeof Trial>;
+export type ModelTrial = z.infer<typeof ModelTrial>;
 
 export const RequestKind = z.enum(['listen', 'reflect', 'vet']);
 export type RequestKind = z.infer<typeof RequestKind>;
@@ -122,7 +122,11 @@ export const modelEndpoints = {
     input: z.strictObject({ enabled: z.boolean() }),
     output: ModelReport,
   },
-  'GET /v1/model/backlog': { summary: 'What a model would be sent. Nothing is sent', input: NoInput, output: Backlog },
+  'GET /v1/model/backlog': {
+    summary: 'What a model would be sent. Nothing is sent',
+    input: NoInput,
+    output: ModelBacklog,
+  },
   'GET /v1/model/requests': {
     summary:
       'The work that waits for a model, whether or not one is on, in the order to do it. Nothing is sent anywhere',
@@ -138,7 +142,7 @@ export const modelEndpoints = {
   'POST /v1/model/try': {
     summary: 'Reflect on a whole session, and tell what would be kept and dropped. Only the spending is stored',
     input: z.strictObject({ session: z.string().min(1) }),
-    output: Trial,
+    output: ModelTrial,
   },
   'POST /v1/reflect': {
     summary: 'Have the model do the work that waits, under the daily cap. With no model on, does nothing',

@@ -1,25 +1,25 @@
 /** Puts requests to the model that the user turned on. */
 
-import type { Trial, Verdict } from '../../core/api/model.ts';
+import type { ModelTrial, Verdict } from '../../core/api/model.ts';
 import { Problem } from '../../core/errors.ts';
 import type { ModelFailure } from '../../reflect/failure.ts';
 import type { Learner } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
 import type { Runtime } from '../runtime.ts';
 import { callModel } from './call.ts';
-import { close, take, termsOf } from './queue.ts';
+import { close, sendSettingsOf, take } from './queue.ts';
 import { reflectionTasks } from './tasks.ts';
 import type { Request } from './worker/requests.ts';
 
-export type Result = { request: Request; cost: number } & ({ verdicts: Verdict[] } | { failure: ModelFailure });
+export type CallOutcome = { request: Request; cost: number } & ({ verdicts: Verdict[] } | { failure: ModelFailure });
 
 /** Undefined when there was nothing to send. */
-export async function ask(
+export async function sendRequest(
   runtime: Runtime,
   learner: Learner,
   request: Request,
   signal: AbortSignal,
-): Promise<Result | undefined> {
+): Promise<CallOutcome | undefined> {
   const { ticket, prompt, session } = request;
   if (!prompt) {
     close(runtime, ticket);
@@ -37,20 +37,24 @@ export async function ask(
 }
 
 /** Asks all that would be asked of a whole session, and stores nothing but what that cost. */
-export async function tryOn(runtime: Runtime, session: string, signal: AbortSignal): Promise<Trial> {
+export async function tryOn(runtime: Runtime, session: string, signal: AbortSignal): Promise<ModelTrial> {
   const { tasks } = runtime;
-  const requests = await tasks.run(reflectionTasks.sessionRequests, { ...termsOf(runtime), session, anew: true });
+  const requests = await tasks.run(reflectionTasks.sessionRequests, {
+    ...sendSettingsOf(runtime),
+    session,
+    anew: true,
+  });
   if (!requests.some(({ prompt }) => prompt))
     throw new Problem(
       'nothing_to_send',
       `Session ${session} is headless, excluded, or too old for its trace to have been kept.`,
       409,
     );
-  const trial: Trial = { session, summary: '', cost: 0, verdicts: [] };
+  const trial: ModelTrial = { session, summary: '', cost: 0, verdicts: [] };
   for (const { ticket, prompt } of requests) {
     if (!prompt) continue;
     const asked = await callModel(runtime, { session, prompt, signal }, async (reply) => {
-      const judged = await tasks.run(reflectionTasks.rulings, { ...termsOf(runtime), ticket, reply });
+      const judged = await tasks.run(reflectionTasks.rulings, { ...sendSettingsOf(runtime), ticket, reply });
       return 'invalid' in judged ? undefined : judged;
     });
     if ('failure' in asked) throw new Problem('model_failed', asked.failure.message, 502);

@@ -13,13 +13,16 @@ import { record } from '../learning/journal.ts';
 import type { Learner } from '../learning/learner.ts';
 import type { Runtime } from '../runtime.ts';
 import { reflectionTasks } from './tasks.ts';
-import type { Terms } from './worker/requests.ts';
+import type { SendSettings } from './worker/requests.ts';
 
 const ANSWER_WITHIN_MS = 7 * DAY_MS;
 
 export type Taken = { kind: RequestKind; verdicts: Verdict[]; summary?: string } | { invalid: string };
 
-export const termsOf = ({ settings, home }: Runtime): Terms => ({ settings: settings(), userHome: home.user });
+export const sendSettingsOf = ({ settings, home }: Runtime): SendSettings => ({
+  settings: settings(),
+  userHome: home.user,
+});
 
 /** Ends a request's work, whoever else holds it. */
 export function close({ store }: Runtime, ticket: Ticket): void {
@@ -54,7 +57,7 @@ export async function take(
 ): Promise<Taken> {
   const judged = await learner.change(async () => {
     const ticket = findTicket();
-    const outcome = await runtime.tasks.run(reflectionTasks.rulings, { ...termsOf(runtime), ticket, reply });
+    const outcome = await runtime.tasks.run(reflectionTasks.rulings, { ...sendSettingsOf(runtime), ticket, reply });
     if ('invalid' in outcome) return outcome;
     // The journal comes first, so a crash in between costs another call and loses nothing.
     record(runtime, ...outcome.rulings.flatMap((ruling) => actionsFor(runtime, ruling)));
@@ -75,7 +78,7 @@ export async function handOut(
   { project, kind, except, limit }: { project: string; kind?: RequestKind; except?: RequestKind; limit: number },
 ): Promise<{ requests: ModelRequest[]; total: number }> {
   const { store, tasks, now } = runtime;
-  const waiting = (await tasks.run(reflectionTasks.owed, { ...termsOf(runtime), project }))
+  const waiting = (await tasks.run(reflectionTasks.owed, { ...sendSettingsOf(runtime), project }))
     .filter((owed) => (kind === undefined || owed.kind === kind) && owed.kind !== except)
     .flatMap(({ work, subjects }) => subjects.map((subject) => ({ work, subject })));
   store.requests.expire(now() - ANSWER_WITHIN_MS);
@@ -84,7 +87,7 @@ export async function handOut(
   let total = waiting.length;
   for (const subject of waiting) {
     if (requests.length === limit) break;
-    const request = await tasks.run(reflectionTasks.request, { ...termsOf(runtime), ...subject });
+    const request = await tasks.run(reflectionTasks.request, { ...sendSettingsOf(runtime), ...subject });
     if (!request?.prompt) {
       if (request) close(runtime, request.ticket);
       total -= 1;

@@ -1,14 +1,14 @@
 import PQueue from 'p-queue';
-import type { ReflectionCounts, Trial } from '../../core/api/model.ts';
+import type { ModelTrial, ReflectionCounts } from '../../core/api/model.ts';
 import { messageOf, Problem } from '../../core/errors.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { dayOf } from '../../core/text.ts';
 import type { Learner } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
-import { ask, type Result, tryOn } from './asking.ts';
+import { type CallOutcome, sendRequest, tryOn } from './asking.ts';
 import { MODEL_OFF, pausedUntil } from './call.ts';
-import { termsOf } from './queue.ts';
+import { sendSettingsOf } from './queue.ts';
 import { reflectionTasks } from './tasks.ts';
 import type { Owed } from './worker/requests.ts';
 
@@ -40,7 +40,7 @@ const NOTHING = {
   stopped: null,
 };
 
-function count(counts: ReflectionCounts, result: Result): void {
+function count(counts: ReflectionCounts, result: CallOutcome): void {
   counts.cost += result.cost;
   if ('failure' in result) {
     counts.failed += 1;
@@ -113,7 +113,7 @@ export class Reflector {
     return { ...counts, queued: store.jobs.count('reflect') };
   }
 
-  try(session: string): Promise<Trial> {
+  try(session: string): Promise<ModelTrial> {
     return this.#trials.add(() => tryOn(this.#runtime, session, this.#calls.signal));
   }
 
@@ -150,7 +150,7 @@ export class Reflector {
   }
 
   #owedIn(project: string): Promise<Owed[]> {
-    return this.#runtime.tasks.run(reflectionTasks.owed, { ...termsOf(this.#runtime), project });
+    return this.#runtime.tasks.run(reflectionTasks.owed, { ...sendSettingsOf(this.#runtime), project });
   }
 
   /** The queue follows from what is stored, so no crash or missed event can lose work from it. */
@@ -173,14 +173,14 @@ export class Reflector {
   }
 
   /** Chooses within its turn, so that two callers never send the same request. Null when none of `owed` is due. */
-  async #doNext(owed: Owed[]): Promise<Result | undefined | null> {
+  async #doNext(owed: Owed[]): Promise<CallOutcome | undefined | null> {
     const { store, tasks, now } = this.#runtime;
     for (const { work, subjects } of owed) {
       const subject = subjects.find((each) => store.jobs.isDue(work, each, now()));
       if (subject === undefined) continue;
       try {
-        const request = await tasks.run(reflectionTasks.request, { ...termsOf(this.#runtime), work, subject });
-        if (request) return await ask(this.#runtime, this.#learner, request, this.#calls.signal);
+        const request = await tasks.run(reflectionTasks.request, { ...sendSettingsOf(this.#runtime), work, subject });
+        if (request) return await sendRequest(this.#runtime, this.#learner, request, this.#calls.signal);
         store.jobs.finish(work, subject);
       } catch (error) {
         if (error instanceof Problem) throw error;
@@ -193,9 +193,9 @@ export class Reflector {
   }
 
   async #doSession(session: string, counts: ReflectionCounts): Promise<void> {
-    const input = { ...termsOf(this.#runtime), session, anew: false };
+    const input = { ...sendSettingsOf(this.#runtime), session, anew: false };
     for (const request of await this.#runtime.tasks.run(reflectionTasks.sessionRequests, input)) {
-      const result = await ask(this.#runtime, this.#learner, request, this.#calls.signal);
+      const result = await sendRequest(this.#runtime, this.#learner, request, this.#calls.signal);
       if (result) count(counts, result);
       if (!result || !('failure' in result)) continue;
       counts.stopped = result.failure.message;

@@ -1,4 +1,4 @@
-import type { Backlog, ModelReport, ModelStatus } from '../../core/api/model.ts';
+import type { ModelBacklog, ModelReport, ModelStatus } from '../../core/api/model.ts';
 import { sumOf } from '../../core/collections.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { dayOf } from '../../core/text.ts';
@@ -9,7 +9,7 @@ import { bytesOf } from '../../reflect/prompt.ts';
 import type { Totals } from '../../store/messages.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
 import { pausedUntil } from './call.ts';
-import { termsOf } from './queue.ts';
+import { sendSettingsOf } from './queue.ts';
 import type { ReflectionEngine } from './reflector.ts';
 import { reflectionTasks } from './tasks.ts';
 
@@ -68,12 +68,12 @@ export function modelReportOf(engine: ReflectionEngine): ModelReport {
 }
 
 /** The size of each work is estimated from a sample of its requests. */
-export async function backlogOf(runtime: Runtime): Promise<Backlog> {
+export async function backlogOf(runtime: Runtime): Promise<ModelBacklog> {
   const { store, tasks } = runtime;
   const messages = sumOf(store.messages.unheardTotals(EVERYWHERE), (totals) => totals.messages);
-  const backlog: Backlog = { sessions: 0, messages, requests: 0, inputTokens: 0, sample: null };
+  const backlog: ModelBacklog = { sessions: 0, messages, requests: 0, inputTokens: 0, sample: null };
   for (const { work, subjects } of await tasks.run(reflectionTasks.owed, {
-    ...termsOf(runtime),
+    ...sendSettingsOf(runtime),
     project: EVERYWHERE,
   })) {
     const stride = Math.ceil(subjects.length / REQUESTS_SAMPLED);
@@ -82,7 +82,7 @@ export async function backlogOf(runtime: Runtime): Promise<Backlog> {
     backlog.requests += subjects.length;
     for (const [index, subject] of sampled.entries()) {
       const { prompt, session = '' } =
-        (await tasks.run(reflectionTasks.request, { ...termsOf(runtime), work, subject })) ?? {};
+        (await tasks.run(reflectionTasks.request, { ...sendSettingsOf(runtime), work, subject })) ?? {};
       if (!prompt) continue;
       backlog.inputTokens += Math.round((bytesOf(prompt) * subjects.length) / sampled.length / 4);
       // A digest shows the most of what leaves the machine.

@@ -1,10 +1,10 @@
 import type { ModelSettings } from '../../core/model-settings.ts';
 import type { Home } from '../../home/paths.ts';
-import type { Usage } from '../budget.ts';
+import type { TokenUsage } from '../budget.ts';
 import type { ModelFailure } from '../failure.ts';
 import type { Prompt } from '../prompt.ts';
 
-export interface ModelRequest {
+export interface BackendRequest {
   prompt: Prompt;
   settings: ModelSettings;
   /** The key that the user gave us. No other is ever used. */
@@ -14,10 +14,10 @@ export interface ModelRequest {
 }
 
 /** `usage` is absent when there is no telling what was billed. */
-export type ModelAnswer = { usage?: Usage } & ({ json: unknown } | { failure: ModelFailure });
+export type ModelAnswer = { usage?: TokenUsage } & ({ json: unknown } | { failure: ModelFailure });
 
 /** Asks once, without retrying. */
-export type Backend = (request: ModelRequest) => Promise<ModelAnswer>;
+export type Backend = (request: BackendRequest) => Promise<ModelAnswer>;
 
 export function parsedOrNothing(text: string): unknown {
   try {

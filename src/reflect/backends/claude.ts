@@ -8,7 +8,7 @@ import { sumOf } from '../../core/collections.ts';
 import { ANTHROPIC_URL } from '../../core/model-settings.ts';
 import { MAX_OUTPUT_TOKENS, NO_USAGE } from '../budget.ts';
 import { failureOfStatus, failureOfStop, ModelFailure } from '../failure.ts';
-import { type Backend, type ModelAnswer, type ModelRequest, parsedOrNothing } from './backend.ts';
+import { type Backend, type BackendRequest, type ModelAnswer, parsedOrNothing } from './backend.ts';
 
 /**
  * Runs its arguments beside a watchdog that kills their whole process group once descriptor 3 closes. The system
@@ -35,7 +35,7 @@ const Result = z.object({
   ),
 });
 
-function argumentsFor({ prompt, settings }: ModelRequest): string[] {
+function argumentsFor({ prompt, settings }: BackendRequest): string[] {
   return [
     // `--safe-mode` loads no hook, memory or plugin. `--bare` would ignore a subscription's login too.
     ['-p', '--safe-mode', '--no-session-persistence', '--strict-mcp-config', '--disable-slash-commands'],
@@ -50,7 +50,7 @@ function argumentsFor({ prompt, settings }: ModelRequest): string[] {
   ].flat();
 }
 
-function environmentFor({ settings, key, home }: ModelRequest, folder: string): NodeJS.ProcessEnv {
+function environmentFor({ settings, key, home }: BackendRequest, folder: string): NodeJS.ProcessEnv {
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
     // A client from npm may be a script, and a login service has no Node on its path.

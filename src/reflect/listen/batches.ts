@@ -1,5 +1,5 @@
 import { sumOf } from '../../core/collections.ts';
-import type { Usage } from '../budget.ts';
+import type { TokenUsage } from '../budget.ts';
 
 /** Few requests are cheap, but a small model reads a long one less well, and its reply has to fit. */
 const BATCH_BYTES = 20_000;
@@ -27,7 +27,7 @@ export function batchesOf<Item extends { bytes: number }>(messages: Item[]): [It
 }
 
 /** An estimate, from what each project has waiting. */
-export function usageToHear(projects: { messages: number; bytes: number }[]): Usage {
+export function usageToHear(projects: { messages: number; bytes: number }[]): TokenUsage {
   const requests = sumOf(projects, ({ messages, bytes }) =>
     Math.ceil(Math.max(messages / BATCH_MESSAGES, bytes / BATCH_BYTES)),
   );

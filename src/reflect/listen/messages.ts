@@ -18,7 +18,7 @@ const MAX_REFUSED_FLAGS = 3;
 /** One word, too short to hold a sentence. */
 const PLAIN_WORD = /^[\w./@:-]{1,60}$/;
 
-export interface Message {
+export interface TypedMessage {
   step: StepOf<'words'>;
   /** Without what was pasted or quoted. */
   text: string;
@@ -42,11 +42,11 @@ function namesOf(session: Session, call: Call): string[] {
     );
 }
 
-function messageOf(session: Session, { step, prose, stoppedCall }: Turn): Message | [] {
+function messageOf(session: Session, { step, prose, stoppedCall }: Turn): TypedMessage | [] {
   const text = typedIn(prose);
   const refused = stoppedCall?.result?.outcome === 'rejected' ? unique(namesOf(session, stoppedCall)) : [];
   return Buffer.byteLength(text) < MIN_BYTES ? [] : { step, text: bothEnds(text, MAX_CHARS), refused };
 }
 
-export const messagesIn = (session: Session): Message[] =>
+export const messagesIn = (session: Session): TypedMessage[] =>
   session.headless ? [] : turnsOf(session).flatMap((turn) => messageOf(session, turn));

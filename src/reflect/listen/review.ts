@@ -8,11 +8,11 @@ import { taggedIds } from '../../core/tag.ts';
 import { oneLine } from '../../core/text.ts';
 import { comparable } from '../../detect/grounds.ts';
 import { ruleKey } from '../../language/relations.ts';
-import { isOpen, type Known } from '../known.ts';
+import { isOpen, type KnownLesson } from '../known.ts';
 import { checkOf, isQuoted, unescaped } from '../proposal.ts';
 import { asksForRisk, RISKY } from '../risk.ts';
 import { dismissal, type Ruling, verdictOn } from '../ruling.ts';
-import type { Message } from './messages.ts';
+import type { TypedMessage } from './messages.ts';
 import { strangerIn } from './provenance.ts';
 import type { Heard, Hearing } from './reply.ts';
 
@@ -22,10 +22,10 @@ const CONFIDENCE = { sure: 0.9, unsure: 0.3 };
 /** What the keywords made of a message. */
 export interface Guess {
   finding: Finding;
-  lesson: Known;
+  lesson: KnownLesson;
 }
 
-export interface Said extends Message {
+export interface Said extends TypedMessage {
   session: string;
   guesses: Guess[];
 }
@@ -35,9 +35,9 @@ export interface Listening {
   /** By their numbers. One that was forgotten meanwhile is missing. */
   messages: Map<number, Said>;
   /** The rules that the model was shown. */
-  known: Known[];
+  known: KnownLesson[];
   /** Whether a lesson rests on nothing but messages that a model has heard, these included. */
-  isAllHeard: (lesson: Known) => boolean;
+  isAllHeard: (lesson: KnownLesson) => boolean;
 }
 
 type Fate = Pick<Verdict, 'outcome' | 'reason'> & { lesson?: number; finding?: Finding };
@@ -118,7 +118,7 @@ function fateOf(item: Heard, written: string, said: Said, listening: Listening, 
   };
 }
 
-function whyItStands(lesson: Known, { sure, everywhere }: Heard, { step }: Said): string | undefined {
+function whyItStands(lesson: KnownLesson, { sure, everywhere }: Heard, { step }: Said): string | undefined {
   if (!isOpen(lesson)) return `it is ${lesson.status} already`;
   if (lesson.pinned) return 'you pinned it';
   if (!sure) return 'the model is not sure that you took it back';

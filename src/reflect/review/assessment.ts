@@ -3,7 +3,7 @@ import type { Session } from '../../core/session.ts';
 import type { Cited, Grounds } from './citations.ts';
 
 /** What an item is read in the light of. */
-export interface Setting {
+export interface ItemContext {
   session: Session;
   grounds: Grounds;
   /** What the detectors found in the session. */
@@ -11,7 +11,7 @@ export interface Setting {
 }
 
 /** What an item may be stored as. */
-export type Substance = Pick<
+export type Accepted = Pick<
   Finding,
   'key' | 'text' | 'detail' | 'tags' | 'files' | 'commands' | 'cues' | 'snippet' | 'check'
 > &
@@ -22,6 +22,6 @@ export type Substance = Pick<
     doubt?: string;
   };
 
-export type Reading = Substance | { dropped: string } | { known: string };
+export type Assessment = Accepted | { dropped: string } | { known: string };
 
 export const REFUSED = { dropped: 'a call that was refused gets no remedy' };

@@ -2,41 +2,41 @@
 import type { Verdict } from '../../core/api/model.ts';
 import type { Finding } from '../../core/finding.ts';
 import { isInUse } from '../../core/lesson.ts';
-import { isOpen, isUsersOwn, type Known, restsOnWords } from '../known.ts';
+import { isOpen, isUsersOwn, type KnownLesson, restsOnWords } from '../known.ts';
 import { dismissal, type Ruling } from '../ruling.ts';
-import type { Setting } from './assessment.ts';
+import type { ItemContext } from './assessment.ts';
 import { contradicts, isSameRule, resembles, sharesEvidence } from './kinship.ts';
 
 const DOUBTED_CONFIDENCE = 0.3;
 
-export interface Change extends Pick<Verdict, 'outcome' | 'reason'>, Omit<Ruling, 'verdict'> {
+export interface LessonUpdate extends Pick<Verdict, 'outcome' | 'reason'>, Omit<Ruling, 'verdict'> {
   lesson?: number;
 }
 
 export interface Memory {
   /** Every lesson of the project, whatever its status. */
-  lessons: Known[];
+  lessons: KnownLesson[];
   /** The keys by which a described finding would join a lesson. None for one that is worked out from sightings. */
-  keysOf: (lesson: Known) => string[];
+  keysOf: (lesson: KnownLesson) => string[];
 }
 
-export const dropped = (reason: string, lesson?: number): Change => ({ outcome: 'dropped', reason, lesson });
-const known = ({ id }: Known): Change => ({ outcome: 'known', reason: `#${id} covers it`, lesson: id });
-const added = (finding: Finding): Change => ({ outcome: 'active', reason: 'the trace bears it out', finding });
-const updated = ({ id }: Known, how: string, finding: Finding): Change => ({
+export const dropped = (reason: string, lesson?: number): LessonUpdate => ({ outcome: 'dropped', reason, lesson });
+const known = ({ id }: KnownLesson): LessonUpdate => ({ outcome: 'known', reason: `#${id} covers it`, lesson: id });
+const added = (finding: Finding): LessonUpdate => ({ outcome: 'active', reason: 'the trace bears it out', finding });
+const updated = ({ id }: KnownLesson, how: string, finding: Finding): LessonUpdate => ({
   outcome: 'updated',
   reason: `it ${how} #${id}`,
   lesson: id,
   finding,
 });
-const doubted = (finding: Finding, reason: string): Change => ({
+const doubted = (finding: Finding, reason: string): LessonUpdate => ({
   outcome: 'candidate',
   reason,
   finding: { ...finding, trusted: false, confidence: DOUBTED_CONFIDENCE },
 });
 
 /** What was only inferred may be taken away on any true citation, since that tells an agent nothing and can be undone. */
-export function deletionOf(lesson: Known, { session, grounds }: Setting): Change {
+export function deletionOf(lesson: KnownLesson, { session, grounds }: ItemContext): LessonUpdate {
   const { id } = lesson;
   if (isUsersOwn(lesson)) return dropped(`#${id} is your own`, id);
   if (!isOpen(lesson)) return dropped(`#${id} is ${lesson.status}`, id);
@@ -54,7 +54,7 @@ export function deletionOf(lesson: Known, { session, grounds }: Setting): Change
 }
 
 /** Rules merge by their words, and the other kinds by their keys. */
-function merged(lesson: Known, finding: Finding, { keysOf }: Memory): Change {
+function merged(lesson: KnownLesson, finding: Finding, { keysOf }: Memory): LessonUpdate {
   if ('claim' in finding.detail) return updated(lesson, 'gives a remedy to', finding);
   const isSameIncident =
     lesson.kind === 'episodic' && lesson.evidence.some(({ session }) => session === finding.evidence.session);
@@ -71,12 +71,12 @@ function merged(lesson: Known, finding: Finding, { keysOf }: Memory): Change {
 /** `target` is the lesson that the model means to update. `doubt` is why the finding cannot be trusted, if it cannot. */
 export function changeFor(
   finding: Finding,
-  { doubt, target }: { doubt?: string; target?: Known },
+  { doubt, target }: { doubt?: string; target?: KnownLesson },
   memory: Memory,
-  setting: Setting,
-): Change {
-  const isOfKind = ({ kind }: Known): boolean => kind === finding.detail.kind;
-  const wouldJoin = (lesson: Known): boolean =>
+  context: ItemContext,
+): LessonUpdate {
+  const isOfKind = ({ kind }: KnownLesson): boolean => kind === finding.detail.kind;
+  const wouldJoin = (lesson: KnownLesson): boolean =>
     isOfKind(lesson) &&
     (isSameRule(lesson, finding) ||
       sharesEvidence(lesson, finding) ||
@@ -95,7 +95,7 @@ export function changeFor(
 
   // A correction takes the lesson away, even where the new words have to await review. To repeat it corrects nothing.
   const isCorrection = target && isOfKind(target) && target.text !== finding.text && !isSameRule(target, finding);
-  const action = isCorrection ? deletionOf(target, setting).action : undefined;
+  const action = isCorrection ? deletionOf(target, context).action : undefined;
   const isDescribed = !('claim' in finding.detail);
   if (doubt) {
     // What nothing bears out may only repeat what the agent was told, so it never adds to a lesson's evidence.

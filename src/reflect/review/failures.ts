@@ -20,7 +20,7 @@ import { hasFirmRemedy } from '../eligibility.ts';
 import type { Item } from '../reply.ts';
 import { asksForRisk, isFromFreeText, isRiskyLine } from '../risk.ts';
 import { isRefused } from '../scene.ts';
-import { REFUSED, type Reading, type Setting, type Substance } from './assessment.ts';
+import { type Accepted, type Assessment, type ItemContext, REFUSED } from './assessment.ts';
 import type { Cited } from './citations.ts';
 
 const MAX_CALLS_TO_REMEDY = 8;
@@ -39,7 +39,7 @@ interface Remedy {
 
 type Shown = Remedy & { change: Change };
 
-const citedFailure = ({ grounds }: Setting): Cited<StepOf<'call'>> | undefined =>
+const citedFailure = ({ grounds }: ItemContext): Cited<StepOf<'call'>> | undefined =>
   grounds.all.find((cited): cited is Cited<StepOf<'call'>> => cited.step.kind === 'call' && failed(cited.step));
 
 const actingIn = (call: Call): NamedCommand[] =>
@@ -63,7 +63,7 @@ function doesTheJob(failure: Call, remedy: Call): boolean {
 }
 
 /** The cited command that the trace shows to have helped: soon after, with no edit that may have been the real cure. */
-function remedyOf(failure: StepOf<'call'>, { session, grounds }: Setting): Shown | undefined {
+function remedyOf(failure: StepOf<'call'>, { session, grounds }: ItemContext): Shown | undefined {
   const calls = stepsOf(session, 'call').filter(({ thread }) => thread === failure.thread);
   const soon = calls.slice(calls.indexOf(failure) + 1).slice(0, MAX_CALLS_TO_REMEDY);
   const end = soon.findIndex((call) => isEditTool(call.tool) || isRefused(call));
@@ -97,7 +97,7 @@ const pitfallOf = (issue: string, cause: string, remedy: Remedy | undefined): Cl
  * A failure with the remedy that the model picked, as a claim like a detector's, which the fold merges with theirs and
  * holds against later calls. It quotes no output, so by itself it is told only in answer to the same failure.
  */
-function claimed(failure: StepOf<'call'>, change: Change, root: string): Omit<Substance, 'cited'> | undefined {
+function claimed(failure: StepOf<'call'>, change: Change, root: string): Omit<Accepted, 'cited'> | undefined {
   const { result } = failure;
   const diagnosis = result && diagnose({ ...failure, result }, root).at(-1);
   if (!diagnosis?.attempt) return undefined;
@@ -112,16 +112,16 @@ function claimed(failure: StepOf<'call'>, change: Change, root: string): Omit<Su
   return { key, text: lineOfPitfall(words.issue, words.solution), detail, commands: [attempt.job] };
 }
 
-export function readPitfall(item: Item<'gotchas'>, setting: Setting): Reading {
-  if (setting.grounds.calls.some(isRefused)) return REFUSED;
-  const cited = citedFailure(setting);
+export function readPitfall(item: Item<'gotchas'>, context: ItemContext): Assessment {
+  if (context.grounds.calls.some(isRefused)) return REFUSED;
+  const cited = citedFailure(context);
   if (!cited) return NO_FAILURE;
   const failure = cited.step;
-  const remedy = remedyOf(failure, setting);
-  const seen = setting.detected.find(({ detail, events }) => detail.kind === 'gotcha' && events.includes(failure.id));
+  const remedy = remedyOf(failure, context);
+  const seen = context.detected.find(({ detail, events }) => detail.kind === 'gotcha' && events.includes(failure.id));
   // A command that worked in this project says nothing about the machine's other projects.
   if (seen && item.op !== 'UPDATE' && (!remedy || hasFirmRemedy(seen) || seen.scope === 'global')) return DETECTED;
-  const proved = remedy && !remedy.risky ? claimed(failure, remedy.change, setting.session.root) : undefined;
+  const proved = remedy && !remedy.risky ? claimed(failure, remedy.change, context.session.root) : undefined;
   if (proved) return { ...proved, cited };
 
   const prose = item.solution
@@ -144,10 +144,10 @@ export function readPitfall(item: Item<'gotchas'>, setting: Setting): Reading {
   };
 }
 
-export function readIncident(item: Item<'episodic'>, setting: Setting): Reading {
-  const { session, grounds, detected } = setting;
+export function readIncident(item: Item<'episodic'>, context: ItemContext): Assessment {
+  const { session, grounds, detected } = context;
   if (grounds.calls.some(isRefused)) return REFUSED;
-  const failure = citedFailure(setting);
+  const failure = citedFailure(context);
   const cited = failure ?? grounds.words[0];
   if (!cited) return NO_FAILURE;
 

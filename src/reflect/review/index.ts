@@ -8,12 +8,12 @@ import { taggedIds } from '../../core/tag.ts';
 import { termsOf } from '../../core/terms.ts';
 import { clip, oneLine } from '../../core/text.ts';
 import type { Digest } from '../digest.ts';
-import type { Known } from '../known.ts';
-import type { Item, Reply } from '../reply.ts';
+import type { KnownLesson } from '../known.ts';
+import type { Item, Reflection } from '../reply.ts';
 import type { Ruling } from '../ruling.ts';
 import { isRefused } from '../scene.ts';
-import { REFUSED, type Reading, type Setting, type Substance } from './assessment.ts';
-import { type Change, changeFor, deletionOf, dropped, type Memory } from './changes.ts';
+import { type Accepted, type Assessment, type ItemContext, REFUSED } from './assessment.ts';
+import { changeFor, deletionOf, dropped, type LessonUpdate, type Memory } from './changes.ts';
 import { citationChecker } from './citations.ts';
 import { readIncident, readPitfall } from './failures.ts';
 import { readDecision, readRule, readWorkflow } from './statements.ts';
@@ -22,7 +22,7 @@ const MAX_PER_KIND = 5;
 const CONFIDENCE = 0.7;
 
 /** All that a reply is judged by. */
-export interface Case extends Pick<Setting, 'detected'> {
+export interface Case extends Pick<ItemContext, 'detected'> {
   session: Session;
   shown: { events: Digest['events']; lessons: number[] };
   memory: Memory;
@@ -33,19 +33,19 @@ interface Proposal extends Pick<Item<'semantic'>, 'citations' | 'lesson'> {
   op: Verdict['op'];
   proposed: string;
   /** Absent for a deletion. */
-  read?: (setting: Setting) => Reading;
+  read?: (context: ItemContext) => Assessment;
 }
 
-function proposalsIn(reply: Reply): Proposal[] {
+function proposalsIn(reply: Reflection): Proposal[] {
   const of = <Of extends Pick<Proposal, 'citations' | 'op' | 'lesson'>>(
     kind: Kind,
     items: Of[],
     textOf: (item: Of) => string,
-    read: (item: Of, setting: Setting) => Reading,
+    read: (item: Of, context: ItemContext) => Assessment,
   ): Proposal[] =>
     items
       .slice(0, MAX_PER_KIND)
-      .map((item) => ({ ...item, kind, proposed: textOf(item), read: (setting) => read(item, setting) }));
+      .map((item) => ({ ...item, kind, proposed: textOf(item), read: (context) => read(item, context) }));
   return [
     ...of('semantic', reply.semantic, ({ knowledge }) => knowledge, readRule),
     ...of('gotcha', reply.gotchas, ({ issue, solution }) => [issue, solution ?? []].flat().join(' — '), readPitfall),
@@ -59,8 +59,8 @@ function proposalsIn(reply: Reply): Proposal[] {
 }
 
 function findingOf(
-  { cited, events = [], ...substance }: Omit<Substance, 'doubt'>,
-  { session, grounds }: Setting,
+  { cited, events = [], ...substance }: Omit<Accepted, 'doubt'>,
+  { session, grounds }: ItemContext,
 ): Finding {
   const citedEvents = grounds.all.flatMap(({ step }) =>
     step.kind === 'call' && step.result ? [step.id, step.result.id] : step.id,
@@ -78,33 +78,38 @@ function findingOf(
   };
 }
 
-function weigh({ op, proposed, read }: Proposal, named: Known | undefined, memory: Memory, setting: Setting): Change {
-  const { words, calls, isPartlyInvented } = setting.grounds;
-  if (!read) return named ? deletionOf(named, setting) : dropped('the model was shown no such lesson');
+function weigh(
+  { op, proposed, read }: Proposal,
+  named: KnownLesson | undefined,
+  memory: Memory,
+  context: ItemContext,
+): LessonUpdate {
+  const { words, calls, isPartlyInvented } = context.grounds;
+  if (!read) return named ? deletionOf(named, context) : dropped('the model was shown no such lesson');
   if (op === 'NOOP') return { outcome: 'known', reason: 'the model found it known', lesson: named?.id };
   if (taggedIds(proposed).length > 0) return dropped('it repeats a lesson that the agent was told');
   if (words.length === 0 && calls.some(isRefused)) return dropped(REFUSED.dropped);
 
-  const reading = read(setting);
+  const reading = read(context);
   if ('dropped' in reading) return dropped(reading.dropped);
   if ('known' in reading) return { outcome: 'known', reason: reading.known };
   if (termsOf(reading.text).length === 0) return dropped('it says nothing');
   const { doubt: ownDoubt, ...substance } = reading;
   const doubt = isPartlyInvented ? 'one of its quotes is not in the trace' : ownDoubt;
   return changeFor(
-    findingOf(substance, setting),
+    findingOf(substance, context),
     { doubt, target: op === 'UPDATE' ? named : undefined },
     memory,
-    setting,
+    context,
   );
 }
 
 /** Rules on a reply's proposals one at a time. */
-export function review(reply: Reply, { session, shown, detected, memory }: Case): Ruling[] {
+export function reviewReflection(reply: Reflection, { session, shown, detected, memory }: Case): Ruling[] {
   const check = citationChecker(session, shown.events);
   const done = new Set<string>();
 
-  function once(change: Change): Change {
+  function once(change: LessonUpdate): LessonUpdate {
     const { finding, action } = change;
     const effect = finding ? `${finding.detail.kind} ${finding.key}` : action && `#${action.lesson}`;
     if (effect === undefined) return change;

@@ -14,7 +14,7 @@ import { messagesIn } from '../listen/messages.ts';
 import { checkOf } from '../proposal.ts';
 import type { Item } from '../reply.ts';
 import { asksForRisk, RISKY } from '../risk.ts';
-import type { Reading, Setting } from './assessment.ts';
+import type { Assessment, ItemContext } from './assessment.ts';
 import type { Cited } from './citations.ts';
 
 const MAX_STEPS = 10;
@@ -31,7 +31,7 @@ interface Said {
 }
 
 /** The first sentence of a cited message that fits. A part of one may have lost its "not". */
-function sentenceThat(fits: (sentence: string) => boolean, { session, grounds }: Setting): Said | undefined {
+function sentenceThat(fits: (sentence: string) => boolean, { session, grounds }: ItemContext): Said | undefined {
   const messages = messagesIn(session);
   const [said] = grounds.words.flatMap((cited) => {
     const message = messages.find(({ step }) => step === cited.step)?.text ?? '';
@@ -44,9 +44,9 @@ function sentenceThat(fits: (sentence: string) => boolean, { session, grounds }:
   return said;
 }
 
-const asTyped = (text: string, setting: Setting): Said | undefined =>
-  sentenceThat((sentence) => comparable(sentence) === comparable(text), setting);
-const bestCitation = ({ grounds }: Setting): Cited => grounds.words[0] ?? grounds.all[0];
+const asTyped = (text: string, context: ItemContext): Said | undefined =>
+  sentenceThat((sentence) => comparable(sentence) === comparable(text), context);
+const bestCitation = ({ grounds }: ItemContext): Cited => grounds.words[0] ?? grounds.all[0];
 const keyOf = (text: string): string => unique(termsOf(text)).sort().join(' ');
 const holds = (whole: string, text: string): boolean => text !== '' && comparable(whole).includes(comparable(text));
 
@@ -58,7 +58,7 @@ function doubtAbout(said: Said | undefined): string | undefined {
 /** A snippet is kept only when a cited edit really wrote it. */
 function patternOf(
   snippet: string | null,
-  { session, grounds }: Setting,
+  { session, grounds }: ItemContext,
 ): { snippet: string; files: string[] } | undefined {
   if (!snippet?.trim()) return undefined;
   const writes = grounds.calls.filter(({ input }) => oneLine(input.after ?? '').includes(oneLine(snippet)));
@@ -66,27 +66,27 @@ function patternOf(
   return files.length > 0 ? { snippet, files } : undefined;
 }
 
-export function readRule({ knowledge: text, category, ...item }: Item<'semantic'>, setting: Setting): Reading {
-  const { words, all } = setting.grounds;
-  const pattern = patternOf(item.snippet, setting);
+export function readRule({ knowledge: text, category, ...item }: Item<'semantic'>, context: ItemContext): Assessment {
+  const { words, all } = context.grounds;
+  const pattern = patternOf(item.snippet, context);
   if (words.length === 0 && category === 'rule') return { dropped: 'a rule has to cite your own words' };
   if (!pattern && all.every(({ step }) => step.kind === 'call')) return FROM_OUTPUT;
 
-  const said = asTyped(text, setting);
+  const said = asTyped(text, context);
   return {
     key: ruleKey(text),
     text,
     detail: { kind: 'semantic', category },
-    cited: said?.cited ?? bestCitation(setting),
+    cited: said?.cited ?? bestCitation(context),
     doubt: doubtAbout(said) ?? (item.confidence === 'high' ? undefined : 'the model is not sure that it lasts'),
     check: category === 'rule' ? checkOf(item.check) : undefined,
     ...pattern,
   };
 }
 
-export function readDecision({ decision, ...item }: Item<'decisions'>, setting: Setting): Reading {
-  if (setting.grounds.all.every(({ step }) => step.kind === 'call')) return FROM_OUTPUT;
-  const said = asTyped(decision, setting);
+export function readDecision({ decision, ...item }: Item<'decisions'>, context: ItemContext): Assessment {
+  if (context.grounds.all.every(({ step }) => step.kind === 'call')) return FROM_OUTPUT;
+  const said = asTyped(decision, context);
   const mayStay = (text: string): boolean => !said || holds(said.message, text);
   return {
     key: keyOf(decision),
@@ -97,14 +97,17 @@ export function readDecision({ decision, ...item }: Item<'decisions'>, setting: 
       rationale: mayStay(item.rationale) ? item.rationale : '',
       alternatives: item.alternatives_considered.filter(mayStay).slice(0, MAX_ALTERNATIVES),
     },
-    cited: said?.cited ?? bestCitation(setting),
+    cited: said?.cited ?? bestCitation(context),
     doubt: doubtAbout(said),
   };
 }
 
 /** That commands worked does not show that they are how the job is to be done, so only a dictated workflow is trusted. */
-export function readWorkflow({ workflow: name, trigger, ...item }: Item<'procedural'>, setting: Setting): Reading {
-  const { words, calls } = setting.grounds;
+export function readWorkflow(
+  { workflow: name, trigger, ...item }: Item<'procedural'>,
+  context: ItemContext,
+): Assessment {
+  const { words, calls } = context.grounds;
   const steps = item.steps
     .map((step) => oneLine(step).replaceAll('`', ''))
     .filter(Boolean)
@@ -113,7 +116,7 @@ export function readWorkflow({ workflow: name, trigger, ...item }: Item<'procedu
   if (words.length === 0 && !calls.some(worked))
     return { dropped: 'it cites neither your words nor a call that worked' };
 
-  const said = sentenceThat((sentence) => [name, ...steps].every((part) => holds(sentence, part)), setting);
+  const said = sentenceThat((sentence) => [name, ...steps].every((part) => holds(sentence, part)), context);
   const doubt = doubtAbout(said);
   const runs = Number(calls.some(worked));
   return {
@@ -128,7 +131,7 @@ export function readWorkflow({ workflow: name, trigger, ...item }: Item<'procedu
       successes: runs,
       underSkill: false,
     },
-    cited: said?.cited ?? bestCitation(setting),
+    cited: said?.cited ?? bestCitation(context),
     doubt,
   };
 }

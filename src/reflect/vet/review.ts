@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { uniqueBy } from '../../core/collections.ts';
 import { isInUse } from '../../core/lesson.ts';
-import { isOpen, type Known } from '../known.ts';
+import { isOpen, type KnownLesson } from '../known.ts';
 import { dismissal, type Ruling, verdictOn } from '../ruling.ts';
 
 /** The reason comes before the verdict, so that the model has one. */
@@ -20,9 +20,9 @@ export type Vetting = z.infer<typeof Vetting>;
 
 export interface Vetted {
   /** Those that it was asked about, that read as they did then, and that the user has not since made their own. */
-  lessons: Known[];
+  lessons: KnownLesson[];
   /** Every lesson that it was shown. */
-  shown: Known[];
+  shown: KnownLesson[];
 }
 
 function unasked(id: number): Ruling {
@@ -43,7 +43,7 @@ function unasked(id: number): Ruling {
 
 export function reviewVetting({ verdicts }: Vetting, { lessons, shown }: Vetted): Ruling[] {
   const against = uniqueBy(verdicts, ({ id }) => id).filter(({ verdict }) => verdict !== 'keep');
-  const stays = (twin: Known): boolean => isOpen(twin) && !against.some(({ id }) => id === twin.id);
+  const stays = (twin: KnownLesson): boolean => isOpen(twin) && !against.some(({ id }) => id === twin.id);
 
   return against.flatMap(({ id, verdict, of }): Ruling | [] => {
     const lesson = lessons.find((each) => each.id === id);

@@ -5,12 +5,12 @@ import type { Session, Step } from '../../../core/session.ts';
 import { isWorkInProgress } from '../../../detect/pitfalls/classes.ts';
 import { inRecordOrder } from '../../../memory/consolidate.ts';
 import type { Claimed } from '../../../memory/later-calls.ts';
-import { Explanations, type PastCall, reviewExplanations, type Scene } from '../../../reflect/explain/review.ts';
+import { Explanations, type PastCall, reviewExplanations, type Sighting } from '../../../reflect/explain/review.ts';
 import { recordLine } from '../../../reflect/prompt.ts';
 import { aftermathOf, recordOfStep } from '../../../reflect/scene.ts';
 import type { Store } from '../../../store/store.ts';
 import { loadTrace } from '../../sessions/worker/trace.ts';
-import type { Desk, Work } from './work.ts';
+import type { ModelWork, Sources } from './work.ts';
 
 const BATCH_FAILURES = 12;
 const LATER_CALLS = 5;
@@ -40,7 +40,7 @@ function isAnswered(store: Store, { id }: Claimed): boolean {
 }
 
 /** Those that came back the most come first. A red check is worth asking about only if it did. */
-function unexplained({ store, maySend }: Desk, project: string): Sightings[] {
+function unexplained({ store, maySend }: Sources, project: string): Sightings[] {
   const maySee = remembering((id) => maySend(id) && store.sessions.find(id)?.complete && !store.archives.isThinned(id));
   const findings = [...store.sessions.findings(project, 'project'), ...store.sessions.findings(project, 'global')]
     .filter((finding): finding is Claimed => 'claim' in finding.detail)
@@ -55,9 +55,9 @@ function unexplained({ store, maySend }: Desk, project: string): Sightings[] {
     .sort((a, b) => b.length - a.length);
 }
 
-function batchesIn(desk: Desk, project: string): Sightings[][] {
-  const projectOf = ([first]: Sightings): string | undefined => desk.store.sessions.find(sessionOf(first))?.project;
-  return [...groupBy(unexplained(desk, project), projectOf).values()].flatMap((failures) =>
+function batchesIn(sources: Sources, project: string): Sightings[][] {
+  const projectOf = ([first]: Sightings): string | undefined => sources.store.sessions.find(sessionOf(first))?.project;
+  return [...groupBy(unexplained(sources, project), projectOf).values()].flatMap((failures) =>
     failures.flatMap((_, at) => (at % BATCH_FAILURES === 0 ? [failures.slice(at, at + BATCH_FAILURES)] : [])),
   );
 }
@@ -67,17 +67,17 @@ const nameOf = ([first]: Sightings[]): string => (first ? `${sessionOf(first[0])
 const failureIn = ({ steps }: Session, { events }: Claimed): Step | undefined =>
   steps.find(({ id }) => id === events[0]);
 
-export const explain: Work<Shown, Explanations> = {
+export const explain: ModelWork<Shown, Explanations> = {
   kind: 'reflect',
   reply: Explanations,
 
-  owed: (desk, project) => batchesIn(desk, project).map(nameOf),
+  owed: (sources, project) => batchesIn(sources, project).map(nameOf),
 
-  draw(desk, subject) {
-    const { store } = desk;
+  draw(sources, subject) {
+    const { store } = sources;
     const [session = ''] = subject.split(' ');
     const project = store.sessions.find(session)?.project;
-    const batch = project && batchesIn(desk, project).find((each) => nameOf(each) === subject);
+    const batch = project && batchesIn(sources, project).find((each) => nameOf(each) === subject);
     if (!batch) return undefined;
 
     const sessionNamed = remembering((id) => loadTrace(store, id).whole);
@@ -109,7 +109,7 @@ export const explain: Work<Shown, Explanations> = {
   judge({ store, maySend }, shown, reply) {
     const sessionNamed = remembering((id) => loadTrace(store, id).whole);
     return reviewExplanations(reply, (id) =>
-      (shown[id] ?? []).flatMap((seen): Scene | [] => {
+      (shown[id] ?? []).flatMap((seen): Sighting | [] => {
         const finding = store.sessions
           .findingsOf(seen.session)
           .find((each): each is Claimed => each.id === seen.finding);

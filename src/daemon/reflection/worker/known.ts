@@ -4,10 +4,10 @@ import type { Lesson } from '../../../core/lesson.ts';
 import { EVERYWHERE } from '../../../core/project.ts';
 import { termsOf } from '../../../core/terms.ts';
 import { isDemanded } from '../../../memory/lifecycle.ts';
-import type { Known } from '../../../reflect/known.ts';
+import type { KnownLesson } from '../../../reflect/known.ts';
 import type { LessonFilter } from '../../../store/lessons.ts';
 import type { Store } from '../../../store/store.ts';
-import type { Desk } from './work.ts';
+import type { Sources } from './work.ts';
 
 const MAX_TERMS = 200;
 const MAX_SEARCHED_CHARS = 1000;
@@ -22,11 +22,11 @@ export const findingsBehind = (store: Store, { id, evidence }: Lesson): Finding[
     .filter((finding) => store.anchors.holderOf(finding.id) === id);
 
 /** A global lesson may have been learned in a project that has since been excluded. */
-export const mayShow = ({ store, isExcluded }: Desk, { evidence }: Lesson): boolean =>
+export const mayShow = ({ store, isExcluded }: Sources, { evidence }: Lesson): boolean =>
   evidence.some(({ session }) => session === null || !isExcluded(store.sessions.folderOf(session) ?? ''));
 
 /** Looks lessons up, each with what a model may do to it. The same id gives the same object. */
-export function knownIn(store: Store): (id: number | undefined) => Known | undefined {
+export function knownIn(store: Store): (id: number | undefined) => KnownLesson | undefined {
   const steered = new Set(
     store.journal
       .aboutLessons()
@@ -34,7 +34,7 @@ export function knownIn(store: Store): (id: number | undefined) => Known | undef
   );
   const journalled = store.journal.findingsIn(EVERYWHERE).flatMap(({ findings }) => findings);
   const heard = new Set(journalled.flatMap(({ id, heard: isHeard }) => (isHeard ? store.anchors.holderOf(id) : [])));
-  const found = new Map<number, Known>();
+  const found = new Map<number, KnownLesson>();
 
   const wasDemanded = (lesson: Lesson): boolean =>
     lesson.origin === 'user' &&

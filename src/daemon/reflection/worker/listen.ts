@@ -2,9 +2,9 @@
 import { groupBy, unique } from '../../../core/collections.ts';
 import { remembering } from '../../../core/remembering.ts';
 import { dayOf } from '../../../core/text.ts';
-import { isOpen, type Known } from '../../../reflect/known.ts';
+import { isOpen, type KnownLesson } from '../../../reflect/known.ts';
 import { batchesOf } from '../../../reflect/listen/batches.ts';
-import { type Message, messagesIn } from '../../../reflect/listen/messages.ts';
+import { messagesIn, type TypedMessage } from '../../../reflect/listen/messages.ts';
 import { Hearing } from '../../../reflect/listen/reply.ts';
 import { reviewHearing, type Said } from '../../../reflect/listen/review.ts';
 import { recordLine } from '../../../reflect/prompt.ts';
@@ -12,7 +12,7 @@ import type { StoredMessage } from '../../../store/messages.ts';
 import type { Store } from '../../../store/store.ts';
 import { loadTrace } from '../../sessions/worker/trace.ts';
 import { findingsBehind, knownIn, mayShow, nearestTo, OPEN } from './known.ts';
-import type { Desk, Draft, Work } from './work.ts';
+import type { ModelWork, RequestDraft, Sources } from './work.ts';
 
 /** A live session is heard a message at a time, so what goes with each must be little. */
 const KNOWN = { least: 8, most: 60 };
@@ -28,13 +28,13 @@ interface Shown {
 
 const subjectOf = ({ session, id }: Place): string => `${session} ${id}`;
 const isHeard = (store: Store, id: string): boolean => store.requests.markOf('listen', id) !== undefined;
-const heardIn = (store: Store, session: string): Message[] => messagesIn(loadTrace(store, session).whole);
+const heardIn = (store: Store, session: string): TypedMessage[] => messagesIn(loadTrace(store, session).whole);
 
-const unheardIn = ({ store, isExcluded }: Desk, project: string): StoredMessage[] =>
+const unheardIn = ({ store, isExcluded }: Sources, project: string): StoredMessage[] =>
   store.messages.unheard(project).filter(({ folder }) => !isExcluded(folder));
 
 /** By their numbers, without those that are gone. */
-function saidAt({ store, maySend }: Desk, places: Place[], lookUp: Lookup): Map<number, Said> {
+function saidAt({ store, maySend }: Sources, places: Place[], lookUp: Lookup): Map<number, Said> {
   const sessionNamed = remembering((id) => ({
     messages: maySend(id) ? heardIn(store, id) : [],
     stated: store.sessions
@@ -55,18 +55,18 @@ function saidAt({ store, maySend }: Desk, places: Place[], lookUp: Lookup): Map<
 }
 
 /** What the person said earlier: the nearest to these messages, and then the latest. */
-function earlierRules(desk: Desk, project: string, said: Said[], lookUp: Lookup): Known[] {
-  const { store } = desk;
+function earlierRules(sources: Sources, project: string, said: Said[], lookUp: Lookup): KnownLesson[] {
+  const { store } = sources;
   const limit = Math.min(KNOWN.most, KNOWN.least + said.length);
   const filter = { project, statuses: OPEN, kind: 'semantic', origin: 'user' } as const;
   const texts = said.map(({ text }) => text);
   const latest = store.lessons.list(filter).map(({ id }) => id);
   const guessed = new Set(said.flatMap(({ guesses }) => guesses.map(({ lesson }) => lesson)));
-  const isInForce = (guess: Known): boolean =>
+  const isInForce = (guess: KnownLesson): boolean =>
     guess.status !== 'candidate' && !guessed.has(guess) && said.some(({ step }) => step.at > guess.firstSeen);
   return unique([...nearestTo(store, texts, filter, limit), ...latest.reverse()])
     .flatMap((id) => lookUp(id) ?? [])
-    .filter((lesson) => (lesson.isHeard || lesson.locked || isInForce(lesson)) && mayShow(desk, lesson))
+    .filter((lesson) => (lesson.isHeard || lesson.locked || isInForce(lesson)) && mayShow(sources, lesson))
     .slice(0, limit)
     .sort((a, b) => a.id - b.id);
 }
@@ -86,11 +86,11 @@ function linesOf(messages: Map<number, Said>): string[] {
   ]);
 }
 
-function draftOf(desk: Desk, project: string, batch: [Place, ...Place[]]): Draft<Shown> {
-  const lookUp = knownIn(desk.store);
+function draftOf(sources: Sources, project: string, batch: [Place, ...Place[]]): RequestDraft<Shown> {
+  const lookUp = knownIn(sources.store);
   const places = batch.map(({ id, session }) => ({ id, session }));
-  const messages = saidAt(desk, places, lookUp);
-  const known = earlierRules(desk, project, [...messages.values()], lookUp);
+  const messages = saidAt(sources, places, lookUp);
+  const known = earlierRules(sources, project, [...messages.values()], lookUp);
   return {
     subject: subjectOf(batch[0]),
     session: batch[0].session,
@@ -103,42 +103,42 @@ function draftOf(desk: Desk, project: string, batch: [Place, ...Place[]]): Draft
   };
 }
 
-export const listen: Work<Shown, Hearing> = {
+export const listen: ModelWork<Shown, Hearing> = {
   kind: 'listen',
   reply: Hearing,
 
-  owed(desk, project) {
+  owed(sources, project) {
     // The project that was worked in last comes first. Within one, a later rule has to be heard after an earlier.
-    const projects = groupBy(unheardIn(desk, project).reverse(), (message) => message.project);
+    const projects = groupBy(unheardIn(sources, project).reverse(), (message) => message.project);
     return [...projects.values()]
       .flatMap((messages) => batchesOf(messages.reverse()))
       .map(([first]) => subjectOf(first));
   },
 
-  draw(desk, subject) {
-    const project = desk.store.sessions.find(subject.slice(0, subject.indexOf(' ')))?.project;
-    const unheard = project ? unheardIn(desk, project) : [];
+  draw(sources, subject) {
+    const project = sources.store.sessions.find(subject.slice(0, subject.indexOf(' ')))?.project;
+    const unheard = project ? unheardIn(sources, project) : [];
     const first = unheard.findIndex((message) => subjectOf(message) === subject);
     const [batch] = first < 0 ? [] : batchesOf(unheard.slice(first));
-    return batch && draftOf(desk, batch[0].project, batch);
+    return batch && draftOf(sources, batch[0].project, batch);
   },
 
-  drawSession(desk, session, anew) {
-    const { store, maySend } = desk;
+  drawSession(sources, session, anew) {
+    const { store, maySend } = sources;
     const project = store.sessions.find(session)?.project;
     if (!project || !maySend(session)) return [];
     const messages = heardIn(store, session)
       .filter(({ step }) => anew || !isHeard(store, step.id))
       .map(({ step, text }) => ({ id: step.id, session, bytes: Buffer.byteLength(text) }));
-    return batchesOf(messages).map((batch) => draftOf(desk, project, batch));
+    return batchesOf(messages).map((batch) => draftOf(sources, project, batch));
   },
 
-  judge(desk, shown, reply) {
-    const { store } = desk;
+  judge(sources, shown, reply) {
+    const { store } = sources;
     const lookUp = knownIn(store);
     const justHeard = new Set(shown.messages.map(({ id }) => id));
     return reviewHearing(reply, {
-      messages: saidAt(desk, shown.messages, lookUp),
+      messages: saidAt(sources, shown.messages, lookUp),
       known: shown.known.flatMap((id) => lookUp(id) ?? []),
       isAllHeard: (lesson) =>
         findingsBehind(store, lesson)

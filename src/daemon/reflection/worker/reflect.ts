@@ -4,41 +4,43 @@ import { Status } from '../../../core/lesson.ts';
 import { type Session, stepsOf } from '../../../core/session.ts';
 import { digestOf } from '../../../reflect/digest.ts';
 import { isEligible } from '../../../reflect/eligibility.ts';
-import { isOpen, isUsersOwn, type Known } from '../../../reflect/known.ts';
+import { isOpen, isUsersOwn, type KnownLesson } from '../../../reflect/known.ts';
 import { recordLine } from '../../../reflect/prompt.ts';
-import { Reply } from '../../../reflect/reply.ts';
+import { Reflection } from '../../../reflect/reply.ts';
 import type { Memory } from '../../../reflect/review/changes.ts';
-import { type Case, review } from '../../../reflect/review/index.ts';
+import { type Case, reviewReflection } from '../../../reflect/review/index.ts';
 import type { Store } from '../../../store/store.ts';
 import { loadTrace } from '../../sessions/worker/trace.ts';
 import { knownIn, mayShow, nearestTo, OPEN } from './known.ts';
-import type { Desk, Draft, Work } from './work.ts';
+import type { ModelWork, RequestDraft, Sources } from './work.ts';
 
 const MAX_KNOWN = 16;
 
 type Shown = Case['shown'] & { session: string };
 
 /** What the detectors made of this session, and then the lessons nearest to what was said in it. */
-function knownFor(desk: Desk, session: Session, project: string, since: string): Known[] {
-  const { store } = desk;
+function knownFor(sources: Sources, session: Session, project: string, since: string): KnownLesson[] {
+  const { store } = sources;
   const lookUp = knownIn(store);
   const own = store.sessions.findingsOf(session.id).flatMap(({ id }) => store.anchors.holderOf(id) ?? []);
   const said = stepsOf(session, 'words').flatMap(({ at, text }) => (at > since ? text : []));
   const near = nearestTo(store, said, { project, statuses: OPEN }, MAX_KNOWN);
   const lessons = [...unique(own).slice(0, MAX_KNOWN / 2), ...near].flatMap((id) => lookUp(id) ?? []);
   return unique(lessons)
-    .filter((lesson) => isOpen(lesson) && !(lesson.isGuess && lesson.status === 'candidate') && mayShow(desk, lesson))
+    .filter(
+      (lesson) => isOpen(lesson) && !(lesson.isGuess && lesson.status === 'candidate') && mayShow(sources, lesson),
+    )
     .slice(0, MAX_KNOWN);
 }
 
 /** The request for a session's steps after `since`. */
-function draftOf(desk: Desk, id: string, since: string): Draft<Shown> | undefined {
-  const { store, maySend } = desk;
+function draftOf(sources: Sources, id: string, since: string): RequestDraft<Shown> | undefined {
+  const { store, maySend } = sources;
   const stored = store.sessions.find(id);
   if (!stored || !maySend(id)) return undefined;
   const { session, whole } = loadTrace(store, id);
   const { lines, events } = digestOf(whole, since);
-  const known = knownFor(desk, whole, stored.project, since);
+  const known = knownFor(sources, whole, stored.project, since);
   const knownLines = known.map((lesson) => {
     const { id: number, kind, status, text } = lesson;
     return recordLine({ id: number, kind, status, locked: isUsersOwn(lesson) || undefined, text });
@@ -52,7 +54,7 @@ function draftOf(desk: Desk, id: string, since: string): Draft<Shown> | undefine
   };
 }
 
-const readUpTo = ({ store }: Desk, session: string): string => store.requests.markOf('reflect', session) ?? '';
+const readUpTo = ({ store }: Sources, session: string): string => store.requests.markOf('reflect', session) ?? '';
 
 function memoryOf(store: Store, project: string): Memory {
   const lookUp = knownIn(store);
@@ -73,9 +75,9 @@ function memoryOf(store: Store, project: string): Memory {
   };
 }
 
-export const reflect: Work<Shown, Reply> = {
+export const reflect: ModelWork<Shown, Reflection> = {
   kind: 'reflect',
-  reply: Reply,
+  reply: Reflection,
   summaryOf: (reply) => reply.session_summary,
 
   owed({ store, settings, isExcluded }, project) {
@@ -86,14 +88,15 @@ export const reflect: Work<Shown, Reply> = {
       .map(({ id }) => id);
   },
 
-  draw: (desk, session) => draftOf(desk, session, readUpTo(desk, session)),
+  draw: (sources, session) => draftOf(sources, session, readUpTo(sources, session)),
 
-  drawSession: (desk, session, anew) => [draftOf(desk, session, anew ? '' : readUpTo(desk, session)) ?? []].flat(),
+  drawSession: (sources, session, anew) =>
+    [draftOf(sources, session, anew ? '' : readUpTo(sources, session)) ?? []].flat(),
 
   judge({ store, maySend }, shown, reply) {
     const stored = store.sessions.find(shown.session);
     if (!stored || !maySend(stored.id)) return [];
-    return review(reply, {
+    return reviewReflection(reply, {
       session: loadTrace(store, stored.id).whole,
       shown,
       detected: store.sessions.findingsOf(stored.id),

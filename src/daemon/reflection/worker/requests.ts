@@ -11,9 +11,9 @@ import type { Ticket } from '../../../store/requests.ts';
 import type { Store } from '../../../store/store.ts';
 import { excluderOf } from '../../projects/exclusion.ts';
 import { WORKS } from './index.ts';
-import type { Desk, Draft, Work } from './work.ts';
+import type { ModelWork, RequestDraft, Sources } from './work.ts';
 
-export interface Terms {
+export interface SendSettings {
   settings: Settings;
   userHome: string;
 }
@@ -34,7 +34,7 @@ export interface Request {
 }
 
 /** Goes by the settings as they are now: the projects follow a change to them only at the next scan. */
-function deskOf(store: Store, { settings, userHome }: Terms): Desk {
+function sourcesOf(store: Store, { settings, userHome }: SendSettings): Sources {
   const matches = excluderOf({ patterns: settings.exclude, userHome });
   const isExcluded = remembering((folder) =>
     [folder, store.folders.project(store.folders.find(folder)?.project ?? '')?.path ?? []].flat().some(matches),
@@ -46,41 +46,42 @@ function deskOf(store: Store, { settings, userHome }: Terms): Desk {
   return { store, settings, isExcluded, maySend };
 }
 
-function workNamed(name: string): Work {
+function workNamed(name: string): ModelWork {
   const work = WORKS[name];
   if (!work) throw new Error(`There is no work called ${name}.`);
   return work;
 }
 
-function requestOf(work: string, { blocks, session, ...ticket }: Draft<unknown>): Request {
+function requestOf(work: string, { blocks, session, ...ticket }: RequestDraft<unknown>): Request {
   const { kind, reply } = workNamed(work);
   return { kind, session, ticket: { work, ...ticket }, prompt: blocks && promptOf(work, reply, blocks) };
 }
 
-export function owed(store: Store, { project, ...terms }: Terms & { project: string }): Owed[] {
-  const desk = deskOf(store, terms);
+export function owed(store: Store, { project, ...terms }: SendSettings & { project: string }): Owed[] {
+  const sources = sourcesOf(store, terms);
   return Object.entries(WORKS).map(([name, work]) => ({
     work: name,
     kind: work.kind,
-    subjects: work.owed(desk, project),
+    subjects: work.owed(sources, project),
   }));
 }
 
-export function request(store: Store, input: Terms & Pick<Ticket, 'work' | 'subject'>): Request | undefined {
-  const draft = workNamed(input.work).draw(deskOf(store, input), input.subject);
+export function request(store: Store, input: SendSettings & Pick<Ticket, 'work' | 'subject'>): Request | undefined {
+  const draft = workNamed(input.work).draw(sourcesOf(store, input), input.subject);
   return draft && requestOf(input.work, draft);
 }
 
-export function sessionRequests(store: Store, input: Terms & { session: string; anew: boolean }): Request[] {
-  const desk = deskOf(store, input);
+export function sessionRequests(store: Store, input: SendSettings & { session: string; anew: boolean }): Request[] {
+  const sources = sourcesOf(store, input);
   return Object.entries(WORKS).flatMap(
-    ([name, work]) => work.drawSession?.(desk, input.session, input.anew).map((draft) => requestOf(name, draft)) ?? [],
+    ([name, work]) =>
+      work.drawSession?.(sources, input.session, input.anew).map((draft) => requestOf(name, draft)) ?? [],
   );
 }
 
 export function rulings(
   store: Store,
-  { ticket, reply, ...terms }: Terms & { ticket: Ticket; reply: unknown },
+  { ticket, reply, ...terms }: SendSettings & { ticket: Ticket; reply: unknown },
 ): { kind: RequestKind; rulings: Ruling[]; summary?: string } | { invalid: string } {
   const work = workNamed(ticket.work);
   const parsed = work.reply.safeParse(reply, IN_PLAIN_WORDS);
@@ -88,7 +89,7 @@ export function rulings(
   const safe = tamed(parsed.data);
   return {
     kind: work.kind,
-    rulings: work.judge(deskOf(store, terms), ticket.shown, safe),
+    rulings: work.judge(sourcesOf(store, terms), ticket.shown, safe),
     summary: work.summaryOf?.(safe),
   };
 }

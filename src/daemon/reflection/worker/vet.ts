@@ -6,13 +6,13 @@ import { EVERYWHERE } from '../../../core/project.ts';
 import { remembering } from '../../../core/remembering.ts';
 import type { Session, Step } from '../../../core/session.ts';
 import { wordingOf } from '../../../memory/dismissals.ts';
-import { isOpen, isUsersOwn, type Known, restsOnWords } from '../../../reflect/known.ts';
+import { isOpen, isUsersOwn, type KnownLesson, restsOnWords } from '../../../reflect/known.ts';
 import { recordLine } from '../../../reflect/prompt.ts';
 import { aftermathOf, recordOfStep } from '../../../reflect/scene.ts';
 import { reviewVetting, Vetting } from '../../../reflect/vet/review.ts';
 import { loadTrace } from '../../sessions/worker/trace.ts';
 import { findingsBehind, knownIn, mayShow, nearestTo } from './known.ts';
-import type { Desk, Work } from './work.ts';
+import type { ModelWork, Sources } from './work.ts';
 
 const BATCH_LESSONS = 12;
 const MAX_OTHERS = 12;
@@ -30,21 +30,21 @@ const markOf = ({ kind, text, frequency }: Lesson): string =>
   `${wordingOf(text)}${kind === 'gotcha' && frequency > 1 ? ' again' : ''}`;
 
 /** The sessions that a lesson came from, the latest first, if they have ended and may be sent. */
-const witnessesOf = ({ store, maySend }: Desk, { evidence }: Known): string[] =>
+const witnessesOf = ({ store, maySend }: Sources, { evidence }: KnownLesson): string[] =>
   evidence
     .flatMap(({ session }) => session ?? [])
     .filter((id) => maySend(id) && store.sessions.find(id)?.complete && !store.archives.isThinned(id))
     .reverse();
 
-function isInferred({ store }: Desk, lesson: Known): boolean {
+function isInferred({ store }: Sources, lesson: KnownLesson): boolean {
   if (!isOpen(lesson) || isUsersOwn(lesson) || restsOnWords(lesson)) return false;
   const isStated = ({ origin, trusted }: Finding): boolean => origin === 'user' && trusted;
   return lesson.origin !== 'user' || (!lesson.isHeard && !findingsBehind(store, lesson).some(isStated));
 }
 
 /** By the fold that makes them. What keywords took from a message waits for `listen`, which may well settle it. */
-function unvetted(desk: Desk, project: string): Map<string | undefined, Known[]> {
-  const { store } = desk;
+function unvetted(sources: Sources, project: string): Map<string | undefined, KnownLesson[]> {
+  const { store } = sources;
   const lookUp = knownIn(store);
   const unheard = new Set(store.messages.unheard(project).map(({ session }) => session));
   const lessons = store.lessons
@@ -52,7 +52,7 @@ function unvetted(desk: Desk, project: string): Map<string | undefined, Known[]>
     .filter((lesson) => store.requests.markOf('vet', String(lesson.id)) !== markOf(lesson))
     .flatMap(({ id }) => lookUp(id) ?? [])
     .filter(({ kind, evidence }) => kind !== 'semantic' || !evidence.some(({ session }) => unheard.has(session ?? '')))
-    .filter((lesson) => isInferred(desk, lesson) && witnessesOf(desk, lesson).length > 0);
+    .filter((lesson) => isInferred(sources, lesson) && witnessesOf(sources, lesson).length > 0);
   // Pitfalls are told the most, and lessons of one kind are the likeliest to repeat each other.
   const sorted = lessons.sort(
     (a, b) => Number(b.kind === 'gotcha') - Number(a.kind === 'gotcha') || a.kind.localeCompare(b.kind) || a.id - b.id,
@@ -61,7 +61,7 @@ function unvetted(desk: Desk, project: string): Map<string | undefined, Known[]>
 }
 
 /** The step that a lesson quotes, the others that it was read from, and for a pitfall what followed. */
-function sceneOf({ id, steps }: Session, lesson: Known, findings: Finding[]): Step[] {
+function sceneOf({ id, steps }: Session, lesson: KnownLesson, findings: Finding[]): Step[] {
   const quoted = lesson.evidence.find(({ session }) => session === id);
   const events = findings.find(({ evidence }) => evidence.session === id)?.events ?? [];
   const first =
@@ -77,40 +77,40 @@ function sceneOf({ id, steps }: Session, lesson: Known, findings: Finding[]): St
 }
 
 /** How much a lesson has to be worth depends on how often it is told. */
-function whenTold({ store }: Desk, { id, kind, status }: Known): string {
+function whenTold({ store }: Sources, { id, kind, status }: KnownLesson): string {
   if (status === 'candidate') return 'if the user keeps it';
   if (store.lessons.cardOf(id)?.rank) return 'every session';
   return kind === 'gotcha' ? 'at the same failure' : 'when its subject comes up';
 }
 
-function linesOf(desk: Desk, lesson: Known, sessionNamed: (id: string) => Session): string[] {
+function linesOf(sources: Sources, lesson: KnownLesson, sessionNamed: (id: string) => Session): string[] {
   const { id, kind, frequency, detail } = lesson;
   const text = detail.kind === 'gotcha' && detail.explanation ? `${lesson.text} ${detail.explanation}` : lesson.text;
-  const findings = findingsBehind(desk.store, lesson);
-  const scenes = witnessesOf(desk, lesson)
+  const findings = findingsBehind(sources.store, lesson);
+  const scenes = witnessesOf(sources, lesson)
     .slice(0, kind === 'gotcha' ? SCENES.pitfall : SCENES.other)
     .map(sessionNamed)
     .map((session) => sceneOf(session, lesson, findings).map((step) => recordOfStep(session, step)))
     .filter((scene) => scene.length > 0);
   return [
-    recordLine({ id, kind, told: whenTold(desk, lesson), sessions: frequency, text }),
+    recordLine({ id, kind, told: whenTold(sources, lesson), sessions: frequency, text }),
     ...scenes.map((scene) => recordLine({ scene })),
   ];
 }
 
-export const vet: Work<Shown, Vetting> = {
+export const vet: ModelWork<Shown, Vetting> = {
   kind: 'vet',
   reply: Vetting,
 
-  owed: (desk, project) =>
-    [...unvetted(desk, project).values()].flatMap((lessons) =>
+  owed: (sources, project) =>
+    [...unvetted(sources, project).values()].flatMap((lessons) =>
       lessons.flatMap(({ id }, at) => (at % BATCH_LESSONS === 0 ? String(id) : [])),
     ),
 
-  draw(desk, subject) {
-    const { store } = desk;
+  draw(sources, subject) {
+    const { store } = sources;
     const project = store.lessons.placeOf(Number(subject))?.fold ?? EVERYWHERE;
-    const waiting = unvetted(desk, project).get(project) ?? [];
+    const waiting = unvetted(sources, project).get(project) ?? [];
     const first = waiting.findIndex(({ id }) => String(id) === subject);
     const batch = first < 0 ? [] : waiting.slice(first, first + BATCH_LESSONS);
     if (!batch[0]) return undefined;
@@ -121,27 +121,27 @@ export const vet: Work<Shown, Vetting> = {
       near.flatMap((id) => (batch.some((lesson) => lesson.id === id) ? [] : (lookUp(id) ?? []))),
       ({ id }) => id,
     )
-      .filter((lesson) => mayShow(desk, lesson) && (project !== EVERYWHERE || lesson.scope === 'global'))
+      .filter((lesson) => mayShow(sources, lesson) && (project !== EVERYWHERE || lesson.scope === 'global'))
       .slice(0, MAX_OTHERS);
     const sessionNamed = remembering((id) => loadTrace(store, id).whole);
     return {
       subject,
-      session: witnessesOf(desk, batch[0])[0] ?? '',
+      session: witnessesOf(sources, batch[0])[0] ?? '',
       covers: batch.map((lesson) => [String(lesson.id), markOf(lesson)]),
       shown: { lessons: batch.map(({ id, text }) => [id, wordingOf(text)]), others: others.map(({ id }) => id) },
       blocks: {
         known: others.map(({ id, text }) => recordLine({ id, text })),
-        lessons: batch.flatMap((lesson) => linesOf(desk, lesson, sessionNamed)),
+        lessons: batch.flatMap((lesson) => linesOf(sources, lesson, sessionNamed)),
       },
     };
   },
 
-  judge(desk, { lessons, others }, reply) {
-    const lookUp = knownIn(desk.store);
+  judge(sources, { lessons, others }, reply) {
+    const lookUp = knownIn(sources.store);
     return reviewVetting(reply, {
       lessons: lessons.flatMap(([id, wording]) => {
         const lesson = lookUp(id);
-        return lesson && wordingOf(lesson.text) === wording && isInferred(desk, lesson) ? lesson : [];
+        return lesson && wordingOf(lesson.text) === wording && isInferred(sources, lesson) ? lesson : [];
       }),
       shown: [...lessons.map(([id]) => id), ...others].flatMap((id) => lookUp(id) ?? []),
     });
