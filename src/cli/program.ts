@@ -80,7 +80,7 @@ function exitCodeFor(error: unknown): number {
   return error instanceof Problem && error.status === 400 ? WRONG_USAGE : FAILURE;
 }
 
-export async function runProgram(args: string[]): Promise<void> {
+export async function runCli(args: string[]): Promise<void> {
   // A reader such as `head` may leave early.
   process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : FAILURE));
   process.stderr.on('error', () => undefined);

@@ -1,5 +1,5 @@
 /** What a person is told of a lesson, the same in the terminal and on the page. */
-import type { Change, Detail, Kind, Lesson, Origin } from './lesson.ts';
+import type { Detail, HistoryEntry, Kind, Lesson, Origin } from './lesson.ts';
 import { countOf, dayOf } from './text.ts';
 
 export const KIND_NAMES: Record<Kind, string> = {
@@ -68,5 +68,5 @@ export function particularsOf(detail: Detail): [label: string, value: string | n
 }
 
 /** Its history without the sightings, which the evidence shows. */
-export const changesOf = ({ history }: Lesson): Change[] =>
+export const changesOf = ({ history }: Lesson): HistoryEntry[] =>
   history.filter(({ op, reason }) => op !== 'NOOP' || reason !== 'Seen again');

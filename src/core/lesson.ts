@@ -34,12 +34,12 @@ export const Evidence = z.object({
 export type Evidence = z.infer<typeof Evidence>;
 
 /** One line of a lesson's log. DELETE takes a lesson out of use, and erases nothing. */
-export const Change = z.object({
+export const HistoryEntry = z.object({
   at: z.string(),
   op: z.enum(['ADD', 'UPDATE', 'DELETE', 'NOOP']),
   reason: z.string(),
 });
-export type Change = z.infer<typeof Change>;
+export type HistoryEntry = z.infer<typeof HistoryEntry>;
 
 export const Lesson = z.object({
   id: z.number(),
@@ -77,7 +77,7 @@ export const Lesson = z.object({
   guard: Guard.optional(),
   firstSeen: z.string(),
   lastSeen: z.string(),
-  history: z.array(Change),
+  history: z.array(HistoryEntry),
 });
 export type Lesson = z.infer<typeof Lesson>;
 

@@ -16,7 +16,7 @@ import { standingOf } from './lifecycle.ts';
 import { linksAmong } from './links.ts';
 import { entryMoments, evidenceMoments, type Moment, overTheLimit, retractionMoments, undoneIn } from './moments.ts';
 import { settleConflicts } from './reversals.ts';
-import { judgeOf } from './uses.ts';
+import { usesAmong } from './uses.ts';
 
 /** All that one project's lessons follow from. */
 export interface Past {
@@ -48,14 +48,14 @@ function momentsFrom(
   undone: Map<number, string>,
 ): (lesson: Identified) => Moment[] {
   const drafts = identified.map(({ draft }) => draft);
-  const verdictsOn = judgeOf(drafts, past.sessions, past.trials);
+  const usesOf = usesAmong(drafts, past.sessions, past.trials);
   const entries = groupBy(past.journal, (entry) => ('lesson' in entry ? entry.lesson : undefined));
   const matches = groupBy(past.promptMatches, ({ lesson }) => lesson);
   const waiting = overTheLimit(drafts, past.settings.rulesPerSession);
 
   return ({ id, aliases, draft }) => {
     const moments = evidenceMoments(draft, waiting.has(draft));
-    for (const verdict of verdictsOn(draft)) moments.push({ type: 'verdict', at: verdict.at, verdict });
+    for (const use of usesOf(draft)) moments.push({ type: 'use', at: use.at, use });
     for (const at of draft.disprovedAt ?? []) moments.push({ type: 'disproof', at });
     const ids = [id, ...aliases];
     if (!ids.some((each) => matches.has(each) || entries.has(each))) return moments;
@@ -95,15 +95,15 @@ export function fold(past: Past): Fold {
   const identified = withLegacies(identities, carried, past.findings);
 
   const momentsOf = momentsFrom(past, identified, undone);
-  const contenders = identified.map((lesson) => Object.assign(lesson, { moments: momentsOf(lesson) }));
-  judgeByChecks(contenders, sessions, past.scores);
-  const conflicts = settleConflicts(contenders);
+  const timelines = identified.map((lesson) => Object.assign(lesson, { moments: momentsOf(lesson) }));
+  judgeByChecks(timelines, sessions, past.scores);
+  const conflicts = settleConflicts(timelines);
 
   const interactive = sessions.filter(({ headless }) => !headless);
   const latestAt = interactive.reduce((latest, { endedAt }) => (endedAt > latest ? endedAt : latest), '');
-  const lessons = contenders.map((contender) => {
-    const standing = standingOf(contender, interactive, settings);
-    return lessonOf(contender, standing, latestAt, settings.halfLifeDays);
+  const lessons = timelines.map((timeline) => {
+    const standing = standingOf(timeline, interactive, settings);
+    return lessonOf(timeline, standing, latestAt, settings.halfLifeDays);
   });
   connect(
     lessons.map(({ lesson }) => lesson),

@@ -4,8 +4,8 @@ import { compile } from '../guard/compile/index.ts';
 import { heldIn, type Scored, type SessionScore } from '../guard/scorecard.ts';
 import { relate } from '../language/relations.ts';
 import type { Draft, PastSession } from './draft.ts';
-import { type Contender, editsOf } from './reversals.ts';
-import type { Verdict } from './uses.ts';
+import { editsOf, type Timeline } from './reversals.ts';
+import type { Use } from './uses.ts';
 
 /** For each rule, how the sessions went in which it had occasion. */
 export type ScoreLookup = (rules: Scored[]) => Map<string, SessionScore>[];
@@ -30,26 +30,26 @@ export function guardOf(draft: Draft, edits: Edit): Guard | undefined {
   return { mode: stands ? choice.mode : 'watch', check, author };
 }
 
-/** Adds a verdict to each checked rule for every later session that put it to the test. */
-export function judgeByChecks(contenders: Contender[], sessions: PastSession[], scoresOf: ScoreLookup): void {
+/** Adds a use to each checked rule for every later session that put it to the test. */
+export function judgeByChecks(timelines: Timeline[], sessions: PastSession[], scoresOf: ScoreLookup): void {
   const latestStart = sessions.at(-1)?.startedAt ?? '';
-  const checked = contenders
-    .flatMap((contender) => {
-      const since = contender.draft.findings[0].evidence.at;
-      const guard = since < latestStart && guardOf(contender.draft, Object.assign({}, ...editsOf(contender)));
-      return guard ? { contender, rule: { ids: [contender.id, ...contender.aliases], check: guard.check, since } } : [];
+  const checked = timelines
+    .flatMap((timeline) => {
+      const since = timeline.draft.findings[0].evidence.at;
+      const guard = since < latestStart && guardOf(timeline.draft, Object.assign({}, ...editsOf(timeline)));
+      return guard ? { timeline, rule: { ids: [timeline.id, ...timeline.aliases], check: guard.check, since } } : [];
     })
     .slice(0, MAX_JUDGED);
   if (checked.length === 0) return;
 
   const byId = new Map(sessions.map((session) => [session.id, session]));
   const scores = scoresOf(checked.map(({ rule }) => rule));
-  for (const [index, { contender, rule }] of checked.entries()) {
+  for (const [index, { timeline, rule }] of checked.entries()) {
     for (const [id, held] of heldIn(scores[index] ?? new Map(), (session) => byId.get(session)?.endedAt ?? '')) {
       const session = byId.get(id);
       if (!session || session.headless || session.startedAt <= rule.since) continue;
-      const verdict: Verdict = { session: id, at: session.endedAt, held };
-      contender.moments.push({ type: 'verdict', at: verdict.at, verdict });
+      const use: Use = { session: id, at: session.endedAt, held };
+      timeline.moments.push({ type: 'use', at: use.at, use });
     }
   }
 }

@@ -2,7 +2,7 @@ import { ENFORCED } from '../core/check.ts';
 import { groupBy, uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Edit, Entry, EntryOf } from '../core/journal.ts';
-import { lineOf } from '../core/kinds/gotcha.ts';
+import { pitfallLine } from '../core/kinds/gotcha.ts';
 import type { Carried, Legacy } from '../core/legacy.ts';
 import { Detail, type Lesson } from '../core/lesson.ts';
 import { similarity, termsOf } from '../core/terms.ts';
@@ -98,7 +98,7 @@ export function restingOn(legacy: Legacy, [first, ...rest]: Finding[]): Legacy |
 
 /** The remedy that it shows as held back is the one that the user would approve. */
 const approvedTextOf = ({ detail }: Lesson): string | undefined =>
-  detail.kind === 'gotcha' && detail.heldBack ? lineOf(detail.issue, detail.heldBack) : undefined;
+  detail.kind === 'gotcha' && detail.heldBack ? pitfallLine(detail.issue, detail.heldBack) : undefined;
 
 /** The legacy's own words, with whatever evidence and means of judging it the present version has. */
 function draftOf({ lesson, findings, rank, keys, isHeld, isUnworded }: Carried, heir?: Draft): Draft {

@@ -1,14 +1,14 @@
 import type { Finding } from '../core/finding.ts';
 import type { Action, Edit } from '../core/journal.ts';
 import type { Carried } from '../core/legacy.ts';
-import { type Change, isInUse, type Status } from '../core/lesson.ts';
+import { type HistoryEntry, isInUse, type Status } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
 import { clip, compareText, countOf } from '../core/text.ts';
 import { dismissalReason } from './dismissals.ts';
 import type { Draft, PastSession } from './draft.ts';
 import type { Identified } from './identity.ts';
 import type { Moment } from './moments.ts';
-import { type Verdict, weightOf } from './uses.ts';
+import { type Use, weightOf } from './uses.ts';
 
 /** Where a lesson stands after all that happened to it. */
 export interface Standing {
@@ -17,18 +17,18 @@ export interface Standing {
   verified: boolean;
   uses: number;
   successes: number;
-  /** Verdicts against it since it last held. */
+  /** Uses in which it failed since it last held. */
   failuresInARow: number;
   /** It is dormant because a path or script that it rests on has come or gone. */
   isMisfit: boolean;
-  history: Change[];
+  history: HistoryEntry[];
   /** Takes back the latest change. */
   undo: Action | null;
 }
 
 const FAILURES_TO_RETIRE_VERIFIED = 3;
 const UNPROVED = 'Retired by an upgrade: this version does not find it proved by its evidence';
-const MOMENT_ORDER = ['evidence', 'verdict', 'disproof', 'match', 'entry', 'reversal', 'retraction', 'dismissal'];
+const MOMENT_ORDER = ['evidence', 'use', 'disproof', 'match', 'entry', 'reversal', 'retraction', 'dismissal'];
 
 /** The user asked in so many words for it to be kept, with `add` or `remember:`. */
 export const isDemanded = ({ origin, confidence, evidence }: Finding): boolean =>
@@ -77,7 +77,7 @@ class Life {
 
   live(moment: Moment): void {
     if (moment.type === 'evidence') this.#gainEvidence(moment);
-    else if (moment.type === 'verdict') this.#beJudged(moment.verdict);
+    else if (moment.type === 'use') this.#beJudged(moment.use);
     else if (moment.type === 'disproof') this.#beDisproved(moment.at);
     else if (moment.type === 'entry') this.#apply(moment);
     else if (moment.type === 'reversal') this.#beReversed(moment.at, moment.by);
@@ -115,7 +115,7 @@ class Life {
     if (!isHeld && (isInUse(standing.status) || standing.status === 'candidate')) this.#become('retired', at, UNPROVED);
   }
 
-  #log(at: string, op: Change['op'], reason: string): void {
+  #log(at: string, op: HistoryEntry['op'], reason: string): void {
     this.standing.history.push({ at, op, reason });
   }
 
@@ -172,28 +172,28 @@ class Life {
     return status === 'candidate' || status === 'retired' || this.#asleepFor === 'misfit';
   }
 
-  #beJudged(verdict: Verdict): void {
+  #beJudged(use: Use): void {
     const { standing } = this;
     if (!isInUse(standing.status)) return;
     standing.uses += 1;
-    standing.successes += Number(verdict.held);
-    standing.failuresInARow = verdict.held ? 0 : standing.failuresInARow + 1;
-    this.#odds *= weightOf(verdict);
+    standing.successes += Number(use.held);
+    standing.failuresInARow = use.held ? 0 : standing.failuresInARow + 1;
+    this.#odds *= weightOf(use);
     const record = `held in ${standing.successes} of ${countOf(standing.uses, 'later session')}`;
     const isDisproved = standing.verified
       ? standing.failuresInARow >= FAILURES_TO_RETIRE_VERIFIED
       : this.#odds <= 1 / this.#settings.evidenceToJudge;
 
-    if (verdict.held) this.#stayRelevant(verdict.at, 'its occasion arose');
+    if (use.held) this.#stayRelevant(use.at, 'its occasion arose');
     if (isDisproved && !this.#isUsersOwn && !standing.edits.pinned) {
       standing.verified = false;
-      this.#become('retired', verdict.at, `Retired: it ${record}`);
+      this.#become('retired', use.at, `Retired: it ${record}`);
     } else if (!standing.verified && this.#odds >= this.#settings.evidenceToJudge) {
       standing.verified = true;
-      this.#log(verdict.at, 'UPDATE', `Verified: it ${record}`);
+      this.#log(use.at, 'UPDATE', `Verified: it ${record}`);
     } else if (standing.failuresInARow === 1) {
       this.#log(
-        verdict.at,
+        use.at,
         'UPDATE',
         this.#isUsersOwn ? 'Broken in a later session' : 'Demoted: it did not hold in a later session',
       );

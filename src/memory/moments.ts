@@ -2,12 +2,12 @@ import { groupBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Entry, EntryOf } from '../core/journal.ts';
 import type { Draft } from './draft.ts';
-import type { Verdict } from './uses.ts';
+import type { Use } from './uses.ts';
 
 /** Something that happened to a lesson. */
 export type Moment = { at: string } & (
   | { type: 'evidence'; findings: [Finding, ...Finding[]]; overLimit: boolean }
-  | { type: 'verdict'; verdict: Verdict }
+  | { type: 'use'; use: Use }
   | { type: 'entry'; entry: EntryOf<'edit' | 'inspection' | 'withdrawal' | 'split'>; undoneAt?: string }
   | { type: 'disproof' }
   | { type: 'reversal'; by: number }

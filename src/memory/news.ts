@@ -1,5 +1,5 @@
 import { hashOf } from '../core/hash.ts';
-import { type Change, isInUse, type Lesson, type Status } from '../core/lesson.ts';
+import { type HistoryEntry, isInUse, type Lesson, type Status } from '../core/lesson.ts';
 
 /** Enough of a lesson to tell later what changed, and none of its words. */
 export interface Mark {
@@ -18,7 +18,7 @@ export const markOf = ({ id, status, text, history }: Lesson): Mark => ({
 });
 
 /** The lines of a log that are new. Late evidence puts them anywhere, even before the first. */
-function newLines({ history }: Lesson, { moments }: Mark): Change[] {
+function newLines({ history }: Lesson, { moments }: Mark): HistoryEntry[] {
   const unmatched = [...moments];
   return history.flatMap((change) => {
     const index = unmatched.indexOf(change.at);
@@ -30,7 +30,7 @@ function newLines({ history }: Lesson, { moments }: Mark): Change[] {
 }
 
 /** What happened to a lesson since it was marked. A refold can change it without a new line in its log to say so. */
-export function changesSince(lesson: Lesson, mark: Mark | undefined): Change[] {
+export function changesSince(lesson: Lesson, mark: Mark | undefined): HistoryEntry[] {
   if (!mark) return lesson.history;
   const changes = newLines(lesson, mark);
   const { status, text, lastSeen: at } = lesson;

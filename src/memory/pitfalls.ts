@@ -1,7 +1,7 @@
 import { groupBy, lastOf, sumOf, unique } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Claim } from '../core/kinds/claim.ts';
-import { type ClaimedGotcha, Gotcha, lineOf } from '../core/kinds/gotcha.ts';
+import { type ClaimedGotcha, Gotcha, pitfallLine } from '../core/kinds/gotcha.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
 import { cuesOf, wordsOf } from '../detect/pitfalls/words.ts';
@@ -20,8 +20,8 @@ const isClaimed = (finding: Finding<ClaimedGotcha>): finding is Claimed => findi
 
 function linesOf({ issue, solution, heldBack }: Gotcha): Pick<Draft, 'text' | 'approvedText'> {
   return {
-    text: clip(lineOf(issue, solution), MAX_LESSON_CHARS),
-    approvedText: heldBack && clip(lineOf(issue, heldBack), MAX_LESSON_CHARS),
+    text: clip(pitfallLine(issue, solution), MAX_LESSON_CHARS),
+    approvedText: heldBack && clip(pitfallLine(issue, heldBack), MAX_LESSON_CHARS),
   };
 }
 

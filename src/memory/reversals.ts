@@ -5,7 +5,7 @@ import type { Draft } from './draft.ts';
 import type { Moment } from './moments.ts';
 
 /** A lesson with what has happened to it so far. */
-export interface Contender {
+export interface Timeline {
   id: number;
   aliases: number[];
   draft: Draft;
@@ -13,7 +13,7 @@ export interface Contender {
 }
 
 /** The user's edits that still stand, oldest first. */
-export function editsOf({ moments }: Contender): (Edit & { at: string })[] {
+export function editsOf({ moments }: Timeline): (Edit & { at: string })[] {
   return moments.flatMap((moment) =>
     moment.type === 'entry' && moment.entry.type === 'edit' && !moment.undoneAt
       ? { ...moment.entry.edit, at: moment.at }
@@ -21,34 +21,34 @@ export function editsOf({ moments }: Contender): (Edit & { at: string })[] {
   );
 }
 
-const timesKept = (contender: Contender): string[] =>
-  editsOf(contender).flatMap(({ status, at }) => (status === 'active' ? at : []));
+const timesKept = (timeline: Timeline): string[] =>
+  editsOf(timeline).flatMap(({ status, at }) => (status === 'active' ? at : []));
 
 /** The times at which the user put a rule in force, by stating it clearly or by keeping it. */
-function timesAsserted(contender: Contender): string[] {
-  if (editsOf(contender).findLast(({ status }) => status)?.status === 'rejected') return [];
-  const stated = contender.moments.flatMap((moment) => {
+function timesAsserted(timeline: Timeline): string[] {
+  if (editsOf(timeline).findLast(({ status }) => status)?.status === 'rejected') return [];
+  const stated = timeline.moments.flatMap((moment) => {
     const isStated =
       moment.type === 'evidence' && moment.findings.some(({ origin, trusted }) => origin === 'user' && trusted);
-    return isStated && !moment.overLimit && contender.draft.trusted ? moment.at : [];
+    return isStated && !moment.overLimit && timeline.draft.trusted ? moment.at : [];
   });
-  return [...stated, ...timesKept(contender)];
+  return [...stated, ...timesKept(timeline)];
 }
 
 /**
  * Lets each rule supersede those that it clearly contradicts, by adding to their moments.
  * Returns the pairs of ids that the user may have to decide between.
  */
-export function settleConflicts(contenders: Contender[]): [number, number][] {
-  const rules = new Map<Draft, Contender>();
-  for (const contender of contenders) {
-    const { draft } = contender;
+export function settleConflicts(timelines: Timeline[]): [number, number][] {
+  const rules = new Map<Draft, Timeline>();
+  for (const timeline of timelines) {
+    const { draft } = timeline;
     // What the user's own files say is theirs to change; the audit points out contradictions there.
     if (draft.detail.kind !== 'semantic' || draft.findings[0].source) continue;
-    const text = editsOf(contender).findLast((edit) => edit.text)?.text;
+    const text = editsOf(timeline).findLast((edit) => edit.text)?.text;
     // A candidate that the user kept is in force, and ends like any other rule.
-    const trusted = draft.trusted || timesKept(contender).length > 0;
-    rules.set({ ...draft, text: text ?? draft.text, trusted }, contender);
+    const trusted = draft.trusted || timesKept(timeline).length > 0;
+    rules.set({ ...draft, text: text ?? draft.text, trusted }, timeline);
   }
 
   return conflictsAmong([...rules.keys()] as Draft<Rule>[]).flatMap(({ between, clear }): [number, number][] => {
@@ -59,7 +59,7 @@ export function settleConflicts(contenders: Contender[]): [number, number][] {
       for (const at of timesAsserted(b)) a.moments.push({ type: 'reversal', at, by: b.id });
     }
     const metAt = [a, b].map(({ draft }) => draft.findings[0].evidence.at).sort()[1] ?? '';
-    const keptBoth = !clear && [a, b].every((contender) => timesKept(contender).some((at) => at >= metAt));
+    const keptBoth = !clear && [a, b].every((timeline) => timesKept(timeline).some((at) => at >= metAt));
     return keptBoth ? [] : [[a.id, b.id]];
   });
 }

@@ -3,7 +3,7 @@ import type { TrialLookup } from '../core/finding.ts';
 import type { Draft, PastSession } from './draft.ts';
 
 /** What one later session showed of a lesson whose occasion arose in it. */
-export interface Verdict {
+export interface Use {
   session: string;
   at: string;
   held: boolean;
@@ -12,10 +12,10 @@ export interface Verdict {
 /** The likelihood ratio of a lesson that holds four times in five, against a coin flip. */
 const WEIGHT = { held: 0.8 / 0.5, failed: 0.2 / 0.5 };
 
-export const weightOf = ({ held }: Verdict): number => (held ? WEIGHT.held : WEIGHT.failed);
+export const weightOf = ({ held }: Use): number => (held ? WEIGHT.held : WEIGHT.failed);
 
-/** Gives a draft a verdict for each session that began after it was learned and tried its remedy. */
-export function judgeOf(drafts: Draft[], sessions: PastSession[], lookUp: TrialLookup): (draft: Draft) => Verdict[] {
+/** Gives a draft a use for each session that began after it was learned and tried its remedy. */
+export function usesAmong(drafts: Draft[], sessions: PastSession[], lookUp: TrialLookup): (draft: Draft) => Use[] {
   const byId = new Map(sessions.map((session) => [session.id, session]));
   const signatures = drafts.flatMap(({ claim }) => claim?.remedy?.trial ?? []);
   const trials = groupBy(lookUp(unique(signatures)), ({ signature }) => signature);

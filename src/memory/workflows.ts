@@ -1,6 +1,6 @@
 import { byFrequency, groupBy, sumOf, unique, uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
-import { lineOf, type RunStep, type Workflow, type WorkflowRun } from '../core/kinds/workflow.ts';
+import { type RunStep, stepLine, type Workflow, type WorkflowRun } from '../core/kinds/workflow.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
 import type { Consolidator, Draft } from './draft.ts';
@@ -81,7 +81,7 @@ function commonSteps(ways: Way[]): Set<string> {
 function wordingOf(job: string, steps: RunStep[]): string {
   const [folder, ...others] = unique(steps.map((step) => step.folder));
   const isShared = folder !== undefined && others.length === 0;
-  const lines = steps.map((step) => lineOf(isShared ? { words: step.words } : step));
+  const lines = steps.map((step) => stepLine(isShared ? { words: step.words } : step));
   return `${job}, as usually done ${isShared ? `in ${folder}/` : 'here'}: \`${lines.join('`, `')}\`.`;
 }
 
@@ -126,7 +126,7 @@ function workflowOf(ways: Way[], allSessions: number): Draft<Workflow> | [] {
     trusted,
     // The success rate, discounted while the sessions are few.
     confidence: (successes / runs) * (sessions / (sessions + 1)),
-    detail: { kind: 'procedural', name, steps: steps.map(lineOf), trigger, runs, successes, underSkill },
+    detail: { kind: 'procedural', name, steps: steps.map(stepLine), trigger, runs, successes, underSkill },
     rank: isWorthBriefing ? Math.max(MIN_RANK, Math.min(MAX_RANK, sessions / allSessions / 2)) : 0,
   };
 }

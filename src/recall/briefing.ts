@@ -5,16 +5,16 @@ import { tokensIn } from '../core/text.ts';
 import { covers } from '../language/relations.ts';
 import { continuityLine, type EarlierSession } from './continuity.ts';
 import {
+  type AlreadyTold,
   HEADINGS,
-  type Heard,
   isUsersRule,
-  joined,
-  lineOf,
+  joinMessages,
+  lessonLine,
   MAX_MESSAGE_CHARS,
   type Message,
-  messageOf,
   NOTHING,
   remark,
+  tell,
   twinRemark,
 } from './message.ts';
 
@@ -31,7 +31,7 @@ export interface BriefingRequest {
   lastSession?: EarlierSession;
   asksForNotes: boolean;
   tokens: number;
-  heard: Heard;
+  heard: AlreadyTold;
 }
 
 const costOf = (line: string): number => tokensIn(`${line}\n`);
@@ -62,7 +62,7 @@ function withinBudget(cards: Card[], budget: number): Card[] {
   let spent = 0;
   function take(card: Card, limit: number): void {
     const heading = isUsersRule(card) ? HEADINGS.rules : HEADINGS.others;
-    const cost = costOf(lineOf(card)) + (headings.has(heading) ? 0 : costOf(heading));
+    const cost = costOf(lessonLine(card)) + (headings.has(heading) ? 0 : costOf(heading));
     if (chosen.has(card) || spent + cost > limit) return;
     chosen.add(card);
     headings.add(heading);
@@ -86,8 +86,8 @@ export function briefing({ cards, lastSession, asksForNotes, tokens, heard }: Br
 
   const worthTelling = distinct(cards);
   const twins = cards.filter((card) => !worthTelling.includes(card)).map(twinRemark);
-  return joined([
-    messageOf(withinBudget(worthTelling, budget - remarksCost()).filter(({ id }) => !heard.lessons.has(id))),
+  return joinMessages([
+    tell(withinBudget(worthTelling, budget - remarksCost()).filter(({ id }) => !heard.lessons.has(id))),
     { ...NOTHING, remarks: twins.filter((name) => !heard.remarks.has(name)) },
     ...remarks.filter((message) => !message.remarks.some((name) => heard.remarks.has(name))),
   ]);

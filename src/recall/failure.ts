@@ -1,7 +1,7 @@
 import { uniqueBy } from '../core/collections.ts';
 import { FAILURE_CLASSES, type FailureClass } from '../core/failure-class.ts';
 import type { Card } from '../core/lesson.ts';
-import { type Heard, type Message, messageOf, NOTHING, remark } from './message.ts';
+import { type AlreadyTold, type Message, NOTHING, remark, tell } from './message.ts';
 
 const MAX_HINTS = 2;
 /** Failing checks are the ordinary course of work, so it takes more of them to suggest that the agent is stuck. */
@@ -16,19 +16,19 @@ export interface FailureRequest {
   failureClass?: FailureClass;
   /** Failures of that class in this context, this one included. */
   repeats: number;
-  heard: Heard;
+  heard: AlreadyTold;
 }
 
 const explainedRemark = ({ id }: Card): string => `explained ${id}`;
 
 /** A line that is in view is not told again, unless it has an explanation that the briefing had to leave out. */
-function answerWith(cards: Card[], isInView: FailureRequest['isInView'], heard: Heard): Message {
+function answerWith(cards: Card[], isInView: FailureRequest['isInView'], heard: AlreadyTold): Message {
   const hasMore = (card: Card): boolean => card.explanation !== undefined && !heard.remarks.has(explainedRemark(card));
   const told = cards.filter((card) => !isInView(card.id) || hasMore(card));
   const explained = told.map((card) =>
     card.explanation ? { ...card, text: `${card.text} ${card.explanation}` } : card,
   );
-  return { ...messageOf(explained), remarks: told.filter(hasMore).map(explainedRemark) };
+  return { ...tell(explained), remarks: told.filter(hasMore).map(explainedRemark) };
 }
 
 /** What worked before; or, for a class of failure that keeps coming with no known remedy, its general next step. */

@@ -14,7 +14,7 @@ export interface Message {
 export const NOTHING: Message = { text: '', lessons: [], remarks: [] };
 
 /** What a context already holds. */
-export interface Heard {
+export interface AlreadyTold {
   lessons: ReadonlySet<number>;
   remarks: ReadonlySet<string>;
 }
@@ -23,7 +23,7 @@ export interface Heard {
 export const defused = (text: string): string =>
   text.replaceAll('[#', '[ #').replace(/<(?=\/?system-reminder)/gi, '< ');
 
-export function lineOf({ id, text, kind, frequency }: Card): string {
+export function lessonLine({ id, text, kind, frequency }: Card): string {
   const sentence = /[.!?…。！？]["'`)]?$/.test(text) ? text : `${text}.`;
   const count = frequency > 1 && kind !== 'semantic' ? ` Seen in ${frequency} sessions.` : '';
   return `- ${defused(sentence)}${count} ${tagOf(id)}`;
@@ -37,8 +37,8 @@ export const HEADINGS = {
 };
 
 /** Lessons under headings that say where they come from, so that they read as facts and not as orders. */
-export function messageOf(cards: Card[]): Message {
-  const section = (heading: string, of: Card[]): string[] => (of.length > 0 ? [heading, ...of.map(lineOf)] : []);
+export function tell(cards: Card[]): Message {
+  const section = (heading: string, of: Card[]): string[] => (of.length > 0 ? [heading, ...of.map(lessonLine)] : []);
   const lines = [
     ...section(HEADINGS.rules, cards.filter(isUsersRule)),
     ...section(
@@ -55,7 +55,7 @@ export const remark = (name: string, text: string): Message => ({ text, lessons:
 /** Marks a lesson as told in another's words, so that a prompt does not bring it up. */
 export const twinRemark = ({ id }: Card): string => `twin ${id}`;
 
-export function joined(messages: Message[]): Message {
+export function joinMessages(messages: Message[]): Message {
   return {
     text: messages.flatMap(({ text }) => text || []).join('\n'),
     lessons: messages.flatMap(({ lessons }) => lessons),

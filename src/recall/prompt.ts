@@ -1,7 +1,7 @@
 import { unique, uniqueBy } from '../core/collections.ts';
 import type { Card } from '../core/lesson.ts';
 import { termsOf } from '../core/terms.ts';
-import { type Message, messageOf } from './message.ts';
+import { type Message, tell } from './message.ts';
 
 const MAX_LESSONS = 3;
 const MAX_PROMPT_CHARS = 2000;
@@ -71,5 +71,5 @@ export function promptMessage({ terms, news, found, needs }: PromptRequest): Mes
   const prompt = new Set(terms);
   const matching = found.filter((each) => isAbout(prompt, each)).map(({ card }) => card);
   const cards = [...news.toSorted((a, b) => b.rank - a.rank), ...matching];
-  return messageOf(uniqueBy(cards.filter(needs), ({ text }) => text).slice(0, MAX_LESSONS));
+  return tell(uniqueBy(cards.filter(needs), ({ text }) => text).slice(0, MAX_LESSONS));
 }

@@ -1,7 +1,7 @@
 import type { Kind } from '../core/lesson.ts';
 import { clip, compareText, countOf, dayOf } from '../core/text.ts';
 import { isShareable, type Knowledge, type RankedLesson } from './knowledge.ts';
-import { bullets, fileOf, inert, section } from './markdown.ts';
+import { bullets, fileOf, inert, markdownSection } from './markdown.ts';
 
 interface Section {
   title: string;
@@ -84,14 +84,14 @@ function provenanceOf({ sessions, lastActive }: Knowledge): string {
 export function claudeMdOf(knowledge: Knowledge): string {
   const sections = SECTIONS.flatMap((each) => {
     const lines = linesIn(each, knowledge.lessons);
-    return section(`## ${each.title}`, lines.length > 0 ? lines : ['None yet.']);
+    return markdownSection(`## ${each.title}`, lines.length > 0 ? lines : ['None yet.']);
   });
   return fileOf([`# ${inert(knowledge.project.name)}`, '', provenanceOf(knowledge), ...sections]);
 }
 
 /** The same as a part of the project's own file, without the empty sections. Undefined when all are empty. */
 export function blockOf(knowledge: Knowledge): string | undefined {
-  const sections = SECTIONS.flatMap((each) => section(`### ${each.title}`, linesIn(each, knowledge.lessons)));
+  const sections = SECTIONS.flatMap((each) => markdownSection(`### ${each.title}`, linesIn(each, knowledge.lessons)));
   if (sections.length === 0) return undefined;
   const warning = '`saidonce apply` rewrites this block.';
   return fileOf(['## Lessons from earlier sessions', '', `${provenanceOf(knowledge)} ${warning}`, ...sections]);

@@ -43,7 +43,7 @@ export function asCode(text: string): string {
 export const bullets = (texts: string[]): string[] => texts.map((text) => `- ${inert(text)}`);
 
 /** Nothing when there are no lines. */
-export const section = (heading: string, lines: string[]): string[] =>
+export const markdownSection = (heading: string, lines: string[]): string[] =>
   lines.length > 0 ? ['', heading, '', ...lines] : [];
 
 export const fileOf = (lines: string[]): string => `${lines.join('\n')}\n`;

@@ -11,7 +11,7 @@ function nameFrom(words: string[] | null, fallback: string): string {
 }
 
 /** One step of a path, in any script: no separator, and no dot at either end. */
-export const folderName = (project: string): string =>
+export const safeFolderName = (project: string): string =>
   nameFrom(project.normalize('NFC').match(/[\p{L}\p{M}\p{N}_]+(?:\.[\p{L}\p{M}\p{N}_]+)*/gu), 'project');
 
 /** Lower-case words joined by hyphens, as skills and subagents are named. */

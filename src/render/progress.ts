@@ -1,6 +1,6 @@
 import { dayOf } from '../core/text.ts';
 import type { EarlierSession } from '../recall/continuity.ts';
-import { asCode, bullets, fileOf, inert, section } from './markdown.ts';
+import { asCode, bullets, fileOf, inert, markdownSection } from './markdown.ts';
 
 /** Where the last session left off: what the briefing ends with, uncut. */
 export function progressOf(project: string, session: EarlierSession | undefined): string {
@@ -17,8 +17,8 @@ export function progressOf(project: string, session: EarlierSession | undefined)
     heading,
     '',
     ...bullets(facts.flatMap((fact) => fact || [])),
-    ...section('## Accomplished', accomplished ? [inert(accomplished)] : []),
-    ...section('## Unfinished', bullets(unfinished)),
-    ...section('## Files modified', bullets(filesModified.map(asCode))),
+    ...markdownSection('## Accomplished', accomplished ? [inert(accomplished)] : []),
+    ...markdownSection('## Unfinished', bullets(unfinished)),
+    ...markdownSection('## Files modified', bullets(filesModified.map(asCode))),
   ]);
 }

@@ -3,7 +3,7 @@ import { percent } from '../core/figures.ts';
 import { CHECKING, type Workflow } from '../core/kinds/workflow.ts';
 import { clip, countOf } from '../core/text.ts';
 import { isShareable, type Knowledge, type RankedLesson } from './knowledge.ts';
-import { asCode, bullets, fileOf, frontMatter, inert, section } from './markdown.ts';
+import { asCode, bullets, fileOf, frontMatter, inert, markdownSection } from './markdown.ts';
 import { distinctNamer, skillName } from './names.ts';
 
 const MIN_SESSIONS = 5;
@@ -79,7 +79,7 @@ function skillFileOf(skill: Skill, lesson: WorkflowLesson, lessons: RankedLesson
     `# ${inert(title)}`,
     '',
     ...steps.map((step, index) => `${index + 1}. ${inert(stepText(step, lesson.origin === 'observed'))}`),
-    ...section('## Pitfalls', bullets(pitfallsAlong(lesson, lessons))),
+    ...markdownSection('## Pitfalls', bullets(pitfallsAlong(lesson, lessons))),
     '',
     `Learned by saidonce from ${countOf(count, 'session')}, in which ${successes} of ${countOf(runs, 'run')} worked.`,
   ];

@@ -1,6 +1,6 @@
 import type { Gap } from '../core/insights.ts';
 import { dayOf } from '../core/text.ts';
-import { bullets, fileOf, frontMatter, inert, section } from './markdown.ts';
+import { bullets, fileOf, frontMatter, inert, markdownSection } from './markdown.ts';
 import { skillName } from './names.ts';
 
 function draftOf(name: string, { text, suggestion, evidence }: Gap): string {
@@ -10,7 +10,7 @@ function draftOf(name: string, { text, suggestion, evidence }: Gap): string {
     inert(suggestion.text),
     '',
     'Report what you changed, which checks you ran with their results, and what you left undone.',
-    ...section('## Why saidonce drafted this', [
+    ...markdownSection('## Why saidonce drafted this', [
       `${inert(text)} Add what the subagent must know, delete this section, and move the file to \`.claude/agents/\`.`,
       '',
       ...bullets(evidence.map(({ at, quote }) => `${dayOf(at)}: ${quote || 'Untitled'}`)),

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { alreadySaidIn } from '../../src/recall/already-said.ts';
 import { blockIn, withBlock, withoutBlock } from '../../src/render/block.ts';
 import { bullets, frontMatter, inert } from '../../src/render/markdown.ts';
-import { distinctNamer, folderName, skillName } from '../../src/render/names.ts';
+import { distinctNamer, safeFolderName, skillName } from '../../src/render/names.ts';
 
 const [BEGIN, END] = ['<!-- saidonce:begin -->', '<!-- saidonce:end -->'];
 const madeOf = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 14 }).map((parts) => parts.join(''));
@@ -86,7 +86,7 @@ describe('names', () => {
     ['商店', '商店'],
     ['दुकान', 'दुकान'],
   ])('the project %j has the folder %j', (name, folder) => {
-    expect(folderName(name)).toBe(folder);
+    expect(safeFolderName(name)).toBe(folder);
   });
 
   it('are always one step of a path, which a file system can hold', () => {
@@ -94,7 +94,7 @@ describe('names', () => {
       fc.property(
         fc.oneof(fc.string({ unit: 'binary', maxLength: 300, size: 'max' }), madeOf('.', '/', '\\', 'a')),
         (text) => {
-          for (const name of [folderName(text), skillName(text)]) {
+          for (const name of [safeFolderName(text), skillName(text)]) {
             expect(name).toMatch(/^[^./\\][^/\\]*$/);
             expect(Buffer.byteLength(name)).toBeLessThan(250);
           }

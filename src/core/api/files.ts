@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { SessionDocument, Skill } from '../documents.ts';
-import { Change } from '../lesson.ts';
+import { HistoryEntry } from '../lesson.ts';
 import { type Endpoints, InProject } from './endpoint.ts';
 
 /** `text` is empty for a lesson that is gone. */
-export const LessonChange = Change.extend({ lesson: z.number(), project: z.string().nullable(), text: z.string() });
+export const LessonChange = HistoryEntry.extend({
+  lesson: z.number(),
+  project: z.string().nullable(),
+  text: z.string(),
+});
 export type LessonChange = z.infer<typeof LessonChange>;
 
 export const GeneratedProject = z.object({

@@ -19,4 +19,5 @@ export type Gotcha = z.infer<typeof Gotcha>;
 /** A finding's detail. One that was imported, or that a model wrote in prose, has no claim behind it. */
 export type ClaimedGotcha = Gotcha & { claim?: Claim };
 
-export const lineOf = (issue: string, solution: string | null): string => `${issue}${solution ? `; ${solution}` : ''}.`;
+export const pitfallLine = (issue: string, solution: string | null): string =>
+  `${issue}${solution ? `; ${solution}` : ''}.`;

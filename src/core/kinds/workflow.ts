@@ -27,10 +27,10 @@ export interface RunStep {
 export type WorkflowRun = Workflow & { run?: RunStep[] };
 
 /** A step as one line of shell. */
-export function lineOf({ words, folder }: Omit<RunStep, 'name'>): string {
+export function stepLine({ words, folder }: Omit<RunStep, 'name'>): string {
   return folder ? `(cd ${folder} && ${words.join(' ')})` : words.join(' ');
 }
 
-export type Job = Pick<Workflow, 'name' | 'trigger'>;
+export type Purpose = Pick<Workflow, 'name' | 'trigger'>;
 
-export const CHECKING: Job = { name: 'Check a change', trigger: 'After changing code, before committing it' };
+export const CHECKING: Purpose = { name: 'Check a change', trigger: 'After changing code, before committing it' };

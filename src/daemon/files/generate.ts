@@ -8,7 +8,7 @@ import { statOf } from '../../home/files.ts';
 import { claudeMdOf } from '../../render/claude-md.ts';
 import { projectDocumentOf } from '../../render/documents.ts';
 import type { Knowledge } from '../../render/knowledge.ts';
-import { distinctNamer, folderName } from '../../render/names.ts';
+import { distinctNamer, safeFolderName } from '../../render/names.ts';
 import { progressOf } from '../../render/progress.ts';
 import { skillsOf } from '../../render/skills.ts';
 import { subagentDraftsOf } from '../../render/subagents.ts';
@@ -30,7 +30,7 @@ export function arrangeFolders(runtime: Runtime): { project: Project; folder: st
     .projects()
     .filter((project) => holdsAnything(runtime, project))
     .sort((a, b) => compareText(a.id, b.id))
-    .map((project) => ({ project, folder: join(top, distinct(folderName(project.name))) }));
+    .map((project) => ({ project, folder: join(top, distinct(safeFolderName(project.name))) }));
 
   const wanted = new Set(places.map(({ folder }) => folder));
   const leftOver = listFolder(top).filter((name) => !wanted.has(join(top, name.normalize('NFC'))));

@@ -1,6 +1,6 @@
 import { briefing } from '../../recall/briefing.ts';
 import { lastSessionOf } from '../../recall/continuity.ts';
-import type { Heard, Message } from '../../recall/message.ts';
+import type { AlreadyTold, Message } from '../../recall/message.ts';
 import type { StoredSession } from '../../store/sessions.ts';
 import { branchOf, checkoutOf } from '../projects/checkout.ts';
 import type { Runtime } from '../runtime.ts';
@@ -25,7 +25,7 @@ export function lastSessionIn(
 export function briefingFor(
   runtime: Runtime,
   audience: Audience,
-  listener: Heard & { session?: string },
+  listener: AlreadyTold & { session?: string },
   takesNotes: boolean,
 ): Message {
   const { briefingTokens: tokens, agentNotes } = runtime.settings();

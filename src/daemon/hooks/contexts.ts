@@ -2,13 +2,13 @@ import type { Delivery } from '../../core/delivery.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { HookPayload } from '../../core/hook.ts';
 import { tokensIn } from '../../core/text.ts';
-import type { Heard, Message } from '../../recall/message.ts';
+import type { AlreadyTold, Message } from '../../recall/message.ts';
 import { isoNow, quietSince, type Runtime } from '../runtime.ts';
 
 const MAX_CONTEXTS = 500;
 
 /** Working memory: one conversation with the model, a session's own or a subagent's. */
-export interface Context extends Heard {
+export interface Context extends AlreadyTold {
   session: string;
   agent: string;
   /** Where the session was launched. The payloads' `cwd` follows the shell, even out of the project. */

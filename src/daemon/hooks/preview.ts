@@ -2,7 +2,7 @@ import type { Output, Parsed } from '../../core/api/index.ts';
 import type { LeftOut } from '../../core/api/steering.ts';
 import { tokensIn } from '../../core/text.ts';
 import { distinct } from '../../recall/briefing.ts';
-import { joined, NOTHING } from '../../recall/message.ts';
+import { joinMessages, NOTHING } from '../../recall/message.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
 import { type Audience, audienceIn } from './audience.ts';
 import { briefingFor } from './briefing.ts';
@@ -26,7 +26,7 @@ export function previewContext(runtime: Runtime, request: Parsed<'GET /v1/contex
   const atStart = audience ? briefingFor(runtime, audience, listener, true) : NOTHING;
   const heard = { ...listener, lessons: new Set(atStart.lessons), remarks: new Set(atStart.remarks) };
   const atPrompt = audience && request.prompt ? answerPrompt(runtime, audience, heard, request.prompt) : NOTHING;
-  const { text, lessons } = joined([atStart, atPrompt]);
+  const { text, lessons } = joinMessages([atStart, atPrompt]);
   const leftOut = audience ? leftOutOf(runtime, audience, atStart.lessons) : [];
   return { project: project?.name ?? null, text, tokens: tokensIn(text), lessons, leftOut };
 }

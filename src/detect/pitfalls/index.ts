@@ -9,7 +9,7 @@
 import { groupBy, lastOf } from '../../core/collections.ts';
 import { evidenceOf, type Finding, type Trials } from '../../core/finding.ts';
 import type { Cause } from '../../core/kinds/claim.ts';
-import { type ClaimedGotcha, lineOf } from '../../core/kinds/gotcha.ts';
+import { type ClaimedGotcha, pitfallLine } from '../../core/kinds/gotcha.ts';
 import { once } from '../../core/once.ts';
 import { isAbsolutePath } from '../../core/paths.ts';
 import type { FinishedCall, Session, StepOf } from '../../core/session.ts';
@@ -90,7 +90,7 @@ function findingOf(session: Session, group: [Seen, ...Seen[]]): Finding<ClaimedG
     key,
     origin: 'observed',
     scope,
-    text: lineOf(issue, solution),
+    text: pitfallLine(issue, solution),
     trusted: true,
     confidence: solution ? 0.7 : 0.5,
     detail: { kind: 'gotcha', issue, cause: failureClass, solution, heldBack, cost: group.length, claim },

@@ -1,6 +1,6 @@
 import { groupBy, lastOf, unique } from '../../core/collections.ts';
 import { evidenceOf, type Finding } from '../../core/finding.ts';
-import { CHECKING, type Job, lineOf, type WorkflowRun } from '../../core/kinds/workflow.ts';
+import { CHECKING, type Purpose, stepLine, type WorkflowRun } from '../../core/kinds/workflow.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import type { Session } from '../../core/session.ts';
 import { clip } from '../../core/text.ts';
@@ -12,7 +12,7 @@ const MAX_STEPS = 12;
 const MAX_FINDINGS = 6;
 
 /** Jobs that one of their steps gives away. The first that matches names the stretch. */
-export const KNOWN_JOBS: (Job & { mark: RegExp; sample: string })[] = [
+export const KNOWN_JOBS: (Purpose & { mark: RegExp; sample: string })[] = [
   {
     name: 'Release',
     trigger: 'When a new version is to be published',
@@ -42,7 +42,7 @@ export const KNOWN_JOBS: (Job & { mark: RegExp; sample: string })[] = [
 const INCIDENTAL = / (?:add|remove|install|i|ci|update|upgrade|tidy|sync)$/;
 
 interface Run {
-  job: Job;
+  job: Purpose;
   steps: [TakenStep, ...TakenStep[]];
   succeeded: boolean;
   underSkill: boolean;
@@ -61,7 +61,7 @@ function settled(attempts: [TakenStep, ...TakenStep[]]): TakenStep {
 }
 
 /** A run that was refused or cut a corner teaches nothing. */
-function runOf(job: Job, taken: TakenStep[], { underSkill }: Stretch): Run | [] {
+function runOf(job: Purpose, taken: TakenStep[], { underSkill }: Stretch): Run | [] {
   if (taken.length < 2 || taken.some((step) => cutsCorner(step) || wasRefused(step.call))) return [];
   const attempts = [...groupBy(taken, ({ name }) => name).values()];
   const [first, ...rest] = attempts.map(settled).slice(-MAX_STEPS);
@@ -69,7 +69,7 @@ function runOf(job: Job, taken: TakenStep[], { underSkill }: Stretch): Run | [] 
   return { job, steps: [first, ...rest], succeeded: [first, ...rest].every(stepWorked), underSkill };
 }
 
-function jobDoneBy({ steps }: Stretch): Job | undefined {
+function jobDoneBy({ steps }: Stretch): Purpose | undefined {
   const tasks = unique(steps.flatMap(({ role, name }) => (role === 'task' ? name : [])));
   const known = KNOWN_JOBS.find(({ mark }) => steps.some(({ name }) => mark.test(name)));
   if (known) return known;
@@ -93,7 +93,7 @@ function findingOf(session: Session, runs: [Run, ...Run[]]): Finding<WorkflowRun
   const { job, steps } = successes[0] ?? runs[0];
   const [{ call }] = steps;
   const run = steps.map((step) => generalised(session, step));
-  const lines = run.map(lineOf);
+  const lines = run.map(stepLine);
   const typed = unique(steps.flatMap((step) => step.call.input.command?.split('\n', 1) ?? []));
   return {
     id: `workflow:${job.name}:${runs[0].steps[0].call.id}`,

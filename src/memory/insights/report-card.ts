@@ -24,7 +24,7 @@ export function reportCardOf(session: SummarisedSession, lessons: Lesson[], deli
   const { setbacks: _, ...summary } = session.summary;
   const taught = lessons.filter(({ evidence }) => evidence.some((each) => each.session === id));
   const isNew = ({ evidence }: Lesson): boolean => evidence[0]?.session === id;
-  // A verdict is dated by the end of the session that gave it.
+  // A use is dated by the end of the session that gave it.
   const verified = lessons.filter(({ history }) =>
     history.some(({ at, reason }) => at === endedAt && reason.startsWith('Verified')),
   );

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { unique, uniqueBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Change, Claim } from '../../core/kinds/claim.ts';
-import { type ClaimedGotcha, lineOf } from '../../core/kinds/gotcha.ts';
+import { type ClaimedGotcha, pitfallLine } from '../../core/kinds/gotcha.ts';
 import { parentPath } from '../../core/paths.ts';
 import type { FinishedCall, Session, StepOf } from '../../core/session.ts';
 import { oneLine } from '../../core/text.ts';
@@ -108,7 +108,7 @@ function rule(explanation: Explanation, scenes: Sighting[]): Ruling {
 
   const claim = claimOf(explanation, scene, changeOf(explanation, scene));
   const words = wordsOf([claim.cause], claim.remedy);
-  const text = lineOf(words.issue, words.solution);
+  const text = pitfallLine(words.issue, words.solution);
   const detail = { kind: 'gotcha', ...words, cause: scene.finding.detail.cause, cost: 0, claim } as const;
   return {
     verdict: {

@@ -2,7 +2,7 @@
 
 import { unique } from '../../core/collections.ts';
 import type { Change } from '../../core/kinds/claim.ts';
-import { type ClaimedGotcha, lineOf as lineOfPitfall } from '../../core/kinds/gotcha.ts';
+import { type ClaimedGotcha, pitfallLine as lineOfPitfall } from '../../core/kinds/gotcha.ts';
 import { type Call, type StepOf, stepsOf } from '../../core/session.ts';
 import { termsOf } from '../../core/terms.ts';
 import { isEditTool } from '../../core/tools.ts';
