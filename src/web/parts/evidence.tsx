@@ -3,7 +3,7 @@ import type { Evidence } from '../../core/lesson.ts';
 import { compareText } from '../../core/text.ts';
 import { hrefTo } from '../state/place.ts';
 import { Abridged } from './abridged.tsx';
-import { Prose } from './prose.tsx';
+import { StoredText } from './prose.tsx';
 import { dayText } from './words.ts';
 
 export function Occasion({ at, session }: Pick<Evidence, 'at' | 'session'>): VNode {
@@ -24,7 +24,7 @@ export function Quotes({ evidence, shown }: { evidence: Evidence[]; shown?: numb
         .map(({ at, session, quote }) => (
           <li>
             <blockquote>
-              <Prose text={quote} />
+              <StoredText text={quote} />
             </blockquote>
             <p class="meta">
               <Occasion at={at} session={session} />

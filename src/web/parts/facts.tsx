@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { Prose } from './prose.tsx';
+import { StoredText } from './prose.tsx';
 
 export type Fact = [label: string, value: VNode | string | false | null | undefined];
 
@@ -12,7 +12,7 @@ export function Facts({ facts }: { facts: Fact[] }): VNode {
           value && (
             <div>
               <dt>{label}</dt>
-              <dd>{typeof value === 'string' ? <Prose text={value} /> : value}</dd>
+              <dd>{typeof value === 'string' ? <StoredText text={value} /> : value}</dd>
             </div>
           ),
       )}

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { Prose } from './prose.tsx';
+import { StoredText } from './prose.tsx';
 
 interface Titled {
   title: string;
@@ -23,7 +23,7 @@ export function Page({ title, note, action, children }: Titled): VNode {
   );
 }
 
-export function Card({ title, note, action, children }: Titled): VNode {
+export function Panel({ title, note, action, children }: Titled): VNode {
   return (
     <section class="card" aria-label={title}>
       <header>
@@ -52,7 +52,7 @@ export function Empty({ title, text }: { title: string; text: string }): VNode {
     <div class="empty">
       <h2>{title}</h2>
       <p>
-        <Prose text={text} />
+        <StoredText text={text} />
       </p>
     </div>
   );
@@ -62,7 +62,7 @@ export function Callout({ text, children }: { text: string; children?: Component
   return (
     <div class="callout">
       <p>
-        <Prose text={text} />
+        <StoredText text={text} />
       </p>
       {children}
     </div>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { hrefTo } from '../state/place.ts';
 import { Abridged } from './abridged.tsx';
-import { Prose } from './prose.tsx';
+import { StoredText } from './prose.tsx';
 import { dotted } from './words.ts';
 
 interface Props<Item> {
@@ -23,7 +23,7 @@ export function LessonLinks<Item extends { id: number; text: string }>({
         <li key={lesson.id}>
           <a href={hrefTo('lessons', lesson.id)}>
             <p>
-              <Prose text={lesson.text} />
+              <StoredText text={lesson.text} />
             </p>
             <p class="meta">{dotted(`#${lesson.id}`, noteOf(lesson))}</p>
           </a>

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import type { Asked } from '../client/use-api.ts';
-import { Prose } from './prose.tsx';
+import { StoredText } from './prose.tsx';
 
 export function Failure({ text }: { text: string }): VNode {
   return (
     <div class="callout bad" role="alert">
       <p>
-        <Prose text={text} />
+        <StoredText text={text} />
       </p>
     </div>
   );

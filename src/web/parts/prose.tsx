@@ -5,7 +5,7 @@ import { plain } from '../../core/text.ts';
 const MAX_UNBROKEN = 20;
 
 /** Stored text. What stands in backticks is set as code; nothing else in it is ever read as markup. */
-export function Prose({ text }: { text: string }): VNode {
+export function StoredText({ text }: { text: string }): VNode {
   const pieces = plain(text).split(/`([^`]+)`/);
   return (
     <>

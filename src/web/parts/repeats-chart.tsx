@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { trendText } from '../../core/figures.ts';
 import type { Insights } from '../../core/insights.ts';
 import { countOf } from '../../core/text.ts';
-import { Card } from './layout.tsx';
+import { Panel } from './layout.tsx';
 import { WeekChart } from './week-chart.tsx';
 
 /** Per session, because a busy week would otherwise look like a bad one. */
@@ -14,8 +14,8 @@ export function RepeatsChart({ insights: { weeks, trend } }: { insights: Insight
     words: sessions === 0 ? 'no sessions' : `${countOf(repeats, 'repeat')} in ${countOf(sessions, 'session')}`,
   }));
   return (
-    <Card title={title} note={trendText(trend)}>
+    <Panel title={title} note={trendText(trend)}>
       <WeekChart label={title} tone="warm" columns={columns} />
-    </Card>
+    </Panel>
   );
 }

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useKeys } from '../state/keys.ts';
 import { hrefTo, replacePlace, usePlace } from '../state/place.ts';
-import { Prose } from './prose.tsx';
+import { StoredText } from './prose.tsx';
 
 /** A line of the list, which opens its subject beside it. */
 export function Row({ id, text, children }: { id: string | number; text: string; children: ComponentChildren }): VNode {
@@ -11,7 +11,7 @@ export function Row({ id, text, children }: { id: string | number; text: string;
     <li>
       <a class="row" href={hrefTo(place.view, id)} aria-current={place.id === String(id)}>
         <p class="row-text">
-          <Prose text={text} />
+          <StoredText text={text} />
         </p>
         <p class="meta">{children}</p>
       </a>

@@ -6,23 +6,23 @@ import { Failure } from '../parts/loaded.tsx';
 import { capitalised } from '../parts/words.ts';
 import { useCell } from '../state/cell.ts';
 import { usePlace, type View } from '../state/place.ts';
-import { Guards } from '../views/guards/guards.tsx';
-import { Insights } from '../views/insights/insights.tsx';
-import { Lessons } from '../views/lessons/lessons.tsx';
-import { Overview } from '../views/overview/overview.tsx';
-import { Review } from '../views/review/review.tsx';
-import { Sessions } from '../views/sessions/sessions.tsx';
+import { GuardsPage } from '../views/guards/guards.tsx';
+import { InsightsPage } from '../views/insights/insights.tsx';
+import { LessonsPage } from '../views/lessons/lessons.tsx';
+import { OverviewPage } from '../views/overview/overview.tsx';
+import { ReviewPage } from '../views/review/review.tsx';
+import { SessionsPage } from '../views/sessions/sessions.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { SignedOut } from './signed-out.tsx';
 import { Toast } from './toast.tsx';
 
 const PAGES: Record<View, () => VNode> = {
-  overview: Overview,
-  lessons: Lessons,
-  review: Review,
-  guards: Guards,
-  sessions: Sessions,
-  insights: Insights,
+  overview: OverviewPage,
+  lessons: LessonsPage,
+  review: ReviewPage,
+  guards: GuardsPage,
+  sessions: SessionsPage,
+  insights: InsightsPage,
 };
 
 function Shell(): VNode {

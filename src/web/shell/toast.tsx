@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { Button } from '../parts/button.tsx';
-import { Prose } from '../parts/prose.tsx';
+import { StoredText } from '../parts/prose.tsx';
 import { useCell } from '../state/cell.ts';
 import { notice, undoLast } from '../state/notice.ts';
 
@@ -20,7 +20,7 @@ export function Toast(): VNode {
       {shown && (
         <div class={`toast ${shown.isError ? 'bad' : ''}`}>
           <p>
-            <Prose text={shown.text} />
+            <StoredText text={shown.text} />
           </p>
           {shown.undo && <Button label="Undo" shortcut="u" onPress={undoLast} />}
           <button type="button" class="close" aria-label="Dismiss" onClick={dismiss}>

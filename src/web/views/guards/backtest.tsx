@@ -4,7 +4,7 @@ import { clip, countOf, plain } from '../../../core/text.ts';
 import { Abridged } from '../../parts/abridged.tsx';
 import { Occasion } from '../../parts/evidence.tsx';
 import { Callout } from '../../parts/layout.tsx';
-import { Prose } from '../../parts/prose.tsx';
+import { StoredText } from '../../parts/prose.tsx';
 
 const REACTIONS = { objected: 'You objected', asked: 'You had asked for it' };
 
@@ -24,7 +24,7 @@ function Call({ breach: { at, session, call, reaction, quote } }: { breach: Brea
       <pre title={plain(call)}>{clip(plain(call), MAX_CALL_CHARS)}</pre>
       {reaction && (
         <p>
-          <Prose text={`${REACTIONS[reaction]}${quote ? `: “${quote}”` : '.'}`} />
+          <StoredText text={`${REACTIONS[reaction]}${quote ? `: “${quote}”` : '.'}`} />
         </p>
       )}
       <p class="meta">

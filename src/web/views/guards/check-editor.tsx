@@ -4,7 +4,7 @@ import type { Backtest, GuardReport } from '../../../core/api/guards.ts';
 import { api } from '../../client/api.ts';
 import { Dialog } from '../../parts/dialog.tsx';
 import { LineField } from '../../parts/line-field.tsx';
-import { Prose } from '../../parts/prose.tsx';
+import { StoredText } from '../../parts/prose.tsx';
 import { act } from '../../state/notice.ts';
 import { BacktestResult, forbids } from './backtest.tsx';
 
@@ -41,13 +41,13 @@ export function CheckEditor({
       confirm={isReady ? { label: 'Save', run: save } : { label: 'Try it on the history', run: tryOut }}
     >
       <p class="quiet">
-        <Prose text={HINT} />
+        <StoredText text={HINT} />
       </p>
       <LineField label="Check" value={check} isCode onChange={setCheck} />
       {trial && (
         <>
           <p>
-            <Prose text={forbids(trial)} />
+            <StoredText text={forbids(trial)} />
           </p>
           <BacktestResult backtest={trial} />
         </>

@@ -9,13 +9,13 @@ import { Badge } from '../../parts/badge.tsx';
 import { Button } from '../../parts/button.tsx';
 import { Callout, Section } from '../../parts/layout.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
-import { Prose } from '../../parts/prose.tsx';
+import { StoredText } from '../../parts/prose.tsx';
 import { dotted } from '../../parts/words.ts';
 import { hrefTo } from '../../state/place.ts';
 import { BacktestResult, forbids } from './backtest.tsx';
 import { CheckEditor } from './check-editor.tsx';
 import { Modes } from './modes.tsx';
-import { Scorecard } from './scorecard.tsx';
+import { ScorecardTable } from './scorecard.tsx';
 
 const SUGGESTIONS = {
   enforce: 'This rule keeps being broken. Enforcing it would stop the call before it runs.',
@@ -33,7 +33,7 @@ function CheckOf({ id, guard }: { id: number; guard: GuardReport | null }): VNod
   return (
     <Section title={guard ? `Check, ${AUTHORS[guard.author]}` : 'Check'}>
       <p>
-        <Prose text={guard ? forbids(guard) : 'This rule has no check, so it is only advice.'} />
+        <StoredText text={guard ? forbids(guard) : 'This rule has no check, so it is only advice.'} />
       </p>
       {guard && <pre>{plain(guard.notation)}</pre>}
       <div class="actions">
@@ -51,7 +51,7 @@ function Standing({ guard }: { guard: GuardReport }): VNode {
       <Modes guard={guard} backtest={backtest} />
       {guard.suggestion && <Callout text={SUGGESTIONS[guard.suggestion]} />}
       <CheckOf id={guard.id} guard={guard} />
-      <Scorecard scorecard={guard.scorecard} />
+      <ScorecardTable scorecard={guard.scorecard} />
       <Section title="Backtest">
         <Loaded asked={backtest}>{(result) => <BacktestResult backtest={result} />}</Loaded>
       </Section>
@@ -69,7 +69,7 @@ function Guarded({ lesson, guard }: { lesson: Lesson; guard: GuardReport | null 
         {dotted(whereOf(lesson), source)}
       </p>
       <h2 class="statement">
-        <Prose text={text} />
+        <StoredText text={text} />
       </h2>
       {guard ? <Standing guard={guard} /> : <CheckOf id={id} guard={null} />}
     </>

@@ -53,7 +53,7 @@ function GuardList({ guards }: { guards: GuardReport[] }): VNode {
   );
 }
 
-export function Guards(): VNode {
+export function GuardsPage(): VNode {
   const project = useProject();
   const asked = useApi('GET /v1/guards', { project });
   const audit = (): Promise<boolean> =>

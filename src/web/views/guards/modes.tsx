@@ -6,7 +6,7 @@ import { api } from '../../client/api.ts';
 import type { Asked } from '../../client/use-api.ts';
 import { Dialog } from '../../parts/dialog.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
-import { Prose } from '../../parts/prose.tsx';
+import { StoredText } from '../../parts/prose.tsx';
 import { capitalised } from '../../parts/words.ts';
 import { act } from '../../state/notice.ts';
 import { BacktestResult, forbids } from './backtest.tsx';
@@ -50,7 +50,7 @@ export function Modes({
           confirm={backtest.data && { label: 'Enforce', run: () => setMode(wanted) }}
         >
           <p>
-            <Prose text={forbids({ meaning })} />
+            <StoredText text={forbids({ meaning })} />
           </p>
           <Loaded asked={backtest}>{(result) => <BacktestResult backtest={result} />}</Loaded>
           <p class="meta">

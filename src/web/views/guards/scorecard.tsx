@@ -6,7 +6,7 @@ import { capitalised, dayText, dotted, numberText } from '../../parts/words.ts';
 
 const COLUMNS: (keyof Tally)[] = ['chances', 'kept', 'broken', 'blocked', 'overridden'];
 
-export function Scorecard({
+export function ScorecardTable({
   scorecard: { since, before, after, lastBroken, tooLittleData },
 }: {
   scorecard: Counts;

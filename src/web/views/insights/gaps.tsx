@@ -3,9 +3,9 @@ import type { Gap } from '../../../core/insights.ts';
 import { Abridged } from '../../parts/abridged.tsx';
 import { Badge } from '../../parts/badge.tsx';
 import { Quotes } from '../../parts/evidence.tsx';
-import { Card } from '../../parts/layout.tsx';
+import { Panel } from '../../parts/layout.tsx';
 import { LessonIds } from '../../parts/lesson-links.tsx';
-import { Prose } from '../../parts/prose.tsx';
+import { StoredText } from '../../parts/prose.tsx';
 
 function GapItem({ gap: { kind, project, text, evidence, lessons, suggestion } }: { gap: Gap }): VNode {
   return (
@@ -17,11 +17,11 @@ function GapItem({ gap: { kind, project, text, evidence, lessons, suggestion } }
           <LessonIds ids={lessons} />
         </p>
         <p>
-          <Prose text={text} />
+          <StoredText text={text} />
         </p>
         <p class="suggestion">
           <strong>Suggested {suggestion.kind}: </strong>
-          <Prose text={suggestion.text} />
+          <StoredText text={suggestion.text} />
         </p>
       </div>
       <div>
@@ -33,13 +33,13 @@ function GapItem({ gap: { kind, project, text, evidence, lessons, suggestion } }
 
 export function Gaps({ gaps }: { gaps: Gap[] }): VNode {
   return (
-    <Card title="Gaps" note="Where a rule, a skill or a subagent seems to be missing.">
+    <Panel title="Gaps" note="Where a rule, a skill or a subagent seems to be missing.">
       {gaps.length === 0 && <p class="nothing">None that the data shows.</p>}
       <Abridged kind="gaps">
         {gaps.map((gap) => (
           <GapItem gap={gap} />
         ))}
       </Abridged>
-    </Card>
+    </Panel>
   );
 }

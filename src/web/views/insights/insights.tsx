@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Insights as Findings } from '../../../core/insights.ts';
 import { countOf } from '../../../core/text.ts';
 import { useApi } from '../../client/use-api.ts';
-import { Card, Empty, Page } from '../../parts/layout.tsx';
+import { Empty, Page, Panel } from '../../parts/layout.tsx';
 import { LessonLinks } from '../../parts/lesson-links.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
 import { RepeatsChart } from '../../parts/repeats-chart.tsx';
@@ -15,7 +15,7 @@ import { Goals, Successes } from './shares.tsx';
 function Repeats({ insights: { costliestRepeats, acrossProjects, projects } }: { insights: Findings }): VNode {
   return (
     <>
-      <Card title="Costliest repeats">
+      <Panel title="Costliest repeats">
         <LessonLinks
           lessons={costliestRepeats}
           noteOf={({ calls, sessions, project }) =>
@@ -23,19 +23,19 @@ function Repeats({ insights: { costliestRepeats, acrossProjects, projects } }: {
           }
           instead="No pitfall has come back."
         />
-      </Card>
-      <Card title="Recurring across projects">
+      </Panel>
+      <Panel title="Recurring across projects">
         <LessonLinks
           lessons={acrossProjects}
           noteOf={(lesson) => `${countOf(lesson.sessions, 'session')} in ${lesson.projects.join(', ')}`}
           instead={projects > 1 ? 'Nothing so far.' : 'This takes a second project.'}
         />
-      </Card>
+      </Panel>
     </>
   );
 }
 
-export function Insights(): VNode {
+export function InsightsPage(): VNode {
   const asked = useApi('GET /v1/insights', { project: useProject() });
   const { sessions = 0, projects = 0 } = asked.data ?? {};
   const note =
@@ -55,10 +55,10 @@ export function Insights(): VNode {
             <>
               <div class="grid">
                 <RepeatsChart insights={insights} />
-                <Card title="Do lessons help?">
+                <Panel title="Do lessons help?">
                   <Goals insights={insights} />
                   <Latency hooks={insights.hookLatency} />
-                </Card>
+                </Panel>
                 <Repeats insights={insights} />
                 <Successes insights={insights} />
               </div>

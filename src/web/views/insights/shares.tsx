@@ -2,16 +2,16 @@ import type { VNode } from 'preact';
 import { percent, shareText } from '../../../core/figures.ts';
 import type { Insights, Share } from '../../../core/insights.ts';
 import { Abridged } from '../../parts/abridged.tsx';
-import { Card } from '../../parts/layout.tsx';
+import { Panel } from '../../parts/layout.tsx';
 import { Meter } from '../../parts/meter.tsx';
-import { Prose } from '../../parts/prose.tsx';
+import { StoredText } from '../../parts/prose.tsx';
 
 function ShareOf({ name, share, noun }: { name: string; share: Share & { aim?: number }; noun: string }): VNode {
   const { rate, aim } = share;
   return (
     <li>
       <span>
-        <Prose text={name} />
+        <StoredText text={name} />
         {aim !== undefined && <span class="quiet"> (aim {percent(aim)})</span>}
       </span>
       <span class="meta">{shareText(share, noun)}</span>
@@ -35,14 +35,14 @@ const mostSessionsFirst = ([one, a]: [string, Share], [other, b]: [string, Share
 
 function SuccessBy({ title, note, shares }: { title: string; note: string; shares: [string, Share][] }): VNode {
   return (
-    <Card title={title} note={note}>
+    <Panel title={title} note={note}>
       {shares.length === 0 && <p class="nothing">None so far.</p>}
       <Abridged kind="shares" shown={7}>
         {shares.toSorted(mostSessionsFirst).map(([name, share]) => (
           <ShareOf key={name} name={name} share={share} noun="session" />
         ))}
       </Abridged>
-    </Card>
+    </Panel>
   );
 }
 

@@ -8,10 +8,10 @@ import { Quotes } from '../../parts/evidence.tsx';
 import { Callout, Section } from '../../parts/layout.tsx';
 import { LessonBadges } from '../../parts/lesson-badges.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
-import { Prose } from '../../parts/prose.tsx';
+import { StoredText } from '../../parts/prose.tsx';
 import { LessonActions } from './actions.tsx';
 import { LessonFacts } from './facts.tsx';
-import { History } from './history.tsx';
+import { LessonHistory } from './history.tsx';
 
 function HeldBack({ lesson: { id, detail } }: { lesson: Lesson }): VNode | null {
   if (detail.kind !== 'gotcha' || !detail.heldBack) return null;
@@ -34,7 +34,7 @@ export function LessonDetail({ id }: { id: string }): VNode {
             <LessonBadges lesson={lesson} />#{lesson.id}
           </p>
           <h2 class="statement">
-            <Prose text={lesson.text} />
+            <StoredText text={lesson.text} />
           </h2>
           <LessonActions lesson={lesson} />
           <HeldBack lesson={lesson} />
@@ -47,7 +47,7 @@ export function LessonDetail({ id }: { id: string }): VNode {
           <Section title="Evidence">
             <Quotes evidence={lesson.evidence} shown={3} />
           </Section>
-          <History lesson={lesson} />
+          <LessonHistory lesson={lesson} />
         </>
       )}
     </Loaded>

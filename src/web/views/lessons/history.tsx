@@ -5,12 +5,12 @@ import { api } from '../../client/api.ts';
 import { Abridged } from '../../parts/abridged.tsx';
 import { Button } from '../../parts/button.tsx';
 import { Section } from '../../parts/layout.tsx';
-import { Prose } from '../../parts/prose.tsx';
+import { StoredText } from '../../parts/prose.tsx';
 import { dayText } from '../../parts/words.ts';
 import { act } from '../../state/notice.ts';
 
 /** The latest first. */
-export function History({ lesson }: { lesson: Lesson }): VNode {
+export function LessonHistory({ lesson }: { lesson: Lesson }): VNode {
   const { id } = lesson;
   const undo = (): Promise<boolean> =>
     act(() =>
@@ -26,7 +26,7 @@ export function History({ lesson }: { lesson: Lesson }): VNode {
               <time dateTime={at}>{dayText(at)}</time>
               <span class="op">{op}</span>
               <span>
-                <Prose text={reason} />
+                <StoredText text={reason} />
               </span>
             </li>
           ))}

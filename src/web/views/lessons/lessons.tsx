@@ -49,7 +49,7 @@ function LessonList({ page: { lessons, total, byStatus } }: { page: LessonPage }
   );
 }
 
-export function Lessons(): VNode {
+export function LessonsPage(): VNode {
   const asked = useApi('GET /v1/browse', { ...useFilters(), offset: useOffset(), limit: PAGE_SIZE });
   return (
     <Page title="Lessons" note="Everything that was learned, each with its evidence." action={<AddRule />}>

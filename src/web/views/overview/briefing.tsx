@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { countOf, plain } from '../../../core/text.ts';
 import { useApi } from '../../client/use-api.ts';
-import { Card } from '../../parts/layout.tsx';
+import { Panel } from '../../parts/layout.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
 
 export function Briefing({ project }: { project?: string }): VNode {
   const asked = useApi('GET /v1/context', { project });
   return (
-    <Card title="What the next session is told" note={asked.data && `About ${countOf(asked.data.tokens, 'token')}.`}>
+    <Panel title="What the next session is told" note={asked.data && `About ${countOf(asked.data.tokens, 'token')}.`}>
       <Loaded asked={asked}>
         {({ text }) =>
           text ? (
@@ -19,6 +19,6 @@ export function Briefing({ project }: { project?: string }): VNode {
           )
         }
       </Loaded>
-    </Card>
+    </Panel>
   );
 }

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { Week } from '../../../core/insights.ts';
 import { countOf } from '../../../core/text.ts';
-import { Card } from '../../parts/layout.tsx';
-import { Prose } from '../../parts/prose.tsx';
+import { Panel } from '../../parts/layout.tsx';
+import { StoredText } from '../../parts/prose.tsx';
 import { WeekChart } from '../../parts/week-chart.tsx';
 import { numberText } from '../../parts/words.ts';
 
@@ -14,9 +14,9 @@ export function LessonsChart({ weeks }: { weeks: Week[] }): VNode {
     return { week, value: total, words: `${countOf(lessons, 'new lesson')}, ${numberText(total)} so far` };
   });
   return (
-    <Card title={title} note="What these sessions taught, and is still in use.">
+    <Panel title={title} note="What these sessions taught, and is still in use.">
       <WeekChart label={title} tone="accent" columns={columns} />
-    </Card>
+    </Panel>
   );
 }
 
@@ -29,14 +29,14 @@ export function TokensChart({ weeks }: { weeks: Week[] }): VNode {
       sessions === 0 ? 'no sessions' : `about ${countOf(injectedTokens, 'token')} in ${countOf(sessions, 'session')}`,
   }));
   return (
-    <Card title={title} note="What briefings and hints added to the agent's context.">
+    <Panel title={title} note="What briefings and hints added to the agent's context.">
       {weeks.some(({ injectedTokens }) => injectedTokens > 0) ? (
         <WeekChart label={title} tone="cool" columns={columns} />
       ) : (
         <p class="nothing">
-          <Prose text="None of these sessions was told anything. New ones are, once `saidonce install` has set up the hooks." />
+          <StoredText text="None of these sessions was told anything. New ones are, once `saidonce install` has set up the hooks." />
         </p>
       )}
-    </Card>
+    </Panel>
   );
 }

@@ -10,8 +10,8 @@ import { Briefing } from './briefing.tsx';
 import { Figures } from './figures.tsx';
 import { LessonsChart, TokensChart } from './growth.tsx';
 import { Health } from './health.tsx';
-import { Highlights } from './highlights.tsx';
-import { Projects } from './projects.tsx';
+import { HighlightLists } from './highlights.tsx';
+import { ProjectTable } from './projects.tsx';
 
 function Learned({ status }: { status: DaemonStatus }): VNode {
   const project = useProject();
@@ -27,11 +27,11 @@ function Learned({ status }: { status: DaemonStatus }): VNode {
               <div class="grid">
                 <RepeatsChart insights={trends} />
                 <LessonsChart weeks={trends.weeks} />
-                <Highlights overview={learned} />
+                <HighlightLists overview={learned} />
                 {learned.projects.length === 1 ? (
                   <Briefing project={learned.projects[0]?.name} />
                 ) : (
-                  <Projects overview={learned} />
+                  <ProjectTable overview={learned} />
                 )}
                 <TokensChart weeks={trends.weeks} />
               </div>
@@ -50,7 +50,7 @@ function noteOf({ sessions, projects, userMessages, toolCalls }: DaemonStatus, p
   return `Read so far: ${countOf(sessions, 'session')} in ${countOf(projects, 'project')}, with ${read}.`;
 }
 
-export function Overview(): VNode {
+export function OverviewPage(): VNode {
   const project = useProject();
   const asked = useApi('GET /v1/status', {});
   return (

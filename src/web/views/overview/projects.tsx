@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import type { Overview } from '../../../core/api/lessons.ts';
-import { Card } from '../../parts/layout.tsx';
+import { Panel } from '../../parts/layout.tsx';
 import { Table } from '../../parts/table.tsx';
 import { dayText, numberText } from '../../parts/words.ts';
 import { hrefTo } from '../../state/place.ts';
 
 const SHOWN = 8;
 
-export function Projects({ overview: { projects } }: { overview: Overview }): VNode {
+export function ProjectTable({ overview: { projects } }: { overview: Overview }): VNode {
   const rows = projects
     .slice(0, SHOWN)
     .map(({ name, sessions, active, lastActive }) => [
@@ -17,8 +17,8 @@ export function Projects({ overview: { projects } }: { overview: Overview }): VN
       lastActive && dayText(lastActive),
     ]);
   return (
-    <Card title={projects.length > SHOWN ? 'Busiest projects' : 'Projects'}>
+    <Panel title={projects.length > SHOWN ? 'Busiest projects' : 'Projects'}>
       <Table head={['Project', 'Sessions', 'Lessons', 'Last active']} rows={rows} />
-    </Card>
+    </Panel>
   );
 }

@@ -6,7 +6,7 @@ import { ORIGIN_NAMES, whenOf, whereOf } from '../../../core/lesson-words.ts';
 import { Button } from '../../parts/button.tsx';
 import { Quotes } from '../../parts/evidence.tsx';
 import { LessonBadges } from '../../parts/lesson-badges.tsx';
-import { Prose } from '../../parts/prose.tsx';
+import { StoredText } from '../../parts/prose.tsx';
 import { Reword } from '../../parts/reword.tsx';
 import { dayText, dotted, numberText } from '../../parts/words.ts';
 import { useKeys } from '../../state/keys.ts';
@@ -26,7 +26,7 @@ function Exhibit({ lesson }: { lesson: Lesson }): VNode {
         {dotted(whereOf(lesson), ORIGIN_NAMES[lesson.origin], whenOf(lesson, dayText))}
       </p>
       <p class="statement">
-        <Prose text={lesson.text} />
+        <StoredText text={lesson.text} />
       </p>
       <Quotes evidence={lesson.evidence} shown={2} />
     </div>
@@ -42,7 +42,7 @@ export function Question({ item, queue: { index, total, moveTo, decide } }: { it
     <section class="card" aria-label="Question">
       <header aria-live="polite">
         <h2>
-          <Prose text={question} />
+          <StoredText text={question} />
         </h2>
         <span class="meta">
           {numberText(index + 1)} of {numberText(total)}

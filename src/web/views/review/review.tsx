@@ -3,7 +3,7 @@ import { keyOf, leftOutNote } from '../../../core/review.ts';
 import { countOf } from '../../../core/text.ts';
 import { Empty, Page, Section } from '../../parts/layout.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
-import { Prose } from '../../parts/prose.tsx';
+import { StoredText } from '../../parts/prose.tsx';
 import { hrefTo } from '../../state/place.ts';
 import { Question } from './question.tsx';
 import { type Queue, useQueue } from './queue.ts';
@@ -19,7 +19,7 @@ function UpNext({ queue: { items, index, moveTo } }: { queue: Queue }): VNode | 
         {next.map((item, ahead) => (
           <li key={keyOf(item)}>
             <button type="button" onClick={() => moveTo(index + 1 + ahead)}>
-              <Prose text={item.lesson.text} />
+              <StoredText text={item.lesson.text} />
             </button>
           </li>
         ))}
@@ -37,7 +37,7 @@ function LeftOut({ rules }: { rules: Queue['leftOut'] }): VNode | null {
         {rules.map(({ id, text }) => (
           <li key={id}>
             <a href={hrefTo('lessons', id)}>
-              <Prose text={text} />
+              <StoredText text={text} />
             </a>
           </li>
         ))}
@@ -46,7 +46,7 @@ function LeftOut({ rules }: { rules: Queue['leftOut'] }): VNode | null {
   );
 }
 
-export function Review(): VNode {
+export function ReviewPage(): VNode {
   const asked = useQueue();
   const total = asked.data?.total;
   const note = total

@@ -10,7 +10,7 @@ import { Forget } from '../../parts/forget.tsx';
 import { Section } from '../../parts/layout.tsx';
 import { LessonLinks } from '../../parts/lesson-links.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
-import { Prose } from '../../parts/prose.tsx';
+import { StoredText } from '../../parts/prose.tsx';
 import { dotted, momentText, numberText } from '../../parts/words.ts';
 
 export function SessionBadges({ card: { outcome, taskType, headless, complete } }: { card: ReportCard }): VNode {
@@ -65,7 +65,7 @@ export function SessionDetail({ id }: { id: string }): VNode {
             {dotted(card.project, card.branch, momentText(card.startedAt))}
           </p>
           <h2 class="statement">
-            <Prose text={titleOf(card)} />
+            <StoredText text={titleOf(card)} />
           </h2>
           <Tallies card={card} />
           <Facts facts={[...reportRows(card), ['Session', card.id]]} />

@@ -40,7 +40,7 @@ function SessionList({ page: { sessions, next } }: { page: ReportPage }): VNode 
   );
 }
 
-export function Sessions(): VNode {
+export function SessionsPage(): VNode {
   const asked = useApi('GET /v1/sessions', { project: useProject(), cursor: useOffset(), limit: PAGE_SIZE });
   return (
     <Page title="Sessions" note="What each one did, was told and taught. The latest first.">
