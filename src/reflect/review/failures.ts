@@ -2,7 +2,7 @@
 
 import { unique } from '../../core/collections.ts';
 import type { Change } from '../../core/kinds/claim.ts';
-import { type ClaimedGotcha, pitfallLine as lineOfPitfall } from '../../core/kinds/gotcha.ts';
+import { type ClaimedGotcha, pitfallLine } from '../../core/kinds/gotcha.ts';
 import { type Call, type StepOf, stepsOf } from '../../core/session.ts';
 import { termsOf } from '../../core/terms.ts';
 import { isEditTool } from '../../core/tools.ts';
@@ -109,7 +109,7 @@ function claimed(failure: StepOf<'call'>, change: Change, root: string): Omit<Ac
   const claim = { cause, remedy: { change }, answers, disproof, conditional: true, until: failure.at };
   const words = wordsOf([cause], claim.remedy);
   const detail: ClaimedGotcha = { kind: 'gotcha', ...words, cause: failureClass, cost: 0, claim };
-  return { key, text: lineOfPitfall(words.issue, words.solution), detail, commands: [attempt.job] };
+  return { key, text: pitfallLine(words.issue, words.solution), detail, commands: [attempt.job] };
 }
 
 export function readPitfall(item: Item<'gotchas'>, context: ItemContext): Assessment {
@@ -132,7 +132,7 @@ export function readPitfall(item: Item<'gotchas'>, context: ItemContext): Assess
     : pitfallOf(item.issue.replace(/\.$/, ''), item.cause, prose);
   return {
     key: lineOf(failure) || termsOf(item.issue).join(' '),
-    text: lineOfPitfall(detail.issue, detail.solution),
+    text: pitfallLine(detail.issue, detail.solution),
     detail,
     cited,
     doubt: remedy ? (remedy.risky ? 'its remedy is held back' : UNSIGNED) : UNSHOWN,
@@ -166,12 +166,12 @@ export function readIncident(item: Item<'episodic'>, context: ItemContext): Asse
     return { key, text, detail: { ...detail, severity: item.severity }, events, files, commands, cues, snippet, cited };
   }
 
-  const { incident, context, resolution, severity, file } = item;
+  const { incident, resolution, severity, file } = item;
   const isTouched = file && grounds.calls.some(({ input }) => input.path?.endsWith(`/${file}`));
   return {
     key: termsOf(incident).join(' '),
     text: `${incident.replace(/\.$/, '')}. ${resolution}`,
-    detail: { kind: 'episodic', incident, context, resolution, severity },
+    detail: { kind: 'episodic', incident, context: item.context, resolution, severity },
     cited,
     doubt: UNSHOWN,
     files: isTouched ? [file] : undefined,

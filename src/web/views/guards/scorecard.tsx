@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Scorecard as Counts, Tally } from '../../../core/check.ts';
+import type { Scorecard, Tally } from '../../../core/check.ts';
 import { Section } from '../../parts/layout.tsx';
 import { Table } from '../../parts/table.tsx';
 import { capitalised, dayText, dotted, numberText } from '../../parts/words.ts';
@@ -9,7 +9,7 @@ const COLUMNS: (keyof Tally)[] = ['chances', 'kept', 'broken', 'blocked', 'overr
 export function ScorecardTable({
   scorecard: { since, before, after, lastBroken, tooLittleData },
 }: {
-  scorecard: Counts;
+  scorecard: Scorecard;
 }): VNode {
   const cellsOf = (tally: Tally): string[] => COLUMNS.map((column) => numberText(tally[column]));
   return (

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Insights as Findings } from '../../../core/insights.ts';
+import type { Insights } from '../../../core/insights.ts';
 import { countOf } from '../../../core/text.ts';
 import { useApi } from '../../client/use-api.ts';
 import { Empty, Page, Panel } from '../../parts/layout.tsx';
@@ -12,7 +12,7 @@ import { Gaps } from './gaps.tsx';
 import { Latency } from './latency.tsx';
 import { Goals, Successes } from './shares.tsx';
 
-function Repeats({ insights: { costliestRepeats, acrossProjects, projects } }: { insights: Findings }): VNode {
+function Repeats({ insights: { costliestRepeats, acrossProjects, projects } }: { insights: Insights }): VNode {
   return (
     <>
       <Panel title="Costliest repeats">
