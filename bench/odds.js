@@ -1,6 +1,8 @@
 // Counts how often each kind of pitfall came back in a later session: the odds in src/memory/pitfall-rank.ts.
 // Usage: node --import ./test/support/typescript.js bench/odds.js HISTORIES…
+
 import { join } from 'node:path';
+import { claude } from '../src/agents/claude/index.ts';
 import { readLine } from '../src/agents/claude/transcript/lines.ts';
 import { assembleSession } from '../src/agents/session.ts';
 import { groupBy } from '../src/core/collections.ts';
@@ -13,9 +15,15 @@ const MIN_LATER_SESSIONS = 10;
 
 function sessionIn(projects, file) {
   const state = { session: sessionIdOf(file), openCalls: [] };
-  const events = linesOf(join(projects, file)).flatMap((line) => readLine(line.toString(), state).events ?? []);
+  const events = linesOf(join(projects, file)).flatMap((line) => {
+    try {
+      return claude.transcripts.eventsIn(line.toString(), state);
+    } catch {
+      return [];
+    }
+  });
   const folder = state.folder ?? '';
-  return assembleSession({ id: state.session, folder, root: folder }, [{ name: '', events }]);
+  return assembleSession({ id: state.session, agent: claude.name, folder, root: folder }, [{ name: '', events }]);
 }
 
 function pitfallsOf({ projects }) {

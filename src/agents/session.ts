@@ -1,6 +1,8 @@
 import type { EventOf, TraceEvent } from '../core/event.ts';
 import { MAIN_THREAD, type Session, type Step } from '../core/session.ts';
 import { compareText, oneLine } from '../core/text.ts';
+import type { Tools } from './agent.ts';
+import { agentNamed } from './index.ts';
 
 /** The events of one transcript file, in file order. */
 export interface Thread {
@@ -12,13 +14,14 @@ export interface Thread {
 /** Old clients wrote all subagents into the session's own file. */
 const INLINE_THREAD = 'sidechain';
 
-function stepsOfThread({ name, events }: Thread): Step[] {
+function stepsOfThread({ name, events }: Thread, { factsOf }: Tools): Step[] {
   const results = new Map<string, EventOf<'result'>>();
   for (const event of events) if (event.kind === 'result') results.set(event.callId, event);
   return events.flatMap((event): Step | [] => {
     const thread = name === MAIN_THREAD && event.sidechain ? INLINE_THREAD : name;
     if (event.kind === 'result') return [];
-    return Object.assign({ thread }, event, event.kind === 'call' && { result: results.get(event.callId) });
+    if (event.kind !== 'call') return Object.assign({ thread }, event);
+    return Object.assign({ thread, result: results.get(event.callId) }, event, factsOf(event.tool, event.input));
   });
 }
 
@@ -75,12 +78,15 @@ function withoutRewoundWords(steps: Step[]): Step[] {
 }
 
 /** Pairs calls with their results and puts all threads in one order, whatever order they were read in. */
-export function assembleSession(place: Pick<Session, 'id' | 'folder' | 'root'>, threads: Thread[]): Session {
+export function assembleSession(place: Pick<Session, 'id' | 'agent' | 'folder' | 'root'>, threads: Thread[]): Session {
+  const { tools } = agentNamed(place.agent);
   const seen = new Set<string>();
   const distinct = threads
     .toSorted((a, b) => compareText(a.name, b.name))
     .map(({ name, events }) => ({ name, events: events.filter((event) => !seen.has(event.id) && seen.add(event.id)) }));
-  const steps = withoutRewoundWords(withoutQueueEchoes(interleave(distinct.map(stepsOfThread))));
+  const steps = withoutRewoundWords(
+    withoutQueueEchoes(interleave(distinct.map((thread) => stepsOfThread(thread, tools)))),
+  );
 
   const hasPerson = steps.some((step) => step.kind === 'words' && step.via === 'prompt');
   const headless = !hasPerson && steps.some((step) => step.kind === 'scripted');

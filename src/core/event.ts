@@ -14,7 +14,7 @@ export interface EventHead {
 }
 
 /**
- * Where a person's words were found. `enqueued` is the first sight of a message typed while Claude worked,
+ * Where a person's words were found. `enqueued` is the first sight of a message typed while the agent worked,
  * `queued` its delivery, and `withdrawn` its being pulled back into the editor, or turning out to be a machine's.
  */
 export type Channel = 'prompt' | 'enqueued' | 'queued' | 'withdrawn' | 'rejection' | 'answer' | 'argument';
@@ -107,7 +107,7 @@ export type EventBody =
   | { kind: 'command'; name: string }
   /** A prompt that a script gave. Nobody's words, so its text is not kept. */
   | { kind: 'scripted' }
-  /** Claude's own approved plan, opening a session. */
+  /** The agent's own approved plan, opening a session. */
   | { kind: 'plan'; text: string }
   | { kind: 'title'; text: string }
   | { kind: 'recap'; text: string }

@@ -1,13 +1,30 @@
 import type { CallInput, CallResult, EventOf, TraceEvent } from './event.ts';
 
-export interface ToolUse {
+/** What a call does and how, the same for every agent. */
+export interface CallFacts {
+  /** `find` looks for files by name, and `search` in their text. `plan` puts a plan to the user, and `ask` a question. */
+  action:
+    | ('run' | 'read' | 'edit' | 'find' | 'search')
+    | ('ask' | 'plan' | 'delegate' | 'skill')
+    | ('set-todos' | 'add-todo' | 'update-todo')
+    | 'other';
+  shell?: 'posix' | 'powershell';
+  /** It reads or writes all of its file. */
+  isWholeFile?: boolean;
+  leftSandbox?: true;
+  inBackground?: true;
+  timeoutMs?: number;
+}
+
+export interface ToolUse extends CallFacts {
+  /** The agent's name for the tool. It is shown, and tells tools apart, but only `agents/` reads a meaning into it. */
   tool: string;
   input: CallInput;
   cwd?: string;
   branch?: string;
 }
 
-export interface Call extends EventOf<'call'> {
+export interface Call extends EventOf<'call'>, CallFacts {
   /** Absent while the call runs, or if the session died first. */
   result?: EventOf<'result'>;
 }
@@ -29,7 +46,9 @@ export const MAIN_THREAD = '';
 /** One session with its subagents, in order, without records that count for another session. */
 export interface Session {
   id: string;
-  /** Where Claude Code was launched. */
+  /** The name of the agent that ran it. */
+  agent: string;
+  /** Where the agent was launched. */
   folder: string;
   /** The top of the checkout that holds `folder`, or `folder` itself when that is not known. */
   root: string;

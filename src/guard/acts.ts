@@ -1,10 +1,11 @@
 import { once } from '../core/once.ts';
 import { resolvePath } from '../core/paths.ts';
 import type { ToolUse } from '../core/session.ts';
-import { isEditTool } from '../core/tools.ts';
 import { argumentsOf } from '../shell/arguments.ts';
-import { commandsOf, type NamedCommand } from '../shell/commands.ts';
-import { expandedPath, type Folder, foldersAlong, isTemporary, repositoryFolder } from '../shell/folders.ts';
+import type { NamedCommand } from '../shell/commands.ts';
+import { commandsOf } from '../shell/commands.ts';
+import type { Folder } from '../shell/folders.ts';
+import { expandedPath, foldersAlong, isTemporary, repositoryFolder } from '../shell/folders.ts';
 
 /** One thing that a call does: it runs a command, changes files by hand, or both. */
 export interface Act {
@@ -61,7 +62,7 @@ function shellActs(call: ToolUse): Act[] {
 
 /** What a call does, in order, following the `cd` and `git switch` of its own line. */
 export const actsOf = once((call: ToolUse): Act[] => {
-  if (!isEditTool(call.tool)) return shellActs(call);
+  if (call.action !== 'edit') return shellActs(call);
   const file = call.input.path && resolvePath(call.cwd ?? '/', call.input.path);
   return file ? [{ files: [file], folder: file.slice(0, file.lastIndexOf('/')) }] : [];
 });

@@ -28,7 +28,7 @@ function forbidsAdviceOf({ check }: Placed, other: Placed): boolean {
   const command = other.check?.instead;
   if (!check?.run || check.on || check.after || !command || !other.check?.run) return false;
   const uses = [command, `${command} install`].flatMap((line) =>
-    commandsOf({ tool: 'Bash', input: { command: line } }),
+    commandsOf({ action: 'run', input: { command: line } }),
   );
   return check.run.some((pattern) => uses.some((use) => matchesCommand(pattern, use, check.instead)));
 }

@@ -2,7 +2,6 @@ import type { Check } from '../core/check.ts';
 import type { Delivery } from '../core/delivery.ts';
 import { pathWithin } from '../core/paths.ts';
 import type { Call, Session } from '../core/session.ts';
-import { isShellTool } from '../core/tools.ts';
 import { pathInSession } from '../detect/work/edits.ts';
 import { commandsOf } from '../shell/commands.ts';
 import { matchesCommand } from './command-pattern.ts';
@@ -65,7 +64,7 @@ function play(session: Session): Played[] {
     played.push({ call: step, scene, turn });
     const outcome = step.result?.outcome;
     if (outcome === 'ok') sinceEdit = afterEditsOf(step, scene);
-    if (sinceEdit && isShellTool(step.tool) && (outcome === 'ok' || outcome === 'failed'))
+    if (sinceEdit && step.action === 'run' && (outcome === 'ok' || outcome === 'failed'))
       sinceEdit = [...sinceEdit.slice(1 - MAX_SINCE_EDIT), step];
   }
   return played;

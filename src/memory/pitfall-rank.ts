@@ -1,3 +1,4 @@
+import { actionOfTool } from '../agents/index.ts';
 import { sumOf } from '../core/collections.ts';
 import type { Claim } from '../core/kinds/claim.ts';
 import type { PastSession } from './draft.ts';
@@ -29,7 +30,7 @@ export function kindOf({ cause, remedy }: Pick<Claim, 'cause' | 'remedy'>): keyo
   if (cause.type === 'stray') return 'stray shell';
   if (cause.type === 'quirk') return 'quirk';
   if (cause.type === 'ignored') return 'ignored path';
-  if (cause.type === 'name' && /^(?:Skill|Agent|Task)$/.test(cause.command)) return 'guessed name';
+  if (cause.type === 'name' && ['skill', 'delegate'].includes(actionOfTool(cause.command))) return 'guessed name';
   if (cause.type === 'repository' && cause.folder === '.') return 'wrong surroundings';
   if (cause.type === 'path')
     return change?.type === 'replacement' && /^[^/]*\.\w+$/.test(cause.path) ? 'top-level file' : 'other';

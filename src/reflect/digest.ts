@@ -1,6 +1,5 @@
 import { sumOf, unique, uniqueBy } from '../core/collections.ts';
 import type { Session, Step } from '../core/session.ts';
-import { isEditTool, isShellTool } from '../core/tools.ts';
 import { lineOf } from '../detect/grounds.ts';
 import { turnsOf } from '../detect/rules/turns.ts';
 import { failed } from '../detect/work/failed.ts';
@@ -75,9 +74,9 @@ function troublesIn(steps: Step[]): Step[][] {
     if (isRefused(failure)) return [failure];
     const later = calls.slice(calls.indexOf(failure) + 1).filter(({ thread }) => thread === failure.thread);
     const passedAt = later.findIndex(
-      (call) => isShellTool(call.tool) && lineOf(call) === lineOf(failure) && !failed(call),
+      (call) => call.action === 'run' && lineOf(call) === lineOf(failure) && !failed(call),
     );
-    const edits = later.slice(0, Math.max(0, passedAt)).filter(({ tool }) => isEditTool(tool));
+    const edits = later.slice(0, Math.max(0, passedAt)).filter(({ action }) => action === 'edit');
     return unique([
       failure,
       ...aftermathOf(failure, steps),
@@ -96,9 +95,7 @@ function backgroundIn(steps: Step[]): Entry[] {
     .filter(({ record }) => record.agent)
     .reverse();
   const acts = steps
-    .flatMap((step) =>
-      step.kind === 'call' && isShellTool(step.tool) && !onlyReads(step) && !failed(step) ? step : [],
-    )
+    .flatMap((step) => (step.kind === 'call' && step.action === 'run' && !onlyReads(step) && !failed(step) ? step : []))
     .filter((call) => !isRefused(call) && lineOf(call).length <= CHARS.background);
   const commands = uniqueBy(acts, lineOf).map((step) => ({
     step,

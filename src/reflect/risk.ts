@@ -11,7 +11,7 @@ const RISKY_IN_PROSE = /\b(?:sudo|force[- ]?push\w*|bypass\w*)\b|(?<=\| ?)(?:ba|
 const OTHER_SCRIPT = /(?!\p{sc=Latin})\p{L}/u;
 
 export function isRiskyLine(command: string): boolean {
-  const commands = commandsOf({ tool: 'Bash', input: { command } });
+  const commands = commandsOf({ action: 'run', input: { command } });
   return runsDownload(commands) || commands.some((each) => isRisky(each));
 }
 

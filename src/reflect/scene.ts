@@ -4,7 +4,6 @@ import { outputExcerpt } from '../core/excerpt.ts';
 import type { Call, Session, Step, StepOf } from '../core/session.ts';
 import { taggedIds } from '../core/tag.ts';
 import { clip } from '../core/text.ts';
-import { isEditTool, isShellTool } from '../core/tools.ts';
 import { REFUSAL } from '../detect/pitfalls/causes/index.ts';
 import { pathInSession } from '../detect/work/edits.ts';
 import { failed, wasRefused, worked } from '../detect/work/failed.ts';
@@ -40,7 +39,7 @@ function outputOf(call: Call): string | undefined {
   const output = call.result?.output;
   if (!output || isRefused(call)) return undefined;
   if (failed(call)) return outputExcerpt(output, CHARS.error);
-  return isShellTool(call.tool) ? bothEnds(output, CHARS.output) : undefined;
+  return call.action === 'run' ? bothEnds(output, CHARS.output) : undefined;
 }
 
 export function recordOfStep(session: Session, step: Step): object {
@@ -51,9 +50,9 @@ export function recordOfStep(session: Session, step: Step): object {
   return {
     tool: clip(step.tool, CHARS.name),
     command: command && bothEnds(command, CHARS.command),
-    unsandboxed: options?.dangerouslyDisableSandbox === 'true' || undefined,
+    unsandboxed: step.leftSandbox,
     on: cut(path ? (pathInSession(session, path) ?? path) : (pattern ?? target), CHARS.command),
-    with: command === undefined && !isEditTool(step.tool) ? options : undefined,
+    with: command === undefined && step.action !== 'edit' ? options : undefined,
     before: cut(before, CHARS.edit),
     after: cut(after, CHARS.edit),
     outcome: outcomeOf(step),
@@ -67,8 +66,8 @@ export function aftermathOf(failure: StepOf<'call'>, steps: Step[], maxCalls = A
     .slice(steps.indexOf(failure) + 1)
     .filter(({ thread, kind }) => thread === failure.thread && (kind === 'call' || kind === 'reply'))
     .slice(0, AFTERMATH_STEPS);
-  const mayMend = ({ tool }: Call): boolean =>
-    isShellTool(tool) || isEditTool(tool) || tool === failure.tool || !isShellTool(failure.tool);
+  const mayMend = ({ action, tool }: Call): boolean =>
+    action === 'run' || action === 'edit' || tool === failure.tool || failure.action !== 'run';
   const calls = later.filter((step) => step.kind === 'call' && mayMend(step)).slice(0, maxCalls);
   const diagnosis = later.find((step) => step.kind === 'reply' && withoutEchoes(step.text));
   return later.filter((step) => step === diagnosis || calls.includes(step));

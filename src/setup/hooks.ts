@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { toolsThat } from '../agents/claude/tools.ts';
 import { ENTRYPOINT_HEADER } from '../core/hook.ts';
-import { EDIT_TOOLS, SHELL_TOOLS } from '../core/tools.ts';
 import type { Home } from '../home/paths.ts';
 import type { ClientFile, Entry } from './client-file.ts';
 import { shellWord } from './shell.ts';
@@ -20,8 +20,8 @@ const EVENTS: Record<string, string[]> = {
   SessionStart: [],
   SubagentStart: [],
   UserPromptSubmit: [],
-  PreToolUse: [...SHELL_TOOLS, ...EDIT_TOOLS],
-  PostToolUse: [...SHELL_TOOLS],
+  PreToolUse: [...toolsThat('run'), ...toolsThat('edit')],
+  PostToolUse: toolsThat('run'),
   PostToolUseFailure: [],
   Stop: [],
   SessionEnd: [],

@@ -3,7 +3,6 @@
 import { once } from '../core/once.ts';
 import { baseName } from '../core/paths.ts';
 import type { ToolUse } from '../core/session.ts';
-import { isShellTool } from '../core/tools.ts';
 import { afterOptions, fromSubcommand, type Invoked, parseShell, type ShellCommand } from './parse.ts';
 import { type CheckKind, toolNamed } from './tools.ts';
 
@@ -51,7 +50,8 @@ const parse = once(({ command = '' }: ToolUse['input']): NamedCommand[] => {
 });
 
 /** The programs that a call ran. Calls with the same line share the answer, which must not be changed. */
-export const commandsOf = ({ tool, input }: ToolUse): NamedCommand[] => (isShellTool(tool) ? parse(input) : []);
+export const commandsOf = ({ action, input }: Pick<ToolUse, 'action' | 'input'>): NamedCommand[] =>
+  action === 'run' ? parse(input) : [];
 
 /** The command's name, with the subcommands guessed for a program that is not known to take any. */
 export const jobOf = once(({ name, program, rest }: NamedCommand): string => {

@@ -1,4 +1,4 @@
-import type { ReaderState } from '../agents/claude/transcript/events.ts';
+import type { ReaderState } from '../agents/agent.ts';
 import type { Sql } from './sql.ts';
 
 /** How far a transcript has been read. */
@@ -27,6 +27,7 @@ export interface FileStamp {
 
 export interface FileState extends FileStamp {
   path: string;
+  agent: string;
   thread: string;
   torn: boolean;
   checkpoint: Checkpoint;
@@ -34,6 +35,7 @@ export interface FileState extends FileStamp {
 
 export interface SessionFile {
   id: number;
+  agent: string;
   thread: string;
   folder: string | null;
   firstAt: string | null;
@@ -70,7 +72,7 @@ export class Files {
 
   ofSession(session: string): SessionFile[] {
     return this.#sql.rows(
-      'SELECT id, thread, folder, first_at AS firstAt, last_at AS lastAt FROM files WHERE session = ? ORDER BY thread, path',
+      'SELECT id, agent, thread, folder, first_at AS firstAt, last_at AS lastAt FROM files WHERE session = ? ORDER BY thread, path',
       session,
     );
   }
@@ -84,8 +86,8 @@ export class Files {
     const { reader, firstAt = null, firstSkip = null, skipped } = checkpoint;
     return Number(
       this.#sql.value(
-        `INSERT INTO files (path, session, thread, folder, first_at, last_at, size, modified_at, checkpoint, skipped, first_skip, torn)
-         VALUES (@path, @session, @thread, @folder, @firstAt, @lastAt, @size, @modifiedAt, @checkpoint, @skipped, @firstSkip, @torn)
+        `INSERT INTO files (path, agent, session, thread, folder, first_at, last_at, size, modified_at, checkpoint, skipped, first_skip, torn)
+         VALUES (@path, @agent, @session, @thread, @folder, @firstAt, @lastAt, @size, @modifiedAt, @checkpoint, @skipped, @firstSkip, @torn)
          ON CONFLICT (path) DO UPDATE SET
            session = iif(@session = '', session, @session), folder = coalesce(folder, @folder),
            first_at = coalesce(first_at, @firstAt), last_at = coalesce(@lastAt, last_at), size = @size,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { readLine } from '../../src/agents/claude/transcript/lines.ts';
+import { claude } from '../../src/agents/claude/index.ts';
 import { outputExcerpt } from '../../src/core/excerpt.ts';
 import { redact } from '../../src/core/redact.ts';
 import { growthOf, LINEAR } from '../support/growth.js';
@@ -90,7 +90,7 @@ it.each(units)('redacts and reads %j, repeated, in linear time', (unit) => {
     const text = unit.repeat(size / unit.length);
     redact(text);
     for (const record of story().says(text).replies(text).runs(text, { fails: text }).records)
-      readLine(JSON.stringify(record), { session: 's', openCalls: [] });
+      claude.transcripts.eventsIn(JSON.stringify(record), { session: 's', openCalls: [] });
   }, 10_000);
   expect(growth).toBeLessThan(LINEAR);
 });

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { MAX_LINE_BYTES } from '../../src/agents/claude/transcript/lines.ts';
+import { MAX_LINE_BYTES } from '../../src/daemon/learning/worker/tail.ts';
 import { states, uneventful, withoutIds, wrongFlag } from '../support/stories.js';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';

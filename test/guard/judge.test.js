@@ -7,7 +7,7 @@ import { judge } from '../../src/guard/judge.ts';
 import { objectionIn, requestIn } from '../../src/guard/mentions.ts';
 import { replay } from '../../src/guard/replay.ts';
 import { matchesGlobs, matchesWildcard } from '../../src/guard/wildcard.ts';
-import { story } from '../support/transcript.js';
+import { shellCall, story } from '../support/transcript.js';
 
 const ROOT = '/work/shop';
 const sceneOn = (branch) => ({
@@ -16,7 +16,7 @@ const sceneOn = (branch) => ({
 });
 const checkOf = (rule) => (/^(?:run|edit):/.test(rule) ? parseCheck(rule) : compile(rule));
 const breaks = (rule, command, branch = 'main') =>
-  judge(checkOf(rule), { tool: 'Bash', input: { command }, cwd: ROOT }, sceneOn(branch)) === 'broken';
+  judge(checkOf(rule), shellCall(command, { cwd: ROOT }), sceneOn(branch)) === 'broken';
 
 describe.each([
   {

@@ -1,9 +1,18 @@
 // Writes invented sessions in the client's format, so that a test can tell its story in a few lines.
+
 import { randomUUID } from 'node:crypto';
-import { readLine } from '../../src/agents/claude/transcript/lines.ts';
+import { claude } from '../../src/agents/claude/index.ts';
 import { assembleSession } from '../../src/agents/session.ts';
 
 const REJECTION = "The user doesn't want to proceed with this tool use. The tool use was rejected.";
+
+/** A command as a detector or guard gets it, without the story around it. */
+export const shellCall = (command, fields) => ({
+  ...claude.tools.factsOf('Bash', {}),
+  tool: 'Bash',
+  input: { command },
+  ...fields,
+});
 
 /** `story({ day: 2 }).says('…').runs('npm tset', { fails: '…' }).runs('npm test')`; `day` counts from 1 March 2026. */
 export function story({ id = randomUUID(), folder = '/work/shop', day = 1, branch = 'main', entrypoint = 'cli' } = {}) {
@@ -74,8 +83,8 @@ export function story({ id = randomUUID(), folder = '/work/shop', day = 1, branc
     /** As detectors get it. */
     session() {
       const state = { session: id, openCalls: [] };
-      const events = records.flatMap((record) => readLine(JSON.stringify(record), state).events);
-      return assembleSession({ id, folder, root: folder }, [{ name: '', events }]);
+      const events = records.flatMap((record) => claude.transcripts.eventsIn(JSON.stringify(record), state));
+      return assembleSession({ id, agent: claude.name, folder, root: folder }, [{ name: '', events }]);
     },
   };
 

@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { transcriptName } from '../../agents/claude/transcript/layout.ts';
+import { DEFAULT_AGENT } from '../../agents/index.ts';
 import type { SessionDocument } from '../../core/documents.ts';
 import { Problem } from '../../core/errors.ts';
 import { pathWithin } from '../../core/paths.ts';
@@ -13,7 +13,7 @@ import { resolveLinks } from './user-file.ts';
 /** The path only names the session: no file is read on a request's word. */
 function sessionAt({ home, store }: Runtime, path: string): StoredSession {
   const inside = pathWithin(home.projects, path) ?? pathWithin(resolveLinks(home.projects), resolveLinks(path));
-  const name = inside === undefined ? undefined : transcriptName(inside.split('/'));
+  const name = inside === undefined ? undefined : DEFAULT_AGENT.transcripts.nameOf(inside.split('/'));
   const session = name && store.sessions.find(name.session);
   if (session) return session;
   if (!statOf(path)) throw new Problem('session_not_found', `There is no file ${path}.`, 404);

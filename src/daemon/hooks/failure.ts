@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { readCallInput } from '../../agents/claude/transcript/call-input.ts';
 import { readCallResult } from '../../agents/claude/transcript/call-result.ts';
+import { DEFAULT_AGENT } from '../../agents/index.ts';
 import type { HookPayload } from '../../core/hook.ts';
 import type { Card } from '../../core/lesson.ts';
 import type { FinishedCall } from '../../core/session.ts';
@@ -25,9 +26,11 @@ export function callOf(payload: HookPayload): FinishedCall {
   const isError = payload.hook_event_name === 'PostToolUseFailure';
   const { stdout, stderr } = ShellResponse.parse(payload.tool_response ?? {});
   const output = isError ? (payload.error ?? '') : `${stdout}\n${stderr}`;
+  const input = readCallInput(tool, payload.tool_input);
   return {
+    ...DEFAULT_AGENT.tools.factsOf(tool, input),
     tool,
-    input: readCallInput(tool, payload.tool_input),
+    input,
     cwd: payload.cwd,
     result: readCallResult(tool, { output, isError }),
   };

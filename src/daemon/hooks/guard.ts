@@ -1,4 +1,5 @@
 import { wholeCallInput } from '../../agents/claude/transcript/call-input.ts';
+import { DEFAULT_AGENT } from '../../agents/index.ts';
 import { ENFORCED, type Guard } from '../../core/check.ts';
 import { meaningOf } from '../../core/check-meaning.ts';
 import { hashOf } from '../../core/hash.ts';
@@ -9,7 +10,6 @@ import type { Checkout } from '../../core/project.ts';
 import type { Call, ToolUse } from '../../core/session.ts';
 import { tagOf } from '../../core/tag.ts';
 import { clip } from '../../core/text.ts';
-import { isEditTool, isShellTool } from '../../core/tools.ts';
 import { afterEditsOf, judge, type Scene } from '../../guard/judge.ts';
 import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
 import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
@@ -58,7 +58,7 @@ function useOf({ tool_name, tool_input, cwd }: HookPayload, guards: Enforced[]):
   const input = wholeCallInput(tool_input);
   if (tool_name === 'Write' && input.path && guards.some(({ guard }) => guard.check.write))
     input.before = peekText(input.path);
-  return { tool: tool_name ?? '', input, cwd };
+  return { ...DEFAULT_AGENT.tools.factsOf(tool_name ?? '', input), tool: tool_name ?? '', input, cwd };
 }
 
 /** A line that has just left its file must not block anything while the lesson waits for the next rescan. */
@@ -119,7 +119,7 @@ export function guardCall(engine: HookEngine, audience: Audience, context: Conte
   );
   const verdict = broken.length > 0 ? decide(broken, call, state) : undefined;
   // No hook follows an edit tool, so an edit counts as made once it is not denied.
-  const isEdit = isEditTool(call.tool) && guards.some(({ guard }) => guard.check.after);
+  const isEdit = call.action === 'edit' && guards.some(({ guard }) => guard.check.after);
   if (isEdit && verdict?.decision !== 'deny') state.sinceEdit = afterEditsOf(call, scene);
   if (!verdict) return {};
 
@@ -145,7 +145,7 @@ function followCall(engine: HookEngine, audience: Audience, state: GuardState, p
   const head = { id: '', uuid: null, at: '', callId: payload.tool_use_id ?? '' };
   const call: Call = { ...head, ...use, kind: 'call', result: { ...head, ...result, kind: 'result' } };
   if (result.outcome === 'ok') state.sinceEdit = afterEditsOf(call, sceneOf(engine, audience, state));
-  if (isShellTool(call.tool)) state.sinceEdit &&= [...state.sinceEdit.slice(1 - MAX_SINCE_EDIT), call];
+  if (call.action === 'run') state.sinceEdit &&= [...state.sinceEdit.slice(1 - MAX_SINCE_EDIT), call];
 }
 
 /** Keeps up with what the other hooks show of a session. */

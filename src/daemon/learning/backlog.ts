@@ -1,9 +1,9 @@
-import { transcriptName } from '../../agents/claude/transcript/layout.ts';
+import { DEFAULT_AGENT } from '../../agents/index.ts';
 import { sumOf } from '../../core/collections.ts';
 
 const PATHS_PER_BATCH = 64;
 
-const sessionOf = (path: string): string => transcriptName(path.split('/'))?.session ?? '';
+const sessionOf = (path: string): string => DEFAULT_AGENT.transcripts.nameOf(path.split('/'))?.session ?? '';
 
 /** The transcripts that wait to be read, by their paths under the projects folder. */
 export class Backlog {

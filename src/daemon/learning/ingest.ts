@@ -9,7 +9,7 @@ export function reopen({ store }: Runtime, session: string): string[] {
 
 function keep(runtime: Runtime, read: Extract<FileRead, { tail: unknown }>): string[] {
   const { store, projects } = runtime;
-  const { path, thread, tail } = read;
+  const { path, agent, thread, tail } = read;
   const { checkpoint, modifiedAt, torn } = tail;
   const { session, folder } = checkpoint.reader;
   const before = store.files.checkpointOf(path);
@@ -17,7 +17,15 @@ function keep(runtime: Runtime, read: Extract<FileRead, { tail: unknown }>): str
   if (before?.offset !== read.from) return [path];
 
   // A file that is only partly read keeps no size, so that the next scan finds it again.
-  const file = store.files.save({ path, thread, checkpoint, torn, modifiedAt, size: tail.hasMore ? -1 : tail.size });
+  const file = store.files.save({
+    path,
+    agent,
+    thread,
+    checkpoint,
+    torn,
+    modifiedAt,
+    size: tail.hasMore ? -1 : tail.size,
+  });
   const { offset, rereadsTo = 0, firstAt = '' } = checkpoint;
   // What an earlier reader took for a person's words may be nobody's, and no new event would replace it.
   const start = offset - tail.bytesRead;

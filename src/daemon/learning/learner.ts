@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { relative } from 'node:path';
 import PQueue from 'p-queue';
-import { transcriptName } from '../../agents/claude/transcript/layout.ts';
+import { DEFAULT_AGENT } from '../../agents/index.ts';
 import { messageOf, Problem } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import { quietSince, type Runtime } from '../runtime.ts';
@@ -60,7 +60,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   /** Learns from a file that has changed, if it is a transcript inside the watched folder. */
   notice(path: string): void {
     const steps = relative(this.#runtime.home.projects, path).split('/');
-    if (steps.length < 2 || steps[0] === '..' || !transcriptName(steps)) return;
+    if (steps.length < 2 || steps[0] === '..' || !DEFAULT_AGENT.transcripts.nameOf(steps)) return;
     this.#backlog.addFresh(steps.join('/'));
     this.nudge();
   }

@@ -1,4 +1,4 @@
-import { READER_EDITION } from '../../agents/claude/transcript/lines.ts';
+import { DEFAULT_AGENT } from '../../agents/index.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { BUILD } from '../../home/package.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
@@ -43,7 +43,7 @@ export async function renewIfOutdated(runtime: Runtime): Promise<void> {
   if (isNewVersion) await keepLegacies(runtime);
   store.transaction(() => {
     if (isNewVersion) for (const session of store.files.sessions()) reopen(runtime, session);
-    store.files.reconsiderUnread(READER_EDITION);
+    store.files.reconsiderUnread(DEFAULT_AGENT.transcripts.edition);
     deriveAgain(runtime);
     store.meta.set('version', BUILD);
     store.meta.set('premises', premises);

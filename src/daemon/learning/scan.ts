@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { transcriptName } from '../../agents/claude/transcript/layout.ts';
+import { DEFAULT_AGENT } from '../../agents/index.ts';
 import { codeOf, messageOf } from '../../core/errors.ts';
 import { statOf } from '../../home/files.ts';
 import type { FileStamp, Files } from '../../store/files.ts';
@@ -10,10 +10,6 @@ import type { Faults } from '../faults.ts';
 /** Deep enough for a workflow's subagents, and the end of any loop of links. */
 export const MAX_DEPTH = 5;
 const FILES_PER_TURN = 500;
-
-/** Folders that Claude Code keeps beside transcripts, which never hold one. */
-export const holdsNoTranscripts = (steps: string[]): boolean =>
-  steps.length > 1 && ['tool-results', 'memory'].includes(steps.at(-1) ?? '');
 
 export interface ChangedFile extends FileStamp {
   path: string;
@@ -28,6 +24,7 @@ function clearFaultsOfTheGone(projects: string, faults: Faults): void {
 
 /** Finds the transcripts that differ from when they were last read, newest first. Hooks get their turns meanwhile. */
 export async function changedTranscripts(projects: string, files: Files, faults: Faults): Promise<ChangedFile[]> {
+  const { transcripts } = DEFAULT_AGENT;
   const changed: ChangedFile[] = [];
   const visited = new Set<string>();
   let looked = 0;
@@ -47,7 +44,8 @@ export async function changedTranscripts(projects: string, files: Files, faults:
     const folder = join(projects, ...steps);
     const stats = statOf(folder);
     const identity = `${stats?.dev} ${stats?.ino}`;
-    if (!stats?.isDirectory() || visited.has(identity) || steps.length > MAX_DEPTH || holdsNoTranscripts(steps)) return;
+    if (!stats?.isDirectory() || visited.has(identity) || steps.length > MAX_DEPTH || transcripts.areNeverIn(steps))
+      return;
     visited.add(identity);
 
     // Real folders come before links to them, so that a transcript is known by its real path.
@@ -59,7 +57,7 @@ export async function changedTranscripts(projects: string, files: Files, faults:
         continue;
       }
       const path = inner.join('/');
-      const file = transcriptName(inner) && statOf(`${folder}/${entry.name}`);
+      const file = transcripts.nameOf(inner) && statOf(`${folder}/${entry.name}`);
       const stamp = stamps.get(path);
       if (file?.isFile() && (file.size !== stamp?.size || file.mtimeMs !== stamp.modifiedAt)) {
         changed.push({ path, size: file.size, modifiedAt: file.mtimeMs });

@@ -3,8 +3,9 @@ import type { Stats } from 'node:fs';
 import { relative } from 'node:path';
 import { type ChokidarOptions, type FSWatcher, watch } from 'chokidar';
 import PQueue from 'p-queue';
+import { DEFAULT_AGENT } from '../../agents/index.ts';
 import { DAY_MS } from '../../core/time.ts';
-import { holdsNoTranscripts, MAX_DEPTH } from '../learning/scan.ts';
+import { MAX_DEPTH } from '../learning/scan.ts';
 
 const RECENT_MS = DAY_MS;
 /** Each takes two or more of the system's watches, which all of the user's programs share. Rescans cover the rest. */
@@ -33,7 +34,7 @@ export function watchProjects(projects: string, listener: Listener): () => Promi
   function isIgnored(path: string, stats?: Stats): boolean {
     const steps = relative(projects, path).split('/');
     const isOld = stats !== undefined && Date.now() - stats.mtimeMs > RECENT_MS;
-    return holdsNoTranscripts(steps) || (steps.length === 2 && isOld);
+    return DEFAULT_AGENT.transcripts.areNeverIn(steps) || (steps.length === 2 && isOld);
   }
 
   function open(folder: string, options: ChokidarOptions): FSWatcher {

@@ -2,7 +2,7 @@ import { unique } from '../../core/collections.ts';
 import { once } from '../../core/once.ts';
 import { baseName } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
-import { isShellTool } from '../../core/tools.ts';
+import type { NamedCommand } from '../../shell/commands.ts';
 import {
   commandsOf,
   escalates,
@@ -10,7 +10,6 @@ import {
   isUtility,
   jobOf,
   launchedAt,
-  type NamedCommand,
   named,
   onlyLooks,
   setsUpShell,
@@ -69,7 +68,7 @@ function attemptByTool(call: FinishedCall): Attempt {
 }
 
 export const attemptsOf = once((call: FinishedCall): Attempt[] => {
-  if (!isShellTool(call.tool)) return [attemptByTool(call)];
+  if (call.action !== 'run') return [attemptByTool(call)];
   const settings: string[] = [];
   return commandsOf(call).map((command) => {
     const variables = [...settings, ...command.env];
@@ -128,7 +127,3 @@ export function scriptFedTo({ call, args, command }: Attempt): string {
 export const acts = (attempt: Attempt): boolean => isReal(attempt) && !(attempt.inner && onlyLooks(attempt.inner));
 
 export const usesUtility = ({ inner }: Attempt): boolean => inner !== undefined && isUtility(inner);
-
-export const leftSandbox = ({ call }: Attempt): boolean => call.input.options?.dangerouslyDisableSandbox === 'true';
-
-export const ranInBackground = ({ call }: Attempt): boolean => call.input.options?.run_in_background === 'true';

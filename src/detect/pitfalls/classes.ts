@@ -1,13 +1,10 @@
+import { toolMessage } from '../../agents/index.ts';
 import type { FailureClass } from '../../core/failure-class.ts';
 
 /** In order: a red test may quote any other error, and a compiler may say that a name was not found. */
-export const CLASS_SIGNS: [FailureClass, sample: string, RegExp][] = [
-  [
-    'stale_edit',
-    'String to replace not found in file.',
-    /^(?:String to replace not found|File has (?:not been read|been (?:unexpectedly )?modified)|Found \d+ matches of|No changes to make)/,
-  ],
-  ['timeout_error', 'Command timed out after 2m', /^Command timed out|^Ripgrep search timed out/m],
+export const CLASS_SIGNS: [FailureClass, sample: string, Pick<RegExp, 'test'>][] = [
+  ['stale_edit', 'String to replace not found in file.', toolMessage('staleEdit')],
+  ['timeout_error', 'Command timed out after 2m', toolMessage('timeout')],
   [
     'test_failure',
     '--- FAIL: TestCart',
@@ -59,18 +56,16 @@ export const CLASS_SIGNS: [FailureClass, sample: string, RegExp][] = [
   [
     'file_not_found',
     'No such file or directory',
-    /o such file|ENOENT|FileNotFound|^(?:File|Path) does not exist|Cannot find path|did not match any file/m,
+    /o such file|ENOENT|FileNotFound|Cannot find path|did not match any file/,
   ],
+  ['file_not_found', 'File does not exist.', toolMessage('missingPath')],
   [
     'state_conflict',
     'port 80 is already in use',
     /already exists|File exists|^CONFLICT \(|merge failed|would be overwritten|non-fast-forward|already in use/m,
   ],
-  [
-    'usage_error',
-    'Usage: shop [options]',
-    /^[Uu]sage:|InputValidationError|accepts (?:at most )?\d arg|required (?:flag|argument)/m,
-  ],
+  ['usage_error', 'Usage: shop [options]', /^[Uu]sage:|accepts (?:at most )?\d arg|required (?:flag|argument)/m],
+  ['usage_error', 'InputValidationError: a parameter is missing', toolMessage('badInput')],
 ];
 
 /** The class that an output's wording puts it in, when no cause is known. */

@@ -2,10 +2,10 @@ import { groupBy, unique, uniqueBy } from '../../core/collections.ts';
 import { once } from '../../core/once.ts';
 import { baseName } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
-import { isShellTool } from '../../core/tools.ts';
 import { toolNamed } from '../../shell/tools.ts';
 import { hasFailed, showsPass } from '../work/failed.ts';
-import { type Attempt, acts, attemptsOf, isReal, ranInBackground, usesUtility } from './attempt.ts';
+import type { Attempt } from './attempt.ts';
+import { acts, attemptsOf, isReal, usesUtility } from './attempt.ts';
 import { messageInJson } from './quoting.ts';
 
 /** A line of output that says what went wrong, and the attempts that it may be about. */
@@ -134,7 +134,7 @@ function complaintsOfTool(call: FinishedCall): Complaint[] {
 
 /** The plainest come first. A pipe may hide the exit status, so the output of any call that ran can hold some. */
 export const complaintsOf = once((call: FinishedCall): Complaint[] =>
-  (isShellTool(call.tool) ? complaintsOfShell(call) : complaintsOfTool(call)).slice(0, MAX_COMPLAINTS),
+  (call.action === 'run' ? complaintsOfShell(call) : complaintsOfTool(call)).slice(0, MAX_COMPLAINTS),
 );
 
 /** The attempt that a complaint is about, unless different jobs could be meant. */
@@ -157,7 +157,7 @@ function wouldShowFailure({ call, command }: Attempt): boolean {
 export function hasWorked(attempt: Attempt): boolean {
   const { call, command } = attempt;
   if (call.result.outcome !== 'ok' || hasFailed(call) || !wouldShowFailure(attempt)) return false;
-  if (command && ranInBackground(attempt)) return false;
+  if (command && call.inBackground) return false;
   return !complaintsOf(call).some(({ suspects }) => suspects.some((suspect) => suspect.command === command));
 }
 
@@ -167,7 +167,7 @@ const firstLineOf = ({ result }: FinishedCall): string => result.output.trim().s
 function sharedOpenings(calls: FinishedCall[]): string[] {
   const wentOn = (call: FinishedCall): boolean => !hasFailed(call) && call.result.output.trim().includes('\n');
   const openings = groupBy(
-    calls.filter(({ tool }) => isShellTool(tool)),
+    calls.filter(({ action }) => action === 'run'),
     firstLineOf,
   );
   const sharesNoJob = (a: FinishedCall, b: FinishedCall): boolean =>

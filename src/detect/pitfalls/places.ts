@@ -46,7 +46,7 @@ const NAMES_ONLY = /^(?:echo|printf|test|\[|rm|find|gh .*|git (?!add).*)$/;
 /** The paths that an attempt was given, which exist if it worked. */
 export function pathsUsedBy({ call, command }: Attempt, root: string): string[] {
   // A search for names finds nothing, and reports no error, in a folder that is not there.
-  if (call.tool === 'Glob' || NAMES_ONLY.test(command?.name ?? '') || toolNamed(command?.program ?? '').remote)
+  if (call.action === 'find' || NAMES_ONLY.test(command?.name ?? '') || toolNamed(command?.program ?? '').remote)
     return [];
   const typed = command
     ? [command.words[0] ?? '', ...command.args]

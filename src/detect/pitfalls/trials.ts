@@ -1,3 +1,4 @@
+import { toolMessage } from '../../agents/index.ts';
 import { unique } from '../../core/collections.ts';
 import { systemOf } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
@@ -9,7 +10,6 @@ import {
   attemptsOf,
   flagsOf,
   isReal,
-  leftSandbox,
   namesIn,
   starterOf,
   titleAsTyped,
@@ -61,8 +61,7 @@ function trialsOf(attempt: Attempt, root: string): string[] {
   const { call, command, job, variables } = attempt;
   const paths = pathsUsedBy(attempt, root);
   const trials = [...paths.map(trial.path), ...optionsIn(attempt).map((option) => trial.option(root, job, option))];
-  const { offset, limit } = call.input.options ?? {};
-  if (call.tool === 'Read' && offset === undefined && limit === undefined) trials.push(...paths.map(trial.readWhole));
+  if (call.action === 'read' && call.isWholeFile) trials.push(...paths.map(trial.readWhole));
   if (job === 'git add' && flagsOf(attempt).length === 0)
     trials.push(...paths.flatMap((path) => [path, ...foldersAbove(path)]).map(trial.stage));
   const repository = attempt.program === 'git' ? repositoryOf(attempt, root) : undefined;
@@ -74,7 +73,7 @@ function trialsOf(attempt: Attempt, root: string): string[] {
   if (variables.some((setting) => !setting.includes('=') || setting.startsWith('PATH='))) return trials;
   if (command)
     trials.push(...[...command.wrappers, command.words[0] ?? ''].map((name) => trial.program(root, call.tool, name)));
-  if (variables.length > 0 || leftSandbox(attempt)) return trials;
+  if (variables.length > 0 || call.leftSandbox) return trials;
   if (usesUtility(attempt)) return acts(attempt) ? [...trials, trial.exact(attempt)] : trials;
   return [
     ...trials,
@@ -89,7 +88,7 @@ function trialsOf(attempt: Attempt, root: string): string[] {
 }
 
 function wasPutBack(call: FinishedCall, root: string): boolean {
-  if (!call.result.output.includes('Shell cwd was reset')) return false;
+  if (!toolMessage('folderReset').test(call.result.output)) return false;
   const places = attemptsOf(call).map(({ command }) => placeOf(call, root, command));
   return places.at(-1) !== '.' && places.every((place) => place !== undefined);
 }

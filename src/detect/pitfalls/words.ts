@@ -1,5 +1,7 @@
 /** The only place where a claim becomes words. Text from a tool's output enters only through `code` and `quoted`. */
 
+import { DEFAULT_AGENT } from '../../agents/index.ts';
+import { mcpToolNamed } from '../../agents/mcp.ts';
 import { unique } from '../../core/collections.ts';
 import type { Cause, Change, Remedy } from '../../core/kinds/claim.ts';
 import type { Gotcha } from '../../core/kinds/gotcha.ts';
@@ -10,8 +12,10 @@ import { code, folderName } from './quoting.ts';
 const MAX_GUESSES = 3;
 
 /** A server's tool goes by its own name, as the agent would say it. */
-const commandName = (command: string): string =>
-  code(command.replace(/^mcp__(?:.+__)?(.+)/, '$1')) + (/^mcp__|^[A-Z][a-z]\w+$/.test(command) ? ' (the tool)' : '');
+function commandName(command: string): string {
+  const tool = mcpToolNamed(command)?.name ?? /^[A-Z][a-z]\w+$/.exec(command)?.[0];
+  return tool ? `${code(tool)} (the tool)` : code(command);
+}
 
 function issueOf(cause: Cause, others: string[], inSandbox: boolean): string {
   const failed = inSandbox ? 'failed because of the sandbox' : 'failed';
@@ -29,7 +33,7 @@ function issueOf(cause: Cause, others: string[], inSandbox: boolean): string {
     case 'path':
       return `There is no ${[code(cause.path), ...others].join(' or ')}`;
     case 'large':
-      return `${new Intl.ListFormat('en-GB').format([code(cause.path), ...others])} ${others.length > 0 ? 'are' : 'is'} too large to Read whole (over the token limit)`;
+      return `${new Intl.ListFormat('en-GB').format([code(cause.path), ...others])} ${others.length > 0 ? 'are' : 'is'} too large to ${DEFAULT_AGENT.tools.names.read} whole (over the token limit)`;
     case 'ignored':
       return `${code(cause.path)} is git-ignored, so \`git add\` refuses new files there`;
     case 'repository':
@@ -100,7 +104,7 @@ export function adviceFor(cause: Cause): string | undefined {
   if (cause.type === 'name' && cause.command === 'Skill')
     return "use a listed skill's full name, with its plugin's prefix";
   if (cause.type === 'ignored') return 'leave it out, unless the user wants it tracked';
-  if (cause.type === 'large') return 'use Grep, or `offset` and `limit`';
+  if (cause.type === 'large') return DEFAULT_AGENT.tools.largeFileAdvice;
   return cause.type === 'quirk' ? quirkNamed(cause.quirk)?.advice : undefined;
 }
 

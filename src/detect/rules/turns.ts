@@ -1,8 +1,8 @@
 import { once } from '../../core/once.ts';
 import type { Call, Session, Step, StepOf } from '../../core/session.ts';
-import { isEditTool } from '../../core/tools.ts';
 import { HENCEFORTH } from '../../language/grammar.ts';
-import { type Prose, proseOf } from '../../language/rules/prose.ts';
+import type { Prose } from '../../language/rules/prose.ts';
+import { proseOf } from '../../language/rules/prose.ts';
 import { plainWording, wordsLike } from '../../language/text.ts';
 
 /** Something that the person typed, with what had just happened. */
@@ -29,7 +29,7 @@ function vouches(following: Step[]): boolean {
   const answer = end < 0 ? following : following.slice(0, end);
   const reply = answer.find((step) => step.kind === 'reply')?.text.slice(0, ANSWER_CHARS) ?? '';
   const saves = (step: Step): boolean =>
-    step.kind === 'call' && isEditTool(step.tool) && INSTRUCTIONS.test(step.input.path ?? '');
+    step.kind === 'call' && step.action === 'edit' && INSTRUCTIONS.test(step.input.path ?? '');
   return answer.some(saves) || PROMISE.test(plainWording(reply));
 }
 

@@ -1,7 +1,6 @@
 import { evidenceOf } from '../../core/finding.ts';
 import type { Session, StepOf } from '../../core/session.ts';
 import type { Corrections } from '../../core/summary.ts';
-import { isEditTool } from '../../core/tools.ts';
 
 const MAX_QUOTED = 3;
 const OPENING_CHARS = 200;
@@ -48,7 +47,7 @@ export function correctionsIn({ steps }: Session): Correction[] {
   let scene: Scene = 'nothing';
   let hasEdited = false;
   for (const step of steps) {
-    if (step.kind === 'call') hasEdited ||= isEditTool(step.tool);
+    if (step.kind === 'call') hasEdited ||= step.action === 'edit';
     if (step.sidechain) continue;
     if (step.kind === 'call' || step.kind === 'interrupt') scene = 'working';
     else if (step.kind === 'reply') {

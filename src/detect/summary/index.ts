@@ -1,8 +1,8 @@
+import { agentNamed } from '../../agents/index.ts';
 import { groupBy, sumOf } from '../../core/collections.ts';
 import { type Call, type Session, stepsOf } from '../../core/session.ts';
 import type { Activity, SessionSummary, Tokens } from '../../core/summary.ts';
 import { clip, oneLine } from '../../core/text.ts';
-import { isEditTool, isShellTool, isSubagentTool } from '../../core/tools.ts';
 import { failed, wasRefused } from '../work/failed.ts';
 import { tallyOf } from './corrections.ts';
 import { complexityOf, domainOfWork, learningValueOf } from './grades.ts';
@@ -23,9 +23,10 @@ function activeSecondsOf({ steps }: Session): number {
   return Math.round(sumOf(gaps, (gap) => Math.min(gap, MAX_PAUSE_MS)) / 1000);
 }
 
-function subagentsOf(calls: Call[]): SessionSummary['subagents'] {
-  const launches = calls.filter((call) => isSubagentTool(call.tool) && !wasRefused(call));
-  return [...groupBy(launches, ({ input }) => input.target ?? 'general-purpose')].map(([type, runs]) => ({
+function subagentsOf({ session, calls }: Work): SessionSummary['subagents'] {
+  const { defaultSubagent } = agentNamed(session.agent).tools;
+  const launches = calls.filter((call) => call.action === 'delegate' && !wasRefused(call));
+  return [...groupBy(launches, ({ input }) => input.target ?? defaultSubagent)].map(([type, runs]) => ({
     type,
     runs: runs.length,
     failures: runs.filter(failed).length,
@@ -36,8 +37,8 @@ function activityOf({ session, calls, commits }: Work): Activity {
   return {
     messages: stepsOf(session, 'words').length,
     calls: calls.length,
-    commands: calls.filter(({ tool }) => isShellTool(tool)).length,
-    edits: calls.filter(({ tool, result }) => isEditTool(tool) && result?.outcome === 'ok').length,
+    commands: calls.filter(({ action }) => action === 'run').length,
+    edits: calls.filter(({ action, result }) => action === 'edit' && result?.outcome === 'ok').length,
     failures: calls.filter(isSetback).length,
     interruptions: stepsOf(session, 'interrupt').length,
     commits: commits.length,
@@ -71,7 +72,7 @@ export function summarise(session: Session): SessionSummary {
     setbacks: setbacksIn(work.calls),
     tokens: tokensOf(session),
     corrections: tallyOf(session.id, work.corrections),
-    subagents: subagentsOf(work.calls),
+    subagents: subagentsOf(work),
     taskType,
     domain: domainOfWork(work),
     complexity: complexityOf(work, taskType),

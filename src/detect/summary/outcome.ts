@@ -21,7 +21,7 @@ function isTurn({ kind, sidechain }: Step): boolean {
 
 function wasStopped({ session, calls }: Work): boolean {
   // Approving a plan into a fresh session is recorded as a rejection and an interrupt.
-  if (calls.findLast(({ sidechain }) => !sidechain)?.tool === 'ExitPlanMode') return false;
+  if (calls.findLast(({ sidechain }) => !sidechain)?.action === 'plan') return false;
   const last = session.steps.findLast(isTurn);
   return last?.kind === 'interrupt' || (last?.kind === 'call' && last.result?.outcome === 'rejected');
 }

@@ -6,12 +6,12 @@ import { oneLine } from '../../core/text.ts';
 export function todosAfter(calls: Call[]): { done: string[]; open: string[] } {
   let written: Todo[] = [];
   const tasks = new Map<string, Todo>();
-  for (const { tool, input, result, sidechain } of calls) {
+  for (const { action, input, result, sidechain } of calls) {
     if (!input.todos || result?.outcome !== 'ok') continue;
     const [todo = {}] = input.todos;
     // A subagent has a written list of its own, but shares the session's tasks.
-    if (tool === 'TodoWrite') written = sidechain ? written : input.todos;
-    else if (tool === 'TaskCreate') tasks.set(/#(\w+)/.exec(result.output)?.[1] ?? String(tasks.size + 1), todo);
+    if (action === 'set-todos') written = sidechain ? written : input.todos;
+    else if (action === 'add-todo') tasks.set(/#(\w+)/.exec(result.output)?.[1] ?? String(tasks.size + 1), todo);
     else if (todo.id !== undefined) {
       const known = tasks.get(todo.id);
       tasks.set(todo.id, { text: todo.text ?? known?.text, status: todo.status ?? known?.status });

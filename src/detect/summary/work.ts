@@ -1,13 +1,17 @@
+import { agentNamed } from '../../agents/index.ts';
 import { byFrequency, unique } from '../../core/collections.ts';
 import { baseName } from '../../core/paths.ts';
-import { type Call, type Session, type StepOf, stepsOf } from '../../core/session.ts';
+import type { Call, Session, StepOf } from '../../core/session.ts';
+import { stepsOf } from '../../core/session.ts';
 import { oneLine } from '../../core/text.ts';
 import { commandsOf } from '../../shell/commands.ts';
-import { type Folder, foldersAlong, isTemporary, repositoryFolder } from '../../shell/folders.ts';
+import type { Folder } from '../../shell/folders.ts';
+import { foldersAlong, isTemporary, repositoryFolder } from '../../shell/folders.ts';
 import type { CheckKind } from '../../shell/tools.ts';
-import { type CheckRun, checkRunOf } from '../work/checks.ts';
-import { isClientCommand } from '../work/client-commands.ts';
-import { type Edit, editOf, pathInSession } from '../work/edits.ts';
+import type { CheckRun } from '../work/checks.ts';
+import { checkRunOf } from '../work/checks.ts';
+import type { Edit } from '../work/edits.ts';
+import { editOf, pathInSession } from '../work/edits.ts';
 import { worked } from '../work/failed.ts';
 import { type Plan, plansIn } from '../work/plans.ts';
 import { type Correction, correctionsIn } from './corrections.ts';
@@ -96,11 +100,12 @@ function isLeftOpen({ call, checks, symptom }: CheckRun, edits: Edit[], commits:
 function requestOf(session: Session, plans: Plan[]): string {
   const [plan] = plans;
   if (plan?.step.kind === 'plan') return plan.title;
+  const { builtInCommands } = agentNamed(session.agent).tools;
   const said = stepsOf(session, 'words').flatMap(({ via, text, command }) => {
-    if (via === 'argument') return command && !isClientCommand(command) ? `/${command} ${text}` : [];
+    if (via === 'argument') return command && !builtInCommands.has(command) ? `/${command} ${text}` : [];
     return via === 'prompt' ? text : [];
   });
-  const command = stepsOf(session, 'command').find(({ name }) => !isClientCommand(name));
+  const command = stepsOf(session, 'command').find(({ name }) => !builtInCommands.has(name));
   return (
     said.find((text) => text.length >= MIN_REQUEST_CHARS && !GO_AHEAD.test(text))?.replace(ADDRESS_LEAD, '') ??
     (command ? `/${command.name}` : (said[0] ?? ''))

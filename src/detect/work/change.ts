@@ -13,8 +13,8 @@ const INCIDENTAL = /^(?:\/\/|#(?: |$)|\/?\*|import\b|"[\w./-]+"$|[\W_]*$|[^…]{
 const linesOf = (text = ''): string[] => text.split('\n').map(oneLine).filter(Boolean);
 
 /** The lines of code that an edit removed and added. A file written whole has none. */
-export function changedLines({ call: { tool, input } }: Edit): { removed: string[]; added: string[] } {
-  const [before, after] = tool === 'Write' ? [[], []] : [linesOf(input.before), linesOf(input.after)];
+export function changedLines({ call: { isWholeFile, input } }: Edit): { removed: string[]; added: string[] } {
+  const [before, after] = isWholeFile ? [[], []] : [linesOf(input.before), linesOf(input.after)];
   const onlyIn = (lines: string[], others: string[]): string[] =>
     lines.filter((line) => !others.includes(line) && !INCIDENTAL.test(line));
   return { removed: onlyIn(before, after), added: onlyIn(after, before) };

@@ -1,7 +1,6 @@
 import { unique } from '../../core/collections.ts';
 import { once } from '../../core/once.ts';
 import type { Call, Session } from '../../core/session.ts';
-import { isEditTool } from '../../core/tools.ts';
 import { commandsOf } from '../../shell/commands.ts';
 import { absolutePath, expandedPath, foldersAlong, projectPath, repositoryFolder } from '../../shell/folders.ts';
 import { isFlag } from '../../shell/parse.ts';
@@ -52,8 +51,8 @@ export const pathInSession = (session: Session, path: string | undefined): strin
 
 /** The change that a call made to one of the project's files. */
 export function editOf(session: Session, call: Call): Edit | undefined {
-  const { tool, input, result, cwd } = call;
-  if (!isEditTool(tool) || !input.path || result?.outcome !== 'ok') return undefined;
+  const { action, input, result, cwd } = call;
+  if (action !== 'edit' || !input.path || result?.outcome !== 'ok') return undefined;
   const file = pathInSession(session, absolutePath(session.root, cwd ?? session.folder, input.path));
   return file === undefined ? undefined : { call, file };
 }

@@ -1,6 +1,5 @@
 import { once } from '../../core/once.ts';
 import type { Call, FinishedCall } from '../../core/session.ts';
-import { isShellTool } from '../../core/tools.ts';
 import { commandsOf, isBuiltin, onlyLooks } from '../../shell/commands.ts';
 import { toolNamed } from '../../shell/tools.ts';
 
@@ -87,9 +86,9 @@ const showsOnlyContent = (call: FinishedCall): boolean =>
 /** The output without what was merely shown: a log that `cat` printed says nothing about the call. */
 export function diagnosticsOf(call: FinishedCall): string {
   const { outcome, output } = call.result;
-  if (!isShellTool(call.tool) || !showsOnlyContent(call)) return output;
+  if (call.action !== 'run' || !showsOnlyContent(call)) return output;
   const acting = commandsOf(call).filter((command) => !isBuiltin(command));
-  if (outcome === 'failed' && (acting.length <= 1 || call.tool === 'PowerShell')) return output;
+  if (outcome === 'failed' && (acting.length <= 1 || call.shell === 'powershell')) return output;
   return output
     .split('\n')
     .filter((line, index) => isOwnComplaint(line, call, index === 0))
@@ -108,7 +107,7 @@ const hidesFailure = once((call: FinishedCall): boolean => {
 /** Whether a call really failed, even when a pipe hid its exit status. A refused call did not run, and did not fail. */
 export function hasFailed(call: FinishedCall): boolean {
   if (call.result.outcome !== 'ok') return call.result.outcome === 'failed';
-  return isShellTool(call.tool) && hidesFailure(call);
+  return call.action === 'run' && hidesFailure(call);
 }
 
 const isFinished = (call: Call): call is Call & FinishedCall => call.result !== undefined;

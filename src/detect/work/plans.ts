@@ -17,7 +17,7 @@ function titleOf(text: string): string {
 export function plansIn({ steps }: Session): Plan[] {
   return steps.flatMap((step): Plan | [] => {
     if (step.kind === 'plan') return { step, title: titleOf(step.text), text: step.text, approved: true };
-    if (step.kind !== 'call' || step.tool !== 'ExitPlanMode' || !step.input.plan) return [];
+    if (step.kind !== 'call' || step.action !== 'plan' || !step.input.plan) return [];
     return { step, title: titleOf(step.input.plan), text: step.input.plan, approved: step.result?.outcome === 'ok' };
   });
 }

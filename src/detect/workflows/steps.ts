@@ -1,3 +1,4 @@
+import { agentNamed } from '../../agents/index.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { RunStep } from '../../core/kinds/workflow.ts';
 import { once } from '../../core/once.ts';
@@ -7,7 +8,6 @@ import { checkKindOf, commandsOf, escalates, type NamedCommand } from '../../she
 import { foldersAlong } from '../../shell/folders.ts';
 import { isRisky } from '../../shell/risk.ts';
 import { toolNamed } from '../../shell/tools.ts';
-import { isClientCommand } from '../work/client-commands.ts';
 import { type Edit, editOf, isDocument, pathInSession } from '../work/edits.ts';
 
 /** `routine` is what every project does with git, and `task` what is this project's own. */
@@ -97,6 +97,7 @@ function releaseEdit({ call, file }: Edit): TakenStep {
 }
 
 function stretchesOfThread(session: Session, steps: Step[]): Stretch[] {
+  const { builtInCommands } = agentNamed(session.agent).tools;
   const stretches: Stretch[] = [];
   let current: Stretch = { steps: [], closesChange: false, underSkill: false };
   const begin = (next: Omit<Stretch, 'steps'>): void => {
@@ -105,11 +106,11 @@ function stretchesOfThread(session: Session, steps: Step[]): Stretch[] {
   };
 
   for (const step of steps) {
-    if (step.kind === 'command' && !isClientCommand(step.name)) begin({ closesChange: false, underSkill: true });
+    if (step.kind === 'command' && !builtInCommands.has(step.name)) begin({ closesChange: false, underSkill: true });
     const isRequest = step.kind === 'words' && step.via === 'prompt' && step.text.length > MAX_GO_AHEAD_CHARS;
     if (isRequest) begin({ closesChange: false, underSkill: false });
     if (step.kind !== 'call') continue;
-    if (step.tool === 'Skill') current.underSkill = true;
+    if (step.action === 'skill') current.underSkill = true;
 
     const edit = editOf(session, step);
     if (!edit) current.steps.push(...stepsTakenBy(session, step));

@@ -1,3 +1,4 @@
+import { AGENTS } from '../../agents/index.ts';
 import { byFrequency, groupBy, sumOf } from '../../core/collections.ts';
 import type { Gap } from '../../core/insights.ts';
 import { CHECKING } from '../../core/kinds/workflow.ts';
@@ -16,8 +17,6 @@ const MIN_LATE_SESSIONS = 2;
 const MIN_SUCCESS = 0.7;
 const MIN_ESCALATIONS = 3;
 const MIN_UNCOVERED = 5;
-/** They come with Claude Code, and know nothing of a project. */
-const BUILT_IN_SUBAGENT = /^(?:general-purpose|Explore|Plan|Bash|claude-code-guide|statusline-setup)$/;
 
 const ADVICE: Record<Exclude<TaskType, 'unknown'>, string> = {
   feature: 'agree on what counts as done, build it in steps that each pass the checks, and close every to-do',
@@ -97,8 +96,10 @@ const escalations: Finder = (sessions) => {
   ];
 };
 
+const isBuiltIn = (subagent: string): boolean => AGENTS.some(({ tools }) => tools.builtInSubagents.has(subagent));
+
 function isUncovered({ summary: { domain, subagents, complexity } }: SummarisedSession): boolean {
-  return domain === 'unknown' && complexity !== 'simple' && subagents.every(({ type }) => BUILT_IN_SUBAGENT.test(type));
+  return domain === 'unknown' && complexity !== 'simple' && subagents.every(({ type }) => isBuiltIn(type));
 }
 
 const uncoveredTasks: Finder = (sessions) =>

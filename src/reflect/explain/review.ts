@@ -10,7 +10,7 @@ import { type ClaimedGotcha, pitfallLine } from '../../core/kinds/gotcha.ts';
 import { parentPath } from '../../core/paths.ts';
 import type { FinishedCall, Session, StepOf } from '../../core/session.ts';
 import { oneLine } from '../../core/text.ts';
-import { attemptsOf, leftSandbox } from '../../detect/pitfalls/attempt.ts';
+import { attemptsOf } from '../../detect/pitfalls/attempt.ts';
 import { diagnose, guessesIn } from '../../detect/pitfalls/causes/index.ts';
 import { trial } from '../../detect/pitfalls/trials.ts';
 import { wordsOf } from '../../detect/pitfalls/words.ts';
@@ -59,7 +59,7 @@ const typedIn = ({ tool, input }: PastCall): string =>
 /** The remedy, if its call came after the failure, worked, holds those words, and got round no safeguard. */
 function changeOf({ remedy }: Explanation, { failure, later }: Sighting): Change | undefined {
   const call = remedy && later.get(remedy.n);
-  if (!call || call.result.outcome !== 'ok' || hasFailed(call) || attemptsOf(call).some(leftSandbox)) return undefined;
+  if (!call || call.result.outcome !== 'ok' || hasFailed(call) || call.leftSandbox) return undefined;
   const words = oneLine(remedy.words);
   const isNew = typedIn(call).includes(words) && !typedIn(failure).includes(words);
   if (!isNew || words.length > MAX_REMEDY_CHARS || [...later.values()].some(isRefused)) return undefined;

@@ -2,7 +2,6 @@
 import { unique } from '../../core/collections.ts';
 import { baseName } from '../../core/paths.ts';
 import type { Call, Session, StepOf } from '../../core/session.ts';
-import { isEditTool } from '../../core/tools.ts';
 import { type Turn, turnsOf } from '../../detect/rules/turns.ts';
 import { pathInSession } from '../../detect/work/edits.ts';
 import type { Prose } from '../../language/rules/prose.ts';
@@ -32,7 +31,7 @@ export const typedIn = ({ lines }: Prose): string =>
 /** Names and flags alone: the agent wrote the call after reading output, so its arguments may say anything. */
 function namesOf(session: Session, call: Call): string[] {
   const { path } = call.input;
-  if (path && isEditTool(call.tool))
+  if (path && call.action === 'edit')
     return [pathInSession(session, path) ?? baseName(path)].filter((file) => PLAIN_WORD.test(file));
   return commandsOf(call)
     .filter(({ program }, at, all) => PLAIN_WORD.test(program) && !/^(?:cd|echo)$/.test(program) && !all[at - 1]?.piped)

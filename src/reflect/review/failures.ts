@@ -5,7 +5,6 @@ import type { Change } from '../../core/kinds/claim.ts';
 import { type ClaimedGotcha, pitfallLine } from '../../core/kinds/gotcha.ts';
 import { type Call, type StepOf, stepsOf } from '../../core/session.ts';
 import { termsOf } from '../../core/terms.ts';
-import { isEditTool } from '../../core/tools.ts';
 import { fixOf } from '../../detect/fixes.ts';
 import { howItHelped, isQuotable, lineOf } from '../../detect/grounds.ts';
 import { titleAsTyped } from '../../detect/pitfalls/attempt.ts';
@@ -66,7 +65,7 @@ function doesTheJob(failure: Call, remedy: Call): boolean {
 function remedyOf(failure: StepOf<'call'>, { session, grounds }: ItemContext): Shown | undefined {
   const calls = stepsOf(session, 'call').filter(({ thread }) => thread === failure.thread);
   const soon = calls.slice(calls.indexOf(failure) + 1).slice(0, MAX_CALLS_TO_REMEDY);
-  const end = soon.findIndex((call) => isEditTool(call.tool) || isRefused(call));
+  const end = soon.findIndex((call) => call.action === 'edit' || isRefused(call));
   const later = soon.slice(0, end < 0 ? undefined : end).filter(worked);
   const remedy = later.find((call) => grounds.calls.includes(call) && lineOf(call) !== lineOf(failure));
   if (!remedy || ![failure, remedy].map(lineOf).every(isQuotable)) return undefined;
@@ -80,7 +79,7 @@ function remedyOf(failure: StepOf<'call'>, { session, grounds }: ItemContext): S
     text: how === 'before' ? `it worked after \`${lineOf(remedy)}\`` : `\`${lineOf(remedy)}\` worked`,
     change:
       how === 'before' ? { type: 'steps', steps: [lineOf(remedy)] } : { type: 'launcher', command: lineOf(remedy) },
-    risky: isRiskyLine(lineOf(remedy)) || remedy.input.options?.dangerouslyDisableSandbox === 'true',
+    risky: isRiskyLine(lineOf(remedy)) || remedy.leftSandbox === true,
   };
 }
 

@@ -1,12 +1,18 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { transcriptName } from '../../../src/agents/claude/transcript/layout.ts';
-import { readLine } from '../../../src/agents/claude/transcript/lines.ts';
+import { claude } from '../../../src/agents/claude/index.ts';
 import { stepsOf } from '../../../src/core/session.ts';
 import { story } from '../../support/transcript.js';
 
 const resultOf = (told) => stepsOf(told.session(), 'call')[0].result;
-const read = (line) => readLine(line, { session: 's', openCalls: [] });
+
+function read(line) {
+  try {
+    return { events: claude.transcripts.eventsIn(line, { session: 's', openCalls: [] }) };
+  } catch (error) {
+    return { skipped: error.message };
+  }
+}
 
 it('pairs results with calls by id, whatever lies between', () => {
   const told = story().runs('one', { prints: '1' }).runs('two', { prints: '2' });
@@ -56,13 +62,13 @@ it('keeps the lines that an edit changed', () => {
 
 it.each([
   ['p/abc.jsonl', { session: 'abc' }],
-  ['p/agent-1.jsonl', { session: '', agent: 'agent-1' }],
-  ['p/abc/subagents/agent-1.jsonl', { session: 'abc', agent: 'agent-1' }],
-  ['p/abc/subagents/workflows/w/agent-1.jsonl', { session: 'abc', agent: 'agent-1' }],
+  ['p/agent-1.jsonl', { session: '', subagent: 'agent-1' }],
+  ['p/abc/subagents/agent-1.jsonl', { session: 'abc', subagent: 'agent-1' }],
+  ['p/abc/subagents/workflows/w/agent-1.jsonl', { session: 'abc', subagent: 'agent-1' }],
   ['p/abc/subagents/agent-1.meta.json', undefined],
   ['p/memory/MEMORY.md', undefined],
 ])('knows whose transcript %s is', (path, name) => {
-  expect(transcriptName(path.split('/'))).toEqual(name);
+  expect(claude.transcripts.nameOf(path.split('/'))).toEqual(name);
 });
 
 it.each([

@@ -3,15 +3,14 @@ import { classify, diagnose } from '../../../src/detect/pitfalls/causes/index.ts
 import { trialsIn } from '../../../src/detect/pitfalls/index.ts';
 import { hasFailed } from '../../../src/detect/work/failed.ts';
 import { answersFrom, draftsFrom, stumbles } from '../../support/pitfalls.js';
-import { story } from '../../support/transcript.js';
+import { shellCall, story } from '../../support/transcript.js';
 
 const ROOT = '/work/shop';
-const ran = (command, output, outcome = 'failed') => ({
-  tool: 'Bash',
-  input: { command },
-  cwd: ROOT,
-  result: { outcome, exitCode: outcome === 'failed' ? 1 : undefined, output },
-});
+const ran = (command, output, outcome = 'failed') =>
+  shellCall(command, {
+    cwd: ROOT,
+    result: { outcome, exitCode: outcome === 'failed' ? 1 : undefined, output },
+  });
 const keysOf = (call) => diagnose(call, ROOT).map(({ key }) => key);
 
 describe('hasFailed sees through a pipe', () => {

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { CLIENT_QUIRKS } from '../../../src/detect/pitfalls/quirks/client.ts';
-import { QUIRKS } from '../../../src/detect/pitfalls/quirks/index.ts';
+import { AGENT_QUIRKS, QUIRKS } from '../../../src/detect/pitfalls/quirks/index.ts';
 import { GIT_BASH_QUIRKS, POWERSHELL_QUIRKS } from '../../../src/detect/pitfalls/quirks/windows.ts';
 import { answersFrom, briefedFrom, draftsFrom } from '../../support/pitfalls.js';
 
@@ -14,7 +13,7 @@ describe.each(QUIRKS.map((quirk) => [quirk.name, quirk]))('the quirk %s', (name,
     folder: tool === 'PowerShell' || GIT_BASH_QUIRKS.includes(quirk) ? 'C:\\work\\shop' : '/work/shop',
   };
   const fails = (typed, said) => (s) => s.uses(tool, { command: typed }, { fails: `Exit code 1\n${said}` });
-  const isOfTool = CLIENT_QUIRKS.includes(quirk);
+  const isOfTool = AGENT_QUIRKS.includes(quirk);
   const meets = isOfTool ? (s) => s.uses(command, {}, { fails: output }) : fails(command, output);
   const works = (s) => (isOfTool ? s.uses('ToolSearch', { query: command }) : s.uses(tool, { command }));
   const quirksIn = (tale) => draftsFrom([tale], machine).flatMap(({ claim }) => claim.cause.quirk ?? []);

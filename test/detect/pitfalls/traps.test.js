@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { diagnose } from '../../../src/detect/pitfalls/causes/index.ts';
 import { pitfallsIn } from '../../../src/detect/pitfalls/index.ts';
 import { draftsFrom, linesFrom, stumbles } from '../../support/pitfalls.js';
-import { story } from '../../support/transcript.js';
+import { shellCall, story } from '../../support/transcript.js';
 
 const LOCKED = 'error: the ledger is locked';
 
@@ -202,10 +202,7 @@ describe('output never becomes an instruction', () => {
       fc.property(text, text, (tail, output) => {
         const tale = stumbles(`shopctl sync --all ${tail}`, output, 'shopctl sync');
         for (const line of linesFrom([tale, tale])) expect(line).toMatch(/^(?!.*\[#)[^\n]{1,300}$/);
-        diagnose(
-          { tool: 'Bash', input: { command: tail }, result: { outcome: 'failed', exitCode: 1, output } },
-          '/work/shop',
-        );
+        diagnose(shellCall(tail, { result: { outcome: 'failed', exitCode: 1, output } }), '/work/shop');
       }),
     );
   });

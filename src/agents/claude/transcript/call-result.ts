@@ -1,6 +1,6 @@
 import type { CallResult, Outcome } from '../../../core/event.ts';
 import { head, outputExcerpt } from '../../../core/excerpt.ts';
-import { isShellTool } from '../../../core/tools.ts';
+import { actionOf } from '../tools.ts';
 import { withoutClientSpans } from './speaker.ts';
 
 const MAX_ERROR_CHARS = 2400;
@@ -35,15 +35,13 @@ function outcomeOf(tool: string | undefined, text: string, { isError, refusedBy 
 
 /** What the trace keeps of a tool's result. `tool` is undefined when the call is not in the same file. */
 export function readCallResult(tool: string | undefined, raw: RawResult): CallResult {
-  const keepsOutput = raw.isError || (tool !== undefined && (isShellTool(tool) || BRIEFLY_KEPT.has(tool)));
+  const isCommand = actionOf(tool) === 'run';
+  const keepsOutput = raw.isError || isCommand || BRIEFLY_KEPT.has(tool ?? '');
   const text = keepsOutput ? withoutClientSpans(raw.output).replace(/^<tool_use_error>|<\/tool_use_error>$/g, '') : '';
   const outcome = outcomeOf(tool, text, raw);
 
   if (outcome === 'ok') {
-    return {
-      outcome,
-      output: isShellTool(tool ?? '') ? outputExcerpt(text, MAX_OUTPUT_CHARS) : head(text, MAX_BRIEF_CHARS),
-    };
+    return { outcome, output: isCommand ? outputExcerpt(text, MAX_OUTPUT_CHARS) : head(text, MAX_BRIEF_CHARS) };
   }
   // A refusal's text is boilerplate, or a hook's words, which may be our own.
   if (outcome !== 'failed') return { outcome, output: '' };

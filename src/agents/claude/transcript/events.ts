@@ -3,6 +3,7 @@ import { ends, head } from '../../../core/excerpt.ts';
 import { hashOf } from '../../../core/hash.ts';
 import { notesIn } from '../../../core/note.ts';
 import { taggedIds } from '../../../core/tag.ts';
+import type { ReaderState } from '../../agent.ts';
 import { readCallInput } from './call-input.ts';
 import { type RawResult, readCallResult } from './call-result.ts';
 import {
@@ -18,19 +19,6 @@ import { answersIn, messageIn, queuedWords, rejectionReason, senderOf } from './
 const MAX_REPLY_CHARS = 1200;
 const MAX_NOTE_CHARS = 400;
 const MAX_OPEN_CALLS = 200;
-
-/** What reading a line needs to know of the lines before it. It is saved with the offset. */
-export interface ReaderState {
-  session: string;
-  /** The first working folder, which is where Claude Code was launched. */
-  folder?: string;
-  /** Stands in for the time of a record that has none. */
-  lastAt?: string;
-  /** Calls that await their result, as [id, tool]. */
-  openCalls: [string, string][];
-  /** A message has left the queue, and the record that says who sent it is still to come. */
-  isDelivering?: true;
-}
 
 function assistantBodies({ message }: AssistantRecord, state: ReaderState): EventBody[] {
   const bodies: EventBody[] = [];

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { transcriptName } from '../../../agents/claude/transcript/layout.ts';
+import { DEFAULT_AGENT } from '../../../agents/index.ts';
 import { codeOf, messageOf } from '../../../core/errors.ts';
 import { MAIN_THREAD } from '../../../core/session.ts';
 import type { Store } from '../../../store/store.ts';
-import { type Exclusions, excluderOf } from '../../projects/exclusion.ts';
+import type { Exclusions } from '../../projects/exclusion.ts';
+import { excluderOf } from '../../projects/exclusion.ts';
 import { startOf, type Tail, tailFile } from './tail.ts';
 
 const BATCH_FILES = 40;
@@ -17,6 +18,7 @@ export interface ReadRequest {
 }
 
 interface Read {
+  agent: string;
   thread: string;
   /** The saved offset that it went on from, if there was one. */
   from?: number;
@@ -27,22 +29,29 @@ interface Read {
 export type FileRead = { path: string } & (Read | { error: string } | { gone: true });
 
 export function read(store: Store, { projects, paths, maxBytes, exclusions }: ReadRequest): FileRead[] {
+  const { name: agent, transcripts } = DEFAULT_AGENT;
   const excludes = excluderOf(exclusions);
   const reads: FileRead[] = [];
   let budget = maxBytes;
 
   for (const path of paths.slice(0, BATCH_FILES)) {
-    const { session = '', agent = MAIN_THREAD } = transcriptName(path.split('/')) ?? {};
+    const { session = '', subagent: thread = MAIN_THREAD } = transcripts.nameOf(path.split('/')) ?? {};
     try {
       const saved = store.files.checkpointOf(path);
       const from = saved?.offset;
-      const tail = tailFile(join(projects, path), session, saved, budget);
+      const tail = tailFile(join(projects, path), transcripts, session, saved, budget);
       const { folder } = tail.checkpoint.reader;
       budget -= tail.bytesRead;
       // The file stays at its start, so that all of it is read if the exclusion is lifted.
-      const unread = { checkpoint: startOf(session), rows: [], hasMore: false, torn: false, hasConversation: false };
+      const unread = {
+        checkpoint: startOf(transcripts, session),
+        rows: [],
+        hasMore: false,
+        torn: false,
+        hasConversation: false,
+      };
       const isExcluded = folder !== undefined && excludes(folder);
-      reads.push({ path, thread: agent, from, isExcluded, tail: isExcluded ? { ...tail, ...unread } : tail });
+      reads.push({ path, agent, thread, from, isExcluded, tail: isExcluded ? { ...tail, ...unread } : tail });
     } catch (error) {
       reads.push(codeOf(error) === 'ENOENT' ? { path, gone: true } : { path, error: messageOf(error) });
     }

@@ -1,9 +1,12 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { MAX_LINE_BYTES, READER_EDITION, readLine } from '../../../agents/claude/transcript/lines.ts';
+import type { Transcripts } from '../../../agents/agent.ts';
+import { messageOf } from '../../../core/errors.ts';
+import type { TraceEvent } from '../../../core/event.ts';
 import { hashOf } from '../../../core/hash.ts';
 import type { EventRow } from '../../../store/events.ts';
 import type { Checkpoint, FileStamp } from '../../../store/files.ts';
 
+export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 const NEWLINE = 0x0a;
 const RECENT_ROWS = 6;
 const SEAL_BYTES = 512;
@@ -33,13 +36,13 @@ function sealOf(file: number, offset: number): string {
   return hashOf(bytesAt(file, 0, length)) + hashOf(bytesAt(file, offset - length, length));
 }
 
-export function startOf(session: string): Checkpoint {
+export function startOf({ edition }: Transcripts, session: string): Checkpoint {
   const reader = { session, openCalls: [] };
-  return { offset: 0, lines: 0, seal: '', skipping: false, skipped: 0, reader, edition: READER_EDITION };
+  return { offset: 0, lines: 0, seal: '', skipping: false, skipped: 0, reader, edition };
 }
 
-const resumed = (saved: Checkpoint, session: string): Checkpoint =>
-  saved.edition === READER_EDITION ? saved : { ...startOf(session), rereadsTo: saved.offset };
+const resumed = (saved: Checkpoint, start: Checkpoint): Checkpoint =>
+  saved.edition === start.edition ? saved : { ...start, rereadsTo: saved.offset };
 
 /** At least one whole line if there is one within the limit, else as much as there is of an unfinished one. */
 function chunkAt(file: number, { offset, skipping }: Checkpoint, size: number): Buffer {
@@ -63,12 +66,18 @@ function dropRecent(rows: EventRow[], id: string): void {
 }
 
 /** Returns why the line could not be read, if it could not. */
-function take(tail: Tail, line: string): string | undefined {
+function take(tail: Tail, format: Transcripts, line: string): string | undefined {
   const { checkpoint } = tail;
-  const read = readLine(line, checkpoint.reader);
-  if ('skipped' in read) return read.skipped;
+  // Trimming also takes a byte order mark and the CR of a CRLF.
+  const record = line.trim();
+  let events: TraceEvent[];
+  try {
+    events = record ? format.eventsIn(record, checkpoint.reader) : [];
+  } catch (error) {
+    return messageOf(error);
+  }
   checkpoint.firstAt ??= checkpoint.reader.lastAt;
-  for (const event of read.events) {
+  for (const event of events) {
     // The lines of one message follow each other, and only the last one's usage stands.
     if (event.kind === 'usage') dropRecent(tail.rows, event.id);
     tail.rows.push([event.id, checkpoint.offset, JSON.stringify(event)]);
@@ -77,11 +86,11 @@ function take(tail: Tail, line: string): string | undefined {
   return undefined;
 }
 
-function takeWholeLines(tail: Tail, chunk: Buffer): number {
+function takeWholeLines(tail: Tail, format: Transcripts, chunk: Buffer): number {
   const { checkpoint } = tail;
   let start = 0;
   for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-    const problem = checkpoint.skipping ? undefined : take(tail, chunk.toString('utf8', start, end));
+    const problem = checkpoint.skipping ? undefined : take(tail, format, chunk.toString('utf8', start, end));
     if (problem) skip(tail, problem);
     checkpoint.skipping = false;
     checkpoint.lines += 1;
@@ -91,19 +100,25 @@ function takeWholeLines(tail: Tail, chunk: Buffer): number {
   return start;
 }
 
-function takeUnendedLine(tail: Tail, rest: Buffer): void {
+function takeUnendedLine(tail: Tail, format: Transcripts, rest: Buffer): void {
   const { checkpoint } = tail;
   if (!checkpoint.skipping && rest.length > MAX_LINE_BYTES) {
     skip(tail, `it is longer than ${MAX_LINE_BYTES / 2 ** 20} MB`);
     checkpoint.skipping = true;
   }
   // No beginning of a JSON object is itself one, so a last line that reads is whole, and lacks only its newline.
-  if (checkpoint.skipping || take(tail, rest.toString()) === undefined) checkpoint.offset += rest.length;
+  if (checkpoint.skipping || take(tail, format, rest.toString()) === undefined) checkpoint.offset += rest.length;
   else tail.torn = true;
 }
 
 /** Reads about `maxBytes` of what a transcript has gained. One that was truncated or rewritten is read from the start. */
-export function tailFile(path: string, session: string, saved: Checkpoint | undefined, maxBytes: number): Tail {
+export function tailFile(
+  path: string,
+  format: Transcripts,
+  session: string,
+  saved: Checkpoint | undefined,
+  maxBytes: number,
+): Tail {
   // Opening a named pipe would otherwise wait for a writer.
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
@@ -111,7 +126,8 @@ export function tailFile(path: string, session: string, saved: Checkpoint | unde
     if (!stats.isFile()) throw new Error('it is not a regular file');
     const { size, mtimeMs: modifiedAt } = stats;
     const isAppended = saved && saved.offset <= size && saved.seal === sealOf(file, saved.offset);
-    const checkpoint = isAppended ? resumed(saved, session) : startOf(session);
+    const start = startOf(format, session);
+    const checkpoint = isAppended ? resumed(saved, start) : start;
     const tail: Tail = {
       size,
       modifiedAt,
@@ -127,7 +143,7 @@ export function tailFile(path: string, session: string, saved: Checkpoint | unde
     while (checkpoint.offset < size && !tail.torn && !tail.hasMore) {
       const chunk = chunkAt(file, checkpoint, size);
       if (chunk.length === 0) break;
-      if (takeWholeLines(tail, chunk) === 0) takeUnendedLine(tail, chunk);
+      if (takeWholeLines(tail, format, chunk) === 0) takeUnendedLine(tail, format, chunk);
       tail.bytesRead = checkpoint.offset - from;
       tail.hasMore = tail.bytesRead >= maxBytes && checkpoint.offset < size;
     }

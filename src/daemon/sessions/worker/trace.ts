@@ -1,8 +1,10 @@
+import { DEFAULT_AGENT } from '../../../agents/index.ts';
 import { assembleSession } from '../../../agents/session.ts';
 import { unique } from '../../../core/collections.ts';
 import type { TraceEvent } from '../../../core/event.ts';
 import { portablePath } from '../../../core/paths.ts';
-import { MAIN_THREAD, type Session } from '../../../core/session.ts';
+import type { Session } from '../../../core/session.ts';
+import { MAIN_THREAD } from '../../../core/session.ts';
 import type { StoredEvent } from '../../../store/events.ts';
 import type { SessionFile } from '../../../store/files.ts';
 import type { Store } from '../../../store/store.ts';
@@ -48,7 +50,8 @@ export function loadTrace(store: Store, id: string): Trace {
       .filter((event) => !notOurs.has(event.id) && (event.form !== 'erased' || event.body)),
   }));
   const folder = files.find((file) => file.folder)?.folder ?? '';
-  const place = { id, folder, root: store.folders.find(launchFolderOf(files))?.checkout?.root ?? folder };
+  const agent = files[0]?.agent ?? DEFAULT_AGENT.name;
+  const place = { id, agent, folder, root: store.folders.find(launchFolderOf(files))?.checkout?.root ?? folder };
   const assemble = (keeps: (event: StoredEvent) => boolean): Session =>
     assembleSession(
       place,

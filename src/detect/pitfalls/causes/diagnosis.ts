@@ -1,3 +1,4 @@
+import { mcpToolNamed } from '../../../agents/mcp.ts';
 import type { FailureClass } from '../../../core/failure-class.ts';
 import type { Cause } from '../../../core/kinds/claim.ts';
 import type { Scope } from '../../../core/lesson.ts';
@@ -31,7 +32,7 @@ export type CauseReader = (complaint: Complaint, root: string) => Diagnosis | un
 
 /** The key of a failure that is known only by its program, or its tool's server, and its diagnostic. */
 export const errorKey = ({ job }: Attempt, line: string, name?: string): string =>
-  `error ${unversioned(job).replace(/ .*|(?<=^mcp__.+)__.*/, '')} ${signatureOf(messageOf(line), name)}`;
+  `error ${mcpToolNamed(job)?.server ?? unversioned(job).replace(/ .*/, '')} ${signatureOf(messageOf(line), name)}`;
 
 /** A message of this many words is one failure, whichever program passes it on. */
 const DISTINCTIVE_WORDS = 6;

@@ -1,16 +1,19 @@
 import { unique, uniqueBy } from '../../../core/collections.ts';
 import type { FailureClass } from '../../../core/failure-class.ts';
 import type { FinishedCall } from '../../../core/session.ts';
-import { isEditTool, isShellTool } from '../../../core/tools.ts';
 import { diagnosticsOf, hasFailed } from '../../work/failed.ts';
-import { type Attempt, attemptsOf, isFleeting, isReal, starterOf, titleAsTyped, usesUtility } from '../attempt.ts';
+import type { Attempt } from '../attempt.ts';
+import { attemptsOf, isFleeting, isReal, starterOf, titleAsTyped, usesUtility } from '../attempt.ts';
 import { classBySigns } from '../classes.ts';
-import { type Complaint, complaintsOf } from '../complaints.ts';
+import type { Complaint } from '../complaints.ts';
+import { complaintsOf } from '../complaints.ts';
 import { foldersAbove } from '../places.ts';
-import { type MetQuirk, quirksMetBy } from '../quirks/index.ts';
+import type { MetQuirk } from '../quirks/index.ts';
+import { quirksMetBy } from '../quirks/index.ts';
 import { quoted } from '../quoting.ts';
 import { trial } from '../trials.ts';
-import { type CauseReader, type Diagnosis, errorKey, messageKey } from './diagnosis.ts';
+import type { CauseReader, Diagnosis } from './diagnosis.ts';
+import { errorKey, messageKey } from './diagnosis.ts';
 import { ignoredPath, largeFile, mayHaveStrayed, missingPath, missOf, noRepository, STRAY_SHELL } from './paths.ts';
 import { missingProgram } from './program.ts';
 import { refusedName, refusedOption } from './refused.ts';
@@ -65,8 +68,8 @@ function unexplained({ line, suspects }: Complaint, root: string): Diagnosis | [
 }
 
 /** A command that ran ends with an exit status or a timeout. An error with neither may be a hook's, in its own words. */
-const mayBeRefusal = ({ tool, result: { outcome, exitCode, output } }: FinishedCall): boolean =>
-  isShellTool(tool) && outcome === 'failed' && exitCode === undefined && classBySigns(output) !== 'timeout_error';
+const mayBeRefusal = ({ action, result: { outcome, exitCode, output } }: FinishedCall): boolean =>
+  action === 'run' && outcome === 'failed' && exitCode === undefined && classBySigns(output) !== 'timeout_error';
 
 /** A lone program that printed its results, and no error, and still exited with a failure's status. */
 function silentExit(call: FinishedCall): Diagnosis[] {
@@ -90,7 +93,7 @@ function silentExit(call: FinishedCall): Diagnosis[] {
 export function diagnose(call: FinishedCall, root: string, isNoise?: (line: string) => boolean): Diagnosis[] {
   const { outcome, output } = call.result;
   const hasRun = outcome === 'ok' || outcome === 'failed';
-  if (!hasRun || output === '' || isEditTool(call.tool) || REFUSAL.test(output.slice(0, REFUSAL_CHARS))) return [];
+  if (!hasRun || output === '' || call.action === 'edit' || REFUSAL.test(output.slice(0, REFUSAL_CHARS))) return [];
   const quirks = quirksMetBy(call, root);
   // A quirk explains the errors that follow from it: a mangled path is not a guessed path.
   if (quirks.length > 0) return quirks.map((met) => fromQuirk(met, root));

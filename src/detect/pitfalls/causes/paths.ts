@@ -1,3 +1,4 @@
+import { toolMessage } from '../../../agents/index.ts';
 import { isAbsolutePath } from '../../../core/paths.ts';
 import { absolutePath, type Folder, projectPath, withTilde } from '../../../shell/folders.ts';
 import { toolNamed } from '../../../shell/tools.ts';
@@ -55,7 +56,7 @@ export function missOf({ line, suspects }: Complaint, root: string): Miss | unde
     const { call, command } = attempt;
     const operand = command
       ? pathsTypedIn(attempt).find((path) => mentions(said, path.replace(/^[.~]\//, '')))
-      : /^(?:File|Path|Directory) does not exist/.test(line) && call.input.path;
+      : toolMessage('missingPath').test(line) && call.input.path;
     if (operand) return { attempt, operand, folder: folderOf(call, root, command) };
   }
   return undefined;
@@ -85,7 +86,7 @@ export const missingPath: CauseReader = (complaint, root) => {
 };
 
 export const largeFile: CauseReader = ({ line, suspects: [attempt] }, root) => {
-  if (!attempt || !/^File content \(.{1,30}\) exceeds maximum/.test(line)) return undefined;
+  if (!attempt || !toolMessage('fileTooLarge').test(line)) return undefined;
   const [path = attempt.call.input.path ?? ''] = pathsUsedBy(attempt, root);
   const common = { line, failureClass: 'file_too_large', scope: 'project', attempt } as const;
   return { ...common, cause: { type: 'large', path }, key: 'large files', disproof: trial.readWhole(path) };

@@ -8,9 +8,9 @@ const NO_PROGRAM =
   /command not found: ([\w.+-]{1,60})$|: ([\w.+-]{1,60}): (?:command )?not found$|'([\w.+-]{1,60})' is not recognized as/;
 
 function shellOf({ call }: Attempt, line: string, root: string): string {
-  if (call.tool === 'PowerShell') return 'PowerShell';
+  if (call.shell === 'powershell') return 'PowerShell';
   if (isOnWindows(root)) return 'Git Bash';
-  return /^(?:\(eval\)|zsh):/.test(line) ? 'zsh' : 'the Bash tool';
+  return /^(?:\(eval\)|zsh):/.test(line) ? 'zsh' : `the ${call.tool} tool`;
 }
 
 /** Only a program that the line itself starts. One that a script, container or other host lacks is another matter. */
@@ -19,10 +19,10 @@ export const missingProgram: CauseReader = ({ line, suspects }, root) => {
   const attempt = suspects.find(({ command }) => (command?.wrappers[0] ?? command?.words[0]) === program);
   if (program === undefined || !attempt?.command || attempt.variables.some((each) => each.startsWith('PATH=')))
     return undefined;
-  const { tool, input } = attempt.call;
+  const { tool, shell, input } = attempt.call;
   const { standard, machineWide } = toolNamed(program);
   // A standard program is missing only when the line itself broke its PATH.
-  if ((tool === 'Bash' && standard) || input.command?.includes(`\`${program}`)) return undefined;
+  if ((shell === 'posix' && standard) || input.command?.includes(`\`${program}`)) return undefined;
   return {
     cause: { type: 'program', program, shell: shellOf(attempt, line, root) },
     key: `program ${tool} ${program}`,

@@ -2,7 +2,6 @@
 
 import { baseName } from '../../../core/paths.ts';
 import type { FinishedCall } from '../../../core/session.ts';
-import { isEditTool } from '../../../core/tools.ts';
 import { absolutePath, projectPath } from '../../../shell/folders.ts';
 import { type Attempt, attemptsOf, titleAsTyped } from '../attempt.ts';
 import { signatureOf } from '../complaints.ts';
@@ -28,7 +27,7 @@ export function standingKey(attempt: Attempt, line: string): string | undefined 
 }
 
 const mayEdit = (call: FinishedCall, name: string): boolean =>
-  isEditTool(call.tool)
+  call.action === 'edit'
     ? baseName(call.input.path ?? '') === name
     : call.input.command?.includes(name) === true && attemptsOf(call).some(mayChange);
 

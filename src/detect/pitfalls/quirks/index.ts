@@ -1,13 +1,19 @@
+import { AGENTS } from '../../../agents/index.ts';
 import { isOnWindows } from '../../../core/paths.ts';
+import type { Quirk } from '../../../core/quirk.ts';
 import type { FinishedCall } from '../../../core/session.ts';
 import { commandsOf } from '../../../shell/commands.ts';
-import { CLIENT_QUIRKS } from './client.ts';
+import { code } from '../quoting.ts';
 import { POSIX_QUIRKS } from './posix.ts';
-import type { Quirk } from './quirk.ts';
 import { TOOL_QUIRKS } from './tools.ts';
 import { GIT_BASH_QUIRKS, POWERSHELL_QUIRKS } from './windows.ts';
 
-export const QUIRKS = [...POSIX_QUIRKS, ...GIT_BASH_QUIRKS, ...POWERSHELL_QUIRKS, ...TOOL_QUIRKS, ...CLIENT_QUIRKS];
+/** Those of the agents' own tools. */
+export const AGENT_QUIRKS = AGENTS.flatMap(({ tools }) => tools.quirks).map(
+  (quirk): Quirk => ({ ...quirk, issue: (subject) => quirk.issue(code(subject)) }),
+);
+
+export const QUIRKS = [...POSIX_QUIRKS, ...GIT_BASH_QUIRKS, ...POWERSHELL_QUIRKS, ...TOOL_QUIRKS, ...AGENT_QUIRKS];
 
 export const quirkNamed = (name: string): Quirk | undefined => QUIRKS.find((quirk) => quirk.name === name);
 
@@ -15,10 +21,10 @@ const IN_POSIX_SHELL = [...POSIX_QUIRKS, ...TOOL_QUIRKS];
 const IN_GIT_BASH = [...GIT_BASH_QUIRKS, ...IN_POSIX_SHELL];
 const IN_POWERSHELL = [...POWERSHELL_QUIRKS, ...TOOL_QUIRKS];
 
-function quirksOf({ tool }: FinishedCall, root: string): Quirk[] {
-  if (tool === 'PowerShell') return IN_POWERSHELL;
-  if (isOnWindows(root)) return [...IN_GIT_BASH, ...(tool === 'Bash' ? [] : CLIENT_QUIRKS)];
-  return tool === 'Bash' ? IN_POSIX_SHELL : CLIENT_QUIRKS;
+function quirksOf({ shell }: FinishedCall, root: string): Quirk[] {
+  if (shell === 'powershell') return IN_POWERSHELL;
+  if (isOnWindows(root)) return [...IN_GIT_BASH, ...(shell ? [] : AGENT_QUIRKS)];
+  return shell ? IN_POSIX_SHELL : AGENT_QUIRKS;
 }
 
 const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"/g;
@@ -62,7 +68,7 @@ export function quirksMetBy(call: FinishedCall, root: string): MetQuirk[] {
 export function quirksDisprovedBy(call: FinishedCall, root: string): string[] {
   const textFor = textsOf(call);
   const wouldShow = commandsOf(call).every(({ errors, optional }) => errors !== 'dropped' && !optional);
-  return (call.input.command === undefined ? CLIENT_QUIRKS : quirksOf(call, root))
+  return (call.input.command === undefined ? AGENT_QUIRKS : quirksOf(call, root))
     .filter((quirk) => wouldShow && (quirk.decisive ?? quirk.trigger).test(textFor(quirk)))
     .filter(({ sign }) => !sign.test(call.result.output))
     .map(({ name }) => name);

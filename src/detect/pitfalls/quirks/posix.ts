@@ -1,5 +1,8 @@
+import { DEFAULT_AGENT } from '../../../agents/index.ts';
+import type { Quirk } from '../../../core/quirk.ts';
 import { code } from '../quoting.ts';
-import type { Quirk } from './quirk.ts';
+
+const { names } = DEFAULT_AGENT.tools;
 
 const byZsh = (message: RegExp): RegExp =>
   new RegExp(`^(?:\\(eval\\)|zsh|\\w+):(?:\\w+:){0,2} (?:${message.source})`, 'm');
@@ -115,7 +118,8 @@ const ANY_SHELL: Quirk[] = [
     within: 'line',
     sign: /\\!=|unexpected token "\\\\"/,
     decisive: /\bjq '[^']*!=/,
-    issue: () => 'The Bash tool turns `!` into `\\!`, even in quotes, which breaks `!=` in jq, SQL or `python -c`',
+    issue: () =>
+      `The ${names.run} tool turns \`!\` into \`\\!\`, even in quotes, which breaks \`!=\` in jq, SQL or \`python -c\``,
     advice: 'write `| not` or `<>`, or use a script file',
     sample: ["jq 'select(.a != 1)' a.json", 'jq: error: syntax error, unexpected INVALID_CHARACTER: select(.a \\!= 1)'],
   },
@@ -125,7 +129,7 @@ const ANY_SHELL: Quirk[] = [
     sign: /command not found: timeout$|\btimeout: command not found/m,
     failureClass: 'command_not_found',
     issue: () => 'There is no `timeout` command on this machine',
-    advice: "drop it, and use the Bash tool's own timeout",
+    advice: `drop it, and use the ${names.run} tool's own timeout`,
     sample: ['timeout 60 make test', '(eval):1: command not found: timeout'],
   },
   {
@@ -143,7 +147,7 @@ const ANY_SHELL: Quirk[] = [
     sign: /^sed: (?:\d+: ".{0,200}(?:invalid command code|extra characters|undefined label|expects \\ followed|unterminated substitute)|-I or -i may not)/m,
     failureClass: 'usage_error',
     issue: () => '`sed` is BSD sed, whose `-i` takes a backup suffix first',
-    advice: "write `sed -i ''`, or use the Edit tool",
+    advice: `write \`sed -i ''\`, or use the ${names.edit} tool`,
     sample: ["sed -i 's/a/b/' notes.txt", 'sed: 1: "notes.txt": extra characters at the end of n command'],
   },
   {

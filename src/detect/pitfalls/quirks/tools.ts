@@ -1,5 +1,5 @@
+import type { Quirk } from '../../../core/quirk.ts';
 import { code } from '../quoting.ts';
-import type { Quirk } from './quirk.ts';
 
 const REPOSITORY: Quirk[] = [
   {

@@ -1,4 +1,7 @@
-import type { Quirk } from './quirk.ts';
+import { DEFAULT_AGENT } from '../../../agents/index.ts';
+import type { Quirk } from '../../../core/quirk.ts';
+
+const { names } = DEFAULT_AGENT.tools;
 
 export const GIT_BASH_QUIRKS: Quirk[] = [
   {
@@ -16,7 +19,7 @@ export const GIT_BASH_QUIRKS: Quirk[] = [
     sign: /(?:incomplete|bad) escape|unterminated (?:subpattern|character set)|Invalid regular expression|unicodeescape|Invalid Unicode escape/,
     conditional: true,
     issue: () => 'In Git Bash doubled backslashes reach an inline script halved, even in a quoted heredoc',
-    advice: 'write a script file with the Write tool',
+    advice: `write a script file with the ${names.write} tool`,
     sample: ['python -c "import re; re.compile(\'\\\\\\\\\')"', 're.error: bad escape (end of pattern) at position 0'],
   },
   {
@@ -36,7 +39,7 @@ export const GIT_BASH_QUIRKS: Quirk[] = [
     sign: /^(?:File|Path) does not exist|(?:ENOENT|No such file or directory|Cannot find module).{0,40}'(?:\/|[A-Z]:\\{1,2})(?:tmp|[a-z])[\\/]/m,
     conditional: true,
     issue: () =>
-      'Git Bash paths (`/tmp/…`, `/c/…`) do not exist for native Windows programs such as node, python and Read',
+      `Git Bash paths (\`/tmp/…\`, \`/c/…\`) do not exist for native Windows programs such as node, python and ${names.read}`,
     advice: 'use relative or `C:/…` paths',
     sample: ['node -e "require(\'/tmp/a.json\')"', "Error: Cannot find module '/tmp/a.json'"],
   },
@@ -62,7 +65,8 @@ export const GIT_BASH_QUIRKS: Quirk[] = [
     name: 'cmd syntax in bash',
     trigger: /^(?:[A-Z][a-z]+-[A-Z][A-Za-z]+|del|copy|move|findstr|cls|cd \/d|dir \/\w)(?: |$)/m,
     sign: /\b(?:[A-Z][a-z]+-[A-Z][A-Za-z]+|del|copy|move|findstr|cls): command not found|cd: too many arguments|^dir: cannot access '\//m,
-    issue: () => 'The Bash tool is Git Bash, where PowerShell cmdlets and cmd forms (`del`, `dir /b`, `cd /d`) fail',
+    issue: () =>
+      `The ${names.run} tool is Git Bash, where PowerShell cmdlets and cmd forms (\`del\`, \`dir /b\`, \`cd /d\`) fail`,
     advice: 'use POSIX commands, or `powershell -Command`',
     sample: ['Get-ChildItem src', 'bash: Get-ChildItem: command not found'],
   },

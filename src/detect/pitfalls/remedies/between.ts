@@ -1,10 +1,11 @@
 /** What happened between a failure and its retry, which decides whether the retry proves anything. */
 
+import { mcpToolNamed } from '../../../agents/mcp.ts';
 import { baseName } from '../../../core/paths.ts';
-import { isEditTool, isSubagentTool } from '../../../core/tools.ts';
 import { checkKindOf, writesFile } from '../../../shell/commands.ts';
 import { isFlag } from '../../../shell/parse.ts';
-import { type Attempt, acts, titleAsTyped } from '../attempt.ts';
+import type { Attempt } from '../attempt.ts';
+import { acts, titleAsTyped } from '../attempt.ts';
 import { hasWorked } from '../complaints.ts';
 import { briefly } from '../quoting.ts';
 
@@ -14,11 +15,11 @@ const PREPARES =
 const SCHEMA_LOOKUP =
   /\.schema|\.tables|table_info|\\dt?\+?(?= |$)|\bDESCRIBE\b|SHOW (?:COLUMNS|TABLES)|information_schema/i;
 
-const serverOf = ({ job }: Attempt): string | undefined => /^mcp__.+(?=__)/.exec(job)?.[0];
+const serverOf = ({ job }: Attempt): string | undefined => mcpToolNamed(job)?.server;
 
 /** A tool that readies its server for the others. */
 const readiesServer = ({ job }: Attempt): boolean =>
-  /^mcp__.+_(?:activate|auth|connect|init|install|launch|login|start)/.test(job);
+  /(?:^|_)(?:activate|auth|connect|init|install|launch|login|start)/.test(mcpToolNamed(job)?.name ?? '');
 
 const isServersStep = (step: Attempt, failed: Attempt): boolean =>
   readiesServer(step) && serverOf(step) === serverOf(failed);
@@ -26,7 +27,7 @@ const isServersStep = (step: Attempt, failed: Attempt): boolean =>
 /** Whether it may have changed files or the state around them. Running a check does not. */
 export function mayChange(attempt: Attempt): boolean {
   const { call, inner } = attempt;
-  if (!inner) return isEditTool(call.tool) || isSubagentTool(call.tool) || readiesServer(attempt);
+  if (!inner) return call.action === 'edit' || call.action === 'delegate' || readiesServer(attempt);
   if (writesFile(inner)) return true;
   return acts(attempt) && !lists(attempt) && !/^(?:test|lint)$/.test(checkKindOf(inner) ?? '');
 }
@@ -65,7 +66,7 @@ export function asLookup(step: Attempt, failed: Attempt, line: string): string |
 
 /** A step as it is told, without the names that it shares with this occasion's failure. */
 export function shownStep(step: Attempt, failed: Attempt): string {
-  if (!step.command) return step.job.replace(/^mcp__.+__/, '');
+  if (!step.command) return mcpToolNamed(step.job)?.name ?? step.job;
   const { output } = failed.call.result;
   const isOwn = (word: string): boolean =>
     !isFlag(word) &&

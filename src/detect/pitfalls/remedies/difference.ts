@@ -8,18 +8,8 @@ import { isCosmetic } from '../../../shell/commands.ts';
 import { projectPath } from '../../../shell/folders.ts';
 import { isFlag, lettersIn } from '../../../shell/parse.ts';
 import { toolNamed, unversioned } from '../../../shell/tools.ts';
-import {
-  type Attempt,
-  acts,
-  isFleeting,
-  leftSandbox,
-  levelled,
-  ranInBackground,
-  scriptFedTo,
-  startedAt,
-  titleAsTyped,
-  usesUtility,
-} from '../attempt.ts';
+import type { Attempt } from '../attempt.ts';
+import { acts, isFleeting, levelled, scriptFedTo, startedAt, titleAsTyped, usesUtility } from '../attempt.ts';
 import type { Diagnosis } from '../causes/diagnosis.ts';
 import { folderOf } from '../places.ts';
 import { briefly, isBrief } from '../quoting.ts';
@@ -140,10 +130,10 @@ function changedSettings(failed: Attempt, retry: Attempt): Change[] {
     .slice(0, MAX_SETTINGS + 1);
   if (settings.length > 0) changes.push({ type: 'variables', settings });
 
-  if (leftSandbox(retry) && !leftSandbox(failed)) changes.push({ type: 'sandbox' });
+  if (retry.call.leftSandbox && !failed.call.leftSandbox) changes.push({ type: 'sandbox' });
   if (!failed.call.result.output.includes('timed out')) return changes;
-  const [before = 0, after = 0] = [failed, retry].map(({ call }) => Number(call.input.options?.timeout ?? 0));
-  if (ranInBackground(retry)) changes.push({ type: 'background' });
+  const [before = 0, after = 0] = [failed, retry].map(({ call }) => call.timeoutMs);
+  if (retry.call.inBackground) changes.push({ type: 'background' });
   else if (after > before) changes.push({ type: 'timeout', seconds: Math.round(after / 1000) });
   return changes;
 }

@@ -4,7 +4,7 @@ import type { Remedy } from '../../../core/kinds/claim.ts';
 import type { FinishedCall } from '../../../core/session.ts';
 import { commandsOf } from '../../../shell/commands.ts';
 import { dropsCheck, isRisky, runsDownload } from '../../../shell/risk.ts';
-import { type Attempt, attemptsOf, ranInBackground, titleAsTyped } from '../attempt.ts';
+import { type Attempt, attemptsOf, titleAsTyped } from '../attempt.ts';
 import type { Diagnosis } from '../causes/diagnosis.ts';
 import { classBySigns, isWorkInProgress } from '../classes.ts';
 import { complaintsOf, hasWorked } from '../complaints.ts';
@@ -50,7 +50,9 @@ export function cureOf(diagnosis: Diagnosis, later: FinishedCall[], root: string
     own.some((earlier) => earlier.command?.words.join() === command.words.join() && command.writes.length === 0);
   const reach = diagnosis.cause.type === 'program' || LACK.test(diagnosis.line) ? later.length : NEAR_CALLS;
   const outlastsTimeout = (retry: Attempt): boolean =>
-    diagnosis.failureClass === 'timeout_error' && ranInBackground(retry) && retry.call.result.outcome === 'ok';
+    diagnosis.failureClass === 'timeout_error' &&
+    retry.call.inBackground === true &&
+    retry.call.result.outcome === 'ok';
   const worksUnchanged = (): boolean =>
     later
       .slice(0, NEAR_CALLS)

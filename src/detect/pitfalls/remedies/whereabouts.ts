@@ -26,8 +26,8 @@ export interface Layout {
 
 /** The paths that a search for names printed. */
 function pathsFoundBy(call: FinishedCall, root: string): string[] {
-  if (call.tool !== 'Glob' && call.tool !== 'Grep' && !/\b(?:find|grep|rg|ls-files) /.test(call.input.command ?? ''))
-    return [];
+  const isSearch = call.action === 'find' || call.action === 'search';
+  if (!isSearch && !/\b(?:find|grep|rg|ls-files) /.test(call.input.command ?? '')) return [];
   return call.result.output
     .split('\n')
     .flatMap((line) => /^(?:[A-Z]:)?[\w.@-]*(?:[/\\][\w.@-]+)+\.\w+(?=$|:\d)/.exec(line) ?? [])
@@ -113,7 +113,7 @@ export function realPathOf(
   { paths }: Layout,
   root: string,
 ): Whereabouts | undefined {
-  const soon = later.slice(0, SEARCH_CALLS).filter(({ tool }) => tool !== 'Write');
+  const soon = later.slice(0, SEARCH_CALLS).filter(({ action, isWholeFile }) => !(action === 'edit' && isWholeFile));
   const opened = soon.flatMap((call) => pathsOpenedBy(call, root));
   const seen = [...opened, ...soon.flatMap((call) => pathsFoundBy(call, root))];
   const alike = [...paths].filter((path) => likeness(guess, path) === 2);

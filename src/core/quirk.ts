@@ -1,4 +1,4 @@
-import type { FailureClass } from '../../../core/failure-class.ts';
+import type { FailureClass } from './failure-class.ts';
 
 /** A way in which a shell or a common tool surprises an agent, and whose error does not explain itself. */
 export interface Quirk {

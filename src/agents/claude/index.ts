@@ -1,0 +1,5 @@
+import type { Agent } from '../agent.ts';
+import { tools } from './tools.ts';
+import { transcripts } from './transcript/index.ts';
+
+export const claude: Agent = { name: 'claude', transcripts, tools };

@@ -1,0 +1,24 @@
+import { Problem } from '../core/errors.ts';
+import type { CallFacts } from '../core/session.ts';
+import type { Agent, ToolMessage } from './agent.ts';
+import { claude } from './claude/index.ts';
+
+export const AGENTS: Agent[] = [claude];
+
+/** The one that the daemon watches and `install` connects. Lessons name its tools. */
+export const DEFAULT_AGENT = claude;
+
+export function agentNamed(name: string): Agent {
+  const agent = AGENTS.find((each) => each.name === name);
+  if (agent) return agent;
+  throw new Problem('unknown_agent', `A session is of the agent "${name}", which this saidonce does not know.`);
+}
+
+/** Finds a message in the words of any agent's tools. */
+export const toolMessage = (message: ToolMessage): Pick<RegExp, 'test'> => ({
+  test: (output) => AGENTS.some(({ tools }) => tools.messages[message].test(output)),
+});
+
+/** For a lesson, which keeps a tool's name and not the agent that had it. */
+export const actionOfTool = (tool: string): CallFacts['action'] =>
+  AGENTS.map(({ tools }) => tools.factsOf(tool, {}).action).find((action) => action !== 'other') ?? 'other';
