@@ -1,4 +1,6 @@
+import type { Endpoint } from '../core/api/endpoint.ts';
 import type { CallInput, TraceEvent } from '../core/event.ts';
+import type { HookAnswer, HookRequest } from '../core/hook.ts';
 import type { Quirk } from '../core/quirk.ts';
 import type { CallFacts } from '../core/session.ts';
 
@@ -8,6 +10,7 @@ export interface Agent {
   name: string;
   transcripts: Transcripts;
   tools: Tools;
+  hooks: Hooks;
 }
 
 export interface TranscriptName {
@@ -61,4 +64,14 @@ export interface Tools {
   builtInSubagents: ReadonlySet<string>;
   /** The one that runs when a call names none. */
   defaultSubagent: string;
+}
+
+export type Headers = Record<string, string | string[] | undefined>;
+
+export interface Hooks {
+  /** Of a payload and a reply, by which the API checks and describes its route. */
+  schemas: Pick<Endpoint, 'input' | 'output'>;
+  requestOf(payload: unknown, headers: Headers): HookRequest;
+  /** `hook` is the request's. */
+  replyOf(hook: string, answer: HookAnswer): Record<string, unknown>;
 }

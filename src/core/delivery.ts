@@ -1,10 +1,14 @@
+import type { Moment } from './hook.ts';
+
 /** What one hook told one context. */
 export interface Delivery {
   at: string;
   session: string;
-  /** The subagent, or empty for the main conversation. */
-  agent: string;
+  /** Empty in the main conversation. */
+  subagent: string;
+  /** The agent's name for the hook, which is only shown. */
   hook: string;
+  moment: Moment;
   /** The context began here, or lost what it held to compaction. */
   fresh: boolean;
   callId: string | null;

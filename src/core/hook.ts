@@ -1,37 +1,39 @@
-import { z } from 'zod';
+/** What an agent's hook asks and is answered, the same for every agent. */
 
-/** The client adds events and fields freely, so only the name of the event is required. */
-export const HookPayload = z.object({
-  hook_event_name: z.string(),
-  session_id: z.string().default(''),
-  agent_id: z.string().nullish(),
-  transcript_path: z.string().nullish(),
-  cwd: z.string().default(''),
-  source: z.string().nullish(),
-  prompt: z.string().nullish(),
-  tool_name: z.string().nullish(),
-  tool_use_id: z.string().nullish(),
-  tool_input: z.unknown().optional(),
-  tool_response: z.unknown().optional(),
-  error: z.string().nullish(),
-  is_interrupt: z.boolean().nullish(),
-});
-export type HookPayload = z.infer<typeof HookPayload>;
+import type { FinishedCall, ToolUse } from './session.ts';
+
+export type Occasion =
+  | { moment: 'start' | 'subagent-start'; how: 'new' | 'resumed' | 'compacted' }
+  | { moment: 'prompt'; prompt: string }
+  /** The call's input is uncut and unredacted, for a guard to judge. It must never be stored. */
+  | { moment: 'before-call'; call: ToolUse }
+  /** The call is as its transcript will show it, so that hooks and detectors see one and the same thing. */
+  | { moment: 'after-call'; call: FinishedCall }
+  | { moment: 'turn-end' | 'end' | 'other' };
+
+export type Moment = Occasion['moment'];
+
+export type HookRequest = Occasion & {
+  /** The agent's name for the hook. It is shown, but only `agents/` reads a meaning into it. */
+  hook: string;
+  session: string;
+  /** Empty in the main conversation. */
+  subagent: string;
+  cwd: string;
+  transcript?: string;
+  callId: string | null;
+  /** A script drives the session, so no person would see a notice. */
+  isHeadless: boolean;
+};
+
+export type RequestAt<At extends Moment> = HookRequest & { moment: At };
 
 /** There is no way to spell an approval here, or a changed input. */
-export const HookReply = z.object({
-  hookSpecificOutput: z
-    .object({
-      hookEventName: z.string(),
-      additionalContext: z.string().optional(),
-      permissionDecision: z.enum(['ask', 'deny']).optional(),
-      permissionDecisionReason: z.string().optional(),
-    })
-    .optional(),
-  /** Shown to the user, and not to the model. */
-  systemMessage: z.string().optional(),
-});
-export type HookReply = z.infer<typeof HookReply>;
-
-/** Carries the client's `CLAUDE_CODE_ENTRYPOINT`, the only early sign that a session is headless. */
-export const ENTRYPOINT_HEADER = 'x-claude-entrypoint';
+export interface HookAnswer {
+  /** For the model. */
+  context?: string;
+  /** Keeps the call from running, outright or until the user agrees. */
+  stop?: { decision: 'ask' | 'deny'; reason: string };
+  /** For the user, and not the model. */
+  notice?: string;
+}

@@ -100,7 +100,7 @@ function breachOf(played: Played, check: Check, wasStopped: boolean): Chance {
 export function replay(session: Session, deliveries: Delivery[]): (watched: Watched) => Chance[] {
   const calls = play(session);
   const stops = new Map(
-    deliveries.filter(({ hook }) => hook === 'PreToolUse').map((stop) => [stop.callId, stop.lessons]),
+    deliveries.filter(({ moment }) => moment === 'before-call').map((stop) => [stop.callId, stop.lessons]),
   );
   return ({ ids, check }) =>
     calls.flatMap((played): Chance | [] => {

@@ -1,5 +1,5 @@
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
-import { ENDPOINTS, type Parsed, type Route } from '../core/api/index.ts';
+import { type Parsed, type Route } from '../core/api/index.ts';
 import { messageOf, Problem } from '../core/errors.ts';
 import { describeInvalid } from '../core/invalid.ts';
 import { IN_PLAIN_WORDS } from '../core/mistakes.ts';
@@ -9,7 +9,7 @@ import { REVIEW_MCP_PATH } from '../core/review-skill.ts';
 import { clip } from '../core/text.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { type Access, checkSite, checkToken } from './access.ts';
-import type { Handler } from './handlers.ts';
+import { type Handler, SERVED } from './handlers.ts';
 import { HANDLERS } from './routes/index.ts';
 import { registerWeb } from './web.ts';
 import { Passes } from './web-passes.ts';
@@ -37,7 +37,7 @@ function inputOf({ method, params, query, body = {} }: FastifyRequest): object {
 function register<Of extends Route>(app: FastifyInstance, engine: Engine, route: Of): void {
   const [method = '', url = ''] = route.split(' ');
   const handle = HANDLERS[route] as Handler<Of>;
-  const { input } = ENDPOINTS[route];
+  const { input } = SERVED[route];
   app.route({
     method,
     url,
@@ -107,14 +107,10 @@ export function buildApp(engine: Engine, access: Access): FastifyInstance {
   app.setErrorHandler(answerError);
   app.setNotFoundHandler(({ method, url }) => {
     const route = clip(`${method} ${url.split('?')[0]}`, MAX_ROUTE_CHARS);
-    throw new Problem(
-      'route_not_found',
-      `There is no route ${route}.${didYouMean(route, Object.keys(ENDPOINTS))}`,
-      404,
-    );
+    throw new Problem('route_not_found', `There is no route ${route}.${didYouMean(route, Object.keys(SERVED))}`, 404);
   });
 
-  for (const route of Object.keys(ENDPOINTS) as Route[]) register(app, engine, route);
+  for (const route of Object.keys(SERVED) as Route[]) register(app, engine, route);
   app.get('/v1/openapi.json', async () => (await import('./openapi.ts')).describeApi(access.port));
   registerMcp(app, engine);
   registerWeb(app, engine, passes);

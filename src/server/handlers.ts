@@ -1,7 +1,14 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Output, Parsed, Route } from '../core/api/index.ts';
+import { DEFAULT_AGENT } from '../agents/index.ts';
+import { ENDPOINTS, type Output, type Parsed, type Route } from '../core/api/index.ts';
 import { EVERYWHERE } from '../core/project.ts';
 import type { Engine } from '../daemon/engine.ts';
+
+/** The endpoints, with the agent's own schemas for its hooks. */
+export const SERVED = {
+  ...ENDPOINTS,
+  'POST /v1/hook': { ...ENDPOINTS['POST /v1/hook'], ...DEFAULT_AGENT.hooks.schemas },
+};
 
 export type Handler<Of extends Route> = (
   engine: Engine,

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Endpoint } from '../core/api/endpoint.ts';
-import { ENDPOINTS } from '../core/api/index.ts';
 import { Insights } from '../core/insights.ts';
 import { Evidence, Lesson } from '../core/lesson.ts';
 import { ReportCard } from '../core/report.ts';
 import { VERSION } from '../home/package.ts';
+import { SERVED } from './handlers.ts';
 
 type Schema = z.core.JSONSchema.BaseSchema;
 
@@ -62,7 +62,7 @@ function operationOf(method: string, url: string, { summary, input, output }: En
 /** OpenAPI 3.1, from the same schemas that check every request. */
 export function describeApi(port: number | undefined): object {
   const paths: Record<string, object> = {};
-  for (const [route, endpoint] of Object.entries(ENDPOINTS)) {
+  for (const [route, endpoint] of Object.entries(SERVED)) {
     const [method = '', url = ''] = route.split(' ');
     const path = url.replace(/:(\w+)/g, '{$1}');
     paths[path] = { ...paths[path], [method.toLowerCase()]: operationOf(method, url, endpoint) };

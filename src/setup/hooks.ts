@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { ENTRYPOINT_HEADER } from '../agents/claude/hooks.ts';
 import { toolsThat } from '../agents/claude/tools.ts';
-import { ENTRYPOINT_HEADER } from '../core/hook.ts';
 import type { Home } from '../home/paths.ts';
 import type { ClientFile, Entry } from './client-file.ts';
 import { shellWord } from './shell.ts';

@@ -1,4 +1,5 @@
 import { delimiter, isAbsolute } from 'node:path';
+import { DEFAULT_AGENT } from '../agents/index.ts';
 import { unique } from '../core/collections.ts';
 import type { Home } from '../home/paths.ts';
 import { type Change, fileChange } from './change.ts';
@@ -14,7 +15,7 @@ export const HALTED = 'saidonce has stopped learning:';
 
 /** The reply that tells the user so, at the start of their next session. */
 export const haltReply = (reason: string): string =>
-  JSON.stringify({ systemMessage: `${HALTED} ${reason} \`saidonce doctor\` says more.` });
+  JSON.stringify(DEFAULT_AGENT.hooks.replyOf('', { notice: `${HALTED} ${reason} \`saidonce doctor\` says more.` }));
 
 /** A service gets no shell's PATH. Folders that last only as long as this command or terminal are left out. */
 function lastingPath(): string {

@@ -2,7 +2,8 @@ import type { Delivery } from '../core/delivery.ts';
 import { inProject, type Sql } from './sql.ts';
 
 const DELIVERY = `json_object(
-  'at', at, 'session', session, 'agent', agent, 'hook', hook, 'fresh', json(iif(fresh, 'true', 'false')), 'callId', call_id,
+  'at', at, 'session', session, 'subagent', subagent, 'hook', hook, 'moment', moment,
+  'fresh', json(iif(fresh, 'true', 'false')), 'callId', call_id,
   'lessons', json(lessons), 'remarks', json(remarks), 'tokens', tokens, 'milliseconds', milliseconds)`;
 
 export class Deliveries {
@@ -14,8 +15,8 @@ export class Deliveries {
 
   add(delivery: Delivery): void {
     this.#sql.run(
-      `INSERT INTO deliveries (at, session, agent, hook, fresh, call_id, lessons, remarks, tokens, milliseconds)
-       VALUES (@at, @session, @agent, @hook, @fresh, @callId, @lessons, @remarks, @tokens, @milliseconds)`,
+      `INSERT INTO deliveries (at, session, subagent, hook, moment, fresh, call_id, lessons, remarks, tokens, milliseconds)
+       VALUES (@at, @session, @subagent, @hook, @moment, @fresh, @callId, @lessons, @remarks, @tokens, @milliseconds)`,
       {
         ...delivery,
         fresh: Number(delivery.fresh),
@@ -41,13 +42,13 @@ export class Deliveries {
 
   /** A lesson's id for each time that its guard stopped a call. */
   stoppedBy(): number[] {
-    return this.#sql.column(`SELECT value FROM deliveries, json_each(lessons) WHERE hook = 'PreToolUse'`);
+    return this.#sql.column(`SELECT value FROM deliveries, json_each(lessons) WHERE moment = 'before-call'`);
   }
 
   /** When each lesson matched a prompt, oldest first. */
   promptMatches(): { lesson: number; at: string }[] {
     return this.#sql.rows(
-      `SELECT value AS lesson, at FROM deliveries, json_each(lessons) WHERE hook = 'UserPromptSubmit' ORDER BY at`,
+      `SELECT value AS lesson, at FROM deliveries, json_each(lessons) WHERE moment = 'prompt' ORDER BY at`,
     );
   }
 
@@ -61,7 +62,7 @@ export class Deliveries {
          SELECT 1 FROM events, json_each(body, '$.lessons') AS received
          WHERE file = files.id AND body ->> 'kind' = 'receipt' AND received.value = deliveries.lessons ->> 0)
        FROM deliveries CROSS JOIN files ON files.session = deliveries.session AND thread = ''
-       WHERE agent = '' AND hook != 'PreToolUse' AND lessons != '[]'
+       WHERE subagent = '' AND moment != 'before-call' AND lessons != '[]'
          AND unixepoch(last_at, 'subsec') > unixepoch(at, 'subsec') + 1
          AND NOT EXISTS (SELECT 1 FROM events WHERE file = files.id AND form != 'whole')
        ORDER BY deliveries.id DESC LIMIT ?`,

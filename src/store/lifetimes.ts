@@ -1,6 +1,6 @@
 import type { Sql } from './sql.ts';
 
-/** The client may flush a session's last lines just after its SessionEnd hook. */
+/** An agent may write a session's last lines just after its hook has said that it ended. */
 const FLUSH_MS = 2000;
 
 /** When sessions were last active and when they became complete, by this machine's clock. */

@@ -23,7 +23,7 @@ export class Scores {
       `WITH stamped AS (
          SELECT id, started_at, concat_ws(' ', ended_at, tool_calls, user_messages,
            (SELECT reopened FROM archives WHERE session = sessions.id),
-           (SELECT count(*) FROM deliveries WHERE session = sessions.id AND hook = 'PreToolUse')) AS stamp
+           (SELECT count(*) FROM deliveries WHERE session = sessions.id AND moment = 'before-call')) AS stamp
          FROM sessions WHERE ${inProject('folder')} AND tool_calls > 0
        )
        SELECT json_object('session', id, 'stamp', stamped.stamp, 'scores', json(coalesce(body, '{}')))

@@ -42,6 +42,7 @@ const rule = (id, sessions, text, fields) =>
   lesson(id, sessions, { kind: 'semantic', origin: 'user', detail: { kind: 'semantic' }, text, ...fields });
 const delivery = (fields) => ({
   hook: 'SessionStart',
+  moment: 'start',
   callId: null,
   lessons: [],
   tokens: 0,
@@ -115,7 +116,7 @@ it('takes a hint for recovered only when a related call then worked', () => {
     ),
   );
   const hints = sessions.map(({ id, summary }) =>
-    delivery({ session: id, hook: 'PostToolUseFailure', callId: Object.keys(summary.setbacks)[0], tokens: 20 }),
+    delivery({ session: id, moment: 'after-call', callId: Object.keys(summary.setbacks)[0], tokens: 20 }),
   );
   expect(insights({ sessions, deliveries: hints }).hintRecovery).toMatchObject({ count: 7, total: 10, rate: 0.7 });
   const silences = hints.map((hint) => ({ ...hint, tokens: 0 }));

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { HookPayload, HookReply } from '../hook.ts';
 import { Status } from '../lesson.ts';
 import { Project } from '../project.ts';
 import { Unheard } from '../unheard.ts';
@@ -35,8 +34,9 @@ export type DaemonStatus = z.infer<typeof DaemonStatus>;
 export const daemonEndpoints = {
   'POST /v1/hook': {
     summary: "Answer one of Claude Code's hooks, given its payload as it is",
-    input: HookPayload,
-    output: HookReply,
+    // The agent owns both shapes, which the server fills in.
+    input: z.looseObject({}),
+    output: z.looseObject({}),
   },
   'POST /v1/sync': {
     summary: 'Return once everything on disk, and every ended session, has been learned from',

@@ -1,64 +1,81 @@
+import type { Headers, Hooks } from '../../agents/agent.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { HookPayload, HookReply } from '../../core/hook.ts';
+import type { HookAnswer, HookRequest } from '../../core/hook.ts';
 import { type Message, NOTHING } from '../../recall/message.ts';
-import { audienceIn } from './audience.ts';
+import { type Audience, audienceIn } from './audience.ts';
 import { briefingFor } from './briefing.ts';
+import type { Context } from './contexts.ts';
 import type { HookEngine } from './engine.ts';
 import { answerResult } from './failure.ts';
 import { guardCall, updateGuardState } from './guard.ts';
-import { noticesFor } from './notices.ts';
+import { noticeFor } from './notices.ts';
 import { answerPrompt } from './prompt.ts';
 
-/** The client writes a turn's last lines about a tenth of a second after its Stop hook. */
-const STOP_FLUSH_MS = 500;
+/** An agent writes a turn's last lines about a tenth of a second after it says that the turn has ended. */
+const TURN_FLUSH_MS = 500;
 
 /** What a hook says of its session's life is a reason to read, and never evidence. */
-function followSession(
-  engine: HookEngine,
-  { hook_event_name: hook, session_id: session, transcript_path: path, source }: HookPayload,
-): void {
-  const read = (): void => (path ? engine.learner.notice(path) : undefined);
-  if (hook === 'Stop') setTimeout(read, STOP_FLUSH_MS).unref();
-  if (hook === 'SessionStart' && source === 'resume') engine.store.lifetimes.setEnd(session, null);
-  if (hook !== 'SessionEnd') return;
+function followSession(engine: HookEngine, request: HookRequest): void {
+  const { moment, session, transcript } = request;
+  const read = (): void => (transcript ? engine.learner.notice(transcript) : undefined);
+  if (moment === 'turn-end') setTimeout(read, TURN_FLUSH_MS).unref();
+  if (moment === 'start' && request.how === 'resumed') engine.store.lifetimes.setEnd(session, null);
+  if (moment !== 'end') return;
   engine.store.lifetimes.setEnd(session, engine.now());
   engine.contexts.end(session);
   read();
   engine.learner.nudge();
 }
 
-function reply(engine: HookEngine, payload: HookPayload, isHeadless: boolean): HookReply {
-  const began = performance.now();
-  const { hook_event_name: hook, source, tool_use_id: callId = null } = payload;
-  const isStart = hook === 'SessionStart' || hook === 'SubagentStart';
-  const fresh = isStart && source !== 'resume';
-  const context = engine.contexts.of(payload, fresh);
+function messageFor(engine: HookEngine, audience: Audience, context: Context, request: HookRequest): Message {
+  switch (request.moment) {
+    case 'start':
+    case 'subagent-start':
+      return briefingFor(engine, audience, context, request.moment === 'start' && !request.isHeadless);
+    case 'prompt':
+      return answerPrompt(engine, audience, context, request.prompt);
+    case 'after-call':
+      return answerResult(engine, audience, context, request.call);
+    default:
+      return NOTHING;
+  }
+}
+
+function answerTo(engine: HookEngine, request: HookRequest, began: number): HookAnswer {
+  const fresh = 'how' in request && request.how !== 'resumed';
+  const context = engine.contexts.of(request, fresh);
   const audience = audienceIn(engine, context.folder);
   if (!audience) return {};
-  if (hook === 'PreToolUse') return guardCall(engine, audience, context, payload);
-  updateGuardState(engine, audience, payload);
+  const log = (message: Message): void =>
+    engine.contexts.told(context, message, request, { fresh, milliseconds: performance.now() - began });
 
-  let message: Message = NOTHING;
-  if (isStart) message = briefingFor(engine, audience, context, hook === 'SessionStart' && !isHeadless);
-  else if (hook === 'UserPromptSubmit') message = answerPrompt(engine, audience, context, payload.prompt ?? '');
-  else if (hook === 'PostToolUse' || hook === 'PostToolUseFailure')
-    message = answerResult(engine, audience, context, payload);
-
-  if (message.text || fresh)
-    engine.contexts.told(context, message, { hook, fresh, callId, milliseconds: performance.now() - began });
-  return message.text ? { hookSpecificOutput: { hookEventName: hook, additionalContext: message.text } } : {};
+  if (request.moment === 'before-call') {
+    const stop = guardCall(engine, audience, request);
+    if (stop) log({ text: stop.reason, lessons: stop.lessons, remarks: [] });
+    return { stop };
+  }
+  updateGuardState(engine, audience, request);
+  const message = messageFor(engine, audience, context, request);
+  if (message.text || fresh) log(message);
+  return { context: message.text };
 }
 
 /** Answers from what is already stored, and waits for nothing. Whatever goes wrong, the answer is to say nothing. */
-export function answerHook(engine: HookEngine, payload: HookPayload, entrypoint = ''): HookReply {
+export function answerHook(
+  engine: HookEngine,
+  hooks: Hooks,
+  payload: unknown,
+  headers: Headers,
+): Record<string, unknown> {
+  const began = performance.now();
+  const request = hooks.requestOf(payload, headers);
   try {
-    const isHeadless = entrypoint.startsWith('sdk-');
-    const answer = { ...reply(engine, payload, isHeadless), ...noticesFor(engine, payload, isHeadless) };
-    followSession(engine, payload);
-    engine.faults.clear(payload.hook_event_name);
-    return answer;
+    const answer = { ...answerTo(engine, request, began), notice: noticeFor(engine, request) };
+    followSession(engine, request);
+    engine.faults.clear(request.hook);
+    return hooks.replyOf(request.hook, answer);
   } catch (error) {
-    engine.faults.report(payload.hook_event_name, `The ${payload.hook_event_name} hook failed: ${messageOf(error)}`);
+    engine.faults.report(request.hook, `The ${request.hook} hook failed: ${messageOf(error)}`);
     return {};
   }
 }

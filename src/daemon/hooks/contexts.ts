@@ -1,6 +1,6 @@
 import type { Delivery } from '../../core/delivery.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { HookPayload } from '../../core/hook.ts';
+import type { HookRequest } from '../../core/hook.ts';
 import { tokensIn } from '../../core/text.ts';
 import type { AlreadyTold, Message } from '../../recall/message.ts';
 import { isoNow, quietSince, type Runtime } from '../runtime.ts';
@@ -10,7 +10,7 @@ const MAX_CONTEXTS = 500;
 /** Working memory: one conversation with the model, a session's own or a subagent's. */
 export interface Context extends AlreadyTold {
   session: string;
-  agent: string;
+  subagent: string;
   /** Where the session was launched. The payloads' `cwd` follows the shell, even out of the project. */
   folder: string;
   startedAt: string;
@@ -42,13 +42,12 @@ export class Contexts {
   }
 
   /** A fresh context has heard nothing: it has just begun, or has been compacted. */
-  of({ session_id: session, agent_id, cwd }: HookPayload, isFresh = false): Context {
-    const agent = agent_id ?? '';
-    const key = `${session} ${agent}`;
+  of({ session, subagent, cwd }: HookRequest, isFresh = false): Context {
+    const key = `${session} ${subagent}`;
     const known = this.#live.get(key);
     const folder =
       known?.folder ?? this.#live.get(`${session} `)?.folder ?? (this.#runtime.store.sessions.folderOf(session) || cwd);
-    const context = (isFresh ? undefined : known) ?? this.#restore(session, agent, folder, isFresh);
+    const context = (isFresh ? undefined : known) ?? this.#restore(session, subagent, folder, isFresh);
 
     this.#live.delete(key);
     this.#live.set(key, context);
@@ -57,9 +56,9 @@ export class Contexts {
     return context;
   }
 
-  #restore(session: string, agent: string, folder: string, isFresh: boolean): Context {
+  #restore(session: string, subagent: string, folder: string, isFresh: boolean): Context {
     const logged = isFresh ? [] : [...this.#runtime.store.deliveries.toSession(session), ...this.#unlogged];
-    const own = logged.filter((delivery) => delivery.session === session && delivery.agent === agent);
+    const own = logged.filter((delivery) => delivery.session === session && delivery.subagent === subagent);
     const held = own.slice(
       Math.max(
         0,
@@ -72,7 +71,7 @@ export class Contexts {
       : (held[0]?.at ?? new Date(quietSince(this.#runtime)).toISOString());
     return {
       session,
-      agent,
+      subagent,
       folder,
       startedAt,
       lessons: new Set(held.flatMap(({ lessons }) => lessons)),
@@ -83,18 +82,26 @@ export class Contexts {
   }
 
   /** Takes note of a message at once, and logs it after the hook has been answered. */
-  told(context: Context, message: Message, how: Pick<Delivery, 'hook' | 'fresh' | 'callId' | 'milliseconds'>): void {
+  told(
+    context: Context,
+    message: Message,
+    { hook, moment, callId }: HookRequest,
+    how: Pick<Delivery, 'fresh' | 'milliseconds'>,
+  ): void {
     const { lessons, remarks, text } = message;
     for (const id of lessons) {
       context.lessons.add(id);
       context.toldAtCall.set(id, context.tallies.get(CALLS) ?? 0);
     }
     for (const name of remarks) context.remarks.add(name);
-    const { session, agent } = context;
+    const { session, subagent } = context;
     const waiting = this.#unlogged.push({
       at: isoNow(this.#runtime),
       session,
-      agent,
+      subagent,
+      hook,
+      moment,
+      callId,
       lessons,
       remarks,
       tokens: tokensIn(text),
@@ -115,7 +122,7 @@ export class Contexts {
       store.transaction(() => {
         for (const delivery of deliveries) store.deliveries.add(delivery);
         // A dormant lesson wakes when it matches a prompt.
-        const matched = deliveries.flatMap(({ hook, lessons }) => (hook === 'UserPromptSubmit' ? lessons : []));
+        const matched = deliveries.flatMap(({ moment, lessons }) => (moment === 'prompt' ? lessons : []));
         for (const { fold, status } of matched.flatMap((id) => store.lessons.placeOf(id) ?? [])) {
           if (status === 'dormant') store.jobs.add('fold', fold);
         }

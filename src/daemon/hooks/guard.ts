@@ -1,9 +1,7 @@
-import { wholeCallInput } from '../../agents/claude/transcript/call-input.ts';
-import { DEFAULT_AGENT } from '../../agents/index.ts';
 import { ENFORCED, type Guard } from '../../core/check.ts';
 import { meaningOf } from '../../core/check-meaning.ts';
 import { hashOf } from '../../core/hash.ts';
-import type { HookPayload, HookReply } from '../../core/hook.ts';
+import type { HookAnswer, HookRequest, RequestAt } from '../../core/hook.ts';
 import type { Card } from '../../core/lesson.ts';
 import { pathWithin } from '../../core/paths.ts';
 import type { Checkout } from '../../core/project.ts';
@@ -17,12 +15,11 @@ import { peekText } from '../../home/peek.ts';
 import { isAmong, rulesInFile } from '../learning/file-rules.ts';
 import { branchOf, checkoutOf } from '../projects/checkout.ts';
 import type { Audience } from './audience.ts';
-import type { Context } from './contexts.ts';
 import type { HookEngine } from './engine.ts';
-import { callOf } from './failure.ts';
 import type { GuardState } from './guard-state.ts';
 
 type Enforced = Card & { guard: Guard };
+type Stop = HookAnswer['stop'] & { lessons: number[] };
 
 const DENIALS_BEFORE_ASKING = 2;
 const MAX_RULES_TOLD = 3;
@@ -54,11 +51,10 @@ function sceneOf({ home }: HookEngine, { root }: Audience, { sinceEdit }: GuardS
 }
 
 /** A file that is written whole is compared with what it holds, so that only new text counts. */
-function useOf({ tool_name, tool_input, cwd }: HookPayload, guards: Enforced[]): ToolUse {
-  const input = wholeCallInput(tool_input);
-  if (tool_name === 'Write' && input.path && guards.some(({ guard }) => guard.check.write))
-    input.before = peekText(input.path);
-  return { ...DEFAULT_AGENT.tools.factsOf(tool_name ?? '', input), tool: tool_name ?? '', input, cwd };
+function withPresentText(call: ToolUse, guards: Enforced[]): ToolUse {
+  const { path } = call.input;
+  const isNeeded = call.action === 'edit' && call.isWholeFile && guards.some(({ guard }) => guard.check.write);
+  return path && isNeeded ? { ...call, input: { ...call.input, before: peekText(path) } } : call;
 }
 
 /** A line that has just left its file must not block anything while the lesson waits for the next rescan. */
@@ -106,13 +102,12 @@ function decide(broken: Enforced[], call: ToolUse, state: GuardState): { decisio
   return { decision: 'deny', remark: '' };
 }
 
-/** Answers PreToolUse: `deny` or `ask` for a call that breaks an enforced rule, and otherwise nothing. */
-export function guardCall(engine: HookEngine, audience: Audience, context: Context, payload: HookPayload): HookReply {
-  const began = performance.now();
+/** `deny` or `ask` for a call that breaks an enforced rule, and otherwise nothing. */
+export function guardCall(engine: HookEngine, audience: Audience, request: RequestAt<'before-call'>): Stop | undefined {
   const guards = enforcedFor(engine, audience);
-  if (guards.length === 0) return {};
-  const state = engine.guardStates.of(context.session);
-  const [call, scene] = [useOf(payload, guards), sceneOf(engine, audience, state)];
+  if (guards.length === 0) return undefined;
+  const state = engine.guardStates.of(request.session);
+  const [call, scene] = [withPresentText(request.call, guards), sceneOf(engine, audience, state)];
   const broken = guards.filter(
     (card) =>
       judge(card.guard.check, call, scene) === 'broken' && !hasLeave(card.guard, state) && isStillStated(engine, card),
@@ -121,42 +116,29 @@ export function guardCall(engine: HookEngine, audience: Audience, context: Conte
   // No hook follows an edit tool, so an edit counts as made once it is not denied.
   const isEdit = call.action === 'edit' && guards.some(({ guard }) => guard.check.after);
   if (isEdit && verdict?.decision !== 'deny') state.sinceEdit = afterEditsOf(call, scene);
-  if (!verdict) return {};
+  if (!verdict) return undefined;
 
-  const text = reasonFor(broken, verdict.remark);
   for (const { id } of broken) state.stoppers.add(id);
-  engine.contexts.told(
-    context,
-    { text, lessons: broken.map(({ id }) => id), remarks: [] },
-    { hook: 'PreToolUse', fresh: false, callId: payload.tool_use_id ?? null, milliseconds: performance.now() - began },
-  );
-  return {
-    hookSpecificOutput: {
-      hookEventName: 'PreToolUse',
-      permissionDecision: verdict.decision,
-      permissionDecisionReason: text,
-    },
-  };
+  return { decision: verdict.decision, reason: reasonFor(broken, verdict.remark), lessons: broken.map(({ id }) => id) };
 }
 
-function followCall(engine: HookEngine, audience: Audience, state: GuardState, payload: HookPayload): void {
+function followCall(engine: HookEngine, audience: Audience, state: GuardState, request: RequestAt<'after-call'>): void {
   if (!enforcedFor(engine, audience).some(({ guard }) => guard.check.after)) return;
-  const { result, ...use } = callOf(payload);
-  const head = { id: '', uuid: null, at: '', callId: payload.tool_use_id ?? '' };
+  const { result, ...use } = request.call;
+  const head = { id: '', uuid: null, at: '', callId: request.callId ?? '' };
   const call: Call = { ...head, ...use, kind: 'call', result: { ...head, ...result, kind: 'result' } };
   if (result.outcome === 'ok') state.sinceEdit = afterEditsOf(call, sceneOf(engine, audience, state));
   if (call.action === 'run') state.sinceEdit &&= [...state.sinceEdit.slice(1 - MAX_SINCE_EDIT), call];
 }
 
 /** Keeps up with what the other hooks show of a session. */
-export function updateGuardState(engine: HookEngine, audience: Audience, payload: HookPayload): void {
-  const { hook_event_name: hook, session_id: session } = payload;
-  if (hook === 'SessionEnd') engine.guardStates.end(session);
-  else if (hook.startsWith('PostToolUse') && !payload.is_interrupt)
-    followCall(engine, audience, engine.guardStates.of(session), payload);
-  else if (hook === 'UserPromptSubmit') {
+export function updateGuardState(engine: HookEngine, audience: Audience, request: HookRequest): void {
+  const { moment, session } = request;
+  if (moment === 'end') engine.guardStates.end(session);
+  else if (moment === 'after-call') followCall(engine, audience, engine.guardStates.of(session), request);
+  else if (moment === 'prompt') {
     const state = engine.guardStates.of(session);
-    const prompt = (payload.prompt ?? '').slice(0, MAX_READ_CHARS);
+    const prompt = request.prompt.slice(0, MAX_READ_CHARS);
     Object.assign(state, { prompt, earlierStoppers: state.stoppers, stoppers: new Set() });
   }
 }

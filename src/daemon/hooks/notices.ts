@@ -2,7 +2,7 @@
 
 import { unique } from '../../core/collections.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { HookPayload, HookReply } from '../../core/hook.ts';
+import type { HookRequest } from '../../core/hook.ts';
 import { redact } from '../../core/redact.ts';
 import { clip, countOf, oneLine } from '../../core/text.ts';
 import { recoveryNotice } from '../../store/recovery.ts';
@@ -67,16 +67,12 @@ function attempt<Result>({ log }: HookEngine, step: () => Result): Result | unde
   }
 }
 
-export function noticesFor(
-  engine: HookEngine,
-  payload: HookPayload,
-  isHeadless: boolean,
-): Pick<HookReply, 'systemMessage'> {
+export function noticeFor(engine: HookEngine, request: HookRequest): string | undefined {
   // Compaction comes in the middle of work, when nobody may be looking.
-  if (payload.hook_event_name !== 'SessionStart' || payload.source === 'compact' || isHeadless) return {};
+  if (request.moment !== 'start' || request.how === 'compacted' || request.isHeadless) return undefined;
   const lines = [
     ...(attempt(engine, () => faultLines(engine)) ?? []),
-    ...(attempt(engine, () => ruleLines(engine, payload.cwd)) ?? []),
+    ...(attempt(engine, () => ruleLines(engine, request.cwd)) ?? []),
   ];
-  return lines.length > 0 ? { systemMessage: lines.join('\n') } : {};
+  return lines.join('\n') || undefined;
 }

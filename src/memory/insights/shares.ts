@@ -43,8 +43,8 @@ export function successBySubagent(sessions: SummarisedSession[]): Insights['bySu
 export function hintRecoveryOf({ sessions, deliveries }: History): Insights['hintRecovery'] {
   const setbacks = new Map(sessions.map(({ id, summary }) => [id, new Map(Object.entries(summary.setbacks))]));
   const verdicts = new Map<string, boolean>();
-  for (const { hook, session, callId, tokens } of deliveries) {
-    if (!hook.startsWith('PostToolUse') || tokens === 0 || callId === null) continue;
+  for (const { moment, session, callId, tokens } of deliveries) {
+    if (moment !== 'after-call' || tokens === 0 || callId === null) continue;
     const recovered = setbacks.get(session)?.get(callId);
     if (recovered !== undefined) verdicts.set(callId, recovered);
   }

@@ -1,5 +1,5 @@
+import { DEFAULT_AGENT } from '../../agents/index.ts';
 import type { daemonEndpoints } from '../../core/api/daemon.ts';
-import { ENTRYPOINT_HEADER } from '../../core/hook.ts';
 import { statusOf } from '../../daemon/health/status.ts';
 import { answerHook } from '../../daemon/hooks/answer.ts';
 import { previewContext } from '../../daemon/hooks/preview.ts';
@@ -7,7 +7,7 @@ import { deriveAgain } from '../../daemon/learning/renewal.ts';
 import type { Handlers } from '../handlers.ts';
 
 export const daemonHandlers: Handlers<typeof daemonEndpoints> = {
-  'POST /v1/hook': (engine, payload, headers) => answerHook(engine, payload, String(headers[ENTRYPOINT_HEADER] ?? '')),
+  'POST /v1/hook': (engine, payload, headers) => answerHook(engine, DEFAULT_AGENT.hooks, payload, headers),
   'POST /v1/sync': async (engine) => {
     await engine.learner.sync();
     return statusOf(engine);

@@ -98,7 +98,7 @@ export function readCallInput(tool: string, raw: unknown): CallInput {
   return input;
 }
 
-/** A tool's input, uncut and unredacted, for a guard to judge. It must never be stored. */
+/** A tool's input, uncut and unredacted. It must never be stored. */
 export function wholeCallInput(raw: unknown): CallInput {
   const input: CallInput = {};
   for (const [name, value] of Object.entries(argumentsOf(raw))) {
