@@ -8,9 +8,14 @@ const ROOMS =
     ' ',
   );
 const FIRST_PURE = ROOMS.indexOf('render');
-const PURE_PACKAGES = new Set(['zod', 'unbash', 'picomatch', 'stemmer', 'fastest-levenshtein', 'diff', 'node:crypto']);
-const IMPORT = /(?:^(?:import|export|\})(?: [^'\n]*)? from |^import |\bimport\()'([^']+)'/gm;
 const STATIC_IMPORT = /^(?:import|export) (?!type )(?:[^;']* from )?'([^']+)'/gm;
+const PURE_PACKAGES = new Set(
+  'zod unbash picomatch stemmer fastest-levenshtein diff quick-lru markdown-it js-yaml node:crypto node:module'.split(
+    ' ',
+  ),
+);
+const IMPORT =
+  /(?:^(?:import|export|\})(?: [^'\n]*)? from |^import |\b(?:import|require|createRequire\([\w.]+\))\()'([^']+)'/gm;
 const IMPURE = /\bDate\.now\(|\bnew Date\(\)|\bMath\.random\(|\brandomUUID\(|\bprocess\.env\b|\bperformance\.now\(/;
 const SQL = /['"`]\s*(?:SELECT\s[^]{0,200}\sFROM|INSERT INTO|DELETE FROM|CREATE TABLE)\s/;
 

@@ -1,6 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { lineKindsOf, pathsEntryOf, plainTextIn, withoutFrontMatter } from '../core/markdown.ts';
 import { pathWithin } from '../core/paths.ts';
+import { remembering } from '../core/remembering.ts';
 import { statOf } from '../home/files.ts';
 import { expandHome, type Home } from '../home/paths.ts';
 import { peekText } from '../home/peek.ts';
@@ -20,13 +22,22 @@ const MAX_FILES = 200;
 const MAX_IMPORT_HOPS = 4;
 const MEMORY_INDEX_LINES = 200;
 const MEMORY_INDEX_CHARS = 25_000;
+const MAX_CACHED = 100;
 
-const FRONT_MATTER = /^---\n(?:.*\n){0,200}?---(?:\n|$)/;
-const FENCE_OR_COMMENT = /^```[^]*?^```|`[^`\n]*`|<!--[^]*?(?:-->|$(?![^]))/gm;
+/** The client drops front matter, and a comment that begins a line. It passes on one in the middle of a line. */
+export const visibleIn = remembering((whole): string => {
+  const text = withoutFrontMatter(whole);
+  const kinds = text.includes('<!--') ? lineKindsOf(text) : [];
+  return text
+    .split('\n')
+    .map((line, index) => (kinds[index] === 'comment' ? line.replace(/.*-->|.*/, '') : line))
+    .join('\n');
+}, MAX_CACHED);
 
-/** The client does pass on a comment in the middle of a line. To count on that would only save repeating it. */
-export const visibleIn = (text: string): string =>
-  text.replace(FRONT_MATTER, '').replace(FENCE_OR_COMMENT, (span) => (span.startsWith('<') ? '' : span));
+const importsIn = remembering((text): string[] => {
+  const runs = text.includes('@') ? plainTextIn(visibleIn(text)) : [];
+  return runs.flatMap((run) => run.match(/(?<=(?:^|\s)@)[\w~./-]*[\w-]/g) ?? []);
+}, MAX_CACHED);
 
 function headOfIndex(text: string): string {
   const lines = text.split('\n').slice(0, MEMORY_INDEX_LINES).join('\n');
@@ -43,15 +54,6 @@ function markdownUnder(folder: string, depth = 3): string[] {
   } catch {
     return [];
   }
-}
-
-function importsOf(path: string, text: string, home: Home): string[] {
-  const prose = visibleIn(text)
-    .replace(FENCE_OR_COMMENT, '')
-    .replace(/\n\n(?: {4}.*\n?)+/g, '\n');
-  return [...prose.matchAll(/(?:^|\s)@([\w~./-]*[\w-])/g)].map(([, target = '']) =>
-    resolve(dirname(path), expandHome(target, home.user)),
-  );
 }
 
 function foldersDownTo(folder: string): string[] {
@@ -71,10 +73,10 @@ export function instructionFiles(home: Home, folder: string, mainFolder = folder
     const isAllowed = (): boolean =>
       hops === 0 || isGlobal || pathWithin(folder, path) !== undefined || approvesOutside();
     const isLoaded = isReached && hops <= MAX_IMPORT_HOPS && !excludes(path) && isAllowed();
-    const isForPaths = /^paths:/m.test(FRONT_MATTER.exec(text)?.[0] ?? '');
-    found.set(path, { path, text, isGlobal, loaded: isLoaded && !isForPaths ? visibleIn(text) : '' });
+    found.set(path, { path, text, isGlobal, loaded: isLoaded && !pathsEntryOf(text) ? visibleIn(text) : '' });
     if (hops <= MAX_IMPORT_HOPS)
-      for (const imported of importsOf(path, text, home)) add(imported, isGlobal, isLoaded, hops + 1);
+      for (const target of importsIn(text))
+        add(resolve(dirname(path), expandHome(target, home.user)), isGlobal, isLoaded, hops + 1);
     return isLoaded;
   }
 

@@ -1,6 +1,7 @@
 import { isJob, type Job } from '../core/check.ts';
 import { once } from '../core/once.ts';
 import { baseName } from '../core/paths.ts';
+import { remembering } from '../core/remembering.ts';
 import { type Arguments, argumentsOf, spellingsOf } from '../shell/arguments.ts';
 import { checkKindOf, launchedAt, type NamedCommand } from '../shell/commands.ts';
 import { type Invoked, isFlag, lettersIn } from '../shell/parse.ts';
@@ -17,10 +18,7 @@ interface CommandPattern {
   absent: string[][];
 }
 
-const MAX_CACHED = 5000;
-const parsed = new Map<string, CommandPattern>();
-
-function parse(text: string): CommandPattern {
+const patternOf = remembering((text): CommandPattern => {
   const [program = '', ...words] = text.split(/\s+/);
   const pattern: CommandPattern = { program: program.split('|').map(baseName), leading: [], anywhere: [], absent: [] };
   let isLeading = true;
@@ -30,14 +28,7 @@ function parse(text: string): CommandPattern {
     else if (word !== '--') pattern[isLeading && !isFlag(word) ? 'leading' : 'anywhere'].push(word.split('|'));
   }
   return pattern;
-}
-
-function patternOf(text: string): CommandPattern {
-  if (parsed.size >= MAX_CACHED) parsed.clear();
-  const pattern = parsed.get(text) ?? parse(text);
-  parsed.set(text, pattern);
-  return pattern;
-}
+});
 
 const isAny = (alternatives: string[], word: string | undefined): boolean =>
   word !== undefined && alternatives.some((alternative) => matchesWildcard(alternative, word));

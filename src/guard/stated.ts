@@ -1,5 +1,6 @@
 import { unique } from '../core/collections.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
+import { globsOf, lineKindsOf, withoutFrontMatter } from '../core/markdown.ts';
 import { taggedIds } from '../core/tag.ts';
 import { oneLine } from '../core/text.ts';
 import { sentencesOf } from '../language/clause.ts';
@@ -30,19 +31,15 @@ const EXCEPTION =
 
 /** The lines that speak to the agent: not code, comments, front matter, or the block that we wrote ourselves. */
 function proseOf(markdown: string): string[] {
-  const lines: string[] = [];
-  let closer: string | undefined;
-  for (const [index, line] of markdown.split('\n').entries()) {
-    const trimmed = line.trim();
-    const wasSkipping = closer !== undefined;
-    if (closer !== undefined) closer = trimmed.includes(closer) ? undefined : closer;
-    else if (trimmed.includes('<!-- saidonce:begin')) closer = '<!-- saidonce:end';
-    else if (trimmed.startsWith('<!--') && !trimmed.includes('-->')) closer = '-->';
-    else closer = (index === 0 ? /^(?:---$|```|~~~)/ : /^(?:```|~~~)(?!.*```)/).exec(trimmed)?.[0];
-    const isSkipped = wasSkipping || closer !== undefined || /^(?:<!--|\|)/.test(trimmed) || taggedIds(line).length > 0;
-    lines.push(isSkipped ? '' : line.replace(/^\s*> ?/, ''));
-  }
-  return lines;
+  const text = withoutFrontMatter(markdown).replaceAll('\u00a0', ' ');
+  // A fence holds an example however far it is indented.
+  const kinds = lineKindsOf(text.replace(/^[ \t]+/gm, ''));
+  let isOurs = false;
+  return text.split('\n').map((line, index) => {
+    if (kinds[index] === 'comment' && line.includes('<!-- saidonce:')) isOurs = line.includes('saidonce:begin');
+    const isSkipped = isOurs || kinds[index] || /^\s*\|/.test(line) || taggedIds(line).length > 0;
+    return isSkipped ? '' : line.replace(/^\s*> ?/, '');
+  });
 }
 
 /** Headings, list items and paragraphs, each with its wrapped lines joined. */
@@ -97,20 +94,13 @@ function isRule(statement: string): boolean {
   return isOrder || OBLIGATION.test(said) || compile(statement) !== undefined;
 }
 
-/** A rule file that is loaded for some paths only says so in its front matter. */
-function pathsOf(markdown: string): string {
-  const frontMatter = markdown.startsWith('---\n') ? markdown.slice(0, Math.max(0, markdown.indexOf('\n---'))) : '';
-  const [, listed = ''] = /^paths:(.*(?:\n[ \t]*- .*)*)/m.exec(frontMatter) ?? [];
-  const globs = listed.split(/\n[ \t]*- |, /).map((glob) => glob.replace(/["'[\]\s]/g, ''));
-  return globs
-    .filter(Boolean)
-    .map((glob) => `\`${glob}\``)
-    .join(' or ');
-}
-
 /** The rules in a file of instructions, each as one line that can be understood without the file. */
 export function rulesStatedIn(markdown: string): string[] {
-  const paths = pathsOf(markdown);
+  const paths = globsOf(markdown)
+    ?.map((glob) => `\`${glob}\``)
+    .join(' or ');
+  // Rules for paths that cannot be read must not pass for rules about everything.
+  if (paths === undefined) return [];
   const rules: string[] = [];
   const headings: string[] = [];
   let [leadIn, parent] = ['', ''];

@@ -1,23 +1,26 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, messageOf, Problem } from '../core/errors.ts';
 
 const MAX_LINKS = 40;
 
-const encodingOf = (bytes: Buffer): string =>
-  ({ fffe: 'utf-16le', feff: 'utf-16be' })[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+/** The Encoding Standard's "decode": UTF-8, or what a byte order mark names. The mark is dropped. */
+export const decodeText = (bytes: Buffer): string => legacyHookDecode(bytes);
 
-/** Decodes text as editors save it: UTF-8 or, with a byte order mark, UTF-16. The mark is dropped. */
-export const decodeText = (bytes: Buffer): string => new TextDecoder(encodingOf(bytes)).decode(bytes);
+/** New text for a file that held `before`, behind the same byte order mark. */
+export function encodeLike(before: Buffer | undefined, text: string): Buffer {
+  const encoding = before && getBOMEncoding(before);
+  if (!encoding) return Buffer.from(text);
+  const bytes = Buffer.from(`\ufeff${text}`, encoding === 'utf-8' ? 'utf8' : 'utf16le');
+  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
+}
 
-/** For text in which one wrong letter changes the meaning, such as the name of a project to leave alone. */
-export function decodeExactly(path: string, bytes: Buffer): string {
-  const encoding = encodingOf(bytes);
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new Problem('bad_encoding', `${path} is not valid ${encoding.toUpperCase()}. Save it as UTF-8.`);
-  }
+/** For a file that is to be written back, or in which one wrong letter changes the meaning. */
+export function decodeExactly(path: string, bytes: Buffer, status?: number): string {
+  const text = decodeText(bytes);
+  if (encodeLike(bytes, text).equals(bytes)) return text;
+  throw new Problem('bad_encoding', `${path} is not valid UTF-8 or UTF-16. Save it as UTF-8.`, status);
 }
 
 /** Undefined when the file does not exist. */

@@ -8,7 +8,7 @@ export function peekText(path: string, maxBytes = MAX_BYTES): string | undefined
   const stats = statOf(path);
   if (!stats?.isFile() || stats.size > maxBytes) return undefined;
   try {
-    return decodeText(readFileSync(path)).replaceAll('\r\n', '\n');
+    return decodeText(readFileSync(path)).replace(/\r\n?/g, '\n');
   } catch {
     return undefined;
   }

@@ -1,5 +1,6 @@
 import { groupBy, unique } from '../core/collections.ts';
 import type { Card } from '../core/lesson.ts';
+import { remembering } from '../core/remembering.ts';
 import { termsOf } from '../core/terms.ts';
 import { relate } from '../language/relations.ts';
 
@@ -23,9 +24,9 @@ export function alreadySaidIn(texts: string[]): (card: Pick<Card, 'text' | 'kind
     ({ term }) => term,
   );
   const verbatim = new Set(lines.map(bare));
-  const answers = new Map<string, boolean>();
 
   function isSaid(text: string, isRule: boolean): boolean {
+    if (verbatim.has(bare(text))) return true;
     const terms = new Set(termsOf(text));
     const hits = groupBy(
       [...terms].flatMap((term) => byTerm.get(term) ?? []),
@@ -39,10 +40,7 @@ export function alreadySaidIn(texts: string[]): (card: Pick<Card, 'text' | 'kind
     });
   }
 
-  return ({ text, kind }) => {
-    if (statements.length === 0) return false;
-    const answer = answers.get(text) ?? (verbatim.has(bare(text)) || isSaid(text, kind === 'semantic'));
-    answers.set(text, answer);
-    return answer;
-  };
+  const saysRule = remembering((text) => isSaid(text, true));
+  const saysOther = remembering((text) => isSaid(text, false));
+  return ({ text, kind }) => statements.length > 0 && (kind === 'semantic' ? saysRule : saysOther)(text);
 }

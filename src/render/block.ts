@@ -1,8 +1,8 @@
 import { Problem } from '../core/errors.ts';
+import { lineKindsOf } from '../core/markdown.ts';
 
 const BEGIN = '<!-- saidonce:begin -->';
 const END = '<!-- saidonce:end -->';
-const FENCE = /^(`{3,}|~{3,})([^`]*)$/;
 
 /** A text file, named by `path` in errors. */
 export interface NamedText {
@@ -18,29 +18,16 @@ interface Line {
   end: number;
 }
 
-function linesOf(text: string): Line[] {
-  let next = 0;
-  return text.split('\n').map((raw, index) => {
-    const start = next;
-    next += raw.length + 1;
-    return { content: raw.trim(), number: index + 1, start, end: start + raw.replace(/\r$/, '').length };
-  });
-}
-
 /** A marker has a line to itself. In a fenced example it is only quoted, unless that fence is never closed. */
 function markersIn(text: string): Line[] {
-  const markers: Line[] = [];
-  let open: { fence: string; markersBefore: number } | undefined;
-  for (const line of linesOf(text)) {
-    const [, fence, info] = FENCE.exec(line.content) ?? [];
-    if (line.content === BEGIN || line.content === END) markers.push(line);
-    else if (fence && !open) open = { fence, markersBefore: markers.length };
-    else if (open && !info && fence?.startsWith(open.fence)) {
-      markers.length = open.markersBefore;
-      open = undefined;
-    }
-  }
-  return markers;
+  const kinds = lineKindsOf(text);
+  let next = 0;
+  return text.split('\n').flatMap((raw, index) => {
+    const [content, start] = [raw.trim(), next];
+    next += raw.length + 1;
+    if ((content !== BEGIN && content !== END) || kinds[index] === 'fenced') return [];
+    return { content, number: index + 1, start, end: start + raw.replace(/\r$/, '').length };
+  });
 }
 
 function boundsIn({ path, text }: NamedText): { begin: Line; end: Line } | undefined {

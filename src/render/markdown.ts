@@ -1,22 +1,8 @@
-import { groupBy } from '../core/collections.ts';
 import { oneLine } from '../core/text.ts';
 import { defused } from '../recall/message.ts';
 
-/** Prose and code spans in turn, prose first. A run of backticks opens a span that the next run of its length closes. */
-function spansOf(line: string): string[] {
-  const runs = [...line.matchAll(/`+/g)].map(({ 0: { length }, index }) => ({ start: index, end: index + length }));
-  const alike = [...groupBy(runs, ({ start, end }) => end - start).values()];
-  const closerOf = new Map(alike.flatMap((group) => group.map((run, index) => [run, group[index + 1]] as const)));
-  const parts: string[] = [];
-  let done = 0;
-  for (const run of runs) {
-    const closer = closerOf.get(run);
-    if (!closer || run.start < done) continue;
-    parts.push(line.slice(done, run.start), line.slice(run.start, closer.end));
-    done = closer.end;
-  }
-  return [...parts, line.slice(done)];
-}
+/** A run of backticks opens a span that the next run of its length closes. */
+const SPAN_OR_PROSE = /(`+)(?!`).*?(?<!`)\1(?!`)|`+|[^`]+/gs;
 
 /** Escapes `@`, and whatever could start a tag or link or move the ends of a code span. */
 const inertProse = (prose: string): string => prose.replace(/[@`<]|\\(?![\p{L}\p{N} ])|(?<=\])\(/gu, '\\$&');
@@ -27,9 +13,8 @@ const inertCode = (span: string): string => span.replace(/(?<![!-~])@/g, '\\@');
 /** Stored text as one line of a file that the agent loads, where it imports, hides and closes nothing. */
 export function inert(text: string): string {
   const line = defused(oneLine(text)).replaceAll('<!--', '< !--').replaceAll('-->', '-- >');
-  return spansOf(line)
-    .map((part, index) => (index % 2 === 0 ? inertProse(part) : inertCode(part)))
-    .join('')
+  return line
+    .replace(SPAN_OR_PROSE, (part, ticks) => (ticks ? inertCode(part) : inertProse(part)))
     .replace(/^(?:[#>]|~~~|\[(?=[^\]]*\]:))/, '\\$&');
 }
 

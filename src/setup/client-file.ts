@@ -5,7 +5,7 @@ import type { z } from 'zod';
 import { Problem } from '../core/errors.ts';
 import { hashOf } from '../core/hash.ts';
 import { describeInvalid } from '../core/invalid.ts';
-import { decodeText, readBytes, readText } from '../home/files.ts';
+import { decodeExactly, encodeLike, readBytes, readText } from '../home/files.ts';
 import { parseJsonFile } from '../home/json.ts';
 import type { Home } from '../home/paths.ts';
 import { type Change, fileChange } from './change.ts';
@@ -28,16 +28,6 @@ export interface ClientFile<Content> {
 
 const EMPTY = '{}\n';
 
-const ENCODINGS: Record<string, (text: string) => Buffer> = {
-  efbb: (text) => Buffer.from(`\ufeff${text}`),
-  fffe: (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
-  feff: (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
-};
-
-function encodeLike(model: Buffer | undefined, text: string): Buffer {
-  return ENCODINGS[model?.toString('hex', 0, 2) ?? '']?.(text) ?? Buffer.from(text);
-}
-
 function parse<Content>({ path, shape }: ClientFile<Content>, text = ''): Content {
   const parsed = shape.safeParse(text.trim() ? parseJsonFile(path, text) : {});
   if (parsed.success) return parsed.data;
@@ -45,14 +35,6 @@ function parse<Content>({ path, shape }: ClientFile<Content>, text = ''): Conten
 }
 
 export const contentOf = <Content>(file: ClientFile<Content>): Content => parse(file, readText(file.path));
-
-function readForEditing(path: string): { bytes?: Buffer; text?: string } {
-  const bytes = readBytes(path);
-  if (!bytes) return {};
-  const text = decodeText(bytes);
-  if (encodeLike(bytes, text).equals(bytes)) return { bytes, text };
-  throw new Problem('bad_encoding', `${path} is not valid UTF-8, so editing it would damage it. Save it as UTF-8.`);
-}
 
 /** The file as it was before our entries went in. There is none if it did not exist. */
 const backupOf = (home: Home, path: string): string =>
@@ -67,7 +49,8 @@ function withoutOurs<Content>(file: ClientFile<Content>, text?: string, original
 
 /** The changes that leave exactly the `wanted` entries of ours in a file, and every other byte as it is. */
 export function entryChanges<Content>(home: Home, file: ClientFile<Content>, wanted: Entry[]): Change[] {
-  const { bytes, text } = readForEditing(file.path);
+  const bytes = readBytes(file.path);
+  const text = bytes && decodeExactly(file.path, bytes);
   const backup = backupOf(home, file.path);
   const present = file.oursIn(parse(file, text));
   const bare = withoutOurs(file, text, readText(backup));

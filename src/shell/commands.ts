@@ -2,6 +2,7 @@
 
 import { once } from '../core/once.ts';
 import { baseName } from '../core/paths.ts';
+import { remembering } from '../core/remembering.ts';
 import type { ToolUse } from '../core/session.ts';
 import { afterOptions, fromSubcommand, type Invoked, parseShell, type ShellCommand } from './parse.ts';
 import { type CheckKind, toolNamed } from './tools.ts';
@@ -38,16 +39,10 @@ export function named(command: ShellCommand): NamedCommand {
   return Object.assign(command, { name: name.join(' '), rest });
 }
 
-const MAX_RECENT_LINES = 300;
+const MAX_RECENT_LINES = 150;
 /** An agent runs the same few lines all day, and parsing is the dearest step of detection. */
-const recent = new Map<string, NamedCommand[]>();
-
-const parse = once(({ command = '' }: ToolUse['input']): NamedCommand[] => {
-  if (recent.size >= MAX_RECENT_LINES) recent.clear();
-  const commands = recent.get(command) ?? parseShell(command).map(named);
-  recent.set(command, commands);
-  return commands;
-});
+const parseLine = remembering((line) => parseShell(line).map(named), MAX_RECENT_LINES);
+const parse = once(({ command = '' }: ToolUse['input']): NamedCommand[] => parseLine(command));
 
 /** The programs that a call ran. Calls with the same line share the answer, which must not be changed. */
 export const commandsOf = ({ action, input }: Pick<ToolUse, 'action' | 'input'>): NamedCommand[] =>

@@ -1,3 +1,4 @@
+import QuickLRU from 'quick-lru';
 import type { Card } from '../core/lesson.ts';
 import { filterValues, type LessonFilter, MATCHES_FILTER } from './lessons.ts';
 import { inProject, type Sql } from './sql.ts';
@@ -20,14 +21,14 @@ export interface LessonMatch {
 }
 
 const COMMON_LESSONS = 100;
-const MAX_COUNTED = 4000;
+const MAX_COUNTED = 2000;
 
 export class Search {
   readonly #sql: Sql;
   /** Counting a common term is slow, and a stale count still says that it is common. */
   readonly #commonTerms = new Map<string, number>();
   /** These counts hold until a lesson's terms change. */
-  readonly #rareTerms = new Map<string, number>();
+  readonly #rareTerms = new QuickLRU<string, number>({ maxSize: MAX_COUNTED });
 
   constructor(sql: Sql) {
     this.#sql = sql;
@@ -60,7 +61,6 @@ export class Search {
     const known = this.#commonTerms.get(term) ?? this.#rareTerms.get(term);
     if (known !== undefined) return known;
     const count = this.#sql.value<number>('SELECT doc FROM lesson_terms WHERE term = ?', term) ?? 0;
-    if (this.#rareTerms.size >= MAX_COUNTED) this.#rareTerms.clear();
     (count >= COMMON_LESSONS ? this.#commonTerms : this.#rareTerms).set(term, count);
     return count;
   }

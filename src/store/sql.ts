@@ -1,5 +1,6 @@
 import type Sqlite from 'better-sqlite3';
 import { codeOf, Problem } from '../core/errors.ts';
+import { remembering } from '../core/remembering.ts';
 import type { Database } from '../home/sqlite.ts';
 import { isDamage, markSuspect } from './damage.ts';
 
@@ -17,13 +18,11 @@ export interface Sql {
 }
 
 export function createSql(db: Database): Sql {
-  const prepared = new Map<string, Sqlite.Statement>();
+  const prepared = remembering((text): Sqlite.Statement => db.prepare(text));
 
   function using<Result>(text: string, use: (statement: Sqlite.Statement) => unknown): Result {
     try {
-      const statement = prepared.get(text) ?? db.prepare(text);
-      prepared.set(text, statement);
-      return use(statement) as Result;
+      return use(prepared(text)) as Result;
     } catch (error) {
       if (!isDamage(error)) throw error;
       markSuspect(db.name);

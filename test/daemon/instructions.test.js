@@ -19,6 +19,19 @@ const CASES = Object.entries({
     'shop/a.md': 'HIDDEN_4',
     [MEMORY]: 'SEEN_3\n<!-- HIDDEN_5 -->',
   },
+  'comments and imports among other Markdown': {
+    'shop/CLAUDE.md': [
+      'Text <!-- SEEN_1 --> and `<!--` SEEN_2',
+      '<!-- HIDDEN_1 --> SEEN_3',
+      '~~~\n<!-- SEEN_4 -->\n@a.md\n~~~',
+      '- Like so:\n  ````\n  ```\n  @a.md\n  ````',
+      'Not ``a ` @a.md `` nor \\@a.md, but **@b.md**',
+      '- One\n\n    @c.md',
+    ].join('\n\n'),
+    'shop/a.md': 'HIDDEN_2',
+    'shop/b.md': 'SEEN_5',
+    'shop/c.md': 'SEEN_6',
+  },
   'a chain of imports': { 'shop/CLAUDE.md': '@1.md', ...Object.fromEntries(hops) },
   'imports from outside the project': {
     '.claude/CLAUDE.md': '@~/mine.md',
@@ -44,6 +57,7 @@ const CASES = Object.entries({
     'shop/CLAUDE.md': 'SEEN_1',
     'shop/AGENTS.md': 'HIDDEN_1',
     'shop/.claude/rules/api.md': '---\npaths:\n  - api/*\n---\nHIDDEN_2',
+    'shop/.claude/rules/bare.md': '--- \npaths: **/*.ts\n--- \nHIDDEN_3',
   },
   'a memory of long lines': { [MEMORY]: `${'語'.repeat(24_900)}\nSEEN_1\n${'x'.repeat(200)} HIDDEN_1` },
   'a memory of many lines': { [MEMORY]: `${'x\n'.repeat(199)}SEEN_1\nx\nHIDDEN_1` },
@@ -85,6 +99,10 @@ function loadedOf(files) {
 
 it.each(CASES)('knows what is loaded of %s', (_, files) => {
   expect(loadedOf(files)).toEqual(seenIn(files));
+});
+
+it.each(['\r\n', '\r'])('reads a file whose lines end in %j like any other', (end) => {
+  expect(loadedOf({ 'shop/CLAUDE.md': ['---', 'a: HIDDEN_1', '---', 'SEEN_1'].join(end) })).toEqual(['SEEN_1']);
 });
 
 it('reads on past broken settings and imports that go round', () => {

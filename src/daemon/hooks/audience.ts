@@ -1,12 +1,12 @@
-import { hashOf } from '../../core/hash.ts';
 import type { Card } from '../../core/lesson.ts';
 import { EVERYWHERE, type Project } from '../../core/project.ts';
+import { remembering } from '../../core/remembering.ts';
 import { alreadySaidIn } from '../../recall/already-said.ts';
 import { isForAnotherSystem } from '../../recall/machine.ts';
 import { instructionFiles } from '../instructions.ts';
 import type { Runtime } from '../runtime.ts';
 
-const MAX_CACHED = 20;
+const MAX_CACHED = 10;
 
 /** Who a hook is talking to: which lessons are theirs, and which they have from their own files. */
 export interface Audience {
@@ -21,16 +21,11 @@ export interface Audience {
   needs: (card: Card) => boolean;
 }
 
-const knownByFolder = new Map<string, { digest: string; isSaid: (card: Card) => boolean }>();
+const saidIn = remembering((texts) => alreadySaidIn(texts.split('\0')), MAX_CACHED);
 
 function readInstructions({ home }: Runtime, folder: string, project?: Project): (card: Card) => boolean {
   const texts = instructionFiles(home, folder, project?.path).flatMap(({ loaded }) => loaded || []);
-  const digest = hashOf(texts.join('\n'));
-  const cached = knownByFolder.get(folder);
-  const known = cached?.digest === digest ? cached : { digest, isSaid: alreadySaidIn(texts) };
-  if (knownByFolder.size >= MAX_CACHED) knownByFolder.clear();
-  knownByFolder.set(folder, known);
-  return known.isSaid;
+  return saidIn(texts.join('\0'));
 }
 
 /** Undefined in a project that is excluded, where hooks say nothing. */

@@ -1,3 +1,4 @@
+import QuickLRU from 'quick-lru';
 import type { Delivery } from '../../core/delivery.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { HookRequest } from '../../core/hook.ts';
@@ -34,7 +35,7 @@ export function tally({ tallies }: Context, name: string): number {
 /** Remembers what each live context was told. The log of deliveries brings that back after a restart. */
 export class Contexts {
   readonly #runtime: Runtime;
-  readonly #live = new Map<string, Context>();
+  readonly #live = new QuickLRU<string, Context>({ maxSize: MAX_CONTEXTS });
   readonly #unlogged: Delivery[] = [];
 
   constructor(runtime: Runtime) {
@@ -48,11 +49,7 @@ export class Contexts {
     const folder =
       known?.folder ?? this.#live.get(`${session} `)?.folder ?? (this.#runtime.store.sessions.folderOf(session) || cwd);
     const context = (isFresh ? undefined : known) ?? this.#restore(session, subagent, folder, isFresh);
-
-    this.#live.delete(key);
     this.#live.set(key, context);
-    const [stalest] = this.#live.keys();
-    if (this.#live.size > MAX_CONTEXTS && stalest) this.#live.delete(stalest);
     return context;
   }
 

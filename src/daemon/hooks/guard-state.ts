@@ -1,3 +1,4 @@
+import QuickLRU from 'quick-lru';
 import type { Call } from '../../core/session.ts';
 
 const MAX_SESSIONS = 500;
@@ -17,7 +18,7 @@ export interface GuardState {
 
 /** Working memory. It is lost in a restart, after which a step is not demanded before the next edit. */
 export class GuardStates {
-  readonly #live = new Map<string, GuardState>();
+  readonly #live = new QuickLRU<string, GuardState>({ maxSize: MAX_SESSIONS });
 
   of(session: string): GuardState {
     const state = this.#live.get(session) ?? {
@@ -26,10 +27,7 @@ export class GuardStates {
       stoppers: new Set(),
       earlierStoppers: new Set(),
     };
-    this.#live.delete(session);
     this.#live.set(session, state);
-    const [stalest] = this.#live.keys();
-    if (this.#live.size > MAX_SESSIONS && stalest !== undefined) this.#live.delete(stalest);
     return state;
   }
 

@@ -5,6 +5,7 @@ import type { Action } from '../../core/journal.ts';
 import type { Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { redact } from '../../core/redact.ts';
+import { remembering } from '../../core/remembering.ts';
 import { rulesStatedIn } from '../../guard/stated.ts';
 import { statOf } from '../../home/files.ts';
 import { ruleKey } from '../../language/relations.ts';
@@ -12,15 +13,9 @@ import type { FileLesson } from '../../store/lessons.ts';
 import { type InstructionFile, instructionFiles } from '../instructions.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
 
-const MAX_CACHED = 500;
-const rulesByText = new Map<string, ReadonlySet<string>>();
+const MAX_CACHED = 250;
 
-export function rulesInFile(text: string): ReadonlySet<string> {
-  if (rulesByText.size >= MAX_CACHED) rulesByText.clear();
-  const rules = rulesByText.get(text) ?? new Set(rulesStatedIn(redact(text)));
-  rulesByText.set(text, rules);
-  return rules;
-}
+export const rulesInFile = remembering((text): ReadonlySet<string> => new Set(rulesStatedIn(redact(text))), MAX_CACHED);
 
 /** Whether a file's rules still include a lesson that was read from it, in any of the wordings that it had. */
 export const isAmong = (rules: ReadonlySet<string> | undefined, { evidence }: Pick<Lesson, 'evidence'>): boolean =>

@@ -1,3 +1,4 @@
+import QuickLRU from 'quick-lru';
 import { Problem } from '../../core/errors.ts';
 import { didYouMean } from '../../core/nearest.ts';
 import { isAbsolutePath, portablePath, resolvePath } from '../../core/paths.ts';
@@ -11,7 +12,7 @@ import { groupFolders } from './group.ts';
 
 /** The folder and project of sessions whose records name no folder. */
 const NOWHERE = '';
-const MAX_CACHED = 500;
+const MAX_CACHED = 250;
 
 export interface Location {
   /** Undefined for a folder of which nothing is known yet. */
@@ -25,7 +26,7 @@ export interface Location {
 export class Projects {
   readonly #store: Store;
   readonly #exclusions: () => Exclusions;
-  readonly #located = new Map<string, Location>();
+  readonly #located = new QuickLRU<string, Location>({ maxSize: MAX_CACHED });
 
   constructor(store: Store, exclusions: () => Exclusions) {
     this.#store = store;
@@ -76,7 +77,6 @@ export class Projects {
   locate(folder: string): Location {
     const path = portablePath(folder);
     const location = this.#located.get(path) ?? this.#workOut(path);
-    if (this.#located.size >= MAX_CACHED) this.#located.clear();
     // A folder that is in no project may be given a repository at any moment.
     if (location.project || location.isExcluded) this.#located.set(path, location);
     return location;

@@ -1,3 +1,4 @@
+import { lineKindsOf } from '../../core/markdown.ts';
 import { taggedIds } from '../../core/tag.ts';
 import { plainWording, wordsLike } from '../text.ts';
 import { opensWithRemember } from './requests.ts';
@@ -19,7 +20,9 @@ const WRAP_CHARS = 65;
 const MIN_DOCUMENT_CHARS = 300;
 const BLOCK = '> …';
 
-const FENCE = /^(?:```|~~~|""")/;
+/** A chat is looser than Markdown: a fence may end a line, and a row of tildes is a compiler's underline. */
+const FENCE_AFTER_WORDS = /^((?:(?!```).)+)```$/gm;
+const ONE_LINE_BLOCK = /^```[^`].*```.*|^~{4,}$/;
 const OPENING_TAG = /^<([a-z][\w-]{1,40})(?: [^>]{0,200})?>/;
 const BULLET = /^(?:[-*•]|\d{1,2}[.)])\s+(?:\[[ x]\] )?/;
 const HEADING = /^#{1,4} \S/;
@@ -63,14 +66,19 @@ function quoteStart(line: string): number {
 function outsideBlocks(message: string): string[] {
   const lines: string[] = [];
   let closer: string | undefined;
-  for (const line of message.split(/\r\n?|\n/)) {
-    const text = line.trim().replace(/\\$/, '');
+  const typed = message
+    .replace(FENCE_AFTER_WORDS, '$1\n```')
+    .split(/\r\n?|\n/)
+    .map((line) => line.trim().replace(/\\$/, '').replace(ONE_LINE_BLOCK, BLOCK));
+  const kinds = lineKindsOf(typed.join('\n'));
+  for (const [at, line] of typed.entries()) {
+    const text = kinds[at] && !closer ? BLOCK : line;
     if (closer) {
       if (text.includes(closer)) closer = undefined;
       continue;
     }
     const tag = OPENING_TAG.exec(text)?.[1];
-    const end = tag ? `</${tag}` : FENCE.exec(text)?.[0];
+    const end = tag ? `</${tag}` : /^"""/.exec(text)?.[0];
     if (end && !text.slice(3).includes(end) && (!tag || message.includes(end))) closer = end;
     lines.push(end ? BLOCK : text);
   }
