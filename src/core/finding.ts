@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Check } from './check.ts';
 import type { EventHead } from './event.ts';
-import { Detail, Evidence, Origin, Scope } from './lesson.ts';
+import { Detail, Evidence, Facts, Origin, Scope } from './lesson.ts';
 import { clip, oneLine } from './text.ts';
 
 const MAX_QUOTE_CHARS = 400;
@@ -27,6 +27,7 @@ export const Finding = z.object({
   files: z.array(z.string()).optional(),
   /** Programs with their subcommands, such as `gh pr diff`. */
   commands: z.array(z.string()).optional(),
+  facts: Facts.optional(),
   cues: z.array(z.string()).optional(),
   snippet: z.string().optional(),
   source: z.string().optional(),

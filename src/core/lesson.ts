@@ -81,6 +81,17 @@ export const Lesson = z.object({
 });
 export type Lesson = z.infer<typeof Lesson>;
 
+/** What was known when a lesson was worded, so that nothing has to read it back out of the words. */
+export const Facts = z.object({
+  /** The commands that must exist for it to hold. */
+  needs: z.array(z.string()).optional(),
+  /** The paths that it is about. */
+  paths: z.array(z.string()).optional(),
+  /** For a fix: its line shows the whole change, and not only the files that were touched. */
+  showsChange: z.boolean().optional(),
+});
+export type Facts = z.infer<typeof Facts>;
+
 /** As much of a lesson as a hook needs, kept apart so that hooks never read evidence. */
 export interface Card
   extends Pick<Lesson, 'id' | 'kind' | 'origin' | 'status' | 'scope' | 'text' | 'frequency' | 'pinned' | 'source'> {
@@ -92,6 +103,7 @@ export interface Card
   keys: string[];
   /** For a pitfall that code worded: the facts behind its line. `key` is the same for its twin in another scope. */
   claim?: Pick<Claim, 'cause' | 'system'> & { key: string; change?: Remedy['change'] };
+  facts?: Facts;
   /** For a pitfall: a model's prose, for the answer to its failure alone. */
   explanation?: string;
   /** Words beyond its text that show a prompt or query to be about it. */

@@ -54,9 +54,8 @@ function keyEditOf(edits: Edit[], symptom: Symptom): Edit | undefined {
   return atFault ?? (another ? undefined : only);
 }
 
-function resolutionOf(edits: Edit[], keyEdit: Edit | undefined): string {
+function resolutionOf(edits: Edit[], keyEdit: Edit | undefined, change: string | undefined): string {
   const files = unique([keyEdit ?? [], edits].flat().map(({ file }) => file));
-  const change = keyEdit && changeInBrief(keyEdit);
   const others = files.length > 1 ? ` and ${countOf(files.length - 1, 'other file')}` : '';
   const where = change ? `${files[0]}${others}: ${change}` : files.join(', ');
   return `It passed after ${edits.length > 1 ? 'edits' : 'an edit'} to ${where}`;
@@ -91,7 +90,9 @@ export function fixOf(session: Session, incident: Incident): Finding<Episode> | 
   const shown = `${symptom.form === 'test' ? 'on' : 'with'} "${clip(symptom.text, MAX_SYMPTOM_CHARS)}"`;
   const what = `\`${commands.join('` or `')}\` failed ${shown}`;
   const keyEdit = keyEditOf(edits, symptom);
-  const resolution = resolutionOf(edits, keyEdit);
+  const change = keyEdit && changeInBrief(keyEdit);
+  const resolution = resolutionOf(edits, keyEdit, change);
+  const text = clip(`${what}. ${resolution}.`, MAX_LESSON_CHARS);
   const diagnosis = diagnosisOf(session, incident);
   const context = clip(oneLine(`${symptom.cause ?? ''} ${diagnosis?.text ?? ''}`), MAX_LESSON_CHARS);
   const isLint = symptom.form === 'diagnostic' && checks.some(({ kind }) => kind === 'lint');
@@ -101,7 +102,7 @@ export function fixOf(session: Session, incident: Incident): Finding<Episode> | 
     key: rule ? `rule:${rule}` : `${symptom.form}:${symptom.text.replace(/\b\d+\b/g, '0')}`,
     origin: 'observed',
     scope: 'project',
-    text: clip(`${what}. ${resolution}.`, MAX_LESSON_CHARS),
+    text,
     // A linter's remark on code just written is routine.
     trusted: !isLint || incident.changedBefore.length === 0,
     confidence: keyEdit ? 0.8 : 0.7,
@@ -110,7 +111,9 @@ export function fixOf(session: Session, incident: Incident): Finding<Episode> | 
     events: [call.id, call.result?.id ?? [], diagnosis?.id ?? [], ...edits.map((edit) => edit.call.id)].flat(),
     files,
     commands,
-    cues: keyEdit && changeInBrief(keyEdit) ? [cueOf(symptom)] : [],
+    // Any of the line's parts may have been cut short, which leaves this mark.
+    facts: { showsChange: change !== undefined && !text.includes('…') },
+    cues: change ? [cueOf(symptom)] : [],
     snippet: keyEdit ? snippetOf(keyEdit) : edits.map(snippetOf).find(Boolean),
   };
 }

@@ -1,5 +1,5 @@
 /** How far a session bears out a lesson that the agent or a model put into words. */
-import { MAX_LESSON_CHARS } from '../core/lesson.ts';
+import { type Facts, MAX_LESSON_CHARS } from '../core/lesson.ts';
 import type { Call } from '../core/session.ts';
 import { termsOf } from '../core/terms.ts';
 import { oneLine } from '../core/text.ts';
@@ -24,6 +24,7 @@ const FRAMING = termsOf('always never use prefer instead');
 /** What can be said for sure, and the id of the event that shows it. */
 export interface Grounded extends Pick<RuleFields, 'text' | 'category'> {
   event: string;
+  facts?: Facts;
 }
 
 export const comparable = (text: string): string =>
@@ -74,4 +75,4 @@ export function howItHelped(failure: Call, remedy: Call, later: Call[]): 'before
 }
 
 export const codeSpansIn = (text: string): string[] =>
-  [...text.matchAll(/`([^`]{2,200})`/g)].map(([, span = '']) => span);
+  [...text.matchAll(/`([^`]+)`/g)].map(([, span = '']) => span).filter((span) => span.length > 1);

@@ -40,7 +40,9 @@ function groundedInFailure(lesson: string, quote: string, calls: Call[]): Ground
   const [tried, then] = [`\`${lineOf(failure)}\``, `\`${lineOf(remedy)}\``];
   const how = howItHelped(failure, remedy, later);
   const text = how === 'before' ? `${tried} failed until ${then} was run.` : `${tried} failed; ${then} worked.`;
-  return how && { text, category: 'fact', event: failure.id };
+  // A command that never passed may be one that does not exist.
+  const needs = (how === 'before' ? [failure, remedy] : [remedy]).map(lineOf);
+  return how && { text, category: 'fact', event: failure.id, facts: { needs } };
 }
 
 function findingOf(session: Session, reply: Step, note: string): Finding<Rule> {
@@ -63,7 +65,7 @@ function findingOf(session: Session, reply: Step, note: string): Finding<Rule> {
     trusted,
     confidence: trusted ? 0.7 : 0.3,
   });
-  return grounded ? { ...finding, events: [reply.id, grounded.event] } : finding;
+  return grounded ? { ...finding, events: [reply.id, grounded.event], facts: grounded.facts } : finding;
 }
 
 /** What the agent noted as worth keeping. A note is trusted only as far as the session itself bears it out. */

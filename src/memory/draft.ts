@@ -1,6 +1,6 @@
 import type { Finding, TrialLookup } from '../core/finding.ts';
 import type { Claim } from '../core/kinds/claim.ts';
-import type { Detail, Origin, Scope } from '../core/lesson.ts';
+import type { Detail, Facts, Origin, Scope } from '../core/lesson.ts';
 
 /** The findings about one thing, merged: a lesson before it has an id, a status or a past. */
 export interface Draft<Of extends Detail = Detail> {
@@ -16,6 +16,7 @@ export interface Draft<Of extends Detail = Detail> {
   trusted: boolean;
   confidence: number;
   detail: Of;
+  facts?: Facts;
   /** The share of sessions that it is expected to help, weighted by how much. Zero keeps it out of the briefing. */
   rank: number;
   /** In place of its findings' cues. */

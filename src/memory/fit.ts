@@ -8,12 +8,9 @@ export interface Repository {
   hasScript(runner: string, name: string): boolean | undefined;
 }
 
-const CODE_SPAN = /`([^`\n]+)`/g;
 const PACKAGE_MANAGERS = programsWhere(({ job }) => job === 'node packages').join('|');
 const SCRIPT_CALL = new RegExp(String.raw`^(?:(${PACKAGE_MANAGERS}) run|(make|just)) (\w[\w:.-]*)(?: |$)`);
 const LOCAL_PROGRAM = /^(?:(?:ba|z)?sh |node |python3? )?(\.\/[\w./-]+|(?:scripts?|bin|tools)\/[\w./-]+)(?: |$)/;
-
-const codeIn = (text: string): string[] => [...text.matchAll(CODE_SPAN)].map(([, code = '']) => code);
 
 function scriptOf(command: string): { runner: string; name: string } | undefined {
   const [, packageManager, tool, name] = SCRIPT_CALL.exec(command) ?? [];
@@ -50,12 +47,7 @@ function pitfallMisfit({ cause, change }: NonNullable<Card['claim']>, repository
 }
 
 /** Why a lesson no longer fits the repository, if a path or script that it rests on has come or gone. */
-export function misfitOf(
-  { detail, text, origin }: Lesson,
-  claim: Card['claim'],
-  repository: Repository,
-): string | undefined {
+export function misfitOf({ detail }: Lesson, { claim, facts }: Card, repository: Repository): string | undefined {
   if (claim) return pitfallMisfit(claim, repository);
-  if (detail.kind === 'procedural') return missingFor(detail.steps, repository);
-  return detail.kind === 'semantic' && origin !== 'user' ? missingFor(codeIn(text), repository) : undefined;
+  return missingFor(detail.kind === 'procedural' ? detail.steps : (facts?.needs ?? []), repository);
 }

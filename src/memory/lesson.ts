@@ -3,9 +3,10 @@ import { byFrequency, lastOf, unique, uniqueBy } from '../core/collections.ts';
 import { domainOf } from '../core/domain.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Action, Edit } from '../core/journal.ts';
-import { type Card, type Detail, type Lesson, MAX_LESSON_CHARS } from '../core/lesson.ts';
+import { type Card, type Detail, type Facts, type Lesson, MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip, oneLine } from '../core/text.ts';
 import { DAY_MS } from '../core/time.ts';
+import { codeSpansIn } from '../detect/grounds.ts';
 import type { Draft } from './draft.ts';
 import { guardOf } from './guards.ts';
 import type { Identified } from './identity.ts';
@@ -57,6 +58,12 @@ function editedDetail(detail: Detail, { text, approved }: Edit): Detail {
   return text === undefined
     ? { ...rest, solution: heldBack || rest.solution }
     : { ...rest, issue: text, solution: text };
+}
+
+/** A rule in somebody's own sentence has no facts behind it but the commands that it quotes. The user's always holds. */
+function factsOf({ detail, origin, facts }: Draft, { text: rewording }: Edit, text: string): Facts | undefined {
+  if (detail.kind !== 'semantic' || origin === 'user' || (facts && rewording === undefined)) return facts;
+  return { needs: codeSpansIn(text) };
 }
 
 /** `latestAt` is the project's latest activity, from which age counts. Links and conflicts are left for the fold. */
@@ -142,6 +149,7 @@ export function lessonOf(
       change: draft.claim.remedy?.change,
       system: draft.claim.system,
     },
+    facts: factsOf(draft, edits, text),
     explanation: pinned ? undefined : explanation,
     cues: isMisfit ? [] : (draft.cues ?? commonest((finding) => finding.cues)),
     lastSession: lastEvidence.session,

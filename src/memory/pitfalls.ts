@@ -4,7 +4,7 @@ import type { Claim } from '../core/kinds/claim.ts';
 import { type ClaimedGotcha, Gotcha, pitfallLine } from '../core/kinds/gotcha.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
-import { cuesOf, wordsOf } from '../detect/pitfalls/words.ts';
+import { cuesOf, pathsOf, wordsOf } from '../detect/pitfalls/words.ts';
 import type { Consolidator, Draft } from './draft.ts';
 import { type Claimed, claimIn, LaterCalls } from './later-calls.ts';
 import { draftOfLatest } from './latest.ts';
@@ -65,6 +65,7 @@ function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, later: LaterCalls
     trusted: true,
     confidence: 1 - (detail.solution ? 0.3 : 0.5) / met.length,
     detail,
+    facts: { paths: pathsOf([claim.cause, ...kin], claim.remedy) },
     rank:
       isExpectedFrom(proof) && !hasPassed
         ? rankOf(met, claim.explained ? REPORTED_ODDS : oddsOf(claim)) *
@@ -85,6 +86,7 @@ function reportedDraftOf(group: [Finding<Gotcha>, ...Finding<Gotcha>[]], rankOf:
   return {
     ...draft,
     detail,
+    facts: { paths: unique(group.flatMap(({ files }) => files ?? [])) },
     approvedText: linesOf(detail).approvedText,
     // An import brings the key of the failure that it was learned from.
     keys: draft.origin === 'imported' ? [group[0].key] : [],

@@ -37,7 +37,7 @@ function draftOfRule(sayings: Sayings): Draft<Rule> | [] {
   const ranked = findings.toSorted(byAuthority);
   const [best = first] = ranked;
   // A model's paraphrase may vouch for what the person said, but does not replace it.
-  const { origin, text, detail } = ranked.find((saying) => saying.origin === 'user') ?? best;
+  const { origin, text, detail, facts } = ranked.find((saying) => saying.origin === 'user') ?? best;
   const { trusted } = best;
   const times = timesSaid(trusted ? findings : [...findings, ...sayings.filter(isMention)]);
   const isHabit = !trusted && origin === 'user' && times >= HABIT_SESSIONS;
@@ -52,6 +52,7 @@ function draftOfRule(sayings: Sayings): Draft<Rule> | [] {
     trusted,
     confidence: strengthened(floor, times),
     detail: { kind: 'semantic', category: isHabit ? 'habit' : detail.category },
+    facts,
     rank: rankOf(origin, times),
   };
 }

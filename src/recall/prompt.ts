@@ -1,5 +1,6 @@
 import { unique, uniqueBy } from '../core/collections.ts';
 import type { Card } from '../core/lesson.ts';
+import { baseName, parentPath } from '../core/paths.ts';
 import { termsOf } from '../core/terms.ts';
 import { type Message, tell } from './message.ts';
 
@@ -32,8 +33,10 @@ export function rarestOf(terms: string[], lessonsWith: (term: string) => number)
 }
 
 /** The folders that a whole project lies in are in half of its prompts, so of a path only the end can show a match. */
-const withoutFolders = (text: string): string =>
-  text.replace(/`([^`\s]+)`/g, (_, code: string) => code.split('/').filter(Boolean).at(-1) ?? '');
+function withoutFolders(terms: string[], paths: string[] = []): string[] {
+  const [folders, ends] = [termsOf(paths.map(parentPath).join(' ')), termsOf(paths.map(baseName).join(' '))];
+  return terms.filter((term) => ends.includes(term) || !folders.includes(term));
+}
 
 /** A lesson, and the distinct terms of its line. */
 interface Found {
@@ -46,14 +49,11 @@ const needsCue = ({ kind, origin, rank }: Card): boolean =>
   origin === 'observed' && kind !== 'semantic' && (kind !== 'gotcha' || rank === 0);
 
 function isAbout(prompt: ReadonlySet<string>, { card, terms }: Found): boolean {
-  const { text, cues, kind } = card;
+  const { cues, kind, facts } = card;
   if (cues.map(termsOf).some((cue) => cue.length > 0 && cue.every((term) => prompt.has(term)))) return true;
   if (needsCue(card)) return false;
-  function holdsEnoughOf(telling: string[]): boolean {
-    const shared = telling.filter((term) => prompt.has(term)).length;
-    return shared >= Math.min(MIN_SHARED_TERMS, terms.length) && shared / terms.length >= MIN_SHARE[kind];
-  }
-  return holdsEnoughOf(terms) && (kind !== 'gotcha' || holdsEnoughOf(unique(termsOf(withoutFolders(text)))));
+  const shared = withoutFolders(terms, facts?.paths).filter((term) => prompt.has(term)).length;
+  return shared >= Math.min(MIN_SHARED_TERMS, terms.length) && shared / terms.length >= MIN_SHARE[kind];
 }
 
 export interface PromptRequest {

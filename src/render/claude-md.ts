@@ -17,8 +17,7 @@ const MAX_REASON_CHARS = 200;
 const hasRecurred = ({ frequency }: RankedLesson): boolean => frequency > 1;
 
 /** A fix that only names the files it touched, or that was cut short, tells the next session nothing. */
-const showsItsFix = ({ origin, text, detail }: RankedLesson): boolean =>
-  origin !== 'observed' || (detail.kind === 'episodic' && detail.resolution.includes('`') && !text.includes('…'));
+const showsItsFix = ({ origin, facts }: RankedLesson): boolean => origin !== 'observed' || facts?.showsChange === true;
 
 /** An option picked from a menu shows in the code. A change of course, or a reason, does not. */
 const isMoreThanAPick = ({ origin, detail }: RankedLesson): boolean =>

@@ -1,11 +1,9 @@
 import type { Gap } from '../core/insights.ts';
-import type { Lesson } from '../core/lesson.ts';
+import type { Card, Lesson } from '../core/lesson.ts';
 import type { Project } from '../core/project.ts';
 
-/** A lesson with its claim on the briefing. */
-export interface RankedLesson extends Lesson {
-  rank: number;
-}
+/** A lesson with its claim on the briefing, and the facts behind its words. */
+export type RankedLesson = Lesson & Pick<Card, 'rank' | 'facts'>;
 
 /** All that a project's files are made from. */
 export interface Knowledge {

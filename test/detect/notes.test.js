@@ -64,6 +64,11 @@ describe('a note on a failure', () => {
     ]);
   });
 
+  it('finds the remedy after a span of one character', () => {
+    const words = 'Press `q`, then add `--runInBand` ("connection refused")';
+    expect(noted(failing().runs('npm test -- --runInBand'), words)).toMatchObject([{ trusted: true }]);
+  });
+
   it('is trusted for a step after which the same command passed', () => {
     expect(noted(failing().runs('docker compose up -d').runs('npm test'), note('docker compose up -d'))).toMatchObject([
       { text: '`npm test` failed until `docker compose up -d` was run.', trusted: true },

@@ -265,6 +265,28 @@ describe('a lesson that no longer fits the repository', () => {
     );
     expect(await home.lesson(1)).toMatchObject({ status, text: expect.stringContaining('type-check') });
   });
+
+  it.each([
+    [{ 'db:migrate': 'knex migrate:latest' }, 'active'],
+    [{ build: 'tsc' }, 'dormant'],
+  ])(
+    'as a note on a script that never existed, rests on its remedy alone: with %j it is %s',
+    async (scripts, status) => {
+      const home = world();
+      const folder = repositoryIn(home, 'shop');
+      home.file(join(folder, 'package.json'), JSON.stringify({ scripts }));
+      await home.learn(
+        story({ folder })
+          .says('Update the schema')
+          .runs('npm run migrate', { fails: 'npm error Missing script: "migrate"' })
+          .runs('npm run db:migrate')
+          .replies('Done.\n\nWorth keeping: Migrate with `npm run db:migrate` ("Missing script")'),
+      );
+      await home.sync();
+      const notes = (await home.lessons()).filter(({ origin }) => origin === 'assistant');
+      expect(notes).toMatchObject([{ status, text: '`npm run migrate` failed; `npm run db:migrate` worked.' }]);
+    },
+  );
 });
 
 describe('the tiers', () => {

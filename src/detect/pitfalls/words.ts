@@ -145,3 +145,9 @@ export function cuesOf(cause: Cause): string[] {
   if ('path' in cause) return /[./]/.test(cause.path) ? [cause.path.split('/').slice(-2).join('/')] : [];
   return cause.type === 'script' || cause.type === 'subcommand' ? [cause.command] : [];
 }
+
+/** The paths among the things that a line names, be they files, folders or programs. */
+export function pathsOf(causes: Cause[], remedy: Remedy | undefined): string[] {
+  const named = [...causes, remedy?.change ?? {}].flatMap((fact): unknown[] => Object.values(fact).flat());
+  return unique(named.filter((name) => typeof name === 'string').filter((name) => /^\S*\/\S+$/.test(name)));
+}

@@ -1,5 +1,5 @@
 import { groupBy, sumOf } from '../../../core/collections.ts';
-import { type Lesson, Status } from '../../../core/lesson.ts';
+import { type Facts, type Lesson, Status } from '../../../core/lesson.ts';
 import { EVERYWHERE, type Project } from '../../../core/project.ts';
 import { gapsIn } from '../../../memory/insights/index.ts';
 import { successOf } from '../../../memory/insights/shares.ts';
@@ -12,9 +12,13 @@ function assemble(store: Store, project: Project, sessions: StoredSession[], les
   const belongs = ({ project: name, scope, evidence }: Lesson): boolean =>
     name === project.name || (scope === 'global' && evidence.some(({ session }) => ids.has(session ?? '')));
   const ranks = new Map(store.lessons.bestCards(project.id, -1).map(({ id, rank }) => [id, rank]));
+  const factsOf = ({ id, kind }: Lesson): Facts | undefined =>
+    kind === 'episodic' ? store.lessons.cardOf(id)?.facts : undefined;
   return {
     project,
-    lessons: lessons.filter(belongs).map((lesson) => ({ ...lesson, rank: ranks.get(lesson.id) ?? 0 })),
+    lessons: lessons
+      .filter(belongs)
+      .map((lesson) => ({ ...lesson, rank: ranks.get(lesson.id) ?? 0, facts: factsOf(lesson) })),
     sessions: sumOf(sessions, ({ files }) => files),
     lastActive: sessions[0]?.endedAt ?? null,
     baseline: successOf(sessions.filter(({ complete, headless }) => complete && !headless)).rate,

@@ -55,9 +55,9 @@ export function inspect(store: Store, { project, roots }: { project: string; roo
       .flatMap((entry) => (entry.type === 'inspection' ? [[entry.lesson, entry.misfit]] : [])),
   );
   return store.lessons.list({ project, statuses: ['active', 'dormant'] }).flatMap((lesson): Action | [] => {
-    if (lesson.scope === 'global' || lesson.source) return [];
-    const claim = store.lessons.cardOf(lesson.id)?.claim;
-    const misfits = repositories.map((repository) => misfitOf(lesson, claim, repository));
+    const card = store.lessons.cardOf(lesson.id);
+    if (!card || lesson.scope === 'global' || lesson.source) return [];
+    const misfits = repositories.map((repository) => misfitOf(lesson, card, repository));
     const misfit = misfits.includes(undefined) ? null : (misfits[0] ?? null);
     return (misfit === null) === ((known.get(lesson.id) ?? null) === null)
       ? []
