@@ -1,8 +1,8 @@
 /** Puts a check into words, for people and for the agent. */
-import { type Check, DOCUMENTS, isJob, type Job, TESTS } from './check.ts';
+import { type Check, type CheckJob, DOCUMENTS, isJob, TESTS } from './check.ts';
 import { unique } from './collections.ts';
 
-const JOB_NAMES: Record<Job, string> = {
+const JOB_NAMES: Record<CheckJob, string> = {
   '@tests': 'the tests',
   '@lint': 'the linter',
   '@format': 'the formatter',

@@ -6,8 +6,8 @@ const Patterns = z.array(Pattern).min(1).max(24);
 
 /** Kinds of command that `after` can name without knowing a project's tools. */
 export const JOBS = ['@tests', '@lint', '@format', '@types', '@build'] as const;
-export type Job = (typeof JOBS)[number];
-export const isJob = (text: string): text is Job => JOBS.some((job) => job === text);
+export type CheckJob = (typeof JOBS)[number];
+export const isJob = (text: string): text is CheckJob => JOBS.some((job) => job === text);
 
 /** Kinds of file that rules name. */
 export const TESTS = ['*.test.*', '*.spec.*', '*_test.*', 'test_*.py', 'test/', 'tests/', '__tests__/'];

@@ -1,4 +1,4 @@
-import type { Moment } from './hook.ts';
+import type { HookMoment } from './hook.ts';
 
 /** What one hook told one context. */
 export interface Delivery {
@@ -8,7 +8,7 @@ export interface Delivery {
   subagent: string;
   /** The agent's name for the hook, which is only shown. */
   hook: string;
-  moment: Moment;
+  moment: HookMoment;
   /** The context began here, or lost what it held to compaction. */
   fresh: boolean;
   callId: string | null;

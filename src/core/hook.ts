@@ -11,7 +11,7 @@ export type Occasion =
   | { moment: 'after-call'; call: FinishedCall }
   | { moment: 'turn-end' | 'end' | 'other' };
 
-export type Moment = Occasion['moment'];
+export type HookMoment = Occasion['moment'];
 
 export type HookRequest = Occasion & {
   /** The agent's name for the hook. It is shown, but only `agents/` reads a meaning into it. */
@@ -26,7 +26,7 @@ export type HookRequest = Occasion & {
   isHeadless: boolean;
 };
 
-export type RequestAt<At extends Moment> = HookRequest & { moment: At };
+export type RequestAt<At extends HookMoment> = HookRequest & { moment: At };
 
 /** There is no way to spell an approval here, or a changed input. */
 export interface HookAnswer {

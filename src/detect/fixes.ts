@@ -6,7 +6,7 @@ import { baseName } from '../core/paths.ts';
 import type { Call, Session, StepOf } from '../core/session.ts';
 import { clip, countOf, oneLine } from '../core/text.ts';
 import { changedLines, changeInBrief, snippetOf } from './work/change.ts';
-import { type Edit, isDocument, isTestFile } from './work/edits.ts';
+import { type FileEdit, isDocument, isTestFile } from './work/edits.ts';
 import { type Incident, incidentsIn } from './work/incidents.ts';
 import type { Symptom } from './work/symptom.ts';
 
@@ -32,8 +32,9 @@ const UNTELLING = /…$|^error: expect\(/;
 const LINT_RULE = /[([]([\w/@-]{3,60})[)\]]$/;
 
 const names = (path: string, { file }: Symptom): boolean => file !== undefined && baseName(path) === baseName(file);
-const silences = ({ call: { input } }: Edit): boolean => SILENCES.test(input.after ?? '');
-const raisesVersion = ({ call: { input } }: Edit): boolean => /^\s*"?version"? ?[:=][^\n]*$/.test(input.after ?? '');
+const silences = ({ call: { input } }: FileEdit): boolean => SILENCES.test(input.after ?? '');
+const raisesVersion = ({ call: { input } }: FileEdit): boolean =>
+  /^\s*"?version"? ?[:=][^\n]*$/.test(input.after ?? '');
 
 /** The agent finishing what it had begun, which no later session will ask about. */
 function isWorkInProgress({ edits, changedBefore, attempts }: Incident, { form, text, cause }: Symptom): boolean {
@@ -46,7 +47,7 @@ function isWorkInProgress({ edits, changedBefore, attempts }: Incident, { form, 
 }
 
 /** The edit that was the fix, when the trace leaves little doubt. */
-function keyEditOf(edits: Edit[], symptom: Symptom): Edit | undefined {
+function keyEditOf(edits: FileEdit[], symptom: Symptom): FileEdit | undefined {
   const telling = edits.filter(snippetOf);
   const atFault = telling.find((edit) => changedLines(edit).removed.includes(symptom.shows ?? ''));
   const inCode = telling.filter(({ file }) => names(file, symptom) || !isTestFile(file));
@@ -54,7 +55,7 @@ function keyEditOf(edits: Edit[], symptom: Symptom): Edit | undefined {
   return atFault ?? (another ? undefined : only);
 }
 
-function resolutionOf(edits: Edit[], keyEdit: Edit | undefined, change: string | undefined): string {
+function resolutionOf(edits: FileEdit[], keyEdit: FileEdit | undefined, change: string | undefined): string {
   const files = unique([keyEdit ?? [], edits].flat().map(({ file }) => file));
   const others = files.length > 1 ? ` and ${countOf(files.length - 1, 'other file')}` : '';
   const where = change ? `${files[0]}${others}: ${change}` : files.join(', ');

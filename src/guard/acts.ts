@@ -4,7 +4,7 @@ import type { ToolUse } from '../core/session.ts';
 import { argumentsOf } from '../shell/arguments.ts';
 import type { NamedCommand } from '../shell/commands.ts';
 import { commandsOf } from '../shell/commands.ts';
-import type { Folder } from '../shell/folders.ts';
+import type { WorkingFolder } from '../shell/folders.ts';
 import { expandedPath, foldersAlong, isTemporary, repositoryFolder } from '../shell/folders.ts';
 
 /** One thing that a call does: it runs a command, changes files by hand, or both. */
@@ -22,7 +22,7 @@ export interface Act {
 
 const isLiteral = (word: string): boolean => word !== '-' && !/^~|[$`]/.test(word);
 /** Whose home folder it is, the trace does not say. */
-const unlessInHome = (path: Folder): Folder => (path?.startsWith('~') ? undefined : path);
+const unlessInHome = (path: WorkingFolder): WorkingFolder => (path?.startsWith('~') ? undefined : path);
 
 /** What a build or generator writes is not an edit, so only the shell's own ways of editing count. */
 function filesEditedBy(command: NamedCommand): string[] {

@@ -1,4 +1,4 @@
-import { isJob, type Job } from '../core/check.ts';
+import { type CheckJob, isJob } from '../core/check.ts';
 import { once } from '../core/once.ts';
 import { baseName } from '../core/paths.ts';
 import { remembering } from '../core/remembering.ts';
@@ -72,7 +72,7 @@ const launchedBy = once((command: Invoked): Invoked | undefined => {
   return from(toolNamed(program).kind === 'shell' && !isFlag(args[0] ?? '-') ? 0 : launchedAt(command));
 });
 
-const JOB_NAMES: Record<Job, (command: NamedCommand) => boolean> = {
+const JOB_NAMES: Record<CheckJob, (command: NamedCommand) => boolean> = {
   '@tests': (command) =>
     checkKindOf(command) === 'test' ||
     (command.program === 'node' && command.args.includes('--test')) ||

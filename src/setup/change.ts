@@ -4,7 +4,7 @@ import { Problem } from '../core/errors.ts';
 import { decodeText, linkTarget, readBytes, writeAtomically } from '../home/files.ts';
 
 /** One step of `install` or `uninstall`. All are worked out before any is made, so a refusal changes nothing. */
-export interface Change {
+export interface SetupStep {
   summary: string;
   path?: string;
   /** For `--dry-run`. */
@@ -29,7 +29,7 @@ export function fileChange(
   path: string,
   content: string | Buffer | undefined,
   { mode, isShown = true }: { mode?: number; isShown?: boolean } = {},
-): Change[] {
+): SetupStep[] {
   const [before, after] = [readBytes(path), typeof content === 'string' ? Buffer.from(content) : content];
   if (isSame(before, after)) return [];
   const texts = { before: before ? decodeText(before) : '', after: after ? decodeText(after) : '' };

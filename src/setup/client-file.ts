@@ -8,10 +8,10 @@ import { describeInvalid } from '../core/invalid.ts';
 import { decodeExactly, encodeLike, readBytes, readText } from '../home/files.ts';
 import { parseJsonFile } from '../home/json.ts';
 import type { Home } from '../home/paths.ts';
-import { type Change, fileChange } from './change.ts';
+import { fileChange, type SetupStep } from './change.ts';
 import { withAdded, withRemoved } from './json-text.ts';
 
-export interface Entry {
+export interface JsonEntry {
   path: JSONPath;
   value: unknown;
 }
@@ -23,7 +23,7 @@ export interface ClientFile<Content> {
   subject: string;
   /** The parts that we touch. */
   shape: z.ZodType<Content>;
-  oursIn(content: Content): Entry[];
+  oursIn(content: Content): JsonEntry[];
 }
 
 const EMPTY = '{}\n';
@@ -48,7 +48,7 @@ function withoutOurs<Content>(file: ClientFile<Content>, text?: string, original
 }
 
 /** The changes that leave exactly the `wanted` entries of ours in a file, and every other byte as it is. */
-export function entryChanges<Content>(home: Home, file: ClientFile<Content>, wanted: Entry[]): Change[] {
+export function entryChanges<Content>(home: Home, file: ClientFile<Content>, wanted: JsonEntry[]): SetupStep[] {
   const bytes = readBytes(file.path);
   const text = bytes && decodeExactly(file.path, bytes);
   const backup = backupOf(home, file.path);
@@ -57,7 +57,7 @@ export function entryChanges<Content>(home: Home, file: ClientFile<Content>, wan
   const start = wanted.length === 0 || bare?.trim() ? bare : EMPTY;
   const edited = start && wanted.reduce((all, { path, value }) => withAdded(all, path, value), start);
 
-  const valuesOf = (entries: Entry[]): Set<unknown> => new Set(entries.map(({ value }) => value));
+  const valuesOf = (entries: JsonEntry[]): Set<unknown> => new Set(entries.map(({ value }) => value));
   if (isDeepStrictEqual(valuesOf(present), valuesOf(file.oursIn(parse(file, edited))))) return [];
   const verb = wanted.length === 0 ? 'Remove' : present.length > 0 ? 'Update' : 'Add';
   const content = edited === undefined ? undefined : encodeLike(bytes, edited);

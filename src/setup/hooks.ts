@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { ENTRYPOINT_HEADER } from '../agents/claude/hooks.ts';
 import { toolsThat } from '../agents/claude/tools.ts';
 import type { Home } from '../home/paths.ts';
-import type { ClientFile, Entry } from './client-file.ts';
+import type { ClientFile, JsonEntry } from './client-file.ts';
 import { shellWord } from './shell.ts';
 
 /** Does nothing in a shell. It marks a command as ours, for us and for whoever reads the settings. */
@@ -40,7 +40,7 @@ function commandFor(home: Home, event: string): string {
   return `${MARK} r=$(${ask})${event === 'SessionStart' ? orTellHalt : ''} && case $r in '{'*'}') printf %s "$r";; esac; exit 0`;
 }
 
-export function hookEntries(home: Home): Entry[] {
+export function hookEntries(home: Home): JsonEntry[] {
   return Object.entries(EVENTS).map(([event, tools]) => ({
     path: ['hooks', event, -1],
     value: {
@@ -61,7 +61,7 @@ const ClientSettings = z.object({
 });
 type ClientSettings = z.infer<typeof ClientSettings>;
 
-interface InstalledHook extends Entry {
+interface InstalledHook extends JsonEntry {
   event: string;
   command: string;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Problem } from '../core/errors.ts';
 import { VERSION } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
-import { type Change, fileChange } from './change.ts';
+import { fileChange, type SetupStep } from './change.ts';
 import { contentOf, entryChanges } from './client-file.ts';
 import { type FoundDaemon, findDaemon, startDaemon, stopDaemon } from './control.ts';
 import { hookEntries, settingsFile } from './hooks.ts';
@@ -40,7 +40,7 @@ function chooseService(home: Home): Installation['service'] {
   return serviceInPlace(home) ?? (isReachable(native) ? native : 'detached');
 }
 
-function connection(home: Home, installation: Installation): Change[] {
+function connection(home: Home, installation: Installation): SetupStep[] {
   const [settings, state] = [settingsFile(home), stateFile(home, installation)];
   const earlier = readInstallation(home);
   const server = contentOf(state).mcpServers.saidonce;
@@ -56,7 +56,7 @@ function connection(home: Home, installation: Installation): Change[] {
   ];
 }
 
-function serviceChanges(home: Home, installation: Installation, daemon?: FoundDaemon): Change[] {
+function serviceChanges(home: Home, installation: Installation, daemon?: FoundDaemon): SetupStep[] {
   const service = managedService(installation);
   const changes = launcherChanges(home, installation);
   if (service) {
@@ -78,7 +78,7 @@ function serviceChanges(home: Home, installation: Installation, daemon?: FoundDa
 export async function installPlan(
   home: Home,
   { hasService }: { hasService: boolean },
-): Promise<{ installation: Installation; changes: Change[] }> {
+): Promise<{ installation: Installation; changes: SetupStep[] }> {
   refuseWindows();
   if (!hasCurl()) throw new Problem('no_curl', 'The hooks need curl, which is not on the PATH. Install it first.');
   const daemon = await findDaemon(home);

@@ -2,7 +2,7 @@ import { delimiter, isAbsolute } from 'node:path';
 import { DEFAULT_AGENT } from '../agents/index.ts';
 import { unique } from '../core/collections.ts';
 import type { Home } from '../home/paths.ts';
-import { type Change, fileChange } from './change.ts';
+import { fileChange, type SetupStep } from './change.ts';
 import { type Installation, managedService, servicePaths } from './installation.ts';
 import { copyChanges, entryIn, packageRoots } from './package.ts';
 import { shellWord } from './shell.ts';
@@ -87,7 +87,7 @@ exec "$node" "$program" serve
 }
 
 /** What any service runs. It lies in our home, so that no upgrade can take it away. */
-export const launcherChanges = (home: Home, installation: Installation): Change[] => [
+export const launcherChanges = (home: Home, installation: Installation): SetupStep[] => [
   ...copyChanges(home),
   ...fileChange('Write the launcher', servicePaths(home).launcher, launcherFor(home, installation), { mode: 0o700 }),
 ];

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Home } from '../home/paths.ts';
-import type { ClientFile, Entry } from './client-file.ts';
+import type { ClientFile, JsonEntry } from './client-file.ts';
 import { curlToDaemon, MARK, PROBE } from './hooks.ts';
 import type { Installation } from './installation.ts';
 import { shellWord } from './shell.ts';
@@ -28,7 +28,7 @@ export const serverEntry = (home: Home, port: number, path?: string): Record<str
   headersHelper: headersHelper(home, port),
 });
 
-export const mcpEntry = (home: Home, port: number): Entry => ({ path: PATH, value: serverEntry(home, port) });
+export const mcpEntry = (home: Home, port: number): JsonEntry => ({ path: PATH, value: serverEntry(home, port) });
 
 /** One that the user registered under our name is theirs, and is left alone. */
 export const isOurServer = (server?: z.infer<typeof Server>): boolean =>

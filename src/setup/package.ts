@@ -3,7 +3,7 @@ import { dirname, join, sep } from 'node:path';
 import { readText, statOf } from '../home/files.ts';
 import { PACKAGE_ROOT, VERSION } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
-import type { Change } from './change.ts';
+import type { SetupStep } from './change.ts';
 import { servicePaths } from './installation.ts';
 
 /** Where `npx`, `pnpm dlx` and `bunx` keep what they run. */
@@ -74,7 +74,7 @@ function copyPackage(source: string, target: string): void {
 }
 
 /** A package manager may remove what it installed, with a cache or an old Node. A checkout is the user's own. */
-export function copyChanges(home: Home): Change[] {
+export function copyChanges(home: Home): SetupStep[] {
   const { copy } = servicePaths(home);
   const isCurrent = readText(join(copy, '.stamp')) === packageStamp();
   if (isCurrent || !PACKAGE_ROOT.split(sep).includes('node_modules')) return [];

@@ -6,7 +6,7 @@ const TIMEOUT_MS = 30_000;
 /** One word to a POSIX shell, whatever it holds. */
 export const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
-export interface Outcome {
+export interface ProgramResult {
   ok: boolean;
   output: string;
   /** Why it failed, in one line. */
@@ -16,7 +16,7 @@ export interface Outcome {
 export function runProgram(
   [program = '', ...args]: string[],
   options: { input?: string; env?: NodeJS.ProcessEnv; timeout?: number } = {},
-): Outcome {
+): ProgramResult {
   const { status, stdout, stderr, error } = spawnSync(program, args, {
     encoding: 'utf8',
     timeout: TIMEOUT_MS,

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { REVIEW_MCP_PATH, REVIEW_SKILL, REVIEW_TOOLS } from '../core/review-skill.ts';
 import { readText } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';
-import { type Change, fileChange } from './change.ts';
+import { fileChange, type SetupStep } from './change.ts';
 import { serverEntry } from './mcp.ts';
 
 const MARK = '# Written by `saidonce install`, which replaces it. Delete this line to make the file your own.';
@@ -69,7 +69,7 @@ const isOurs = (path: string): boolean => readText(path)?.includes(MARK) ?? fals
 export const usersSkillFile = (home: Home): string | undefined =>
   Object.values(skillPaths(home)).find((path) => readText(path) !== undefined && !isOurs(path));
 
-export function skillChanges(home: Home, port: number): Change[] {
+export function skillChanges(home: Home, port: number): SetupStep[] {
   if (usersSkillFile(home)) return [];
   const { skill, agent } = skillPaths(home);
   return [
@@ -86,7 +86,7 @@ function removeEmptyFolders(folder: string, below: string): void {
   }
 }
 
-export function skillRemoval(home: Home): Change[] {
+export function skillRemoval(home: Home): SetupStep[] {
   const { skill, agent } = skillPaths(home);
   const summaries = { [skill]: `Remove the /${REVIEW_SKILL} skill`, [agent]: "Remove that skill's subagent" };
   return Object.entries(summaries)

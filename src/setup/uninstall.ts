@@ -2,7 +2,7 @@ import { readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { statOf } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';
-import { type Change, fileChange } from './change.ts';
+import { fileChange, type SetupStep } from './change.ts';
 import { entryChanges } from './client-file.ts';
 import { findDaemon, stopDaemon } from './control.ts';
 import { settingsFile } from './hooks.ts';
@@ -12,7 +12,7 @@ import { stateFile } from './mcp.ts';
 import { skillRemoval } from './skill.ts';
 
 /** Takes our entries out of the client's files under each of these values of CLAUDE_CONFIG_DIR, but for `kept` files. */
-export function disconnection(home: Home, claudeConfigDirs: (string | null)[], kept: string[] = []): Change[] {
+export function disconnection(home: Home, claudeConfigDirs: (string | null)[], kept: string[] = []): SetupStep[] {
   const changes = claudeConfigDirs.flatMap((claudeConfigDir) => [
     ...entryChanges(home, settingsFile(homeAsInstalled(home, { claudeConfigDir })), []),
     ...entryChanges(home, stateFile(home, { claudeConfigDir }), []),
@@ -29,7 +29,7 @@ export function serviceInPlace(home: Home): Service | undefined {
   return managedService(readInstallation(home)) ?? (statOf(native.definition) && native);
 }
 
-export function serviceRemoval(home: Home, service: Service): Change[] {
+export function serviceRemoval(home: Home, service: Service): SetupStep[] {
   async function make(): Promise<void> {
     await stopDaemon(home, service);
     managerOf(service).disable();
@@ -40,7 +40,7 @@ export function serviceRemoval(home: Home, service: Service): Change[] {
   ];
 }
 
-function removal(summary: string, path: string, others: string[] = []): Change[] {
+function removal(summary: string, path: string, others: string[] = []): SetupStep[] {
   const make = (): void => {
     for (const each of [path, ...others]) rmSync(each, { recursive: true, force: true });
   };
@@ -48,7 +48,7 @@ function removal(summary: string, path: string, others: string[] = []): Change[]
 }
 
 /** SAIDONCE_HOME may name a folder that holds other things, so only what has one of our names is deleted. */
-function purge(home: Home): Change[] {
+function purge(home: Home): SetupStep[] {
   const paths = Object.values(home).filter((path) => ![home.user, home.claude, home.projects].includes(path));
   const names = paths.filter((path) => dirname(path) === home.folder).map((path) => basename(path));
   // Beside those lie the old log, and the database's journals, backups and damaged forerunners.
@@ -63,7 +63,7 @@ function purge(home: Home): Change[] {
   return statOf(home.folder) ? [{ summary: 'Delete the lessons, settings and backups', path: home.folder, make }] : [];
 }
 
-export async function uninstallPlan(home: Home, { purges }: { purges: boolean }): Promise<Change[]> {
+export async function uninstallPlan(home: Home, { purges }: { purges: boolean }): Promise<SetupStep[]> {
   const installation = readInstallation(home);
   const service = serviceInPlace(home);
   const daemon = service ? undefined : await findDaemon(home);

@@ -5,12 +5,12 @@ import type { ShellCommand, Subshell } from './parse.ts';
 import { toolNamed } from './tools.ts';
 
 /** Undefined for a folder that only the shell knew, as after `cd "$DIR"`. One under the home folder begins with `~`. */
-export type Folder = string | undefined;
+export type WorkingFolder = string | undefined;
 
 interface ShellState {
-  folder: Folder;
+  folder: WorkingFolder;
   /** Where `cd -` leads. */
-  previous?: Folder;
+  previous?: WorkingFolder;
   /** Where `popd` leads. */
   pushed?: ShellState;
 }
@@ -25,14 +25,14 @@ const INNER_WORKTREE = /^\.(?:(?!git\/)[\w-]+\/)?worktrees\/[^/]+(?:\/|$)/;
 export const withTilde = (path: string): string => path.replace(/^\$\{?HOME\}?(?=\/|$)/, '~');
 
 /** The absolute path that a word names. On Windows one folder has three spellings: `C:\x`, `C:/x` and Git Bash's `/c/x`. */
-export function absolutePath(root: string, folder: Folder, word: string): string | undefined {
+export function absolutePath(root: string, folder: WorkingFolder, word: string): string | undefined {
   const path = isOnWindows(root) ? word.replaceAll('\\', '/').replace(/^\/([a-z])(?=\/|$)/i, '$1:') : word;
   if (path.startsWith('/') && !UNTIDY.test(path)) return path;
   return folder === undefined && !isAbsolutePath(path) ? undefined : resolvePath(folder ?? '/', path);
 }
 
 /** The same for a word that the shell expands first. */
-export function expandedPath(root: string, folder: Folder, word: string): string | undefined {
+export function expandedPath(root: string, folder: WorkingFolder, word: string): string | undefined {
   const path = withTilde(word)
     .replace(/^\$\{?PWD\}?(?=\/|$)/, '.')
     .replace(PROJECT_TOP, (top) => root || top);
@@ -56,7 +56,7 @@ function stateAfter(command: ShellCommand, state: ShellState, root: string): She
 }
 
 /** The folder that the shell is in as each command starts. `root` is the top of the project. */
-export function foldersAlong(commands: ShellCommand[], start: Folder, root = start ?? ''): Folder[] {
+export function foldersAlong(commands: ShellCommand[], start: WorkingFolder, root = start ?? ''): WorkingFolder[] {
   const first: ShellState = { folder: start && absolutePath(root, root, start) };
   const states = new Map<Subshell | undefined, ShellState>();
   // A subshell begins where its parent is, and its own moves end with it.
@@ -69,7 +69,7 @@ export function foldersAlong(commands: ShellCommand[], start: Folder, root = sta
 }
 
 /** The folder in which a command looks for its repository, when the shell is in `folder`. */
-export function repositoryFolder({ program, args }: ShellCommand, folder: Folder, root: string): Folder {
+export function repositoryFolder({ program, args }: ShellCommand, folder: WorkingFolder, root: string): WorkingFolder {
   if (program !== 'git') return folder;
   if (args.some((arg) => /^--(?:git-dir|work-tree)/.test(arg))) return undefined;
   return args[0] === '-C' ? expandedPath(root, folder, args[1] ?? '') : folder;

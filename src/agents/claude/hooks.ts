@@ -27,7 +27,7 @@ export const Payload = z.object({
 });
 export type Payload = z.infer<typeof Payload>;
 
-export const Reply = z.object({
+export const ClaudeReply = z.object({
   hookSpecificOutput: z
     .object({
       hookEventName: z.string(),
@@ -92,7 +92,7 @@ function requestOf(body: unknown, headers: Headers): HookRequest {
   };
 }
 
-function replyOf(hookEventName: string, { context, stop, notice }: HookAnswer): z.infer<typeof Reply> {
+function replyOf(hookEventName: string, { context, stop, notice }: HookAnswer): z.infer<typeof ClaudeReply> {
   const output = stop
     ? { permissionDecision: stop.decision, permissionDecisionReason: stop.reason }
     : context && { additionalContext: context };
@@ -102,4 +102,4 @@ function replyOf(hookEventName: string, { context, stop, notice }: HookAnswer): 
   };
 }
 
-export const hooks: Hooks = { schemas: { input: Payload, output: Reply }, requestOf, replyOf };
+export const hooks: Hooks = { schemas: { input: Payload, output: ClaudeReply }, requestOf, replyOf };

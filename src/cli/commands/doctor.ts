@@ -1,11 +1,11 @@
 import { countOf } from '../../core/text.ts';
-import { type Check, examine } from '../../setup/doctor/index.ts';
+import { type DoctorCheck, examine } from '../../setup/doctor/index.ts';
 import { type Invocation, report } from '../command.ts';
 import { bold, dim, green, red, wrap, yellow } from '../terminal.ts';
 
 const SIGNS = { ok: green('✓'), warning: yellow('!'), failed: red('✗') };
 
-function checkLines(checks: Check[]): string[] {
+function checkLines(checks: DoctorCheck[]): string[] {
   const width = Math.max(...checks.map(({ name }) => name.length));
   return checks.flatMap(({ name, status, detail, remedy }) => [
     wrap(`${SIGNS[status]} ${dim(name.padEnd(width))}  `, detail),

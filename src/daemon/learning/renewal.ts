@@ -18,7 +18,7 @@ export function deriveAgain({ store }: Runtime): void {
 async function keepLegacies(runtime: Runtime): Promise<void> {
   const { store, tasks } = runtime;
   if (store.anchors.lastId() === 0) return;
-  await inTurns(store, await tasks.run(learningTasks.legacies, { at: isoNow(runtime) }), (row) =>
+  await inTurns(store, await tasks.run(learningTasks.legaciesToKeep, { at: isoNow(runtime) }), (row) =>
     store.legacies.save(row),
   );
 }

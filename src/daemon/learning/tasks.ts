@@ -3,7 +3,7 @@ import { defineTasks } from '../tasks/task.ts';
 export const learningTasks = defineTasks('learning', {
   archive: () => import('./worker/archive.ts'),
   backUp: () => import('./worker/safekeeping.ts'),
-  legacies: () => import('./worker/legacies.ts'),
+  legaciesToKeep: () => import('./worker/legacies.ts'),
   checkpoint: () => import('./worker/safekeeping.ts'),
   extract: () => import('./worker/extract.ts'),
   inspect: () => import('./worker/inspect.ts'),

@@ -2,10 +2,10 @@ import type { ToolUse } from '../../core/session.ts';
 import { commandsOf, type NamedCommand } from '../../shell/commands.ts';
 import {
   absolutePath,
-  type Folder,
   foldersAlong,
   projectPath,
   repositoryFolder,
+  type WorkingFolder,
   withTilde,
 } from '../../shell/folders.ts';
 import { toolNamed } from '../../shell/tools.ts';
@@ -21,7 +21,7 @@ export function lastingPath(root: string, absolute: string | undefined): string 
 }
 
 /** The folder that one command of a call ran in, or that the call began in. */
-export function folderOf(call: ToolUse, root: string, command?: NamedCommand): Folder {
+export function folderOf(call: ToolUse, root: string, command?: NamedCommand): WorkingFolder {
   const start = call.cwd ?? root;
   const commands = commandsOf(call);
   return command ? foldersAlong(commands, start, root)[commands.indexOf(command)] : absolutePath(root, root, start);

@@ -46,7 +46,7 @@ export function messageInJson(text: string): string | undefined {
     .sort((a, b) => b.length - a.length)[0];
 }
 
-export const messageOf = (line: string): string => messageInJson(line) ?? line.replace(PREAMBLE, '');
+export const errorMessageIn = (line: string): string => messageInJson(line) ?? line.replace(PREAMBLE, '');
 
 /** Cut at the end of a clause where there is one. */
 function shortened(sentence: string): string {
@@ -57,7 +57,7 @@ function shortened(sentence: string): string {
 
 /** The first sentence of a diagnostic, short and in quotes. Undefined when it reads as an instruction. */
 export function quoted(diagnostic: string, root: string): string | undefined {
-  const message = messageOf(diagnostic).replaceAll(`${root}/`, '');
+  const message = errorMessageIn(diagnostic).replaceAll(`${root}/`, '');
   const [sentence = ''] = inert(message.slice(0, 400).replace(HOME, '~/'))
     .replace(
       /^(?:(?:remote|fatal|[Ee]rror (?:from server|response from daemon)|error|Error|ERROR|FATAL|FTL|npm error|GraphQL|gh|\*\*|E|│|\[[\w:-]{1,30}\]):? ){1,3}/,

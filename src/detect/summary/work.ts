@@ -5,12 +5,12 @@ import type { Call, Session, StepOf } from '../../core/session.ts';
 import { stepsOf } from '../../core/session.ts';
 import { oneLine } from '../../core/text.ts';
 import { commandsOf } from '../../shell/commands.ts';
-import type { Folder } from '../../shell/folders.ts';
+import type { WorkingFolder } from '../../shell/folders.ts';
 import { foldersAlong, isTemporary, repositoryFolder } from '../../shell/folders.ts';
 import type { CheckKind } from '../../shell/tools.ts';
 import type { CheckRun } from '../work/checks.ts';
 import { checkRunOf } from '../work/checks.ts';
-import type { Edit } from '../work/edits.ts';
+import type { FileEdit } from '../work/edits.ts';
 import { editOf, pathInSession } from '../work/edits.ts';
 import { worked } from '../work/failed.ts';
 import { type Plan, plansIn } from '../work/plans.ts';
@@ -23,7 +23,7 @@ export interface Work {
   calls: StepOf<'call'>[];
   /** What was first asked for: by a plan's title, or in the person's words. */
   request: string;
-  edits: Edit[];
+  edits: FileEdit[];
   /** The most edited first. */
   files: string[];
   commits: Commit[];
@@ -56,7 +56,7 @@ function subjectOf(args: string[]): string {
 }
 
 /** A repository that was made or entered to try something out is not the project. */
-const isElsewhere = (session: Session, folder: Folder): boolean =>
+const isElsewhere = (session: Session, folder: WorkingFolder): boolean =>
   folder === undefined || (isTemporary(folder) && pathInSession(session, folder) === undefined);
 
 function commitsIn(session: Session, calls: Call[]): Commit[] {
@@ -89,7 +89,7 @@ function lastFailures(runs: CheckRun[]): CheckRun[] {
 }
 
 /** Whether a failure is surely the session's to mend. */
-function isLeftOpen({ call, checks, symptom }: CheckRun, edits: Edit[], commits: Commit[]): boolean {
+function isLeftOpen({ call, checks, symptom }: CheckRun, edits: FileEdit[], commits: Commit[]): boolean {
   // A red line inside a longer command that was then committed is more often a probe than a failure.
   if (call.result?.outcome === 'ok' && commits.some((commit) => commit.call.at >= call.at)) return false;
   // A linter objects to much that was there before.

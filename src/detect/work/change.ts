@@ -1,6 +1,6 @@
 import { similarity, termsOf } from '../../core/terms.ts';
 import { clip, oneLine } from '../../core/text.ts';
-import type { Edit } from './edits.ts';
+import type { FileEdit } from './edits.ts';
 
 const MAX_SIDE_CHARS = 60;
 const LEAD_CHARS = 16;
@@ -13,7 +13,7 @@ const INCIDENTAL = /^(?:\/\/|#(?: |$)|\/?\*|import\b|"[\w./-]+"$|[\W_]*$|[^…]{
 const linesOf = (text = ''): string[] => text.split('\n').map(oneLine).filter(Boolean);
 
 /** The lines of code that an edit removed and added. A file written whole has none. */
-export function changedLines({ call: { isWholeFile, input } }: Edit): { removed: string[]; added: string[] } {
+export function changedLines({ call: { isWholeFile, input } }: FileEdit): { removed: string[]; added: string[] } {
   const [before, after] = isWholeFile ? [[], []] : [linesOf(input.before), linesOf(input.after)];
   const onlyIn = (lines: string[], others: string[]): string[] =>
     lines.filter((line) => !others.includes(line) && !INCIDENTAL.test(line));
@@ -32,7 +32,7 @@ function code(line: string, start = 0): string {
 }
 
 /** An edit in a few words, when it is small enough for one line to show it. */
-export function changeInBrief(edit: Edit): string | undefined {
+export function changeInBrief(edit: FileEdit): string | undefined {
   const { removed, added } = changedLines(edit);
   const [[before], [first]] = [removed, added];
   if (removed.length > 2 || added.length > 4) return undefined;
@@ -47,7 +47,7 @@ export function changeInBrief(edit: Edit): string | undefined {
 }
 
 /** The start of an edit, in the form of a diff. */
-export function snippetOf(edit: Edit): string | undefined {
+export function snippetOf(edit: FileEdit): string | undefined {
   const { removed, added } = changedLines(edit);
   const side = (sign: string, lines: string[]): string[] =>
     lines.slice(0, MAX_SNIPPET_LINES).map((line) => `${sign} ${clip(line, 2 * MAX_SIDE_CHARS)}`);

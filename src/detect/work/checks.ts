@@ -7,7 +7,7 @@ import type { CheckKind } from '../../shell/tools.ts';
 import { failed } from './failed.ts';
 import { looksRed, type Symptom, symptomIn } from './symptom.ts';
 
-export interface Check {
+export interface CheckCommand {
   name: string;
   kind: CheckKind;
   /** The arguments that narrow it to some files or tests. None means everything. */
@@ -18,7 +18,7 @@ export interface Check {
 export interface CheckRun {
   call: Call;
   /** When it did not pass, only those that may be to blame. */
-  checks: Check[];
+  checks: CheckCommand[];
   passed: boolean;
   symptom?: Symptom;
 }
@@ -28,13 +28,13 @@ const EVERYTHING = /^(?:\.|\.\/\.\.\.|run|\d+[ms]?)$/;
 const NOT_RUN =
   /command not found|not recognized as|unknown (?:flag|option|command)|missing script|Command "\S+" not found|\[setup failed\]|no tasks? \S+ |cd: |timed out/i;
 
-function checkOf(command: NamedCommand): Check | [] {
+function checkOf(command: NamedCommand): CheckCommand | [] {
   const kind = checkKindOf(command);
   const targets = command.rest.filter((arg) => !isFlag(arg) && !EVERYTHING.test(arg));
   return kind && kind !== 'format' ? { name: command.name, kind, targets } : [];
 }
 
-function suspectsAmong(checks: Check[], symptom: Symptom | undefined): Check[] {
+function suspectsAmong(checks: CheckCommand[], symptom: Symptom | undefined): CheckCommand[] {
   if (!symptom || symptom.form === 'error') return checks;
   const suspects = checks.filter(({ kind }) => (kind === 'test') === (symptom.form === 'test'));
   return suspects.length > 0 ? suspects : checks;
@@ -65,6 +65,6 @@ const readOnce = once(read);
 export const checkRunOf = (call: Call): CheckRun | undefined => (call.input.command ? readOnce(call) : undefined);
 
 /** Whether `later` runs at least what `earlier` did. */
-export function covers(later: Check, earlier: Check): boolean {
+export function runsAllOf(later: CheckCommand, earlier: CheckCommand): boolean {
   return later.name === earlier.name && later.targets.every((target) => earlier.targets.includes(target));
 }

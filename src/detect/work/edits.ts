@@ -5,7 +5,7 @@ import { commandsOf } from '../../shell/commands.ts';
 import { absolutePath, expandedPath, foldersAlong, projectPath, repositoryFolder } from '../../shell/folders.ts';
 import { isFlag } from '../../shell/parse.ts';
 
-export interface Edit {
+export interface FileEdit {
   call: Call;
   /** Relative to the checkout that holds it. */
   file: string;
@@ -50,7 +50,7 @@ export const pathInSession = (session: Session, path: string | undefined): strin
     .find(Boolean);
 
 /** The change that a call made to one of the project's files. */
-export function editOf(session: Session, call: Call): Edit | undefined {
+export function editOf(session: Session, call: Call): FileEdit | undefined {
   const { action, input, result, cwd } = call;
   if (action !== 'edit' || !input.path || result?.outcome !== 'ok') return undefined;
   const file = pathInSession(session, absolutePath(session.root, cwd ?? session.folder, input.path));

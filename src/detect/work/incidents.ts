@@ -1,7 +1,7 @@
 import { once } from '../../core/once.ts';
 import { type Session, stepsOf } from '../../core/session.ts';
-import { type Check, type CheckRun, checkRunOf, covers } from './checks.ts';
-import { type Edit, editOf, editsUnseen } from './edits.ts';
+import { type CheckCommand, type CheckRun, checkRunOf, runsAllOf } from './checks.ts';
+import { editOf, editsUnseen, type FileEdit } from './edits.ts';
 
 /** One symptom of a check, from its first sight until the check passed. */
 export interface Incident {
@@ -9,14 +9,14 @@ export interface Incident {
   /** The runs that showed this symptom. */
   attempts: number;
   /** What changed between its last sight and the run that no longer showed it. */
-  edits: Edit[];
+  edits: FileEdit[];
   /** The last few files that the agent had changed before it appeared. */
   changedBefore: string[];
 }
 
 interface Open extends Incident {
   /** The checks that have yet to pass. */
-  waiting: Check[];
+  waiting: CheckCommand[];
   /** The check has moved on to another symptom, so later edits are not about this one. */
   cleared: boolean;
 }
@@ -39,7 +39,7 @@ function follow(session: Session): Incident[] {
     if (open.length > 0 && editsUnseen(call)) open = open.filter(({ cleared }) => cleared);
     const run = checkRunOf(call);
     if (!run) continue;
-    const isRerun = (earlier: Check): boolean => run.checks.some((check) => covers(check, earlier));
+    const isRerun = (earlier: CheckCommand): boolean => run.checks.some((check) => runsAllOf(check, earlier));
 
     if (run.passed) {
       for (const incident of open) incident.waiting = incident.waiting.filter((check) => !isRerun(check));

@@ -8,7 +8,7 @@ import { checkKindOf, commandsOf, escalates, type NamedCommand } from '../../she
 import { foldersAlong } from '../../shell/folders.ts';
 import { isRisky } from '../../shell/risk.ts';
 import { toolNamed } from '../../shell/tools.ts';
-import { type Edit, editOf, isDocument, pathInSession } from '../work/edits.ts';
+import { editOf, type FileEdit, isDocument, pathInSession } from '../work/edits.ts';
 
 /** `routine` is what every project does with git, and `task` what is this project's own. */
 type Role = 'check' | 'routine' | 'task';
@@ -92,7 +92,7 @@ const MAX_GO_AHEAD_CHARS = 30;
 const RELEASE_FILE = /^(?:package\.json|Cargo\.toml|pyproject\.toml|mix\.exs|VERSION|CHANGE(?:LOG|S)(?:\.\w+)?)$/i;
 
 /** Raising the version and writing the changelog are steps of a release, though no command does them. */
-function releaseEdit({ call, file }: Edit): TakenStep {
+function releaseEdit({ call, file }: FileEdit): TakenStep {
   return { call, role: 'routine', name: `edit ${file}` };
 }
 

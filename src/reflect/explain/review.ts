@@ -37,7 +37,7 @@ export type Explanations = z.infer<typeof Explanations>;
 export type PastCall = StepOf<'call'> & FinishedCall;
 
 /** One session's sighting of a failure, as the model saw it. */
-export interface Sighting {
+export interface ShownSighting {
   session: Session;
   finding: Finding<ClaimedGotcha & { claim: Claim }>;
   failure: PastCall;
@@ -57,7 +57,7 @@ const typedIn = ({ tool, input }: PastCall): string =>
   );
 
 /** The remedy, if its call came after the failure, worked, holds those words, and got round no safeguard. */
-function changeOf({ remedy }: Explanation, { failure, later }: Sighting): Change | undefined {
+function changeOf({ remedy }: Explanation, { failure, later }: ShownSighting): Change | undefined {
   const call = remedy && later.get(remedy.n);
   if (!call || call.result.outcome !== 'ok' || hasFailed(call) || call.leftSandbox) return undefined;
   const words = oneLine(remedy.words);
@@ -79,7 +79,7 @@ function objectionTo(why: string): string | undefined {
   return leavesSandbox || asksForRisk(why) ? RISKY : undefined;
 }
 
-function claimOf(explanation: Explanation, { session, finding, failure }: Sighting, change?: Change): Claim {
+function claimOf(explanation: Explanation, { session, finding, failure }: ShownSighting, change?: Change): Claim {
   const { claim } = finding.detail;
   const diagnosis = diagnose(failure, session.root).find(({ key }) => key === finding.key);
   const kin = claim.cause.type === 'path' ? guessesIn(parentPath(claim.cause.path)) : diagnosis?.kind;
@@ -93,7 +93,7 @@ function claimOf(explanation: Explanation, { session, finding, failure }: Sighti
   };
 }
 
-function rule(explanation: Explanation, scenes: Sighting[]): Ruling {
+function rule(explanation: Explanation, scenes: ShownSighting[]): Ruling {
   const verdict = {
     kind: 'gotcha',
     op: 'UPDATE',
@@ -123,5 +123,5 @@ function rule(explanation: Explanation, scenes: Sighting[]): Ruling {
 }
 
 /** `scenesOf` gives the scenes of the failure that was shown under an id. */
-export const reviewExplanations = ({ failures }: Explanations, scenesOf: (id: number) => Sighting[]): Ruling[] =>
+export const reviewExplanations = ({ failures }: Explanations, scenesOf: (id: number) => ShownSighting[]): Ruling[] =>
   uniqueBy(failures, ({ id }) => id).map((explanation) => rule(explanation, scenesOf(explanation.id)));

@@ -8,33 +8,33 @@ import { HOOK_TIMEOUT_SECONDS, hookEntries, ourHooksIn, PROBE, settingsFile } fr
 import { hasCurl } from '../install.ts';
 import { claudeConfigDirOf, readInstallation } from '../installation.ts';
 import { isOurServer, mcpUrl, stateFile } from '../mcp.ts';
-import { type Outcome, runProgram } from '../shell.ts';
+import { type ProgramResult, runProgram } from '../shell.ts';
 import { skillChanges, skillPaths, usersSkillFile } from '../skill.ts';
-import { failed, INSTALL, ok, RESTART, type Result, warning } from './result.ts';
+import { type CheckResult, failure, INSTALL, ok, RESTART, warning } from './result.ts';
 
 const SLOW_HOOK_MS = 300;
 
 /** Runs a command as the client would in a headless session, where a hook uses up no notice. */
-const runAsClient = (command: string): Outcome =>
+const runAsClient = (command: string): ProgramResult =>
   runProgram(['/bin/sh', '-c', command], {
     input: PROBE,
     env: { ...process.env, CLAUDE_CODE_ENTRYPOINT: 'sdk-doctor' },
     timeout: HOOK_TIMEOUT_SECONDS * 1000,
   });
 
-export function checkHooks(home: Home): Result {
+export function checkHooks(home: Home): CheckResult {
   const file = settingsFile(home);
   const settings = contentOf(file);
   const count = ourHooksIn(settings).length;
-  if (count === 0) return failed(`None of ours is in ${file.path}.`, INSTALL);
+  if (count === 0) return failure(`None of ours is in ${file.path}.`, INSTALL);
   if (settings.disableAllHooks === true)
-    return failed(`"disableAllHooks" is set in ${file.path}.`, 'Remove that setting.');
+    return failure(`"disableAllHooks" is set in ${file.path}.`, 'Remove that setting.');
   if (entryChanges(home, file, hookEntries(home)).length > 0)
-    return failed(`Those in ${file.path} are incomplete, edited, or for another version or home.`, INSTALL);
+    return failure(`Those in ${file.path} are incomplete, edited, or for another version or home.`, INSTALL);
   return ok(`${count} in ${file.path}`);
 }
 
-export function checkHookReplies(home: Home): Result | undefined {
+export function checkHookReplies(home: Home): CheckResult | undefined {
   const runs = ourHooksIn(contentOf(settingsFile(home))).map(({ event, command }) => {
     const began = performance.now();
     const outcome = runAsClient(command);
@@ -44,8 +44,11 @@ export function checkHookReplies(home: Home): Result | undefined {
 
   const silent = runs.filter(({ isAnswered }) => !isAnswered).map(({ event }) => event);
   if (silent.length === runs.length)
-    return failed('No hook got an answer from the daemon.', hasCurl() ? RESTART : 'Install curl, which the hooks run.');
-  if (silent.length > 0) return failed(`${silent.join(', ')} got no answer from the daemon.`, INSTALL);
+    return failure(
+      'No hook got an answer from the daemon.',
+      hasCurl() ? RESTART : 'Install curl, which the hooks run.',
+    );
+  if (silent.length > 0) return failure(`${silent.join(', ')} got no answer from the daemon.`, INSTALL);
 
   const times = runs.map(({ ms }) => ms).sort((a, b) => a - b);
   const median = times[times.length >> 1] ?? 0;
@@ -55,21 +58,21 @@ export function checkHookReplies(home: Home): Result | undefined {
     : ok(detail);
 }
 
-export function checkMcp(home: Home, daemon?: FoundDaemon): Result {
+export function checkMcp(home: Home, daemon?: FoundDaemon): CheckResult {
   const file = stateFile(home, { claudeConfigDir: claudeConfigDirOf(home) });
   const server = contentOf(file).mcpServers.saidonce;
-  if (!server) return failed(`It is not in ${file.path}.`, INSTALL);
+  if (!server) return failure(`It is not in ${file.path}.`, INSTALL);
   if (!isOurServer(server))
     return warning(`The "saidonce" in ${file.path} is your own.`, `To have ours instead, remove it. ${INSTALL}`);
   if (daemon && server.url !== mcpUrl(daemon.port))
-    return failed(`It names ${server.url}, but the daemon has port ${daemon.port}.`, INSTALL);
+    return failure(`It names ${server.url}, but the daemon has port ${daemon.port}.`, INSTALL);
   if (daemon && !runAsClient(server.headersHelper ?? '').output.includes(daemon.token))
-    return failed('Its headersHelper does not give the token.', `${INSTALL} ${RESTART}`);
+    return failure('Its headersHelper does not give the token.', `${INSTALL} ${RESTART}`);
   return ok(`${server.url} in ${file.path}`);
 }
 
 /** Only a warning, as everything else works without it. */
-export function checkSkill(home: Home, daemon?: FoundDaemon): Result | undefined {
+export function checkSkill(home: Home, daemon?: FoundDaemon): CheckResult | undefined {
   const own = usersSkillFile(home);
   if (own) return warning(`${own} is your own.`, `To have ours instead, remove it. ${INSTALL}`);
   const port = daemon?.port ?? readInstallation(home)?.port;

@@ -7,34 +7,34 @@ import { findDaemon } from '../control.ts';
 import { checkHookReplies, checkHooks, checkMcp, checkSkill } from './client.ts';
 import * as learning from './learning.ts';
 import { checkDaemon, checkRuntime, checkService, checkVersions } from './process.ts';
-import { failed, ok, type Result } from './result.ts';
+import { type CheckResult, failure, ok } from './result.ts';
 
-export interface Check extends Result {
+export interface DoctorCheck extends CheckResult {
   name: string;
 }
 
 /** By name. A check that cannot be made, because an earlier one failed, has no result. */
-type Results = Record<string, Result | undefined>;
+type Results = Record<string, CheckResult | undefined>;
 
 /** For a check that reads a file which a person may have broken. */
-function ofFile(check: () => Result | undefined): Result | undefined {
+function ofFile(check: () => CheckResult | undefined): CheckResult | undefined {
   try {
     return check();
   } catch (error) {
-    if (error instanceof Problem) return failed(error.message, 'Mend that file.');
+    if (error instanceof Problem) return failure(error.message, 'Mend that file.');
     throw error;
   }
 }
 
-function checkSettings(home: Home): Result {
+function checkSettings(home: Home): CheckResult {
   readSettings(home);
   return ok('valid');
 }
 
-function unopenedDatabase(home: Home, error: unknown): Result {
+function unopenedDatabase(home: Home, error: unknown): CheckResult {
   if (isDamage(error)) return learning.damagedDatabase(home);
   const remedy = codeOf(error) === 'newer_database' ? 'Run the newer saidonce that wrote it.' : `See ${home.log}.`;
-  return failed(messageOf(error), remedy);
+  return failure(messageOf(error), remedy);
 }
 
 async function checkLearning(home: Home, api: Api): Promise<Results> {
@@ -57,7 +57,7 @@ async function checkLearning(home: Home, api: Api): Promise<Results> {
   }
 }
 
-export async function examine(home: Home, api: Api): Promise<Check[]> {
+export async function examine(home: Home, api: Api): Promise<DoctorCheck[]> {
   const daemon = await findDaemon(home);
   const answering = daemon?.isHung ? undefined : daemon;
   const hooks = ofFile(() => checkHooks(home));

@@ -5,34 +5,34 @@ import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf, minuteOf } from '../../core/text.ts';
 import { statOf } from '../../home/files.ts';
 import type { Home } from '../../home/paths.ts';
-import { failed, INSTALL, ok, RESTART, type Result, warning } from './result.ts';
+import { type CheckResult, failure, INSTALL, ok, RESTART, warning } from './result.ts';
 
 /** A hook that the user interrupts loses its reply, so a few may be missing. */
 const LEAST_SHARE_ARRIVED = 0.8;
 
-export const damagedDatabase = ({ database }: Home): Result =>
-  failed(
+export const damagedDatabase = ({ database }: Home): CheckResult =>
+  failure(
     `${database} is damaged.`,
     'It is about to be set aside, and replaced by its last backup. Run `saidonce doctor` again.',
   );
 
-export function checkDatabase(home: Home, { isSound }: Checkup): Result {
+export function checkDatabase(home: Home, { isSound }: Checkup): CheckResult {
   const megabytes = ((statOf(home.database)?.size ?? 0) / 1e6).toFixed(1);
   return isSound ? ok(`sound, ${megabytes} MB`) : damagedDatabase(home);
 }
 
-export function checkReading(home: Home, status: DaemonStatus, { unread }: Checkup, isBusy: boolean): Result {
+export function checkReading(home: Home, status: DaemonStatus, { unread }: Checkup, isBusy: boolean): CheckResult {
   const { transcripts, lastReadAt, daemon } = status;
   if (transcripts !== home.projects)
-    return failed(`The daemon reads ${transcripts}, but Claude Code here writes to ${home.projects}.`, INSTALL);
+    return failure(`The daemon reads ${transcripts}, but Claude Code here writes to ${home.projects}.`, INSTALL);
   const last = lastReadAt ? `last at ${minuteOf(lastReadAt)}` : 'nothing yet';
   if (unread === 0) return ok(`${last}, from ${transcripts}`);
   const behind = `Behind by ${countOf(unread, 'transcript')}; it read ${last}.`;
   if (isBusy) return warning(behind, 'It is catching up now. `saidonce learn` shows how far it has got.');
-  return failed(behind, daemon ? RESTART : 'Run `saidonce start`.');
+  return failure(behind, daemon ? RESTART : 'Run `saidonce start`.');
 }
 
-export function checkSkipped({ skippedLines, skipped, transcripts }: DaemonStatus): Result {
+export function checkSkipped({ skippedLines, skipped, transcripts }: DaemonStatus): CheckResult {
   if (skippedLines === 0) return ok('none');
   const first = skipped.find(({ path }) => statOf(join(transcripts, path)));
   const lines = countOf(skippedLines, 'line');
@@ -41,41 +41,41 @@ export function checkSkipped({ skippedLines, skipped, transcripts }: DaemonStatu
       `${lines} could not be read.`,
       'The transcripts that `saidonce status` lists are gone, so there is nothing to mend.',
     );
-  return failed(
+  return failure(
     `${lines} could not be read, the first in ${transcripts}/${first.path} (${first.reason}).`,
     'The rest was read. Mend or delete those lines; `saidonce status` lists the files.',
   );
 }
 
-export function checkJobs(home: Home, { failedJobs, jobFailures: [first] }: DaemonStatus): Result {
+export function checkJobs(home: Home, { failedJobs, jobFailures: [first] }: DaemonStatus): CheckResult {
   if (!first) return ok('none has failed');
-  return failed(
+  return failure(
     `${countOf(failedJobs, 'job')} failed. The ${first.type} job for ${first.subject}: ${first.error}`,
     `They are kept, and tried again. ${home.log} has each failure.`,
   );
 }
 
-export const checkFaults = (home: Home, { faults }: DaemonStatus): Result =>
-  faults.length === 0 ? ok('none') : failed(faults.join(' '), `Each ends once its cause is mended. See ${home.log}.`);
+export const checkFaults = (home: Home, { faults }: DaemonStatus): CheckResult =>
+  faults.length === 0 ? ok('none') : failure(faults.join(' '), `Each ends once its cause is mended. See ${home.log}.`);
 
-export function checkSpending({ model }: DaemonStatus): Result {
+export function checkSpending({ model }: DaemonStatus): CheckResult {
   if (!model) return ok('nothing: no model is on');
   const { name, spentToday, dailyCap, queued, lastFailure } = model;
   const spent = `$${spentToday.toFixed(2)} of $${dailyCap.toFixed(2)} today, on ${name}`;
-  if (lastFailure) return failed(`${spent}. The last call failed: ${lastFailure.message}`, 'Run `saidonce model`.');
+  if (lastFailure) return failure(`${spent}. The last call failed: ${lastFailure.message}`, 'Run `saidonce model`.');
   if (!model.capReached || queued === 0) return ok(spent);
-  return failed(
+  return failure(
     `${spent}, so reflection on ${countOf(queued, 'session')} has to wait.`,
     'Wait until tomorrow, or raise the cap with `saidonce model enable --cap DOLLARS`.',
   );
 }
 
-export function checkArrivals({ deliveries: { sent, arrived } }: Checkup): Result {
+export function checkArrivals({ deliveries: { sent, arrived } }: Checkup): CheckResult {
   if (sent === 0) return ok('no session has been told a lesson yet');
   const detail = `${arrived} of the last ${countOf(sent, 'reply', 'replies')} with lessons can be seen in the transcripts`;
   return arrived >= sent * LEAST_SHARE_ARRIVED
     ? ok(detail)
-    : failed(
+    : failure(
         `Only ${detail}.`,
         'See that your shell prints nothing as it starts, which would spoil the replies. `claude --debug` shows what becomes of each.',
       );

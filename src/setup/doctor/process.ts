@@ -9,7 +9,7 @@ import { readInstallation, servicePaths } from '../installation.ts';
 import { managerOf } from '../managers.ts';
 import { entryIn } from '../package.ts';
 import { runProgram } from '../shell.ts';
-import { failed, INSTALL, ok, type Result, warning } from './result.ts';
+import { type CheckResult, failure, INSTALL, ok, warning } from './result.ts';
 
 const START = 'Run `saidonce start`.';
 
@@ -18,14 +18,14 @@ const TRY_DRIVER = `import(process.argv[1]).then(({ DRIVER, openSqlite }) => {
   console.log(process.version, 'with', DRIVER);
 }).catch(({ message }) => { console.error(message); process.exitCode = 1; })`;
 
-export function checkService(home: Home): Result {
+export function checkService(home: Home): CheckResult {
   const service = readInstallation(home)?.service;
-  if (service === undefined) return failed('It is not installed.', INSTALL);
+  if (service === undefined) return failure('It is not installed.', INSTALL);
   if (service === null) return ok('none, as `--no-service` asked');
   if (service === 'detached')
     return warning('There is no service manager here.', 'After a reboot or a crash, run `saidonce start`.');
-  if (!statOf(service.definition)) return failed(`${service.definition} is gone.`, INSTALL);
-  if (!managerOf(service).isEnabled()) return failed(`${service.manager} will not start it at login.`, INSTALL);
+  if (!statOf(service.definition)) return failure(`${service.definition} is gone.`, INSTALL);
+  if (!managerOf(service).isEnabled()) return failure(`${service.manager} will not start it at login.`, INSTALL);
   return ok(`${service.manager} starts ${service.definition} at login`);
 }
 
@@ -36,30 +36,30 @@ function nextRun(home: Home): { node?: string; program?: string } {
   return /^node=(?<node>.*)\nprogram=(?<program>.*)$/.exec(output)?.groups ?? {};
 }
 
-export function checkRuntime(home: Home): Result {
+export function checkRuntime(home: Home): CheckResult {
   const { node, program } = nextRun(home);
-  if (node === undefined) return failed(`${servicePaths(home).launcher} is gone or broken.`, INSTALL);
-  if (!node) return failed('The service finds no Node that will do.', INSTALL);
-  if (!program) return failed('The program that the service runs is gone.', INSTALL);
+  if (node === undefined) return failure(`${servicePaths(home).launcher} is gone or broken.`, INSTALL);
+  if (!node) return failure('The service finds no Node that will do.', INSTALL);
+  if (!program) return failure('The program that the service runs is gone.', INSTALL);
   const driverModule = pathToFileURL(join(dirname(program), 'sqlite.js')).href;
   const trial = runProgram([node, '-e', TRY_DRIVER, driverModule]);
   return trial.ok
     ? ok(`${node} ${trial.output}`)
-    : failed(`${node}: ${trial.complaint}`, `Install saidonce again with the Node that you use now. ${INSTALL}`);
+    : failure(`${node}: ${trial.complaint}`, `Install saidonce again with the Node that you use now. ${INSTALL}`);
 }
 
-export function checkDaemon(home: Home, daemon?: FoundDaemon): Result {
+export function checkDaemon(home: Home, daemon?: FoundDaemon): CheckResult {
   if (!daemon) {
     const reason = haltReason(home);
     return reason
-      ? failed(
+      ? failure(
           `The service gave up: ${reason}`,
           `Mend that, and run \`saidonce start\`. The output of its last runs is in ${home.service}.`,
         )
-      : failed('It is not running.', START);
+      : failure('It is not running.', START);
   }
   const { pid, port, socket, isHung } = daemon;
-  if (isHung) return failed(`It (pid ${pid}) does not answer.`, `${START} That replaces it.`);
+  if (isHung) return failure(`It (pid ${pid}) does not answer.`, `${START} That replaces it.`);
   return socket
     ? ok(`pid ${pid}, port ${port}`)
     : warning(
@@ -68,7 +68,7 @@ export function checkDaemon(home: Home, daemon?: FoundDaemon): Result {
       );
 }
 
-export const checkVersions = ({ version }: FoundDaemon): Result =>
+export const checkVersions = ({ version }: FoundDaemon): CheckResult =>
   version === VERSION
     ? ok(`${VERSION}, both this command and the daemon`)
-    : failed(`This command is ${VERSION}, and the daemon ${version}.`, `${START} That replaces it.`);
+    : failure(`This command is ${VERSION}, and the daemon ${version}.`, `${START} That replaces it.`);

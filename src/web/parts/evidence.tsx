@@ -6,7 +6,7 @@ import { Abridged } from './abridged.tsx';
 import { StoredText } from './prose.tsx';
 import { dayText } from './words.ts';
 
-export function Occasion({ at, session }: Pick<Evidence, 'at' | 'session'>): VNode {
+export function WhenAndWhere({ at, session }: Pick<Evidence, 'at' | 'session'>): VNode {
   return (
     <span>
       {dayText(at)} ·{' '}
@@ -27,7 +27,7 @@ export function Quotes({ evidence, shown }: { evidence: Evidence[]; shown?: numb
               <StoredText text={quote} />
             </blockquote>
             <p class="meta">
-              <Occasion at={at} session={session} />
+              <WhenAndWhere at={at} session={session} />
             </p>
           </li>
         ))}

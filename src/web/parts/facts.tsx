@@ -4,7 +4,7 @@ import { StoredText } from './prose.tsx';
 export type Fact = [label: string, value: VNode | string | false | null | undefined];
 
 /** Labelled values. Those without a value are left out. */
-export function Facts({ facts }: { facts: Fact[] }): VNode {
+export function FactList({ facts }: { facts: Fact[] }): VNode {
   return (
     <dl class="facts">
       {facts.map(

@@ -12,7 +12,7 @@ const standsBehind = ({ evidence }: Lesson, finding: Finding): boolean =>
   evidence.some(({ session, at }) => session === finding.evidence.session && at <= finding.evidence.at);
 
 /** Every stored lesson with the findings behind it, before a new version derives either again. */
-export function legacies(store: Store, { at }: { at: string }): LegacyRow[] {
+export function legaciesToKeep(store: Store, { at }: { at: string }): LegacyRow[] {
   const entries = store.journal.findingsIn(EVERYWHERE);
   const folderOfFinding = new Map(entries.flatMap(({ folder, findings }) => findings.map(({ id }) => [id, folder])));
   const earlier = new Map(store.legacies.all().map((row) => [row.lesson, row]));

@@ -5,7 +5,12 @@ import type { Session, Step } from '../../../core/session.ts';
 import { isWorkInProgress } from '../../../detect/pitfalls/classes.ts';
 import { inRecordOrder } from '../../../memory/consolidate.ts';
 import type { Claimed } from '../../../memory/later-calls.ts';
-import { Explanations, type PastCall, reviewExplanations, type Sighting } from '../../../reflect/explain/review.ts';
+import {
+  Explanations,
+  type PastCall,
+  reviewExplanations,
+  type ShownSighting,
+} from '../../../reflect/explain/review.ts';
 import { recordLine } from '../../../reflect/prompt.ts';
 import { aftermathOf, recordOfStep } from '../../../reflect/scene.ts';
 import type { Store } from '../../../store/store.ts';
@@ -109,7 +114,7 @@ export const explain: ModelWork<Shown, Explanations> = {
   judge({ store, maySend }, shown, reply) {
     const sessionNamed = remembering((id) => loadTrace(store, id).whole);
     return reviewExplanations(reply, (id) =>
-      (shown[id] ?? []).flatMap((seen): Sighting | [] => {
+      (shown[id] ?? []).flatMap((seen): ShownSighting | [] => {
         const finding = store.sessions
           .findingsOf(seen.session)
           .find((each): each is Claimed => each.id === seen.finding);

@@ -5,7 +5,7 @@ import type { Scope } from '../../../core/lesson.ts';
 import { unversioned } from '../../../shell/tools.ts';
 import type { Attempt } from '../attempt.ts';
 import { type Complaint, signatureOf } from '../complaints.ts';
-import { messageOf } from '../quoting.ts';
+import { errorMessageIn } from '../quoting.ts';
 
 /** One explanation of a failed call, as far as the call alone shows it. */
 export interface Diagnosis {
@@ -32,13 +32,13 @@ export type CauseReader = (complaint: Complaint, root: string) => Diagnosis | un
 
 /** The key of a failure that is known only by its program, or its tool's server, and its diagnostic. */
 export const errorKey = ({ job }: Attempt, line: string, name?: string): string =>
-  `error ${mcpToolNamed(job)?.server ?? unversioned(job).replace(/ .*/, '')} ${signatureOf(messageOf(line), name)}`;
+  `error ${mcpToolNamed(job)?.server ?? unversioned(job).replace(/ .*/, '')} ${signatureOf(errorMessageIn(line), name)}`;
 
 /** A message of this many words is one failure, whichever program passes it on. */
 const DISTINCTIVE_WORDS = 6;
 
 export function messageKey(line: string): string | undefined {
-  const signature = signatureOf(messageOf(line));
+  const signature = signatureOf(errorMessageIn(line));
   return signature.split(' ').length >= DISTINCTIVE_WORDS && !/no such file/.test(signature)
     ? `message ${signature}`
     : undefined;

@@ -1,6 +1,6 @@
 import { toolMessage } from '../../../agents/index.ts';
 import { isAbsolutePath } from '../../../core/paths.ts';
-import { absolutePath, type Folder, projectPath, withTilde } from '../../../shell/folders.ts';
+import { absolutePath, projectPath, type WorkingFolder, withTilde } from '../../../shell/folders.ts';
 import { toolNamed } from '../../../shell/tools.ts';
 import { type Attempt, scriptFedTo } from '../attempt.ts';
 import type { Complaint } from '../complaints.ts';
@@ -17,7 +17,7 @@ export interface Miss {
   /** As it was typed. */
   operand: string;
   /** Where the shell was. */
-  folder: Folder;
+  folder: WorkingFolder;
 }
 
 /** The paths among a command's arguments, those quoted in an inline script included. */

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Backtest, Breach } from '../../../core/api/guards.ts';
 import { clip, countOf, plain } from '../../../core/text.ts';
 import { Abridged } from '../../parts/abridged.tsx';
-import { Occasion } from '../../parts/evidence.tsx';
+import { WhenAndWhere } from '../../parts/evidence.tsx';
 import { Callout } from '../../parts/layout.tsx';
 import { StoredText } from '../../parts/prose.tsx';
 
@@ -28,7 +28,7 @@ function Call({ breach: { at, session, call, reaction, quote } }: { breach: Brea
         </p>
       )}
       <p class="meta">
-        <Occasion at={at} session={session} />
+        <WhenAndWhere at={at} session={session} />
       </p>
     </li>
   );

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { percent } from '../../../core/figures.ts';
 import type { Lesson } from '../../../core/lesson.ts';
 import { ORIGIN_NAMES, particularsOf, trackRecordOf, whenOf, whereOf } from '../../../core/lesson-words.ts';
-import { type Fact, Facts } from '../../parts/facts.tsx';
+import { type Fact, FactList } from '../../parts/facts.tsx';
 import { LessonIds } from '../../parts/lesson-links.tsx';
 import { dayText } from '../../parts/words.ts';
 import { hrefTo } from '../../state/place.ts';
@@ -23,5 +23,5 @@ export function LessonFacts({ lesson }: { lesson: Lesson }): VNode {
     ['Related', linked(links)],
     ['Was also', aliases.map((alias) => `#${alias}`).join(', ')],
   ];
-  return <Facts facts={facts} />;
+  return <FactList facts={facts} />;
 }

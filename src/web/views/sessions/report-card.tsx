@@ -5,7 +5,7 @@ import { reportRows, titleOf } from '../../../core/report-words.ts';
 import { useApi } from '../../client/use-api.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Quotes } from '../../parts/evidence.tsx';
-import { Facts } from '../../parts/facts.tsx';
+import { FactList } from '../../parts/facts.tsx';
 import { Forget } from '../../parts/forget.tsx';
 import { Section } from '../../parts/layout.tsx';
 import { LessonLinks } from '../../parts/lesson-links.tsx';
@@ -68,7 +68,7 @@ export function SessionDetail({ id }: { id: string }): VNode {
             <StoredText text={titleOf(card)} />
           </h2>
           <Tallies card={card} />
-          <Facts facts={[...reportRows(card), ['Session', card.id]]} />
+          <FactList facts={[...reportRows(card), ['Session', card.id]]} />
           {card.corrections.afterDone.length > 0 && (
             <Section title="Said after the work was called done">
               <Quotes evidence={card.corrections.afterDone} />
