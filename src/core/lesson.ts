@@ -114,4 +114,9 @@ export interface Card
   byModel?: true;
 }
 
-export const isInUse = (status: Status): boolean => status === 'active' || status === 'dormant';
+/** A lesson in use may be told. An open one may also be a candidate: nothing has ended it. */
+export const IN_USE: readonly Status[] = ['active', 'dormant'];
+export const OPEN: readonly Status[] = [...IN_USE, 'candidate'];
+
+export const isInUse = (status: Status): boolean => IN_USE.includes(status);
+export const isOpen = (status: Status): boolean => OPEN.includes(status);

@@ -2,7 +2,7 @@ import { groupBy } from '../core/collections.ts';
 import type { Finding, TrialLookup } from '../core/finding.ts';
 import type { Entry } from '../core/journal.ts';
 import type { Legacy } from '../core/legacy.ts';
-import { isInUse, type Lesson } from '../core/lesson.ts';
+import { isOpen, type Lesson } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
 import { consolidate } from './consolidate.ts';
 import { dismissalMoments } from './dismissals.ts';
@@ -40,8 +40,6 @@ export interface Fold {
   lastId: number;
 }
 
-const isUndecided = ({ status }: Lesson): boolean => isInUse(status) || status === 'candidate';
-
 function momentsFrom(
   past: Past,
   identified: Identified[],
@@ -71,7 +69,7 @@ function momentsFrom(
 }
 
 function connect(lessons: Lesson[], conflicts: [number, number][]): void {
-  const undecided = lessons.filter(isUndecided);
+  const undecided = lessons.filter(({ status }) => isOpen(status));
   for (const [index, links] of linksAmong(undecided).entries()) undecided[index]?.links.push(...links);
   const open = new Map(undecided.map((lesson) => [lesson.id, lesson]));
   for (const pair of conflicts) {

@@ -1,7 +1,7 @@
 import type { Finding } from '../core/finding.ts';
 import type { Action, Edit } from '../core/journal.ts';
 import type { Carried } from '../core/legacy.ts';
-import { type HistoryEntry, isInUse, type Status } from '../core/lesson.ts';
+import { type HistoryEntry, isInUse, isOpen, type Status } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
 import { clip, compareText, countOf } from '../core/text.ts';
 import { dismissalReason } from './dismissals.ts';
@@ -112,7 +112,7 @@ class Life {
     // Another compiler might make another check of the same words, whose backtest the user has not seen.
     if (isHeld && guard && !undone.guard && !undone.text)
       standing.edits.guard = { mode: guard.mode, check: guard.check, wording: text };
-    if (!isHeld && (isInUse(standing.status) || standing.status === 'candidate')) this.#become('retired', at, UNPROVED);
+    if (!isHeld && isOpen(standing.status)) this.#become('retired', at, UNPROVED);
   }
 
   #log(at: string, op: HistoryEntry['op'], reason: string): void {
@@ -210,19 +210,18 @@ class Life {
 
   #beReversed(at: string, by: number): void {
     const { status, history } = this.standing;
-    if (history.length > 0 && (isInUse(status) || status === 'candidate'))
-      this.#become('superseded', at, `Superseded by #${by}`);
+    if (history.length > 0 && isOpen(status)) this.#become('superseded', at, `Superseded by #${by}`);
   }
 
   #beRetracted({ at, session, heard }: Extract<Moment, { type: 'retraction' }>): void {
     const { status, edits } = this.standing;
-    if ((this.#isUsersOwn && !heard) || edits.pinned || !(isInUse(status) || status === 'candidate')) return;
+    if ((this.#isUsersOwn && !heard) || edits.pinned || !isOpen(status)) return;
     this.#become('superseded', at, `A model read what you said in session ${session.slice(0, 8)} as taking it back`);
   }
 
   #beDismissed({ at, entry, undoneAt }: Extract<Moment, { type: 'dismissal' }>): void {
     const { status, edits } = this.standing;
-    if (edits.pinned || edits.status || edits.guard || !(isInUse(status) || status === 'candidate')) return;
+    if (edits.pinned || edits.status || edits.guard || !isOpen(status)) return;
     const reason = `Taken away: ${dismissalReason(entry)}`;
     if (undoneAt) {
       this.#log(at, 'NOOP', `${reason}. You undid that on ${undoneAt.slice(0, 10)}`);
@@ -261,7 +260,7 @@ class Life {
       this.#isUsersOwn ||= status === 'active' && this.#draft.detail.kind === 'semantic';
     }
     this.standing.undo = { type: 'undo', lesson: this.#id, entry: entry.id };
-    this.#log(at, status && !isInUse(status) && status !== 'candidate' ? 'DELETE' : 'UPDATE', reason);
+    this.#log(at, status && !isOpen(status) ? 'DELETE' : 'UPDATE', reason);
   }
 
   #beWithdrawn(at: string, isGone: boolean): void {

@@ -1,5 +1,5 @@
 import { hashOf } from '../core/hash.ts';
-import { type HistoryEntry, isInUse, type Lesson, type Status } from '../core/lesson.ts';
+import { type HistoryEntry, isOpen, type Lesson, type Status } from '../core/lesson.ts';
 
 /** Enough of a lesson to tell later what changed, and none of its words. */
 export interface Mark {
@@ -36,7 +36,7 @@ export function changesSince(lesson: Lesson, mark: Mark | undefined): HistoryEnt
   const { status, text, lastSeen: at } = lesson;
   if (changes.some(({ op }) => op !== 'NOOP')) return changes;
   if (status !== mark.status) {
-    const op = isInUse(status) || status === 'candidate' ? 'UPDATE' : 'DELETE';
+    const op = isOpen(status) ? 'UPDATE' : 'DELETE';
     return [...changes, { at, op, reason: `It was ${mark.status}, and is now ${status}` }];
   }
   return hashOf(text) === mark.wording ? changes : [...changes, { at, op: 'UPDATE', reason: 'Reworded' }];

@@ -1,4 +1,4 @@
-import { isInUse, type Lesson } from '../core/lesson.ts';
+import type { Lesson } from '../core/lesson.ts';
 
 /** A lesson that is already stored. */
 export interface KnownLesson extends Lesson {
@@ -9,8 +9,6 @@ export interface KnownLesson extends Lesson {
   /** Keywords alone took it for a rule of the user's. */
   isGuess: boolean;
 }
-
-export const isOpen = ({ status }: KnownLesson): boolean => isInUse(status) || status === 'candidate';
 
 /** A model that has read tool output may never change these. */
 export const isUsersOwn = ({ locked, origin, status }: KnownLesson): boolean =>

@@ -1,5 +1,5 @@
 import type { Action } from '../core/journal.ts';
-import type { Card, Kind, Lesson, Origin, Status } from '../core/lesson.ts';
+import { type Card, IN_USE, type Kind, type Lesson, type Origin, type Status } from '../core/lesson.ts';
 import type { Sql } from './sql.ts';
 
 /** A folded lesson, ready to be written. `card`, `undo` and `body` are JSON. */
@@ -19,7 +19,8 @@ export interface LessonRow extends Pick<Card, 'id' | 'kind' | 'origin' | 'status
 export interface LessonFilter {
   /** A project's id, for its own and the global lessons; or `EVERYWHERE` for all. */
   project: string;
-  statuses: readonly Status[];
+  /** Any, when absent. */
+  statuses?: readonly Status[];
   kind?: Kind;
   origin?: Origin;
 }
@@ -39,11 +40,11 @@ export interface LessonCount {
 /** Projects are renamed when a namesake appears, so the name is added as a lesson is read. */
 const LESSON = `json_set(body, '$.project', (SELECT name FROM projects WHERE projects.id = project))`;
 
-export const MATCHES_FILTER = `(@project = '*' OR audience IN (@project, '*')) AND instr(@statuses, status)
+export const MATCHES_FILTER = `(@project = '*' OR audience IN (@project, '*')) AND instr(coalesce(@statuses, status), status)
   AND kind = coalesce(@kind, kind) AND origin = coalesce(@origin, origin)`;
 
 export function filterValues({ project, statuses, kind, origin }: LessonFilter): Record<string, string | null> {
-  return { project, statuses: statuses.join(), kind: kind ?? null, origin: origin ?? null };
+  return { project, statuses: statuses?.join() ?? null, kind: kind ?? null, origin: origin ?? null };
 }
 
 export class Lessons {
@@ -117,7 +118,7 @@ export class Lessons {
   guardedIn(project: string): number[] {
     return this.#sql.column(
       `SELECT id FROM lessons WHERE ${MATCHES_FILTER} AND body -> '$.guard' IS NOT NULL ORDER BY id`,
-      filterValues({ project, statuses: ['active', 'dormant'], kind: 'semantic' }),
+      filterValues({ project, statuses: IN_USE, kind: 'semantic' }),
     );
   }
 

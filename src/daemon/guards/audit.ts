@@ -1,6 +1,6 @@
 import { type Audit, Stated, type Wording } from '../../core/api/guards.ts';
 import { groupBy, uniqueBy } from '../../core/collections.ts';
-import type { Lesson } from '../../core/lesson.ts';
+import { IN_USE, type Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { timesBroken } from '../../core/scorecard.ts';
 import { contradictionsAmong, duplicatesAmong, type Placed } from '../../guard/overlaps.ts';
@@ -80,7 +80,7 @@ export async function audit(engine: LearningEngine, place: ProjectChoice): Promi
   const files = await importRules(engine, chosen === null ? everyFolder() : [chosen]);
 
   const project = chosen === null ? EVERYWHERE : (projects.locate(chosen).project?.id ?? chosen);
-  const rules = store.lessons.list({ project, statuses: ['active', 'dormant'], kind: 'semantic' });
+  const rules = store.lessons.list({ project, statuses: IN_USE, kind: 'semantic' });
   const guards = await reportsOn(
     engine,
     rules.flatMap(({ id, guard }) => (guard ? id : [])),

@@ -2,7 +2,7 @@ import type { Backtest, GuardReport } from '../../core/api/guards.ts';
 import type { Check, GuardChoice, Mode } from '../../core/check.ts';
 import { parseCheck } from '../../core/check-notation.ts';
 import { Problem } from '../../core/errors.ts';
-import { isInUse, type Lesson } from '../../core/lesson.ts';
+import { isOpen, type Lesson } from '../../core/lesson.ts';
 import { redact } from '../../core/redact.ts';
 import { compile } from '../../guard/compile/index.ts';
 import { record } from '../learning/journal.ts';
@@ -81,7 +81,7 @@ export async function setGuard(
     const { id, status, guard } = lesson;
     const choice = choiceFor(lesson, request);
     const isEnforced = choice.mode !== 'watch';
-    if (isEnforced && !isInUse(status) && status !== 'candidate')
+    if (isEnforced && !isOpen(status))
       throw new Problem('rule_ended', `#${id} is ${status}, and a guard ends with its rule.`, 409);
     // To enforce a rule is to keep it.
     const kept = isEnforced && status !== 'active' ? { status: 'active' as const } : undefined;

@@ -1,4 +1,4 @@
-import type { Card } from '../../core/lesson.ts';
+import { type Card, IN_USE } from '../../core/lesson.ts';
 import { type Message, twinRemark } from '../../recall/message.ts';
 import { promptMessage, rarestOf, termsOfPrompt } from '../../recall/prompt.ts';
 import type { Runtime } from '../runtime.ts';
@@ -18,11 +18,7 @@ export function answerPrompt(
     !context.lessons.has(card.id) && !context.remarks.has(twinRemark(card)) && card.lastSession !== context.session;
   const terms = termsOfPrompt(prompt);
   const rarest = rarestOf(terms, (term) => store.search.lessonsWith(term));
-  const found = store.search.lessons(
-    rarest,
-    { project: audience.projectId, statuses: ['active', 'dormant'] },
-    CARDS_CONSIDERED,
-  );
+  const found = store.search.lessons(rarest, { project: audience.projectId, statuses: IN_USE }, CARDS_CONSIDERED);
   const news = audience.ids.flatMap((id) => store.lessons.newCards(id, context.startedAt, CARDS_CONSIDERED));
   return promptMessage({
     terms,

@@ -1,6 +1,6 @@
 import { BUNDLE_FORMAT, BUNDLE_VERSION, type Bundle, type BundledLesson } from '../../core/bundle.ts';
 import { groupBy } from '../../core/collections.ts';
-import type { Detail, Lesson } from '../../core/lesson.ts';
+import { type Detail, IN_USE, type Lesson } from '../../core/lesson.ts';
 import { isAbsolutePath, pathWithin } from '../../core/paths.ts';
 import { EVERYWHERE, type Project } from '../../core/project.ts';
 import { compareText } from '../../core/text.ts';
@@ -40,7 +40,7 @@ export function exportLessons({ store, home }: Runtime, project: string, withEvi
   }
 
   const lessons = store.lessons
-    .list({ project, statuses: ['active', 'dormant'] })
+    .list({ project, statuses: IN_USE })
     .filter(({ source }) => !source)
     .sort((a, b) => compareText(a.kind, b.kind) || compareText(a.text, b.text));
   const byProject = groupBy(lessons, (lesson) => (lesson.scope === 'global' ? null : lesson.project));

@@ -2,7 +2,7 @@ import type { Output, Parsed } from '../../core/api/index.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import { Problem } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
-import { type Lesson, Status } from '../../core/lesson.ts';
+import type { Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { statOf } from '../../home/files.ts';
 import { blanked, patternOf, sealOf } from '../../memory/blanking.ts';
@@ -137,9 +137,7 @@ export async function forget(
   const { before, sessions, findings, texts, bystanders } = await learner.change(async () => {
     const target = targetOf(engine, request);
     const wordings = textsOf(engine, target);
-    const lessons = target.lesson
-      ? [target.lesson]
-      : store.lessons.list({ project: EVERYWHERE, statuses: Status.options });
+    const lessons = target.lesson ? [target.lesson] : store.lessons.list({ project: EVERYWHERE });
     const others = bystandersOf(engine, target);
     await erase(engine, target, wordings);
     return { ...target, before: lessons, texts: wordings, bystanders: others };

@@ -5,7 +5,7 @@ import { Problem } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { hashOf } from '../../core/hash.ts';
 import type { Action } from '../../core/journal.ts';
-import { type Lesson, Status } from '../../core/lesson.ts';
+import type { Lesson } from '../../core/lesson.ts';
 import { baseName, isAbsolutePath, portablePath } from '../../core/paths.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { redact } from '../../core/redact.ts';
@@ -74,7 +74,7 @@ function arrivalOf(engine: LearningEngine, folder: string | null, bundled: Bundl
 
 /** Finds the lesson that an arrival already is: by an earlier import, or by its text. */
 function finderIn({ store, projects }: LearningEngine): (arrival: Arrival) => Lesson | undefined {
-  const byText = groupBy(store.lessons.list({ project: EVERYWHERE, statuses: Status.options }), ({ text }) => text);
+  const byText = groupBy(store.lessons.list({ project: EVERYWHERE }), ({ text }) => text);
   return ({ folder, finding }) => {
     const holder = store.anchors.holderOf(finding.id);
     const project = folder === null ? undefined : projects.locate(folder).project?.name;

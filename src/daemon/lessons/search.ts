@@ -1,6 +1,6 @@
 import type { SearchResult } from '../../core/api/search.ts';
 import { unique } from '../../core/collections.ts';
-import type { Card, Lesson, Status } from '../../core/lesson.ts';
+import { type Card, type Lesson, OPEN } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { termsOf } from '../../core/terms.ts';
 import { bestFirst, rankMatches, spreadFrom } from '../../recall/search.ts';
@@ -9,7 +9,7 @@ import type { Runtime } from '../runtime.ts';
 
 const MAX_QUERY_CHARS = 10_000;
 const MAX_TERMS = 64;
-const SEARCHED: readonly Status[] = ['active', 'dormant', 'candidate'];
+
 const WEIGHTS = { candidate: 0.8, session: 0.7, seenOnce: 0.8 };
 
 /** Of lessons that match alike, the one that came up most often is the likeliest answer. */
@@ -48,7 +48,7 @@ export function search(runtime: Runtime, query: string, project: string, limit: 
   const { store } = runtime;
   const terms = unique(termsOf(query.slice(0, MAX_QUERY_CHARS))).slice(0, MAX_TERMS);
   const lessonMatches = store.search
-    .lessons(terms, { project, statuses: SEARCHED }, limit * 5)
+    .lessons(terms, { project, statuses: OPEN }, limit * 5)
     .map((match) => ({ item: match.card, score: match.score, terms: [...match.terms, ...match.context] }));
   const sessionMatches = store.search
     .sessions(terms, project, limit * 5)

@@ -1,5 +1,5 @@
 import type { Delivery } from '../../core/delivery.ts';
-import type { Lesson } from '../../core/lesson.ts';
+import { isOpen, type Lesson } from '../../core/lesson.ts';
 import type { SessionSummary } from '../../core/summary.ts';
 import type { PastSession } from '../draft.ts';
 
@@ -21,8 +21,7 @@ export interface History {
 
 /** A pitfall or rule that sessions taught, and that nobody has dropped or disproved. */
 export function canRepeat({ kind, status, source }: Lesson): boolean {
-  const isStanding = status === 'active' || status === 'dormant' || status === 'candidate';
-  return (kind === 'gotcha' || kind === 'semantic') && isStanding && source === undefined;
+  return (kind === 'gotcha' || kind === 'semantic') && isOpen(status) && source === undefined;
 }
 
 /** The name of the project that a lesson is for, or null when it is for all. */

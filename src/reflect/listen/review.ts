@@ -1,14 +1,15 @@
 /** Holds what a model heard to the person's words. It checks provenance and risk, and never second-guesses meaning. */
+
 import type { Verdict } from '../../core/api/model.ts';
 import { unique } from '../../core/collections.ts';
 import { evidenceOf, type Finding } from '../../core/finding.ts';
 import { hashOf } from '../../core/hash.ts';
-import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
+import { isOpen, MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { taggedIds } from '../../core/tag.ts';
 import { oneLine } from '../../core/text.ts';
 import { comparable } from '../../detect/grounds.ts';
 import { ruleKey } from '../../language/relations.ts';
-import { isOpen, type KnownLesson } from '../known.ts';
+import type { KnownLesson } from '../known.ts';
 import { checkOf, isQuoted, unescaped } from '../proposal.ts';
 import { asksForRisk, RISKY } from '../risk.ts';
 import { dismissal, type Ruling, verdictOn } from '../ruling.ts';
@@ -90,7 +91,7 @@ function guessBehind({ same, quote }: Heard, free: Guess[]): Guess | undefined {
 /** `taken` holds the findings that earlier items of the reply have given or replaced. */
 function fateOf(item: Heard, written: string, said: Said, listening: Listening, taken: Set<string>): Fate {
   const twin = listening.known.find(({ id }) => id === item.same);
-  const text = twin && isOpen(twin) ? twin.text : oneLine(written);
+  const text = twin && isOpen(twin.status) ? twin.text : oneLine(written);
   if (!/[\p{L}\p{N}]/u.test(text)) return dropped('it says nothing');
   // A rule that is cut short may have lost its exception.
   if (text.length > MAX_LESSON_CHARS) return dropped(`it is longer than ${MAX_LESSON_CHARS} characters`);
@@ -119,7 +120,7 @@ function fateOf(item: Heard, written: string, said: Said, listening: Listening, 
 }
 
 function whyItStands(lesson: KnownLesson, { sure, everywhere }: Heard, { step }: Said): string | undefined {
-  if (!isOpen(lesson)) return `it is ${lesson.status} already`;
+  if (!isOpen(lesson.status)) return `it is ${lesson.status} already`;
   if (lesson.pinned) return 'you pinned it';
   if (!sure) return 'the model is not sure that you took it back';
   if (lesson.scope === 'global' && !everywhere) return 'it holds for other projects too';
@@ -160,7 +161,7 @@ function settledGuesses({ misread }: Hearing, { messages, isAllHeard }: Listenin
   const guesses = [...messages.values()].flatMap((said) => said.guesses);
   const upheld = new Set(guesses.flatMap(({ finding, lesson }) => (taken.has(finding.id) ? lesson.id : [])));
   return unique(guesses.map(({ lesson }) => lesson))
-    .filter((lesson) => isOpen(lesson) && lesson.isGuess && !lesson.locked && !upheld.has(lesson.id))
+    .filter((lesson) => isOpen(lesson.status) && lesson.isGuess && !lesson.locked && !upheld.has(lesson.id))
     .filter((lesson) => (lesson.status === 'candidate' ? isAllHeard(lesson) : misread.includes(lesson.id)))
     .map((lesson) => dismissal(lesson, { as: 'misread' }));
 }

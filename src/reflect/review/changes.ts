@@ -1,8 +1,9 @@
 /** What a checked proposal may do to the lessons that are already known. */
+
 import type { Verdict } from '../../core/api/model.ts';
 import type { Finding } from '../../core/finding.ts';
-import { isInUse } from '../../core/lesson.ts';
-import { isOpen, isUsersOwn, type KnownLesson, restsOnWords } from '../known.ts';
+import { isInUse, isOpen } from '../../core/lesson.ts';
+import { isUsersOwn, type KnownLesson, restsOnWords } from '../known.ts';
 import { dismissal, type Ruling } from '../ruling.ts';
 import type { ItemContext } from './assessment.ts';
 import { contradicts, isSameRule, resembles, sharesEvidence } from './kinship.ts';
@@ -39,7 +40,7 @@ const doubted = (finding: Finding, reason: string): LessonUpdate => ({
 export function deletionOf(lesson: KnownLesson, { session, grounds }: ItemContext): LessonUpdate {
   const { id } = lesson;
   if (isUsersOwn(lesson)) return dropped(`#${id} is your own`, id);
-  if (!isOpen(lesson)) return dropped(`#${id} is ${lesson.status}`, id);
+  if (!isOpen(lesson.status)) return dropped(`#${id} is ${lesson.status}`, id);
   if (grounds.isPartlyInvented) return dropped('one of its quotes is not in the trace', id);
   const saidAt = grounds.words.find(({ step }) => step.at > lesson.lastSeen)?.step.at;
   if (saidAt && lesson.scope !== 'global') {
@@ -86,7 +87,7 @@ export function changeFor(
   );
   const rejected = kin.find(({ status, locked }) => status === 'rejected' && locked);
   if (rejected) return dropped(`you rejected #${rejected.id}`, rejected.id);
-  const theirs = kin.find((lesson) => isUsersOwn(lesson) && isOpen(lesson));
+  const theirs = kin.find((lesson) => isUsersOwn(lesson) && isOpen(lesson.status));
   if (theirs) return known(theirs);
   const rival = memory.lessons.find(
     (lesson) => isUsersOwn(lesson) && isInUse(lesson.status) && (lesson === target || contradicts(lesson, finding)),

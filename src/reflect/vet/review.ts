@@ -1,8 +1,9 @@
 /** A model that vets can only take away, so all that code checks is whose lesson it is. Its words are never stored. */
+
 import { z } from 'zod';
 import { uniqueBy } from '../../core/collections.ts';
-import { isInUse } from '../../core/lesson.ts';
-import { isOpen, type KnownLesson } from '../known.ts';
+import { isInUse, isOpen } from '../../core/lesson.ts';
+import type { KnownLesson } from '../known.ts';
 import { dismissal, type Ruling, verdictOn } from '../ruling.ts';
 
 /** The reason comes before the verdict, so that the model has one. */
@@ -43,7 +44,7 @@ function unasked(id: number): Ruling {
 
 export function reviewVetting({ verdicts }: Vetting, { lessons, shown }: Vetted): Ruling[] {
   const against = uniqueBy(verdicts, ({ id }) => id).filter(({ verdict }) => verdict !== 'keep');
-  const stays = (twin: KnownLesson): boolean => isOpen(twin) && !against.some(({ id }) => id === twin.id);
+  const stays = (twin: KnownLesson): boolean => isOpen(twin.status) && !against.some(({ id }) => id === twin.id);
 
   return against.flatMap(({ id, verdict, of }): Ruling | [] => {
     const lesson = lessons.find((each) => each.id === id);

@@ -1,5 +1,4 @@
 import type { lessonEndpoints } from '../../core/api/lessons.ts';
-import { Status } from '../../core/lesson.ts';
 import { addRule } from '../../daemon/lessons/add.ts';
 import { lessonTasks } from '../../daemon/lessons/tasks.ts';
 import { lessonNamed } from '../../daemon/lookup.ts';
@@ -9,7 +8,7 @@ export const lessonHandlers: Handlers<typeof lessonEndpoints> = {
   'GET /v1/lessons': (engine, { status, kind, origin, cursor, limit, ...place }) => {
     const filter = {
       project: projectOf(engine, place),
-      statuses: status === 'all' ? Status.options : [status],
+      statuses: status === 'all' ? undefined : [status],
       kind,
       origin,
     };

@@ -1,5 +1,5 @@
 import { groupBy, sumOf } from '../../../core/collections.ts';
-import { type Facts, type Lesson, Status } from '../../../core/lesson.ts';
+import type { Facts, Lesson } from '../../../core/lesson.ts';
 import { EVERYWHERE, type Project } from '../../../core/project.ts';
 import { gapsIn } from '../../../memory/insights/index.ts';
 import { successOf } from '../../../memory/insights/shares.ts';
@@ -26,16 +26,13 @@ function assemble(store: Store, project: Project, sessions: StoredSession[], les
   };
 }
 
-const lessonsIn = (store: Store, project: string): Lesson[] =>
-  store.lessons.list({ project, statuses: Status.options });
-
 export function knowledgeOf(store: Store, project: Project): Knowledge {
-  return assemble(store, project, store.sessions.latest(project.id), lessonsIn(store, project.id));
+  return assemble(store, project, store.sessions.latest(project.id), store.lessons.list({ project: project.id }));
 }
 
 /** Those of all projects, from one reading of the store. */
 export function knowledgeOfAll(store: Store, projects: Project[]): Knowledge[] {
   const sessions = groupBy(store.sessions.latest(EVERYWHERE), ({ project }) => project);
-  const lessons = lessonsIn(store, EVERYWHERE);
+  const lessons = store.lessons.list({ project: EVERYWHERE });
   return projects.map((project) => assemble(store, project, sessions.get(project.id) ?? [], lessons));
 }

@@ -1,5 +1,4 @@
 import type { LessonChange } from '../../../core/api/files.ts';
-import { Status } from '../../../core/lesson.ts';
 import { compareText } from '../../../core/text.ts';
 import { changesSince, type Mark, markOf } from '../../../memory/news.ts';
 import type { Store } from '../../../store/store.ts';
@@ -15,7 +14,7 @@ export interface News {
 export function news(store: Store, { project, now }: { project: string; now: string }): News {
   const marks = new Map(store.reported.all().map((mark) => [mark.lesson, mark]));
   const changed = store.lessons
-    .list({ project, statuses: Status.options })
+    .list({ project })
     .map((lesson) => ({ lesson, changes: changesSince(lesson, marks.get(lesson.id)) }))
     .filter(({ changes }) => changes.length > 0);
   const logged = changed.flatMap(({ lesson: { id, text, scope, project: name }, changes }) =>

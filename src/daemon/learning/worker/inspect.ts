@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Action } from '../../../core/journal.ts';
+import { IN_USE } from '../../../core/lesson.ts';
 import { statOf } from '../../../home/files.ts';
 import { peekText } from '../../../home/peek.ts';
 import { misfitOf, type Repository } from '../../../memory/fit.ts';
@@ -54,7 +55,7 @@ export function inspect(store: Store, { project, roots }: { project: string; roo
       .aboutLessons()
       .flatMap((entry) => (entry.type === 'inspection' ? [[entry.lesson, entry.misfit]] : [])),
   );
-  return store.lessons.list({ project, statuses: ['active', 'dormant'] }).flatMap((lesson): Action | [] => {
+  return store.lessons.list({ project, statuses: IN_USE }).flatMap((lesson): Action | [] => {
     const card = store.lessons.cardOf(lesson.id);
     if (!card || lesson.scope === 'global' || lesson.source) return [];
     const misfits = repositories.map((repository) => misfitOf(lesson, card, repository));

@@ -1,7 +1,7 @@
 import { groupBy, uniqueBy } from '../../../core/collections.ts';
 import type { Finding } from '../../../core/finding.ts';
 import type { Legacy } from '../../../core/legacy.ts';
-import { type Lesson, Status } from '../../../core/lesson.ts';
+import type { Lesson } from '../../../core/lesson.ts';
 import { EVERYWHERE } from '../../../core/project.ts';
 import { inRecordOrder } from '../../../memory/consolidate.ts';
 import type { LegacyRow } from '../../../store/legacies.ts';
@@ -26,7 +26,7 @@ export function legaciesToKeep(store: Store, { at }: { at: string }): LegacyRow[
     ({ id }) => store.anchors.holderOf(id),
   );
 
-  return store.lessons.list({ project: EVERYWHERE, statuses: Status.options }).flatMap((lesson): LegacyRow | [] => {
+  return store.lessons.list({ project: EVERYWHERE }).flatMap((lesson): LegacyRow | [] => {
     const known = [...(held.get(lesson.id) ?? []), ...(store.legacies.of(lesson.id)?.findings ?? [])];
     const [first, ...rest] = uniqueBy(known, ({ id }) => id)
       .filter((finding) => standsBehind(lesson, finding))

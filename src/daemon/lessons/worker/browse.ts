@@ -1,7 +1,7 @@
 import { LessonLine, type LessonPage, type Order } from '../../../core/api/browse.ts';
 import type { Parsed } from '../../../core/api/index.ts';
 import { groupBy, unique } from '../../../core/collections.ts';
-import { type Lesson, Status } from '../../../core/lesson.ts';
+import type { Lesson } from '../../../core/lesson.ts';
 import { termsOf } from '../../../core/terms.ts';
 import { compareText } from '../../../core/text.ts';
 import { bestFirst, rankMatches } from '../../../recall/search.ts';
@@ -37,7 +37,7 @@ export function browse(
   store: Store,
   { project, q, status, kind, origin, order, offset, limit }: Parsed<'GET /v1/browse'> & { project: string },
 ): LessonPage {
-  const filter = { project, statuses: Status.options, kind, origin };
+  const filter = { project, kind, origin };
   const sorted = store.lessons.list(filter).sort(ORDERS[order]);
   const found = q.trim() ? matching(store, filter, sorted, q.trim()) : sorted;
   const byStatus = groupBy(found, (lesson) => lesson.status);

@@ -13,8 +13,6 @@ const MAX_TERMS = 200;
 const MAX_SEARCHED_CHARS = 1000;
 const BY_THE_USER = ['edit', 'split', 'undo'];
 
-export const OPEN = ['active', 'dormant', 'candidate'] as const;
-
 /** What the detectors gave to a lesson. */
 export const findingsBehind = (store: Store, { id, evidence }: Lesson): Finding[] =>
   evidence

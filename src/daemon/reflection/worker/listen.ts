@@ -1,8 +1,10 @@
 /** Hears what a person typed, in batches of one project's messages. A subject is a batch's first message. */
+
 import { groupBy, unique } from '../../../core/collections.ts';
+import { isOpen, OPEN } from '../../../core/lesson.ts';
 import { remembering } from '../../../core/remembering.ts';
 import { dayOf } from '../../../core/text.ts';
-import { isOpen, type KnownLesson } from '../../../reflect/known.ts';
+import type { KnownLesson } from '../../../reflect/known.ts';
 import { batchesOf } from '../../../reflect/listen/batches.ts';
 import { messagesIn, type TypedMessage } from '../../../reflect/listen/messages.ts';
 import { Hearing } from '../../../reflect/listen/reply.ts';
@@ -11,7 +13,7 @@ import { recordLine } from '../../../reflect/prompt.ts';
 import type { StoredMessage } from '../../../store/messages.ts';
 import type { Store } from '../../../store/store.ts';
 import { loadTrace } from '../../sessions/worker/trace.ts';
-import { findingsBehind, knownIn, mayShow, nearestTo, OPEN } from './known.ts';
+import { findingsBehind, knownIn, mayShow, nearestTo } from './known.ts';
 import type { ModelWork, RequestDraft, Sources } from './work.ts';
 
 /** A live session is heard a message at a time, so what goes with each must be little. */
@@ -75,7 +77,9 @@ function linesOf(messages: Map<number, Said>): string[] {
   return [...groupBy(messages, ([, { session }]) => session).values()].flatMap((numbered) => [
     recordLine({ session: dayOf(numbered[0][1].step.at) }),
     ...numbered.map(([n, { text, refused, guesses }]) => {
-      const inUse = guesses.filter(({ lesson }) => lesson.isGuess && isOpen(lesson) && lesson.status !== 'candidate');
+      const inUse = guesses.filter(
+        ({ lesson }) => lesson.isGuess && isOpen(lesson.status) && lesson.status !== 'candidate',
+      );
       return recordLine({
         n,
         refused: refused.join('; ') || undefined,

@@ -1,17 +1,18 @@
 /** Reflects on the digest of a session that has ended. A subject is a session. */
+
 import { groupBy, unique } from '../../../core/collections.ts';
-import { Status } from '../../../core/lesson.ts';
+import { isOpen, OPEN } from '../../../core/lesson.ts';
 import { type Session, stepsOf } from '../../../core/session.ts';
 import { digestOf } from '../../../reflect/digest.ts';
 import { isEligible } from '../../../reflect/eligibility.ts';
-import { isOpen, isUsersOwn, type KnownLesson } from '../../../reflect/known.ts';
+import { isUsersOwn, type KnownLesson } from '../../../reflect/known.ts';
 import { recordLine } from '../../../reflect/prompt.ts';
 import { Reflection } from '../../../reflect/reply.ts';
 import type { Memory } from '../../../reflect/review/changes.ts';
 import { type Case, reviewReflection } from '../../../reflect/review/index.ts';
 import type { Store } from '../../../store/store.ts';
 import { loadTrace } from '../../sessions/worker/trace.ts';
-import { knownIn, mayShow, nearestTo, OPEN } from './known.ts';
+import { knownIn, mayShow, nearestTo } from './known.ts';
 import type { ModelWork, RequestDraft, Sources } from './work.ts';
 
 const MAX_KNOWN = 16;
@@ -28,7 +29,8 @@ function knownFor(sources: Sources, session: Session, project: string, since: st
   const lessons = [...unique(own).slice(0, MAX_KNOWN / 2), ...near].flatMap((id) => lookUp(id) ?? []);
   return unique(lessons)
     .filter(
-      (lesson) => isOpen(lesson) && !(lesson.isGuess && lesson.status === 'candidate') && mayShow(sources, lesson),
+      (lesson) =>
+        isOpen(lesson.status) && !(lesson.isGuess && lesson.status === 'candidate') && mayShow(sources, lesson),
     )
     .slice(0, MAX_KNOWN);
 }
@@ -70,7 +72,7 @@ function memoryOf(store: Store, project: string): Memory {
     return groupBy(mergingByKey, ({ id }) => store.anchors.holderOf(id));
   }
   return {
-    lessons: store.lessons.list({ project, statuses: Status.options }).flatMap(({ id }) => lookUp(id) ?? []),
+    lessons: store.lessons.list({ project }).flatMap(({ id }) => lookUp(id) ?? []),
     keysOf: ({ id }) => (described ??= describedFindings()).get(id)?.map(({ key }) => key) ?? [],
   };
 }

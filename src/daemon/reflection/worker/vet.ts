@@ -1,12 +1,13 @@
 /** Weeds what was inferred, in batches of one project's lessons. A subject is a batch's first lesson. */
+
 import { groupBy, unique, uniqueBy } from '../../../core/collections.ts';
 import type { Finding } from '../../../core/finding.ts';
-import type { Lesson } from '../../../core/lesson.ts';
+import { isOpen, type Lesson } from '../../../core/lesson.ts';
 import { EVERYWHERE } from '../../../core/project.ts';
 import { remembering } from '../../../core/remembering.ts';
 import type { Session, Step } from '../../../core/session.ts';
 import { wordingOf } from '../../../memory/dismissals.ts';
-import { isOpen, isUsersOwn, type KnownLesson, restsOnWords } from '../../../reflect/known.ts';
+import { isUsersOwn, type KnownLesson, restsOnWords } from '../../../reflect/known.ts';
 import { recordLine } from '../../../reflect/prompt.ts';
 import { aftermathOf, recordOfStep } from '../../../reflect/scene.ts';
 import { reviewVetting, Vetting } from '../../../reflect/vet/review.ts';
@@ -37,7 +38,7 @@ const witnessesOf = ({ store, maySend }: Sources, { evidence }: KnownLesson): st
     .reverse();
 
 function isInferred({ store }: Sources, lesson: KnownLesson): boolean {
-  if (!isOpen(lesson) || isUsersOwn(lesson) || restsOnWords(lesson)) return false;
+  if (!isOpen(lesson.status) || isUsersOwn(lesson) || restsOnWords(lesson)) return false;
   const isStated = ({ origin, trusted }: Finding): boolean => origin === 'user' && trusted;
   return lesson.origin !== 'user' || (!lesson.isHeard && !findingsBehind(store, lesson).some(isStated));
 }

@@ -1,15 +1,12 @@
 import { unique } from '../../../core/collections.ts';
 import type { Insights } from '../../../core/insights.ts';
-import { type Lesson, Status } from '../../../core/lesson.ts';
+import type { Lesson } from '../../../core/lesson.ts';
 import type { ReportCard } from '../../../core/report.ts';
 import type { SummarisedSession } from '../../../memory/insights/history.ts';
 import { insightsOf } from '../../../memory/insights/index.ts';
 import { reportCardOf } from '../../../memory/insights/report-card.ts';
 import type { StoredSession } from '../../../store/sessions.ts';
 import type { Store } from '../../../store/store.ts';
-
-const lessonsIn = (store: Store, project: string): Lesson[] =>
-  store.lessons.list({ project, statuses: Status.options });
 
 function named(store: Store, session: StoredSession): SummarisedSession {
   return { ...session, project: store.folders.project(session.project)?.name ?? session.project };
@@ -20,11 +17,13 @@ function cardOf(store: Store, session: StoredSession, lessons: Lesson[]): Report
 }
 
 export function reportCard(store: Store, session: StoredSession): ReportCard {
-  return cardOf(store, session, lessonsIn(store, session.project));
+  return cardOf(store, session, store.lessons.list({ project: session.project }));
 }
 
 export function reportCards(store: Store, sessions: StoredSession[]): ReportCard[] {
-  const lessonsOf = new Map(unique(sessions.map(({ project }) => project)).map((id) => [id, lessonsIn(store, id)]));
+  const lessonsOf = new Map(
+    unique(sessions.map(({ project }) => project)).map((id) => [id, store.lessons.list({ project: id })]),
+  );
   return sessions.map((session) => cardOf(store, session, lessonsOf.get(session.project) ?? []));
 }
 
@@ -32,7 +31,7 @@ export function reportCards(store: Store, sessions: StoredSession[]): ReportCard
 export function insights(store: Store, project: string): Insights {
   return insightsOf({
     sessions: store.sessions.latest(project).map((session) => named(store, session)),
-    lessons: lessonsIn(store, project),
+    lessons: store.lessons.list({ project }),
     deliveries: store.deliveries.toProject(project),
   });
 }
