@@ -146,8 +146,15 @@ export function cuesOf(cause: Cause): string[] {
   return cause.type === 'script' || cause.type === 'subcommand' ? [cause.command] : [];
 }
 
-/** The paths among the things that a line names, be they files, folders or programs. */
-export function pathsOf(causes: Cause[], remedy: Remedy | undefined): string[] {
-  const named = [...causes, remedy?.change ?? {}].flatMap((fact): unknown[] => Object.values(fact).flat());
-  return unique(named.filter((name) => typeof name === 'string').filter((name) => /^\S*\/\S+$/.test(name)));
+/** The files and folders that a line names. */
+export function pathsOf(causes: [Cause, ...Cause[]], remedy: Remedy | undefined): string[] {
+  const change = remedy?.change;
+  const realPath = causes[0].type === 'path' && change && 'name' in change ? change.name : undefined;
+  const places: { type: string; path?: string; file?: string; folder?: string }[] = [
+    ...causes,
+    ...(change ? [change] : []),
+  ];
+  return unique(
+    [...places.map(({ path, file, folder }) => path ?? file ?? folder), realPath].flatMap((path) => path ?? []),
+  );
 }
