@@ -1,4 +1,5 @@
 /** Figures in words, the same in the terminal and on the page. */
+import type { GuardReport } from './api/guards.ts';
 import type { Share, Trend } from './insights.ts';
 import { countOf } from './text.ts';
 
@@ -23,3 +24,5 @@ export function trendText({ recent, before, needed }: Trend): string {
   if (before === null) return `${lately}. Too little data for a trend: the four before need ${needed} sessions.`;
   return `${lately}, and ${before.toFixed(2)} in the four before.`;
 }
+
+export const timesBroken = ({ scorecard: { before, after } }: GuardReport): number => before.broken + after.broken;

@@ -10,8 +10,7 @@ import { commandRunner } from './learning/backfill.ts';
 import { Learner } from './learning/learner.ts';
 import { liveSettings } from './live-settings.ts';
 import { Projects } from './projects/registry.ts';
-import type { ReflectionEngine } from './reflection/reflector.ts';
-import { Reflector } from './reflection/reflector.ts';
+import { type ReflectionEngine, Reflector } from './reflection/reflector.ts';
 import type { Runtime } from './runtime.ts';
 import { inlineRunner, type TaskRunner, ThreadRunner } from './tasks/runner.ts';
 
@@ -42,7 +41,7 @@ export function openEngine(home: Home, { role, now = Date.now }: EngineOptions =
   const servingSince = role === 'daemon' ? now() : undefined;
   const runtime: Runtime = { home, store, projects, tasks, faults, log, settings, now, servingSince };
   const learner = new Learner(runtime);
-  const reflector = new Reflector(runtime, learner);
+  const reflector = new Reflector({ ...runtime, learner });
   const contexts = new Contexts(runtime);
 
   return {

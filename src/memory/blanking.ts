@@ -1,7 +1,7 @@
+import { mapStrings } from '../core/collections.ts';
 import type { TraceEvent } from '../core/event.ts';
 import type { Finding } from '../core/finding.ts';
 import { hashOf } from '../core/hash.ts';
-import { mapStrings } from '../core/strings.ts';
 
 export const BLANK = '[forgotten]';
 /** A shorter text is likely to occur in things that have nothing to do with it. */

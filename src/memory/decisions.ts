@@ -2,8 +2,7 @@ import { lastOf } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Decision } from '../core/kinds/decision.ts';
 import { similarity, termsOf } from '../core/terms.ts';
-import type { Consolidator } from './draft.ts';
-import { draftOfLatest } from './latest.ts';
+import { type Consolidator, draftOfLatest } from './draft.ts';
 
 const MIN_ASKED_ALIKE = 0.75;
 const MIN_OFFERED_ALIKE = 0.55;

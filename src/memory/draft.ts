@@ -1,3 +1,4 @@
+import { lastOf } from '../core/collections.ts';
 import type { Finding, TrialLookup } from '../core/finding.ts';
 import type { Claim } from '../core/kinds/claim.ts';
 import type { Detail, Facts, Origin, Scope } from '../core/lesson.ts';
@@ -52,3 +53,10 @@ export type Consolidator<Of extends Detail> = (
   /** Whether a finding belongs to a lesson that the user has edited. */
   isSteered: (finding: Finding) => boolean,
 ) => Draft<Of>[];
+
+/** A draft in the words of its latest trusted finding, which stays out of the briefing. */
+export function draftOfLatest<Of extends Detail>(findings: [Finding<Of>, ...Finding<Of>[]]): Draft<Of> {
+  const { origin, scope, text, trusted, confidence, detail, facts } =
+    findings.findLast((finding) => finding.trusted) ?? lastOf(findings);
+  return { findings, origin, scope, text, trusted, confidence, detail, facts, rank: 0 };
+}

@@ -1,8 +1,7 @@
 import { groupBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Episode } from '../core/kinds/episode.ts';
-import type { Consolidator } from './draft.ts';
-import { draftOfLatest } from './latest.ts';
+import { type Consolidator, draftOfLatest } from './draft.ts';
 
 const isRoutine = ({ origin, trusted }: Finding): boolean => origin === 'observed' && !trusted;
 

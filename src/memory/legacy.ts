@@ -7,9 +7,8 @@ import type { Carried, Legacy } from '../core/legacy.ts';
 import { Detail, type Lesson } from '../core/lesson.ts';
 import { similarity, termsOf } from '../core/terms.ts';
 import { inRecordOrder } from './consolidate.ts';
-import type { Draft } from './draft.ts';
+import { type Draft, draftOfLatest } from './draft.ts';
 import type { Identified, Identities, Inheritance } from './identity.ts';
-import { draftOfLatest } from './latest.ts';
 import { PINNED_RANK } from './lesson.ts';
 
 /** One message may state several rules, so a rule's wording must say more than that of a lesson with a call to itself. */

@@ -5,9 +5,8 @@ import { type ClaimedGotcha, Gotcha, pitfallLine } from '../core/kinds/gotcha.ts
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
 import { cuesOf, pathsOf, wordsOf } from '../detect/pitfalls/words.ts';
-import type { Consolidator, Draft } from './draft.ts';
+import { type Consolidator, type Draft, draftOfLatest } from './draft.ts';
 import { type Claimed, claimIn, LaterCalls } from './later-calls.ts';
-import { draftOfLatest } from './latest.ts';
 import { type Proof, proofOf, remedyChooser, sessionsOf } from './pitfall-proof.ts';
 import { LIKELY, oddsOf, type Ranker, rankerOver } from './pitfall-rank.ts';
 

@@ -3,8 +3,7 @@ import type { Finding } from '../core/finding.ts';
 import { type RunStep, stepLine, type Workflow, type WorkflowRun } from '../core/kinds/workflow.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
-import type { Consolidator, Draft } from './draft.ts';
-import { draftOfLatest } from './latest.ts';
+import { type Consolidator, type Draft, draftOfLatest } from './draft.ts';
 import { templateOf } from './template.ts';
 
 type Way = Finding<WorkflowRun>;

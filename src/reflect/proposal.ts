@@ -1,7 +1,7 @@
 /** Reading the parts that every kind of reply has. */
 import { Check } from '../core/check.ts';
+import { mapStrings } from '../core/collections.ts';
 import { redact } from '../core/redact.ts';
-import { mapStrings } from '../core/strings.ts';
 import { clip, plain } from '../core/text.ts';
 import { comparable, MIN_QUOTE_CHARS } from '../detect/grounds.ts';
 

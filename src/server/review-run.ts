@@ -53,7 +53,7 @@ export class ReviewRun {
     const open = this.#open;
     if (!open) return this.#report();
     try {
-      const { verdicts } = await answer(this.#engine, this.#engine.learner, open.request.id, reply);
+      const { verdicts } = await answer(this.#engine, open.request.id, reply);
       this.#verdicts.push(...verdicts);
       this.#answered += 1;
     } catch (error) {

@@ -31,6 +31,15 @@ export const DaemonStatus = z.object({
 });
 export type DaemonStatus = z.infer<typeof DaemonStatus>;
 
+export const Checkup = z.object({
+  isSound: z.boolean().describe("Whether the database passes SQLite's integrity check"),
+  unread: z.number().describe('Transcripts that changed minutes ago and have not been read since'),
+  deliveries: z
+    .object({ sent: z.number(), arrived: z.number() })
+    .describe('The latest hook replies that held lessons, and how many of them the transcripts show'),
+});
+export type Checkup = z.infer<typeof Checkup>;
+
 export const daemonEndpoints = {
   'POST /v1/hook': {
     summary: "Answer one of Claude Code's hooks, given its payload as it is",
@@ -70,5 +79,10 @@ export const daemonEndpoints = {
       lessons: z.array(z.number()),
       leftOut: LeftOut,
     }),
+  },
+  'GET /v1/checkup': {
+    summary: 'The checks of health that are too slow for the status',
+    input: NoInput,
+    output: Checkup,
   },
 } satisfies Endpoints;

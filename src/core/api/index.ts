@@ -1,6 +1,4 @@
 import type { z } from 'zod';
-import { browseEndpoints } from './browse.ts';
-import { checkupEndpoints } from './checkup.ts';
 import { daemonEndpoints } from './daemon.ts';
 import { fileEndpoints } from './files.ts';
 import { guardEndpoints } from './guards.ts';
@@ -9,20 +7,16 @@ import { modelEndpoints } from './model.ts';
 import { reportEndpoints } from './reports.ts';
 import { searchEndpoints } from './search.ts';
 import { steeringEndpoints } from './steering.ts';
-import { transferEndpoints } from './transfer.ts';
 
 export const ENDPOINTS = {
   ...daemonEndpoints,
   ...fileEndpoints,
   ...guardEndpoints,
-  ...checkupEndpoints,
   ...lessonEndpoints,
   ...modelEndpoints,
-  ...browseEndpoints,
   ...reportEndpoints,
   ...searchEndpoints,
   ...steeringEndpoints,
-  ...transferEndpoints,
 };
 
 export type Route = keyof typeof ENDPOINTS;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Bundle } from '../bundle.ts';
 import { Kind, Lesson, Origin, Scope, Status } from '../lesson.ts';
 import { type Endpoints, InProject, OfLesson, wholeNumber } from './endpoint.ts';
 
@@ -16,6 +17,31 @@ export const Overview = z.object({
   everywhere: Highlights,
 });
 export type Overview = z.infer<typeof Overview>;
+
+export const LessonLine = Lesson.pick({
+  id: true,
+  kind: true,
+  status: true,
+  scope: true,
+  project: true,
+  text: true,
+  frequency: true,
+  verified: true,
+  pinned: true,
+  lastSeen: true,
+});
+export type LessonLine = z.infer<typeof LessonLine>;
+
+export const Order = z.enum(['frequent', 'recent', 'newest']);
+export type Order = z.infer<typeof Order>;
+
+export const LessonPage = z.object({
+  lessons: z.array(LessonLine),
+  /** How many match, of the wanted status and of each. */
+  total: z.number(),
+  byStatus: z.partialRecord(Status, z.number()),
+});
+export type LessonPage = z.infer<typeof LessonPage>;
 
 export const lessonEndpoints = {
   'GET /v1/lessons': {
@@ -39,5 +65,33 @@ export const lessonEndpoints = {
     summary: 'The most repeated pitfalls, rules and habits of each project',
     input: InProject,
     output: Overview,
+  },
+  'GET /v1/browse': {
+    summary: 'Page through lessons without their evidence: filtered, searched, sorted and counted',
+    input: InProject.extend({
+      q: z.string().max(10_000).default('').describe('With a query the best match comes first, whatever the `order`'),
+      status: Status.optional(),
+      kind: Kind.optional(),
+      origin: Origin.optional(),
+      order: Order.default('frequent'),
+      offset: wholeNumber(0).default(0),
+      limit: wholeNumber(1, 200).default(50),
+    }),
+    output: LessonPage,
+  },
+  'GET /v1/export': {
+    summary: "The lessons in use, for another machine or person. One project's export leaves the global lessons out",
+    input: InProject.extend({
+      evidence: z.enum(['true', 'false']).default('false').describe('Include quotes from transcripts'),
+    }),
+    output: Bundle,
+  },
+  'POST /v1/import': {
+    summary: 'Take in an export. Its lessons go to their own projects, or all to `project`',
+    input: InProject.extend({
+      bundle: Bundle,
+      activate: z.boolean().default(false).describe('Skip the review'),
+    }).strict(),
+    output: z.object({ added: z.number(), known: z.number(), activated: z.number() }),
   },
 } satisfies Endpoints;

@@ -1,8 +1,8 @@
 import { type Audit, Stated, type Wording } from '../../core/api/guards.ts';
 import { groupBy, uniqueBy } from '../../core/collections.ts';
+import { timesBroken } from '../../core/figures.ts';
 import { IN_USE, type Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
-import { timesBroken } from '../../core/scorecard.ts';
 import { contradictionsAmong, duplicatesAmong, type Placed } from '../../guard/overlaps.ts';
 import { statOf } from '../../home/files.ts';
 import { type InstructionFile, instructionFiles } from '../instructions.ts';

@@ -1,15 +1,20 @@
-import type { DaemonStatus } from '../../core/api/daemon.ts';
+import type { Checkup, DaemonStatus } from '../../core/api/daemon.ts';
 import { sumOf } from '../../core/collections.ts';
 import { Status } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { VERSION } from '../../home/package.ts';
 import { experienceOf } from '../../memory/experience.ts';
+import { markSuspect } from '../../store/damage.ts';
 import { recoveryNotice } from '../../store/recovery.ts';
 import type { Engine } from '../engine.ts';
+import { changedTranscripts } from '../learning/scan.ts';
 import { modelStatusOf, unheardOf } from '../reflection/status.ts';
 import { quietSince } from '../runtime.ts';
+import { healthTasks } from './tasks.ts';
 
 const MAX_LISTED = 10;
+/** Longer than the wait for the rescan that finds what the watcher missed. */
+const OVERDUE_MS = 3 * 60_000;
 
 export function statusOf(engine: Engine): DaemonStatus {
   const { store, home, servingSince } = engine;
@@ -44,4 +49,12 @@ export function statusOf(engine: Engine): DaemonStatus {
       .flat()
       .slice(0, MAX_LISTED),
   };
+}
+
+export async function checkupOf({ home, store, faults, tasks, now }: Engine): Promise<Checkup> {
+  const changed = await changedTranscripts(home.projects, store.files, faults);
+  const unread = changed.filter(({ modifiedAt }) => modifiedAt < now() - OVERDUE_MS).length;
+  const found = await tasks.run(healthTasks.checkup, home.database);
+  if (!found.isSound) markSuspect(home.database);
+  return { unread, ...found };
 }

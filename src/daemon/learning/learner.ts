@@ -5,17 +5,15 @@ import { DEFAULT_AGENT } from '../../agents/index.ts';
 import { messageOf, Problem } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import { quietSince, type Runtime } from '../runtime.ts';
-import { archiveOld } from './archiving.ts';
 import { Backlog } from './backlog.ts';
 import { extractDue } from './extraction.ts';
 import { withdrawalsDue } from './file-rules.ts';
 import { foldDue } from './folding.ts';
-import { inspectProject } from './inspection.ts';
 import { record } from './journal.ts';
 import { readRound } from './reading.ts';
 import { isUpgraded, renewIfOutdated } from './renewal.ts';
-import { checkpoints, dailyBackups } from './safekeeping.ts';
 import { changedTranscripts } from './scan.ts';
+import { archiveOld, checkpoints, dailyBackups, inspectProject } from './upkeep.ts';
 
 /** Every job but those that have failed for the last time. */
 const HOWEVER_LATE = Number.MAX_SAFE_INTEGER;

@@ -1,6 +1,6 @@
 import type { Output, Parsed } from '../../core/api/index.ts';
 import type { Bundle, BundledLesson } from '../../core/bundle.ts';
-import { groupBy, unique, uniqueBy } from '../../core/collections.ts';
+import { groupBy, mapStrings, unique, uniqueBy } from '../../core/collections.ts';
 import { Problem } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { hashOf } from '../../core/hash.ts';
@@ -9,7 +9,6 @@ import type { Lesson } from '../../core/lesson.ts';
 import { baseName, isAbsolutePath, portablePath } from '../../core/paths.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { redact } from '../../core/redact.ts';
-import { mapStrings } from '../../core/strings.ts';
 import { plain } from '../../core/text.ts';
 import { expandHome } from '../../home/paths.ts';
 import { ruleKey } from '../../language/relations.ts';

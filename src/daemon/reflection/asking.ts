@@ -3,7 +3,7 @@
 import type { ModelTrial, Verdict } from '../../core/api/model.ts';
 import { Problem } from '../../core/errors.ts';
 import type { ModelFailure } from '../../reflect/failure.ts';
-import type { Learner } from '../learning/learner.ts';
+import type { LearningEngine } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
 import type { Runtime } from '../runtime.ts';
 import { callModel } from './call.ts';
@@ -15,24 +15,23 @@ export type CallOutcome = { request: Request; cost: number } & ({ verdicts: Verd
 
 /** Undefined when there was nothing to send. */
 export async function sendRequest(
-  runtime: Runtime,
-  learner: Learner,
+  engine: LearningEngine,
   request: Request,
   signal: AbortSignal,
 ): Promise<CallOutcome | undefined> {
   const { ticket, prompt, session } = request;
   if (!prompt) {
-    close(runtime, ticket);
+    close(engine, ticket);
     return undefined;
   }
-  const asked = await callModel(runtime, { session, prompt, signal }, async (reply) => {
-    const taken = await take(runtime, learner, () => ticket, reply);
+  const asked = await callModel(engine, { session, prompt, signal }, async (reply) => {
+    const taken = await take(engine, () => ticket, reply);
     return 'invalid' in taken ? undefined : taken.verdicts;
   });
   const { cost } = asked;
   if ('used' in asked) return { request, cost, verdicts: asked.used };
   if (asked.failure.kind !== 'stopped')
-    failJob(runtime, runtime.store.jobs.ensure(ticket.work, ticket.subject), asked.failure.message);
+    failJob(engine, engine.store.jobs.ensure(ticket.work, ticket.subject), asked.failure.message);
   return { request, cost, failure: asked.failure };
 }
 

@@ -10,7 +10,7 @@ import { outcomeInWords } from '../../reflect/outcome.ts';
 import type { Ruling } from '../../reflect/ruling.ts';
 import type { Ticket } from '../../store/requests.ts';
 import { record } from '../learning/journal.ts';
-import type { Learner } from '../learning/learner.ts';
+import type { LearningEngine } from '../learning/learner.ts';
 import type { Runtime } from '../runtime.ts';
 import { reflectionTasks } from './tasks.ts';
 import type { SendSettings } from './worker/requests.ts';
@@ -49,26 +49,21 @@ function asFolded({ store }: Runtime, { verdict, finding }: Ruling): Verdict {
 }
 
 /** Judges a reply and applies what stands. `findTicket` runs in the learner's turn, so no work is answered twice. */
-export async function take(
-  runtime: Runtime,
-  learner: Learner,
-  findTicket: () => Ticket,
-  reply: unknown,
-): Promise<Taken> {
-  const judged = await learner.change(async () => {
+export async function take(engine: LearningEngine, findTicket: () => Ticket, reply: unknown): Promise<Taken> {
+  const judged = await engine.learner.change(async () => {
     const ticket = findTicket();
-    const outcome = await runtime.tasks.run(reflectionTasks.rulings, { ...sendSettingsOf(runtime), ticket, reply });
+    const outcome = await engine.tasks.run(reflectionTasks.rulings, { ...sendSettingsOf(engine), ticket, reply });
     if ('invalid' in outcome) return outcome;
     // The journal comes first, so a crash in between costs another call and loses nothing.
-    record(runtime, ...outcome.rulings.flatMap((ruling) => actionsFor(runtime, ruling)));
-    close(runtime, ticket);
+    record(engine, ...outcome.rulings.flatMap((ruling) => actionsFor(engine, ruling)));
+    close(engine, ticket);
     return outcome;
   });
   if ('invalid' in judged) return judged;
   return {
     kind: judged.kind,
     summary: judged.summary,
-    verdicts: judged.rulings.map((ruling) => asFolded(runtime, ruling)),
+    verdicts: judged.rulings.map((ruling) => asFolded(engine, ruling)),
   };
 }
 
@@ -101,14 +96,14 @@ export async function handOut(
   return { requests, total };
 }
 
-export async function answer(runtime: Runtime, learner: Learner, id: string, reply: unknown): Promise<Answered> {
+export async function answer(engine: LearningEngine, id: string, reply: unknown): Promise<Answered> {
   function findTicket(): Ticket {
-    const ticket = runtime.store.requests.find(id);
+    const ticket = engine.store.requests.find(id);
     if (ticket) return ticket;
     const message = `No request ${clip(id, 60)} waits: it was answered, or never handed out. Fetch the requests again.`;
     throw new Problem('request_not_found', message, 404);
   }
-  const taken = await take(runtime, learner, findTicket, reply);
+  const taken = await take(engine, findTicket, reply);
   if ('invalid' in taken)
     throw new Problem(
       'invalid_reply',

@@ -3,7 +3,7 @@ import type { ModelTrial, ReflectionCounts } from '../../core/api/model.ts';
 import { messageOf, Problem } from '../../core/errors.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { dayOf } from '../../core/text.ts';
-import type { Learner } from '../learning/learner.ts';
+import type { LearningEngine } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
 import { type CallOutcome, sendRequest, tryOn } from './asking.ts';
@@ -59,8 +59,7 @@ export interface ReflectionEngine extends Runtime {
 
 /** Takes the waiting work to the model that is on, a request at a time, so that each is judged in the light of those before it. */
 export class Reflector {
-  readonly #runtime: Runtime;
-  readonly #learner: Learner;
+  readonly #engine: LearningEngine;
   readonly #queue = new PQueue({ concurrency: 1 });
   readonly #trials = new PQueue();
   #calls = new AbortController();
@@ -75,9 +74,8 @@ export class Reflector {
   /** Why no call may be made. It is looked at again when the premises change. */
   #obstacle: Problem | undefined;
 
-  constructor(runtime: Runtime, learner: Learner) {
-    this.#runtime = runtime;
-    this.#learner = learner;
+  constructor(engine: LearningEngine) {
+    this.#engine = engine;
   }
 
   get obstacle(): Problem | undefined {
@@ -86,12 +84,12 @@ export class Reflector {
 
   /** For the daemon alone. */
   startInBackground(): void {
-    this.#learner.on('completed', () => {
+    this.#engine.learner.on('completed', () => {
       this.#premises = undefined;
       this.#tick();
     });
-    this.#learner.on('changed', () => {
-      this.#listenAt = Math.min(this.#listenAt, this.#runtime.now() + GATHER_MS);
+    this.#engine.learner.on('changed', () => {
+      this.#listenAt = Math.min(this.#listenAt, this.#engine.now() + GATHER_MS);
     });
     this.#timer = setInterval(() => this.#tick(), TICK_MS);
     this.#tick();
@@ -99,7 +97,7 @@ export class Reflector {
 
   /** Does the work on one session, or all that is due in a project, and waits. */
   async reflect(on: { session: string } | { project: string }): Promise<ReflectionCounts> {
-    const { store, settings } = this.#runtime;
+    const { store, settings } = this.#engine;
     const { enabled, automatic } = settings().model;
     const counts: ReflectionCounts = { enabled, ...NOTHING };
     if (!enabled) return counts;
@@ -114,12 +112,12 @@ export class Reflector {
   }
 
   try(session: string): Promise<ModelTrial> {
-    return this.#trials.add(() => tryOn(this.#runtime, session, this.#calls.signal));
+    return this.#trials.add(() => tryOn(this.#engine, session, this.#calls.signal));
   }
 
   /** Follows a switch at once, and gives whatever had failed a fresh start. */
   async restart(): Promise<void> {
-    const { store, settings } = this.#runtime;
+    const { store, settings } = this.#engine;
     if (!settings().model.enabled) this.#stopCalls();
     store.transaction(() => {
       store.ledger.forgiveFailures();
@@ -141,21 +139,21 @@ export class Reflector {
   }
 
   #premisesNow(): string {
-    const { model, exclude } = this.#runtime.settings();
-    return JSON.stringify([dayOf(isoNow(this.#runtime)), model, exclude]);
+    const { model, exclude } = this.#engine.settings();
+    return JSON.stringify([dayOf(isoNow(this.#engine)), model, exclude]);
   }
 
   #isStale(): boolean {
-    return this.#premises !== this.#premisesNow() || this.#runtime.now() >= this.#listenAt;
+    return this.#premises !== this.#premisesNow() || this.#engine.now() >= this.#listenAt;
   }
 
   #owedIn(project: string): Promise<Owed[]> {
-    return this.#runtime.tasks.run(reflectionTasks.owed, { ...sendSettingsOf(this.#runtime), project });
+    return this.#engine.tasks.run(reflectionTasks.owed, { ...sendSettingsOf(this.#engine), project });
   }
 
   /** The queue follows from what is stored, so no crash or missed event can lose work from it. */
   async #requeue(): Promise<void> {
-    const { store, settings, faults } = this.#runtime;
+    const { store, settings, faults } = this.#engine;
     const { enabled, automatic } = settings().model;
     this.#premises = this.#premisesNow();
     this.#listenAt = Infinity;
@@ -174,18 +172,18 @@ export class Reflector {
 
   /** Chooses within its turn, so that two callers never send the same request. Null when none of `owed` is due. */
   async #doNext(owed: Owed[]): Promise<CallOutcome | undefined | null> {
-    const { store, tasks, now } = this.#runtime;
+    const { store, tasks, now } = this.#engine;
     for (const { work, subjects } of owed) {
       const subject = subjects.find((each) => store.jobs.isDue(work, each, now()));
       if (subject === undefined) continue;
       try {
-        const request = await tasks.run(reflectionTasks.request, { ...sendSettingsOf(this.#runtime), work, subject });
-        if (request) return await sendRequest(this.#runtime, this.#learner, request, this.#calls.signal);
+        const request = await tasks.run(reflectionTasks.request, { ...sendSettingsOf(this.#engine), work, subject });
+        if (request) return await sendRequest(this.#engine, request, this.#calls.signal);
         store.jobs.finish(work, subject);
       } catch (error) {
         if (error instanceof Problem) throw error;
         // One session that cannot be read must neither block the rest nor be paid for without end.
-        failJob(this.#runtime, store.jobs.ensure(work, subject), messageOf(error));
+        failJob(this.#engine, store.jobs.ensure(work, subject), messageOf(error));
       }
       return undefined;
     }
@@ -193,9 +191,9 @@ export class Reflector {
   }
 
   async #doSession(session: string, counts: ReflectionCounts): Promise<void> {
-    const input = { ...sendSettingsOf(this.#runtime), session, anew: false };
-    for (const request of await this.#runtime.tasks.run(reflectionTasks.sessionRequests, input)) {
-      const result = await sendRequest(this.#runtime, this.#learner, request, this.#calls.signal);
+    const input = { ...sendSettingsOf(this.#engine), session, anew: false };
+    for (const request of await this.#engine.tasks.run(reflectionTasks.sessionRequests, input)) {
+      const result = await sendRequest(this.#engine, request, this.#calls.signal);
       if (result) count(counts, result);
       if (!result || !('failure' in result)) continue;
       counts.stopped = result.failure.message;
@@ -220,14 +218,14 @@ export class Reflector {
   }
 
   #tick(): void {
-    if (!this.#runtime.settings().model.enabled) this.#stopCalls();
+    if (!this.#engine.settings().model.enabled) this.#stopCalls();
     this.#background ??= this.#work().finally(() => {
       this.#background = undefined;
     });
   }
 
   async #work(): Promise<void> {
-    const { store, settings, faults, now } = this.#runtime;
+    const { store, settings, faults, now } = this.#engine;
     const isDue = (): boolean => pausedUntil(store) <= now() && store.jobs.isModelDue(now());
     try {
       while (!this.#isClosed) {

@@ -1,5 +1,6 @@
 /** Holds what a model heard to the person's words. It checks provenance and risk, and never second-guesses meaning. */
 
+import { z } from 'zod';
 import type { Verdict } from '../../core/api/model.ts';
 import { unique } from '../../core/collections.ts';
 import { evidenceOf, type Finding } from '../../core/finding.ts';
@@ -15,7 +16,23 @@ import { asksForRisk, RISKY } from '../risk.ts';
 import { dismissal, type Ruling, verdictOn } from '../ruling.ts';
 import type { TypedMessage } from './messages.ts';
 import { strangerIn } from './provenance.ts';
-import type { Heard, Hearing } from './reply.ts';
+
+/** The quote comes first, so that the model writes a rule with its grounds before it. */
+const Heard = z.strictObject({
+  n: z.number(),
+  quote: z.string(),
+  text: z.string().nullable(),
+  kind: z.enum(['rule', 'fact', 'decision']),
+  sure: z.boolean(),
+  same: z.number().nullish(),
+  ends: z.number().nullish(),
+  everywhere: z.boolean().optional(),
+  check: z.strictObject({ run: z.array(z.string()), edit: z.array(z.string()) }).nullish(),
+});
+export type Heard = z.infer<typeof Heard>;
+
+export const Hearing = z.strictObject({ heard: z.array(Heard), misread: z.array(z.number()) });
+export type Hearing = z.infer<typeof Hearing>;
 
 const MAX_ITEMS = 100;
 const CONFIDENCE = { sure: 0.9, unsure: 0.3 };

@@ -1,6 +1,6 @@
 import { DEFAULT_AGENT } from '../../agents/index.ts';
 import type { daemonEndpoints } from '../../core/api/daemon.ts';
-import { statusOf } from '../../daemon/health/status.ts';
+import { checkupOf, statusOf } from '../../daemon/health/status.ts';
 import { answerHook } from '../../daemon/hooks/answer.ts';
 import { previewContext } from '../../daemon/hooks/preview.ts';
 import { deriveAgain } from '../../daemon/learning/renewal.ts';
@@ -20,4 +20,5 @@ export const daemonHandlers: Handlers<typeof daemonEndpoints> = {
   'GET /v1/progress': ({ learner }) => learner.progress(),
   'GET /v1/projects': ({ store }) => ({ projects: store.folders.listed() }),
   'GET /v1/context': previewContext,
+  'GET /v1/checkup': checkupOf,
 };

@@ -1,7 +1,5 @@
 import type { ENDPOINTS } from '../../core/api/index.ts';
 import type { Handlers } from '../handlers.ts';
-import { browseHandlers } from './browse.ts';
-import { checkupHandlers } from './checkup.ts';
 import { daemonHandlers } from './daemon.ts';
 import { fileHandlers } from './files.ts';
 import { guardHandlers } from './guards.ts';
@@ -10,18 +8,14 @@ import { modelHandlers } from './model.ts';
 import { reportHandlers } from './reports.ts';
 import { searchHandlers } from './search.ts';
 import { steeringHandlers } from './steering.ts';
-import { transferHandlers } from './transfer.ts';
 
 export const HANDLERS: Handlers<typeof ENDPOINTS> = {
   ...daemonHandlers,
   ...fileHandlers,
   ...guardHandlers,
-  ...checkupHandlers,
   ...lessonHandlers,
   ...modelHandlers,
-  ...browseHandlers,
   ...reportHandlers,
   ...searchHandlers,
   ...steeringHandlers,
-  ...transferHandlers,
 };

@@ -17,7 +17,7 @@ export const modelHandlers: Handlers<typeof modelEndpoints> = {
   'GET /v1/model/backlog': backlogOf,
   'GET /v1/model/requests': (engine, { kind, limit, ...place }) =>
     handOut(engine, { kind, limit, project: projectOf(engine, place) }),
-  'POST /v1/model/requests/:id': (engine, { id, reply }) => answer(engine, engine.learner, id, reply),
+  'POST /v1/model/requests/:id': (engine, { id, reply }) => answer(engine, id, reply),
   'POST /v1/model/try': (engine, { session }) => {
     if (!engine.settings().model.enabled) throw MODEL_OFF;
     return engine.reflector.try(sessionNamed(engine, session).id);

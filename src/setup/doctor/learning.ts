@@ -1,7 +1,6 @@
 // Checks of what the daemon says about its own work.
 import { join } from 'node:path';
-import type { Checkup } from '../../core/api/checkup.ts';
-import type { DaemonStatus } from '../../core/api/daemon.ts';
+import type { Checkup, DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf, minuteOf } from '../../core/text.ts';
 import { statOf } from '../../home/files.ts';
 import type { Home } from '../../home/paths.ts';

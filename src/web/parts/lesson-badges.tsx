@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { LessonLine } from '../../core/api/browse.ts';
+import type { LessonLine } from '../../core/api/lessons.ts';
 import { KIND_NAMES } from '../../core/lesson-words.ts';
 import { Badge } from './badge.tsx';
 

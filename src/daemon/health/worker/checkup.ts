@@ -1,4 +1,4 @@
-import type { Checkup } from '../../../core/api/checkup.ts';
+import type { Checkup } from '../../../core/api/daemon.ts';
 import { isSound } from '../../../store/backup.ts';
 import type { Store } from '../../../store/store.ts';
 

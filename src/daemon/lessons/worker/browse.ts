@@ -1,5 +1,5 @@
-import { LessonLine, type LessonPage, type Order } from '../../../core/api/browse.ts';
 import type { Parsed } from '../../../core/api/index.ts';
+import { LessonLine, type LessonPage, type Order } from '../../../core/api/lessons.ts';
 import { groupBy, unique } from '../../../core/collections.ts';
 import type { Lesson } from '../../../core/lesson.ts';
 import { termsOf } from '../../../core/terms.ts';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { GuardReport } from '../../../core/api/guards.ts';
-import { timesBroken } from '../../../core/scorecard.ts';
+import { timesBroken } from '../../../core/figures.ts';
 import { countOf } from '../../../core/text.ts';
 import { api } from '../../client/api.ts';
 import { useApi } from '../../client/use-api.ts';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { LessonPage, Order } from '../../../core/api/browse.ts';
 import type { Input } from '../../../core/api/index.ts';
+import type { LessonPage, Order } from '../../../core/api/lessons.ts';
 import { sumOf } from '../../../core/collections.ts';
 import type { Status } from '../../../core/lesson.ts';
 import { KIND_NAMES, ORIGIN_NAMES } from '../../../core/lesson-words.ts';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { LessonPage } from '../../../core/api/browse.ts';
+import type { LessonPage } from '../../../core/api/lessons.ts';
 import { whereOf } from '../../../core/lesson-words.ts';
 import { countOf } from '../../../core/text.ts';
 import { useApi } from '../../client/use-api.ts';
