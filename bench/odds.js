@@ -3,7 +3,6 @@
 
 import { join } from 'node:path';
 import { claude } from '../src/agents/claude/index.ts';
-import { readLine } from '../src/agents/claude/transcript/lines.ts';
 import { assembleSession } from '../src/agents/session.ts';
 import { groupBy } from '../src/core/collections.ts';
 import { pitfallsIn } from '../src/detect/pitfalls/index.ts';

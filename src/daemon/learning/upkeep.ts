@@ -1,16 +1,16 @@
 /** What the learner does between rounds, to keep the store small, safe and true to the repositories. */
 
+import { join } from 'node:path';
+import { unique } from '../../core/collections.ts';
 import { messageOf } from '../../core/errors.ts';
+import type { Project } from '../../core/project.ts';
 import { DAY_MS } from '../../core/time.ts';
 import { statOf } from '../../home/files.ts';
 import { backupPath } from '../../store/backup.ts';
 import type { Runtime } from '../runtime.ts';
-import { learningTasks } from './tasks.ts';
-import { join } from 'node:path';
-import { unique } from '../../core/collections.ts';
-import type { Project } from '../../core/project.ts';
-import { record } from './journal.ts';
 import { inTurns } from '../tasks/turns.ts';
+import { record } from './journal.ts';
+import { learningTasks } from './tasks.ts';
 
 /** History that was only just read stays whole for a day, so that its first audit and reflection see all of it. */
 const GRACE_MS = DAY_MS;
@@ -29,8 +29,6 @@ export async function archiveOld({ store, tasks, settings, now }: Runtime): Prom
   }
 }
 
-
-
 /** Holds a project's lessons against its checkouts. Where none is at hand, nothing changes. */
 export async function inspectProject(runtime: Runtime, project: Project): Promise<void> {
   const { folders } = runtime.store;
@@ -42,8 +40,6 @@ export async function inspectProject(runtime: Runtime, project: Project): Promis
     roots.length > 0 ? await runtime.tasks.run(learningTasks.inspect, { project: project.id, roots }) : [];
   if (actions.length > 0) record(runtime, ...actions);
 }
-
-
 
 /** Keeps the write-ahead log short. Its file shrinks only with the next write, so one size is checkpointed once. */
 export function checkpoints({ home, tasks }: Runtime): () => Promise<void> {
