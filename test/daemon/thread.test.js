@@ -10,7 +10,9 @@ it("has every feature's tasks on the built worker thread", async () => {
   const ids = Object.values(TABLES)
     .flatMap(Object.values)
     .map((table) => Object.values(table)[0].id);
-  const worker = new Worker(new URL('../../dist/cli/thread.js', import.meta.url), { workerData: world().home.database });
+  const worker = new Worker(new URL('../../dist/cli/thread.js', import.meta.url), {
+    workerData: world().home.database,
+  });
   const unknown = [];
   for (const id of [...ids, 'nowhere.nothing']) {
     worker.postMessage({ id });

@@ -146,15 +146,11 @@ export function cuesOf(cause: Cause): string[] {
   return cause.type === 'script' || cause.type === 'subcommand' ? [cause.command] : [];
 }
 
-/** The files and folders that a line names. */
+/** The files and folders that a line names, and the programs that it names by their path. */
 export function pathsOf(causes: [Cause, ...Cause[]], remedy: Remedy | undefined): string[] {
   const change = remedy?.change;
   const realPath = causes[0].type === 'path' && change && 'name' in change ? change.name : undefined;
-  const places: { type: string; path?: string; file?: string; folder?: string }[] = [
-    ...causes,
-    ...(change ? [change] : []),
-  ];
-  return unique(
-    [...places.map(({ path, file, folder }) => path ?? file ?? folder), realPath].flatMap((path) => path ?? []),
-  );
+  const parts: Partial<Record<'type' | 'path' | 'file' | 'folder' | 'command', string>>[] = [...causes, change ?? {}];
+  const named = parts.flatMap(({ path, file, folder, command }) => [path, file, folder, command]);
+  return unique([...named, realPath].flatMap((name) => (name?.includes('/') && !name.includes(' ') ? name : [])));
 }
