@@ -77,8 +77,8 @@ it('with a model on, extract and extract-all reflect on what is new, and learn c
   expect(semantic).toMatchObject([{ knowledge: expect.stringContaining('goes by price'), origin: 'model' }]);
   expect((await box.cli(['extract-all'])).stdout).toContain('The model reflected on 1 session');
   await box.cli(['extract', sessions[1].id]);
-  // Each session is heard, and reflected on.
-  expect(model.requests).toHaveLength(4);
+  // Each session is heard and reflected on, and the proposal is vetted.
+  expect(model.requests).toHaveLength(5);
 });
 
 describe('consolidate', () => {

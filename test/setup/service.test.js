@@ -116,7 +116,12 @@ describe('install', () => {
   it('carries its variables to the service, and to commands whose shell lacks CLAUDE_CONFIG_DIR', async () => {
     const box = machine({ env: { CLAUDE_CONFIG_DIR: '~/work', SAIDONCE_HOME: '~/memory' } });
     await box.succeeds(['install']);
-    expect(filesIn(box.home.claude).sort()).toEqual(['.claude.json', 'settings.json']);
+    expect(filesIn(box.home.claude).sort()).toEqual([
+      '.claude.json',
+      'agents/saidonce-review.md',
+      'settings.json',
+      'skills/saidonce-review/SKILL.md',
+    ]);
     const otherShell = { env: { CLAUDE_CONFIG_DIR: '' } };
     await box.succeeds(['stop'], otherShell);
     await box.succeeds(['start'], otherShell);
