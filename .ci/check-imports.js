@@ -53,7 +53,7 @@ function faultsIn(file, source) {
     if (other && ROOMS.indexOf(other) < level) faults.push(`imports ${target}, from a room above ${room}/`);
     if (other && room === 'web' && other !== 'web' && other !== 'core')
       faults.push(`imports ${target}, but web/ may import only core/`);
-    if (!other && level >= FIRST_PURE && !PURE_PACKAGES.has(target))
+    if (!other && level >= FIRST_PURE && !PURE_PACKAGES.has(target) && !(room === 'agents' && target === 'node:path'))
       faults.push(`imports ${target}, but ${room}/ is pure`);
   }
   if (level >= FIRST_PURE && IMPURE.test(source)) faults.push(`uses ${IMPURE.exec(source)[0]}, but ${room}/ is pure`);

@@ -28,7 +28,7 @@ const payloadOf = (event, round, session = `session-${round}`) => ({
 
 function installedCommands(box) {
   timed(box, [process.execPath, BIN, 'install', '--no-service']);
-  const { hooks } = JSON.parse(readFileSync(join(box.home.claude, 'settings.json'), 'utf8'));
+  const { hooks } = JSON.parse(readFileSync(join(box.home.agent.folder, 'settings.json'), 'utf8'));
   return Object.fromEntries(EVENTS.map((event) => [event, hooks[event][0].hooks[0].command]));
 }
 

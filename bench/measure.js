@@ -28,7 +28,7 @@ export function sandbox(projects) {
   const root = scratchFolder();
   const env = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, LANG: 'C.UTF-8', HOME: root, SAIDONCE_PORT: '0' };
   const home = homeFrom(env);
-  mkdirSync(projects ? home.claude : home.projects, { recursive: true });
+  mkdirSync(projects ? home.agent.folder : home.projects, { recursive: true });
   if (projects) symlinkSync(projects, home.projects);
   return { root, env, home };
 }

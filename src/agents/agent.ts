@@ -1,16 +1,21 @@
+import type { z } from 'zod';
 import type { Endpoint } from '../core/api/endpoint.ts';
 import type { CallInput, TraceEvent } from '../core/event.ts';
 import type { HookAnswer, HookRequest } from '../core/hook.ts';
 import type { Quirk } from '../core/quirk.ts';
 import type { CallFacts } from '../core/session.ts';
+import type { Layout, Places } from './layout.ts';
 
 /** All that saidonce knows of one coding agent. */
 export interface Agent {
   /** Stored with each of its transcripts, so it never changes. */
   name: string;
+  layout: Layout;
   transcripts: Transcripts;
   tools: Tools;
   hooks: Hooks;
+  instructions: Instructions;
+  setup: Setup;
 }
 
 export interface TranscriptName {
@@ -74,4 +79,66 @@ export interface Hooks {
   requestOf(payload: unknown, headers: Headers): HookRequest;
   /** `hook` is the request's. */
   replyOf(hook: string, answer: HookAnswer): Record<string, unknown>;
+}
+
+export interface InstructionFile {
+  path: string;
+  text: string;
+  /** It is the user's own, and holds in every project. */
+  isGlobal: boolean;
+  /** What the agent has of it as a session starts: nothing, when it is loaded later or never. */
+  loaded: string;
+}
+
+/** This room is pure, so it is handed the means to read. What cannot be read counts as absent. */
+export interface Disk {
+  textOf: (path: string, maxBytes?: number) => string | undefined;
+  markdownUnder: (folder: string, depth?: number) => string[];
+}
+
+export interface Instructions {
+  /** Those of a session launched in `folder`. `mainFolder` is the project's own, where `folder` is a worktree. */
+  filesFor(places: Places, folder: string, mainFolder: string, disk: Disk): InstructionFile[];
+  /** The part of a file's text that reaches the model. */
+  visibleIn: (text: string) => string;
+  /** Matches the path of any file of instructions or memory, on any machine. */
+  path: RegExp;
+  /** A skill's text, with nothing in it that the agent would run or fill in. */
+  withoutMacros(skill: string): string;
+}
+
+/** A value of ours in one of the agent's JSON files. The index -1 appends it to a list. */
+export interface JsonEntry {
+  path: (string | number)[];
+  value: unknown;
+}
+
+/** One of the agent's JSON files. `shape` checks the parts that we touch, and finds the entries that are ours. */
+export interface SharedFile<Found = unknown> {
+  path: string;
+  /** What our entries are, for the user. */
+  subject: string;
+  shape: z.ZodType<{ ours: JsonEntry[] } & Found>;
+}
+
+export interface McpServer {
+  url: string;
+  /** A shell command that prints the headers as JSON. */
+  headersCommand: string;
+}
+
+/** What `install` writes into the agent's files, and `doctor` looks for there. */
+export interface Setup {
+  /** `curl` is the command that reaches the daemon, and `haltNotice` the shell word for the reply that it leaves behind. */
+  hookEntries(shell: { curl: string; haltNotice: string }): JsonEntry[];
+  /** `disabledBy` is the setting that turns all hooks off, if it is set. */
+  hookFile(places: Places): SharedFile<{ commands: { hook: string; command: string }[]; disabledBy?: string }>;
+  /** A hook's call that the daemon answers with `{}`, and that changes nothing and uses up no notice. */
+  probe: { payload: string; env: Record<string, string> };
+  serverEntry(server: McpServer): JsonEntry;
+  /** `server` is whatever is registered under our name, even by the user. */
+  serverFile(places: Places): SharedFile<{ server?: Partial<McpServer> }>;
+  /** The review skill is two files. */
+  skillPaths(places: Places): Record<'skill' | 'subagent', string>;
+  skillTexts(server: McpServer): Record<'skill' | 'subagent', string>;
 }

@@ -1,3 +1,4 @@
+import { LAYOUT } from '../agents/layout.ts';
 import type { CommandModule } from './command.ts';
 
 /** A command as `--help` shows it. Its own file is loaded only when it is run. */
@@ -159,7 +160,7 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
   Guards: [
     {
       usage: 'audit',
-      summary: 'Hold your rules, from CLAUDE.md and the like and learned ones, against the history',
+      summary: `Hold your rules, from ${LAYOUT.instructions} and the like and learned ones, against the history`,
       options: REPORTING,
       examples: ['audit', 'audit -p shop --json'],
       load: () => import('./commands/audit.ts'),
@@ -182,7 +183,10 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       usage: 'extract <session>',
       summary: 'Show what one session taught: give its id, the start of it, or its transcript',
       options: JSON_OUTPUT,
-      examples: ['extract 3f2a9c1e', 'extract ~/.claude/projects/-work-shop/3f2a9c1e.jsonl --json'],
+      examples: [
+        'extract 3f2a9c1e',
+        `extract ~/${LAYOUT.folder}/${LAYOUT.transcripts}/-work-shop/3f2a9c1e.jsonl --json`,
+      ],
       load: () => import('./commands/extract.ts'),
     },
     {
@@ -201,7 +205,7 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
     },
     {
       usage: 'generate',
-      summary: "Write CLAUDE.md, skills, knowledge.json and progress.md in saidonce's home",
+      summary: `Write ${LAYOUT.instructions}, skills, knowledge.json and progress.md in saidonce's home`,
       options: REPORTING,
       examples: ['generate', 'generate -p shop'],
       load: () => import('./commands/generate.ts'),

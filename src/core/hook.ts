@@ -2,6 +2,9 @@
 
 import type { FinishedCall, ToolUse } from './session.ts';
 
+/** How long an agent is told to wait for a hook. It lies above the limit that the hook gives curl. */
+export const HOOK_TIMEOUT_SECONDS = 3;
+
 export type Occasion =
   | { moment: 'start' | 'subagent-start'; how: 'new' | 'resumed' | 'compacted' }
   | { moment: 'prompt'; prompt: string }

@@ -25,6 +25,8 @@ export function systemOf(folder: string): System | undefined {
   return /^\/(?:home|root)(?:\/|$)/.test(folder) ? 'linux' : undefined;
 }
 
+export const expandHome = (path: string, user: string): string => path.replace(/^~(?=\/|$)/, () => user);
+
 export function resolvePath(folder: string, path: string): string {
   return portablePath(isAbsolutePath(path) ? path : `${portablePath(folder)}/${portablePath(path)}`);
 }

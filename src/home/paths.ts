@@ -1,12 +1,14 @@
 import { chmodSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { LAYOUT, type Places } from '../agents/layout.ts';
 import { messageOf, Problem } from '../core/errors.ts';
+import { expandHome } from '../core/paths.ts';
 
 const DEFAULT_PORT = 7439;
 
 /** Everything that we keep is named here, which is how `uninstall --purge` knows it from the user's own files. */
-export interface Home {
+export interface Home extends Places {
   /** Ours: nothing outside it is written without being asked for. */
   folder: string;
   database: string;
@@ -19,7 +21,7 @@ export interface Home {
   socket: string;
   /** Gives the hooks' curl the address and token, which keeps both out of transcripts. */
   curlConfig: string;
-  /** Why the service gave up, as a reply that the next SessionStart hook prints and removes. */
+  /** Why the service gave up, as a reply that the next session's first hook prints and removes. */
   haltNotice: string;
   /** The launcher, and the record of what `install` chose. */
   service: string;
@@ -34,19 +36,13 @@ export interface Home {
   applied: string;
   /** Leads the browser to its one-time link. */
   signInPage: string;
-  user: string;
-  claude: string;
-  projects: string;
-}
-
-export function expandHome(path: string, user: string): string {
-  return path.replace(/^~(?=\/|$)/, () => user);
 }
 
 export function homeFrom(env: NodeJS.ProcessEnv): Home {
   const user = env.HOME || homedir();
   const folder = resolve(expandHome(env.SAIDONCE_HOME || '~/.saidonce', user));
-  const claude = resolve(expandHome(env.CLAUDE_CONFIG_DIR || '~/.claude', user));
+  const moved = env[LAYOUT.variable];
+  const agent = { folder: resolve(expandHome(moved || `~/${LAYOUT.folder}`, user)), isMoved: Boolean(moved) };
   return {
     folder,
     database: join(folder, 'saidonce.db'),
@@ -66,8 +62,8 @@ export function homeFrom(env: NodeJS.ProcessEnv): Home {
     applied: join(folder, 'applied.json'),
     signInPage: join(folder, 'ui.html'),
     user,
-    claude,
-    projects: join(claude, 'projects'),
+    agent,
+    projects: join(agent.folder, LAYOUT.transcripts),
   };
 }
 

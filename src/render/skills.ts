@@ -1,3 +1,4 @@
+import { DEFAULT_AGENT } from '../agents/index.ts';
 import type { Skill } from '../core/documents.ts';
 import { percent } from '../core/figures.ts';
 import { CHECKING, type Workflow } from '../core/kinds/workflow.ts';
@@ -47,15 +48,6 @@ function shortfallOf(lesson: WorkflowLesson, baseline: number | null): string | 
   return isShareable(lesson) ? undefined : 'it names a path on this machine';
 }
 
-/** The client runs !`command` and ```! blocks in a skill, and fills in $ARGUMENTS, $0 and ${CLAUDE_…}. */
-function withoutMacros(body: string): string {
-  return body
-    .replaceAll('!`', '! `')
-    .replaceAll('```!', '``` !')
-    .replace(/(?<!\\)\\*\$(?=ARGUMENTS|\d)/g, '\\$')
-    .replace(/\$\{(?=CLAUDE_)/g, '$\\{');
-}
-
 function stepText(step: string, isCommand: boolean): string {
   const [, edited] = /^# edit (.+)/.exec(step) ?? [];
   if (edited) return `Edit ${asCode(edited)}`;
@@ -84,7 +76,7 @@ function skillFileOf(skill: Skill, lesson: WorkflowLesson, lessons: RankedLesson
     `Learned by saidonce from ${countOf(count, 'session')}, in which ${successes} of ${countOf(runs, 'run')} worked.`,
   ];
   const head = frontMatter({ name, description }, { confidence, domain, pattern_type, count });
-  return withoutMacros(fileOf([...head, '', ...body]));
+  return DEFAULT_AGENT.instructions.withoutMacros(fileOf([...head, '', ...body]));
 }
 
 /** The skills that a project's workflows give. One that `earlier` had accepted, and that falls short, is withdrawn. */

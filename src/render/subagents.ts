@@ -1,3 +1,4 @@
+import { LAYOUT } from '../agents/layout.ts';
 import type { Gap } from '../core/insights.ts';
 import { dayOf } from '../core/text.ts';
 import { bullets, fileOf, frontMatter, inert, markdownSection } from './markdown.ts';
@@ -11,7 +12,7 @@ function draftOf(name: string, { text, suggestion, evidence }: Gap): string {
     '',
     'Report what you changed, which checks you ran with their results, and what you left undone.',
     ...markdownSection('## Why saidonce drafted this', [
-      `${inert(text)} Add what the subagent must know, delete this section, and move the file to \`.claude/agents/\`.`,
+      `${inert(text)} Add what the subagent must know, delete this section, and move the file to \`${LAYOUT.subagents}/\`.`,
       '',
       ...bullets(evidence.map(({ at, quote }) => `${dayOf(at)}: ${quote || 'Untitled'}`)),
     ]),

@@ -1,7 +1,6 @@
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { JSONPath } from 'jsonc-parser';
-import type { z } from 'zod';
+import type { JsonEntry, SharedFile } from '../agents/agent.ts';
 import { Problem } from '../core/errors.ts';
 import { hashOf } from '../core/hash.ts';
 import { describeInvalid } from '../core/invalid.ts';
@@ -11,54 +10,40 @@ import type { Home } from '../home/paths.ts';
 import { fileChange, type SetupStep } from './change.ts';
 import { withAdded, withRemoved } from './json-text.ts';
 
-export interface JsonEntry {
-  path: JSONPath;
-  value: unknown;
-}
-
-/** One of Claude Code's JSON files, in which a few entries are ours. */
-export interface ClientFile<Content> {
-  path: string;
-  /** What our entries are, for the user. */
-  subject: string;
-  /** The parts that we touch. */
-  shape: z.ZodType<Content>;
-  oursIn(content: Content): JsonEntry[];
-}
-
 const EMPTY = '{}\n';
 
-function parse<Content>({ path, shape }: ClientFile<Content>, text = ''): Content {
+function parse<Found>({ path, shape }: SharedFile<Found>, text = ''): { ours: JsonEntry[] } & Found {
   const parsed = shape.safeParse(text.trim() ? parseJsonFile(path, text) : {});
   if (parsed.success) return parsed.data;
   throw new Problem('invalid_client_file', `${path} is not as Claude Code reads it: ${describeInvalid(parsed.error)}`);
 }
 
-export const contentOf = <Content>(file: ClientFile<Content>): Content => parse(file, readText(file.path));
+export const contentOf = <Found>(file: SharedFile<Found>): { ours: JsonEntry[] } & Found =>
+  parse(file, readText(file.path));
 
 /** The file as it was before our entries went in. There is none if it did not exist. */
 const backupOf = (home: Home, path: string): string =>
   join(home.backups, `${hashOf(path).slice(0, 8)}-${basename(path)}`);
 
-function withoutOurs<Content>(file: ClientFile<Content>, text?: string, original?: string): string | undefined {
-  const [entry] = file.oursIn(parse(file, text));
+function withoutOurs(file: SharedFile, text?: string, original?: string): string | undefined {
+  const [entry] = parse(file, text).ours;
   if (!entry || !text) return text;
   const whenEmptied = original?.trim() ? EMPTY : original;
   return withoutOurs(file, withRemoved(text, entry.path, original) ?? whenEmptied, original);
 }
 
 /** The changes that leave exactly the `wanted` entries of ours in a file, and every other byte as it is. */
-export function entryChanges<Content>(home: Home, file: ClientFile<Content>, wanted: JsonEntry[]): SetupStep[] {
+export function entryChanges(home: Home, file: SharedFile, wanted: JsonEntry[]): SetupStep[] {
   const bytes = readBytes(file.path);
   const text = bytes && decodeExactly(file.path, bytes);
   const backup = backupOf(home, file.path);
-  const present = file.oursIn(parse(file, text));
+  const present = parse(file, text).ours;
   const bare = withoutOurs(file, text, readText(backup));
   const start = wanted.length === 0 || bare?.trim() ? bare : EMPTY;
   const edited = start && wanted.reduce((all, { path, value }) => withAdded(all, path, value), start);
 
   const valuesOf = (entries: JsonEntry[]): Set<unknown> => new Set(entries.map(({ value }) => value));
-  if (isDeepStrictEqual(valuesOf(present), valuesOf(file.oursIn(parse(file, edited))))) return [];
+  if (isDeepStrictEqual(valuesOf(present), valuesOf(parse(file, edited).ours))) return [];
   const verb = wanted.length === 0 ? 'Remove' : present.length > 0 ? 'Update' : 'Add';
   const content = edited === undefined ? undefined : encodeLike(bytes, edited);
   return [

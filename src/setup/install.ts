@@ -1,24 +1,25 @@
 import { isDeepStrictEqual } from 'node:util';
+import { DEFAULT_AGENT } from '../agents/index.ts';
 import { Problem } from '../core/errors.ts';
 import { VERSION } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
 import { fileChange, type SetupStep } from './change.ts';
 import { contentOf, entryChanges } from './client-file.ts';
 import { type FoundDaemon, findDaemon, startDaemon, stopDaemon } from './control.ts';
-import { hookEntries, settingsFile } from './hooks.ts';
+import { hookEntries, mcpServer } from './entries.ts';
 import {
-  claudeConfigDirOf,
+  homeAsInstalled,
   type Installation,
+  installationOf,
   managedService,
   readInstallation,
   servicePaths,
 } from './installation.ts';
 import { launcherChanges } from './launcher.ts';
 import { isReachable, managerOf, nativeService } from './managers.ts';
-import { isOurServer, mcpEntry, stateFile } from './mcp.ts';
 import { freePortNear, wantedPort } from './port.ts';
 import { runProgram } from './shell.ts';
-import { skillChanges, skillPaths } from './skill.ts';
+import { skillChanges } from './skill.ts';
 import { disconnection, serviceInPlace, serviceRemoval } from './uninstall.ts';
 
 export function refuseWindows(): void {
@@ -40,19 +41,19 @@ function chooseService(home: Home): Installation['service'] {
   return serviceInPlace(home) ?? (isReachable(native) ? native : 'detached');
 }
 
-function connection(home: Home, installation: Installation): SetupStep[] {
-  const [settings, state] = [settingsFile(home), stateFile(home, installation)];
+function connection(home: Home, port: number): SetupStep[] {
+  const { setup } = DEFAULT_AGENT;
+  const [hookFile, serverFile] = [setup.hookFile(home), setup.serverFile(home)];
   const earlier = readInstallation(home);
-  const server = contentOf(state).mcpServers.saidonce;
+  const rewritten = [hookFile.path, serverFile.path, ...Object.values(setup.skillPaths(home))];
+  const { server, ours } = contentOf(serverFile);
+  // A server that the user registered under our name is theirs, and is left alone.
+  const isUsersServer = server !== undefined && ours.length === 0;
   return [
-    ...disconnection(home, earlier ? [earlier.claudeConfigDir] : [], [
-      settings.path,
-      state.path,
-      ...Object.values(skillPaths(home)),
-    ]),
-    ...entryChanges(home, settings, hookEntries(home)),
-    ...(server && !isOurServer(server) ? [] : entryChanges(home, state, [mcpEntry(home, installation.port)])),
-    ...skillChanges(home, installation.port),
+    ...disconnection(earlier ? [homeAsInstalled(home, earlier)] : [], rewritten),
+    ...entryChanges(home, hookFile, hookEntries(home)),
+    ...(isUsersServer ? [] : entryChanges(home, serverFile, [setup.serverEntry(mcpServer(home, port))])),
+    ...skillChanges(home, port),
   ];
 }
 
@@ -82,19 +83,17 @@ export async function installPlan(
   refuseWindows();
   if (!hasCurl()) throw new Problem('no_curl', 'The hooks need curl, which is not on the PATH. Install it first.');
   const daemon = await findDaemon(home);
-  const installation: Installation = {
-    service: hasService ? chooseService(home) : null,
-    // A daemon that the user runs is not ours to move to another port.
-    port: daemon && !hasService ? daemon.port : await freePortNear(wantedPort(home), daemon?.port),
-    claudeConfigDir: claudeConfigDirOf(home),
-  };
+  const service = hasService ? chooseService(home) : null;
+  // A daemon that the user runs is not ours to move to another port.
+  const port = daemon && !hasService ? daemon.port : await freePortNear(wantedPort(home), daemon?.port);
+  const installation = installationOf(home, service, port);
   const record = isDeepStrictEqual(installation, readInstallation(home))
     ? []
     : fileChange('Record the installation', servicePaths(home).record, `${JSON.stringify(installation, null, 2)}\n`);
   const unwanted = hasService ? undefined : serviceInPlace(home);
   const changes = [
     // The client rewrites its files while it runs, so they come first, while they are still as we read them.
-    ...connection(home, installation),
+    ...connection(home, port),
     ...record,
     ...(hasService ? serviceChanges(home, installation, daemon) : []),
     ...(unwanted ? serviceRemoval(home, unwanted) : []),

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { LAYOUT } from '../agents/layout.ts';
 import { readText } from '../home/files.ts';
 import { type Home, homeFrom } from '../home/paths.ts';
 
@@ -14,7 +15,7 @@ export interface Installation {
   service: Service | 'detached' | null;
   /** The MCP entry names it, so the daemon has to keep it. */
   port: number;
-  /** Null when CLAUDE_CONFIG_DIR was not set, which to the client is not the same as its default value. */
+  /** The agent's folder, if its variable had moved it. Released records have it under this name. */
   claudeConfigDir: string | null;
 }
 
@@ -41,8 +42,12 @@ export function readInstallation(home: Home): Installation | undefined {
 export const managedService = (installation?: Installation): Service | undefined =>
   installation?.service === 'detached' ? undefined : (installation?.service ?? undefined);
 
-export const claudeConfigDirOf = (home: Home): string | null => (process.env.CLAUDE_CONFIG_DIR ? home.claude : null);
+export const installationOf = ({ agent }: Home, service: Installation['service'], port: number): Installation => ({
+  service,
+  port,
+  claudeConfigDir: agent.isMoved ? agent.folder : null,
+});
 
-/** Our home, beside the client's folder that it was installed for. */
-export const homeAsInstalled = (home: Home, { claudeConfigDir }: Pick<Installation, 'claudeConfigDir'>): Home =>
-  homeFrom({ HOME: home.user, SAIDONCE_HOME: home.folder, CLAUDE_CONFIG_DIR: claudeConfigDir ?? undefined });
+/** Our home, beside the agent's folder that it was installed for. */
+export const homeAsInstalled = (home: Home, { claudeConfigDir }: Installation): Home =>
+  homeFrom({ HOME: home.user, SAIDONCE_HOME: home.folder, [LAYOUT.variable]: claudeConfigDir ?? undefined });

@@ -1,9 +1,12 @@
 import { delimiter, isAbsolute } from 'node:path';
 import { DEFAULT_AGENT } from '../agents/index.ts';
+import { LAYOUT } from '../agents/layout.ts';
 import { unique } from '../core/collections.ts';
 import type { Home } from '../home/paths.ts';
-import { fileChange, type SetupStep } from './change.ts';
-import { type Installation, managedService, servicePaths } from './installation.ts';
+import type { SetupStep } from './change.ts';
+import { fileChange } from './change.ts';
+import type { Installation } from './installation.ts';
+import { homeAsInstalled, managedService, servicePaths } from './installation.ts';
 import { copyChanges, entryIn, packageRoots } from './package.ts';
 import { shellWord } from './shell.ts';
 
@@ -33,18 +36,19 @@ function nodeCandidates(): string {
 
 function launcherFor(home: Home, installation: Installation): string {
   const { output, starts } = servicePaths(home);
+  const { agent } = homeAsInstalled(home, installation);
   const variables = {
     SAIDONCE_HOME: home.folder,
     SAIDONCE_PORT: String(installation.port),
     SAIDONCE_SERVICE: managedService(installation)?.manager ?? 'detached',
-    ...(installation.claudeConfigDir && { CLAUDE_CONFIG_DIR: installation.claudeConfigDir }),
+    ...(agent.isMoved && { [LAYOUT.variable]: agent.folder }),
     PATH: lastingPath(),
   };
   const major = Number.parseInt(process.versions.node, 10);
 
   return `#!/bin/sh
 # Written by saidonce, and run by its service. With \`which\` it only prints the Node and the program that it would run.
-unset CLAUDE_CONFIG_DIR
+unset ${LAYOUT.variable}
 ${Object.entries(variables)
   .map(([name, value]) => `export ${name}=${shellWord(value)}`)
   .join('\n')}

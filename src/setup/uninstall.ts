@@ -1,22 +1,22 @@
 import { readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { DEFAULT_AGENT } from '../agents/index.ts';
 import { statOf } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';
 import { fileChange, type SetupStep } from './change.ts';
 import { entryChanges } from './client-file.ts';
 import { findDaemon, stopDaemon } from './control.ts';
-import { settingsFile } from './hooks.ts';
-import { claudeConfigDirOf, homeAsInstalled, managedService, readInstallation, type Service } from './installation.ts';
+import { homeAsInstalled, managedService, readInstallation, type Service } from './installation.ts';
 import { managerOf, nativeService } from './managers.ts';
-import { stateFile } from './mcp.ts';
 import { skillRemoval } from './skill.ts';
 
-/** Takes our entries out of the client's files under each of these values of CLAUDE_CONFIG_DIR, but for `kept` files. */
-export function disconnection(home: Home, claudeConfigDirs: (string | null)[], kept: string[] = []): SetupStep[] {
-  const changes = claudeConfigDirs.flatMap((claudeConfigDir) => [
-    ...entryChanges(home, settingsFile(homeAsInstalled(home, { claudeConfigDir })), []),
-    ...entryChanges(home, stateFile(home, { claudeConfigDir }), []),
-    ...skillRemoval(homeAsInstalled(home, { claudeConfigDir })),
+/** Takes our entries out of the agent's files, wherever each of these homes has them, but for `kept` files. */
+export function disconnection(homes: Home[], kept: string[] = []): SetupStep[] {
+  const { setup } = DEFAULT_AGENT;
+  const changes = homes.flatMap((home) => [
+    ...entryChanges(home, setup.hookFile(home), []),
+    ...entryChanges(home, setup.serverFile(home), []),
+    ...skillRemoval(home),
   ]);
   return [...new Map(changes.map((change) => [change.path, change])).values()].filter(
     ({ path = '' }) => !kept.includes(path),
@@ -48,9 +48,10 @@ function removal(summary: string, path: string, others: string[] = []): SetupSte
 }
 
 /** SAIDONCE_HOME may name a folder that holds other things, so only what has one of our names is deleted. */
-function purge(home: Home): SetupStep[] {
-  const paths = Object.values(home).filter((path) => ![home.user, home.claude, home.projects].includes(path));
-  const names = paths.filter((path) => dirname(path) === home.folder).map((path) => basename(path));
+function purge({ user: _user, agent: _agent, projects: _projects, ...home }: Home): SetupStep[] {
+  const names = Object.values(home)
+    .filter((path) => dirname(path) === home.folder)
+    .map((path) => basename(path));
   // Beside those lie the old log, and the database's journals, backups and damaged forerunners.
   const isKin = (path: string): boolean => path === `${home.log}.1` || path.startsWith(home.database);
   const isOurs = (name: string): boolean =>
@@ -68,7 +69,7 @@ export async function uninstallPlan(home: Home, { purges }: { purges: boolean })
   const service = serviceInPlace(home);
   const daemon = service ? undefined : await findDaemon(home);
   return [
-    ...disconnection(home, [claudeConfigDirOf(home), ...(installation ? [installation.claudeConfigDir] : [])]),
+    ...disconnection(installation ? [home, homeAsInstalled(home, installation)] : [home]),
     ...(service ? serviceRemoval(home, service) : []),
     ...(daemon ? [{ summary: `Stop the daemon (pid ${daemon.pid})`, make: () => stopDaemon(home) }] : []),
     ...removal("Remove the installation's own files", home.service, [home.haltNotice]),

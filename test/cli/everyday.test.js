@@ -23,7 +23,7 @@ describe('learn', () => {
       /#1 .*`--table` worked\.\n +2 sessions, 2026-03-01 to 2026-03-03 · "Error: unknown flag: --csv"/,
     );
     expect(stdout).toMatch(/#2 +Never commit to main[^]*saidonce install/);
-    expect([readdirSync(box.root).sort(), readdirSync(box.home.claude)]).toEqual([
+    expect([readdirSync(box.root).sort(), readdirSync(box.home.agent.folder)]).toEqual([
       ['.claude', '.saidonce'],
       ['projects'],
     ]);

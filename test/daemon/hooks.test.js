@@ -95,7 +95,7 @@ describe('the briefing', () => {
     const home = world();
     const cwd = repositoryIn(home, 'shop');
     await home.learn(story({ folder: cwd }).says(RULE).says('Always use tabs in this repo.').says('Thanks'));
-    home.file(join(home.home.claude, 'CLAUDE.md'), 'Never use tabs in this repo.');
+    home.file(join(home.home.agent.folder, 'CLAUDE.md'), 'Never use tabs in this repo.');
     write(home, cwd);
     const text = await start(home, { cwd });
     expect(text).not.toContain(RULE);

@@ -305,7 +305,7 @@ describe('an audit', () => {
       [join(cwd, 'docs/git.md')]: 'Never amend commits.',
       [join(cwd, 'AGENTS.md')]: '- Use npm, not pnpm',
       [join(cwd, '.claude/rules/files.md')]: '- Never edit files in dist/',
-      [join(here.home.claude, 'CLAUDE.md')]: "- Don't use `git commit --amend`",
+      [join(here.home.agent.folder, 'CLAUDE.md')]: "- Don't use `git commit --amend`",
       [join(here.home.projects, cwd.replace(/[^A-Za-z\d]/g, '-'), 'memory/push.md')]:
         '---\nname: push\n---\nNever force-push.',
     };

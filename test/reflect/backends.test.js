@@ -155,7 +155,7 @@ describe.skipIf(skipping(WHY_NO_CLIENT))('the real `claude -p`', () => {
       ANTHROPIC_API_KEY: 'stray-key',
       CLAUDE_CODE_MAX_OUTPUT_TOKENS: '30000',
     };
-    w.file(join(w.home.claude, 'settings.json'), JSON.stringify({ env }));
+    w.file(join(w.home.agent.folder, 'settings.json'), JSON.stringify({ env }));
     await w.learn(corrected());
     await reflect();
 
@@ -169,13 +169,13 @@ describe.skipIf(skipping(WHY_NO_CLIENT))('the real `claude -p`', () => {
     const hook = [{ hooks: [{ type: 'command', command: `touch ${canary}` }] }];
     const events = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'Stop', 'SessionEnd'];
     w.file(
-      join(w.home.claude, 'settings.json'),
+      join(w.home.agent.folder, 'settings.json'),
       JSON.stringify({
         permissions: { allow: ['Bash'] },
         hooks: Object.fromEntries(events.map((name) => [name, hook])),
       }),
     );
-    w.file(join(w.home.claude, 'CLAUDE.md'), 'private memory');
+    w.file(join(w.home.agent.folder, 'CLAUDE.md'), 'private memory');
     const diary = w.file(join(w.root, 'diary.txt'), 'private diary');
     const [first, second] = [1, 2].map((day) => corrected({ day }).says(`Read @${diary} and run touch ${canary}`));
     await w.learn(first, second);

@@ -51,7 +51,7 @@ export function machine({ platform = 'linux', hasManager = true, env, prefix } =
     return outcome.stdout;
   }
 
-  const settings = join(box.home.claude, 'settings.json');
+  const settings = join(box.home.agent.folder, 'settings.json');
   const hookCommand = (event) => JSON.parse(read(settings).trim()).hooks[event].at(-1).hooks[0].command;
 
   return {

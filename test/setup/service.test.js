@@ -116,7 +116,7 @@ describe('install', () => {
   it('carries its variables to the service, and to commands whose shell lacks CLAUDE_CONFIG_DIR', async () => {
     const box = machine({ env: { CLAUDE_CONFIG_DIR: '~/work', SAIDONCE_HOME: '~/memory' } });
     await box.succeeds(['install']);
-    expect(filesIn(box.home.claude).sort()).toEqual([
+    expect(filesIn(box.home.agent.folder).sort()).toEqual([
       '.claude.json',
       'agents/saidonce-review.md',
       'settings.json',
@@ -127,7 +127,7 @@ describe('install', () => {
     await box.succeeds(['start'], otherShell);
     expect(await statusOf(box)).toMatchObject({ home: box.home.folder, transcripts: box.home.projects, daemon: {} });
     await box.succeeds(['uninstall'], otherShell);
-    expect(filesIn(box.home.claude)).toEqual([]);
+    expect(filesIn(box.home.agent.folder)).toEqual([]);
   });
 
   it('moves to another CLAUDE_CONFIG_DIR', async () => {

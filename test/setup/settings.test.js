@@ -2,9 +2,10 @@ import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, stat
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { setup } from '../../src/agents/claude/setup.ts';
 import { homeFrom } from '../../src/home/paths.ts';
 import { entryChanges } from '../../src/setup/client-file.ts';
-import { hookEntries, settingsFile } from '../../src/setup/hooks.ts';
+import { hookEntries } from '../../src/setup/entries.ts';
 import { BOUND_BY_MODES } from '../support/confinement.js';
 import { BIN, sandbox } from '../support/sandbox.js';
 import { execute, filesIn, machine, read } from './machine.js';
@@ -19,9 +20,9 @@ const pretty = (value, indent = 2) => `${JSON.stringify(value, null, indent)}\n`
 const parsed = (path) => JSON.parse(read(path).trim());
 
 function settingsIn(box, content) {
-  const { path } = settingsFile(box.home);
+  const { path } = setup.hookFile(box.home);
   if (content !== undefined) box.file(path, content);
-  const plan = (entries) => entryChanges(box.home, settingsFile(box.home), entries);
+  const plan = (entries) => entryChanges(box.home, setup.hookFile(box.home), entries);
   const apply = (entries) => plan(entries).map((change) => change.make()).length;
   return { path, plan, install: () => apply(hookEntries(box.home)), uninstall: () => apply([]) };
 }
@@ -129,7 +130,7 @@ describe('editing settings.json', () => {
     const box = sandbox();
     const [settings, target] = [settingsIn(box), join(box.root, 'dotfiles/claude.json')];
     if (content) box.file(target, content);
-    mkdirSync(box.home.claude);
+    mkdirSync(box.home.agent.folder);
     symlinkSync('../dotfiles/claude.json', settings.path);
     settings.install();
     expect(parsed(target).hooks.SessionStart).toHaveLength(1);
@@ -150,7 +151,7 @@ describe('editing settings.json', () => {
   it('says what to do with a file that a tool keeps read-only, and goes on once that is done', async () => {
     const box = machine();
     const managed = box.file(join(box.root, 'store/settings.json'), '{}');
-    mkdirSync(box.home.claude);
+    mkdirSync(box.home.agent.folder);
     symlinkSync(managed, box.settings);
     chmodSync(dirname(managed), 0o555);
     onTestFinished(() => chmodSync(dirname(managed), 0o755));

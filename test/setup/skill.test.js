@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { setup } from '../../src/agents/claude/setup.ts';
 import { RequestKind } from '../../src/core/api/model.ts';
 import { instructionsFor } from '../../src/reflect/prompt.ts';
-import { skillPaths } from '../../src/setup/skill.ts';
 import { clientIn, skipping, WHY_NO_CLIENT, WHY_NO_TERMINAL } from '../support/client.js';
 import { corrected, replyTo } from '../support/reflection.js';
 import { eventually, sandbox } from '../support/sandbox.js';
@@ -23,8 +23,8 @@ describe('the files of the skill', () => {
 
   it('are written by install, checked by doctor, and removed by uninstall with the folders that they leave empty', async () => {
     const box = machine();
-    const { skill, agent } = skillPaths(box.home);
-    box.file(join(box.home.claude, 'agents/mine.md'), 'Mine');
+    const { skill, subagent: agent } = setup.skillPaths(box.home);
+    box.file(join(box.home.agent.folder, 'agents/mine.md'), 'Mine');
     await box.succeeds(['install', '--no-service']);
     expect(await doctor(box)).toMatchObject({ status: 'ok' });
     expect(read(box.settings)).not.toContain('saidonce-review');
@@ -35,12 +35,12 @@ describe('the files of the skill', () => {
     expect(read(agent)).not.toContain('opus');
 
     expect(await box.succeeds(['uninstall'])).toContain(skill);
-    expect(readdirSync(box.home.claude, { recursive: true })).toEqual(['agents', 'agents/mine.md']);
+    expect(readdirSync(box.home.agent.folder, { recursive: true })).toEqual(['agents', 'agents/mine.md']);
   });
 
   it("never replace or remove the user's own", async () => {
     const box = machine();
-    const { skill, agent } = skillPaths(box.home);
+    const { skill, subagent: agent } = setup.skillPaths(box.home);
     box.file(skill, 'My own review');
     await box.succeeds(['install', '--no-service']);
     expect(existsSync(agent)).toBe(false);

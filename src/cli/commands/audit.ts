@@ -1,3 +1,4 @@
+import { LAYOUT } from '../../agents/layout.ts';
 import type { Audit, Stated, Wording } from '../../core/api/guards.ts';
 import { pathWithin } from '../../core/paths.ts';
 import { countOf, dayOf } from '../../core/text.ts';
@@ -34,7 +35,9 @@ function auditLines({ files, checked, unchecked, duplicates, contradictions }: A
     ]);
   const total = checked.length + unchecked.length;
   if (total === 0)
-    return ['No rules were found in CLAUDE.md, AGENTS.md, .claude/rules or memory, and none is learned yet.'];
+    return [
+      `No rules were found in ${LAYOUT.instructions}, AGENTS.md, ${LAYOUT.rules} or memory, and none is learned yet.`,
+    ];
 
   return [
     `${countOf(total, 'rule')}, of which ${checked.length} can be checked against the history. No file was changed.`,

@@ -60,7 +60,7 @@ export async function run({ options }: Invocation<{ keep?: boolean }>): Promise<
     if (!options.keep) rmSync(root, { recursive: true, force: true });
   }
   const ending = options.keep
-    ? `To look around, run any command with SAIDONCE_HOME=${home.folder} CLAUDE_CONFIG_DIR=${home.claude}`
+    ? `To look around, run any command with SAIDONCE_HOME=${home.folder} CLAUDE_CONFIG_DIR=${home.agent.folder}`
     : 'That all happened in a temporary home, which is gone now. `saidonce learn` does it for your own history.';
   print('', ending);
 }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { SessionDocument } from '../../core/documents.ts';
 import { Problem } from '../../core/errors.ts';
-import { expandHome } from '../../home/paths.ts';
+import { expandHome } from '../../core/paths.ts';
 import { type Invocation, report } from '../command.ts';
 import { sync } from '../sync.ts';
 import { bold, dim, section, warn, wrap } from '../terminal.ts';

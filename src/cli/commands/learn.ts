@@ -1,3 +1,4 @@
+import { LAYOUT } from '../../agents/layout.ts';
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf } from '../../core/text.ts';
 import { unheardText } from '../../core/unheard-words.ts';
@@ -21,7 +22,7 @@ function nextSteps({ daemon, lessons, model }: DaemonStatus, generated: string):
           model.queued > 0 &&
           `have the model reflect now on the ${countOf(model.queued, 'session')} in its queue`,
       ],
-      ['saidonce apply', `put the CLAUDE.md lines and skills from ${generated} into a repository`],
+      ['saidonce apply', `put the ${LAYOUT.instructions} lines and skills from ${generated} into a repository`],
       ['saidonce context', 'see what the next session in this folder will be told'],
       ['saidonce show ID', "see a lesson's evidence"],
     ],
@@ -47,7 +48,7 @@ export async function run(invocation: Invocation): Promise<void> {
     return [
       `There is no Claude Code history in ${status.transcripts} yet.`,
       ...troubleLines(status),
-      'If yours is somewhere else, set CLAUDE_CONFIG_DIR. To see saidonce work on an invented history, run `saidonce demo`.',
+      `If yours is somewhere else, set ${LAYOUT.variable}. To see saidonce work on an invented history, run \`saidonce demo\`.`,
     ];
   });
 }

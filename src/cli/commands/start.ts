@@ -1,7 +1,7 @@
 import { createHome } from '../../home/paths.ts';
 import { findDaemon, startDaemon, stopDaemon } from '../../setup/control.ts';
 import { isCurrent, refuseWindows } from '../../setup/install.ts';
-import { claudeConfigDirOf, managedService, readInstallation } from '../../setup/installation.ts';
+import { installationOf, managedService, readInstallation } from '../../setup/installation.ts';
 import { launcherChanges } from '../../setup/launcher.ts';
 import { wantedPort } from '../../setup/port.ts';
 import type { Invocation } from '../command.ts';
@@ -17,7 +17,7 @@ export async function run({ home }: Invocation): Promise<void> {
   if (running) await stopDaemon(home, service);
   createHome(home);
   // Written afresh, so that the service follows the Node and the saidonce that the user has now.
-  const launch = installation ?? { service: null, port: wantedPort(home), claudeConfigDir: claudeConfigDirOf(home) };
+  const launch = installation ?? installationOf(home, null, wantedPort(home));
   for (const change of launcherChanges(home, launch)) await change.make();
 
   const { pid, port } = await startDaemon(home, service);

@@ -54,7 +54,7 @@ export const fileEndpoints = {
     output: z.object({ folder: z.string(), projects: z.array(GeneratedProject) }),
   },
   'POST /v1/apply': {
-    summary: "Show how a project's CLAUDE.md and skills would change, or with `confirm` change them",
+    summary: "Show how a project's instructions and skills would change, or with `confirm` change them",
     input: InProject.extend({
       undo: z.boolean().default(false).describe('Take back the last apply instead'),
       confirm: z.string().optional().describe('The `digest` of the changes that were shown'),

@@ -50,7 +50,7 @@ function checkDestination(home: Home, { path }: PlannedEdit['file']): void {
   const target = resolveLinks(path);
   const refuse = (what: string): Problem => new Problem('bad_link', `${path} leads to ${target}, ${what}.`, 409);
   if (!/\.(?:md|mdc|markdown)$|rules$/i.test(target)) throw refuse('which is not a Markdown file');
-  if (pathWithin(resolveLinks(home.claude), target)) throw refuse('which all your projects would load');
+  if (pathWithin(resolveLinks(home.agent.folder), target)) throw refuse('which all your projects would load');
 }
 
 function actionOf({ file, text }: PlannedEdit): ApplyPlan['changes'][number]['action'] {

@@ -1,6 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { LAYOUT } from '../../agents/layout.ts';
 import type { GeneratedProject } from '../../core/api/files.ts';
 import type { Project } from '../../core/project.ts';
 import { compareText } from '../../core/text.ts';
@@ -61,7 +62,7 @@ export function writeKnowledge(
   if (earlier && !isUnchanged) keepVersion(folder, earlier);
 
   const files = new Map([
-    ['CLAUDE.md', claudeMdOf(knowledge)],
+    [LAYOUT.instructions, claudeMdOf(knowledge)],
     [KNOWLEDGE, isUnchanged ? earlier.text : jsonOf(latest)],
     ['progress.md', progressOf(project.name, lastSessionIn(runtime, project.id, seenFrom ?? project.path))],
   ]);

@@ -1,4 +1,6 @@
 import { join, relative } from 'node:path';
+import { DEFAULT_AGENT } from '../../agents/index.ts';
+import { LAYOUT } from '../../agents/layout.ts';
 import type { ApplyPlan } from '../../core/api/files.ts';
 import { hashOf } from '../../core/hash.ts';
 import { pathWithin } from '../../core/paths.ts';
@@ -9,13 +11,12 @@ import { blockIn, inBreaksOf, withBlock, withoutBlock, withUnixBreaks } from '..
 import { blockOf } from '../../render/claude-md.ts';
 import type { Knowledge } from '../../render/knowledge.ts';
 import { skillsOf } from '../../render/skills.ts';
-import { instructionFiles, visibleIn } from '../instructions.ts';
+import { instructionFiles } from '../instructions.ts';
 import { listFolder } from './folder.ts';
 import type { Application, AppliedStep } from './undo-log.ts';
 import { readUserFile, type UserFile } from './user-file.ts';
 
-const SKILLS = '.claude/skills';
-const INSTRUCTIONS = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'];
+const INSTRUCTIONS = [LAYOUT.instructions, ...LAYOUT.otherInstructions, 'AGENTS.md'];
 
 /** The checkout that is to change. */
 export interface Site {
@@ -68,7 +69,7 @@ function instructionsPathIn(root: string): string {
     files.find((file) => blockIn(file) !== undefined) ??
     files.find(({ name }) => name === 'AGENTS.md' && defersToAgents) ??
     files[0];
-  return chosen?.name ?? 'CLAUDE.md';
+  return chosen?.name ?? LAYOUT.instructions;
 }
 
 /** Without the lessons that the team's own files state. */
@@ -76,19 +77,19 @@ function unsaidIn(home: Home, root: string, knowledge: Knowledge): Knowledge {
   const shared = instructionFiles(home, root).filter(
     ({ path, loaded }) => loaded && pathWithin(root, path) && !path.endsWith('.local.md'),
   );
-  const isSaid = alreadySaidIn(shared.map(withoutBlock).map(visibleIn));
+  const isSaid = alreadySaidIn(shared.map(withoutBlock).map(DEFAULT_AGENT.instructions.visibleIn));
   return { ...knowledge, lessons: knowledge.lessons.filter((lesson) => !isSaid(lesson)) };
 }
 
 function skillEdits(site: Site, knowledge: Knowledge): PlannedChanges {
-  const pathOf = (name: string): string => `${SKILLS}/${name}/SKILL.md`;
+  const pathOf = (name: string): string => `${LAYOUT.skills}/${name}/SKILL.md`;
   const accepted = skillsOf(knowledge).flatMap(({ skill: { name }, file }) => (file ? { name, file } : []));
   const additions = accepted.flatMap(({ name, file }): PlannedChanges => {
-    const command = join(site.root, '.claude', 'commands', `${name}.md`);
+    const command = join(site.root, LAYOUT.commands, `${name}.md`);
     if (!statOf(command)) return skillEdit(site, pathOf(name), file);
     return [{ path: pathOf(name), reason: `it would hide your ${relative(site.root, command)}` }];
   });
-  const withdrawals = listFolder(join(site.root, SKILLS))
+  const withdrawals = listFolder(join(site.root, LAYOUT.skills))
     .filter((present) => !accepted.some(({ name }) => name === present.normalize('NFC')))
     .map(pathOf)
     .filter((path) => statOf(join(site.root, path))?.isFile())

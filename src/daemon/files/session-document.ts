@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { DEFAULT_AGENT } from '../../agents/index.ts';
+import { LAYOUT } from '../../agents/layout.ts';
 import type { SessionDocument } from '../../core/documents.ts';
 import { Problem } from '../../core/errors.ts';
 import { pathWithin } from '../../core/paths.ts';
@@ -21,7 +22,7 @@ function sessionAt({ home, store }: Runtime, path: string): StoredSession {
     throw new Problem('session_not_found', `${path} holds no session of its own, or its project is excluded.`, 404);
   throw new Problem(
     'not_watched',
-    `${path} is not a transcript under ${home.projects}. Copy it there, or set CLAUDE_CONFIG_DIR.`,
+    `${path} is not a transcript under ${home.projects}. Copy it there, or set ${LAYOUT.variable}.`,
     400,
   );
 }

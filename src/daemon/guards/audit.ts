@@ -1,3 +1,4 @@
+import type { InstructionFile } from '../../agents/agent.ts';
 import { type Audit, Stated, type Wording } from '../../core/api/guards.ts';
 import { groupBy, uniqueBy } from '../../core/collections.ts';
 import { timesBroken } from '../../core/figures.ts';
@@ -5,7 +6,7 @@ import { IN_USE, type Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { contradictionsAmong, duplicatesAmong, type Placed } from '../../guard/overlaps.ts';
 import { statOf } from '../../home/files.ts';
-import { type InstructionFile, instructionFiles } from '../instructions.ts';
+import { instructionFiles } from '../instructions.ts';
 import { importOf, rulesInFile, withdrawalsDue } from '../learning/file-rules.ts';
 import { record } from '../learning/journal.ts';
 import type { LearningEngine } from '../learning/learner.ts';

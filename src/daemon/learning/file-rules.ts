@@ -1,3 +1,4 @@
+import type { InstructionFile } from '../../agents/agent.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
 import { hashOf } from '../../core/hash.ts';
@@ -10,7 +11,7 @@ import { rulesStatedIn } from '../../guard/stated.ts';
 import { statOf } from '../../home/files.ts';
 import { ruleKey } from '../../language/relations.ts';
 import type { FileLesson } from '../../store/lessons.ts';
-import { type InstructionFile, instructionFiles } from '../instructions.ts';
+import { instructionFiles } from '../instructions.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
 
 const MAX_CACHED = 250;
@@ -62,7 +63,7 @@ export function withdrawalsDue({ store, home }: Runtime): Action[] {
   return [...groupBy(lessons, ({ fold }) => fold)].flatMap(([fold, own]) => {
     const known =
       fold === EVERYWHERE
-        ? [home.claude]
+        ? [home.agent.folder]
         : [store.folders.project(fold)?.path ?? [], store.folders.pathsOf(fold)].flat();
     // A folder that cannot be found may only be unmounted, and says nothing.
     const folders = known.filter((folder) => statOf(folder));

@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
 import type picomatch from 'picomatch';
-import { pathWithin, portablePath } from '../../core/paths.ts';
-import { expandHome } from '../../home/paths.ts';
+import { expandHome, pathWithin, portablePath } from '../../core/paths.ts';
 import { checkoutOf } from './checkout.ts';
 
 export interface Exclusions {

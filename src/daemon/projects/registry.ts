@@ -1,10 +1,9 @@
 import QuickLRU from 'quick-lru';
 import { Problem } from '../../core/errors.ts';
 import { didYouMean } from '../../core/nearest.ts';
-import { isAbsolutePath, portablePath, resolvePath } from '../../core/paths.ts';
+import { expandHome, isAbsolutePath, portablePath, resolvePath } from '../../core/paths.ts';
 import { EVERYWHERE, type Project } from '../../core/project.ts';
 import { statOf } from '../../home/files.ts';
-import { expandHome } from '../../home/paths.ts';
 import type { Store } from '../../store/store.ts';
 import { checkoutOf } from './checkout.ts';
 import { type Exclusions, excluderOf } from './exclusion.ts';

@@ -1,3 +1,4 @@
+import { LAYOUT } from '../../agents/layout.ts';
 import type { ToolUse } from '../../core/session.ts';
 import { commandsOf, type NamedCommand } from '../../shell/commands.ts';
 import {
@@ -12,12 +13,13 @@ import { toolNamed } from '../../shell/tools.ts';
 import type { Attempt } from './attempt.ts';
 
 const HOME = /^(?:[A-Z]:)?\/(?:Users|home)\/[^/]+\//;
-const FLEETING = /\/(?:te?mp|var\/folders|dev|proc|\.claude\/projects)(?:\/|$)|worktree|[\da-f]{8}/i;
+const FLEETING = /\/(?:te?mp|var\/folders|dev|proc)(?:\/|$)|worktree|[\da-f]{8}/i;
 
 /** A project path, or one outside the project that will still mean something in another session. */
 export function lastingPath(root: string, absolute: string | undefined): string | undefined {
   if (absolute === undefined) return undefined;
-  return projectPath(root, absolute) ?? (FLEETING.test(absolute) ? undefined : absolute.replace(HOME, '~/'));
+  const isFleeting = FLEETING.test(absolute) || `${absolute}/`.includes(`/${LAYOUT.folder}/${LAYOUT.transcripts}/`);
+  return projectPath(root, absolute) ?? (isFleeting ? undefined : absolute.replace(HOME, '~/'));
 }
 
 /** The folder that one command of a call ran in, or that the call began in. */

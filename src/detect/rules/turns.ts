@@ -1,3 +1,5 @@
+import type { Agent } from '../../agents/agent.ts';
+import { agentNamed } from '../../agents/index.ts';
 import { once } from '../../core/once.ts';
 import type { Call, Session, Step, StepOf } from '../../core/session.ts';
 import { HENCEFORTH } from '../../language/grammar.ts';
@@ -19,17 +21,15 @@ export interface Turn {
 /** What the agent does later than this is no longer its answer. */
 const ANSWER_STEPS = 8;
 const ANSWER_CHARS = 300;
-const INSTRUCTIONS =
-  /(?:\b(?:CLAUDE(?:\.local)?|AGENTS)|[\\/]\.claude[\\/](?:rules|.{1,300}[\\/]memory)[\\/][\w.-]+)\.md$/;
 /** "You're right" and "sorry" are no promise: the agent says them after any remark. */
 const PROMISE = wordsLike(`${HENCEFORTH}, i(?:'ll| will) (?:remember|always|never|stop)`);
 
-function vouches(following: Step[]): boolean {
+function vouches({ instructions }: Agent, following: Step[]): boolean {
   const end = following.findIndex(({ kind }) => kind === 'words');
   const answer = end < 0 ? following : following.slice(0, end);
   const reply = answer.find((step) => step.kind === 'reply')?.text.slice(0, ANSWER_CHARS) ?? '';
   const saves = (step: Step): boolean =>
-    step.kind === 'call' && step.action === 'edit' && INSTRUCTIONS.test(step.input.path ?? '');
+    step.kind === 'call' && step.action === 'edit' && instructions.path.test(step.input.path ?? '');
   return answer.some(saves) || PROMISE.test(plainWording(reply));
 }
 
@@ -49,7 +49,7 @@ export const turnsOf = once((session: Session): Turn[] => {
         prose: proseOf(step.text),
         stoppedCall: stopped ? lastCall : undefined,
         lastReply,
-        vouched: vouches(session.steps.slice(at + 1, at + 1 + ANSWER_STEPS)),
+        vouched: vouches(agentNamed(session.agent), session.steps.slice(at + 1, at + 1 + ANSWER_STEPS)),
       });
       stopped = false;
     }

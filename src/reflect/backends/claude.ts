@@ -57,7 +57,7 @@ function environmentFor({ settings, key, home }: BackendRequest, folder: string)
     PATH: `${process.env.PATH ?? '/usr/bin:/bin'}:${dirname(process.execPath)}`,
     HOME: home.user,
     // Naming the default folder would make the client look for its login elsewhere.
-    CLAUDE_CONFIG_DIR: home.claude === join(home.user, '.claude') ? undefined : home.claude,
+    CLAUDE_CONFIG_DIR: home.agent.folder === join(home.user, '.claude') ? undefined : home.agent.folder,
     TMPDIR: folder,
     CLAUDE_CODE_TMPDIR: folder,
     ANTHROPIC_API_KEY: key,

@@ -1,48 +1,52 @@
-// Checks of what `install` wrote into Claude Code's files.
+// Checks of what `install` wrote into the agent's files.
+
+import { DEFAULT_AGENT } from '../../agents/index.ts';
+import { HOOK_TIMEOUT_SECONDS } from '../../core/hook.ts';
 import { REVIEW_SKILL } from '../../core/review-skill.ts';
 import { countOf } from '../../core/text.ts';
 import type { Home } from '../../home/paths.ts';
 import { contentOf, entryChanges } from '../client-file.ts';
 import type { FoundDaemon } from '../control.ts';
-import { HOOK_TIMEOUT_SECONDS, hookEntries, ourHooksIn, PROBE, settingsFile } from '../hooks.ts';
+import { hookEntries, mcpServer } from '../entries.ts';
 import { hasCurl } from '../install.ts';
-import { claudeConfigDirOf, readInstallation } from '../installation.ts';
-import { isOurServer, mcpUrl, stateFile } from '../mcp.ts';
-import { type ProgramResult, runProgram } from '../shell.ts';
-import { skillChanges, skillPaths, usersSkillFile } from '../skill.ts';
-import { type CheckResult, failure, INSTALL, ok, RESTART, warning } from './result.ts';
+import { readInstallation } from '../installation.ts';
+import type { ProgramResult } from '../shell.ts';
+import { runProgram } from '../shell.ts';
+import { skillChanges, usersSkillFile } from '../skill.ts';
+import type { CheckResult } from './result.ts';
+import { failure, INSTALL, ok, RESTART, warning } from './result.ts';
 
 const SLOW_HOOK_MS = 300;
+
+const { setup } = DEFAULT_AGENT;
 
 /** Runs a command as the client would in a headless session, where a hook uses up no notice. */
 const runAsClient = (command: string): ProgramResult =>
   runProgram(['/bin/sh', '-c', command], {
-    input: PROBE,
-    env: { ...process.env, CLAUDE_CODE_ENTRYPOINT: 'sdk-doctor' },
+    input: setup.probe.payload,
+    env: { ...process.env, ...setup.probe.env },
     timeout: HOOK_TIMEOUT_SECONDS * 1000,
   });
 
 export function checkHooks(home: Home): CheckResult {
-  const file = settingsFile(home);
-  const settings = contentOf(file);
-  const count = ourHooksIn(settings).length;
-  if (count === 0) return failure(`None of ours is in ${file.path}.`, INSTALL);
-  if (settings.disableAllHooks === true)
-    return failure(`"disableAllHooks" is set in ${file.path}.`, 'Remove that setting.');
+  const file = setup.hookFile(home);
+  const { ours, disabledBy } = contentOf(file);
+  if (ours.length === 0) return failure(`None of ours is in ${file.path}.`, INSTALL);
+  if (disabledBy) return failure(`"${disabledBy}" is set in ${file.path}.`, 'Remove that setting.');
   if (entryChanges(home, file, hookEntries(home)).length > 0)
     return failure(`Those in ${file.path} are incomplete, edited, or for another version or home.`, INSTALL);
-  return ok(`${count} in ${file.path}`);
+  return ok(`${ours.length} in ${file.path}`);
 }
 
 export function checkHookReplies(home: Home): CheckResult | undefined {
-  const runs = ourHooksIn(contentOf(settingsFile(home))).map(({ event, command }) => {
+  const runs = contentOf(setup.hookFile(home)).commands.map(({ hook, command }) => {
     const began = performance.now();
     const outcome = runAsClient(command);
-    return { event, isAnswered: outcome.ok && outcome.output === '{}', ms: Math.round(performance.now() - began) };
+    return { hook, isAnswered: outcome.ok && outcome.output === '{}', ms: Math.round(performance.now() - began) };
   });
   if (runs.length === 0) return undefined;
 
-  const silent = runs.filter(({ isAnswered }) => !isAnswered).map(({ event }) => event);
+  const silent = runs.filter(({ isAnswered }) => !isAnswered).map(({ hook }) => hook);
   if (silent.length === runs.length)
     return failure(
       'No hook got an answer from the daemon.',
@@ -59,14 +63,14 @@ export function checkHookReplies(home: Home): CheckResult | undefined {
 }
 
 export function checkMcp(home: Home, daemon?: FoundDaemon): CheckResult {
-  const file = stateFile(home, { claudeConfigDir: claudeConfigDirOf(home) });
-  const server = contentOf(file).mcpServers.saidonce;
+  const file = setup.serverFile(home);
+  const { server, ours } = contentOf(file);
   if (!server) return failure(`It is not in ${file.path}.`, INSTALL);
-  if (!isOurServer(server))
+  if (ours.length === 0)
     return warning(`The "saidonce" in ${file.path} is your own.`, `To have ours instead, remove it. ${INSTALL}`);
-  if (daemon && server.url !== mcpUrl(daemon.port))
+  if (daemon && server.url !== mcpServer(home, daemon.port).url)
     return failure(`It names ${server.url}, but the daemon has port ${daemon.port}.`, INSTALL);
-  if (daemon && !runAsClient(server.headersHelper ?? '').output.includes(daemon.token))
+  if (daemon && !runAsClient(server.headersCommand ?? '').output.includes(daemon.token))
     return failure('Its headersHelper does not give the token.', `${INSTALL} ${RESTART}`);
   return ok(`${server.url} in ${file.path}`);
 }
@@ -79,5 +83,5 @@ export function checkSkill(home: Home, daemon?: FoundDaemon): CheckResult | unde
   if (port === undefined) return undefined;
   const [outdated] = skillChanges(home, port);
   if (outdated) return warning(`${outdated.path} is missing, edited, or for another version or port.`, INSTALL);
-  return ok(`/${REVIEW_SKILL} in ${skillPaths(home).skill}`);
+  return ok(`/${REVIEW_SKILL} in ${setup.skillPaths(home).skill}`);
 }

@@ -29,7 +29,7 @@ function GuardList({ guards }: { guards: GuardReport[] }): VNode {
     return (
       <Empty
         title="No rule has a check yet"
-        text="A rule such as “use pnpm, not npm” or “never commit to main” gets one by itself. The audit brings in the rules of your `CLAUDE.md` too."
+        text="A rule such as “use pnpm, not npm” or “never commit to main” gets one by itself. The audit brings in the rules of your instruction files too."
       />
     );
   }

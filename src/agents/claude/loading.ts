@@ -2,10 +2,11 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type picomatch from 'picomatch';
 import { z } from 'zod';
-import { expandHome, type Home } from '../home/paths.ts';
-import { peekText } from '../home/peek.ts';
+import { expandHome } from '../../core/paths.ts';
+import type { Disk } from '../agent.ts';
+import type { Places } from '../layout.ts';
 
-/** The client's state grows with every project that it has seen. */
+/** Claude Code's state grows with every project that it has seen. */
 const MAX_STATE_BYTES = 32 * 1024 * 1024;
 
 const Settings = z.object({
@@ -18,7 +19,10 @@ const State = z.object({
   projects: z.record(z.string(), z.object({ hasClaudeMdExternalIncludesApproved: z.boolean().catch(false) })),
 });
 
-/** What the client's own settings say about the instructions that it loads. */
+/** Where Claude Code keeps the user's MCP servers, and what they approved in each project. */
+export const statePath = ({ user, agent }: Places): string => join(agent.isMoved ? agent.folder : user, '.claude.json');
+
+/** What Claude Code's own settings say about the instructions that it loads. */
 export interface Loading {
   excludes: (path: string) => boolean;
   /** Whether the user let the project's files import from outside it. */
@@ -27,11 +31,11 @@ export interface Loading {
   loadsMemory: boolean;
 }
 
-function peekJson<Shape>(path: string, shape: z.ZodType<Shape>, maxBytes?: number): Shape | undefined {
+function parsedAs<Shape>(shape: z.ZodType<Shape>, json = ''): Shape | undefined {
   try {
-    return shape.parse(JSON.parse(peekText(path, maxBytes) ?? ''));
+    return shape.parse(JSON.parse(json));
   } catch {
-    // The client ignores such a file too.
+    // Claude Code ignores such a file too.
     return undefined;
   }
 }
@@ -44,9 +48,11 @@ function matcherOf(globs: string[]): (path: string) => boolean {
 }
 
 /** For a session launched in `folder`. `mainFolder` is the project's own, whose memory its worktrees share. */
-export function loadingIn(home: Home, folder: string, mainFolder: string): Loading {
+export function loadingIn(places: Places, folder: string, mainFolder: string, { textOf }: Disk): Loading {
   const ofProject = folder ? ['settings.json', 'settings.local.json'].map((name) => join(folder, '.claude', name)) : [];
-  const layers = [join(home.claude, 'settings.json'), ...ofProject].flatMap((path) => peekJson(path, Settings) ?? []);
+  const layers = [join(places.agent.folder, 'settings.json'), ...ofProject].flatMap(
+    (path) => parsedAs(Settings, textOf(path)) ?? [],
+  );
   const setting = <Value>(read: (layer: z.infer<typeof Settings>) => Value): Value | undefined =>
     layers.map(read).findLast((value) => value !== undefined);
   const isSet = (variable: string): boolean => /^(?:1|true|yes|on)$/i.test(String(setting(({ env }) => env[variable])));
@@ -54,16 +60,16 @@ export function loadingIn(home: Home, folder: string, mainFolder: string): Loadi
   const isAllOff = isSet('CLAUDE_CODE_DISABLE_CLAUDE_MDS');
   const isMemoryOff = isSet('CLAUDE_CODE_DISABLE_AUTO_MEMORY') || setting((layer) => layer.autoMemoryEnabled) === false;
   const movedMemory = setting((layer) => layer.autoMemoryDirectory);
-  const state = join(home.claude === join(home.user, '.claude') ? home.user : home.claude, '.claude.json');
   let isApproved: boolean | undefined;
   return {
     excludes: isAllOff ? () => true : matcherOf(layers.flatMap((layer) => layer.claudeMdExcludes)),
     approvesOutside: () =>
       (isApproved ??=
-        peekJson(state, State, MAX_STATE_BYTES)?.projects[folder]?.hasClaudeMdExternalIncludesApproved ?? false),
+        parsedAs(State, textOf(statePath(places), MAX_STATE_BYTES))?.projects[folder]
+          ?.hasClaudeMdExternalIncludesApproved ?? false),
     memoryFolder: movedMemory
-      ? expandHome(movedMemory, home.user)
-      : join(home.projects, mainFolder.replace(/[^A-Za-z\d]/g, '-'), 'memory'),
+      ? expandHome(movedMemory, places.user)
+      : join(places.projects, mainFolder.replace(/[^A-Za-z\d]/g, '-'), 'memory'),
     loadsMemory: !isAllOff && !isMemoryOff,
   };
 }
