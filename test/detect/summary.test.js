@@ -148,3 +148,11 @@ it.each([
 ])('the domain is %s for %j', (domain, signs) => {
   expect(domainOf({ files: [], commands: [], text: '', ...signs })).toBe(domain);
 });
+
+it.each([
+  [true, 'unknown'],
+  [false, 'success'],
+])('takes the verdict of a check only if it was waited for: in the background %s', (run_in_background, outcome) => {
+  const told = begun().uses('Bash', { command: 'npm test', run_in_background }, { prints: '4 passed' });
+  expect(summaryOf(told).outcome).toBe(outcome);
+});

@@ -41,8 +41,8 @@ function suspectsAmong(checks: CheckCommand[], symptom: Symptom | undefined): Ch
 }
 
 function read(call: Call): CheckRun | undefined {
-  const { input, result } = call;
-  const hasVerdict = (result?.outcome === 'ok' || result?.outcome === 'failed') && !input.options?.run_in_background;
+  const { inBackground, result } = call;
+  const hasVerdict = (result?.outcome === 'ok' || result?.outcome === 'failed') && !inBackground;
   if (!hasVerdict) return undefined;
   const commands = commandsOf(call);
   const checks = commands.flatMap(checkOf);
