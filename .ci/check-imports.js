@@ -1,5 +1,6 @@
 // Holds the source to the rules of docs/architecture.md: imports point down and form no cycle, pure rooms reach for no
-// clock, disk, database or network, and the daemon's main thread does not load its worker's code.
+// clock, disk, database or network, the daemon's main thread does not load its worker's code, and only agents/ knows an
+// agent's names.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 
@@ -18,6 +19,39 @@ const IMPORT =
   /(?:^(?:import|export|\})(?: [^'\n]*)? from |^import |\b(?:import|require|createRequire\([\w.]+\))\()'([^']+)'/gm;
 const IMPURE = /\bDate\.now\(|\bnew Date\(\)|\bMath\.random\(|\brandomUUID\(|\bprocess\.env\b|\bperformance\.now\(/;
 const SQL = /['"`]\s*(?:SELECT\s[^]{0,200}\sFROM|INSERT INTO|DELETE FROM|CREATE TABLE)\s/;
+
+const COMMENT = /^\s*(?:\/\/|\/\*|\* |\*\/).*/gm;
+const AGENT_NAMES = {
+  module: /\/agents\/[\w-]+\/(?=[^']*')/,
+  // Some tools are named by plain words, which count only beside the word "tool".
+  tool: /(?<!Git )\bBash\b|\b(?:(?:Multi|Notebook)Edit|Glob|Grep|Web(?:Fetch|Search)|TodoWrite|Task(?:Create|Update)|AskUserQuestion|(?:Enter|Exit)PlanMode|ToolSearch|(?:Read|Edit|Write|Task|Agent|Skill) tool)\b|\btool [!=]== '\w+'|mcp__/,
+  parameter: /\b(?:run_in_background|dangerouslyDisableSandbox|subagent_type|file_path|(?:old|new)_string)\b/,
+  hook: /\b(?:Session(?:Start|End)|Subagent(?:Start|Stop)|UserPromptSubmit|(?:Pre|Post)ToolUse\w*|PreCompact)\b|\bhook [!=]== '\w+'/,
+  field: /\b(?:hook_event_name|hookSpecificOutput|systemMessage|transcript_path|tool_(?:name|input|response|use_id))\b/,
+  file: /(?<!\w)\.claude\b|\bCLAUDE(?!_)/,
+  variable: /\bCLAUDE_\w*/,
+};
+/** The code outside agents/ that may hold some kinds of name, and why. */
+const MAY_NAME_AN_AGENT = [
+  // A migration describes a database of the past, whatever the code has become.
+  [/^store\/migrations\//, ['hook']],
+  // The demo plays the part of Claude Code: it writes its transcripts and sends its hooks.
+  [/^cli\/(?:demo\/|commands\/demo\.ts)/, Object.keys(AGENT_NAMES)],
+  // This back end runs `claude -p` as a model, whichever agent is being watched.
+  [/^reflect\/backends\/claude\.ts/, ['file', 'variable']],
+  // Work on an agent's configuration is one of the fields of work that a project's files show.
+  [/^core\/domain\.ts/, ['file']],
+];
+
+function agentNamesIn(file, source) {
+  if (file.startsWith('agents/')) return [];
+  const allowed = MAY_NAME_AN_AGENT.flatMap(([files, kinds]) => (files.test(file) ? kinds : []));
+  const code = source.replace(COMMENT, '');
+  return Object.entries(AGENT_NAMES).flatMap(([kind, names]) => {
+    const [name] = (!allowed.includes(kind) && names.exec(code)) || [];
+    return name ? `names an agent's ${kind} (${name}), which belongs in agents/` : [];
+  });
+}
 
 const isWorkerCode = (file) => /^daemon\/[^/]+\/worker\//.test(file);
 /** One of the daemon's folders, or a file beside them. Undefined in other rooms. */
@@ -60,7 +94,7 @@ function faultsIn(file, source) {
   if (room !== 'store' && SQL.test(source)) faults.push('holds SQL, which belongs in store/');
   for (const target of isWorkerCode(file) ? [] : importsOf(file, source, STATIC_IMPORT).filter(isWorkerCode))
     faults.push(`loads ${target}, which only a task may`);
-  return faults;
+  return [...faults, ...agentNamesIn(file, source)];
 }
 
 const root = process.argv[2] ?? 'src';

@@ -43,6 +43,30 @@ it.each([
   expect(check(files)).toMatchObject({ status: 1, stdout: expect.stringContaining(fault) });
 });
 
+it.each([
+  ['module', "import { tools } from '../agents/claude/tools.ts';"],
+  ['tool', "const SHELLS = ['Bash'];"],
+  ['tool', "const isRead = call.tool === 'Read';"],
+  ['tool', "const advice = 'use the Edit tool';"],
+  ['tool', 'const SERVER = /^mcp__/;'],
+  ['parameter', 'const isLate = input.options.run_in_background;'],
+  ['hook', "const STOPS = `WHERE hook = 'PreToolUse'`;"],
+  ['hook', "const isOver = hook === 'Stop';"],
+  ['field', 'const { tool_name } = payload;'],
+  ['file', "const rules = join(root, '.claude', 'rules');"],
+  ['file', 'const OWN = /CLAUDE\\.md$/;'],
+  ['variable', 'const folder = env.CLAUDE_CONFIG_DIR;'],
+])("refuses an agent's %s outside agents/: %s", (kind, source) => {
+  const { status, stdout } = check({ 'detect/a.ts': source, 'agents/claude/a.ts': source.replace('../', '../../') });
+  expect([status, stdout]).toEqual([1, expect.stringMatching(`^src/detect/a.ts names an agent's ${kind} .*\n$`)]);
+});
+
+it('exempts a file from only the kinds of name that it needs, and lets a comment name anything', () => {
+  const files = { 'store/migrations/a.ts': "const old = 'PreToolUse';", 'detect/a.ts': '/** As in CLAUDE.md. */' };
+  expect(check(files).status).toBe(0);
+  expect(check({ 'store/migrations/a.ts': "const old = 'Bash';" }).status).toBe(1);
+});
+
 it("lets two files share a third, and the main thread know the worker's types and tasks", () => {
   const files = {
     'daemon/files/a.ts': "import { tasks } from './tasks.ts';\nimport type { B } from './worker/b.ts';",

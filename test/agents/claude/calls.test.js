@@ -42,6 +42,27 @@ it.each([
   expect(resultOf(story().uses('Bash', { command: 'x' }, { fails, ...fields })).outcome).toBe(outcome);
 });
 
+it.each([
+  ['Bash', { command: 'make' }, { action: 'run', shell: 'posix' }],
+  ['PowerShell', { command: 'dir', timeout: 9000 }, { action: 'run', shell: 'powershell', timeoutMs: 9000 }],
+  [
+    'Bash',
+    { dangerouslyDisableSandbox: true, run_in_background: false },
+    { action: 'run', shell: 'posix', leftSandbox: true },
+  ],
+  ['Bash', { run_in_background: true }, { action: 'run', shell: 'posix', inBackground: true }],
+  ['Read', { file_path: 'a' }, { action: 'read', isWholeFile: true }],
+  ['Read', { file_path: 'a', limit: 9 }, { action: 'read', isWholeFile: false }],
+  ['Write', { file_path: 'a' }, { action: 'edit', isWholeFile: true }],
+  ['Task', {}, { action: 'delegate' }],
+  ['mcp__shop__run', { command: 'make' }, { action: 'other' }],
+  ['constructor', {}, { action: 'other' }],
+])('reads the facts of %s with %j from what the trace keeps', (tool, raw, facts) => {
+  const [call] = stepsOf(story().uses(tool, raw).session(), 'call');
+  expect(claude.tools.factsOf(tool, call.input)).toEqual(facts);
+  expect(call).toMatchObject(facts);
+});
+
 it('keeps the exit code apart, and drops colours and reminders', () => {
   const fails = '\u001b[31mboom\u001b[0m\n<system-reminder>mind the rules</system-reminder>';
   expect(resultOf(story().runs('x', { fails, exitCode: 3 }))).toMatchObject({ exitCode: 3, output: 'boom' });
