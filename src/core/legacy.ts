@@ -17,7 +17,7 @@ export interface Legacy {
 }
 
 /** A legacy in the light of the journal. */
-export interface Carried extends Legacy {
+export interface CarriedLegacy extends Legacy {
   /** The user made it theirs before the upgrade, and has not let go of it since. */
   isHeld: boolean;
   /** The edits that it stood under, and that the user has since undone. */

@@ -19,7 +19,7 @@ import { settleConflicts } from './reversals.ts';
 import { usesAmong } from './uses.ts';
 
 /** All that one project's lessons follow from. */
-export interface Past {
+export interface FoldInput {
   findings: Finding[];
   /** Oldest first. */
   sessions: PastSession[];
@@ -41,7 +41,7 @@ export interface Fold {
 }
 
 function momentsFrom(
-  past: Past,
+  past: FoldInput,
   identified: Identified[],
   undone: Map<number, string>,
 ): (lesson: Identified) => Moment[] {
@@ -81,7 +81,7 @@ function connect(lessons: Lesson[], conflicts: [number, number][]): void {
 }
 
 /** Derives a project's lessons from its whole past. The same past always gives the same lessons, ids apart. */
-export function fold(past: Past): Fold {
+export function fold(past: FoldInput): Fold {
   const { settings, sessions } = past;
   const undone = undoneIn(past.journal);
   const splits = past.journal.filter((entry) => entry.type === 'split').filter(({ id }) => !undone.has(id));

@@ -1,6 +1,6 @@
 import { unique } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
-import type { Carried } from '../core/legacy.ts';
+import type { CarriedLegacy } from '../core/legacy.ts';
 import type { Draft } from './draft.ts';
 
 export interface Identified {
@@ -8,7 +8,7 @@ export interface Identified {
   id: number;
   aliases: number[];
   /** Set when it stands as an earlier version left it, and not as its findings would have it. */
-  legacy?: Carried;
+  legacy?: CarriedLegacy;
 }
 
 /** What an upgrade adds to the anchors. */

@@ -3,7 +3,7 @@ import { groupBy, uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Edit, Entry, EntryOf } from '../core/journal.ts';
 import { pitfallLine } from '../core/kinds/gotcha.ts';
-import type { Carried, Legacy } from '../core/legacy.ts';
+import type { CarriedLegacy, Legacy } from '../core/legacy.ts';
 import { Detail, type Lesson } from '../core/lesson.ts';
 import { similarity, termsOf } from '../core/terms.ts';
 import { inRecordOrder } from './consolidate.ts';
@@ -19,7 +19,7 @@ const isVouchedFor = ({ pinned, text, scope, status, approved, guard }: Edit): b
 
 const merged = (entries: EntryOf<'edit'>[]): Edit => Object.assign({}, ...entries.map(({ edit }) => edit));
 
-export function carry(legacies: Legacy[], journal: Entry[], undone: Map<number, string>): Carried[] {
+export function carry(legacies: Legacy[], journal: Entry[], undone: Map<number, string>): CarriedLegacy[] {
   const edits = groupBy(
     journal.filter((entry) => entry.type === 'edit'),
     ({ lesson }) => lesson,
@@ -56,7 +56,7 @@ function likenessOf({ lesson, findings }: Legacy, { text }: Draft): number {
 }
 
 /** A new detector names its findings anew. Its draft is the old lesson if it says the like from the same records. */
-export function inheritanceOf(carried: Carried[], drafts: Draft[]): Inheritance {
+export function inheritanceOf(carried: CarriedLegacy[], drafts: Draft[]): Inheritance {
   function heirsOf(isAnchored: (id: number) => boolean): Map<Draft, number[]> {
     const heirs = new Map<Draft, number[]>();
     const orphans = carried.filter(({ lesson }) => !isAnchored(lesson.id));
@@ -100,7 +100,7 @@ const approvedTextOf = ({ detail }: Lesson): string | undefined =>
   detail.kind === 'gotcha' && detail.heldBack ? pitfallLine(detail.issue, detail.heldBack) : undefined;
 
 /** The legacy's own words, with whatever evidence and means of judging it the present version has. */
-function draftOf({ lesson, findings, rank, keys, isHeld, isUnworded }: Carried, heir?: Draft): Draft {
+function draftOf({ lesson, findings, rank, keys, isHeld, isUnworded }: CarriedLegacy, heir?: Draft): Draft {
   const { text, detail } = isUnworded ? (heir ?? wordsOf(findings)) : lesson;
   const [first = findings[0], ...rest] = uniqueBy([...findings, ...(heir?.findings ?? [])], ({ id }) => id).sort(
     inRecordOrder,
@@ -134,7 +134,11 @@ function withEarlierEvidence(draft: Draft, { findings }: Legacy, unclaimed: Set<
  * Adds to the lessons that the findings give what an upgrade must not lose: the user's lessons as they read before,
  * and those that nothing gives any more.
  */
-export function withLegacies({ lessons, taken }: Identities, carried: Carried[], findings: Finding[]): Identified[] {
+export function withLegacies(
+  { lessons, taken }: Identities,
+  carried: CarriedLegacy[],
+  findings: Finding[],
+): Identified[] {
   const unclaimed = new Set(findings.filter(isUnclaimed).map(({ id }) => id));
   const byId = new Map(carried.map((legacy) => [legacy.lesson.id, legacy]));
   const believed = lessons.map((lesson) => {

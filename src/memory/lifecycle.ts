@@ -1,6 +1,6 @@
 import type { Finding } from '../core/finding.ts';
 import type { Action, Edit } from '../core/journal.ts';
-import type { Carried } from '../core/legacy.ts';
+import type { CarriedLegacy } from '../core/legacy.ts';
 import { type HistoryEntry, isInUse, isOpen, type Status } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
 import { clip, compareText, countOf } from '../core/text.ts';
@@ -101,7 +101,7 @@ class Life {
   }
 
   /** Stands where an earlier version left it, whatever this one makes of the time until then. */
-  resume({ lesson, undo, at, isHeld, undone }: Carried): void {
+  resume({ lesson, undo, at, isHeld, undone }: CarriedLegacy): void {
     const { standing } = this;
     const { status, verified, uses, successes, history, guard, text } = lesson;
     if (!undone.status) {
@@ -287,7 +287,7 @@ function inTimeOrder(a: Moment, b: Moment): number {
 }
 
 /** What a transcript holds is dated by its record, and everything else by when it happened here. */
-function wasKnownTo({ at, through }: Carried, moment: Moment): boolean {
+function wasKnownTo({ at, through }: CarriedLegacy, moment: Moment): boolean {
   if ('entry' in moment) return moment.entry.at <= at;
   const isFromHere = moment.type === 'match' || (moment.type === 'evidence' && !moment.findings[0].evidence.session);
   return moment.at <= (isFromHere ? at : through);

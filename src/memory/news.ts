@@ -2,7 +2,7 @@ import { hashOf } from '../core/hash.ts';
 import { type HistoryEntry, isOpen, type Lesson, type Status } from '../core/lesson.ts';
 
 /** Enough of a lesson to tell later what changed, and none of its words. */
-export interface Mark {
+export interface ReportedState {
   lesson: number;
   status: Status;
   wording: string;
@@ -10,7 +10,7 @@ export interface Mark {
   moments: string[];
 }
 
-export const markOf = ({ id, status, text, history }: Lesson): Mark => ({
+export const reportedStateOf = ({ id, status, text, history }: Lesson): ReportedState => ({
   lesson: id,
   status,
   wording: hashOf(text),
@@ -18,7 +18,7 @@ export const markOf = ({ id, status, text, history }: Lesson): Mark => ({
 });
 
 /** The lines of a log that are new. Late evidence puts them anywhere, even before the first. */
-function newLines({ history }: Lesson, { moments }: Mark): HistoryEntry[] {
+function newLines({ history }: Lesson, { moments }: ReportedState): HistoryEntry[] {
   const unmatched = [...moments];
   return history.flatMap((change) => {
     const index = unmatched.indexOf(change.at);
@@ -30,7 +30,7 @@ function newLines({ history }: Lesson, { moments }: Mark): HistoryEntry[] {
 }
 
 /** What happened to a lesson since it was marked. A refold can change it without a new line in its log to say so. */
-export function changesSince(lesson: Lesson, mark: Mark | undefined): HistoryEntry[] {
+export function changesSince(lesson: Lesson, mark: ReportedState | undefined): HistoryEntry[] {
   if (!mark) return lesson.history;
   const changes = newLines(lesson, mark);
   const { status, text, lastSeen: at } = lesson;

@@ -8,7 +8,7 @@ import { comparable, MIN_QUOTE_CHARS } from '../detect/grounds.ts';
 const MAX_FIELD_CHARS = 600;
 
 /** A reply is outside text like any other, so it is redacted and bounded before anything reads it. */
-export const tamed = <Reply>(reply: Reply): Reply =>
+export const sanitised = <Reply>(reply: Reply): Reply =>
   mapStrings(reply, (text) => clip(redact(plain(text)), MAX_FIELD_CHARS));
 
 /** Without what a request added to the words: its escapes, and the mark of a cut. */

@@ -5,7 +5,7 @@ import { codeOf, messageOf } from '../core/errors.ts';
 import { REVIEW_SKILL, REVIEW_TOOLS } from '../core/review-skill.ts';
 import { countOf, oneLine } from '../core/text.ts';
 import type { Engine } from '../daemon/engine.ts';
-import { answer, handOut } from '../daemon/reflection/queue.ts';
+import { answerRequest, handOut } from '../daemon/reflection/queue.ts';
 import { defused } from '../recall/message.ts';
 
 const MAX_REQUESTS = 20;
@@ -53,7 +53,7 @@ export class ReviewRun {
     const open = this.#open;
     if (!open) return this.#report();
     try {
-      const { verdicts } = await answer(this.#engine, open.request.id, reply);
+      const { verdicts } = await answerRequest(this.#engine, open.request.id, reply);
       this.#verdicts.push(...verdicts);
       this.#answered += 1;
     } catch (error) {

@@ -1,4 +1,4 @@
-import type { Mark } from '../memory/news.ts';
+import type { ReportedState } from '../memory/news.ts';
 import type { Sql } from './sql.ts';
 
 /** How each lesson stood when `consolidate` last showed it. */
@@ -9,11 +9,11 @@ export class Reported {
     this.#sql = sql;
   }
 
-  all(): Mark[] {
+  all(): ReportedState[] {
     return this.#sql.documents('SELECT mark FROM reported ORDER BY lesson');
   }
 
-  save(mark: Mark): void {
+  save(mark: ReportedState): void {
     this.#sql.run('REPLACE INTO reported (lesson, mark) VALUES (?, ?)', mark.lesson, JSON.stringify(mark));
   }
 

@@ -7,7 +7,7 @@ import type { LearningEngine } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
 import type { Runtime } from '../runtime.ts';
 import { callModel } from './call.ts';
-import { close, sendSettingsOf, take } from './queue.ts';
+import { closeRequest, sendSettingsOf, takeReply } from './queue.ts';
 import { reflectionTasks } from './tasks.ts';
 import type { Request } from './worker/requests.ts';
 
@@ -21,11 +21,11 @@ export async function sendRequest(
 ): Promise<CallOutcome | undefined> {
   const { ticket, prompt, session } = request;
   if (!prompt) {
-    close(engine, ticket);
+    closeRequest(engine, ticket);
     return undefined;
   }
   const asked = await callModel(engine, { session, prompt, signal }, async (reply) => {
-    const taken = await take(engine, () => ticket, reply);
+    const taken = await takeReply(engine, () => ticket, reply);
     return 'invalid' in taken ? undefined : taken.verdicts;
   });
   const { cost } = asked;

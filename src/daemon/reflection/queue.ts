@@ -25,7 +25,7 @@ export const sendSettingsOf = ({ settings, home }: Runtime): SendSettings => ({
 });
 
 /** Ends a request's work, whoever else holds it. */
-export function close({ store }: Runtime, ticket: Ticket): void {
+export function closeRequest({ store }: Runtime, ticket: Ticket): void {
   store.transaction(() => {
     store.requests.close(ticket);
     store.jobs.finish(ticket.work, ticket.subject);
@@ -49,14 +49,14 @@ function asFolded({ store }: Runtime, { verdict, finding }: Ruling): Verdict {
 }
 
 /** Judges a reply and applies what stands. `findTicket` runs in the learner's turn, so no work is answered twice. */
-export async function take(engine: LearningEngine, findTicket: () => Ticket, reply: unknown): Promise<Taken> {
+export async function takeReply(engine: LearningEngine, findTicket: () => Ticket, reply: unknown): Promise<Taken> {
   const judged = await engine.learner.change(async () => {
     const ticket = findTicket();
     const outcome = await engine.tasks.run(reflectionTasks.rulings, { ...sendSettingsOf(engine), ticket, reply });
     if ('invalid' in outcome) return outcome;
     // The journal comes first, so a crash in between costs another call and loses nothing.
     record(engine, ...outcome.rulings.flatMap((ruling) => actionsFor(engine, ruling)));
-    close(engine, ticket);
+    closeRequest(engine, ticket);
     return outcome;
   });
   if ('invalid' in judged) return judged;
@@ -84,7 +84,7 @@ export async function handOut(
     if (requests.length === limit) break;
     const request = await tasks.run(reflectionTasks.request, { ...sendSettingsOf(runtime), ...subject });
     if (!request?.prompt) {
-      if (request) close(runtime, request.ticket);
+      if (request) closeRequest(runtime, request.ticket);
       total -= 1;
       continue;
     }
@@ -96,14 +96,14 @@ export async function handOut(
   return { requests, total };
 }
 
-export async function answer(engine: LearningEngine, id: string, reply: unknown): Promise<Answered> {
+export async function answerRequest(engine: LearningEngine, id: string, reply: unknown): Promise<Answered> {
   function findTicket(): Ticket {
     const ticket = engine.store.requests.find(id);
     if (ticket) return ticket;
     const message = `No request ${clip(id, 60)} waits: it was answered, or never handed out. Fetch the requests again.`;
     throw new Problem('request_not_found', message, 404);
   }
-  const taken = await take(engine, findTicket, reply);
+  const taken = await takeReply(engine, findTicket, reply);
   if ('invalid' in taken)
     throw new Problem(
       'invalid_reply',

@@ -15,7 +15,7 @@ import { isWorkInProgress } from './classes.ts';
 import { foldersAbove, placeOf } from './places.ts';
 import { quirkNamed } from './quirks/index.ts';
 import { type Cure, cureOf } from './remedies/index.ts';
-import { hasStrayed, isFolder, type Layout, realPathOf } from './remedies/whereabouts.ts';
+import { hasStrayed, isFolder, realPathOf, type SeenPaths } from './remedies/whereabouts.ts';
 import { trial } from './trials.ts';
 
 export interface Hindsight {
@@ -24,7 +24,7 @@ export interface Hindsight {
   later: FinishedCall[];
   /** All of the session's calls. */
   calls: FinishedCall[];
-  layout: () => Layout;
+  layout: () => SeenPaths;
 }
 
 /** A claim, with what a finding needs beside it. */

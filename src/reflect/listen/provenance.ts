@@ -31,7 +31,7 @@ function isIn(text: string, word: string): boolean {
 }
 
 /** The first command, path or address in a rule that the person neither typed nor, where the rule bans it, refused. */
-export function strangerIn(rule: string, typed: string, refused: string[]): string | undefined {
+export function unsaidWordIn(rule: string, typed: string, refused: string[]): string | undefined {
   const [own, stopped] = [typed.toLowerCase(), refused.join(' ').toLowerCase()];
   const said = rule.toLowerCase();
   const commands = refused.map((call) => call.toLowerCase().split(' -')[0] ?? '').filter((name) => isIn(said, name));

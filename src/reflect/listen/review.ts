@@ -15,7 +15,7 @@ import { checkOf, isQuoted, unescaped } from '../proposal.ts';
 import { asksForRisk, RISKY } from '../risk.ts';
 import { dismissal, type Ruling, verdictOn } from '../ruling.ts';
 import type { TypedMessage } from './messages.ts';
-import { strangerIn } from './provenance.ts';
+import { unsaidWordIn } from './provenance.ts';
 
 /** The quote comes first, so that the model writes a rule with its grounds before it. */
 const Heard = z.strictObject({
@@ -90,7 +90,7 @@ function doubtAbout(item: Heard, text: string, said: Said, { messages, known }: 
     ...[...messages.values()].filter(({ session }) => session === said.session),
     ...known.filter(({ id, status }) => status !== 'candidate' && (id === item.same || id === item.ends)),
   ];
-  const stranger = strangerIn(text, typed.map((each) => each.text).join('\n'), said.refused);
+  const stranger = unsaidWordIn(text, typed.map((each) => each.text).join('\n'), said.refused);
   if (stranger) return `it names \`${stranger}\`, which you did not type`;
   if (asksForRisk(text, item.check?.run)) return RISKY;
   return item.sure ? undefined : 'the model is not sure that it lasts';

@@ -14,7 +14,7 @@ export interface LessonUpdate extends Pick<Verdict, 'outcome' | 'reason'>, Omit<
   lesson?: number;
 }
 
-export interface Memory {
+export interface ProjectLessons {
   /** Every lesson of the project, whatever its status. */
   lessons: KnownLesson[];
   /** The keys by which a described finding would join a lesson. None for one that is worked out from sightings. */
@@ -55,7 +55,7 @@ export function deletionOf(lesson: KnownLesson, { session, grounds }: ItemContex
 }
 
 /** Rules merge by their words, and the other kinds by their keys. */
-function merged(lesson: KnownLesson, finding: Finding, { keysOf }: Memory): LessonUpdate {
+function merged(lesson: KnownLesson, finding: Finding, { keysOf }: ProjectLessons): LessonUpdate {
   if ('claim' in finding.detail) return updated(lesson, 'gives a remedy to', finding);
   const isSameIncident =
     lesson.kind === 'episodic' && lesson.evidence.some(({ session }) => session === finding.evidence.session);
@@ -73,7 +73,7 @@ function merged(lesson: KnownLesson, finding: Finding, { keysOf }: Memory): Less
 export function changeFor(
   finding: Finding,
   { doubt, target }: { doubt?: string; target?: KnownLesson },
-  memory: Memory,
+  memory: ProjectLessons,
   context: ItemContext,
 ): LessonUpdate {
   const isOfKind = ({ kind }: KnownLesson): boolean => kind === finding.detail.kind;

@@ -13,7 +13,7 @@ import type { Item, Reflection } from '../reply.ts';
 import type { Ruling } from '../ruling.ts';
 import { isRefused } from '../scene.ts';
 import { type Accepted, type Assessment, type ItemContext, REFUSED } from './assessment.ts';
-import { changeFor, deletionOf, dropped, type LessonUpdate, type Memory } from './changes.ts';
+import { changeFor, deletionOf, dropped, type LessonUpdate, type ProjectLessons } from './changes.ts';
 import { citationChecker } from './citations.ts';
 import { readIncident, readPitfall } from './failures.ts';
 import { readDecision, readRule, readWorkflow } from './statements.ts';
@@ -22,10 +22,10 @@ const MAX_PER_KIND = 5;
 const CONFIDENCE = 0.7;
 
 /** All that a reply is judged by. */
-export interface Case extends Pick<ItemContext, 'detected'> {
+export interface ReviewInput extends Pick<ItemContext, 'detected'> {
   session: Session;
   shown: { events: Digest['events']; lessons: number[] };
-  memory: Memory;
+  memory: ProjectLessons;
 }
 
 interface Proposal extends Pick<Item<'semantic'>, 'citations' | 'lesson'> {
@@ -81,7 +81,7 @@ function findingOf(
 function weigh(
   { op, proposed, read }: Proposal,
   named: KnownLesson | undefined,
-  memory: Memory,
+  memory: ProjectLessons,
   context: ItemContext,
 ): LessonUpdate {
   const { words, calls, isPartlyInvented } = context.grounds;
@@ -105,7 +105,7 @@ function weigh(
 }
 
 /** Rules on a reply's proposals one at a time. */
-export function reviewReflection(reply: Reflection, { session, shown, detected, memory }: Case): Ruling[] {
+export function reviewReflection(reply: Reflection, { session, shown, detected, memory }: ReviewInput): Ruling[] {
   const check = citationChecker(session, shown.events);
   const done = new Set<string>();
 

@@ -1,12 +1,12 @@
 import type { LessonChange } from '../../../core/api/files.ts';
 import { compareText } from '../../../core/text.ts';
-import { changesSince, type Mark, markOf } from '../../../memory/news.ts';
+import { changesSince, type ReportedState, reportedStateOf } from '../../../memory/news.ts';
 import type { Store } from '../../../store/store.ts';
 
 export interface News {
   changes: LessonChange[];
   /** Of the lessons that changed. */
-  marks: Mark[];
+  marks: ReportedState[];
   gone: number[];
 }
 
@@ -28,7 +28,7 @@ export function news(store: Store, { project, now }: { project: string; now: str
   });
   return {
     changes: [...logged.sort((a, b) => compareText(a.at, b.at)), ...departures],
-    marks: changed.map(({ lesson }) => markOf(lesson)),
+    marks: changed.map(({ lesson }) => reportedStateOf(lesson)),
     gone,
   };
 }

@@ -8,8 +8,8 @@ import { isEligible } from '../../../reflect/eligibility.ts';
 import { isUsersOwn, type KnownLesson } from '../../../reflect/known.ts';
 import { recordLine } from '../../../reflect/prompt.ts';
 import { Reflection } from '../../../reflect/reply.ts';
-import type { Memory } from '../../../reflect/review/changes.ts';
-import { type Case, reviewReflection } from '../../../reflect/review/index.ts';
+import type { ProjectLessons } from '../../../reflect/review/changes.ts';
+import { type ReviewInput, reviewReflection } from '../../../reflect/review/index.ts';
 import type { Store } from '../../../store/store.ts';
 import { loadTrace } from '../../sessions/worker/trace.ts';
 import { knownIn, mayShow, nearestTo } from './known.ts';
@@ -17,7 +17,7 @@ import type { ModelWork, RequestDraft, Sources } from './work.ts';
 
 const MAX_KNOWN = 16;
 
-type Shown = Case['shown'] & { session: string };
+type Shown = ReviewInput['shown'] & { session: string };
 
 /** What the detectors made of this session, and then the lessons nearest to what was said in it. */
 function knownFor(sources: Sources, session: Session, project: string, since: string): KnownLesson[] {
@@ -58,7 +58,7 @@ function draftOf(sources: Sources, id: string, since: string): RequestDraft<Show
 
 const readUpTo = ({ store }: Sources, session: string): string => store.requests.markOf('reflect', session) ?? '';
 
-function memoryOf(store: Store, project: string): Memory {
+function memoryOf(store: Store, project: string): ProjectLessons {
   const lookUp = knownIn(store);
   let described: Map<number | undefined, { key: string }[]> | undefined;
   function describedFindings(): NonNullable<typeof described> {

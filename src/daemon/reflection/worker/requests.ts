@@ -5,7 +5,7 @@ import { IN_PLAIN_WORDS } from '../../../core/mistakes.ts';
 import { remembering } from '../../../core/remembering.ts';
 import type { Settings } from '../../../core/settings.ts';
 import { type Prompt, promptOf } from '../../../reflect/prompt.ts';
-import { tamed } from '../../../reflect/proposal.ts';
+import { sanitised } from '../../../reflect/proposal.ts';
 import type { Ruling } from '../../../reflect/ruling.ts';
 import type { Ticket } from '../../../store/requests.ts';
 import type { Store } from '../../../store/store.ts';
@@ -86,7 +86,7 @@ export function rulings(
   const work = workNamed(ticket.work);
   const parsed = work.reply.safeParse(reply, IN_PLAIN_WORDS);
   if (!parsed.success) return { invalid: describeInvalid(parsed.error) };
-  const safe = tamed(parsed.data);
+  const safe = sanitised(parsed.data);
   return {
     kind: work.kind,
     rulings: work.judge(sourcesOf(store, terms), ticket.shown, safe),

@@ -17,7 +17,7 @@ const EXTENSION = /(?<=[^/])\.\w+$/;
 const COMMON_STEM = /^(?:index|main|mod|lib|__init__|page|route|readme|package|types|utils|src|config)$/i;
 
 /** The layout of a project as one session saw it. */
-export interface Layout {
+export interface SeenPaths {
   /** The files and folders that it opened, listed or worked in. */
   paths: ReadonlySet<string>;
   /** The folders that its shell was in. */
@@ -37,14 +37,14 @@ function pathsFoundBy(call: FinishedCall, root: string): string[] {
 const pathsOpenedBy = (call: FinishedCall, root: string): string[] =>
   attemptsOf(call).flatMap((attempt) => (hasWorked(attempt) ? pathsUsedBy(attempt, root) : []));
 
-export function layoutIn(calls: FinishedCall[], root: string): Layout {
+export function layoutIn(calls: FinishedCall[], root: string): SeenPaths {
   const visited = new Set(calls.flatMap((call) => placeOf(call, root) ?? []));
   const seen = [...visited, ...calls.flatMap((call) => [...pathsOpenedBy(call, root), ...pathsFoundBy(call, root)])];
   return { visited, paths: new Set(seen.flatMap((path) => [path, ...foldersAbove(path)])) };
 }
 
 /** Whether a relative path was right for another folder than the one that the shell was in. */
-export function hasStrayed({ operand, folder, attempt }: Miss, { paths, visited }: Layout, root: string): boolean {
+export function hasStrayed({ operand, folder, attempt }: Miss, { paths, visited }: SeenPaths, root: string): boolean {
   if (isAbsolutePath(operand)) return false;
   const path = portablePath(operand);
   const place = projectPath(root, folder);
@@ -95,7 +95,7 @@ export interface Whereabouts {
 }
 
 /** Guesses go wrong alike: by the folders that they start with, or by what follows the name, as `.ts` for `.tsx`. */
-function mistakeIn(guess: string, real: string, paths: Layout['paths']): { family: string; misleading?: string } {
+function mistakeIn(guess: string, real: string, paths: SeenPaths['paths']): { family: string; misleading?: string } {
   if (baseName(guess) !== baseName(real)) {
     const folder = parentPath(guess);
     return { family: `in ${folder} end with ${real.slice(guess.replace(EXTENSION, '').length)}`, misleading: folder };
@@ -110,7 +110,7 @@ function mistakeIn(guess: string, real: string, paths: Layout['paths']): { famil
 export function realPathOf(
   guess: string,
   later: FinishedCall[],
-  { paths }: Layout,
+  { paths }: SeenPaths,
   root: string,
 ): Whereabouts | undefined {
   const soon = later.slice(0, SEARCH_CALLS).filter(({ action, isWholeFile }) => !(action === 'edit' && isWholeFile));
