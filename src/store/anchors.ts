@@ -1,16 +1,10 @@
-import type { Sql } from './sql.ts';
+import { Subject } from './sql.ts';
 
 /** Which lesson each finding was last part of. This is how a lesson keeps its id through a refold. */
-export class Anchors {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Anchors extends Subject {
   /** An id that another fold's lesson holds is not on offer. */
   lessonOf(finding: string, fold: string): number | undefined {
-    return this.#sql.value(
+    return this.sql.value(
       `SELECT lesson FROM anchors
        WHERE finding = ? AND NOT EXISTS (SELECT 1 FROM lessons WHERE id = lesson AND fold != ?)`,
       finding,
@@ -20,7 +14,7 @@ export class Anchors {
 
   /** The anchors of the lessons that a fold makes now. Most of what it asks is answered by these. */
   ofFold(fold: string): Map<string, number> {
-    const pairs = this.#sql.documents<[string, number][]>(
+    const pairs = this.sql.documents<[string, number][]>(
       'SELECT json_group_array(json_array(finding, lesson)) FROM lessons JOIN anchors ON lesson = id WHERE fold = ?',
       fold,
     );
@@ -29,26 +23,26 @@ export class Anchors {
 
   /** The lesson that holds a finding now. */
   holderOf(finding: string): number | undefined {
-    return this.#sql.value(
+    return this.sql.value(
       `SELECT coalesce((SELECT lesson FROM aliases WHERE alias = anchors.lesson), lesson) FROM anchors WHERE finding = ?`,
       finding,
     );
   }
 
   findingsOf(lesson: number): string[] {
-    return this.#sql.column('SELECT finding FROM anchors WHERE lesson = ?', lesson);
+    return this.sql.column('SELECT finding FROM anchors WHERE lesson = ?', lesson);
   }
 
   /** The highest id ever given. It is kept apart from the anchors, which `forget` removes. */
   lastId(): number {
-    return Number(this.#sql.value(`SELECT value FROM meta WHERE name = 'lastLessonId'`) ?? 0);
+    return Number(this.sql.value(`SELECT value FROM meta WHERE name = 'lastLessonId'`) ?? 0);
   }
 
   setLastId(id: number): void {
-    this.#sql.run(`REPLACE INTO meta (name, value) VALUES ('lastLessonId', ?)`, String(id));
+    this.sql.run(`REPLACE INTO meta (name, value) VALUES ('lastLessonId', ?)`, String(id));
   }
 
   set(finding: string, lesson: number): void {
-    this.#sql.run('REPLACE INTO anchors (finding, lesson) VALUES (?, ?)', finding, lesson);
+    this.sql.run('REPLACE INTO anchors (finding, lesson) VALUES (?, ?)', finding, lesson);
   }
 }

@@ -1,5 +1,5 @@
 import type { Card } from '../core/lesson.ts';
-import type { Sql } from './sql.ts';
+import { Subject } from './sql.ts';
 
 const RECENT = `lessons INDEXED BY lessons_by_activation
   WHERE audience IN (@project, '*') AND status = 'active' AND rank > 0 AND active_since > @after`;
@@ -14,14 +14,9 @@ export interface NewRule extends Card {
 }
 
 /** Which rules the user has had their chance to hear of. */
-export class Announcements {
-  readonly #sql: Sql;
+export class Announcements extends Subject {
   /** By project, the latest activation that is settled. It spares each session start a look at every rule. */
   readonly #settledUntil = new Map<string, string>();
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
 
   /**
    * Settles a project's active rules, and the global ones. Returns those, newest first, that a model found or a session
@@ -29,15 +24,15 @@ export class Announcements {
    */
   takeNew(project: string, since: string, limit: number): { rules: NewRule[]; others: number } {
     const recent = { project, after: this.#settledUntil.get(project) ?? '' };
-    const latest = this.#sql.value<string | null>(`SELECT max(active_since) FROM ${RECENT}`, recent);
+    const latest = this.sql.value<string | null>(`SELECT max(active_since) FROM ${RECENT}`, recent);
     if (!latest) return { rules: [], others: 0 };
-    const news = this.#sql.documents<NewRule>(
+    const news = this.sql.documents<NewRule>(
       `SELECT json_set(card, '$.isJustLearned', json(iif(undo ->> '$.edit.status' = 'rejected', 'true', 'false')))
        FROM ${UNANNOUNCED} AND ${IS_NEWS} ORDER BY id DESC`,
       { ...recent, since },
     );
     const waiting = news.splice(limit).map(({ id }) => id);
-    this.#sql.run(
+    this.sql.run(
       `INSERT INTO announcements (lesson) SELECT id FROM ${UNANNOUNCED} AND id NOT IN (SELECT value FROM json_each(@waiting))`,
       { ...recent, waiting: JSON.stringify(waiting) },
     );

@@ -1,6 +1,6 @@
 import type { Finding, Trials } from '../core/finding.ts';
 import type { SessionSummary } from '../core/summary.ts';
-import type { Sql } from './sql.ts';
+import { Subject } from './sql.ts';
 
 /** What a thinned session can no longer be asked. */
 export interface Archive {
@@ -11,38 +11,32 @@ export interface Archive {
   endedAt: string;
 }
 
-export class Archives {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Archives extends Subject {
   of(session: string): Archive | undefined {
-    return this.#sql.documents<Archive>('SELECT body FROM archives WHERE session = ?', session)[0];
+    return this.sql.documents<Archive>('SELECT body FROM archives WHERE session = ?', session)[0];
   }
 
   isThinned(session: string): boolean {
-    return this.#sql.value('SELECT 1 FROM archives WHERE session = ? AND NOT reopened', session) === 1;
+    return this.sql.value('SELECT 1 FROM archives WHERE session = ? AND NOT reopened', session) === 1;
   }
 
   /** It counts as open until `close`, so a session whose thinning was cut short is thinned again. */
   save(session: string, archive: Archive): void {
-    this.#sql.run('REPLACE INTO archives (session, reopened, body) VALUES (?, 1, ?)', session, JSON.stringify(archive));
+    this.sql.run('REPLACE INTO archives (session, reopened, body) VALUES (?, 1, ?)', session, JSON.stringify(archive));
   }
 
   close(session: string): void {
-    this.#sql.run('UPDATE archives SET reopened = 0 WHERE session = ?', session);
+    this.sql.run('UPDATE archives SET reopened = 0 WHERE session = ?', session);
   }
 
   /** True the first time that an archived session is wanted whole again. */
   reopen(session: string): boolean {
-    return this.#sql.run('UPDATE archives SET reopened = 1 WHERE session = ? AND NOT reopened', session).changes > 0;
+    return this.sql.run('UPDATE archives SET reopened = 1 WHERE session = ? AND NOT reopened', session).changes > 0;
   }
 
   /** Sessions completed before `completedBefore` that ended over `days` before their project's latest activity. */
   due(days: number, completedBefore: number, limit: number): string[] {
-    return this.#sql.column(
+    return this.sql.column(
       `WITH latest AS (
          SELECT project, max(ended_at) AS at FROM sessions JOIN folders ON path = folder GROUP BY project
        )

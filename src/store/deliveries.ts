@@ -1,20 +1,14 @@
 import type { Delivery } from '../core/delivery.ts';
-import { inProject, type Sql } from './sql.ts';
+import { inProject, Subject } from './sql.ts';
 
 const DELIVERY = `json_object(
   'at', at, 'session', session, 'subagent', subagent, 'hook', hook, 'moment', moment,
   'fresh', json(iif(fresh, 'true', 'false')), 'callId', call_id,
   'lessons', json(lessons), 'remarks', json(remarks), 'tokens', tokens, 'milliseconds', milliseconds)`;
 
-export class Deliveries {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Deliveries extends Subject {
   add(delivery: Delivery): void {
-    this.#sql.run(
+    this.sql.run(
       `INSERT INTO deliveries (at, session, subagent, hook, moment, fresh, call_id, lessons, remarks, tokens, milliseconds)
        VALUES (@at, @session, @subagent, @hook, @moment, @fresh, @callId, @lessons, @remarks, @tokens, @milliseconds)`,
       {
@@ -28,12 +22,12 @@ export class Deliveries {
 
   /** Oldest first, subagents' too. */
   toSession(session: string): Delivery[] {
-    return this.#sql.documents(`SELECT ${DELIVERY} FROM deliveries WHERE session = ? ORDER BY id`, session);
+    return this.sql.documents(`SELECT ${DELIVERY} FROM deliveries WHERE session = ? ORDER BY id`, session);
   }
 
   /** Oldest first. `EVERYWHERE` includes those to sessions that have not been read yet. */
   toProject(project: string): Delivery[] {
-    return this.#sql.documents(
+    return this.sql.documents(
       `SELECT ${DELIVERY} FROM deliveries
        WHERE @project = '*' OR session IN (SELECT id FROM sessions WHERE ${inProject('folder')}) ORDER BY id`,
       { project },
@@ -42,12 +36,12 @@ export class Deliveries {
 
   /** A lesson's id for each time that its guard stopped a call. */
   stoppedBy(): number[] {
-    return this.#sql.column(`SELECT value FROM deliveries, json_each(lessons) WHERE moment = 'before-call'`);
+    return this.sql.column(`SELECT value FROM deliveries, json_each(lessons) WHERE moment = 'before-call'`);
   }
 
   /** When each lesson matched a prompt, oldest first. */
   promptMatches(): { lesson: number; at: string }[] {
-    return this.#sql.rows(
+    return this.sql.rows(
       `SELECT value AS lesson, at FROM deliveries, json_each(lessons) WHERE moment = 'prompt' ORDER BY at`,
     );
   }
@@ -57,7 +51,7 @@ export class Deliveries {
    * transcript has been read well past them and is still whole. A guard's answer leaves no receipt.
    */
   arrivals(limit: number): boolean[] {
-    const found = this.#sql.column<number>(
+    const found = this.sql.column<number>(
       `SELECT EXISTS (
          SELECT 1 FROM events, json_each(body, '$.lessons') AS received
          WHERE file = files.id AND body ->> 'kind' = 'receipt' AND received.value = deliveries.lessons ->> 0)

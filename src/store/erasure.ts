@@ -1,16 +1,10 @@
-import type { Sql } from './sql.ts';
+import { Subject } from './sql.ts';
 
 /** What `forget` needs of every table that holds text. */
-export class Erasure {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Erasure extends Subject {
   /** A page of the whole trace, for looking through it. */
   eventsAfter(row: number, limit: number): { row: number; id: string; body: string }[] {
-    return this.#sql.rows(
+    return this.sql.rows(
       'SELECT rowid AS row, id, body FROM events WHERE rowid > ? AND body IS NOT NULL ORDER BY rowid LIMIT ?',
       row,
       limit,
@@ -19,7 +13,7 @@ export class Erasure {
 
   /** Replaces an event in every file that holds it, so that no later reading brings it back. Returns their sessions. */
   replaceEvent(id: string, body: string | null): string[] {
-    return this.#sql.column(
+    return this.sql.column(
       `UPDATE events SET form = 'erased', body = ? WHERE id = ? RETURNING (SELECT session FROM files WHERE files.id = file)`,
       body,
       id,
@@ -27,52 +21,52 @@ export class Erasure {
   }
 
   eventIdsOf(session: string): string[] {
-    return this.#sql.column('SELECT events.id FROM files JOIN events ON file = files.id WHERE session = ?', session);
+    return this.sql.column('SELECT events.id FROM files JOIN events ON file = files.id WHERE session = ?', session);
   }
 
   /** Keeps a session from giving, out of what it held by `until`, the finding that `seal` names. */
   bury(session: string, seal: string, until: string): void {
-    this.#sql.run('REPLACE INTO tombstones (session, seal, until) VALUES (?, ?, ?)', session, seal, until);
+    this.sql.run('REPLACE INTO tombstones (session, seal, until) VALUES (?, ?, ?)', session, seal, until);
   }
 
   tombstonesOf(session: string): { seal: string; until: string }[] {
-    return this.#sql.rows('SELECT seal, until FROM tombstones WHERE session = ?', session);
+    return this.sql.rows('SELECT seal, until FROM tombstones WHERE session = ?', session);
   }
 
   archivedSessions(): string[] {
-    return this.#sql.column('SELECT session FROM archives');
+    return this.sql.column('SELECT session FROM archives');
   }
 
   replaceArchive(session: string, body: string): void {
-    this.#sql.run('UPDATE archives SET body = ? WHERE session = ?', body, session);
+    this.sql.run('UPDATE archives SET body = ? WHERE session = ?', body, session);
   }
 
   dropSession(session: string): void {
-    this.#sql.run('DELETE FROM archives WHERE session = ?', session);
-    this.#sql.run('DELETE FROM deliveries WHERE session = ?', session);
+    this.sql.run('DELETE FROM archives WHERE session = ?', session);
+    this.sql.run('DELETE FROM deliveries WHERE session = ?', session);
   }
 
   journal(): { id: number; body: string }[] {
-    return this.#sql.rows('SELECT id, body FROM journal');
+    return this.sql.rows('SELECT id, body FROM journal');
   }
 
   /** Null removes the entry. */
   replaceEntry(id: number, body: string | null): void {
-    if (body === null) this.#sql.run('DELETE FROM journal WHERE id = ?', id);
-    else this.#sql.run('UPDATE journal SET body = ? WHERE id = ?', body, id);
+    if (body === null) this.sql.run('DELETE FROM journal WHERE id = ?', id);
+    else this.sql.run('UPDATE journal SET body = ? WHERE id = ?', body, id);
   }
 
   /** What the user did to a lesson, what an upgrade kept of it, and its claim on its id. */
   dropLesson(id: number): void {
-    this.#sql.run('DELETE FROM journal WHERE lesson = ?', id);
-    this.#sql.run('DELETE FROM legacies WHERE lesson = ?', id);
-    this.#sql.run('DELETE FROM anchors WHERE lesson = ?', id);
+    this.sql.run('DELETE FROM journal WHERE lesson = ?', id);
+    this.sql.run('DELETE FROM legacies WHERE lesson = ?', id);
+    this.sql.run('DELETE FROM anchors WHERE lesson = ?', id);
   }
 
   /** Deleted text lingers in the search indexes until they are merged, and in the write-ahead log until it is emptied. */
   scrub(): void {
-    this.#sql.run(`INSERT INTO lesson_search (lesson_search) VALUES ('optimize')`);
-    this.#sql.run(`INSERT INTO session_search (session_search) VALUES ('optimize')`);
-    this.#sql.rows('PRAGMA wal_checkpoint(TRUNCATE)');
+    this.sql.run(`INSERT INTO lesson_search (lesson_search) VALUES ('optimize')`);
+    this.sql.run(`INSERT INTO session_search (session_search) VALUES ('optimize')`);
+    this.sql.rows('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 }

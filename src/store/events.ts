@@ -1,4 +1,4 @@
-import type { Sql } from './sql.ts';
+import { Subject } from './sql.ts';
 
 export type EventRow = [id: string, position: number, body: string];
 
@@ -9,21 +9,15 @@ export interface StoredEvent {
   body: string | null;
 }
 
-export class Events {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Events extends Subject {
   /** What was forgotten stays so, even in a new copy of its record. */
   add(file: number, rows: EventRow[]): void {
-    const isAnyErased = this.#sql.value(`SELECT 1 FROM events INDEXED BY erased_events WHERE form = 'erased' LIMIT 1`);
+    const isAnyErased = this.sql.value(`SELECT 1 FROM events INDEXED BY erased_events WHERE form = 'erased' LIMIT 1`);
     for (const [id, position, body] of rows) {
       const erased = isAnyErased
-        ? this.#sql.row<StoredEvent>(`SELECT body FROM events WHERE id = ? AND form = 'erased'`, id)
+        ? this.sql.row<StoredEvent>(`SELECT body FROM events WHERE id = ? AND form = 'erased'`, id)
         : undefined;
-      this.#sql.run(
+      this.sql.run(
         `INSERT INTO events (file, id, position, form, body) VALUES (?, ?, ?, ?, ?)
          ON CONFLICT DO UPDATE SET position = excluded.position, form = excluded.form, body = excluded.body`,
         file,
@@ -37,7 +31,7 @@ export class Events {
 
   /** Drops the words that were read from these bytes. `since` spares those of a file that the present one replaced. */
   dropWords(file: number, from: number, to: number, since: string): void {
-    this.#sql.run(
+    this.sql.run(
       `DELETE FROM events WHERE file = ? AND position >= ? AND position < ? AND form = 'whole'
          AND body ->> 'kind' = 'words' AND body ->> 'at' >= ?`,
       file,
@@ -48,12 +42,12 @@ export class Events {
   }
 
   ofFile(file: number): StoredEvent[] {
-    return this.#sql.rows('SELECT id, form, body FROM events WHERE file = ? ORDER BY position, rowid', file);
+    return this.sql.rows('SELECT id, form, body FROM events WHERE file = ? ORDER BY position, rowid', file);
   }
 
   /** The session's events that other sessions hold too. */
   copiesOf(session: string): { id: string; session: string }[] {
-    return this.#sql.rows(
+    return this.sql.rows(
       `SELECT copy.id, holder.session FROM files own
        JOIN events event ON event.file = own.id
        JOIN events copy ON copy.id = event.id AND copy.file != own.id
@@ -64,7 +58,7 @@ export class Events {
   }
 
   thin(file: number, id: string, body: string | null): void {
-    this.#sql.run(
+    this.sql.run(
       `UPDATE events SET form = 'thinned', body = ? WHERE id = ? AND file = ? AND form = 'whole'`,
       body,
       id,

@@ -1,5 +1,5 @@
 import type { ReaderState } from '../agents/agent.ts';
-import type { Sql } from './sql.ts';
+import { Subject } from './sql.ts';
 
 /** How far a transcript has been read. */
 export interface Checkpoint {
@@ -48,15 +48,9 @@ export interface SkippedLines {
   reason: string;
 }
 
-export class Files {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Files extends Subject {
   stampsUnder(folder: string): Map<string, FileStamp> {
-    const rows = this.#sql.rows<FileStamp & { path: string }>(
+    const rows = this.sql.rows<FileStamp & { path: string }>(
       `SELECT path, size, modified_at AS modifiedAt FROM files WHERE path > @folder || '/' AND path < @folder || '0'`,
       { folder },
     );
@@ -64,28 +58,28 @@ export class Files {
   }
 
   checkpointOf(path: string): Checkpoint | undefined {
-    return this.#sql.documents<Checkpoint>(
+    return this.sql.documents<Checkpoint>(
       'SELECT checkpoint FROM files WHERE path = ? AND checkpoint IS NOT NULL',
       path,
     )[0];
   }
 
   ofSession(session: string): SessionFile[] {
-    return this.#sql.rows(
+    return this.sql.rows(
       'SELECT id, agent, thread, folder, first_at AS firstAt, last_at AS lastAt FROM files WHERE session = ? ORDER BY thread, path',
       session,
     );
   }
 
   sessions(): string[] {
-    return this.#sql.column('SELECT DISTINCT session FROM files');
+    return this.sql.column('SELECT DISTINCT session FROM files');
   }
 
   /** Returns the file's id. */
   save({ checkpoint, torn, ...file }: FileState): number {
     const { reader, firstAt = null, firstSkip = null, skipped } = checkpoint;
     return Number(
-      this.#sql.value(
+      this.sql.value(
         `INSERT INTO files (path, agent, session, thread, folder, first_at, last_at, size, modified_at, checkpoint, skipped, first_skip, torn)
          VALUES (@path, @agent, @session, @thread, @folder, @firstAt, @lastAt, @size, @modifiedAt, @checkpoint, @skipped, @firstSkip, @torn)
          ON CONFLICT (path) DO UPDATE SET
@@ -110,12 +104,12 @@ export class Files {
 
   /** Has the session's files read again from the start. Returns their paths. */
   rewind(session: string): string[] {
-    return this.#sql.column('UPDATE files SET checkpoint = NULL, size = -1 WHERE session = ? RETURNING path', session);
+    return this.sql.column('UPDATE files SET checkpoint = NULL, size = -1 WHERE session = ? RETURNING path', session);
   }
 
   /** Has every file that was left unread, or read by another edition of the reader, looked at again. */
   reconsiderUnread(edition: number): void {
-    this.#sql.run(
+    this.sql.run(
       `UPDATE files SET size = -1 WHERE checkpoint ->> 'offset' < size OR checkpoint ->> 'edition' IS NOT ?`,
       edition,
     );
@@ -123,7 +117,7 @@ export class Files {
 
   /** An unfinished last line counts as skipped once its file has been still since `quietSince`. */
   skippedLines(quietSince: number): SkippedLines[] {
-    return this.#sql.rows(
+    return this.sql.rows(
       `SELECT path, skipped + (torn AND modified_at < @quietSince) AS count,
          coalesce(first_skip, 'the last line is cut short') AS reason
        FROM files WHERE (skipped > 0 OR torn) AND count > 0 ORDER BY path`,

@@ -1,4 +1,4 @@
-import type { Sql } from './sql.ts';
+import { Subject } from './sql.ts';
 
 /** A step of learning, or the name of a work for a model. */
 export type JobType = 'extract' | 'regroup' | 'fold' | (string & {});
@@ -13,16 +13,10 @@ export interface Job {
 const FOR_A_MODEL = `type NOT IN ('extract', 'regroup', 'fold')`;
 
 /** Work that is owed. A job is added in the transaction that causes it, and removed in the one that finishes it. */
-export class Jobs {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Jobs extends Subject {
   /** A job that is already owed keeps the earlier time, and gets a fresh start if it had failed. */
   add(type: JobType, subject: string, dueAt = 0): void {
-    this.#sql.run(
+    this.sql.run(
       `INSERT INTO jobs (type, subject, due_at) VALUES (?, ?, ?)
        ON CONFLICT DO UPDATE SET due_at = min(due_at, excluded.due_at), attempts = 0`,
       type,
@@ -32,7 +26,7 @@ export class Jobs {
   }
 
   due(type: JobType, by: number, limit = -1): Job[] {
-    return this.#sql.rows(
+    return this.sql.rows(
       'SELECT type, subject, attempts, error FROM jobs WHERE type = ? AND due_at <= ? ORDER BY due_at, subject LIMIT ?',
       type,
       by,
@@ -41,12 +35,12 @@ export class Jobs {
   }
 
   finish(type: JobType, subject: string): void {
-    this.#sql.run('DELETE FROM jobs WHERE type = ? AND subject = ?', type, subject);
+    this.sql.run('DELETE FROM jobs WHERE type = ? AND subject = ?', type, subject);
   }
 
   /** `retryAt` may be Infinity: the job then waits until it is added again. */
   fail({ type, subject }: Job, error: string, retryAt: number): void {
-    this.#sql.run(
+    this.sql.run(
       'UPDATE jobs SET attempts = attempts + 1, error = ?, due_at = ? WHERE type = ? AND subject = ?',
       error,
       retryAt,
@@ -57,7 +51,7 @@ export class Jobs {
 
   /** Adds a job if it is not owed yet, and leaves its record of failures alone. */
   ensure(type: JobType, subject: string): Job {
-    return this.#sql.row(
+    return this.sql.row(
       `INSERT INTO jobs (type, subject, due_at) VALUES (?, ?, 0)
        ON CONFLICT DO UPDATE SET attempts = attempts RETURNING type, subject, attempts, error`,
       type,
@@ -68,36 +62,34 @@ export class Jobs {
   /** Makes these the subjects that are owed. A job that has failed keeps its record. */
   replace(type: JobType, subjects: string[]): void {
     const values = { type, subjects: JSON.stringify(subjects) };
-    this.#sql.run(
+    this.sql.run(
       'DELETE FROM jobs WHERE type = @type AND subject NOT IN (SELECT value FROM json_each(@subjects))',
       values,
     );
-    this.#sql.run(
+    this.sql.run(
       'INSERT OR IGNORE INTO jobs (type, subject, due_at) SELECT @type, value, 0 FROM json_each(@subjects)',
       values,
     );
   }
 
   isDue(type: JobType, subject: string, by: number): boolean {
-    return (
-      this.#sql.value('SELECT 1 FROM jobs WHERE type = ? AND subject = ? AND due_at <= ?', type, subject, by) === 1
-    );
+    return this.sql.value('SELECT 1 FROM jobs WHERE type = ? AND subject = ? AND due_at <= ?', type, subject, by) === 1;
   }
 
   /** Whether any work for a model may be tried by then. */
   isModelDue(by: number): boolean {
-    return this.#sql.value(`SELECT 1 FROM jobs WHERE ${FOR_A_MODEL} AND due_at <= ? LIMIT 1`, by) === 1;
+    return this.sql.value(`SELECT 1 FROM jobs WHERE ${FOR_A_MODEL} AND due_at <= ? LIMIT 1`, by) === 1;
   }
 
   dropModelWork(): void {
-    this.#sql.run(`DELETE FROM jobs WHERE ${FOR_A_MODEL}`);
+    this.sql.run(`DELETE FROM jobs WHERE ${FOR_A_MODEL}`);
   }
 
   count(type: JobType): number {
-    return this.#sql.value('SELECT count(*) FROM jobs WHERE type = ?', type) ?? 0;
+    return this.sql.value('SELECT count(*) FROM jobs WHERE type = ?', type) ?? 0;
   }
 
   failed(): Job[] {
-    return this.#sql.rows('SELECT type, subject, attempts, error FROM jobs WHERE error IS NOT NULL');
+    return this.sql.rows('SELECT type, subject, attempts, error FROM jobs WHERE error IS NOT NULL');
   }
 }

@@ -1,18 +1,12 @@
 import type { Action, Entry, EntryOf } from '../core/journal.ts';
-import { inProject, type Sql } from './sql.ts';
+import { inProject, Subject } from './sql.ts';
 
 const ENTRY = `json_set(body, '$.id', id, '$.at', at)`;
 
-export class Journal {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Journal extends Subject {
   append(action: Action, at: string): number {
     const [lesson, folder] = action.type === 'findings' ? [null, action.folder] : [action.lesson, null];
-    const { lastInsertRowid } = this.#sql.run(
+    const { lastInsertRowid } = this.sql.run(
       'INSERT INTO journal (at, lesson, folder, body) VALUES (?, ?, ?, ?)',
       at,
       lesson,
@@ -24,12 +18,12 @@ export class Journal {
 
   /** Every entry that is about one lesson or another, oldest first. */
   aboutLessons(): Entry[] {
-    return this.#sql.documents(`SELECT ${ENTRY} FROM journal WHERE lesson IS NOT NULL ORDER BY id`);
+    return this.sql.documents(`SELECT ${ENTRY} FROM journal WHERE lesson IS NOT NULL ORDER BY id`);
   }
 
   /** The entries that bring findings into a project. For `EVERYWHERE`, into any project or none. */
   findingsIn(project: string): EntryOf<'findings'>[] {
-    return this.#sql.documents(
+    return this.sql.documents(
       `SELECT ${ENTRY} FROM journal
        WHERE lesson IS NULL AND (${inProject('folder')} OR (@project = '*' AND folder IS NULL)) ORDER BY id`,
       { project },

@@ -1,6 +1,6 @@
 import type { Legacy } from '../core/legacy.ts';
 import type { Scope } from '../core/lesson.ts';
-import { inProject, type Sql } from './sql.ts';
+import { inProject, Subject } from './sql.ts';
 
 export interface LegacyRow {
   lesson: number;
@@ -11,32 +11,26 @@ export interface LegacyRow {
   body: string;
 }
 
-export class Legacies {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Legacies extends Subject {
   save(row: LegacyRow): void {
-    this.#sql.run('REPLACE INTO legacies (lesson, scope, folder, body) VALUES (@lesson, @scope, @folder, @body)', row);
+    this.sql.run('REPLACE INTO legacies (lesson, scope, folder, body) VALUES (@lesson, @scope, @folder, @body)', row);
   }
 
   remove(lesson: number): void {
-    this.#sql.run('DELETE FROM legacies WHERE lesson = ?', lesson);
+    this.sql.run('DELETE FROM legacies WHERE lesson = ?', lesson);
   }
 
   of(lesson: number): Legacy | undefined {
-    return this.#sql.documents<Legacy>('SELECT body FROM legacies WHERE lesson = ?', lesson)[0];
+    return this.sql.documents<Legacy>('SELECT body FROM legacies WHERE lesson = ?', lesson)[0];
   }
 
   all(): LegacyRow[] {
-    return this.#sql.rows('SELECT lesson, scope, folder, body FROM legacies');
+    return this.sql.rows('SELECT lesson, scope, folder, body FROM legacies');
   }
 
   /** Those that one fold answers for, in order of id. */
   in(project: string, scope: Scope): Legacy[] {
-    return this.#sql.documents(
+    return this.sql.documents(
       `SELECT body FROM legacies
        WHERE scope = @scope AND (${inProject('folder')} OR (@project = '*' AND folder IS NULL)) ORDER BY lesson`,
       { project, scope },

@@ -1,6 +1,6 @@
 import type { Action } from '../core/journal.ts';
 import { type Card, IN_USE, type Kind, type Lesson, type Origin, type Status } from '../core/lesson.ts';
-import type { Sql } from './sql.ts';
+import { Subject } from './sql.ts';
 
 /** A folded lesson, ready to be written. `card`, `undo` and `body` are JSON. */
 export interface LessonRow extends Pick<Card, 'id' | 'kind' | 'origin' | 'status' | 'rank' | 'keys'> {
@@ -47,15 +47,9 @@ export function filterValues({ project, statuses, kind, origin }: LessonFilter):
   return { project, statuses: statuses?.join() ?? null, kind: kind ?? null, origin: origin ?? null };
 }
 
-export class Lessons {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Lessons extends Subject {
   save(row: LessonRow, now: string): void {
-    this.#sql.run(
+    this.sql.run(
       `INSERT INTO lessons (id, fold, project, audience, kind, origin, status, rank, active_since, digest, card, undo, body)
        VALUES (@id, @fold, @project, @audience, @kind, @origin, @status, @rank, iif(@status = 'active', @now, NULL), @digest, @card, @undo, @body)
        ON CONFLICT DO UPDATE SET fold = @fold, project = @project, audience = @audience, kind = @kind, origin = @origin,
@@ -65,50 +59,50 @@ export class Lessons {
     );
     this.#unlink(row.id);
     for (const key of row.keys)
-      this.#sql.run('INSERT OR IGNORE INTO lesson_keys (key, lesson) VALUES (?, ?)', key, row.id);
-    for (const alias of row.aliases) this.#sql.run('REPLACE INTO aliases (alias, lesson) VALUES (?, ?)', alias, row.id);
+      this.sql.run('INSERT OR IGNORE INTO lesson_keys (key, lesson) VALUES (?, ?)', key, row.id);
+    for (const alias of row.aliases) this.sql.run('REPLACE INTO aliases (alias, lesson) VALUES (?, ?)', alias, row.id);
   }
 
   remove(id: number): void {
-    this.#sql.run('DELETE FROM lessons WHERE id = ?', id);
+    this.sql.run('DELETE FROM lessons WHERE id = ?', id);
     this.#unlink(id);
   }
 
   #unlink(id: number): void {
-    this.#sql.run('DELETE FROM lesson_keys WHERE lesson = ?', id);
-    this.#sql.run('DELETE FROM aliases WHERE lesson = @id OR alias = @id', { id });
+    this.sql.run('DELETE FROM lesson_keys WHERE lesson = ?', id);
+    this.sql.run('DELETE FROM aliases WHERE lesson = @id OR alias = @id', { id });
   }
 
   digestsIn(fold: string): Map<number, string> {
-    const rows = this.#sql.rows<{ id: number; digest: string }>('SELECT id, digest FROM lessons WHERE fold = ?', fold);
+    const rows = this.sql.rows<{ id: number; digest: string }>('SELECT id, digest FROM lessons WHERE fold = ?', fold);
     return new Map(rows.map(({ id, digest }) => [id, digest]));
   }
 
   /** Finds a lesson by its id or by an alias. */
   find(id: number): Lesson | undefined {
-    return this.#sql.documents<Lesson>(
+    return this.sql.documents<Lesson>(
       `SELECT ${LESSON} FROM lessons WHERE id = coalesce((SELECT lesson FROM aliases WHERE alias = @id), @id)`,
       { id },
     )[0];
   }
 
   cardOf(id: number): Card | undefined {
-    return this.#sql.documents<Card>('SELECT card FROM lessons WHERE id = ?', id)[0];
+    return this.sql.documents<Card>('SELECT card FROM lessons WHERE id = ?', id)[0];
   }
 
   /** The fold that makes a lesson, and the project that it belongs to. */
   placeOf(id: number): { fold: string; project: string | null; status: Status } | undefined {
-    return this.#sql.row('SELECT fold, project, status FROM lessons WHERE id = ?', id);
+    return this.sql.row('SELECT fold, project, status FROM lessons WHERE id = ?', id);
   }
 
   /** The action that takes back a lesson's latest change. */
   undoOf(id: number): Action | null {
-    return this.#sql.documents<Action | null>('SELECT undo FROM lessons WHERE id = ?', id)[0] ?? null;
+    return this.sql.documents<Action | null>('SELECT undo FROM lessons WHERE id = ?', id)[0] ?? null;
   }
 
   /** In order of id. */
   list(filter: LessonFilter, afterId = 0, limit = -1): Lesson[] {
-    return this.#sql.documents(
+    return this.sql.documents(
       `SELECT ${LESSON} FROM lessons WHERE id > @afterId AND ${MATCHES_FILTER} ORDER BY id LIMIT @limit`,
       { ...filterValues(filter), afterId, limit },
     );
@@ -116,7 +110,7 @@ export class Lessons {
 
   /** The ids of the rules in use that have a guard. */
   guardedIn(project: string): number[] {
-    return this.#sql.column(
+    return this.sql.column(
       `SELECT id FROM lessons WHERE ${MATCHES_FILTER} AND body -> '$.guard' IS NOT NULL ORDER BY id`,
       filterValues({ project, statuses: IN_USE, kind: 'semantic' }),
     );
@@ -124,19 +118,19 @@ export class Lessons {
 
   /** The lessons that were read from instruction files, whatever their status. */
   fromFiles(): FileLesson[] {
-    return this.#sql.documents(
+    return this.sql.documents(
       `SELECT json_object('id', id, 'fold', fold, 'source', card -> '$.source', 'evidence', body -> '$.evidence') FROM lessons
        WHERE id IN (SELECT id FROM lessons WHERE origin = 'imported') AND card -> '$.source' IS NOT NULL`,
     );
   }
 
   counts(): LessonCount[] {
-    return this.#sql.rows('SELECT kind, origin, status, count(*) AS count FROM lessons GROUP BY status, kind, origin');
+    return this.sql.rows('SELECT kind, origin, status, count(*) AS count FROM lessons GROUP BY status, kind, origin');
   }
 
   /** The best active lessons for one audience. */
   bestCards(audience: string, limit: number): Card[] {
-    return this.#sql.documents(
+    return this.sql.documents(
       `SELECT card FROM lessons WHERE audience = ? AND status = 'active' AND rank > 0 ORDER BY rank DESC, id LIMIT ?`,
       audience,
       limit,
@@ -145,7 +139,7 @@ export class Lessons {
 
   /** The lessons worth a briefing that became active last. */
   newCards(audience: string, since: string, limit: number): Card[] {
-    return this.#sql.documents(
+    return this.sql.documents(
       `SELECT card FROM lessons WHERE audience = ? AND status = 'active' AND rank > 0 AND active_since > ?
        ORDER BY active_since DESC LIMIT ?`,
       audience,
@@ -156,7 +150,7 @@ export class Lessons {
 
   /** The lessons in use that answer a failure. */
   cardsFor(key: string, project: string): Card[] {
-    return this.#sql.documents(
+    return this.sql.documents(
       `SELECT card FROM lesson_keys CROSS JOIN lessons ON id = lesson
        WHERE key = ? AND audience IN (?, '*') AND status IN ('active', 'dormant') ORDER BY rank DESC, id`,
       key,

@@ -1,18 +1,12 @@
-import type { Sql } from './sql.ts';
+import { Subject } from './sql.ts';
 
 /** Single values that belong to no other table. */
-export class Meta {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Meta extends Subject {
   get(name: string): string | undefined {
-    return this.#sql.value('SELECT value FROM meta WHERE name = ?', name);
+    return this.sql.value('SELECT value FROM meta WHERE name = ?', name);
   }
 
   set(name: string, value: string): void {
-    this.#sql.run('REPLACE INTO meta (name, value) VALUES (?, ?)', name, value);
+    this.sql.run('REPLACE INTO meta (name, value) VALUES (?, ?)', name, value);
   }
 }

@@ -1,4 +1,4 @@
-import { inProject, type Sql } from './sql.ts';
+import { inProject, Subject } from './sql.ts';
 
 /** A message, a session or a lesson that a request covers, with a mark of the state that it was in. */
 export type Covered = [item: string, mark: string];
@@ -19,15 +19,9 @@ export interface UnreadSession {
 }
 
 /** What was asked of a model, and what it has answered. */
-export class Requests {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Requests extends Subject {
   issue(id: string, ticket: Ticket, now: number): void {
-    this.#sql.run(
+    this.sql.run(
       'REPLACE INTO requests (id, work, subject, issued_at, body) VALUES (?, ?, ?, ?, ?)',
       id,
       ticket.work,
@@ -38,28 +32,28 @@ export class Requests {
   }
 
   find(id: string): Ticket | undefined {
-    return this.#sql.documents<Ticket>('SELECT body FROM requests WHERE id = ?', id)[0];
+    return this.sql.documents<Ticket>('SELECT body FROM requests WHERE id = ?', id)[0];
   }
 
   expire(issuedBefore: number): void {
-    this.#sql.run('DELETE FROM requests WHERE issued_at < ?', issuedBefore);
+    this.sql.run('DELETE FROM requests WHERE issued_at < ?', issuedBefore);
   }
 
   /** Whoever else holds a request for the same subject is too late. */
   close({ work, subject, covers }: Ticket): void {
     for (const [item, mark] of covers)
-      this.#sql.run('REPLACE INTO answered (work, item, mark) VALUES (?, ?, ?)', work, item, mark);
-    this.#sql.run('DELETE FROM requests WHERE work = ? AND subject = ?', work, subject);
+      this.sql.run('REPLACE INTO answered (work, item, mark) VALUES (?, ?, ?)', work, item, mark);
+    this.sql.run('DELETE FROM requests WHERE work = ? AND subject = ?', work, subject);
   }
 
   /** Undefined for an item that no reply has covered. */
   markOf(work: string, item: string): string | undefined {
-    return this.#sql.value('SELECT mark FROM answered WHERE work = ? AND item = ?', work, item);
+    return this.sql.value('SELECT mark FROM answered WHERE work = ? AND item = ?', work, item);
   }
 
   /** The complete sessions that a person drove and that hold something new to reflect on, the latest first. */
   unreadSessions(project: string): UnreadSession[] {
-    return this.#sql.rows(
+    return this.sql.rows(
       `SELECT id, folder, user_messages AS userMessages, summary ->> '$.corrections.count' AS corrections
        FROM sessions JOIN lifetimes ON lifetimes.session = id LEFT JOIN answered ON work = 'reflect' AND item = id
        WHERE ${inProject('folder')} AND NOT headless AND completed_at IS NOT NULL AND sessions.ended_at > coalesce(mark, '')

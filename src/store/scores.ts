@@ -1,5 +1,5 @@
 import type { SessionScore } from '../guard/scorecard.ts';
-import { inProject, type Sql } from './sql.ts';
+import { inProject, Subject } from './sql.ts';
 
 /** How one session went for each check that has been held against it, by the check's key. */
 export interface ScoreSheet {
@@ -10,16 +10,10 @@ export interface ScoreSheet {
 }
 
 /** A cache, which spares folds and scorecards reading every trace again. */
-export class Scores {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Scores extends Subject {
   /** One for each session, oldest first. It is empty when the session has changed since it was scored. */
   sheetsIn(project: string): ScoreSheet[] {
-    return this.#sql.documents(
+    return this.sql.documents(
       `WITH stamped AS (
          SELECT id, started_at, concat_ws(' ', ended_at, tool_calls, user_messages,
            (SELECT reopened FROM archives WHERE session = sessions.id),
@@ -33,15 +27,10 @@ export class Scores {
   }
 
   save({ session, stamp, scores }: ScoreSheet): void {
-    this.#sql.run(
-      'REPLACE INTO scores (session, stamp, body) VALUES (?, ?, ?)',
-      session,
-      stamp,
-      JSON.stringify(scores),
-    );
+    this.sql.run('REPLACE INTO scores (session, stamp, body) VALUES (?, ?, ?)', session, stamp, JSON.stringify(scores));
   }
 
   drop(session: string): void {
-    this.#sql.run('DELETE FROM scores WHERE session = ?', session);
+    this.sql.run('DELETE FROM scores WHERE session = ?', session);
   }
 }

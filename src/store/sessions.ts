@@ -2,7 +2,7 @@ import type { Finding, Trial } from '../core/finding.ts';
 import type { Scope } from '../core/lesson.ts';
 import type { SessionSummary } from '../core/summary.ts';
 import type { PastSession } from '../memory/draft.ts';
-import { inProject, type Sql } from './sql.ts';
+import { inProject, Subject } from './sql.ts';
 
 export interface SessionCounts {
   /** Transcripts of its own: none when only a subagent's was found. */
@@ -37,17 +37,11 @@ function toSession(row: SessionRow): StoredSession {
 }
 
 /** What extraction derives from each session's trace. `project` is a project's id, or `EVERYWHERE`. */
-export class Sessions {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class Sessions extends Subject {
   /** Returns the session's number, which its trials and search terms go by. */
   save(session: SessionRecord): number {
     return Number(
-      this.#sql.value(
+      this.sql.value(
         `INSERT INTO sessions (id, folder, headless, started_at, ended_at, files, user_messages, tool_calls, summary)
          VALUES (@id, @folder, @headless, @startedAt, @endedAt, @files, @userMessages, @toolCalls, @summary)
          ON CONFLICT (id) DO UPDATE SET folder = @folder, headless = @headless, started_at = @startedAt, ended_at = @endedAt,
@@ -62,8 +56,8 @@ export class Sessions {
   saveFindings(session: string, scope: Scope, body: string): boolean {
     const { changes } =
       body === '[]'
-        ? this.#sql.run('DELETE FROM findings WHERE scope = ? AND session = ?', scope, session)
-        : this.#sql.run(
+        ? this.sql.run('DELETE FROM findings WHERE scope = ? AND session = ?', scope, session)
+        : this.sql.run(
             `INSERT INTO findings (scope, session, body) VALUES (?, ?, ?)
              ON CONFLICT DO UPDATE SET body = excluded.body WHERE body != excluded.body`,
             scope,
@@ -75,8 +69,8 @@ export class Sessions {
 
   /** Takes the trials as a JSON object. */
   saveTrials(number: number, trials: string): void {
-    this.#sql.run('DELETE FROM trials WHERE session = ?', number);
-    this.#sql.run(
+    this.sql.run('DELETE FROM trials WHERE session = ?', number);
+    this.sql.run(
       `INSERT INTO trials SELECT ?, key, value ->> 'worked', value ->> 'at' FROM json_each(?)`,
       number,
       trials,
@@ -84,26 +78,26 @@ export class Sessions {
   }
 
   find(id: string): StoredSession | undefined {
-    return this.#sql.rows<SessionRow>(`${SELECT_SESSION} WHERE id = ?`, id).map(toSession)[0];
+    return this.sql.rows<SessionRow>(`${SELECT_SESSION} WHERE id = ?`, id).map(toSession)[0];
   }
 
   folderOf(id: string): string | undefined {
-    return this.#sql.value('SELECT folder FROM sessions WHERE id = ?', id);
+    return this.sql.value('SELECT folder FROM sessions WHERE id = ?', id);
   }
 
   idsStartingWith(prefix: string): string[] {
-    return this.#sql.column(`SELECT id FROM sessions WHERE id >= @prefix AND id < @prefix || char(1114111) LIMIT 10`, {
+    return this.sql.column(`SELECT id FROM sessions WHERE id >= @prefix AND id < @prefix || char(1114111) LIMIT 10`, {
       prefix,
     });
   }
 
   idsIn(folder: string): string[] {
-    return this.#sql.column('SELECT id FROM sessions WHERE folder = ?', folder);
+    return this.sql.column('SELECT id FROM sessions WHERE folder = ?', folder);
   }
 
   /** Latest first, without those that hold nothing of their own. */
   latest(project: string, limit = -1, offset = 0): StoredSession[] {
-    return this.#sql
+    return this.sql
       .rows<SessionRow>(
         `${SELECT_SESSION} WHERE number IN (
            SELECT number FROM sessions WHERE ${inProject('folder')} AND started_at != ''
@@ -116,7 +110,7 @@ export class Sessions {
 
   /** The latest sessions that a person drove and that are complete. Each is loaded only when it is asked for. */
   *finished(project: string, limit: number, except = ''): Iterable<StoredSession> {
-    const ids = this.#sql.column<string>(
+    const ids = this.sql.column<string>(
       `SELECT found.id FROM folders own, sessions found
        WHERE own.project = @project AND found.number IN (
          SELECT number FROM sessions WHERE folder = own.path AND NOT headless AND id != @except
@@ -134,7 +128,7 @@ export class Sessions {
 
   /** Oldest first, as the fold needs them. */
   past(project: string): (PastSession & { project: string })[] {
-    return this.#sql
+    return this.sql
       .rows<Omit<PastSession, 'headless'> & { project: string; headless: number }>(
         `SELECT id, project, headless, started_at AS startedAt, ended_at AS endedAt
          FROM sessions JOIN folders ON path = folder
@@ -145,7 +139,7 @@ export class Sessions {
   }
 
   findings(project: string, scope: Scope): Finding[] {
-    return this.#sql
+    return this.sql
       .documents<Finding[]>(
         `SELECT body FROM sessions CROSS JOIN findings ON scope = @scope AND session = id WHERE ${inProject('folder')}`,
         { project, scope },
@@ -154,14 +148,14 @@ export class Sessions {
   }
 
   findingsOf(session: string): Finding[] {
-    return this.#sql
+    return this.sql
       .documents<Finding[]>(`SELECT body FROM findings WHERE scope IN ('project', 'global') AND session = ?`, session)
       .flat();
   }
 
   /** Every time that a session tried one of these things. */
   trialsOf(project: string, signatures: string[]): Trial[] {
-    return this.#sql
+    return this.sql
       .documents<Trial[]>(
         `SELECT json_group_array(json_object('signature', signature, 'session', sessions.id, 'worked', json(iif(worked, 'true', 'false')), 'at', at))
          FROM json_each(@signatures) CROSS JOIN trials ON signature = value CROSS JOIN sessions ON number = session
@@ -172,7 +166,7 @@ export class Sessions {
   }
 
   counts(project: string): SessionCounts {
-    const counts = this.#sql.row<SessionCounts>(
+    const counts = this.sql.row<SessionCounts>(
       `SELECT total(files) AS files, total(user_messages) AS userMessages, total(tool_calls) AS toolCalls
        FROM sessions WHERE ${inProject('folder')}`,
       { project },

@@ -17,6 +17,15 @@ export interface Sql {
   documents<Document>(text: string, ...values: unknown[]): Document[];
 }
 
+/** The queries on one subject, such as lessons or jobs. */
+export abstract class Subject {
+  protected readonly sql: Sql;
+
+  constructor(sql: Sql) {
+    this.sql = sql;
+  }
+}
+
 export function createSql(db: Database): Sql {
   const prepared = remembering((text): Sqlite.Statement => db.prepare(text));
 
