@@ -56,7 +56,7 @@ export function suspectsAmong<Rule extends { text: string }>(rules: Rule[], limi
   const sided = rules.map((rule) => ({ rule, ...sidesOf(rule.text) }));
   const held = sided.flatMap(({ rule, holds }) => holds.map((mark) => ({ rule, mark })));
   const holders = groupBy(held, ({ mark }) => mark);
-  const holdersOfRarest = (marks: string[]) =>
+  const holdersOfRarest = (marks: string[]): typeof held =>
     marks.map((mark) => holders.get(mark) ?? []).reduce((a, b) => (b.length < a.length ? b : a));
   return sided.map(({ rule, opposes }) => {
     const others = opposes.flatMap((marks) => holdersOfRarest(marks).slice(-limit)).map((other) => other.rule);

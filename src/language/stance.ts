@@ -68,7 +68,8 @@ const SYNONYMS = new Map(
 /** A search ignores these, but they tell one rule from another: "clean up", `-d`. */
 const SIGNIFICANT = new Set(['up', 'out', 'any', 'more', 'no', 'd', 'm', 's', 't']);
 
-const rewrite = (sample: string, pattern: string, to: string) => ({ sample, pattern: new RegExp(pattern, 'g'), to });
+type Rewrite = { sample: string; pattern: RegExp; to: string };
+const rewrite = (sample: string, from: string, to: string): Rewrite => ({ sample, pattern: new RegExp(from, 'g'), to });
 
 /** Puts a phrase as the one word that stands for it, or drops it. Rows apply in turn, to text in lower case. */
 export const REWRITES = [
