@@ -63,6 +63,11 @@ export const CHOICES: TableRow[] = [
     choiceOf(wanted, refused, job),
   ),
   row('use `log.info`, not `console.log`', `${USE} (.+?)${NOT} (.+?)(?: in (.+))?`, codeChoiceOf),
+  row(
+    '`src/` should log rather than use `console.log`',
+    '(.+?) (?:should|must) .+ (?:rather than use|instead of using) (.+)',
+    (place, refused) => neverWritten(refused, place),
+  ),
   row('use pnpm', `${USE} (.+?)(?: (?:for|to|as) (.+)| exclusively)?`, soleManager),
   row('work on a feature branch', `${FEATURE_BRANCH}(?:${NOT}(?: directly)?(?: on| in| to)? (.+))?`, neverCommitOn),
 ];
@@ -72,7 +77,20 @@ const CONVENTIONAL = '(?:the )?conventional[- ]commits?(?: (?:format|style|spec(
 const MESSAGES = '(?:all )?(?:git )?commit(?:s| messages?)';
 const FOLLOW = '(?:use|follow|write)';
 
+/** Only those that are no name in a well-known API, as `cancelled` and `grey` are. */
+const BRITISH = `behaviour colour colours favour favourite organise organisation initialise summarise optimise
+  recognise customise prioritise`.split(/\s+/);
+
 export const CUSTOMS: TableRow[] = [
+  row('use US spelling', '(?:use|write in) (?:US|American)(?: English)?(?: spellings?|(?<=English))', {
+    edit: ['*.md', '*.mdx'],
+    write: BRITISH,
+  }),
+  row(
+    'use conventional commits for commit messages and PR titles',
+    `${FOLLOW} ${CONVENTIONAL} for ${MESSAGES} and (?:PR|pull request) titles(?: and descriptions)?`,
+    { run: ['git commit', 'gh pr create'], unless: 'conventional' },
+  ),
   row(
     'use conventional commits',
     `${FOLLOW} ${CONVENTIONAL}(?: for ${MESSAGES})?|${MESSAGES} (?:(?:must|should) )?${FOLLOW} ${CONVENTIONAL}`,
