@@ -5,7 +5,6 @@ import { isDocument } from '../detect/work/edits.ts';
 import { failed } from '../detect/work/failed.ts';
 import { argumentsOf } from '../shell/arguments.ts';
 import { commandsOf, type NamedCommand } from '../shell/commands.ts';
-import { projectPath } from '../shell/folders.ts';
 import { toolNamed } from '../shell/tools.ts';
 import { type Act, actsOf } from './acts.ts';
 import { isAkin, matchesCommand } from './command-pattern.ts';

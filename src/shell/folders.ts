@@ -50,7 +50,7 @@ function stateAfter(command: ShellCommand, state: ShellState, root: string): She
   const operands = isOnWindows(root) ? words.slice(1).map((word) => word.replace(/^["']|["']$/g, '')) : args;
   const target = operands.findLast((word) => !/^-./.test(word));
   const pushes = /^push/i.test(program);
-  const rotates = pushes && /^\+/.test(target ?? '+');
+  const rotates = pushes && (target ?? '+').startsWith('+');
   const next = target === '-' ? previous : expandedPath(root, folder, target ?? '~');
   return { folder: rotates ? undefined : next, previous: folder, pushed: pushes ? state : pushed };
 }

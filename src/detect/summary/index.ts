@@ -1,6 +1,6 @@
 import { agentNamed } from '../../agents/index.ts';
 import { groupBy, sumOf } from '../../core/collections.ts';
-import { type Call, type Session, stepsOf } from '../../core/session.ts';
+import { type Session, stepsOf } from '../../core/session.ts';
 import type { Activity, SessionSummary, Tokens } from '../../core/summary.ts';
 import { clip, oneLine } from '../../core/text.ts';
 import { failed, wasRefused } from '../work/failed.ts';
