@@ -4,13 +4,12 @@ import type { CallInput, TraceEvent } from '../core/event.ts';
 import type { HookAnswer, HookRequest } from '../core/hook.ts';
 import type { Quirk } from '../core/quirk.ts';
 import type { CallFacts } from '../core/session.ts';
-import type { Layout, Places } from './layout.ts';
+import type { Places } from './layout.ts';
 
 /** All that saidonce knows of one coding agent. */
 export interface Agent {
   /** Stored with each of its transcripts, so it never changes. */
   name: string;
-  layout: Layout;
   transcripts: Transcripts;
   tools: Tools;
   hooks: Hooks;

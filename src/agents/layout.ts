@@ -1,10 +1,6 @@
-// Every command reads these names as it starts, so they stand apart from the listing, which loads zod and the parsers.
+// Where the default agent keeps things. Every command needs that as it starts, and the listing would load zod.
 
-import { layout } from './claude/layout.ts';
-
-/** Where the default agent keeps things. Every agent has a layout of this shape. */
-export const LAYOUT = layout;
-export type Layout = typeof layout;
+export { layout as LAYOUT } from './claude/layout.ts';
 
 /** Where an agent's files are on this machine. */
 export interface Places {

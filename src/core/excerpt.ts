@@ -8,9 +8,6 @@ const MAX_DIAGNOSTICS = 6;
 const MAX_DIAGNOSTIC_CHARS = 240;
 const GAP = '\n[…]\n';
 
-/** A plan comes as a tool's input or as a session's first message, and is kept alike from both. */
-export const MAX_PLAN_CHARS = 6000;
-
 const DIAGNOSTIC =
   /error|fatal|FAIL|not found|o such file|nknown (?:flag|option|command)|denied|no matches found|Error|ERR/g;
 const KEY_END = /-----END [A-Z ]{0,30}PRIVATE KEY/;

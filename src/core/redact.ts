@@ -3,7 +3,7 @@ export const REDACTED = '[redacted]';
 const SECRET_NAME = String.raw`(?:passw(?:or)?d|passphrase|secret|token|api[_-]?key|(?:access|private|secret|signing|encryption|account|license|master)[_-]?key(?:[_-]?base)?|credentials?|[_-]pass|[_-]pwd|_auth)`;
 
 /** Tokens that announce themselves. */
-const TOKENS = [
+export const TOKENS = [
   /sk-(?:ant-|proj-|or-)?[\w-]{20,}/,
   /[rs]k_(?:live|test)_\w{10,}/,
   /whsec_\w{20,}/,
@@ -22,7 +22,7 @@ const TOKENS = [
 ];
 
 /** Each pattern's first group is what leads up to the secret and stays. The cue spares most text the pattern. */
-const RULES: { cue?: RegExp; pattern: RegExp }[] = [
+export const SECRET_PATTERNS: { cue?: RegExp; pattern: RegExp }[] = [
   {
     cue: /PRIVATE KEY/,
     pattern: /()-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[^]*?(?:-----END [A-Z ]{0,50}-----|$)/g,
@@ -77,7 +77,8 @@ function isSecretValue(lead: string, written: string, before: string): boolean {
 /** Replaces everything that is shaped like a credential. Secrets of no known shape and with no name get through. */
 export function redact(text: string): string {
   let safe = text;
-  for (const { cue, pattern } of RULES) if (cue?.test(safe) ?? true) safe = safe.replace(pattern, `$1${REDACTED}`);
+  for (const { cue, pattern } of SECRET_PATTERNS)
+    if (cue?.test(safe) ?? true) safe = safe.replace(pattern, `$1${REDACTED}`);
   return safe.replace(NAMED_VALUE, (whole, lead: string, value: string, index: number, all: string) =>
     isSecretValue(lead, value, all.slice(Math.max(0, index - 30), index)) ? `${lead}${REDACTED}` : whole,
   );

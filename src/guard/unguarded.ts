@@ -1,4 +1,4 @@
-import { mcpToolNamed } from '../agents/mcp.ts';
+import { mcpToolNamed } from '../agents/names.ts';
 import type { Check } from '../core/check.ts';
 import type { Call } from '../core/session.ts';
 import { commandsOf } from '../shell/commands.ts';

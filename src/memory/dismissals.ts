@@ -4,7 +4,7 @@ import type { Dismissal, Entry } from '../core/journal.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip, oneLine } from '../core/text.ts';
 import type { Draft } from './draft.ts';
-import type { Moment } from './moments.ts';
+import type { Happening } from './happenings.ts';
 
 const REASONS: Record<Dismissal['as'], string> = {
   empty: 'a model found that it tells an agent nothing of use',
@@ -35,8 +35,8 @@ function stands({ as, wording, lastSeen }: Dismissal, { text, detail, findings }
   return wording === wordingOf(text) && !findings.some(isStatedSince);
 }
 
-export function dismissalMoments(entries: Entry[], undone: Map<number, string>, draft: Draft): Moment[] {
-  return entries.flatMap((entry): Moment | [] => {
+export function dismissalHappenings(entries: Entry[], undone: Map<number, string>, draft: Draft): Happening[] {
+  return entries.flatMap((entry): Happening | [] => {
     if (entry.type !== 'dismissal' || !stands(entry, draft)) return [];
     // A transcript from a machine whose clock runs ahead must not come after what was made of it.
     const at = entry.at > entry.lastSeen ? entry.at : entry.lastSeen;

@@ -5,16 +5,23 @@ import type { Legacy } from '../core/legacy.ts';
 import { isOpen, type Lesson } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
 import { consolidate } from './consolidate.ts';
-import { dismissalMoments } from './dismissals.ts';
+import { dismissalHappenings } from './dismissals.ts';
 import type { PastSession } from './draft.ts';
 import { judgeByChecks, type ScoreLookup } from './guards.ts';
+import {
+  entryHappenings,
+  evidenceHappenings,
+  type Happening,
+  overTheLimit,
+  retractionHappenings,
+  undoneIn,
+} from './happenings.ts';
 import { withHeardWordings } from './heard.ts';
 import { type Identified, identify } from './identity.ts';
 import { carry, inheritanceOf, withLegacies } from './legacy.ts';
 import { type FoldedLesson, lessonOf } from './lesson.ts';
 import { standingOf } from './lifecycle.ts';
 import { linksAmong } from './links.ts';
-import { entryMoments, evidenceMoments, type Moment, overTheLimit, retractionMoments, undoneIn } from './moments.ts';
 import { settleConflicts } from './reversals.ts';
 import { usesAmong } from './uses.ts';
 
@@ -40,11 +47,11 @@ export interface Fold {
   lastId: number;
 }
 
-function momentsFrom(
+function happeningsFrom(
   past: FoldInput,
   identified: Identified[],
   undone: Map<number, string>,
-): (lesson: Identified) => Moment[] {
+): (lesson: Identified) => Happening[] {
   const drafts = identified.map(({ draft }) => draft);
   const usesOf = usesAmong(drafts, past.sessions, past.trials);
   const entries = groupBy(past.journal, (entry) => ('lesson' in entry ? entry.lesson : undefined));
@@ -52,18 +59,18 @@ function momentsFrom(
   const waiting = overTheLimit(drafts, past.settings.rulesPerSession);
 
   return ({ id, aliases, draft }) => {
-    const moments = evidenceMoments(draft, waiting.has(draft));
-    for (const use of usesOf(draft)) moments.push({ type: 'use', at: use.at, use });
-    for (const at of draft.disprovedAt ?? []) moments.push({ type: 'disproof', at });
+    const happenings = evidenceHappenings(draft, waiting.has(draft));
+    for (const use of usesOf(draft)) happenings.push({ type: 'use', at: use.at, use });
+    for (const at of draft.disprovedAt ?? []) happenings.push({ type: 'disproof', at });
     const ids = [id, ...aliases];
-    if (!ids.some((each) => matches.has(each) || entries.has(each))) return moments;
+    if (!ids.some((each) => matches.has(each) || entries.has(each))) return happenings;
     const ownEntries = ids.flatMap((each) => entries.get(each) ?? []);
     return [
-      ...moments,
-      ...ids.flatMap((each) => matches.get(each) ?? []).map(({ at }): Moment => ({ type: 'match', at })),
-      ...retractionMoments(ownEntries),
-      ...dismissalMoments(ownEntries, undone, draft),
-      ...entryMoments(ownEntries, undone, draft.findings[0].evidence.at),
+      ...happenings,
+      ...ids.flatMap((each) => matches.get(each) ?? []).map(({ at }): Happening => ({ type: 'match', at })),
+      ...retractionHappenings(ownEntries),
+      ...dismissalHappenings(ownEntries, undone, draft),
+      ...entryHappenings(ownEntries, undone, draft.findings[0].evidence.at),
     ];
   };
 }
@@ -92,8 +99,8 @@ export function fold(past: FoldInput): Fold {
   const identities = identify(drafts, past.anchoredId, past.lastId, inheritanceOf(carried, drafts));
   const identified = withLegacies(identities, carried, past.findings);
 
-  const momentsOf = momentsFrom(past, identified, undone);
-  const timelines = identified.map((lesson) => Object.assign(lesson, { moments: momentsOf(lesson) }));
+  const happeningsOf = happeningsFrom(past, identified, undone);
+  const timelines = identified.map((lesson) => Object.assign(lesson, { happenings: happeningsOf(lesson) }));
   judgeByChecks(timelines, sessions, past.scores);
   const conflicts = settleConflicts(timelines);
 

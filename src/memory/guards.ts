@@ -49,7 +49,7 @@ export function judgeByChecks(timelines: Timeline[], sessions: PastSession[], sc
       const session = byId.get(id);
       if (!session || session.headless || session.startedAt <= rule.since) continue;
       const use: Use = { session: id, at: session.endedAt, held };
-      timeline.moments.push({ type: 'use', at: use.at, use });
+      timeline.happenings.push({ type: 'use', at: use.at, use });
     }
   }
 }

@@ -9,9 +9,9 @@ import { DAY_MS } from '../core/time.ts';
 import { codeSpansIn } from '../detect/grounds.ts';
 import type { Draft } from './draft.ts';
 import { guardOf } from './guards.ts';
+import { occasionOf } from './happenings.ts';
 import type { Identified } from './identity.ts';
 import type { Standing } from './lifecycle.ts';
-import { occasionOf } from './moments.ts';
 
 export interface FoldedLesson {
   lesson: Lesson;

@@ -6,8 +6,8 @@ import type { Settings } from '../core/settings.ts';
 import { clip, compareText, countOf } from '../core/text.ts';
 import { dismissalReason } from './dismissals.ts';
 import type { Draft, PastSession } from './draft.ts';
+import type { Happening } from './happenings.ts';
 import type { Identified } from './identity.ts';
-import type { Moment } from './moments.ts';
 import { type Use, weightOf } from './uses.ts';
 
 /** Where a lesson stands after all that happened to it. */
@@ -46,7 +46,7 @@ function describeEdit({ text, pinned, scope, status, approved, guard }: Edit): s
   return `You ${changes.filter(Boolean).join(', ')}`;
 }
 
-/** Walks one lesson through its moments in time order. */
+/** Walks one lesson through its happenings in time order. */
 class Life {
   readonly standing: Standing = {
     status: 'candidate',
@@ -75,15 +75,15 @@ class Life {
     this.#settings = settings;
   }
 
-  live(moment: Moment): void {
-    if (moment.type === 'evidence') this.#gainEvidence(moment);
-    else if (moment.type === 'use') this.#beJudged(moment.use);
-    else if (moment.type === 'disproof') this.#beDisproved(moment.at);
-    else if (moment.type === 'entry') this.#apply(moment);
-    else if (moment.type === 'reversal') this.#beReversed(moment.at, moment.by);
-    else if (moment.type === 'retraction') this.#beRetracted(moment);
-    else if (moment.type === 'dismissal') this.#beDismissed(moment);
-    else this.#stayRelevant(moment.at, 'it matched a prompt');
+  live(happening: Happening): void {
+    if (happening.type === 'evidence') this.#gainEvidence(happening);
+    else if (happening.type === 'use') this.#beJudged(happening.use);
+    else if (happening.type === 'disproof') this.#beDisproved(happening.at);
+    else if (happening.type === 'entry') this.#apply(happening);
+    else if (happening.type === 'reversal') this.#beReversed(happening.at, happening.by);
+    else if (happening.type === 'retraction') this.#beRetracted(happening);
+    else if (happening.type === 'dismissal') this.#beDismissed(happening);
+    else this.#stayRelevant(happening.at, 'it matched a prompt');
     this.standing.isMisfit = this.#asleepFor === 'misfit';
   }
 
@@ -131,7 +131,7 @@ class Life {
     if (this.#asleepFor === 'silence') this.#become('active', at, `Woke because ${how}`);
   }
 
-  #gainEvidence({ at, findings, overLimit }: Extract<Moment, { type: 'evidence' }>): void {
+  #gainEvidence({ at, findings, overLimit }: Extract<Happening, { type: 'evidence' }>): void {
     const isFirst = this.standing.history.length === 0;
     const isReworded = findings.every(({ key }) => !this.#wordings.has(key));
     const isTrusted = this.#draft.trusted && !overLimit;
@@ -213,13 +213,13 @@ class Life {
     if (history.length > 0 && isOpen(status)) this.#become('superseded', at, `Superseded by #${by}`);
   }
 
-  #beRetracted({ at, session, heard }: Extract<Moment, { type: 'retraction' }>): void {
+  #beRetracted({ at, session, heard }: Extract<Happening, { type: 'retraction' }>): void {
     const { status, edits } = this.standing;
     if ((this.#isUsersOwn && !heard) || edits.pinned || !isOpen(status)) return;
     this.#become('superseded', at, `A model read what you said in session ${session.slice(0, 8)} as taking it back`);
   }
 
-  #beDismissed({ at, entry, undoneAt }: Extract<Moment, { type: 'dismissal' }>): void {
+  #beDismissed({ at, entry, undoneAt }: Extract<Happening, { type: 'dismissal' }>): void {
     const { status, edits } = this.standing;
     if (edits.pinned || edits.status || edits.guard || !isOpen(status)) return;
     const reason = `Taken away: ${dismissalReason(entry)}`;
@@ -234,7 +234,7 @@ class Life {
     this.#log(at, 'DELETE', reason);
   }
 
-  #apply({ at, entry, undoneAt }: Extract<Moment, { type: 'entry' }>): void {
+  #apply({ at, entry, undoneAt }: Extract<Happening, { type: 'entry' }>): void {
     if (entry.type === 'inspection') {
       this.#beInspected(at, entry.misfit);
       return;
@@ -282,41 +282,42 @@ class Life {
   }
 }
 
-function inTimeOrder(a: Moment, b: Moment): number {
+function inTimeOrder(a: Happening, b: Happening): number {
   return compareText(a.at, b.at) || MOMENT_ORDER.indexOf(a.type) - MOMENT_ORDER.indexOf(b.type);
 }
 
 /** What a transcript holds is dated by its record, and everything else by when it happened here. */
-function wasKnownTo({ at, through }: CarriedLegacy, moment: Moment): boolean {
-  if ('entry' in moment) return moment.entry.at <= at;
-  const isFromHere = moment.type === 'match' || (moment.type === 'evidence' && !moment.findings[0].evidence.session);
-  return moment.at <= (isFromHere ? at : through);
+function wasKnownTo({ at, through }: CarriedLegacy, happening: Happening): boolean {
+  if ('entry' in happening) return happening.entry.at <= at;
+  const isFromHere =
+    happening.type === 'match' || (happening.type === 'evidence' && !happening.findings[0].evidence.session);
+  return happening.at <= (isFromHere ? at : through);
 }
 
 const END_OF_TIME = '9999';
 
 /** `sessions` are the project's interactive ones, oldest first: headless sessions age no lesson. */
 export function standingOf(
-  { id, draft, legacy, moments }: Identified & { moments: Moment[] },
+  { id, draft, legacy, happenings }: Identified & { happenings: Happening[] },
   sessions: PastSession[],
   settings: Settings,
 ): Standing {
   const life = new Life(id, draft, settings);
-  function liveThrough(stretch: Moment[], until: string): void {
-    for (const moment of stretch.toSorted(inTimeOrder)) {
-      life.fadeUntil(moment.at, sessions);
-      life.live(moment);
+  function liveThrough(stretch: Happening[], until: string): void {
+    for (const happening of stretch.toSorted(inTimeOrder)) {
+      life.fadeUntil(happening.at, sessions);
+      life.live(happening);
     }
     life.fadeUntil(until, sessions);
   }
 
   if (legacy) {
     liveThrough(
-      moments.filter((moment) => wasKnownTo(legacy, moment)),
+      happenings.filter((happening) => wasKnownTo(legacy, happening)),
       legacy.through,
     );
     life.resume(legacy);
   }
-  liveThrough(legacy ? moments.filter((moment) => !wasKnownTo(legacy, moment)) : moments, END_OF_TIME);
+  liveThrough(legacy ? happenings.filter((happening) => !wasKnownTo(legacy, happening)) : happenings, END_OF_TIME);
   return life.standing;
 }

@@ -7,19 +7,19 @@ export interface ReportedState {
   status: Status;
   wording: string;
   /** When each line of its log happened. */
-  moments: string[];
+  happenings: string[];
 }
 
 export const reportedStateOf = ({ id, status, text, history }: Lesson): ReportedState => ({
   lesson: id,
   status,
   wording: hashOf(text),
-  moments: history.map(({ at }) => at),
+  happenings: history.map(({ at }) => at),
 });
 
 /** The lines of a log that are new. Late evidence puts them anywhere, even before the first. */
-function newLines({ history }: Lesson, { moments }: ReportedState): HistoryEntry[] {
-  const unmatched = [...moments];
+function newLines({ history }: Lesson, { happenings }: ReportedState): HistoryEntry[] {
+  const unmatched = [...happenings];
   return history.flatMap((change) => {
     const index = unmatched.indexOf(change.at);
     if (index < 0)

@@ -2,21 +2,21 @@ import type { Edit } from '../core/journal.ts';
 import type { Rule } from '../core/kinds/rule.ts';
 import { conflictsAmong } from './conflicts.ts';
 import type { Draft } from './draft.ts';
-import type { Moment } from './moments.ts';
+import type { Happening } from './happenings.ts';
 
 /** A lesson with what has happened to it so far. */
 export interface Timeline {
   id: number;
   aliases: number[];
   draft: Draft;
-  moments: Moment[];
+  happenings: Happening[];
 }
 
 /** The user's edits that still stand, oldest first. */
-export function editsOf({ moments }: Timeline): (Edit & { at: string })[] {
-  return moments.flatMap((moment) =>
-    moment.type === 'entry' && moment.entry.type === 'edit' && !moment.undoneAt
-      ? { ...moment.entry.edit, at: moment.at }
+export function editsOf({ happenings }: Timeline): (Edit & { at: string })[] {
+  return happenings.flatMap((happening) =>
+    happening.type === 'entry' && happening.entry.type === 'edit' && !happening.undoneAt
+      ? { ...happening.entry.edit, at: happening.at }
       : [],
   );
 }
@@ -27,16 +27,16 @@ const timesKept = (timeline: Timeline): string[] =>
 /** The times at which the user put a rule in force, by stating it clearly or by keeping it. */
 function timesAsserted(timeline: Timeline): string[] {
   if (editsOf(timeline).findLast(({ status }) => status)?.status === 'rejected') return [];
-  const stated = timeline.moments.flatMap((moment) => {
+  const stated = timeline.happenings.flatMap((happening) => {
     const isStated =
-      moment.type === 'evidence' && moment.findings.some(({ origin, trusted }) => origin === 'user' && trusted);
-    return isStated && !moment.overLimit && timeline.draft.trusted ? moment.at : [];
+      happening.type === 'evidence' && happening.findings.some(({ origin, trusted }) => origin === 'user' && trusted);
+    return isStated && !happening.overLimit && timeline.draft.trusted ? happening.at : [];
   });
   return [...stated, ...timesKept(timeline)];
 }
 
 /**
- * Lets each rule supersede those that it clearly contradicts, by adding to their moments.
+ * Lets each rule supersede those that it clearly contradicts, by adding to their happenings.
  * Returns the pairs of ids that the user may have to decide between.
  */
 export function settleConflicts(timelines: Timeline[]): [number, number][] {
@@ -55,8 +55,8 @@ export function settleConflicts(timelines: Timeline[]): [number, number][] {
     const [a, b] = between.map((draft) => rules.get(draft));
     if (!a || !b) return [];
     if (clear) {
-      for (const at of timesAsserted(a)) b.moments.push({ type: 'reversal', at, by: a.id });
-      for (const at of timesAsserted(b)) a.moments.push({ type: 'reversal', at, by: b.id });
+      for (const at of timesAsserted(a)) b.happenings.push({ type: 'reversal', at, by: a.id });
+      for (const at of timesAsserted(b)) a.happenings.push({ type: 'reversal', at, by: b.id });
     }
     const metAt = [a, b].map(({ draft }) => draft.findings[0].evidence.at).sort()[1] ?? '';
     const keptBoth = !clear && [a, b].every((timeline) => timesKept(timeline).some((at) => at >= metAt));

@@ -3,8 +3,8 @@ import { groupBy, uniqueBy } from '../core/collections.ts';
 import type { Edit, Entry } from '../core/journal.ts';
 import { isInUse, type Lesson } from '../core/lesson.ts';
 import { compareText, countOf } from '../core/text.ts';
+import { undoneIn } from './happenings.ts';
 import { subjectOf } from './insights/repeats.ts';
-import { undoneIn } from './moments.ts';
 
 type Choice = ReviewItem['choices'][number];
 type Decided = (lesson: Lesson) => Edit;

@@ -2,7 +2,7 @@
 
 import type { JsonEntry, McpServer } from '../agents/agent.ts';
 import { DEFAULT_AGENT } from '../agents/index.ts';
-import { COMMAND_MARK } from '../agents/marks.ts';
+import { COMMAND_MARK } from '../agents/names.ts';
 import type { Home } from '../home/paths.ts';
 import { shellWord } from './shell.ts';
 

@@ -1,7 +1,7 @@
 import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DEFAULT_AGENT } from '../agents/index.ts';
-import { FILE_MARK } from '../agents/marks.ts';
+import { FILE_MARK } from '../agents/names.ts';
 import { REVIEW_MCP_PATH, REVIEW_SKILL } from '../core/review-skill.ts';
 import { readText } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { claude } from '../../src/agents/claude/index.ts';
 import { outputExcerpt } from '../../src/core/excerpt.ts';
-import { redact } from '../../src/core/redact.ts';
+import { redact, SECRET_PATTERNS, TOKENS } from '../../src/core/redact.ts';
 import { growthOf, LINEAR } from '../support/growth.js';
 import { SECRETS } from '../support/secrets.js';
 import { story } from '../support/transcript.js';
@@ -12,6 +12,10 @@ it.each(SECRETS)('redacts $name, and only once', ({ secret, text }) => {
   expect(safe).not.toContain(secret);
   expect(safe).toMatch(/^before .*\[redacted\]/);
   expect(redact(safe)).toBe(safe);
+});
+
+it.each([...TOKENS, ...SECRET_PATTERNS.map(({ pattern }) => pattern)])('has a sample of %s', (pattern) => {
+  expect(SECRETS.some(({ text }) => text.search(pattern) >= 0)).toBe(true);
 });
 
 it.each([

@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
+import { ENTRYPOINT_HEADER, hooks } from '../../src/agents/claude/hooks.ts';
 import { answerHook } from '../../src/daemon/hooks/answer.ts';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
@@ -19,7 +20,7 @@ function start({ engine }, { entrypoint = 'cli', ...payload } = {}) {
     source: 'startup',
     ...payload,
   };
-  return answerHook(engine, whole, entrypoint);
+  return answerHook(engine, hooks, whole, { [ENTRYPOINT_HEADER]: entrypoint });
 }
 
 const notice = (...args) => start(...args).systemMessage;

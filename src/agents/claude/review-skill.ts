@@ -1,5 +1,5 @@
 import { REVIEW_SKILL, REVIEW_TOOLS } from '../../core/review-skill.ts';
-import { FILE_MARK } from '../marks.ts';
+import { FILE_MARK } from '../names.ts';
 
 /** The daemon ends a run well before this. It only stops a model that goes on regardless. */
 const MAX_TURNS = 60;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { HOOK_TIMEOUT_SECONDS } from '../../core/hook.ts';
 import { REVIEW_SKILL } from '../../core/review-skill.ts';
 import type { JsonEntry, McpServer, Setup } from '../agent.ts';
-import { COMMAND_MARK } from '../marks.ts';
+import { COMMAND_MARK } from '../names.ts';
 import { ENTRYPOINT_HEADER } from './hooks.ts';
 import { statePath } from './loading.ts';
 import { SKILL, subagentFor } from './review-skill.ts';

@@ -6,8 +6,8 @@ import type { GeneratedProject } from '../../core/api/files.ts';
 import type { Project } from '../../core/project.ts';
 import { compareText } from '../../core/text.ts';
 import { statOf } from '../../home/files.ts';
-import { claudeMdOf } from '../../render/claude-md.ts';
 import { projectDocumentOf } from '../../render/documents.ts';
+import { instructionsOf } from '../../render/instructions.ts';
 import type { Knowledge } from '../../render/knowledge.ts';
 import { distinctNamer, safeFolderName } from '../../render/names.ts';
 import { progressOf } from '../../render/progress.ts';
@@ -62,7 +62,7 @@ export function writeKnowledge(
   if (earlier && !isUnchanged) keepVersion(folder, earlier);
 
   const files = new Map([
-    [LAYOUT.instructions, claudeMdOf(knowledge)],
+    [LAYOUT.instructions, instructionsOf(knowledge)],
     [KNOWLEDGE, isUnchanged ? earlier.text : jsonOf(latest)],
     ['progress.md', progressOf(project.name, lastSessionIn(runtime, project.id, seenFrom ?? project.path))],
   ]);

@@ -8,7 +8,7 @@ import { readText, statOf } from '../../home/files.ts';
 import type { Home } from '../../home/paths.ts';
 import { alreadySaidIn } from '../../recall/already-said.ts';
 import { blockIn, inBreaksOf, withBlock, withoutBlock, withUnixBreaks } from '../../render/block.ts';
-import { blockOf } from '../../render/claude-md.ts';
+import { blockOf } from '../../render/instructions.ts';
 import type { Knowledge } from '../../render/knowledge.ts';
 import { skillsOf } from '../../render/skills.ts';
 import { instructionFiles } from '../instructions.ts';

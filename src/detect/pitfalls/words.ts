@@ -1,7 +1,7 @@
 /** The only place where a claim becomes words. Text from a tool's output enters only through `code` and `quoted`. */
 
 import { DEFAULT_AGENT } from '../../agents/index.ts';
-import { mcpToolNamed } from '../../agents/mcp.ts';
+import { mcpToolNamed } from '../../agents/names.ts';
 import { unique } from '../../core/collections.ts';
 import type { Cause, Change, Remedy } from '../../core/kinds/claim.ts';
 import type { Gotcha } from '../../core/kinds/gotcha.ts';

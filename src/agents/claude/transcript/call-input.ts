@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { CallInput, Todo } from '../../../core/event.ts';
-import { ends, head, MAX_PLAN_CHARS } from '../../../core/excerpt.ts';
+import { ends, head } from '../../../core/excerpt.ts';
 import { redact } from '../../../core/redact.ts';
 
 const MAX_COMMAND_CHARS = 8000;
@@ -9,6 +9,8 @@ const MAX_FIELD_CHARS = 400;
 const MAX_OPTION_CHARS = 120;
 const MAX_OPTIONS = 8;
 const MAX_TODOS = 40;
+/** A plan also comes as a session's first message, and is kept alike from there. */
+export const MAX_PLAN_CHARS = 6000;
 
 const Fields = z.record(z.string(), z.unknown()).catch({});
 const Edits = z.array(z.object({ old_string: z.string(), new_string: z.string() })).catch([]);

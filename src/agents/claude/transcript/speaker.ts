@@ -1,6 +1,7 @@
 import type { EventBody, Words } from '../../../core/event.ts';
-import { ends, head, MAX_PLAN_CHARS } from '../../../core/excerpt.ts';
+import { ends, head } from '../../../core/excerpt.ts';
 import { REVIEW_SKILL } from '../../../core/review-skill.ts';
+import { MAX_PLAN_CHARS } from './call-input.ts';
 import { Answers, type Marks, textOf, type UserRecord } from './records.ts';
 
 /**

@@ -1,4 +1,4 @@
-import { mcpToolNamed } from '../../../agents/mcp.ts';
+import { mcpToolNamed } from '../../../agents/names.ts';
 import type { FailureClass } from '../../../core/failure-class.ts';
 import type { Cause } from '../../../core/kinds/claim.ts';
 import type { Scope } from '../../../core/lesson.ts';

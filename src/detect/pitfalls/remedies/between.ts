@@ -1,6 +1,6 @@
 /** What happened between a failure and its retry, which decides whether the retry proves anything. */
 
-import { mcpToolNamed } from '../../../agents/mcp.ts';
+import { mcpToolNamed } from '../../../agents/names.ts';
 import { baseName } from '../../../core/paths.ts';
 import { checkKindOf, writesFile } from '../../../shell/commands.ts';
 import { isFlag } from '../../../shell/parse.ts';

@@ -80,7 +80,7 @@ function provenanceOf({ sessions, lastActive }: Knowledge): string {
 }
 
 /** The generated CLAUDE.md, which shows every section. */
-export function claudeMdOf(knowledge: Knowledge): string {
+export function instructionsOf(knowledge: Knowledge): string {
   const sections = SECTIONS.flatMap((each) => {
     const lines = linesIn(each, knowledge.lessons);
     return markdownSection(`## ${each.title}`, lines.length > 0 ? lines : ['None yet.']);

@@ -5,7 +5,7 @@ import type { Draft } from './draft.ts';
 import type { Use } from './uses.ts';
 
 /** Something that happened to a lesson. */
-export type Moment = { at: string } & (
+export type Happening = { at: string } & (
   | { type: 'evidence'; findings: [Finding, ...Finding[]]; overLimit: boolean }
   | { type: 'use'; use: Use }
   | { type: 'entry'; entry: EntryOf<'edit' | 'inspection' | 'withdrawal' | 'split'>; undoneAt?: string }
@@ -27,7 +27,7 @@ export function overTheLimit(drafts: Draft[], rulesPerSession: number): Set<Draf
   return new Set([...bySession.values()].flatMap((learned) => learned.slice(rulesPerSession)));
 }
 
-export function evidenceMoments(draft: Draft, overLimit: boolean): Moment[] {
+export function evidenceHappenings(draft: Draft, overLimit: boolean): Happening[] {
   const first = occasionOf(draft.findings[0]);
   // A rule that is said again after its reversal must count again, even within one session.
   const isRestatable = draft.detail.kind === 'semantic';
@@ -48,7 +48,7 @@ export function undoneIn(journal: Entry[]): Map<number, string> {
 }
 
 /** A retraction counts from when the user spoke, however much later the model read it. */
-export function retractionMoments(entries: Entry[]): Moment[] {
+export function retractionHappenings(entries: Entry[]): Happening[] {
   return entries.flatMap((entry) =>
     entry.type === 'retraction'
       ? { type: 'retraction', at: entry.saidAt, session: entry.session, heard: entry.heard }
@@ -56,7 +56,7 @@ export function retractionMoments(entries: Entry[]): Moment[] {
   );
 }
 
-export function entryMoments(entries: Entry[], undone: Map<number, string>, learnedAt: string): Moment[] {
+export function entryHappenings(entries: Entry[], undone: Map<number, string>, learnedAt: string): Happening[] {
   return entries
     .filter(
       (entry) =>

@@ -1,0 +1,14 @@
+// The names that are spelled alike for every agent.
+
+/** Agents name a server's tool `mcp__SERVER__TOOL`, and so does the trace. `server` keeps the prefix. */
+export function mcpToolNamed(tool: string): { server: string; name: string } | undefined {
+  const [, server, name] = /^(mcp__.+?)__(?:.+__)?(.+)/.exec(tool) ?? [];
+  return server && name ? { server, name } : undefined;
+}
+
+/** Marks a command in an agent's files as ours, and does nothing in a shell. */
+export const COMMAND_MARK = ': saidonce;';
+
+/** Marks a whole file as ours, in its front matter. */
+export const FILE_MARK =
+  '# Written by `saidonce install`, which replaces it. Delete this line to make the file your own.';
