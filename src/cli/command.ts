@@ -1,5 +1,6 @@
 import type { Api } from '../core/api/index.ts';
 import { Problem } from '../core/errors.ts';
+import { plain } from '../core/text.ts';
 import type { Home } from '../home/paths.ts';
 import { print } from './terminal.ts';
 
@@ -36,4 +37,15 @@ export function lessonId(typed = ''): number {
   const [, id] = /^\[?#?([1-9]\d{0,14})\]?$/.exec(typed) ?? [];
   if (id) return Number(id);
   throw new Problem('bad_id', `"${typed}" is not a lesson's id, which is a number such as 41.`, 400);
+}
+
+export const isInteractive = (): boolean => process.stdin.isTTY === true && process.stdout.isTTY === true;
+
+/** Asks before something is changed. `--yes` answers for a script, which otherwise gets an error and no change. */
+export async function confirm({ options }: Invocation, question: string): Promise<boolean> {
+  if (options.yes) return true;
+  if (!isInteractive() || options.json)
+    throw new Problem('needs_yes', `${question} There is nobody to ask here: pass --yes to go ahead.`, 400);
+  const prompts = await import('@clack/prompts');
+  return (await prompts.confirm({ message: plain(question), initialValue: false })) === true;
 }

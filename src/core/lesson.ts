@@ -1,11 +1,39 @@
 import { z } from 'zod';
 import { Guard } from './check.ts';
 import type { Claim, Remedy } from './kinds/claim.ts';
-import { Decision } from './kinds/decision.ts';
-import { Episode } from './kinds/episode.ts';
 import { Gotcha } from './kinds/gotcha.ts';
-import { Rule } from './kinds/rule.ts';
 import { Workflow } from './kinds/workflow.ts';
+
+/** A rule, convention or fact. */
+export const Rule = z.object({
+  kind: z.literal('semantic'),
+  category: z.enum(['rule', 'habit', 'fact']),
+});
+export type Rule = z.infer<typeof Rule>;
+
+/** A rule as one session gave it. */
+export interface RuleSaid extends Rule {
+  /** The same for two copies of one message, which count as one saying. */
+  request?: string;
+}
+
+/** An incident and how it was resolved. */
+export const Episode = z.object({
+  kind: z.literal('episodic'),
+  incident: z.string(),
+  context: z.string(),
+  resolution: z.string(),
+  severity: z.enum(['low', 'medium', 'high']),
+});
+export type Episode = z.infer<typeof Episode>;
+
+export const Decision = z.object({
+  kind: z.literal('decision'),
+  decision: z.string(),
+  rationale: z.string(),
+  alternatives: z.array(z.string()),
+});
+export type Decision = z.infer<typeof Decision>;
 
 export const MAX_LESSON_CHARS = 300;
 

@@ -2,9 +2,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InstructionFile } from '../agents/agent.ts';
 import { DEFAULT_AGENT } from '../agents/index.ts';
-import { statOf } from '../home/files.ts';
+import { peekText, statOf } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';
-import { peekText } from '../home/peek.ts';
 
 function markdownUnder(folder: string, depth = 3): string[] {
   if (depth === 0 || !statOf(folder)?.isDirectory()) return [];

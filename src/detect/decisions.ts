@@ -1,7 +1,6 @@
 import { uniqueBy } from '../core/collections.ts';
 import { evidenceOf, type Finding } from '../core/finding.ts';
-import type { Decision } from '../core/kinds/decision.ts';
-import { MAX_LESSON_CHARS } from '../core/lesson.ts';
+import { type Decision, MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { type Session, type Step, type StepOf, stepsOf } from '../core/session.ts';
 import { termsOf } from '../core/terms.ts';
 import { clip, dayOf, oneLine } from '../core/text.ts';

@@ -1,7 +1,6 @@
 import { unique, uniqueBy } from '../core/collections.ts';
 import { evidenceOf, type Finding } from '../core/finding.ts';
-import type { Episode } from '../core/kinds/episode.ts';
-import { MAX_LESSON_CHARS } from '../core/lesson.ts';
+import { type Episode, MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { baseName } from '../core/paths.ts';
 import type { Call, Session, StepOf } from '../core/session.ts';
 import { clip, countOf, oneLine } from '../core/text.ts';

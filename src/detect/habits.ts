@@ -1,6 +1,6 @@
 import { uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
-import type { Rule } from '../core/kinds/rule.ts';
+import type { Rule } from '../core/lesson.ts';
 import type { Session } from '../core/session.ts';
 import { isImperative, sentencesOf, VERB } from '../language/clause.ts';
 import { isOneOff, NEVER } from '../language/grammar.ts';

@@ -1,6 +1,6 @@
 import { uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
-import type { Rule } from '../core/kinds/rule.ts';
+import type { Rule } from '../core/lesson.ts';
 import { partsOfNote } from '../core/note.ts';
 import type { Call, Session, Step } from '../core/session.ts';
 import { taggedIds } from '../core/tag.ts';

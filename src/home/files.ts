@@ -1,4 +1,5 @@
 import * as fs from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, messageOf, Problem } from '../core/errors.ts';
@@ -90,5 +91,18 @@ export function writeAtomically(path: string, content: string | Buffer, mode?: n
   } catch (error) {
     if (statOf(draft)) fs.rmSync(draft);
     throw new Problem('unwritable_file', `Cannot write ${path}: ${messageOf(error)}`);
+  }
+}
+
+const MAX_BYTES = 512 * 1024;
+
+/** Reads another program's file, which is none of our business when it is missing, unreadable, huge or a pipe. */
+export function peekText(path: string, maxBytes = MAX_BYTES): string | undefined {
+  const stats = statOf(path);
+  if (!stats?.isFile() || stats.size > maxBytes) return undefined;
+  try {
+    return decodeText(readFileSync(path)).replace(/\r\n?/g, '\n');
+  } catch {
+    return undefined;
   }
 }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { Problem } from '../core/errors.ts';
-import { describeInvalid } from '../core/invalid.ts';
-import { IN_PLAIN_WORDS } from '../core/mistakes.ts';
+import { describeInvalid, IN_PLAIN_WORDS } from '../core/invalid.ts';
 import { describeSettings, Settings } from '../core/settings.ts';
 import { decodeExactly, readBytes, writeAtomically } from './files.ts';
 import { parseJsonFile } from './json.ts';

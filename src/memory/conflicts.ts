@@ -1,6 +1,6 @@
 import { lastOf } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
-import type { Rule } from '../core/kinds/rule.ts';
+import type { Rule } from '../core/lesson.ts';
 import { compareText } from '../core/text.ts';
 import { abandons, relate, suspectsAmong } from '../language/relations.ts';
 import type { Conflict, Draft } from './draft.ts';

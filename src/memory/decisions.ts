@@ -1,6 +1,6 @@
 import { lastOf } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
-import type { Decision } from '../core/kinds/decision.ts';
+import type { Decision } from '../core/lesson.ts';
 import { similarity, termsOf } from '../core/terms.ts';
 import { type Consolidator, draftOfLatest } from './draft.ts';
 

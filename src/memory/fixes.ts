@@ -1,6 +1,6 @@
 import { groupBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
-import type { Episode } from '../core/kinds/episode.ts';
+import type { Episode } from '../core/lesson.ts';
 import { type Consolidator, draftOfLatest } from './draft.ts';
 
 const isRoutine = ({ origin, trusted }: Finding): boolean => origin === 'observed' && !trusted;

@@ -1,5 +1,5 @@
 import type { Edit } from '../core/journal.ts';
-import type { Rule } from '../core/kinds/rule.ts';
+import type { Rule } from '../core/lesson.ts';
 import { conflictsAmong } from './conflicts.ts';
 import type { Draft } from './draft.ts';
 import type { Happening } from './happenings.ts';

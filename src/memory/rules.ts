@@ -1,5 +1,4 @@
-import type { Rule } from '../core/kinds/rule.ts';
-import type { Origin } from '../core/lesson.ts';
+import type { Origin, Rule } from '../core/lesson.ts';
 import type { Consolidator, Draft } from './draft.ts';
 import { HABIT_SESSIONS, type Habit, habitsAmong } from './rules/habits.ts';
 import { fullnessOf, rewordingsAmong, type Saying, type Sayings, timesSaid } from './rules/rewordings.ts';

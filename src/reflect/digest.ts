@@ -4,9 +4,8 @@ import { lineOf } from '../detect/grounds.ts';
 import { turnsOf } from '../detect/rules/turns.ts';
 import { failed } from '../detect/work/failed.ts';
 import { onlyReads } from '../shell/commands.ts';
-import { bothEnds, cut } from './excerpt.ts';
 import { typedIn } from './listen/messages.ts';
-import { recordLine } from './prompt.ts';
+import { bothEnds, cut, recordLine } from './prompt.ts';
 import { aftermathOf, isRefused, recordOfStep, withoutEchoes } from './scene.ts';
 
 export const MAX_DIGEST_BYTES = 20_000;

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { redact } from '../core/redact.ts';
 import { remembering } from '../core/remembering.ts';
+import { clip } from '../core/text.ts';
 import { inPackage } from '../home/package.ts';
 
 export interface Prompt {
@@ -32,3 +34,15 @@ export function promptOf(work: string, reply: z.ZodType, blocks: Blocks): Prompt
 /** All that is sent for it. */
 export const bytesOf = ({ system, user, schema }: Prompt): number =>
   Buffer.byteLength(system + user + JSON.stringify(schema));
+
+/** The trace is redacted already, but perhaps by an earlier version that knew fewer kinds of secret. */
+export const cut = (text: string | undefined, chars: number): string | undefined =>
+  text ? clip(redact(text), chars) : undefined;
+
+/** What matters is as often at the end of a text as at its start. */
+export function bothEnds(text: string, chars: number): string {
+  const safe = redact(text);
+  return safe.length <= chars
+    ? safe
+    : `${clip(safe, chars / 2)}${safe.slice(-chars / 2).replace(/^[\udc00-\udfff]/, '')}`;
+}

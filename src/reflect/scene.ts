@@ -8,8 +8,8 @@ import { REFUSAL } from '../detect/pitfalls/causes/index.ts';
 import { pathInSession } from '../detect/work/edits.ts';
 import { failed, wasRefused, worked } from '../detect/work/failed.ts';
 import { proseOf } from '../language/rules/prose.ts';
-import { bothEnds, cut } from './excerpt.ts';
 import { typedIn } from './listen/messages.ts';
+import { bothEnds, cut } from './prompt.ts';
 
 const CHARS = { message: 400, reply: 300, command: 300, error: 500, output: 200, edit: 160, name: 100 };
 /** The calls after a failure among which its remedy is likely to be. */

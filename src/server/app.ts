@@ -1,16 +1,14 @@
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
-import { type Parsed, type Route } from '../core/api/index.ts';
+import type { Parsed, Route } from '../core/api/index.ts';
 import { messageOf, Problem } from '../core/errors.ts';
-import { describeInvalid } from '../core/invalid.ts';
-import { IN_PLAIN_WORDS } from '../core/mistakes.ts';
+import { describeInvalid, IN_PLAIN_WORDS } from '../core/invalid.ts';
 import { didYouMean } from '../core/nearest.ts';
 import { redact } from '../core/redact.ts';
 import { REVIEW_MCP_PATH } from '../core/review-skill.ts';
 import { clip } from '../core/text.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { type Access, checkSite, checkToken } from './access.ts';
-import { type Handler, SERVED } from './handlers.ts';
-import { HANDLERS } from './routes/index.ts';
+import { HANDLERS, type Handler, SERVED } from './routes.ts';
 import { registerWeb } from './web.ts';
 import { Passes } from './web-passes.ts';
 

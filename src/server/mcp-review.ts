@@ -4,9 +4,9 @@ import { Problem } from '../core/errors.ts';
 import { REVIEW_SKILL, REVIEW_TOOLS } from '../core/review-skill.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { VERSION } from '../home/package.ts';
-import { projectOf } from './handlers.ts';
 import { resultOf } from './mcp.ts';
 import { ReviewRun } from './review-run.ts';
+import { projectOf } from './routes.ts';
 
 const MAX_RUNS = 8;
 /** The client saves a longer result than it expects to a file, which this subagent has no tool to read. */

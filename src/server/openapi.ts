@@ -4,7 +4,7 @@ import { Insights } from '../core/insights.ts';
 import { Evidence, Lesson } from '../core/lesson.ts';
 import { ReportCard } from '../core/report.ts';
 import { VERSION } from '../home/package.ts';
-import { SERVED } from './handlers.ts';
+import { SERVED } from './routes.ts';
 
 type Schema = z.core.JSONSchema.BaseSchema;
 

@@ -1,7 +1,6 @@
 import type { ApplyPlan } from '../../core/api/files.ts';
 import { countOf } from '../../core/text.ts';
-import { confirm } from '../ask.ts';
-import { type Invocation, report } from '../command.ts';
+import { confirm, type Invocation, report } from '../command.ts';
 import { bold, cyan, green, print, red, wrap, yellow } from '../terminal.ts';
 
 const STYLES: Record<string, (line: string) => string> = { '+': green, '-': red, '@': cyan };

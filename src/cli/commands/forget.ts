@@ -1,8 +1,7 @@
 import { Problem } from '../../core/errors.ts';
 import { titleOf } from '../../core/report-words.ts';
 import { countOf } from '../../core/text.ts';
-import { confirm } from '../ask.ts';
-import { type Invocation, lessonId, report } from '../command.ts';
+import { confirm, type Invocation, lessonId, report } from '../command.ts';
 import { print } from '../terminal.ts';
 
 type Forgetting = Invocation<{ session?: string }>;

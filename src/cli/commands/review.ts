@@ -4,8 +4,7 @@ import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { whereOf } from '../../core/lesson-words.ts';
 import { keyOf } from '../../core/review.ts';
 import { countOf, plain } from '../../core/text.ts';
-import { confirm, isInteractive } from '../ask.ts';
-import { type Invocation, report } from '../command.ts';
+import { confirm, type Invocation, isInteractive, report } from '../command.ts';
 import { bold, dim, print, wrap } from '../terminal.ts';
 import { aside, leftOutLines, lessonWithQuote } from '../views/lesson.ts';
 

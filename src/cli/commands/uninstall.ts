@@ -1,7 +1,6 @@
 import { statOf } from '../../home/files.ts';
 import { uninstallPlan } from '../../setup/uninstall.ts';
-import { confirm } from '../ask.ts';
-import type { Invocation } from '../command.ts';
+import { confirm, type Invocation } from '../command.ts';
 import { print } from '../terminal.ts';
 import { makeChanges, showChanges } from '../views/changes.ts';
 

@@ -11,7 +11,7 @@ import { clip } from '../../core/text.ts';
 import { afterEditsOf, judge, type Scene } from '../../guard/judge.ts';
 import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
 import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
-import { peekText } from '../../home/peek.ts';
+import { peekText } from '../../home/files.ts';
 import { isAmong, rulesInFile } from '../learning/file-rules.ts';
 import { branchOf, checkoutOf } from '../projects/checkout.ts';
 import type { Audience } from './audience.ts';

@@ -1,8 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Checkout } from '../../core/project.ts';
-import { statOf } from '../../home/files.ts';
-import { peekText } from '../../home/peek.ts';
+import { peekText, statOf } from '../../home/files.ts';
 
 /** Git's own files are read directly: running git is slower, and obeys whatever a repository's settings say. */
 const textOf = (path: string): string | undefined => peekText(path, Infinity)?.trim();

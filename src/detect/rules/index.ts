@@ -1,8 +1,7 @@
 import { uniqueBy } from '../../core/collections.ts';
 import { evidenceOf, type Finding } from '../../core/finding.ts';
 import { hashOf } from '../../core/hash.ts';
-import type { Rule, RuleSaid } from '../../core/kinds/rule.ts';
-import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
+import { MAX_LESSON_CHARS, type Rule, type RuleSaid } from '../../core/lesson.ts';
 import type { Session, Step } from '../../core/session.ts';
 import { clip, oneLine } from '../../core/text.ts';
 import { IN_ALL_PROJECTS } from '../../language/grammar.ts';

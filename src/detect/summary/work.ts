@@ -1,21 +1,40 @@
 import { agentNamed } from '../../agents/index.ts';
 import { byFrequency, unique } from '../../core/collections.ts';
+import type { Todo } from '../../core/event.ts';
 import { baseName } from '../../core/paths.ts';
-import type { Call, Session, StepOf } from '../../core/session.ts';
-import { stepsOf } from '../../core/session.ts';
+import { type Call, type Session, type StepOf, stepsOf } from '../../core/session.ts';
 import { oneLine } from '../../core/text.ts';
 import { commandsOf } from '../../shell/commands.ts';
-import type { WorkingFolder } from '../../shell/folders.ts';
-import { foldersAlong, isTemporary, repositoryFolder } from '../../shell/folders.ts';
+import { foldersAlong, isTemporary, repositoryFolder, type WorkingFolder } from '../../shell/folders.ts';
 import type { CheckKind } from '../../shell/tools.ts';
-import type { CheckRun } from '../work/checks.ts';
-import { checkRunOf } from '../work/checks.ts';
-import type { FileEdit } from '../work/edits.ts';
-import { editOf, pathInSession } from '../work/edits.ts';
+import { type CheckRun, checkRunOf } from '../work/checks.ts';
+import { editOf, type FileEdit, pathInSession } from '../work/edits.ts';
 import { worked } from '../work/failed.ts';
 import { type Plan, plansIn } from '../work/plans.ts';
 import { type Correction, correctionsIn } from './corrections.ts';
-import { todosAfter } from './todos.ts';
+
+/** The agent's to-do list as it last stood. */
+function todosAfter(calls: Call[]): { done: string[]; open: string[] } {
+  let written: Todo[] = [];
+  const tasks = new Map<string, Todo>();
+  for (const { action, input, result, sidechain } of calls) {
+    if (!input.todos || result?.outcome !== 'ok') continue;
+    const [todo = {}] = input.todos;
+    // A subagent has a written list of its own, but shares the session's tasks.
+    if (action === 'set-todos') written = sidechain ? written : input.todos;
+    else if (action === 'add-todo') tasks.set(/#(\w+)/.exec(result.output)?.[1] ?? String(tasks.size + 1), todo);
+    else if (todo.id !== undefined) {
+      const known = tasks.get(todo.id);
+      tasks.set(todo.id, { text: todo.text ?? known?.text, status: todo.status ?? known?.status });
+    }
+  }
+  const all = [...written, ...tasks.values()].filter(({ status }) => status !== 'deleted');
+  const textsOf = (todos: Todo[]): string[] => todos.flatMap(({ text }) => (text ? oneLine(text) : []));
+  return {
+    done: textsOf(all.filter(({ status }) => status === 'completed')),
+    open: textsOf(all.filter(({ status }) => status !== 'completed')),
+  };
+}
 
 /** The facts of a session that its summary and its grades are drawn from. */
 export interface Work {

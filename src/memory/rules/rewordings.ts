@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
-import type { RuleSaid } from '../../core/kinds/rule.ts';
+import type { RuleSaid } from '../../core/lesson.ts';
 import { relate } from '../../language/relations.ts';
 import { stanceOf } from '../../language/stance.ts';
 

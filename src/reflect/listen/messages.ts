@@ -7,7 +7,7 @@ import { pathInSession } from '../../detect/work/edits.ts';
 import type { Prose } from '../../language/rules/prose.ts';
 import { commandsOf } from '../../shell/commands.ts';
 import { isFlag } from '../../shell/parse.ts';
-import { bothEnds } from '../excerpt.ts';
+import { bothEnds } from '../prompt.ts';
 
 /** "Yes", "go on" and "继续" are no rules in any language. */
 const MIN_BYTES = 10;

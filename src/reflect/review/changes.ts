@@ -3,10 +3,17 @@
 import type { Verdict } from '../../core/api/model.ts';
 import type { Finding } from '../../core/finding.ts';
 import { isInUse, isOpen } from '../../core/lesson.ts';
-import { isUsersOwn, type KnownLesson, restsOnWords } from '../known.ts';
+import {
+  contradicts,
+  isSameRule,
+  isUsersOwn,
+  type KnownLesson,
+  resembles,
+  restsOnWords,
+  sharesEvidence,
+} from '../known.ts';
 import { dismissal, type Ruling } from '../ruling.ts';
 import type { ItemContext } from './assessment.ts';
-import { contradicts, isSameRule, resembles, sharesEvidence } from './kinship.ts';
 
 const DOUBTED_CONFIDENCE = 0.3;
 

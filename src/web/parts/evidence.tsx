@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Evidence } from '../../core/lesson.ts';
 import { compareText } from '../../core/text.ts';
 import { hrefTo } from '../state/place.ts';
-import { Abridged } from './abridged.tsx';
+import { Abridged } from './layout.tsx';
 import { StoredText } from './prose.tsx';
 import { dayText } from './words.ts';
 

@@ -1,5 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { StoredText } from './prose.tsx';
+import { numberText } from './words.ts';
 
 interface Titled {
   title: string;
@@ -66,5 +68,67 @@ export function Callout({ text, children }: { text: string; children?: Component
       </p>
       {children}
     </div>
+  );
+}
+
+export type Fact = [label: string, value: VNode | string | false | null | undefined];
+
+/** Labelled values. Those without a value are left out. */
+export function FactList({ facts }: { facts: Fact[] }): VNode {
+  return (
+    <dl class="facts">
+      {facts.map(
+        ([label, value]) =>
+          value && (
+            <div>
+              <dt>{label}</dt>
+              <dd>{typeof value === 'string' ? <StoredText text={value} /> : value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+/** The first cell of each row names it, and the others are figures. */
+export function Table({ head, rows }: { head: string[]; rows: ComponentChildren[][] }): VNode {
+  return (
+    <div class="table">
+      <table>
+        <thead>
+          <tr>
+            {head.map((title) => (
+              <th scope="col">{title}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([name, ...cells]) => (
+            <tr>
+              <th scope="row">{name}</th>
+              {cells.map((cell) => (
+                <td>{cell}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+/** A list that shows its first few items until more are asked for. */
+export function Abridged({ kind, shown = 5, children }: { kind: string; shown?: number; children: VNode[] }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  const hidden = children.length - shown;
+  return (
+    <>
+      <ul class={kind}>{isOpen || hidden < 2 ? children : children.slice(0, shown)}</ul>
+      {hidden >= 2 && (
+        <button type="button" class="more" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          {isOpen ? 'Show fewer' : `Show ${numberText(hidden)} more`}
+        </button>
+      )}
+    </>
   );
 }

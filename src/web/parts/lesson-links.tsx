@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { hrefTo } from '../state/place.ts';
-import { Abridged } from './abridged.tsx';
+import { Abridged } from './layout.tsx';
 import { StoredText } from './prose.tsx';
 import { dotted } from './words.ts';
 

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Lesson } from '../../core/lesson.ts';
 import { editLessons } from '../client/edits.ts';
 import { Dialog } from './dialog.tsx';
-import { LineField } from './line-field.tsx';
+import { LineField } from './fields.tsx';
 
 export function Reword({ lesson, onClose }: { lesson: Lesson; onClose: () => void }): VNode {
   // Taken once, so that a live update can change neither the words being typed nor the lesson that they are for.

@@ -2,6 +2,8 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { token } from '../client/api.ts';
 import { isConnected } from '../client/changes.ts';
+import { refusal } from '../client/sign-in.ts';
+import { Empty } from '../parts/layout.tsx';
 import { Failure } from '../parts/loaded.tsx';
 import { capitalised } from '../parts/words.ts';
 import { useCell } from '../state/cell.ts';
@@ -13,8 +15,17 @@ import { OverviewPage } from '../views/overview/overview.tsx';
 import { ReviewPage } from '../views/review/review.tsx';
 import { SessionsPage } from '../views/sessions/sessions.tsx';
 import { Sidebar } from './sidebar.tsx';
-import { SignedOut } from './signed-out.tsx';
 import { Toast } from './toast.tsx';
+
+function SignedOut(): VNode {
+  const reason = useCell(refusal) ?? 'A sign-in lasts until the daemon stops.';
+  return (
+    <main class="signed-out">
+      <img src="/icon.svg" alt="" width={48} height={48} />
+      <Empty title="Sign in from your terminal" text={`${reason} Run \`saidonce ui\` for a new link.`} />
+    </main>
+  );
+}
 
 const PAGES: Record<View, () => VNode> = {
   overview: OverviewPage,

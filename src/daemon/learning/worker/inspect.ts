@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Action } from '../../../core/journal.ts';
 import { IN_USE } from '../../../core/lesson.ts';
-import { statOf } from '../../../home/files.ts';
-import { peekText } from '../../../home/peek.ts';
+import { peekText, statOf } from '../../../home/files.ts';
 import { misfitOf, type Repository } from '../../../memory/fit.ts';
 import type { Store } from '../../../store/store.ts';
 

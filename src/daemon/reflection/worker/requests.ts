@@ -1,7 +1,6 @@
 /** The worker's half of the model's queue: what waits, the request for it, and what a reply comes to. */
 import type { RequestKind } from '../../../core/api/model.ts';
-import { describeInvalid } from '../../../core/invalid.ts';
-import { IN_PLAIN_WORDS } from '../../../core/mistakes.ts';
+import { describeInvalid, IN_PLAIN_WORDS } from '../../../core/invalid.ts';
 import { remembering } from '../../../core/remembering.ts';
 import type { Settings } from '../../../core/settings.ts';
 import { type Prompt, promptOf } from '../../../reflect/prompt.ts';
@@ -10,8 +9,14 @@ import type { Ruling } from '../../../reflect/ruling.ts';
 import type { Ticket } from '../../../store/requests.ts';
 import type { Store } from '../../../store/store.ts';
 import { excluderOf } from '../../projects/exclusion.ts';
-import { WORKS } from './index.ts';
+import { explain } from './explain.ts';
+import { listen } from './listen.ts';
+import { reflect } from './reflect.ts';
+import { vet } from './vet.ts';
 import type { ModelWork, RequestDraft, Sources } from './work.ts';
+
+/** In the order in which they are done, which puts first what gives the most for the least. */
+const WORKS: Record<string, ModelWork> = { listen, explain, vet, reflect };
 
 export interface SendSettings {
   settings: Settings;

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Backtest, GuardReport } from '../../../core/api/guards.ts';
 import { api } from '../../client/api.ts';
 import { Dialog } from '../../parts/dialog.tsx';
-import { LineField } from '../../parts/line-field.tsx';
+import { LineField } from '../../parts/fields.tsx';
 import { StoredText } from '../../parts/prose.tsx';
 import { act } from '../../state/notice.ts';
 import { BacktestResult, forbids } from './backtest.tsx';

@@ -1,21 +1,49 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { GuardReport } from '../../../core/api/guards.ts';
+import type { Scorecard, Tally } from '../../../core/check.ts';
 import type { Lesson } from '../../../core/lesson.ts';
 import { whereOf } from '../../../core/lesson-words.ts';
 import { plain } from '../../../core/text.ts';
 import { useApi } from '../../client/use-api.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Button } from '../../parts/button.tsx';
-import { Callout, Section } from '../../parts/layout.tsx';
+import { Callout, Section, Table } from '../../parts/layout.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
 import { StoredText } from '../../parts/prose.tsx';
-import { dotted } from '../../parts/words.ts';
+import { capitalised, dayText, dotted, numberText } from '../../parts/words.ts';
 import { hrefTo } from '../../state/place.ts';
 import { BacktestResult, forbids } from './backtest.tsx';
 import { CheckEditor } from './check-editor.tsx';
 import { Modes } from './modes.tsx';
-import { ScorecardTable } from './scorecard.tsx';
+
+const COLUMNS: (keyof Tally)[] = ['chances', 'kept', 'broken', 'blocked', 'overridden'];
+
+function ScorecardTable({
+  scorecard: { since, before, after, lastBroken, tooLittleData },
+}: {
+  scorecard: Scorecard;
+}): VNode {
+  const cellsOf = (tally: Tally): string[] => COLUMNS.map((column) => numberText(tally[column]));
+  return (
+    <Section title="Scorecard">
+      <Table
+        head={['The rule', ...COLUMNS.map(capitalised)]}
+        rows={[
+          ['Before', ...cellsOf(before)],
+          ['Since', ...cellsOf(after)],
+        ]}
+      />
+      <p class="meta">
+        {dotted(
+          `First seen ${dayText(since)}`,
+          lastBroken && `last broken ${dayText(lastBroken)}`,
+          tooLittleData && 'too little data to judge by',
+        )}
+      </p>
+    </Section>
+  );
+}
 
 const SUGGESTIONS = {
   enforce: 'This rule keeps being broken. Enforcing it would stop the call before it runs.',

@@ -2,15 +2,14 @@ import type { VNode } from 'preact';
 import type { Insights } from '../../../core/insights.ts';
 import { countOf } from '../../../core/text.ts';
 import { useApi } from '../../client/use-api.ts';
+import { RepeatsChart } from '../../parts/charts.tsx';
 import { Empty, Page, Panel } from '../../parts/layout.tsx';
 import { LessonLinks } from '../../parts/lesson-links.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
-import { RepeatsChart } from '../../parts/repeats-chart.tsx';
 import { dotted } from '../../parts/words.ts';
 import { useProject } from '../../state/place.ts';
 import { Gaps } from './gaps.tsx';
-import { Latency } from './latency.tsx';
-import { Goals, Successes } from './shares.tsx';
+import { Goals, Latency, Successes } from './shares.tsx';
 
 function Repeats({ insights: { costliestRepeats, acrossProjects, projects } }: { insights: Insights }): VNode {
   return (

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { percent, shareText } from '../../../core/figures.ts';
 import type { Insights, Share } from '../../../core/insights.ts';
-import { Abridged } from '../../parts/abridged.tsx';
-import { Panel } from '../../parts/layout.tsx';
-import { Meter } from '../../parts/meter.tsx';
+import { Meter } from '../../parts/charts.tsx';
+import { Abridged, Panel, Section, Table } from '../../parts/layout.tsx';
 import { StoredText } from '../../parts/prose.tsx';
+import { numberText } from '../../parts/words.ts';
 
 function ShareOf({ name, share, noun }: { name: string; share: Share & { aim?: number }; noun: string }): VNode {
   const { rate, aim } = share;
@@ -60,5 +60,20 @@ export function Successes({ insights: { byTaskType, bySubagent } }: { insights: 
         shares={bySubagent.map(({ subagent, success }) => [subagent, success])}
       />
     </>
+  );
+}
+
+const timeText = (ms: number | null): string => (ms === null ? 'too few' : `${ms.toFixed(1)} ms`);
+
+export function Latency({ hooks }: { hooks: Insights['hookLatency'] }): VNode {
+  const rows = hooks.map(({ hook, calls, median, p95 }) => [hook, numberText(calls), timeText(median), timeText(p95)]);
+  return (
+    <Section title="Hook latency, inside the daemon">
+      {rows.length > 0 ? (
+        <Table head={['Hook', 'Replies', 'Median', '95% within']} rows={rows} />
+      ) : (
+        <p class="quiet">No hook has replied yet.</p>
+      )}
+    </Section>
   );
 }

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { api } from '../../client/api.ts';
 import { Button } from '../../parts/button.tsx';
 import { Dialog } from '../../parts/dialog.tsx';
-import { LineField } from '../../parts/line-field.tsx';
+import { LineField } from '../../parts/fields.tsx';
 import { act } from '../../state/notice.ts';
 import { go, hrefTo, useProject } from '../../state/place.ts';
 

@@ -1,17 +1,70 @@
 import type { VNode } from 'preact';
+import { percent } from '../../../core/figures.ts';
 import type { Lesson } from '../../../core/lesson.ts';
+import { changesOf, ORIGIN_NAMES, particularsOf, trackRecordOf, whenOf, whereOf } from '../../../core/lesson-words.ts';
 import { plain } from '../../../core/text.ts';
+import { api } from '../../client/api.ts';
 import { editLessons } from '../../client/edits.ts';
 import { useApi } from '../../client/use-api.ts';
+import { LessonBadges } from '../../parts/badge.tsx';
 import { Button } from '../../parts/button.tsx';
 import { Quotes } from '../../parts/evidence.tsx';
-import { Callout, Section } from '../../parts/layout.tsx';
-import { LessonBadges } from '../../parts/lesson-badges.tsx';
+import { Abridged, Callout, type Fact, FactList, Section } from '../../parts/layout.tsx';
+import { LessonIds } from '../../parts/lesson-links.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
 import { StoredText } from '../../parts/prose.tsx';
+import { dayText } from '../../parts/words.ts';
+import { act } from '../../state/notice.ts';
+import { hrefTo } from '../../state/place.ts';
 import { LessonActions } from './actions.tsx';
-import { LessonFacts } from './facts.tsx';
-import { LessonHistory } from './history.tsx';
+
+function LessonFacts({ lesson }: { lesson: Lesson }): VNode {
+  const { id, kind, origin, confidence, detail, files, source, conflicts, links, aliases } = lesson;
+  const linked = (ids: number[]): VNode | false => ids.length > 0 && <LessonIds ids={ids} />;
+  const facts: Fact[] = [
+    ...particularsOf(detail),
+    ['For', whereOf(lesson)],
+    ['Origin', `${ORIGIN_NAMES[origin]}, confidence ${percent(confidence)}`],
+    ['Seen', whenOf(lesson, dayText)],
+    ...trackRecordOf(lesson),
+    ['Files', files.map((file) => `\`${file}\``).join(' ')],
+    ['Stated in', source],
+    ['Guard', kind === 'semantic' && <a href={hrefTo('guards', id)}>See its check and scorecard</a>],
+    ['Conflicts', linked(conflicts)],
+    ['Related', linked(links)],
+    ['Was also', aliases.map((alias) => `#${alias}`).join(', ')],
+  ];
+  return <FactList facts={facts} />;
+}
+
+/** The latest first. */
+function LessonHistory({ lesson }: { lesson: Lesson }): VNode {
+  const { id } = lesson;
+  const undo = (): Promise<boolean> =>
+    act(() =>
+      api('POST /v1/lessons/:id/undo', { id }).then(() => ({ text: `Took back the latest change to #${id}.` })),
+    );
+  return (
+    <Section title="History">
+      <Abridged kind="timeline">
+        {changesOf(lesson)
+          .toReversed()
+          .map(({ at, op, reason }) => (
+            <li>
+              <time dateTime={at}>{dayText(at)}</time>
+              <span class="op">{op}</span>
+              <span>
+                <StoredText text={reason} />
+              </span>
+            </li>
+          ))}
+      </Abridged>
+      <div class="actions">
+        <Button label="Undo the latest change" onPress={undo} />
+      </div>
+    </Section>
+  );
+}
 
 function HeldBack({ lesson: { id, detail } }: { lesson: Lesson }): VNode | null {
   if (detail.kind !== 'gotcha' || !detail.heldBack) return null;

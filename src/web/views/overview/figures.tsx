@@ -1,13 +1,38 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import type { DaemonStatus } from '../../../core/api/daemon.ts';
 import type { Overview } from '../../../core/api/lessons.ts';
 import { sumOf } from '../../../core/collections.ts';
 import type { Insights } from '../../../core/insights.ts';
 import { countOf } from '../../../core/text.ts';
-import { Meter } from '../../parts/meter.tsx';
-import { Stat } from '../../parts/stat.tsx';
+import { Meter } from '../../parts/charts.tsx';
 import { numberText } from '../../parts/words.ts';
 import { hrefTo } from '../../state/place.ts';
+
+interface StatProps {
+  label: string;
+  figure: string;
+  note: string;
+  href?: string;
+  children?: ComponentChildren;
+}
+
+function Stat({ label, figure, note, href, children }: StatProps): VNode {
+  const content = (
+    <>
+      <span class="stat-label">{label}</span>
+      <strong>{figure}</strong>
+      {children}
+      <span class="meta">{note}</span>
+    </>
+  );
+  return href ? (
+    <a class="card stat" href={href}>
+      {content}
+    </a>
+  ) : (
+    <div class="card stat">{content}</div>
+  );
+}
 
 function Experience({ experience: { points, next } }: Pick<DaemonStatus, 'experience'>): VNode {
   const note =

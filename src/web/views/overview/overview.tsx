@@ -1,17 +1,32 @@
 import type { VNode } from 'preact';
 import type { DaemonStatus } from '../../../core/api/daemon.ts';
+import { percent } from '../../../core/figures.ts';
 import { countOf } from '../../../core/text.ts';
+import { unheardText } from '../../../core/unheard-words.ts';
 import { useApi } from '../../client/use-api.ts';
-import { Empty, Page } from '../../parts/layout.tsx';
-import { Loaded } from '../../parts/loaded.tsx';
-import { RepeatsChart } from '../../parts/repeats-chart.tsx';
+import { RepeatsChart } from '../../parts/charts.tsx';
+import { Callout, Empty, Page } from '../../parts/layout.tsx';
+import { Failure, Loaded } from '../../parts/loaded.tsx';
 import { useProject } from '../../state/place.ts';
-import { Briefing } from './briefing.tsx';
 import { Figures } from './figures.tsx';
-import { LessonsChart, TokensChart } from './growth.tsx';
-import { Health } from './health.tsx';
-import { HighlightLists } from './highlights.tsx';
-import { ProjectTable } from './projects.tsx';
+import { Briefing, HighlightLists, LessonsChart, ProjectTable, TokensChart } from './panels.tsx';
+
+/** Shows nothing while all is well and everything has been read, and heard. */
+function Health({ status: { faults, failedJobs, unheard } }: { status: DaemonStatus }): VNode {
+  const { bytesRead = 0, bytesLeft = 0 } = useApi('GET /v1/progress', {}).data ?? {};
+  return (
+    <>
+      {faults.map((fault) => (
+        <Failure key={fault} text={fault} />
+      ))}
+      {failedJobs > 0 && <Failure text={`${countOf(failedJobs, 'job')} failed. \`saidonce doctor\` says why.`} />}
+      {bytesLeft > 0 && (
+        <Callout text={`Still reading your history: ${percent(bytesRead / (bytesRead + bytesLeft))} so far.`} />
+      )}
+      {unheard.messages > 0 && <Callout text={unheardText(unheard)} />}
+    </>
+  );
+}
 
 function Learned({ status }: { status: DaemonStatus }): VNode {
   const project = useProject();

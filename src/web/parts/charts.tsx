@@ -1,6 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { compact } from '../../core/figures.ts';
+import { compact, trendText } from '../../core/figures.ts';
+import type { Insights } from '../../core/insights.ts';
+import { countOf } from '../../core/text.ts';
+import { Panel } from './layout.tsx';
 import { weekText } from './words.ts';
 
 export interface Column {
@@ -59,5 +62,30 @@ export function WeekChart({ label, tone, columns: all }: { label: string; tone: 
       </div>
       <figcaption>{readout}</figcaption>
     </figure>
+  );
+}
+
+/** Per session, because a busy week would otherwise look like a bad one. */
+export function RepeatsChart({ insights: { weeks, trend } }: { insights: Insights }): VNode {
+  const title = 'Known pitfalls met again, per session';
+  const columns = weeks.map(({ week, repeats, sessions }) => ({
+    week,
+    value: sessions === 0 ? null : repeats / sessions,
+    words: sessions === 0 ? 'no sessions' : `${countOf(repeats, 'repeat')} in ${countOf(sessions, 'session')}`,
+  }));
+  return (
+    <Panel title={title} note={trendText(trend)}>
+      <WeekChart label={title} tone="warm" columns={columns} />
+    </Panel>
+  );
+}
+
+/** Draws a share from 0 to 1, whose figure stands beside it in words. `aim` is marked on the track. */
+export function Meter({ share, aim }: { share: number; aim?: number }): VNode {
+  return (
+    <div class="meter" aria-hidden="true">
+      <div style={{ width: `${Math.min(1, share) * 100}%` }} />
+      {aim !== undefined && <i style={{ left: `${aim * 100}%` }} />}
+    </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 
-interface Props {
+interface LineProps {
   label: string;
   value: string;
   onChange: (value: string) => void;
@@ -13,7 +13,7 @@ interface Props {
 const LIMIT: typeof MAX_LESSON_CHARS = 300;
 
 /** One long line, wrapped so that all of it shows. Enter submits its form. */
-export function LineField({ label, value, onChange, isCode }: Props): VNode {
+export function LineField({ label, value, onChange, isCode }: LineProps): VNode {
   return (
     <div class="field">
       <textarea
@@ -35,5 +35,25 @@ export function LineField({ label, value, onChange, isCode }: Props): VNode {
         </span>
       )}
     </div>
+  );
+}
+
+interface SelectProps {
+  label: string;
+  value: string | undefined;
+  /** Pairs of a value and its words. */
+  options: [string, string][];
+  onChange: (value: string) => void;
+}
+
+export function Select({ label, value = '', options, onChange }: SelectProps): VNode {
+  return (
+    <select aria-label={label} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
+      {options.map(([each, words]) => (
+        <option key={each} value={each}>
+          {words}
+        </option>
+      ))}
+    </select>
   );
 }

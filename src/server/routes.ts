@@ -1,0 +1,160 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { DEFAULT_AGENT } from '../agents/index.ts';
+import { ENDPOINTS, type Output, type Parsed, type Route } from '../core/api/index.ts';
+import { EVERYWHERE } from '../core/project.ts';
+import type { ReportCard } from '../core/report.ts';
+import type { Engine } from '../daemon/engine.ts';
+import { apply } from '../daemon/files/apply.ts';
+import { generate } from '../daemon/files/generate.ts';
+import { sessionDocument } from '../daemon/files/session-document.ts';
+import { fileTasks } from '../daemon/files/tasks.ts';
+import { audit } from '../daemon/guards/audit.ts';
+import { backtestOf, reportOn, reportsOn, setGuard } from '../daemon/guards/guards.ts';
+import { checkupOf, statusOf } from '../daemon/health/status.ts';
+import { answerHook } from '../daemon/hooks/answer.ts';
+import { previewContext } from '../daemon/hooks/preview.ts';
+import { deriveAgain } from '../daemon/learning/renewal.ts';
+import { addRule } from '../daemon/lessons/add.ts';
+import { editLesson, undoLatest } from '../daemon/lessons/edit.ts';
+import { exportLessons } from '../daemon/lessons/export.ts';
+import { forget } from '../daemon/lessons/forget.ts';
+import { importLessons } from '../daemon/lessons/import.ts';
+import { search } from '../daemon/lessons/search.ts';
+import { lessonTasks } from '../daemon/lessons/tasks.ts';
+import { lessonNamed, sessionNamed } from '../daemon/lookup.ts';
+import { MODEL_OFF, termsOfUse } from '../daemon/reflection/call.ts';
+import { answerRequest, handOut } from '../daemon/reflection/queue.ts';
+import { backlogOf, modelReportOf, unheardOf } from '../daemon/reflection/status.ts';
+import { isoNow } from '../daemon/runtime.ts';
+import { sessionTasks } from '../daemon/sessions/tasks.ts';
+import { inTurns } from '../daemon/tasks/turns.ts';
+import { changeSettings } from '../home/settings.ts';
+
+/** The endpoints, with the agent's own schemas for its hooks. */
+export const SERVED = {
+  ...ENDPOINTS,
+  'POST /v1/hook': { ...ENDPOINTS['POST /v1/hook'], ...DEFAULT_AGENT.hooks.schemas },
+};
+
+export type Handler<Of extends Route> = (
+  engine: Engine,
+  input: Parsed<Of>,
+  headers: IncomingHttpHeaders,
+) => Output<Of> | Promise<Output<Of>>;
+
+/** The id of the project that a request is about, or `EVERYWHERE`. */
+export function projectOf({ projects }: Engine, input: { project?: string; cwd?: string }): string {
+  return projects.choose(input)?.id ?? EVERYWHERE;
+}
+
+function withUnheard(engine: Engine, card: ReportCard): ReportCard {
+  const totals = engine.store.messages.unheardInSession(card.id);
+  return totals.length > 0 ? { ...card, unheard: unheardOf(engine, totals) } : card;
+}
+
+export const HANDLERS: { [Of in Route]: Handler<Of> } = {
+  'POST /v1/hook': (engine, payload, headers) => answerHook(engine, DEFAULT_AGENT.hooks, payload, headers),
+  'POST /v1/sync': async (engine) => {
+    await engine.learner.sync();
+    return statusOf(engine);
+  },
+  'POST /v1/refold': async (engine) => {
+    await engine.learner.change(() => engine.store.transaction(() => deriveAgain(engine)));
+    return statusOf(engine);
+  },
+  'GET /v1/status': statusOf,
+  'GET /v1/progress': ({ learner }) => learner.progress(),
+  'GET /v1/projects': ({ store }) => ({ projects: store.folders.listed() }),
+  'GET /v1/context': previewContext,
+  'GET /v1/checkup': checkupOf,
+
+  // Whatever writes takes its turn with the learner, so that it sees no fold, and no `forget`, half done.
+  'GET /v1/extraction': (engine, { session }) => sessionDocument(engine, session),
+  'POST /v1/consolidate': (engine, place) =>
+    engine.learner.change(async () => {
+      const { store, tasks } = engine;
+      const { changes, marks, gone } = await tasks.run(fileTasks.news, {
+        project: projectOf(engine, place),
+        now: isoNow(engine),
+      });
+      await inTurns(store, marks, (mark) => store.reported.save(mark));
+      await inTurns(store, gone, (id) => store.reported.remove(id));
+      return { changes };
+    }),
+  'POST /v1/generate': (engine, place) =>
+    engine.learner.change(async () => ({
+      folder: engine.home.generated,
+      projects: await generate(engine, engine.projects.choose(place), place.cwd),
+    })),
+  'POST /v1/apply': (engine, request) => engine.learner.change(() => apply(engine, request)),
+
+  'GET /v1/guards': async (engine, place) => ({
+    guards: await reportsOn(engine, engine.store.lessons.guardedIn(projectOf(engine, place))),
+  }),
+  'GET /v1/guards/:id': (engine, { id }) => reportOn(engine, id),
+  'GET /v1/guards/:id/backtest': backtestOf,
+  'PATCH /v1/guards/:id': setGuard,
+  'POST /v1/audit': audit,
+
+  'GET /v1/lessons': (engine, { status, kind, origin, cursor, limit, ...place }) => {
+    const filter = {
+      project: projectOf(engine, place),
+      statuses: status === 'all' ? undefined : [status],
+      kind,
+      origin,
+    };
+    const lessons = engine.store.lessons.list(filter, cursor, limit + 1);
+    return { lessons: lessons.slice(0, limit), next: lessons.length > limit ? String(lessons[limit - 1]?.id) : null };
+  },
+  'GET /v1/lessons/:id': (engine, { id }) => lessonNamed(engine, id),
+  'POST /v1/lessons': addRule,
+  'GET /v1/overview': (engine, place) => engine.tasks.run(lessonTasks.overview, projectOf(engine, place)),
+  'GET /v1/browse': (engine, input) =>
+    engine.tasks.run(lessonTasks.browse, { ...input, project: projectOf(engine, input) }),
+  'GET /v1/export': (engine, { evidence, ...place }) =>
+    exportLessons(engine, projectOf(engine, place), evidence === 'true'),
+  'POST /v1/import': importLessons,
+
+  'GET /v1/model': modelReportOf,
+  'POST /v1/model': async (engine, { enabled }) => {
+    if (enabled) termsOfUse(engine.home, engine.settings().model);
+    changeSettings(engine.home, { 'model.enabled': enabled });
+    await engine.reflector.restart();
+    return modelReportOf(engine);
+  },
+  'GET /v1/model/backlog': backlogOf,
+  'GET /v1/model/requests': (engine, { kind, limit, ...place }) =>
+    handOut(engine, { kind, limit, project: projectOf(engine, place) }),
+  'POST /v1/model/requests/:id': (engine, { id, reply }) => answerRequest(engine, id, reply),
+  'POST /v1/model/try': (engine, { session }) => {
+    if (!engine.settings().model.enabled) throw MODEL_OFF;
+    return engine.reflector.try(sessionNamed(engine, session).id);
+  },
+  'POST /v1/reflect': (engine, { session, ...place }) =>
+    engine.reflector.reflect(
+      session ? { session: sessionNamed(engine, session).id } : { project: projectOf(engine, place) },
+    ),
+
+  // These read every lesson, so they run as tasks, away from the hooks.
+  'GET /v1/sessions': async (engine, { cursor, limit, ...place }) => {
+    const sessions = engine.store.sessions.latest(projectOf(engine, place), limit + 1, cursor);
+    const next = sessions.length > limit ? String(cursor + limit) : null;
+    const cards = await engine.tasks.run(sessionTasks.reportCards, sessions.slice(0, limit));
+    return { sessions: cards.map((card) => withUnheard(engine, card)), next };
+  },
+  'GET /v1/sessions/:id': async (engine, { id }) =>
+    withUnheard(engine, await engine.tasks.run(sessionTasks.reportCard, sessionNamed(engine, id))),
+  'GET /v1/insights': (engine, place) => engine.tasks.run(sessionTasks.insights, projectOf(engine, place)),
+
+  'GET /v1/search': (engine, { q, limit, ...place }) => ({
+    results: search(engine, q, projectOf(engine, place), limit),
+  }),
+
+  'PATCH /v1/lessons/:id': editLesson,
+  'POST /v1/lessons/:id/undo': undoLatest,
+  'POST /v1/forget': forget,
+  'GET /v1/review': async (engine, { limit, ...place }) => ({
+    ...(await engine.tasks.run(lessonTasks.reviewItems, { project: engine.projects.choose(place)?.name, limit })),
+    leftOut: previewContext(engine, place).leftOut,
+  }),
+};
