@@ -6,7 +6,7 @@ import { claude } from '../src/agents/claude/index.ts';
 import { assembleSession } from '../src/agents/session.ts';
 import { groupBy } from '../src/core/collections.ts';
 import { pitfallsIn } from '../src/detect/pitfalls/index.ts';
-import { kindOf } from '../src/memory/pitfall-rank.ts';
+import { kindOf } from '../src/memory/pitfalls.ts';
 import { historiesIn, linesOf, sessionIdOf, transcriptsIn } from './score/history.js';
 
 /** A pitfall that was first met near the end of a history had no chance to come back. */

@@ -1,7 +1,6 @@
 import { LAYOUT } from '../agents/layout.ts';
-import type { CommandModule } from './command.ts';
 
-/** A command as `--help` shows it. Its own file is loaded only when it is run. */
+/** A command as `--help` shows it. The file of its name in `commands/` is loaded only when it is run. */
 export interface CommandSpec {
   /** The name and arguments, such as `show <id>`. */
   usage: string;
@@ -10,9 +9,8 @@ export interface CommandSpec {
   options?: Record<string, string>;
   /** Two flags, by their long names, of which one would be ignored if both were given. */
   exclusive?: [string, string];
-  /** Without the leading `saidonce`. */
-  examples: string[];
-  load: () => Promise<CommandModule>;
+  /** Without the leading `saidonce`. By default, the usage itself. */
+  examples?: string[];
 }
 
 const JSON_OUTPUT = { '--json': 'print JSON' };
@@ -28,14 +26,11 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       summary: 'Learn from the history on disk, and show what was found',
       options: REPORTING,
       examples: ['learn', 'learn -p shop'],
-      load: () => import('./commands/learn.ts'),
     },
     {
       usage: 'demo',
       summary: 'Show the whole loop on an invented history, in a temporary home',
       options: { '--keep': 'keep the temporary home, to look around in' },
-      examples: ['demo'],
-      load: () => import('./commands/demo.ts'),
     },
   ],
   'Every day': [
@@ -43,8 +38,6 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       usage: 'status',
       summary: "Show the daemon's health, and what it has read and learned",
       options: JSON_OUTPUT,
-      examples: ['status'],
-      load: () => import('./commands/status.ts'),
     },
     {
       usage: 'query <text...>',
@@ -56,35 +49,30 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       },
       exclusive: ['all', 'project'],
       examples: ['query how did we fix the flaky checkout test', 'query --all -- "unknown flag: --stat"'],
-      load: () => import('./commands/query.ts'),
     },
     {
       usage: 'context',
       summary: 'Print what the next session will be told',
       options: { '--prompt <text>': 'add what this first prompt would bring in', ...REPORTING },
       examples: ['context', 'context --prompt "cut a release"'],
-      load: () => import('./commands/context.ts'),
     },
     {
       usage: 'report [session]',
       summary: "Show a session's report card; by default that of the last one to end",
       options: { '--list': 'list the latest sessions', ...REPORTING },
       examples: ['report', 'report --list', 'report 3f2a9c1e'],
-      load: () => import('./commands/report.ts'),
     },
     {
       usage: 'insights',
       summary: 'Show repeats, trends, success rates and gaps across all projects',
       options: { '-p, --project <name|path>': 'only this project', ...JSON_OUTPUT },
       examples: ['insights', 'insights -p shop --json'],
-      load: () => import('./commands/insights.ts'),
     },
     {
       usage: 'ui',
       summary: 'Open the web page, signed in',
       options: { '--print': 'print the link instead of opening a browser' },
       examples: ['ui', 'ui --print'],
-      load: () => import('./commands/ui.ts'),
     },
   ],
   Lessons: [
@@ -98,21 +86,18 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         ...REPORTING,
       },
       examples: ['list --kind gotcha', 'list --status candidate -p shop'],
-      load: () => import('./commands/list.ts'),
     },
     {
       usage: 'show <id>',
       summary: 'Show a lesson with its evidence and history',
       options: JSON_OUTPUT,
       examples: ['show 41'],
-      load: () => import('./commands/show.ts'),
     },
     {
       usage: 'add <text...>',
       summary: 'Add a rule, active at once',
       options: { '-g, --global': 'for all projects', ...REPORTING },
       examples: ['add "Use pnpm, not npm"', 'add --global "Never amend a pushed commit"'],
-      load: () => import('./commands/add.ts'),
     },
     {
       usage: 'edit <id>',
@@ -128,14 +113,12 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       },
       exclusive: ['pin', 'unpin'],
       examples: ['edit 41 --text "Run the tests with pnpm test:unit" --pin', 'edit 41 --status rejected'],
-      load: () => import('./commands/edit.ts'),
     },
     {
       usage: 'undo <id>',
       summary: "Take back a lesson's latest change; one that was only just learned is rejected",
       options: JSON_OUTPUT,
       examples: ['undo 41'],
-      load: () => import('./commands/undo.ts'),
     },
     {
       usage: 'forget [id]',
@@ -147,14 +130,12 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         ...JSON_OUTPUT,
       },
       examples: ['forget 41', 'forget --session 3f2a91c0', 'forget -p shop --yes'],
-      load: () => import('./commands/forget.ts'),
     },
     {
       usage: 'review',
       summary: 'Walk through the best candidates and conflicts, ten at a time',
       options: { '-y, --yes': 'keep the candidates among the next ten without asking', ...REPORTING },
       examples: ['review', 'review -p shop --json'],
-      load: () => import('./commands/review.ts'),
     },
   ],
   Guards: [
@@ -163,7 +144,6 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       summary: `Hold your rules, from ${LAYOUT.instructions} and the like and learned ones, against the history`,
       options: REPORTING,
       examples: ['audit', 'audit -p shop --json'],
-      load: () => import('./commands/audit.ts'),
     },
     {
       usage: 'enforce <id>',
@@ -175,7 +155,6 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         ...JSON_OUTPUT,
       },
       examples: ['enforce 41', 'enforce 41 --mode deny', 'enforce 41 --check "run: git commit, git push; on: main"'],
-      load: () => import('./commands/enforce.ts'),
     },
   ],
   'Single steps': [
@@ -187,28 +166,23 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         'extract 3f2a9c1e',
         `extract ~/${LAYOUT.folder}/${LAYOUT.transcripts}/-work-shop/3f2a9c1e.jsonl --json`,
       ],
-      load: () => import('./commands/extract.ts'),
     },
     {
       usage: 'extract-all',
       summary: "Read everything that is new; with a model on, reflect on the project's sessions too",
       options: REPORTING,
-      examples: ['extract-all'],
-      load: () => import('./commands/extract-all.ts'),
     },
     {
       usage: 'consolidate',
       summary: 'Show the ADD, UPDATE, DELETE and NOOP since this last ran',
       options: REPORTING,
       examples: ['consolidate', 'consolidate -p shop --json'],
-      load: () => import('./commands/consolidate.ts'),
     },
     {
       usage: 'generate',
       summary: `Write ${LAYOUT.instructions}, skills, knowledge.json and progress.md in saidonce's home`,
       options: REPORTING,
       examples: ['generate', 'generate -p shop'],
-      load: () => import('./commands/generate.ts'),
     },
     {
       usage: 'apply',
@@ -221,7 +195,6 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         ...JSON_OUTPUT,
       },
       examples: ['apply', 'apply --dry-run -p shop', 'apply --undo'],
-      load: () => import('./commands/apply.ts'),
     },
   ],
   'Running it': [
@@ -233,7 +206,6 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         '--dry-run': 'show every change, and make none',
       },
       examples: ['install', 'install --dry-run'],
-      load: () => import('./commands/install.ts'),
     },
     {
       usage: 'uninstall',
@@ -244,32 +216,23 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         '-y, --yes': 'do not ask before deleting',
       },
       examples: ['uninstall', 'uninstall --purge'],
-      load: () => import('./commands/uninstall.ts'),
     },
     {
       usage: 'start',
       summary: 'Start the daemon in the background, or replace one of another version',
-      examples: ['start'],
-      load: () => import('./commands/start.ts'),
     },
     {
       usage: 'stop',
       summary: 'Stop the daemon',
-      examples: ['stop'],
-      load: () => import('./commands/stop.ts'),
     },
     {
       usage: 'doctor',
       summary: 'Check the service, the hooks and the learning, and say how to mend what is wrong',
       options: JSON_OUTPUT,
-      examples: ['doctor'],
-      load: () => import('./commands/doctor.ts'),
     },
     {
       usage: 'serve',
       summary: 'Run the daemon in the foreground',
-      examples: ['serve'],
-      load: () => import('./commands/serve.ts'),
     },
     {
       usage: 'model [action] [session]',
@@ -289,14 +252,12 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       },
       exclusive: ['manual', 'automatic'],
       examples: ['model', 'model enable --cap 0.50', 'model enable --manual', 'model try 3f2a9c1e', 'model disable'],
-      load: () => import('./commands/model.ts'),
     },
     {
       usage: 'config [name] [value...]',
       summary: 'Show the settings, or change one',
       options: { '--reset': 'give a setting its default again', ...JSON_OUTPUT },
       examples: ['config', 'config briefingTokens 400', 'config exclude ~/clients scratch', 'config exclude --reset'],
-      load: () => import('./commands/config.ts'),
     },
     {
       usage: 'export [file]',
@@ -308,7 +269,6 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       },
       exclusive: ['all', 'project'],
       examples: ['export team-lessons.json', 'export --all ~/lessons.json'],
-      load: () => import('./commands/export.ts'),
     },
     {
       usage: 'import <file>',
@@ -319,7 +279,6 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
         ...JSON_OUTPUT,
       },
       examples: ['import team-lessons.json', 'import ~/lessons.json --yes'],
-      load: () => import('./commands/import.ts'),
     },
   ],
 };

@@ -21,15 +21,10 @@ export interface CommandModule {
 
 /** Prints `data` as JSON under `--json`, and otherwise the lines that `describe` makes of it. */
 export function report<Data>({ options }: Invocation, data: Data, describe: (data: Data) => string[]): void {
-  if (!options.json) print(...describe(data));
+  if (!options.json) return print(...describe(data));
   // JSON leaves C1 control characters as they are, and a terminal obeys them.
-  else
-    print(
-      JSON.stringify(data, null, 2).replace(
-        /[\u007f-\u009f]/g,
-        (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
-      ),
-    );
+  const escaped = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
+  print(JSON.stringify(data, null, 2).replace(/[\u007f-\u009f]/g, escaped));
 }
 
 /** Takes an id as it is printed: `41`, `#41` or `[#41]`. */

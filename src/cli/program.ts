@@ -1,25 +1,19 @@
 import { Command, CommanderError } from 'commander';
-import { codeOf, messageOf, Problem } from '../core/errors.ts';
+import { codeOf, messageOf, Problem, unlessThrown } from '../core/errors.ts';
 import { VERSION } from '../home/package.ts';
 import { homeFrom } from '../home/paths.ts';
 import { apiFor } from './api.ts';
 import { CATALOGUE, type CommandSpec } from './catalogue.ts';
-import type { Invocation } from './command.ts';
+import type { CommandModule, Invocation } from './command.ts';
 import { warn } from './terminal.ts';
 
 const FAILURE = 1;
 const WRONG_USAGE = 2;
 
 /** A shell may still stand in a folder that has been deleted, such as a worktree. */
-function currentFolder(): string {
-  try {
-    return process.cwd();
-  } catch {
-    return process.env.PWD ?? '/';
-  }
-}
+const currentFolder = (): string => unlessThrown(() => process.cwd()) ?? process.env.PWD ?? '/';
 
-async function run(spec: CommandSpec, { args, opts }: { args: string[]; opts: Invocation['options'] }): Promise<void> {
+async function run(name: string, { args, opts }: { args: string[]; opts: Invocation['options'] }): Promise<void> {
   const home = homeFrom(process.env);
   const invocation: Invocation = {
     args,
@@ -28,8 +22,8 @@ async function run(spec: CommandSpec, { args, opts }: { args: string[]; opts: In
     api: apiFor(home),
     place: { project: opts.project, cwd: currentFolder() },
   };
-  const exitCode = await (await spec.load()).run(invocation as Invocation<never>);
-  process.exitCode = exitCode ?? 0;
+  const command: CommandModule = await import(`./commands/${name}.ts`);
+  process.exitCode = (await command.run(invocation as Invocation<never>)) ?? 0;
 }
 
 /** What follows a mistake in a command's flags or arguments. */
@@ -39,6 +33,7 @@ function adviceFor({ usage }: CommandSpec): string {
 }
 
 function addCommand(program: Command, group: string, spec: CommandSpec): void {
+  const { examples = [spec.usage] } = spec;
   const command = program.command(spec.usage).description(spec.summary).helpGroup(`${group}:`);
   for (const [flags, meaning] of Object.entries(spec.options ?? {})) command.option(flags, meaning);
   if (spec.exclusive) {
@@ -46,9 +41,9 @@ function addCommand(program: Command, group: string, spec: CommandSpec): void {
     command.options.find((option) => option.name() === one)?.conflicts(other);
   }
   command
-    .addHelpText('after', ['\nExamples:', ...spec.examples.map((example) => `  saidonce ${example}`)].join('\n'))
+    .addHelpText('after', ['\nExamples:', ...examples.map((example) => `  saidonce ${example}`)].join('\n'))
     .showHelpAfterError(adviceFor(spec))
-    .action(() => run(spec, { args: command.args, opts: command.opts() }));
+    .action(() => run(command.name(), { args: command.args, opts: command.opts() }));
 }
 
 function buildProgram(): Command {

@@ -17,3 +17,12 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
+
+/** For a step whose failure only means that there is no answer. */
+export function unlessThrown<Result>(step: () => Result): Result | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,8 +1,14 @@
 import { z } from 'zod';
 import { Guard } from './check.ts';
-import type { Claim, Remedy } from './kinds/claim.ts';
-import { Gotcha } from './kinds/gotcha.ts';
+import { type Claim, Gotcha, type Remedy } from './kinds/claim.ts';
 import { Workflow } from './kinds/workflow.ts';
+
+const TAG = /\[#(\d+)\]/g;
+
+/** Marks injected text, so that it is recognised when the agent repeats it. */
+export const tagOf = (lessonId: number): string => `[#${lessonId}]`;
+
+export const taggedIds = (text: string): number[] => [...text.matchAll(TAG)].map(([, id]) => Number(id));
 
 /** A rule, convention or fact. */
 export const Rule = z.object({

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type * as Yaml from 'js-yaml';
 import type { default as createParser, MarkdownIt, Token } from 'markdown-it';
 import { z } from 'zod';
+import { unlessThrown } from './errors.ts';
 
 const FRONT_MATTER = /^--- *\n(?:.*\n){0,200}?--- *(?:\n|$)/;
 const PATHS_ENTRY = /^paths:.*(?:\n(?:[ \t#\]].*|- .*)?$)*/m;
@@ -50,10 +51,6 @@ export function globsOf(text: string): string[] | undefined {
   if (!entry) return [];
   const { loadAll, FAILSAFE_SCHEMA }: typeof Yaml = require('js-yaml');
   const value = entry.replace(BARE_GLOB, (glob) => JSON.stringify(glob)).slice('paths:'.length);
-  try {
-    const listed = z.array(z.string()).parse(loadAll(value, { schema: FAILSAFE_SCHEMA }).flat());
-    return listed.flatMap((globs) => globs.split(/, (?![^{]*\})/)).filter(Boolean);
-  } catch {
-    return undefined;
-  }
+  const listed = unlessThrown(() => z.array(z.string()).parse(loadAll(value, { schema: FAILSAFE_SCHEMA }).flat()));
+  return listed?.flatMap((globs) => globs.split(/, (?![^{]*\})/)).filter(Boolean);
 }

@@ -10,7 +10,6 @@ export type Complexity = z.infer<typeof Complexity>;
 
 /** `escalated`: the work ended in the person's hands, because they stopped the agent or it asked them to step in. */
 export const SessionOutcome = z.enum(['success', 'partial', 'failed', 'escalated', 'unknown']);
-export type SessionOutcome = z.infer<typeof SessionOutcome>;
 
 export const LearningValue = z.enum(['low', 'medium', 'high', 'unknown']);
 export type LearningValue = z.infer<typeof LearningValue>;

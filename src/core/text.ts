@@ -47,3 +47,7 @@ export const compareText = (a: string, b: string): number => (a < b ? -1 : Numbe
 export function dollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2).replace(/(?<=\.\d\d\d?)0+$/, '')}`;
 }
+
+/** Matches where any of the patterns does. */
+export const unionOf = (flags: string, ...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join('|'), flags);

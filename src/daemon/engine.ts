@@ -6,13 +6,36 @@ import { Faults } from './faults.ts';
 import { Contexts } from './hooks/contexts.ts';
 import type { HookEngine } from './hooks/engine.ts';
 import { GuardStates } from './hooks/guard-state.ts';
-import { commandRunner } from './learning/backfill.ts';
 import { Learner } from './learning/learner.ts';
+import { learningTasks } from './learning/tasks.ts';
+import type { ReadRequest } from './learning/worker/read.ts';
 import { liveSettings } from './live-settings.ts';
 import { Projects } from './projects/registry.ts';
 import { type ReflectionEngine, Reflector } from './reflection/reflector.ts';
 import type { Runtime } from './runtime.ts';
 import { inlineRunner, type TaskRunner, ThreadRunner } from './tasks/runner.ts';
+
+const BACKFILL_FILES = 32;
+/** A line is garbage as soon as it is read, so a reader gains nothing from a large young generation. */
+const READER_LIMITS = { maxYoungGenerationSizeMb: 12 };
+
+/**
+ * For a command: a backfill is read on a thread while this one learns from it. Less is not worth starting a thread.
+ * The first batch is read here, so that there is something to learn from while the thread starts.
+ */
+function commandRunner(store: Store, database: string): TaskRunner {
+  const [inline, thread] = [inlineRunner(store), new ThreadRunner(database, READER_LIMITS)];
+  const { read, checkpoint } = learningTasks;
+  let isBackfill = false;
+  return {
+    run(task, input) {
+      const runner = isBackfill && [read.id, checkpoint.id].includes(task.id) ? thread : inline;
+      isBackfill ||= task.id === read.id && (input as ReadRequest).paths.length >= BACKFILL_FILES;
+      return runner.run(task, input);
+    },
+    close: () => thread.close(),
+  };
+}
 
 /** The whole product behind the API. Making one opens the database, and starts nothing. */
 export interface Engine extends HookEngine, ReflectionEngine {

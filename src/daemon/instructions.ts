@@ -2,19 +2,15 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InstructionFile } from '../agents/agent.ts';
 import { DEFAULT_AGENT } from '../agents/index.ts';
+import { unlessThrown } from '../core/errors.ts';
 import { peekText, statOf } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';
 
 function markdownUnder(folder: string, depth = 3): string[] {
   if (depth === 0 || !statOf(folder)?.isDirectory()) return [];
-  try {
-    const paths = readdirSync(folder)
-      .sort()
-      .map((name) => join(folder, name));
-    return paths.flatMap((path) => (path.endsWith('.md') ? path : markdownUnder(path, depth - 1)));
-  } catch {
-    return [];
-  }
+  const names = unlessThrown(() => readdirSync(folder).sort()) ?? [];
+  const paths = names.map((name) => join(folder, name));
+  return paths.flatMap((path) => (path.endsWith('.md') ? path : markdownUnder(path, depth - 1)));
 }
 
 /** The instruction files of a session launched in `folder`, with their imports. `mainFolder` is the project's own. */

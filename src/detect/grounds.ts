@@ -4,15 +4,13 @@ import type { Call } from '../core/session.ts';
 import { termsOf } from '../core/terms.ts';
 import { oneLine } from '../core/text.ts';
 import { sentencesOf } from '../language/clause.ts';
-import { isOneOff } from '../language/grammar.ts';
+import { isOneOff, plainWording } from '../language/grammar.ts';
 import { relate } from '../language/relations.ts';
 import { isQuestion, withoutSmallTalk } from '../language/rules/chat.ts';
 import { couldLast } from '../language/rules/index.ts';
 import { stanceOf } from '../language/stance.ts';
-import { plainWording } from '../language/text.ts';
 import { commandsOf, onlyReads } from '../shell/commands.ts';
-import type { RuleFields } from './rules/index.ts';
-import type { Turn } from './rules/turns.ts';
+import type { RuleFields, Turn } from './rules/index.ts';
 
 /** Anything shorter is found by chance. */
 export const MIN_QUOTE_CHARS = 6;

@@ -3,13 +3,11 @@ import type { Finding } from '../core/finding.ts';
 import type { Rule } from '../core/lesson.ts';
 import type { Session } from '../core/session.ts';
 import { isImperative, sentencesOf, VERB } from '../language/clause.ts';
-import { isOneOff, NEVER } from '../language/grammar.ts';
+import { isOneOff, NEVER, openingWith, plainWording, splitAt } from '../language/grammar.ts';
 import { clauseOpening, isQuestion, sharesNegation, type TypedClause } from '../language/rules/chat.ts';
 import { apartFrom } from '../language/rules/requests.ts';
 import { signalsOf, standsAlone, WAY_OF_WORKING } from '../language/rules/signals.ts';
-import { openingWith, plainWording, splitAt } from '../language/text.ts';
-import { ruleFinding } from './rules/index.ts';
-import { type Turn, turnsOf } from './rules/turns.ts';
+import { ruleFinding, type Turn, turnsOf } from './rules/index.ts';
 
 /** Mentions are stored for good, and most never come again. */
 const MAX_PER_SESSION = 12;

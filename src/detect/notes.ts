@@ -1,9 +1,8 @@
 import { uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
-import type { Rule } from '../core/lesson.ts';
+import { type Rule, taggedIds } from '../core/lesson.ts';
 import { partsOfNote } from '../core/note.ts';
 import type { Call, Session, Step } from '../core/session.ts';
-import { taggedIds } from '../core/tag.ts';
 import { termsOf } from '../core/terms.ts';
 import { commandsOf } from '../shell/commands.ts';
 import { isRisky } from '../shell/risk.ts';
@@ -17,8 +16,7 @@ import {
   lineOf,
   MIN_QUOTE_CHARS,
 } from './grounds.ts';
-import { ruleFinding } from './rules/index.ts';
-import { turnsOf } from './rules/turns.ts';
+import { ruleFinding, turnsOf } from './rules/index.ts';
 import { failed, worked } from './work/failed.ts';
 
 const MAX_NOTES = 10;

@@ -1,11 +1,8 @@
-import { once } from '../core/once.ts';
 import { resolvePath } from '../core/paths.ts';
-import type { ToolUse } from '../core/session.ts';
+import { once, type ToolUse } from '../core/session.ts';
 import { argumentsOf } from '../shell/arguments.ts';
-import type { NamedCommand } from '../shell/commands.ts';
-import { commandsOf } from '../shell/commands.ts';
-import type { WorkingFolder } from '../shell/folders.ts';
-import { expandedPath, foldersAlong, isTemporary, repositoryFolder } from '../shell/folders.ts';
+import { commandsOf, type NamedCommand } from '../shell/commands.ts';
+import { expandedPath, foldersAlong, isTemporary, repositoryFolder, type WorkingFolder } from '../shell/folders.ts';
 
 /** One thing that a call does: it runs a command, changes files by hand, or both. */
 export interface Act {

@@ -1,7 +1,7 @@
 import { type CheckJob, isJob } from '../core/check.ts';
-import { once } from '../core/once.ts';
 import { baseName } from '../core/paths.ts';
 import { remembering } from '../core/remembering.ts';
+import { once } from '../core/session.ts';
 import { type Arguments, argumentsOf, spellingsOf } from '../shell/arguments.ts';
 import { checkKindOf, launchedAt, type NamedCommand } from '../shell/commands.ts';
 import { type Invoked, isFlag, lettersIn } from '../shell/parse.ts';

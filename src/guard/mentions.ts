@@ -1,8 +1,7 @@
 import type { Check } from '../core/check.ts';
 import { baseName } from '../core/paths.ts';
 import { sentencesOf } from '../language/clause.ts';
-import { DO_NOT, INSTEAD_OF, isOneOff, NEGATION } from '../language/grammar.ts';
-import { plainWording, wordsLike } from '../language/text.ts';
+import { DO_NOT, INSTEAD_OF, isOneOff, NEGATION, plainWording, wordsLike } from '../language/grammar.ts';
 import { namesOf } from './command-pattern.ts';
 
 export const MAX_READ_CHARS = 4000;

@@ -1,11 +1,9 @@
 import { unique } from '../core/collections.ts';
-import { MAX_LESSON_CHARS } from '../core/lesson.ts';
+import { MAX_LESSON_CHARS, taggedIds } from '../core/lesson.ts';
 import { globsOf, lineKindsOf, withoutFrontMatter } from '../core/markdown.ts';
-import { taggedIds } from '../core/tag.ts';
 import { oneLine } from '../core/text.ts';
 import { sentencesOf } from '../language/clause.ts';
-import { CONDITION, NEGATION, NEVER } from '../language/grammar.ts';
-import { masked, openingWith, plainWording, wordsLike } from '../language/text.ts';
+import { CONDITION, masked, NEGATION, NEVER, openingWith, plainWording, wordsLike } from '../language/grammar.ts';
 import { compile } from './compile/index.ts';
 
 const MAX_BLOCK_CHARS = 4000;

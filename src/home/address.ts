@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
+import { unlessThrown } from '../core/errors.ts';
 import { readText, writeAtomically } from './files.ts';
 import type { Home } from './paths.ts';
 
@@ -47,11 +48,7 @@ export function withdrawAddress(home: Home): void {
 
 /** The last address published. A daemon that was killed leaves it behind. */
 export function readAddress(home: Home): Address | undefined {
-  try {
-    // Only we write this file, and every command reads it: loading zod for it would double their start-up time.
-    const address: Address = JSON.parse(readText(home.address) ?? '');
-    return typeof address.token === 'string' && Number.isInteger(address.pid) ? address : undefined;
-  } catch {
-    return undefined;
-  }
+  // Only we write this file, and every command reads it: loading zod for it would double their start-up time.
+  const address = unlessThrown((): Address => JSON.parse(readText(home.address) ?? ''));
+  return typeof address?.token === 'string' && Number.isInteger(address.pid) ? address : undefined;
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import type { ApiRequest } from '../core/api/request.ts';
-import { codeOf, messageOf, Problem } from '../core/errors.ts';
+import { codeOf, messageOf, Problem, unlessThrown } from '../core/errors.ts';
 import { readAddress } from './address.ts';
 import type { Home } from './paths.ts';
 
@@ -10,13 +10,7 @@ export interface Answer {
   body: string;
 }
 
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
+const isAlive = (pid: number): boolean => unlessThrown(() => process.kill(pid, 0)) ?? false;
 
 /** Sends one request to this home's daemon. Undefined when none is listening. */
 export async function askDaemon(

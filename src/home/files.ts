@@ -1,10 +1,11 @@
 import * as fs from 'node:fs';
-import { readFileSync } from 'node:fs';
+
 import { basename, dirname, join, resolve } from 'node:path';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { codeOf, messageOf, Problem } from '../core/errors.ts';
+import { codeOf, messageOf, Problem, unlessThrown } from '../core/errors.ts';
 
 const MAX_LINKS = 40;
+const MAX_PEEKED_BYTES = 512 * 1024;
 
 /** The Encoding Standard's "decode": UTF-8, or what a byte order mark names. The mark is dropped. */
 export const decodeText = (bytes: Buffer): string => legacyHookDecode(bytes);
@@ -40,11 +41,16 @@ export function readText(path: string): string | undefined {
 }
 
 /** Undefined for whatever cannot be looked at, such as a missing file or a loop of links. */
-export function statOf(path: string): fs.Stats | undefined {
+export const statOf = (path: string): fs.Stats | undefined =>
+  unlessThrown(() => fs.statSync(path, { throwIfNoEntry: false }));
+
+/** Whether we have an access, such as `W_OK`, to a path. */
+export function isAllowed(path: string, access: number): boolean {
   try {
-    return fs.statSync(path, { throwIfNoEntry: false });
+    fs.accessSync(path, access);
+    return true;
   } catch {
-    return undefined;
+    return false;
   }
 }
 
@@ -71,11 +77,8 @@ function flush(path: string): void {
 export function putInPlace(draft: string, path: string): void {
   flush(draft);
   fs.renameSync(draft, path);
-  try {
-    flush(dirname(path));
-  } catch {
-    // Some file systems cannot flush a folder. The file has its name all the same.
-  }
+  // Some file systems cannot flush a folder. The file has its name all the same.
+  unlessThrown(() => flush(dirname(path)));
 }
 
 /** Replaces a file all at once, through any link to it. An existing file keeps its mode unless one is given. */
@@ -94,15 +97,9 @@ export function writeAtomically(path: string, content: string | Buffer, mode?: n
   }
 }
 
-const MAX_BYTES = 512 * 1024;
-
 /** Reads another program's file, which is none of our business when it is missing, unreadable, huge or a pipe. */
-export function peekText(path: string, maxBytes = MAX_BYTES): string | undefined {
+export function peekText(path: string, maxBytes = MAX_PEEKED_BYTES): string | undefined {
   const stats = statOf(path);
   if (!stats?.isFile() || stats.size > maxBytes) return undefined;
-  try {
-    return decodeText(readFileSync(path)).replace(/\r\n?/g, '\n');
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => decodeText(fs.readFileSync(path)).replace(/\r\n?/g, '\n'));
 }

@@ -1,5 +1,17 @@
-import { BAN, CONDITION, DO_NOT, NEVER, SCOPE, STOP_DOING, SWITCH } from './grammar.ts';
-import { anyOf, masked, openingWith, plainWording, splitAt } from './text.ts';
+import {
+  anyOf,
+  BAN,
+  CONDITION,
+  DO_NOT,
+  masked,
+  NEVER,
+  openingWith,
+  plainWording,
+  SCOPE,
+  STOP_DOING,
+  SWITCH,
+  splitAt,
+} from './grammar.ts';
 
 /** The one reading of a clause. Stated rules, stances and checks are all made from it. */
 export interface Clause {

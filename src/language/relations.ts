@@ -2,8 +2,8 @@ import { groupBy, unique } from '../core/collections.ts';
 import { remembering } from '../core/remembering.ts';
 import { termsOf } from '../core/terms.ts';
 import { oneLine } from '../core/text.ts';
+import { wordsLike } from './grammar.ts';
 import { type Stance, stanceOf } from './stance.ts';
-import { wordsLike } from './text.ts';
 
 /** `tension` is a possible contradiction, which is the user's to settle. */
 type Relation = 'same' | 'opposite' | 'tension' | 'unrelated';

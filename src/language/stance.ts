@@ -8,11 +8,12 @@ import {
   IS_FORBIDDEN,
   NEGATING_WORDS,
   NOT_ENDING,
+  plainWording,
   SCOPE,
   STOP_DOING,
   SWITCH,
+  splitAt,
 } from './grammar.ts';
-import { plainWording, splitAt } from './text.ts';
 
 /** What a rule says, without how it was worded. Each list of terms is sorted. */
 export interface Stance {

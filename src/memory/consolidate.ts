@@ -1,14 +1,29 @@
 import { groupBy } from '../core/collections.ts';
 import type { Finding, TrialLookup } from '../core/finding.ts';
 import type { EntryOf } from '../core/journal.ts';
-import type { Detail, Kind } from '../core/lesson.ts';
+import type { Detail, Episode, Kind } from '../core/lesson.ts';
 import { compareText } from '../core/text.ts';
 import { consolidateDecisions } from './decisions.ts';
-import type { Consolidator, Draft, PastSession } from './draft.ts';
-import { consolidateFixes } from './fixes.ts';
+import { type Consolidator, type Draft, draftOfLatest, type PastSession } from './draft.ts';
 import { consolidatePitfalls } from './pitfalls.ts';
 import { consolidateRules } from './rules.ts';
 import { consolidateWorkflows } from './workflows.ts';
+
+const isRoutine = ({ origin, trusted }: Finding): boolean => origin === 'observed' && !trusted;
+
+/** A compiler or linter names the fault, so one earlier fix adds nothing to what it says. */
+const explainsItself = ({ key }: Finding): boolean => !key.startsWith('test:');
+
+/** One lesson for each incident, with its latest resolution. A routine one counts once it has come back. */
+export const consolidateFixes: Consolidator<Episode> = (findings) =>
+  [...groupBy(findings, ({ key }) => key).values()].flatMap((group) => {
+    const [first] = group;
+    const draft = draftOfLatest(group);
+    if (draft.origin !== 'observed') return draft;
+    const hasRecurred = group.some(({ evidence }) => evidence.session !== first.evidence.session);
+    if (!hasRecurred && group.every(isRoutine)) return [];
+    return { ...draft, trusted: true, cues: explainsItself(first) && !hasRecurred ? [] : undefined };
+  });
 
 type DetailOf<Of extends Kind> = Extract<Detail, { kind: Of }>;
 

@@ -6,7 +6,7 @@ import { isOpen, type Lesson } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
 import { consolidate } from './consolidate.ts';
 import { dismissalHappenings } from './dismissals.ts';
-import type { PastSession } from './draft.ts';
+import { type PastSession, usesAmong } from './draft.ts';
 import { judgeByChecks, type ScoreLookup } from './guards.ts';
 import {
   entryHappenings,
@@ -23,7 +23,6 @@ import { type FoldedLesson, lessonOf } from './lesson.ts';
 import { standingOf } from './lifecycle.ts';
 import { linksAmong } from './links.ts';
 import { settleConflicts } from './reversals.ts';
-import { usesAmong } from './uses.ts';
 
 /** All that one project's lessons follow from. */
 export interface FoldInput {

@@ -3,9 +3,8 @@ import type { Edit } from '../core/journal.ts';
 import { compile } from '../guard/compile/index.ts';
 import { heldIn, type Scored, type SessionScore } from '../guard/scorecard.ts';
 import { relate } from '../language/relations.ts';
-import type { Draft, PastSession } from './draft.ts';
+import type { Draft, PastSession, Use } from './draft.ts';
 import { editsOf, type Timeline } from './reversals.ts';
-import type { Use } from './uses.ts';
 
 /** For each rule, how the sessions went in which it had occasion. */
 export type ScoreLookup = (rules: Scored[]) => Map<string, SessionScore>[];

@@ -1,8 +1,7 @@
 import { groupBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Entry, EntryOf } from '../core/journal.ts';
-import type { Draft } from './draft.ts';
-import type { Use } from './uses.ts';
+import type { Draft, Use } from './draft.ts';
 
 /** Something that happened to a lesson. */
 export type Happening = { at: string } & (

@@ -14,10 +14,8 @@ export function withHeardWordings(findings: Finding[]): Finding[] {
   const guesses = findings.filter(isGuess);
   const guessed = new Set(guesses.map(({ id }) => id));
   // After an upgrade the keywords may give the same sentence another id.
-  const adrift = groupBy(
-    [...heard.values()].filter(({ id, origin }) => origin === 'user' && !guessed.has(id)),
-    ({ events }) => events[0],
-  );
+  const unguessed = [...heard.values()].filter(({ id, origin }) => origin === 'user' && !guessed.has(id));
+  const adrift = groupBy(unguessed, ({ events }) => events[0]);
   const successorOf = ({ id, events, evidence, trusted }: Finding): Finding | undefined =>
     heard.get(id) ?? adrift.get(events[0])?.find((each) => trusted && evidence.quote.includes(each.evidence.quote));
 

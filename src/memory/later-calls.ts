@@ -1,7 +1,6 @@
 import { groupBy, unique } from '../core/collections.ts';
 import type { Finding, Trial, TrialLookup } from '../core/finding.ts';
-import type { Claim, Remedy } from '../core/kinds/claim.ts';
-import type { Gotcha } from '../core/kinds/gotcha.ts';
+import type { Claim, Gotcha, Remedy } from '../core/kinds/claim.ts';
 import { compareText } from '../core/text.ts';
 
 /** What one session claimed of a pitfall. */

@@ -2,7 +2,7 @@ import { ENFORCED } from '../core/check.ts';
 import { groupBy, uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Edit, Entry, EntryOf } from '../core/journal.ts';
-import { pitfallLine } from '../core/kinds/gotcha.ts';
+import { pitfallLine } from '../core/kinds/claim.ts';
 import type { CarriedLegacy, Legacy } from '../core/legacy.ts';
 import { Detail, type Lesson } from '../core/lesson.ts';
 import { similarity, termsOf } from '../core/terms.ts';
@@ -20,10 +20,8 @@ const isVouchedFor = ({ pinned, text, scope, status, approved, guard }: Edit): b
 const merged = (entries: EntryOf<'edit'>[]): Edit => Object.assign({}, ...entries.map(({ edit }) => edit));
 
 export function carry(legacies: Legacy[], journal: Entry[], undone: Map<number, string>): CarriedLegacy[] {
-  const edits = groupBy(
-    journal.filter((entry) => entry.type === 'edit'),
-    ({ lesson }) => lesson,
-  );
+  const allEdits = journal.filter((entry) => entry.type === 'edit');
+  const edits = groupBy(allEdits, ({ lesson }) => lesson);
   return legacies.map((legacy) => {
     const { lesson, at } = legacy;
     const own = [lesson.id, ...lesson.aliases].flatMap((id) => edits.get(id) ?? []).sort((a, b) => a.id - b.id);
@@ -61,10 +59,8 @@ export function inheritanceOf(carried: CarriedLegacy[], drafts: Draft[]): Inheri
     const heirs = new Map<Draft, number[]>();
     const orphans = carried.filter(({ lesson }) => !isAnchored(lesson.id));
     if (orphans.length === 0) return heirs;
-    const traced = groupBy(
-      drafts.flatMap((draft) => draft.findings.flatMap(tracesOf).map((trace) => ({ trace, draft }))),
-      ({ trace }) => trace,
-    );
+    const traces = drafts.flatMap((draft) => draft.findings.flatMap(tracesOf).map((trace) => ({ trace, draft })));
+    const traced = groupBy(traces, ({ trace }) => trace);
     for (const legacy of orphans) {
       const kin = legacy.findings.flatMap(tracesOf).flatMap((trace) => traced.get(trace) ?? []);
       const [heir] = uniqueBy(kin, ({ draft }) => draft)

@@ -5,10 +5,9 @@ import { type HistoryEntry, isInUse, isOpen, type Status } from '../core/lesson.
 import type { Settings } from '../core/settings.ts';
 import { clip, compareText, countOf } from '../core/text.ts';
 import { dismissalReason } from './dismissals.ts';
-import type { Draft, PastSession } from './draft.ts';
+import { type Draft, type PastSession, type Use, weightOf } from './draft.ts';
 import type { Happening } from './happenings.ts';
 import type { Identified } from './identity.ts';
-import { type Use, weightOf } from './uses.ts';
 
 /** Where a lesson stands after all that happened to it. */
 export interface Standing {

@@ -105,10 +105,8 @@ function globalItems(all: Lesson[], isShown: (lesson: Lesson) => boolean, decide
 
 function decisionsIn(journal: Entry[]): Decided {
   const undone = undoneIn(journal);
-  const edits = groupBy(
-    journal.filter((entry) => entry.type === 'edit').filter(({ id }) => !undone.has(id)),
-    ({ lesson }) => lesson,
-  );
+  const standing = journal.filter((entry) => entry.type === 'edit').filter(({ id }) => !undone.has(id));
+  const edits = groupBy(standing, ({ lesson }) => lesson);
   return ({ id, aliases }) =>
     Object.assign({}, ...[...aliases, id].flatMap((each) => edits.get(each) ?? []).map(({ edit }) => edit));
 }

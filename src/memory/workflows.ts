@@ -3,8 +3,42 @@ import type { Finding } from '../core/finding.ts';
 import { type RunStep, stepLine, type Workflow, type WorkflowRun } from '../core/kinds/workflow.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
+import { isFlag } from '../shell/parse.ts';
 import { type Consolidator, type Draft, draftOfLatest } from './draft.ts';
-import { templateOf } from './template.ts';
+
+/** The value that most agree on, if enough do. */
+function agreed(values: string[], minAlike: number): string | undefined {
+  const [commonest] = byFrequency(values);
+  const count = values.filter((value) => value === commonest).length;
+  return count * 2 > values.length && count >= minAlike ? commonest : undefined;
+}
+
+function parameterFor(values: string[], previous = ''): string {
+  const [named] = byFrequency(values.filter((value) => /^<\w+>$/.test(value)));
+  if (named && named !== '<value>') return named;
+  if (/^(?:-[bB]|origin|checkout|switch)$/.test(previous)) return '<branch>';
+  if (values.some((value) => value.includes('/'))) return '<path>';
+  return /^--?[a-z][a-z-]+$/.test(previous) ? `<${previous.replace(/^-+/, '')}>` : '<name>';
+}
+
+/** However many operands it ends in. */
+const shapeOf = (words: string[]): string =>
+  words
+    .map((word) => (isFlag(word) ? word : '_'))
+    .join(' ')
+    .replace(/( _)+$/, '');
+
+/** A step that ran many times: its usual shape, with a parameter wherever the runs differ. It may have none. */
+function templateOf(steps: RunStep[], minAlike: number): string[] | undefined {
+  const [usual = []] = [...groupBy(steps, ({ words }) => shapeOf(words)).values()].sort((a, b) => b.length - a.length);
+  if (usual.length < minAlike) return undefined;
+  const forms = usual.map(({ words }) => words).sort((a, b) => b.length - a.length);
+  const words = (forms[0] ?? []).map((_, index, first) => {
+    const values = forms.map((form) => form[index] ?? '');
+    return agreed(values, minAlike) ?? parameterFor(values, first[index - 1]);
+  });
+  return words.filter((word, index) => word !== '' && !(word.startsWith('<') && word === words[index - 1]));
+}
 
 type Way = Finding<WorkflowRun>;
 
@@ -99,10 +133,8 @@ function workflowOf(ways: Way[], allSessions: number): Draft<Workflow> | [] {
   const successes = sumOf(findings, ({ detail }) => detail.successes);
   const worked = findings.filter(hasWorked);
 
-  const usual = usualSteps(
-    latestOf(ways).filter((way) => worked.includes(way)),
-    common,
-  );
+  const latestWorked = latestOf(ways).filter((way) => worked.includes(way));
+  const usual = usualSteps(latestWorked, common);
   const telling = usual.filter((step) => !isObvious(step));
   if (telling.length === 0) return [];
   // Beside the project's own tests, a toolchain's verb that is aimed anew each time belongs to the work in hand.
@@ -140,14 +172,10 @@ function describedWorkflow(findings: [Way, ...Way[]]): Draft<Workflow> {
 
 /** At most one workflow for each job: the steps that its sessions agree on, in their usual order. */
 export const consolidateWorkflows: Consolidator<WorkflowRun> = (findings, sessions) => {
-  const traced = groupBy(
-    findings.filter(({ detail }) => detail.run),
-    ({ key }) => key,
-  );
-  const described = groupBy(
-    findings.filter(({ detail }) => !detail.run),
-    ({ key }) => key,
-  );
+  const withRun = findings.filter(({ detail }) => detail.run);
+  const traced = groupBy(withRun, ({ key }) => key);
+  const withoutRun = findings.filter(({ detail }) => !detail.run);
+  const described = groupBy(withoutRun, ({ key }) => key);
   const mined = [...traced.values()].flatMap((ways) => workflowOf(ways, sessions.length || 1));
   return [...mined, ...[...described.values()].map(describedWorkflow)];
 };

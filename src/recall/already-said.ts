@@ -19,19 +19,15 @@ export function alreadySaidIn(texts: string[]): (card: Pick<Card, 'text' | 'kind
   const statements = unique(lines)
     .map((line) => line.slice(0, MAX_LINE_CHARS))
     .map((line) => ({ line, terms: new Set(termsOf(line)) }));
-  const byTerm = groupBy(
-    statements.flatMap((statement) => [...statement.terms].map((term) => ({ term, statement }))),
-    ({ term }) => term,
-  );
+  const mentions = statements.flatMap((statement) => [...statement.terms].map((term) => ({ term, statement })));
+  const byTerm = groupBy(mentions, ({ term }) => term);
   const verbatim = new Set(lines.map(bare));
 
   function isSaid(text: string, isRule: boolean): boolean {
     if (verbatim.has(bare(text))) return true;
     const terms = new Set(termsOf(text));
-    const hits = groupBy(
-      [...terms].flatMap((term) => byTerm.get(term) ?? []),
-      ({ statement }) => statement,
-    );
+    const shared = [...terms].flatMap((term) => byTerm.get(term) ?? []);
+    const hits = groupBy(shared, ({ statement }) => statement);
     return [...hits].some(([{ line }, shared]) => {
       const share = shared.length / terms.size;
       if (!isRule || share < 0.5) return share >= SAME_SHARE;

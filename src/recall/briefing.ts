@@ -38,10 +38,8 @@ const costOf = (line: string): number => tokensIn(`${line}\n`);
 
 /** Best first, without those that another says too. Of two that say the same, the better one stays. */
 export function distinct(cards: Card[]): Card[] {
-  const ranked = uniqueBy(
-    cards.toSorted((a, b) => b.rank - a.rank || a.id - b.id),
-    ({ text, claim }) => claim?.key ?? text.toLowerCase(),
-  );
+  const bestFirst = cards.toSorted((a, b) => b.rank - a.rank || a.id - b.id);
+  const ranked = uniqueBy(bestFirst, ({ text, claim }) => claim?.key ?? text.toLowerCase());
   const rules = new Set(ranked.filter(({ kind }) => kind === 'semantic').slice(0, MAX_COMPARED));
   const said = new Set<Card>();
   for (const rule of [...rules].reverse()) {

@@ -1,5 +1,4 @@
-import type { Card } from '../core/lesson.ts';
-import { tagOf } from '../core/tag.ts';
+import { type Card, tagOf } from '../core/lesson.ts';
 
 /** The client replaces context of over 10,000 characters with a stub. */
 export const MAX_MESSAGE_CHARS = 9000;
@@ -39,13 +38,8 @@ export const HEADINGS = {
 /** Lessons under headings that say where they come from, so that they read as facts and not as orders. */
 export function tell(cards: Card[]): Message {
   const section = (heading: string, of: Card[]): string[] => (of.length > 0 ? [heading, ...of.map(lessonLine)] : []);
-  const lines = [
-    ...section(HEADINGS.rules, cards.filter(isUsersRule)),
-    ...section(
-      HEADINGS.others,
-      cards.filter((card) => !isUsersRule(card)),
-    ),
-  ];
+  const others = cards.filter((card) => !isUsersRule(card));
+  const lines = [...section(HEADINGS.rules, cards.filter(isUsersRule)), ...section(HEADINGS.others, others)];
   return { text: lines.join('\n'), lessons: cards.map(({ id }) => id), remarks: [] };
 }
 

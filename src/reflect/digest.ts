@@ -1,7 +1,7 @@
 import { sumOf, unique, uniqueBy } from '../core/collections.ts';
 import type { Session, Step } from '../core/session.ts';
 import { lineOf } from '../detect/grounds.ts';
-import { turnsOf } from '../detect/rules/turns.ts';
+import { turnsOf } from '../detect/rules/index.ts';
 import { failed } from '../detect/work/failed.ts';
 import { onlyReads } from '../shell/commands.ts';
 import { typedIn } from './listen/messages.ts';

@@ -1,5 +1,5 @@
 import type { Finding } from '../core/finding.ts';
-import type { ClaimedGotcha } from '../core/kinds/gotcha.ts';
+import type { ClaimedGotcha } from '../core/kinds/claim.ts';
 
 /** The remedy that a detector saw to work, rather than only to come next. */
 export function hasFirmRemedy({ detail }: Finding): boolean {

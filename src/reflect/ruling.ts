@@ -53,3 +53,6 @@ export function outcomeInWords(verdicts: Verdict[]): string {
   );
   return [...new Set(lines)].join('\n') || 'Nothing was proposed, so nothing changed.';
 }
+
+/** The rest of a verdict on a proposal that came to nothing. */
+export const UNSTORED = { outcome: 'dropped', lesson: null, text: null, quote: null } as const;

@@ -1,8 +1,8 @@
 /** Steps as a model reads them, and which of them show what came of a failure. */
 
 import { outputExcerpt } from '../core/excerpt.ts';
+import { taggedIds } from '../core/lesson.ts';
 import type { Call, Session, Step, StepOf } from '../core/session.ts';
-import { taggedIds } from '../core/tag.ts';
 import { clip } from '../core/text.ts';
 import { REFUSAL } from '../detect/pitfalls/causes/index.ts';
 import { pathInSession } from '../detect/work/edits.ts';

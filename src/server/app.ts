@@ -9,8 +9,7 @@ import { clip } from '../core/text.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { type Access, checkSite, checkToken } from './access.ts';
 import { HANDLERS, type Handler, SERVED } from './routes.ts';
-import { registerWeb } from './web.ts';
-import { Passes } from './web-passes.ts';
+import { Passes, registerWeb } from './web.ts';
 
 const MAX_BODY_BYTES = 64 * 1024 * 1024;
 const MAX_ROUTE_CHARS = 200;

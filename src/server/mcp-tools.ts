@@ -1,16 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { codeOf, Problem } from '../core/errors.ts';
-import { type Detail, isInUse, type Lesson } from '../core/lesson.ts';
+import { type Detail, isInUse, type Lesson, tagOf } from '../core/lesson.ts';
 import { trackRecordOf } from '../core/lesson-words.ts';
-import { tagOf } from '../core/tag.ts';
 import { countOf, dayOf, oneLine } from '../core/text.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { audienceIn } from '../daemon/hooks/audience.ts';
-import { addFinding, folderFor, lessonText } from '../daemon/lessons/add.ts';
+import { sessionlessRule } from '../daemon/learning/journal.ts';
+import { addFinding, folderFor, lessonText } from '../daemon/lessons/edit.ts';
 import { search } from '../daemon/lessons/search.ts';
 import { lessonNamed } from '../daemon/lookup.ts';
 import { isoNow } from '../daemon/runtime.ts';
-import { ruleKey } from '../language/relations.ts';
 import { defused } from '../recall/message.ts';
 
 const MAX_RESULTS = 8;
@@ -69,16 +68,12 @@ export async function proposeLesson(engine: Engine, proposal: { text: string; cw
   const folder = folderFor(engine, { cwd: proposal.cwd });
   try {
     const lesson = await addFinding(engine, folder, {
+      ...sessionlessRule(folder, text, isoNow(engine)),
       id: `proposed:${randomUUID()}`,
-      key: ruleKey(text),
       origin: 'assistant',
-      scope: folder === null ? 'global' : 'project',
-      text,
       trusted: false,
       confidence: PROPOSAL_CONFIDENCE,
       detail: { kind: 'semantic', category: 'fact' },
-      evidence: { session: null, uuid: null, at: isoNow(engine), quote: text },
-      events: [],
     });
     return isInUse(lesson.status) ? `${tagOf(lesson.id)} already says this.` : `Saved. ${notInUse(lesson)}`;
   } catch (error) {

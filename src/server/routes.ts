@@ -14,11 +14,9 @@ import { checkupOf, statusOf } from '../daemon/health/status.ts';
 import { answerHook } from '../daemon/hooks/answer.ts';
 import { previewContext } from '../daemon/hooks/preview.ts';
 import { deriveAgain } from '../daemon/learning/renewal.ts';
-import { addRule } from '../daemon/lessons/add.ts';
-import { editLesson, undoLatest } from '../daemon/lessons/edit.ts';
-import { exportLessons } from '../daemon/lessons/export.ts';
+import { exportLessons, importLessons } from '../daemon/lessons/bundles.ts';
+import { addRule, editLesson, undoLatest } from '../daemon/lessons/edit.ts';
 import { forget } from '../daemon/lessons/forget.ts';
-import { importLessons } from '../daemon/lessons/import.ts';
 import { search } from '../daemon/lessons/search.ts';
 import { lessonTasks } from '../daemon/lessons/tasks.ts';
 import { lessonNamed, sessionNamed } from '../daemon/lookup.ts';
@@ -68,8 +66,8 @@ export const HANDLERS: { [Of in Route]: Handler<Of> } = {
   'GET /v1/context': previewContext,
   'GET /v1/checkup': checkupOf,
 
-  // Whatever writes takes its turn with the learner, so that it sees no fold, and no `forget`, half done.
   'GET /v1/extraction': (engine, { session }) => sessionDocument(engine, session),
+  // Whatever writes takes its turn with the learner, so that it sees no fold, and no `forget`, half done.
   'POST /v1/consolidate': (engine, place) =>
     engine.learner.change(async () => {
       const { store, tasks } = engine;
@@ -97,12 +95,8 @@ export const HANDLERS: { [Of in Route]: Handler<Of> } = {
   'POST /v1/audit': audit,
 
   'GET /v1/lessons': (engine, { status, kind, origin, cursor, limit, ...place }) => {
-    const filter = {
-      project: projectOf(engine, place),
-      statuses: status === 'all' ? undefined : [status],
-      kind,
-      origin,
-    };
+    const statuses = status === 'all' ? undefined : [status];
+    const filter = { project: projectOf(engine, place), statuses, kind, origin };
     const lessons = engine.store.lessons.list(filter, cursor, limit + 1);
     return { lessons: lessons.slice(0, limit), next: lessons.length > limit ? String(lessons[limit - 1]?.id) : null };
   },

@@ -1,12 +1,50 @@
+import { randomBytes } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import type { FastifyInstance } from 'fastify';
 import { Problem } from '../core/errors.ts';
-import { PAGE_ROUTES } from '../core/page.ts';
+import { CODE_MINUTES, PAGE_ROUTES } from '../core/page.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { readBytes } from '../home/files.ts';
 import { inPackage } from '../home/package.ts';
-import { bearerOf } from './access.ts';
-import type { Passes } from './web-passes.ts';
+import { bearerOf, isSameSecret } from './access.ts';
+
+const MAX_KEPT = 32;
+
+const newSecret = (): string => randomBytes(32).toString('base64url');
+
+/**
+ * What lets a browser in: a code that works once, and the token that it is exchanged for. Both live only in memory,
+ * so a page that goes on knocking after the daemon has stopped gives nothing away to whoever takes the port.
+ */
+export class Passes {
+  readonly #now: () => number;
+  #codes: { code: string; expiresAt: number }[] = [];
+  #tokens: string[] = [];
+
+  constructor(now: () => number) {
+    this.#now = now;
+  }
+
+  issueCode(): string {
+    const code = newSecret();
+    this.#codes = [{ code, expiresAt: this.#now() + CODE_MINUTES * 60_000 }, ...this.#codes].slice(0, MAX_KEPT);
+    return code;
+  }
+
+  /** Undefined for a code that is unknown, spent or too old. */
+  exchange(given: string): string | undefined {
+    const issued = this.#codes.find(({ code }) => isSameSecret(given, code));
+    this.#codes = this.#codes.filter((each) => each !== issued);
+    if (!issued || issued.expiresAt < this.#now()) return undefined;
+    const token = newSecret();
+    this.#tokens = [token, ...this.#tokens].slice(0, MAX_KEPT);
+    return token;
+  }
+
+  admits(given: string): boolean {
+    return this.#tokens.some((token) => isSameSecret(given, token));
+  }
+}
 
 /** All that is served, so no request can name a path. */
 const FILES = [
@@ -36,7 +74,7 @@ const HEADERS = {
   'cache-control': 'no-store',
 };
 
-function registerFiles(app: FastifyInstance): void {
+export function registerWeb(app: FastifyInstance, { learner }: Engine, passes: Passes): void {
   for (const { url, name, type } of FILES) {
     app.get(url, { config: { isOpen: true } }, (_, reply) => {
       const content = readBytes(inPackage(`dist/web/${name}`));
@@ -44,19 +82,15 @@ function registerFiles(app: FastifyInstance): void {
       return reply.headers(HEADERS).type(type).send(content);
     });
   }
-}
 
-function registerSignIn(app: FastifyInstance, passes: Passes): void {
   app.post(PAGE_ROUTES.code, () => ({ code: passes.issueCode() }));
   app.post(PAGE_ROUTES.signIn, { config: { isOpen: true }, bodyLimit: 2 }, (request) => {
     const token = passes.exchange(bearerOf(request));
     if (!token) throw new Problem('unauthorized', 'This link has been used, or has expired.', 401);
     return { token };
   });
-}
 
-/** Writes a line to each open page whenever there is something new. With no page open it costs nothing. */
-function registerChanges(app: FastifyInstance, { learner }: Engine): void {
+  // Writes a line to each open page whenever there is something new. With no page open it costs nothing.
   const pages = new Set<ServerResponse>();
   learner.on('changed', () => {
     for (const page of pages) if (!page.writableNeedDrain) page.write('changed\n');
@@ -66,10 +100,4 @@ function registerChanges(app: FastifyInstance, { learner }: Engine): void {
     page.writeHead(200, { ...HEADERS, 'content-type': 'text/plain' }).flushHeaders();
     pages.add(page.on('close', () => pages.delete(page)));
   });
-}
-
-export function registerWeb(app: FastifyInstance, engine: Engine, passes: Passes): void {
-  registerFiles(app);
-  registerSignIn(app, passes);
-  registerChanges(app, engine);
 }

@@ -1,7 +1,7 @@
-import { accessSync, constants, rmSync } from 'node:fs';
+import { constants, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Problem } from '../core/errors.ts';
-import { decodeText, linkTarget, readBytes, writeAtomically } from '../home/files.ts';
+import { decodeText, isAllowed, linkTarget, readBytes, writeAtomically } from '../home/files.ts';
 
 /** One step of `install` or `uninstall`. All are worked out before any is made, so a refusal changes nothing. */
 export interface SetupStep {
@@ -13,15 +13,6 @@ export interface SetupStep {
 }
 
 const isSame = (one?: Buffer, other?: Buffer): boolean => (one && other ? one.equals(other) : one === other);
-
-function isReplaceable(path: string): boolean {
-  try {
-    accessSync(dirname(linkTarget(path)), constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** Gives a file this content, or with none removes it. A link to it stays a link. Nothing, if it is so already. */
 export function fileChange(
@@ -37,7 +28,7 @@ export function fileChange(
   function make(): void {
     if (!isSame(readBytes(path), before))
       throw new Problem('changed_meanwhile', `Another program changed ${path} just now. Run this command again.`);
-    if (before && !isReplaceable(path)) {
+    if (before && !isAllowed(dirname(linkTarget(path)), constants.W_OK)) {
       const advice =
         'If a tool manages it, have that make the change which --dry-run shows, and run this command again.';
       throw new Problem('read_only_file', `${path} is read-only. ${advice}`);

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
-import { Problem } from '../core/errors.ts';
+import { Problem, unlessThrown } from '../core/errors.ts';
 import { type Address, readAddress, withdrawAddress } from '../home/address.ts';
 import { askDaemon } from '../home/ask-daemon.ts';
 import { readText } from '../home/files.ts';
@@ -52,21 +52,14 @@ export async function startDaemon(home: Home, service?: Service): Promise<Addres
 
 /** False when there is no such process. */
 function signal(pid: number, name: NodeJS.Signals | 0): boolean {
-  try {
-    // Zero and below would name whole groups of processes.
-    return pid > 0 && process.kill(pid, name);
-  } catch {
-    return false;
-  }
+  // Zero and below would name whole groups of processes.
+  return pid > 0 && (unlessThrown(() => process.kill(pid, name)) ?? false);
 }
 
 function hasEnded(pid: number): boolean {
-  try {
-    // In a container nothing may ever collect a detached process that has ended.
-    return !signal(pid, 0) || /\) Z /.test(readText(`/proc/${pid}/stat`) ?? '');
-  } catch {
-    return !signal(pid, 0);
-  }
+  // In a container nothing may ever collect a detached process that has ended.
+  const state = unlessThrown(() => readText(`/proc/${pid}/stat`)) ?? '';
+  return !signal(pid, 0) || /\) Z /.test(state);
 }
 
 /** Ends this home's daemon, however it was started. Resolves to what it was, once it is gone. */

@@ -4,9 +4,8 @@ import { Problem } from '../core/errors.ts';
 import { VERSION } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
 import { fileChange, type SetupStep } from './change.ts';
-import { contentOf, entryChanges } from './client-file.ts';
+import { contentOf, entryChanges, hookEntries, mcpServer, skillChanges } from './client-file.ts';
 import { type FoundDaemon, findDaemon, startDaemon, stopDaemon } from './control.ts';
-import { hookEntries, mcpServer } from './entries.ts';
 import {
   homeAsInstalled,
   type Installation,
@@ -19,7 +18,6 @@ import { launcherChanges } from './launcher.ts';
 import { isReachable, managerOf, nativeService } from './managers.ts';
 import { freePortNear, wantedPort } from './port.ts';
 import { runProgram } from './shell.ts';
-import { skillChanges } from './skill.ts';
 import { disconnection, serviceInPlace, serviceRemoval } from './uninstall.ts';
 
 export function refuseWindows(): void {

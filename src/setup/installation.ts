@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { LAYOUT } from '../agents/layout.ts';
+import { unlessThrown } from '../core/errors.ts';
 import { readText } from '../home/files.ts';
 import { type Home, homeFrom } from '../home/paths.ts';
 
@@ -31,12 +32,8 @@ export function servicePaths({ service }: Home): Record<'record' | 'launcher' | 
 }
 
 export function readInstallation(home: Home): Installation | undefined {
-  try {
-    const installation: Installation = JSON.parse(readText(servicePaths(home).record) ?? '');
-    return Number.isInteger(installation.port) ? installation : undefined;
-  } catch {
-    return undefined;
-  }
+  const installation = unlessThrown((): Installation => JSON.parse(readText(servicePaths(home).record) ?? ''));
+  return Number.isInteger(installation?.port) ? installation : undefined;
 }
 
 export const managedService = (installation?: Installation): Service | undefined =>

@@ -3,10 +3,8 @@ import { DEFAULT_AGENT } from '../agents/index.ts';
 import { LAYOUT } from '../agents/layout.ts';
 import { unique } from '../core/collections.ts';
 import type { Home } from '../home/paths.ts';
-import type { SetupStep } from './change.ts';
-import { fileChange } from './change.ts';
-import type { Installation } from './installation.ts';
-import { homeAsInstalled, managedService, servicePaths } from './installation.ts';
+import { fileChange, type SetupStep } from './change.ts';
+import { homeAsInstalled, type Installation, managedService, servicePaths } from './installation.ts';
 import { copyChanges, entryIn, packageRoots } from './package.ts';
 import { shellWord } from './shell.ts';
 

@@ -4,11 +4,10 @@ import { DEFAULT_AGENT } from '../agents/index.ts';
 import { statOf } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';
 import { fileChange, type SetupStep } from './change.ts';
-import { entryChanges } from './client-file.ts';
+import { entryChanges, skillRemoval } from './client-file.ts';
 import { findDaemon, stopDaemon } from './control.ts';
 import { homeAsInstalled, managedService, readInstallation, type Service } from './installation.ts';
 import { managerOf, nativeService } from './managers.ts';
-import { skillRemoval } from './skill.ts';
 
 /** Takes our entries out of the agent's files, wherever each of these homes has them, but for `kept` files. */
 export function disconnection(homes: Home[], kept: string[] = []): SetupStep[] {

@@ -1,4 +1,4 @@
-import { once } from '../core/once.ts';
+import { once } from '../core/session.ts';
 import { fromSubcommand, type Invoked, isFlag, lettersIn } from './parse.ts';
 import { toolNamed } from './tools.ts';
 

@@ -1,9 +1,8 @@
 /** What a parsed command is called, and what it is for. */
 
-import { once } from '../core/once.ts';
 import { baseName } from '../core/paths.ts';
 import { remembering } from '../core/remembering.ts';
-import type { ToolUse } from '../core/session.ts';
+import { once, type ToolUse } from '../core/session.ts';
 import { afterOptions, fromSubcommand, type Invoked, parseShell, type ShellCommand } from './parse.ts';
 import { type CheckKind, toolNamed } from './tools.ts';
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { fixesIn } from '../../src/detect/fixes.ts';
 import { symptomIn } from '../../src/detect/work/symptom.ts';
-import { consolidateFixes } from '../../src/memory/fixes.ts';
+import { consolidateFixes } from '../../src/memory/consolidate.ts';
 import { story } from '../support/transcript.js';
 
 const RED =

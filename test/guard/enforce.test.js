@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { addFinding } from '../../src/daemon/lessons/add.ts';
+import { addFinding } from '../../src/daemon/lessons/edit.ts';
 import { gitIn, repositoryIn } from '../support/git.js';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { habitsIn } from '../../src/detect/habits.ts';
 import { notesOf } from '../../src/detect/notes.ts';
 import { rulesIn } from '../../src/detect/rules/index.ts';
-import { conflictsAmong } from '../../src/memory/conflicts.ts';
+import { conflictsAmong } from '../../src/memory/reversals.ts';
 import { consolidateRules } from '../../src/memory/rules.ts';
 import { story } from '../support/transcript.js';
 

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type picomatch from 'picomatch';
 import { z } from 'zod';
+import { unlessThrown } from '../../core/errors.ts';
 import { expandHome } from '../../core/paths.ts';
 import type { Disk } from '../agent.ts';
 import type { Places } from '../layout.ts';
@@ -31,14 +32,9 @@ export interface Loading {
   loadsMemory: boolean;
 }
 
-function parsedAs<Shape>(shape: z.ZodType<Shape>, json = ''): Shape | undefined {
-  try {
-    return shape.parse(JSON.parse(json));
-  } catch {
-    // Claude Code ignores such a file too.
-    return undefined;
-  }
-}
+/** Claude Code ignores a broken file too. */
+const parsedAs = <Shape>(shape: z.ZodType<Shape>, json = ''): Shape | undefined =>
+  unlessThrown(() => shape.parse(JSON.parse(json)));
 
 function matcherOf(globs: string[]): (path: string) => boolean {
   if (globs.length === 0) return () => false;

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Problem } from '../../core/errors.ts';
+import { Problem, unlessThrown } from '../../core/errors.ts';
 import { didYouMean } from '../../core/nearest.ts';
 import { describeSettings, Settings, settingsByName } from '../../core/settings.ts';
 import { readModelKey } from '../../home/model-key.ts';
@@ -41,13 +41,7 @@ function change(home: Home, name: string, value: unknown): Settings {
 }
 
 /** Nothing, when the file is invalid: this command may be about to mend it. */
-function exclusionsIn(home: Home): string[] {
-  try {
-    return readSettings(home).exclude;
-  } catch {
-    return [];
-  }
-}
+const exclusionsIn = (home: Home): string[] => unlessThrown(() => readSettings(home).exclude) ?? [];
 
 export async function run(invocation: Invocation<{ reset?: boolean }>): Promise<void> {
   const { args, options, home } = invocation;

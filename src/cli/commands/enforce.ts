@@ -25,17 +25,8 @@ function modeOf(typed: string | undefined): Mode | undefined {
   throw new Problem('bad_mode', `"${typed}" is not a mode, which is watch, ask or deny.${hint}`, 400);
 }
 
-function backtestLines({
-  notation,
-  meaning,
-  sessions,
-  chances,
-  stopped,
-  objected,
-  asked,
-  calls,
-  unguarded,
-}: Backtest): string[] {
+function backtestLines(backtest: Backtest): string[] {
+  const { notation, meaning, sessions, chances, stopped, objected, asked, calls, unguarded } = backtest;
   const reactions = stopped > 0 ? ` You objected to ${objected}, and had asked for ${asked}.` : '';
   return [
     ...fields([
@@ -74,13 +65,8 @@ export async function run(invocation: Invocation<{ mode?: string; check?: string
     return;
   }
   const next = backtest ? (mode ?? lesson.guard?.mode ?? 'watch') : 'watch';
-  if (
-    next !== 'watch' &&
-    !(await confirm(invocation, `Enforce #${lesson.id}, so that it ${effectOf(next, backtest?.notation)}?`))
-  ) {
-    print('Nothing was changed.');
-    return;
-  }
+  const question = `Enforce #${lesson.id}, so that it ${effectOf(next, backtest?.notation)}?`;
+  if (next !== 'watch' && !(await confirm(invocation, question))) return print('Nothing was changed.');
   // The check that was shown is the one that is enforced, even if the rule was reworded meanwhile.
   const { guard } = await api('PATCH /v1/guards/:id', { id, mode, check: backtest?.notation ?? check });
   report(invocation, { guard, backtest }, () => [

@@ -2,7 +2,7 @@ import { countOf } from '../../core/text.ts';
 import { type Invocation, report } from '../command.ts';
 import { sync } from '../sync.ts';
 import { readSoFar, troubleLines } from '../views/health.ts';
-import { reflectionLines } from '../views/reflection.ts';
+import { reflectionLines } from '../views/model.ts';
 
 export async function run(invocation: Invocation): Promise<void> {
   const { api, place } = invocation;

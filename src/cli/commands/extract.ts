@@ -5,7 +5,7 @@ import { expandHome } from '../../core/paths.ts';
 import { type Invocation, report } from '../command.ts';
 import { sync } from '../sync.ts';
 import { bold, dim, section, warn, wrap } from '../terminal.ts';
-import { reflectionLines } from '../views/reflection.ts';
+import { reflectionLines } from '../views/model.ts';
 
 function listed<Item extends { trusted: boolean }>(
   heading: string,
@@ -47,9 +47,6 @@ export async function run(invocation: Invocation): Promise<void> {
   const found = await api('GET /v1/extraction', { session });
   const reflection = await api('POST /v1/reflect', { session: found.session_id });
   for (const line of reflectionLines(reflection)) warn(line);
-  report(
-    invocation,
-    reflection.sessions + reflection.messages > 0 ? await api('GET /v1/extraction', { session }) : found,
-    documentLines,
-  );
+  const hasGrown = reflection.sessions + reflection.messages > 0;
+  report(invocation, hasGrown ? await api('GET /v1/extraction', { session }) : found, documentLines);
 }

@@ -14,6 +14,9 @@ const INDENT = '  ';
 const orElse = (lines: string[], instead: string): string[] =>
   lines.length > 0 ? lines : [wrap(INDENT, instead, dim)];
 
+const listed = <Item extends { id: number; text: string }>(items: Item[], noteOn: (item: Item) => string): string[] =>
+  items.slice(0, MAX_LISTED).flatMap((item) => [wrap(idLead(item.id), item.text), aside(noteOn(item))]);
+
 function weekLines(weeks: Week[]): string[] {
   const perSession = ({ repeats, sessions }: Week): number => repeats / (sessions || 1);
   const most = Math.max(1, ...weeks.map(perSession));
@@ -56,20 +59,15 @@ function gapLines({ project, text, evidence, lessons, suggestion }: Gap, index: 
 function insightLines(insights: Insights): string[] {
   const { projects, sessions, weeks, trend } = insights;
   if (sessions === 0) return ['No session has been read here. `saidonce learn` reads your history.'];
-  const shared = insights.acrossProjects
-    .slice(0, MAX_LISTED)
-    .flatMap((each) => [
-      wrap(idLead(each.id), each.text),
-      aside(`${countOf(each.sessions, 'session')} in ${each.projects.join(', ')}`),
-    ]);
-  const costliest = insights.costliestRepeats
-    .slice(0, MAX_LISTED)
-    .flatMap((each) => [
-      wrap(idLead(each.id), each.text),
-      aside(
-        `${countOf(each.calls, 'call')} spent in ${countOf(each.sessions, 'session')} · ${each.project ?? 'all projects'}`,
-      ),
-    ]);
+  const shared = listed(
+    insights.acrossProjects,
+    (each) => `${countOf(each.sessions, 'session')} in ${each.projects.join(', ')}`,
+  );
+  const costliest = listed(
+    insights.costliestRepeats,
+    (each) =>
+      `${countOf(each.calls, 'call')} spent in ${countOf(each.sessions, 'session')} · ${each.project ?? 'all projects'}`,
+  );
   const byTaskType = insights.byTaskType.map(({ taskType, success }): [string, string] => [
     taskType,
     shareText(success, 'session'),

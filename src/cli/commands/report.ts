@@ -64,12 +64,8 @@ function latestOf(cards: ReportCard[]): ReportCard {
 }
 
 export async function run(invocation: Invocation<{ list?: boolean }>): Promise<void> {
-  const {
-    api,
-    args: [id],
-    options,
-    place,
-  } = invocation;
+  const { api, args, options, place } = invocation;
+  const [id] = args;
   if (id && options.list) throw new Problem('bad_usage', 'Name a session or pass --list, not both.', 400);
   if (id) return report(invocation, await api('GET /v1/sessions/:id', { id }), cardLines);
   const page = await api('GET /v1/sessions', { ...place, limit: PAGE });

@@ -1,4 +1,4 @@
-import { accessSync, constants } from 'node:fs';
+import { constants } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { ModelBacklog } from '../../core/api/model.ts';
@@ -6,7 +6,7 @@ import { Problem } from '../../core/errors.ts';
 import { describeInvalid, IN_PLAIN_WORDS } from '../../core/invalid.ts';
 import { ANTHROPIC_URL, ModelSettings } from '../../core/model-settings.ts';
 import { clip, countOf, dollars } from '../../core/text.ts';
-import { decodeText, statOf } from '../../home/files.ts';
+import { decodeText, isAllowed, statOf } from '../../home/files.ts';
 import { keyIn, readModelKey, writeModelKey } from '../../home/model-key.ts';
 import { inPackage } from '../../home/package.ts';
 import { changeSettings, readSettings } from '../../home/settings.ts';
@@ -50,14 +50,7 @@ function pricesIn(typed: string): Partial<ModelSettings> {
   return { inputPrice: amountOf(input, '--prices'), outputPrice: amountOf(output, '--prices') };
 }
 
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statOf(path)?.isFile() === true;
-  } catch {
-    return false;
-  }
-}
+const isProgram = (path: string): boolean => isAllowed(path, constants.X_OK) && statOf(path)?.isFile() === true;
 
 /** A login service has another PATH, so the client is found now. Its link is kept, because updates move the target. */
 function clientAt(name: string): string {
@@ -104,6 +97,8 @@ function offerLines(backlog: ModelBacklog, settings: ModelSettings): string[] {
       .split(/<(?:trace|messages)>\n/)[1]
       ?.split('\n')
       .filter((line) => line.startsWith('{')) ?? [];
+  const firstTyped = sample.findIndex((line) => line.includes('"user":'));
+  const start = Math.max(0, firstTyped);
   return [
     ...fields([
       ['To', destinationOf(settings)],
@@ -123,15 +118,7 @@ function offerLines(backlog: ModelBacklog, settings: ModelSettings): string[] {
     ]),
     ...section(
       `From session ${backlog.sample?.session.slice(0, 8)}, as it would be sent`,
-      sample
-        .slice(
-          Math.max(
-            0,
-            sample.findIndex((line) => line.includes('"user":')),
-          ),
-        )
-        .slice(0, SAMPLE_LINES)
-        .map((line) => dim(`  ${clip(line, SAMPLE_CHARS)}`)),
+      sample.slice(start, start + SAMPLE_LINES).map((line) => dim(`  ${clip(line, SAMPLE_CHARS)}`)),
     ),
     '',
     wrap('', '`saidonce model try SESSION` shows what a model makes of one of your sessions, and stores nothing.'),

@@ -1,8 +1,28 @@
-import type { ModelReport, ModelStatus, ModelTrial, Verdict } from '../../core/api/model.ts';
+import type {
+  LedgerDay,
+  ModelCall,
+  ModelReport,
+  ModelStatus,
+  ModelTrial,
+  ReflectionCounts,
+  Verdict,
+} from '../../core/api/model.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { ModelSettings } from '../../core/model-settings.ts';
 import { countOf, dollars, oneLine } from '../../core/text.ts';
 import { dim, fields, green, section, wrap, yellow } from '../terminal.ts';
+
+/** Nothing while no model is on. */
+export function reflectionLines(counts: ReflectionCounts): string[] {
+  const { enabled, sessions, messages, added, updated, deleted, failed, cost, stopped } = counts;
+  if (!enabled) return [];
+  const done = `${countOf(sessions, 'session')} and heard ${countOf(messages, 'message')} for $${cost.toFixed(4)}: ${added} added, ${updated} updated, ${deleted} taken away`;
+  const troubles = [failed > 0 && `It failed on ${countOf(failed, 'request')}; \`saidonce status\` says why.`, stopped];
+  return [
+    sessions + messages + deleted > 0 ? `The model reflected on ${done}.` : 'The model reflected on nothing new.',
+    ...troubles.flatMap((trouble) => (trouble ? wrap(`${yellow('!')} `, trouble) : [])),
+  ];
+}
 
 const HEADINGS: Record<Verdict['outcome'], string> = {
   active: 'Would be active',
@@ -19,10 +39,19 @@ export const destinationOf = ({ name, backend, baseUrl, client }: ModelSettings)
 export const spendingOf = ({ spentToday, dailyCap, queued }: ModelStatus): string =>
   `${dollars(spentToday)} of ${dollars(dailyCap)} spent today, ${countOf(queued, 'session')} queued`;
 
-const tokensOf = (input: number | null, output: number | null): string =>
-  input === null || output === null
-    ? 'use unknown, so the most is counted'
-    : `${input.toLocaleString('en-US')} in, ${output.toLocaleString('en-US')} out`;
+function tokensOf({
+  inputTokens: input,
+  outputTokens: output,
+}: Pick<ModelCall, 'inputTokens' | 'outputTokens'>): string {
+  if (input === null || output === null) return dim('use unknown, so the most is counted');
+  return dim(`${input.toLocaleString('en-US')} in, ${output.toLocaleString('en-US')} out`);
+}
+
+const dayLine = (day: LedgerDay): string =>
+  `  ${day.day}  ${dollars(day.cost).padEnd(7)}  ${countOf(day.calls, 'call')}  ${tokensOf(day)}`;
+
+const callLine = ({ at, session, outcome, cost, ...tokens }: ModelCall): string =>
+  `  ${at.slice(0, 16).replace('T', ' ')}  ${session.slice(0, 8)}  ${dollars(cost).padEnd(7)}  ${outcome}  ${tokensOf(tokens)}`;
 
 export function modelLines({ status, settings, waiting, days, calls }: ModelReport): string[] {
   const head = status
@@ -39,23 +68,7 @@ export function modelLines({ status, settings, waiting, days, calls }: ModelRepo
         'No model is on, so nothing is sent anywhere. `saidonce model enable` shows what one would be sent and cost.',
         'With no key, `/saidonce-review` in Claude Code does the same work on your plan.',
       ];
-  return [
-    ...head,
-    ...section(
-      'By day (UTC)',
-      days.map(
-        ({ day, calls: count, inputTokens, outputTokens, cost }) =>
-          `  ${day}  ${dollars(cost).padEnd(7)}  ${countOf(count, 'call')}  ${dim(tokensOf(inputTokens, outputTokens))}`,
-      ),
-    ),
-    ...section(
-      'Latest calls',
-      calls.map(
-        ({ at, session, outcome, inputTokens, outputTokens, cost }) =>
-          `  ${at.slice(0, 16).replace('T', ' ')}  ${session.slice(0, 8)}  ${dollars(cost).padEnd(7)}  ${outcome}  ${dim(tokensOf(inputTokens, outputTokens))}`,
-      ),
-    ),
-  ];
+  return [...head, ...section('By day (UTC)', days.map(dayLine)), ...section('Latest calls', calls.map(callLine))];
 }
 
 function verdictLines({ kind, op, proposed, reason, text, quote }: Verdict): string[] {

@@ -11,11 +11,10 @@ import { statOf, writeAtomically } from '../../home/files.ts';
 import type { Home } from '../../home/paths.ts';
 import { withUnixBreaks } from '../../render/block.ts';
 import type { Runtime } from '../runtime.ts';
-import { removeIfEmpty } from './folder.ts';
+import { removeIfEmpty, resolveLinks } from './disk.ts';
 import { fingerprintOf, type PlannedChanges, type PlannedEdit, planApply, planUndo, type Site } from './plan.ts';
 import { fileTasks } from './tasks.ts';
 import { type Application, readUndoLog, saveUndoLog, type UndoLog } from './undo-log.ts';
-import { resolveLinks } from './user-file.ts';
 
 type Request = Parsed<'POST /v1/apply'>;
 

@@ -1,23 +1,50 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { z } from 'zod';
 import { LAYOUT } from '../../agents/layout.ts';
 import type { GeneratedProject } from '../../core/api/files.ts';
+import { ProjectDocument } from '../../core/documents.ts';
+import { unlessThrown } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
-import { compareText } from '../../core/text.ts';
-import { statOf } from '../../home/files.ts';
+import { compareText, dayOf } from '../../core/text.ts';
+import { readText, statOf } from '../../home/files.ts';
 import { projectDocumentOf } from '../../render/documents.ts';
 import { instructionsOf } from '../../render/instructions.ts';
 import type { Knowledge } from '../../render/knowledge.ts';
 import { distinctNamer, safeFolderName } from '../../render/names.ts';
 import { progressOf } from '../../render/progress.ts';
-import { skillsOf } from '../../render/skills.ts';
-import { subagentDraftsOf } from '../../render/subagents.ts';
+import { skillsOf, subagentDraftsOf } from '../../render/skills.ts';
 import { lastSessionIn } from '../hooks/briefing.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
-import { listFolder, mirror } from './folder.ts';
+import { listFolder, mirror, writeDerived } from './disk.ts';
 import { fileTasks } from './tasks.ts';
-import { jsonOf, KNOWLEDGE, keepVersion, readVersion } from './versions.ts';
+
+const KNOWLEDGE = 'knowledge.json';
+const HISTORY = 'history';
+const MAX_VERSIONS = 30;
+
+export const jsonOf = (document: ProjectDocument): string => `${JSON.stringify(document, null, 2)}\n`;
+
+/** As much of a version as the next one depends on. */
+const Head = ProjectDocument.pick({ project_path: true, generated_at: true, skills: true });
+type Version = z.infer<typeof Head> & { text: string };
+
+/** Undefined for a file that is missing or damaged, which the next one simply replaces. */
+export function readVersion(path: string): Version | undefined {
+  const text = readText(path);
+  return text === undefined ? undefined : unlessThrown(() => ({ ...Head.parse(JSON.parse(text)), text }));
+}
+
+/** The paths of a project's earlier versions, oldest first. */
+export const versionsIn = (folder: string): string[] =>
+  listFolder(join(folder, HISTORY)).map((name) => join(folder, HISTORY, name));
+
+/** Keeps a version that is being replaced, as the last one of the day on which it was made. */
+function keepVersion(folder: string, { generated_at, text }: Version): void {
+  writeDerived(join(folder, HISTORY, `${dayOf(generated_at)}.json`), text);
+  for (const path of versionsIn(folder).slice(0, -MAX_VERSIONS)) rmSync(path, { recursive: true });
+}
 
 /** A project that was forgotten is still known by name. */
 const holdsAnything = ({ store }: Runtime, { id }: Project): boolean =>

@@ -12,9 +12,8 @@ import { blockOf } from '../../render/instructions.ts';
 import type { Knowledge } from '../../render/knowledge.ts';
 import { skillsOf } from '../../render/skills.ts';
 import { instructionFiles } from '../instructions.ts';
-import { listFolder } from './folder.ts';
+import { listFolder, readUserFile, type UserFile } from './disk.ts';
 import type { Application, AppliedStep } from './undo-log.ts';
-import { readUserFile, type UserFile } from './user-file.ts';
 
 const INSTRUCTIONS = [LAYOUT.instructions, ...LAYOUT.otherInstructions, 'AGENTS.md'];
 

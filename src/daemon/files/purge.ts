@@ -2,11 +2,10 @@ import { rmSync } from 'node:fs';
 import { type Known, ProjectDocument } from '../../core/documents.ts';
 import { statOf } from '../../home/files.ts';
 import type { Runtime } from '../runtime.ts';
-import { removeDrafts, writeDerived } from './folder.ts';
-import { arrangeFolders, writeKnowledge } from './generate.ts';
+import { removeDrafts, writeDerived } from './disk.ts';
+import { arrangeFolders, jsonOf, readVersion, versionsIn, writeKnowledge } from './generate.ts';
 import { fileTasks } from './tasks.ts';
 import { forgetReplacedTexts } from './undo-log.ts';
-import { jsonOf, readVersion, versionsIn } from './versions.ts';
 
 export interface Forgotten {
   lessons: number[];

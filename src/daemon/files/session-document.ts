@@ -9,7 +9,7 @@ import { sessionDocumentOf } from '../../render/documents.ts';
 import type { StoredSession } from '../../store/sessions.ts';
 import { sessionNamed } from '../lookup.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
-import { resolveLinks } from './user-file.ts';
+import { resolveLinks } from './disk.ts';
 
 /** The path only names the session: no file is read on a request's word. */
 function sessionAt({ home, store }: Runtime, path: string): StoredSession {

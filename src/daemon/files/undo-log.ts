@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { z } from 'zod';
-import { Problem } from '../../core/errors.ts';
+import { Problem, unlessThrown } from '../../core/errors.ts';
 import { readText, writeAtomically } from '../../home/files.ts';
 import { parseJsonFile } from '../../home/json.ts';
 import type { Home } from '../../home/paths.ts';
@@ -46,13 +46,9 @@ export function saveUndoLog(home: Home, undoLog: UndoLog): void {
 
 /** A replaced text may hold any wording of any lesson. Without them, an undo still removes what was added. */
 export function forgetReplacedTexts(home: Home): void {
-  let undoLog: UndoLog;
-  try {
-    undoLog = readUndoLog(home);
-  } catch {
-    // A damaged log can undo nothing, and may hold anything.
-    return rmSync(home.applied, { force: true });
-  }
+  const undoLog = unlessThrown(() => readUndoLog(home));
+  // A damaged log can undo nothing, and may hold anything.
+  if (!undoLog) return rmSync(home.applied, { force: true });
   const { written, applications } = undoLog;
   if (applications.length === 0) return;
   const additions = applications

@@ -2,6 +2,7 @@ import type { InstructionFile } from '../../agents/agent.ts';
 import { type Audit, Stated, type Wording } from '../../core/api/guards.ts';
 import { groupBy, uniqueBy } from '../../core/collections.ts';
 import { timesBroken } from '../../core/figures.ts';
+import { type Action } from '../../core/journal.ts';
 import { IN_USE, type Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { contradictionsAmong, duplicatesAmong, type Placed } from '../../guard/overlaps.ts';
@@ -10,7 +11,7 @@ import { instructionFiles } from '../instructions.ts';
 import { importOf, rulesInFile, withdrawalsDue } from '../learning/file-rules.ts';
 import { record } from '../learning/journal.ts';
 import type { LearningEngine } from '../learning/learner.ts';
-import { folderFor, type ProjectChoice } from '../lessons/add.ts';
+import { folderFor, type ProjectChoice } from '../lessons/edit.ts';
 import { reportsOn } from './guards.ts';
 import { guardTasks } from './tasks.ts';
 
@@ -26,17 +27,10 @@ async function importRules(engine: LearningEngine, folders: string[]): Promise<I
     { folder: null, files: instructionFiles(engine.home, '').filter(({ isGlobal }) => isGlobal) },
     ...folders.map((folder) => ({ folder, files: filesOf(engine, folder) })),
   ];
-  await engine.learner.change(() => {
-    record(
-      engine,
-      ...withdrawalsDue(engine),
-      ...sources.flatMap(({ folder, files }) => importOf(engine, folder, files)),
-    );
-  });
-  return uniqueBy(
-    sources.flatMap(({ files }) => files),
-    ({ path }) => path,
-  );
+  const imports = (): Action[] => sources.flatMap(({ folder, files }) => importOf(engine, folder, files));
+  await engine.learner.change(() => record(engine, ...withdrawalsDue(engine), ...imports()));
+  const all = sources.flatMap(({ files }) => files);
+  return uniqueBy(all, ({ path }) => path);
 }
 
 /** A file that says one thing in two wordings has one lesson for both. */
@@ -54,10 +48,8 @@ function placesOf({ id, text, source, guard, evidence }: Lesson, files: Instruct
 /** Two projects may well differ, so each is compared only with itself and with the global rules. */
 function overlapsAmong(rules: Lesson[], files: InstructionFile[]): Pick<Audit, 'duplicates' | 'contradictions'> {
   const global = rules.filter(({ scope }) => scope === 'global');
-  const byProject = groupBy(
-    rules.filter(({ scope }) => scope !== 'global'),
-    ({ project }) => project,
-  );
+  const local = rules.filter(({ scope }) => scope !== 'global');
+  const byProject = groupBy(local, ({ project }) => project);
   const groups = (byProject.size > 0 ? [...byProject.values()] : [[]]).map((own) =>
     [...global, ...own].flatMap((rule) => placesOf(rule, files)),
   );
@@ -82,14 +74,10 @@ export async function audit(engine: LearningEngine, place: ProjectChoice): Promi
 
   const project = chosen === null ? EVERYWHERE : (projects.locate(chosen).project?.id ?? chosen);
   const rules = store.lessons.list({ project, statuses: IN_USE, kind: 'semantic' });
-  const guards = await reportsOn(
-    engine,
-    rules.flatMap(({ id, guard }) => (guard ? id : [])),
-  );
-  const calls = await tasks.run(
-    guardTasks.breaches,
-    guards.map(({ id }) => id),
-  );
+  const guarded = rules.flatMap(({ id, guard }) => (guard ? id : []));
+  const guards = await reportsOn(engine, guarded);
+  const reported = guards.map(({ id }) => id);
+  const calls = await tasks.run(guardTasks.breaches, reported);
   const asWritten = writtenOrderIn(files);
   return {
     files: files.map(({ path, text }) => ({ path, rules: rulesInFile(text).size })),

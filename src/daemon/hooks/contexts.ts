@@ -56,12 +56,8 @@ export class Contexts {
   #restore(session: string, subagent: string, folder: string, isFresh: boolean): Context {
     const logged = isFresh ? [] : [...this.#runtime.store.deliveries.toSession(session), ...this.#unlogged];
     const own = logged.filter((delivery) => delivery.session === session && delivery.subagent === subagent);
-    const held = own.slice(
-      Math.max(
-        0,
-        own.findLastIndex(({ fresh }) => fresh),
-      ),
-    );
+    const lastFresh = own.findLastIndex(({ fresh }) => fresh);
+    const held = own.slice(Math.max(0, lastFresh));
     // A session whose start we missed is taken to have begun as long ago as a live one can have been silent.
     const startedAt = isFresh
       ? isoNow(this.#runtime)

@@ -9,10 +9,10 @@ import { redact } from '../../core/redact.ts';
 import { remembering } from '../../core/remembering.ts';
 import { rulesStatedIn } from '../../guard/stated.ts';
 import { statOf } from '../../home/files.ts';
-import { ruleKey } from '../../language/relations.ts';
 import type { FileLesson } from '../../store/lessons.ts';
 import { instructionFiles } from '../instructions.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
+import { sessionlessRule } from './journal.ts';
 
 const MAX_CACHED = 250;
 
@@ -33,19 +33,7 @@ export function importOf(runtime: Runtime, folder: string | null, files: Instruc
     [...rulesInFile(content)].flatMap((text): Finding | [] => {
       const id = `stated:${hashOf(`${folder} ${source} ${text}`)}`;
       if (seen.has(id) || seen.has(`${source} ${text}`)) return [];
-      return {
-        id,
-        key: ruleKey(text),
-        origin: 'imported',
-        scope: folder === null ? 'global' : 'project',
-        text,
-        trusted: true,
-        confidence: 1,
-        detail: { kind: 'semantic', category: 'rule' },
-        evidence: { session: null, uuid: null, at, quote: text },
-        events: [],
-        source,
-      };
+      return { ...sessionlessRule(folder, text, at), id, origin: 'imported', source };
     }),
   );
   return findings.length > 0 ? [{ type: 'findings', folder, findings }] : [];

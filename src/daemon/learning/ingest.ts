@@ -17,15 +17,8 @@ function keep(runtime: Runtime, read: Extract<FileRead, { tail: unknown }>): str
   if (before?.offset !== read.from) return [path];
 
   // A file that is only partly read keeps no size, so that the next scan finds it again.
-  const file = store.files.save({
-    path,
-    agent,
-    thread,
-    checkpoint,
-    torn,
-    modifiedAt,
-    size: tail.hasMore ? -1 : tail.size,
-  });
+  const size = tail.hasMore ? -1 : tail.size;
+  const file = store.files.save({ path, agent, thread, checkpoint, torn, modifiedAt, size });
   const { offset, rereadsTo = 0, firstAt = '' } = checkpoint;
   // What an earlier reader took for a person's words may be nobody's, and no new event would replace it.
   const start = offset - tail.bytesRead;
@@ -33,12 +26,8 @@ function keep(runtime: Runtime, read: Extract<FileRead, { tail: unknown }>): str
   store.events.add(file, tail.rows);
   if (checkpoint.skipped > (before?.skipped ?? 0))
     runtime.log(`Skipped a line of ${path}; the first was ${checkpoint.firstSkip}.`);
-  if (
-    read.isExcluded ||
-    !session ||
-    (before && tail.rows.length === 0 && start >= rereadsTo && folder === before.reader.folder)
-  )
-    return [];
+  const isUnchanged = before && tail.rows.length === 0 && start >= rereadsTo && folder === before.reader.folder;
+  if (read.isExcluded || !session || isUnchanged) return [];
 
   projects.notice(folder ? portablePath(folder) : '');
   if ((tail.hasConversation && offset > rereadsTo) || !before) store.lifetimes.touch(session, modifiedAt);

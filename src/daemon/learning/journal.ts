@@ -1,5 +1,7 @@
+import { type Finding } from '../../core/finding.ts';
 import type { Action } from '../../core/journal.ts';
 import { EVERYWHERE } from '../../core/project.ts';
+import { ruleKey } from '../../language/relations.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
 
 function foldsTouchedBy({ store, projects }: Runtime, action: Action): string[] {
@@ -18,4 +20,18 @@ export function record(runtime: Runtime, ...actions: Action[]): void {
       for (const fold of foldsTouchedBy(runtime, action)) store.jobs.add('fold', fold);
     }
   });
+}
+
+/** A rule that comes from no session: it was added, proposed, or read from a file. With no `folder` it is global. */
+export function sessionlessRule(folder: string | null, text: string, at: string): Omit<Finding, 'id' | 'origin'> {
+  return {
+    key: ruleKey(text),
+    scope: folder === null ? 'global' : 'project',
+    text,
+    trusted: true,
+    confidence: 1,
+    detail: { kind: 'semantic', category: 'rule' },
+    evidence: { session: null, uuid: null, at, quote: text },
+    events: [],
+  };
 }

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { relative } from 'node:path';
 import PQueue from 'p-queue';
 import { DEFAULT_AGENT } from '../../agents/index.ts';
+import { type Output } from '../../core/api/index.ts';
 import { messageOf, Problem } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import { quietSince, type Runtime } from '../runtime.ts';
@@ -22,12 +23,6 @@ const USERS_PRIORITY = 1;
 /** The part of the engine that it takes to change lessons. */
 export interface LearningEngine extends Runtime {
   learner: Learner;
-}
-
-export interface Progress {
-  bytesRead: number;
-  bytesLeft: number;
-  sessionsLeft: number;
 }
 
 /**
@@ -99,7 +94,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     );
   }
 
-  progress(): Progress {
+  progress(): Output<'GET /v1/progress'> {
     const { bytesRead, bytesLeft } = this.#backlog;
     return { bytesRead, bytesLeft, sessionsLeft: this.#runtime.store.jobs.count('extract') };
   }

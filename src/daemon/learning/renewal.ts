@@ -29,14 +29,8 @@ export const isUpgraded = ({ store }: Runtime): boolean => store.meta.get('versi
 export async function renewIfOutdated(runtime: Runtime): Promise<void> {
   const { store } = runtime;
   const { agentNotes, exclude, rulesPerSession, fadeAfterSessions, halfLifeDays, evidenceToJudge } = runtime.settings();
-  const premises = JSON.stringify([
-    agentNotes,
-    exclude,
-    rulesPerSession,
-    fadeAfterSessions,
-    halfLifeDays,
-    evidenceToJudge,
-  ]);
+  const followed = [agentNotes, exclude, rulesPerSession, fadeAfterSessions, halfLifeDays, evidenceToJudge];
+  const premises = JSON.stringify(followed);
   const isNewVersion = isUpgraded(runtime);
   if (!isNewVersion && store.meta.get('premises') === premises) return;
 

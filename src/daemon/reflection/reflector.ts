@@ -6,9 +6,8 @@ import { dayOf } from '../../core/text.ts';
 import type { LearningEngine } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
-import { type CallOutcome, sendRequest, tryOn } from './asking.ts';
 import { MODEL_OFF, pausedUntil } from './call.ts';
-import { sendSettingsOf } from './queue.ts';
+import { type CallOutcome, sendRequest, sendSettingsOf, tryOn } from './queue.ts';
 import { reflectionTasks } from './tasks.ts';
 import type { Owed } from './worker/requests.ts';
 

@@ -46,13 +46,10 @@ export function unheardOf({ settings }: Runtime, totals: Totals[]): Unheard {
 function whyWaiting({ store, reflector, servingSince, now }: ReflectionEngine): string | null {
   if (servingSince === undefined)
     return 'No daemon is running, so sessions are sent only by commands such as `saidonce extract-all`.';
+  if (reflector.obstacle) return reflector.obstacle.message;
   const until = pausedUntil(store);
-  return (
-    reflector.obstacle?.message ??
-    (until > now()
-      ? `Calls are paused until ${new Date(until).toISOString().slice(11, 16)} UTC after a failure.`
-      : null)
-  );
+  if (until <= now()) return null;
+  return `Calls are paused until ${new Date(until).toISOString().slice(11, 16)} UTC after a failure.`;
 }
 
 export function modelReportOf(engine: ReflectionEngine): ModelReport {
@@ -72,10 +69,8 @@ export async function backlogOf(runtime: Runtime): Promise<ModelBacklog> {
   const { store, tasks } = runtime;
   const messages = sumOf(store.messages.unheardTotals(EVERYWHERE), (totals) => totals.messages);
   const backlog: ModelBacklog = { sessions: 0, messages, requests: 0, inputTokens: 0, sample: null };
-  for (const { work, subjects } of await tasks.run(reflectionTasks.owed, {
-    ...sendSettingsOf(runtime),
-    project: EVERYWHERE,
-  })) {
+  const owed = await tasks.run(reflectionTasks.owed, { ...sendSettingsOf(runtime), project: EVERYWHERE });
+  for (const { work, subjects } of owed) {
     const stride = Math.ceil(subjects.length / REQUESTS_SAMPLED);
     const sampled = subjects.filter((_, index) => index % stride === 0);
     if (work === 'reflect') backlog.sessions = subjects.length;

@@ -1,11 +1,9 @@
 import { groupBy, unique, uniqueBy } from '../../core/collections.ts';
-import { once } from '../../core/once.ts';
 import { baseName } from '../../core/paths.ts';
-import type { FinishedCall } from '../../core/session.ts';
+import { type FinishedCall, once } from '../../core/session.ts';
 import { toolNamed } from '../../shell/tools.ts';
 import { hasFailed, showsPass } from '../work/failed.ts';
-import type { Attempt } from './attempt.ts';
-import { acts, attemptsOf, isReal, usesUtility } from './attempt.ts';
+import { type Attempt, acts, attemptsOf, isReal, usesUtility } from './attempt.ts';
 import { messageInJson } from './quoting.ts';
 
 /** A line of output that says what went wrong, and the attempts that it may be about. */
@@ -166,10 +164,8 @@ const firstLineOf = ({ result }: FinishedCall): string => result.output.trim().s
 /** It may read like an error, but different jobs begin with it, and one of them went on and exited well. */
 function sharedOpenings(calls: FinishedCall[]): string[] {
   const wentOn = (call: FinishedCall): boolean => !hasFailed(call) && call.result.output.trim().includes('\n');
-  const openings = groupBy(
-    calls.filter(({ action }) => action === 'run'),
-    firstLineOf,
-  );
+  const runs = calls.filter(({ action }) => action === 'run');
+  const openings = groupBy(runs, firstLineOf);
   const sharesNoJob = (a: FinishedCall, b: FinishedCall): boolean =>
     !attemptsOf(a).some((own) => acts(own) && attemptsOf(b).some(({ job }) => job === own.job));
   return [...openings].flatMap(([line, group]) => {

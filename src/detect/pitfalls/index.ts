@@ -8,18 +8,15 @@
 
 import { groupBy, lastOf } from '../../core/collections.ts';
 import { evidenceOf, type Finding, type Trials } from '../../core/finding.ts';
-import type { Cause } from '../../core/kinds/claim.ts';
-import { type ClaimedGotcha, pitfallLine } from '../../core/kinds/gotcha.ts';
-import { once } from '../../core/once.ts';
+import { type Cause, type ClaimedGotcha, pitfallLine } from '../../core/kinds/claim.ts';
 import { isAbsolutePath } from '../../core/paths.ts';
-import type { FinishedCall, Session, StepOf } from '../../core/session.ts';
-import { type Attempt, attemptsOf, isReal } from './attempt.ts';
+import { type FinishedCall, once, type Session, type StepOf } from '../../core/session.ts';
+import { type Attempt, attemptsOf, isReal, repositoryOf } from './attempt.ts';
 import type { Diagnosis } from './causes/diagnosis.ts';
 import { diagnose } from './causes/index.ts';
 import { claimOf, type Sighting } from './claims.ts';
 import { isWorkInProgress } from './classes.ts';
 import { noiseIn } from './complaints.ts';
-import { repositoryOf } from './places.ts';
 import { layoutIn } from './remedies/whereabouts.ts';
 import { provenBy } from './trials.ts';
 import { cuesOf, wordsOf } from './words.ts';

@@ -9,14 +9,17 @@ import {
   acts,
   attemptsOf,
   flagsOf,
+  foldersAbove,
   isReal,
   namesIn,
+  pathsUsedBy,
+  placeOf,
+  repositoryOf,
   starterOf,
   titleAsTyped,
   usesUtility,
 } from './attempt.ts';
 import { hasWorked } from './complaints.ts';
-import { foldersAbove, pathsUsedBy, placeOf, repositoryOf } from './places.ts';
 import { quirksDisprovedBy } from './quirks/index.ts';
 
 const MAX_WORDS = 8;

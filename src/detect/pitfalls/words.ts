@@ -3,8 +3,7 @@
 import { DEFAULT_AGENT } from '../../agents/index.ts';
 import { mcpToolNamed } from '../../agents/names.ts';
 import { unique } from '../../core/collections.ts';
-import type { Cause, Change, Remedy } from '../../core/kinds/claim.ts';
-import type { Gotcha } from '../../core/kinds/gotcha.ts';
+import type { Cause, Change, Gotcha, Remedy } from '../../core/kinds/claim.ts';
 import { baseName, parentPath } from '../../core/paths.ts';
 import { quirkNamed } from './quirks/index.ts';
 import { code, folderName } from './quoting.ts';

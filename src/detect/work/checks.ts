@@ -1,5 +1,4 @@
-import { once } from '../../core/once.ts';
-import type { Call } from '../../core/session.ts';
+import { type Call, once } from '../../core/session.ts';
 import { checkKindOf, commandsOf, type NamedCommand } from '../../shell/commands.ts';
 import { changesFolder } from '../../shell/folders.ts';
 import { isFlag } from '../../shell/parse.ts';

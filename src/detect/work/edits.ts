@@ -1,6 +1,5 @@
 import { unique } from '../../core/collections.ts';
-import { once } from '../../core/once.ts';
-import type { Call, Session } from '../../core/session.ts';
+import { type Call, once, type Session } from '../../core/session.ts';
 import { commandsOf } from '../../shell/commands.ts';
 import { absolutePath, expandedPath, foldersAlong, projectPath, repositoryFolder } from '../../shell/folders.ts';
 import { isFlag } from '../../shell/parse.ts';

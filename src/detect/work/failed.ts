@@ -1,18 +1,12 @@
-import { once } from '../../core/once.ts';
-import type { Call, FinishedCall } from '../../core/session.ts';
+import { type Call, type FinishedCall, once } from '../../core/session.ts';
+import { unionOf } from '../../core/text.ts';
 import { commandsOf, isBuiltin, onlyLooks } from '../../shell/commands.ts';
 import { toolNamed } from '../../shell/tools.ts';
 
 /** Patterns for a line of output, each under a sample of it. */
 type Signs = Record<string, RegExp>;
 
-const anyOf = (signs: Signs): RegExp =>
-  new RegExp(
-    Object.values(signs)
-      .map(({ source }) => source)
-      .join('|'),
-    'm',
-  );
+const anyOf = (signs: Signs): RegExp => unionOf('m', ...Object.values(signs));
 
 /** The shell, or a program that it names, complains. */
 export const COMPLAINTS: Signs = {

@@ -1,5 +1,4 @@
-import { once } from '../../core/once.ts';
-import { type Session, stepsOf } from '../../core/session.ts';
+import { once, type Session, stepsOf } from '../../core/session.ts';
 import { type CheckCommand, type CheckRun, checkRunOf, runsAllOf } from './checks.ts';
 import { editOf, editsUnseen, type FileEdit } from './edits.ts';
 

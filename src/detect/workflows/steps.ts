@@ -1,9 +1,8 @@
 import { agentNamed } from '../../agents/index.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { RunStep } from '../../core/kinds/workflow.ts';
-import { once } from '../../core/once.ts';
 import { baseName, isAbsolutePath } from '../../core/paths.ts';
-import type { Call, Session, Step } from '../../core/session.ts';
+import { type Call, once, type Session, type Step } from '../../core/session.ts';
 import { checkKindOf, commandsOf, escalates, type NamedCommand } from '../../shell/commands.ts';
 import { foldersAlong } from '../../shell/folders.ts';
 import { isRisky } from '../../shell/risk.ts';

@@ -1,6 +1,6 @@
 /** Reads what a rule forbids: the words after "never". */
 import type { Check } from '../../core/check.ts';
-import { masked } from '../../language/text.ts';
+import { masked } from '../../language/grammar.ts';
 import { isFlag } from '../../shell/parse.ts';
 import { CODE, commandIn, FORCE_PUSH, globIn, meaningsOf, placeIn, textIn, unquoted } from './names.ts';
 import { combined, eachOf, readAs, row, type TableRow } from './table.ts';

@@ -2,8 +2,20 @@ import { Check } from '../../core/check.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { remembering } from '../../core/remembering.ts';
 import { type Clause, readClause, VERB } from '../../language/clause.ts';
-import { BAN, CONDITION, IS_FORBIDDEN, isOneOff, MUST_NOT, NEGATION, SCOPE } from '../../language/grammar.ts';
-import { masked, openingWith, plainWording, splitAt, wordsLike } from '../../language/text.ts';
+import {
+  BAN,
+  CONDITION,
+  IS_FORBIDDEN,
+  isOneOff,
+  MUST_NOT,
+  masked,
+  NEGATION,
+  openingWith,
+  plainWording,
+  SCOPE,
+  splitAt,
+  wordsLike,
+} from '../../language/grammar.ts';
 import { namesOf } from '../command-pattern.ts';
 import { BY_HAND, neverDone, neverEdited, neverStaged, neverWritten } from './bans.ts';
 import { CHOICES, CUSTOMS } from './choices.ts';

@@ -1,6 +1,6 @@
 /** Reads what must come before an act: a step such as the tests, or the user's consent. */
 import type { Check } from '../../core/check.ts';
-import { anyOf } from '../../language/text.ts';
+import { anyOf } from '../../language/grammar.ts';
 import { neverDone } from './bans.ts';
 import { commandIn, unquoted } from './names.ts';
 import { eachOf, readAs, row, type TableRow } from './table.ts';

@@ -1,6 +1,6 @@
 import type { Check } from '../../core/check.ts';
 import { unique } from '../../core/collections.ts';
-import { masked, splitAt } from '../../language/text.ts';
+import { masked, splitAt } from '../../language/grammar.ts';
 
 /** A kind of phrase, which must match from end to end, and what it means. */
 export interface TableRow<Meaning = Check> {

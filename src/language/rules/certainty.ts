@@ -1,7 +1,6 @@
 import { isImperative } from '../clause.ts';
-import { DO_NOT, INSTEAD_OF, NEGATION, SWITCH } from '../grammar.ts';
+import { DO_NOT, INSTEAD_OF, NEGATION, openingWith, SWITCH, wordsLike } from '../grammar.ts';
 import { relate } from '../relations.ts';
-import { openingWith, wordsLike } from '../text.ts';
 import { type TypedClause, withoutSmallTalk } from './chat.ts';
 import { RUNTIME_CONDITION, type Signals, signalsOf, standsAlone, TOOL, WORK_PRODUCT } from './signals.ts';
 

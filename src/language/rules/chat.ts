@@ -1,6 +1,5 @@
 import { type Clause, isImperative, MANNER_VERB, OPENS_WITH_VERB, readClause } from '../clause.ts';
-import { HENCEFORTH, NEGATION, NEVER } from '../grammar.ts';
-import { anyOf, masked, openingWith } from '../text.ts';
+import { anyOf, HENCEFORTH, masked, NEGATION, NEVER, openingWith } from '../grammar.ts';
 
 /** A clause of a message, without the small talk before it or the next request after it. */
 export interface TypedClause extends Pick<Required<Clause>, 'text' | 'said' | 'form' | 'front' | 'core'> {

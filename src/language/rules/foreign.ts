@@ -1,5 +1,5 @@
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
-import { anyOf } from '../text.ts';
+import { anyOf } from '../grammar.ts';
 import type { Certainty } from './certainty.ts';
 
 /** Outside English there is no grammar to go by, only the words for "from now on", "always" and "never". */

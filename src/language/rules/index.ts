@@ -1,8 +1,7 @@
 import { sumOf } from '../../core/collections.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { sentencesOf } from '../clause.ts';
-import { isOneOff, NEVER } from '../grammar.ts';
-import { masked, openingWith, plainWording, wordsLike } from '../text.ts';
+import { isOneOff, masked, NEVER, openingWith, plainWording, wordsLike } from '../grammar.ts';
 import { type Certainty, certaintyOf, type Surroundings } from './certainty.ts';
 import { clauseOpening, clausesIn, isQuestion, withoutSmallTalk } from './chat.ts';
 import { foreignRuleIn } from './foreign.ts';

@@ -1,6 +1,7 @@
+import { taggedIds } from '../../core/lesson.ts';
 import { lineKindsOf } from '../../core/markdown.ts';
-import { taggedIds } from '../../core/tag.ts';
-import { plainWording, wordsLike } from '../text.ts';
+import { unionOf } from '../../core/text.ts';
+import { plainWording, wordsLike } from '../grammar.ts';
 import { opensWithRemember } from './requests.ts';
 
 /** One line of what a person wrote themselves. */
@@ -29,16 +30,12 @@ const HEADING = /^#{1,4} \S/;
 const ROLE_PROMPT = /^(?:you are (?:an?|the) |your (?:task|job|role) is)/i;
 
 /** Quotations, comments, diffs, tables, prompts, log lines and the client's own display. */
-const MACHINE_LINE = new RegExp(
-  [
-    /^(?:>|\/\/|\/\*|#|\||[$❯+] |@@|[⏺●⎿│┃╭╰├└✓✗✘⚠]|\[\S{1,30}\]|\d{1,5}(?: {2}|\s?[+|→:])|at \S+ \()/,
-    /^(?:npm |remote: )?(?:\w{0,40}error|warn(?:ing)?|err!|fatal|hint|help|info|debug|usage)(?:\[\w+\])?[:! ] ?(?<=[:!] ?|^npm \w+ )/,
-    /^\S{1,200}:\d+(?::\d+)?:? /,
-    /[{}]$|\);$/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+const MACHINE_LINE = unionOf(
   'i',
+  /^(?:>|\/\/|\/\*|#|\||[$❯+] |@@|[⏺●⎿│┃╭╰├└✓✗✘⚠]|\[\S{1,30}\]|\d{1,5}(?: {2}|\s?[+|→:])|at \S+ \()/,
+  /^(?:npm |remote: )?(?:\w{0,40}error|warn(?:ing)?|err!|fatal|hint|help|info|debug|usage)(?:\[\w+\])?[:! ] ?(?<=[:!] ?|^npm \w+ )/,
+  /^\S{1,200}:\d+(?::\d+)?:? /,
+  /[{}]$|\);$/,
 );
 
 const isMachineLine = (line: string): boolean => MACHINE_LINE.test(line.slice(0, 400));

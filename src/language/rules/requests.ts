@@ -1,6 +1,5 @@
 /** The words around a rule that ask for it to be kept, or that introduce a list of rules. */
-import { isOneOff, NEGATION } from '../grammar.ts';
-import { anyOf, masked, wordsLike } from '../text.ts';
+import { anyOf, isOneOff, masked, NEGATION, wordsLike } from '../grammar.ts';
 import { clauseOpening } from './chat.ts';
 
 const REMEMBER =

@@ -1,6 +1,15 @@
 import { MANNER_VERB, VERB } from '../clause.ts';
-import { DO_NOT, HENCEFORTH, IN_THIS_PROJECT, isOneOff, SCOPE } from '../grammar.ts';
-import { anyOf, masked, openingWith, wordsLike } from '../text.ts';
+import {
+  anyOf,
+  DO_NOT,
+  HENCEFORTH,
+  IN_THIS_PROJECT,
+  isOneOff,
+  masked,
+  openingWith,
+  SCOPE,
+  wordsLike,
+} from '../grammar.ts';
 import { type TypedClause, withoutSmallTalk } from './chat.ts';
 
 /** What the wording of a clause shows. */

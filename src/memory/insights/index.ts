@@ -1,13 +1,59 @@
-import { groupBy } from '../../core/collections.ts';
-import type { Gap, Insights } from '../../core/insights.ts';
-import type { Lesson } from '../../core/lesson.ts';
-import { compareText } from '../../core/text.ts';
-import type { History, SummarisedSession } from './history.ts';
-import { doubtfulLessons, repeatedExplanations } from './lesson-gaps.ts';
+import { groupBy, sumOf, unique } from '../../core/collections.ts';
+import type { Gap, Insights, Trend, Week } from '../../core/insights.ts';
+import { isInUse, type Lesson } from '../../core/lesson.ts';
+import { compareText, dayOf } from '../../core/text.ts';
+import { doubtfulLessons, repeatedExplanations, SESSION_GAPS } from './gaps.ts';
+import { canRepeat, type History, type SummarisedSession } from './history.ts';
 import { costliestRepeats, repeatsAcrossProjects } from './repeats.ts';
-import { SESSION_GAPS } from './session-gaps.ts';
 import { hintRecoveryOf, hookLatencyOf, lessonSuccessOf, successBySubagent, successByTaskType } from './shares.ts';
-import { trendOf, weeksOf } from './weeks.ts';
+
+const WEEK_MS = 7 * 86_400_000;
+const A_MONDAY = Date.UTC(1970, 0, 5);
+const MAX_WEEKS = 52;
+const TREND_WEEKS = 4;
+const MIN_TREND_SESSIONS = 10;
+
+const weekNumberOf = (at: string): number => Math.floor((Date.parse(at) - A_MONDAY) / WEEK_MS);
+
+/** All that happened in a session goes to the week in which it began, so that the series can be divided. */
+function weeksOf({ sessions, lessons, deliveries }: History): Week[] {
+  const weekOf = new Map(sessions.map(({ id, startedAt }) => [id, weekNumberOf(startedAt)]));
+  const numbers = unique(weekOf.values()).filter(Number.isFinite);
+  if (numbers.length === 0) return [];
+  const last = Math.max(...numbers);
+  const first = Math.min(...numbers.filter((number) => number > last - MAX_WEEKS));
+  const weeks = Array.from({ length: last - first + 1 }, (_, index): Week => {
+    const week = dayOf(new Date(A_MONDAY + (first + index) * WEEK_MS).toISOString());
+    return { week, sessions: 0, repeats: 0, lessons: 0, injectedTokens: 0 };
+  });
+  const add = (field: Exclude<keyof Week, 'week'>, number: number | undefined, amount = 1): void => {
+    const week = number === undefined ? undefined : weeks[number - first];
+    if (week) week[field] += amount;
+  };
+
+  for (const number of weekOf.values()) add('sessions', number);
+  for (const { session, tokens } of deliveries) add('injectedTokens', weekOf.get(session), tokens);
+  for (const lesson of lessons) {
+    const [found, ...repeats] = lesson.evidence.map(({ session, at }) =>
+      session ? weekOf.get(session) : weekNumberOf(at),
+    );
+    if (isInUse(lesson.status) && lesson.source === undefined) add('lessons', found);
+    if (lesson.kind === 'gotcha' && canRepeat(lesson)) for (const number of repeats) add('repeats', number);
+  }
+  return weeks;
+}
+
+function trendOf(weeks: Week[]): Trend {
+  const repeatsPerSession = (span: Week[]): number | null => {
+    const sessions = sumOf(span, (week) => week.sessions);
+    return sessions < MIN_TREND_SESSIONS ? null : sumOf(span, ({ repeats }) => repeats) / sessions;
+  };
+  return {
+    recent: repeatsPerSession(weeks.slice(-TREND_WEEKS)),
+    before: repeatsPerSession(weeks.slice(-2 * TREND_WEEKS, -TREND_WEEKS)),
+    needed: MIN_TREND_SESSIONS,
+  };
+}
 
 /** A session that may go on has no outcome yet, and a script's has nobody to please. */
 const isGraded = ({ complete, headless }: SummarisedSession): boolean => complete && !headless;

@@ -54,11 +54,9 @@ export function hintRecoveryOf({ sessions, deliveries }: History): Insights['hin
 /** Retired lessons count too: leaving out those that failed would flatter the figure. */
 export function lessonSuccessOf({ lessons }: History): Insights['lessonSuccess'] {
   const used = lessons.filter(({ uses }) => uses > WELL_USED);
-  const share = shareOf(
-    sumOf(used, ({ successes }) => successes),
-    sumOf(used, ({ uses }) => uses),
-    MIN_TRIES,
-  );
+  const held = sumOf(used, ({ successes }) => successes);
+  const tries = sumOf(used, ({ uses }) => uses);
+  const share = shareOf(held, tries, MIN_TRIES);
   return { ...share, aim: LESSON_AIM, lessons: used.length };
 }
 

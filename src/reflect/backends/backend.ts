@@ -1,3 +1,4 @@
+import { unlessThrown } from '../../core/errors.ts';
 import type { ModelSettings } from '../../core/model-settings.ts';
 import type { Home } from '../../home/paths.ts';
 import type { TokenUsage } from '../budget.ts';
@@ -19,10 +20,4 @@ export type ModelAnswer = { usage?: TokenUsage } & ({ json: unknown } | { failur
 /** Asks once, without retrying. */
 export type Backend = (request: BackendRequest) => Promise<ModelAnswer>;
 
-export function parsedOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export const parsedOrNothing = (text: string): unknown => unlessThrown(() => JSON.parse(text));

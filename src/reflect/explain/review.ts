@@ -5,8 +5,7 @@
 import { z } from 'zod';
 import { unique, uniqueBy } from '../../core/collections.ts';
 import type { Finding } from '../../core/finding.ts';
-import type { Change, Claim } from '../../core/kinds/claim.ts';
-import { type ClaimedGotcha, pitfallLine } from '../../core/kinds/gotcha.ts';
+import { type Change, type Claim, type ClaimedGotcha, pitfallLine } from '../../core/kinds/claim.ts';
 import { parentPath } from '../../core/paths.ts';
 import type { FinishedCall, Session, StepOf } from '../../core/session.ts';
 import { oneLine } from '../../core/text.ts';
@@ -16,7 +15,7 @@ import { trial } from '../../detect/pitfalls/trials.ts';
 import { wordsOf } from '../../detect/pitfalls/words.ts';
 import { hasFailed } from '../../detect/work/failed.ts';
 import { asksForRisk, isFromFreeText, isRiskyLine, RISKY } from '../risk.ts';
-import type { Ruling } from '../ruling.ts';
+import { type Ruling, UNSTORED } from '../ruling.ts';
 import { isRefused } from '../scene.ts';
 
 const MAX_WHY_CHARS = 240;
@@ -45,16 +44,10 @@ export interface ShownSighting {
   later: Map<number, PastCall>;
 }
 
-const typedIn = ({ tool, input }: PastCall): string =>
-  oneLine(
-    [
-      input.command ?? tool,
-      input.path,
-      input.pattern,
-      input.target,
-      ...Object.entries(input.options ?? {}).map((option) => option.join('=')),
-    ].join(' '),
-  );
+function typedIn({ tool, input }: PastCall): string {
+  const options = Object.entries(input.options ?? {}).map((option) => option.join('='));
+  return oneLine([input.command ?? tool, input.path, input.pattern, input.target, ...options].join(' '));
+}
 
 /** The remedy, if its call came after the failure, worked, holds those words, and got round no safeguard. */
 function changeOf({ remedy }: Explanation, { failure, later }: ShownSighting): Change | undefined {
@@ -94,30 +87,18 @@ function claimOf(explanation: Explanation, { session, finding, failure }: ShownS
 }
 
 function rule(explanation: Explanation, scenes: ShownSighting[]): Ruling {
-  const verdict = {
-    kind: 'gotcha',
-    op: 'UPDATE',
-    proposed: explanation.why,
-    lesson: null,
-    text: null,
-    quote: null,
-  } as const;
+  const verdict = { ...UNSTORED, kind: 'gotcha', op: 'UPDATE', proposed: explanation.why } as const;
   const scene = scenes.find((each) => changeOf(explanation, each)) ?? scenes[0];
   const objection = scene ? objectionTo(explanation.why) : 'it is no failure that the model was asked about';
-  if (!scene || objection) return { verdict: { ...verdict, outcome: 'dropped', reason: objection ?? '' } };
+  if (!scene || objection) return { verdict: { ...verdict, reason: objection ?? '' } };
 
   const claim = claimOf(explanation, scene, changeOf(explanation, scene));
   const words = wordsOf([claim.cause], claim.remedy);
   const text = pitfallLine(words.issue, words.solution);
   const detail = { kind: 'gotcha', ...words, cause: scene.finding.detail.cause, cost: 0, claim } as const;
+  const { quote } = scene.finding.evidence;
   return {
-    verdict: {
-      ...verdict,
-      outcome: 'active',
-      reason: 'it explains a failure',
-      text,
-      quote: scene.finding.evidence.quote,
-    },
+    verdict: { ...verdict, outcome: 'active', reason: 'it explains a failure', text, quote },
     finding: { ...scene.finding, id: `explained:${scene.finding.id}`, origin: 'model', scope: 'project', text, detail },
   };
 }

@@ -2,7 +2,7 @@
 import { unique } from '../../core/collections.ts';
 import { baseName } from '../../core/paths.ts';
 import type { Call, Session, StepOf } from '../../core/session.ts';
-import { type Turn, turnsOf } from '../../detect/rules/turns.ts';
+import { type Turn, turnsOf } from '../../detect/rules/index.ts';
 import { pathInSession } from '../../detect/work/edits.ts';
 import type { Prose } from '../../language/rules/prose.ts';
 import { commandsOf } from '../../shell/commands.ts';

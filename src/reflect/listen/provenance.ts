@@ -1,21 +1,19 @@
 /** A model may say what the person meant in words of its own, but may not put a command, path or address in their mouth. */
+
 import { unique } from '../../core/collections.ts';
+import { unionOf } from '../../core/text.ts';
 import { codeSpansIn } from '../../detect/grounds.ts';
 import { isBanned } from '../risk.ts';
 
 const WORD = /[\w@~$./\\:=*+-]+/g;
-const LITERAL = new RegExp(
-  [
-    // A flag, a variable, or a path by its first character.
-    /^(?:--?[a-z]|[~$]\D|\.{0,2}\/\w|\.[a-z])/,
-    // An address, or the name of a file or host.
-    /:\/\/|\w@\w|\w\w\.[a-z]{2}|\w\.(?:sh|py|js)$|^(?:\d+\.){3}\d/,
-    // "And/or" is no path.
-    /\w[\\/][\w.-]+[\\/]|\w\/$/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+const LITERAL = unionOf(
   'i',
+  // A flag, a variable, or a path by its first character.
+  /^(?:--?[a-z]|[~$]\D|\.{0,2}\/\w|\.[a-z])/,
+  // An address, or the name of a file or host.
+  /:\/\/|\w@\w|\w\w\.[a-z]{2}|\w\.(?:sh|py|js)$|^(?:\d+\.){3}\d/,
+  // "And/or" is no path.
+  /\w[\\/][\w.-]+[\\/]|\w\/$/,
 );
 
 const wordsIn = (text: string): string[] =>

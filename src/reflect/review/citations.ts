@@ -44,13 +44,12 @@ export function citationChecker(
       return step && isQuoted(quote, textsOf(step)) ? { step, quote: unescaped(quote) } : [];
     });
     const [first, ...rest] = cited;
-    return (
-      first && {
-        all: [first, ...rest],
-        words: cited.flatMap(({ step, quote }) => (step.kind === 'words' ? { step, quote } : [])),
-        calls: unique(cited.flatMap(({ step }) => (step.kind === 'call' ? step : []))),
-        isPartlyInvented: cited.length < claimed.length,
-      }
-    );
+    if (!first) return undefined;
+    return {
+      all: [first, ...rest],
+      words: cited.flatMap(({ step, quote }) => (step.kind === 'words' ? { step, quote } : [])),
+      calls: unique(cited.flatMap(({ step }) => (step.kind === 'call' ? step : []))),
+      isPartlyInvented: cited.length < claimed.length,
+    };
   };
 }

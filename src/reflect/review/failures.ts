@@ -1,8 +1,7 @@
 /** Pitfalls and incidents. The model picks the failure and its remedy, and code words the lesson from the calls. */
 
 import { unique } from '../../core/collections.ts';
-import type { Change } from '../../core/kinds/claim.ts';
-import { type ClaimedGotcha, pitfallLine } from '../../core/kinds/gotcha.ts';
+import { type Change, type ClaimedGotcha, pitfallLine } from '../../core/kinds/claim.ts';
 import { type Call, type StepOf, stepsOf } from '../../core/session.ts';
 import { termsOf } from '../../core/terms.ts';
 import { fixOf } from '../../detect/fixes.ts';

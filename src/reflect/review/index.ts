@@ -2,9 +2,8 @@ import type { Verdict } from '../../core/api/model.ts';
 import { unique } from '../../core/collections.ts';
 import { evidenceOf, type Finding } from '../../core/finding.ts';
 import { hashOf } from '../../core/hash.ts';
-import { type Kind, MAX_LESSON_CHARS } from '../../core/lesson.ts';
+import { type Kind, MAX_LESSON_CHARS, taggedIds } from '../../core/lesson.ts';
 import type { Session } from '../../core/session.ts';
-import { taggedIds } from '../../core/tag.ts';
 import { termsOf } from '../../core/terms.ts';
 import { clip, oneLine } from '../../core/text.ts';
 import type { Digest } from '../digest.ts';
@@ -96,12 +95,8 @@ function weigh(
   if (termsOf(reading.text).length === 0) return dropped('it says nothing');
   const { doubt: ownDoubt, ...substance } = reading;
   const doubt = isPartlyInvented ? 'one of its quotes is not in the trace' : ownDoubt;
-  return changeFor(
-    findingOf(substance, context),
-    { doubt, target: op === 'UPDATE' ? named : undefined },
-    memory,
-    context,
-  );
+  const target = op === 'UPDATE' ? named : undefined;
+  return changeFor(findingOf(substance, context), { doubt, target }, memory, context);
 }
 
 /** Rules on a reply's proposals one at a time. */
@@ -122,21 +117,13 @@ export function reviewReflection(reply: Reflection, { session, shown, detected, 
   return proposalsIn(reply).map((proposal) => {
     const named = memory.lessons.find(({ id }) => id === proposal.lesson && shown.lessons.includes(id));
     const grounds = check(proposal.citations);
-    const {
-      outcome,
-      reason,
-      lesson = null,
-      finding,
-      action,
-    } = grounds
+    const change = grounds
       ? once(weigh(proposal, named, memory, { session, grounds, detected }))
       : dropped('none of its quotes is in the step that it cites');
+    const { outcome, reason, lesson = null, finding, action } = change;
     const { kind, op, proposed } = proposal;
     const quote = finding?.evidence.quote ?? grounds?.all[0].quote ?? null;
-    return {
-      verdict: { kind, op, proposed, outcome, reason, lesson, text: finding?.text ?? null, quote },
-      finding,
-      action,
-    };
+    const verdict = { kind, op, proposed, outcome, reason, lesson, text: finding?.text ?? null, quote };
+    return { verdict, finding, action };
   });
 }

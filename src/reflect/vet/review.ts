@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { uniqueBy } from '../../core/collections.ts';
 import { isInUse, isOpen } from '../../core/lesson.ts';
 import type { KnownLesson } from '../known.ts';
-import { dismissal, type Ruling, verdictOn } from '../ruling.ts';
+import { dismissal, type Ruling, UNSTORED, verdictOn } from '../ruling.ts';
 
 /** The reason comes before the verdict, so that the model has one. */
 export const Vetting = z.strictObject({
@@ -28,18 +28,7 @@ export interface Vetted {
 
 function unasked(id: number): Ruling {
   const reason = 'it is no lesson that the model may take away';
-  return {
-    verdict: {
-      kind: null,
-      op: 'DELETE',
-      proposed: `Delete #${id}`,
-      outcome: 'dropped',
-      reason,
-      lesson: null,
-      text: null,
-      quote: null,
-    },
-  };
+  return { verdict: { ...UNSTORED, kind: null, op: 'DELETE', proposed: `Delete #${id}`, reason } };
 }
 
 export function reviewVetting({ verdicts }: Vetting, { lessons, shown }: Vetted): Ruling[] {

@@ -5,16 +5,12 @@ import { HOOK_TIMEOUT_SECONDS } from '../../core/hook.ts';
 import { REVIEW_SKILL } from '../../core/review-skill.ts';
 import { countOf } from '../../core/text.ts';
 import type { Home } from '../../home/paths.ts';
-import { contentOf, entryChanges } from '../client-file.ts';
+import { contentOf, entryChanges, hookEntries, mcpServer, skillChanges, usersSkillFile } from '../client-file.ts';
 import type { FoundDaemon } from '../control.ts';
-import { hookEntries, mcpServer } from '../entries.ts';
 import { hasCurl } from '../install.ts';
 import { readInstallation } from '../installation.ts';
-import type { ProgramResult } from '../shell.ts';
-import { runProgram } from '../shell.ts';
-import { skillChanges, usersSkillFile } from '../skill.ts';
-import type { CheckResult } from './result.ts';
-import { failure, INSTALL, ok, RESTART, warning } from './result.ts';
+import { type ProgramResult, runProgram } from '../shell.ts';
+import { type CheckResult, failure, INSTALL, ok, RESTART, warning } from './result.ts';
 
 const SLOW_HOOK_MS = 300;
 

@@ -4,7 +4,7 @@ import { compact, trendText } from '../../core/figures.ts';
 import type { Insights } from '../../core/insights.ts';
 import { countOf } from '../../core/text.ts';
 import { Panel } from './layout.tsx';
-import { weekText } from './words.ts';
+import { weekText } from './prose.tsx';
 
 export interface Column {
   week: string;

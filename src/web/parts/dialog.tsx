@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { notice, showFailure } from '../state/notice.ts';
 import { Button } from './button.tsx';
-import { Failure } from './loaded.tsx';
+import { Failure } from './layout.tsx';
 
 interface Props {
   title: string;

@@ -3,8 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useKeys } from '../state/keys.ts';
 import { filterBy, hrefTo, replacePlace, usePlace } from '../state/place.ts';
 import { Button } from './button.tsx';
-import { StoredText } from './prose.tsx';
-import { numberText } from './words.ts';
+import { numberText, StoredText } from './prose.tsx';
 
 /** A line of the list, which opens its subject beside it. */
 export function Row({ id, text, children }: { id: string | number; text: string; children: ComponentChildren }): VNode {

@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { token } from '../client/api.ts';
 import { isConnected } from '../client/changes.ts';
 import { refusal } from '../client/sign-in.ts';
-import { Empty } from '../parts/layout.tsx';
-import { Failure } from '../parts/loaded.tsx';
-import { capitalised } from '../parts/words.ts';
+import { Button } from '../parts/button.tsx';
+import { Empty, Failure } from '../parts/layout.tsx';
+import { capitalised, StoredText } from '../parts/prose.tsx';
 import { useCell } from '../state/cell.ts';
+import { notice, undoLast } from '../state/notice.ts';
 import { usePlace, type View } from '../state/place.ts';
 import { GuardsPage } from '../views/guards/guards.tsx';
 import { InsightsPage } from '../views/insights/insights.tsx';
@@ -15,7 +16,33 @@ import { OverviewPage } from '../views/overview/overview.tsx';
 import { ReviewPage } from '../views/review/review.tsx';
 import { SessionsPage } from '../views/sessions/sessions.tsx';
 import { Sidebar } from './sidebar.tsx';
-import { Toast } from './toast.tsx';
+
+const SHOWN_MS = 15_000;
+
+function Toast(): VNode {
+  const shown = useCell(notice);
+  const dismiss = (): undefined => (notice.value = undefined);
+  useEffect(() => {
+    const timer = shown && !shown.isError ? setTimeout(dismiss, SHOWN_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [shown]);
+
+  return (
+    <div role="status">
+      {shown && (
+        <div class={`toast ${shown.isError ? 'bad' : ''}`}>
+          <p>
+            <StoredText text={shown.text} />
+          </p>
+          {shown.undo && <Button label="Undo" shortcut="u" onPress={undoLast} />}
+          <button type="button" class="close" aria-label="Dismiss" onClick={dismiss}>
+            ×
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
 
 function SignedOut(): VNode {
   const reason = useCell(refusal) ?? 'A sign-in lasts until the daemon stops.';

@@ -2,11 +2,51 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { compact } from '../../core/figures.ts';
 import { useApi } from '../client/use-api.ts';
+import { Button } from '../parts/button.tsx';
+import { Dialog } from '../parts/dialog.tsx';
 import { Select } from '../parts/fields.tsx';
-import { capitalised } from '../parts/words.ts';
+import { capitalised } from '../parts/prose.tsx';
 import { useKeys } from '../state/keys.ts';
 import { filterBy, go, hrefTo, usePlace, VIEWS, type View } from '../state/place.ts';
-import { Help } from './help.tsx';
+
+const KEYS: [keys: string[], does: string][] = [
+  [['1–6'], 'Go to a view'],
+  [['/'], 'Search the lessons'],
+  [['j', 'k'], 'Next and previous in a list, or in the review'],
+  [['[', ']'], 'Previous and next page'],
+  [['Esc'], 'Close the details, or leave the search'],
+  [['a'], 'Add a rule'],
+  [['e', 'p'], 'Edit or pin the open lesson'],
+  [['y', 'n'], 'Yes or no, in the review'],
+  [['g', 'b'], 'Keep for all projects, or keep both, in the review'],
+  [['u'], 'Undo what you just did'],
+  [['←', '→'], 'Choose a week in a chart'],
+];
+
+function Help(): VNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button label="Keys" shortcut="?" onPress={() => setOpen(true)} />
+      {isOpen && (
+        <Dialog title="Keys" onClose={() => setOpen(false)}>
+          <dl class="facts">
+            {KEYS.map(([keys, does]) => (
+              <div key={does}>
+                <dt class="ids">
+                  {keys.map((key) => (
+                    <kbd key={key}>{key}</kbd>
+                  ))}
+                </dt>
+                <dd>{does}</dd>
+              </div>
+            ))}
+          </dl>
+        </Dialog>
+      )}
+    </>
+  );
+}
 
 const ICON_PATHS: Record<View, string> = {
   overview: 'M3 3h6v8H3zM12 3h5v4h-5zM12 10h5v7h-5zM3 14h6v3H3z',

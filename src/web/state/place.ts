@@ -1,3 +1,4 @@
+import { unlessThrown } from '../../core/errors.ts';
 import { Cell, useCell } from './cell.ts';
 
 export const VIEWS = ['overview', 'lessons', 'review', 'guards', 'sessions', 'insights'] as const;
@@ -19,13 +20,7 @@ function placeInAddress(): Place {
   return { view, id: id ? decoded(id) : undefined, params: Object.fromEntries(new URLSearchParams(query)) };
 }
 
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
+const decoded = (text: string): string => unlessThrown(() => decodeURIComponent(text)) ?? text;
 
 const place = new Cell(placeInAddress());
 addEventListener('hashchange', () => (place.value = placeInAddress()));

@@ -1,8 +1,8 @@
 import type { EventBody, EventHead, TraceEvent } from '../../../core/event.ts';
 import { ends, head } from '../../../core/excerpt.ts';
 import { hashOf } from '../../../core/hash.ts';
+import { taggedIds } from '../../../core/lesson.ts';
 import { notesIn } from '../../../core/note.ts';
-import { taggedIds } from '../../../core/tag.ts';
 import type { ReaderState } from '../../agent.ts';
 import { readCallInput } from './call-input.ts';
 import { type RawResult, readCallResult } from './call-result.ts';

@@ -26,11 +26,9 @@ export function withoutClientSpans(text: string): string {
     if (!rest.includes(`<${name}>`)) continue;
     const [before = '', ...spans] = rest.split(`<${name}>`);
     const close = `</${name}>`;
-    rest =
-      before +
-      spans
-        .map((span) => (span.includes(close) ? span.slice(span.indexOf(close) + close.length) : `<${name}>${span}`))
-        .join('');
+    const afterSpan = (span: string): string =>
+      span.includes(close) ? span.slice(span.indexOf(close) + close.length) : `<${name}>${span}`;
+    rest = before + spans.map(afterSpan).join('');
   }
   return rest.trim();
 }

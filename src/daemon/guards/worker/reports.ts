@@ -1,5 +1,5 @@
 import { type Backtest, type Breach, type GuardReport, Stated } from '../../../core/api/guards.ts';
-import type { Check } from '../../../core/check.ts';
+import { type Check, type Guard } from '../../../core/check.ts';
 import { meaningOf } from '../../../core/check-meaning.ts';
 import { notationOf } from '../../../core/check-notation.ts';
 import { groupBy } from '../../../core/collections.ts';
@@ -10,7 +10,7 @@ import { clip, compareText, oneLine } from '../../../core/text.ts';
 import { pathInSession } from '../../../detect/work/edits.ts';
 import { compile, compilesInPart } from '../../../guard/compile/index.ts';
 import { type Chance, replay } from '../../../guard/replay.ts';
-import { scorecardOf, suggestionFor } from '../../../guard/scorecard.ts';
+import { type Scored, scorecardOf, suggestionFor } from '../../../guard/scorecard.ts';
 import { unguardedIn } from '../../../guard/unguarded.ts';
 import type { ScoreSheet } from '../../../store/scores.ts';
 import type { Store } from '../../../store/store.ts';
@@ -31,13 +31,17 @@ function meaningFor({ text }: Lesson, check: Check): string {
 const reachOf = (store: Store, { id, scope }: Lesson): string =>
   (scope === 'global' ? undefined : store.lessons.placeOf(id)?.project) ?? EVERYWHERE;
 
+function guardedAmong(store: Store, ids: number[]): (Guard & Scored & { lesson: Lesson })[] {
+  const lessons = ids.flatMap((id) => store.lessons.find(id) ?? []);
+  return lessons.flatMap((lesson) =>
+    lesson.guard ? { lesson, ...lesson.guard, ids: idsOf(lesson), since: lesson.firstSeen } : [],
+  );
+}
+
 /** Reports on those of the lessons that have a guard, by id. */
 export function guardReports(store: Store, ids: number[]): { guards: GuardReport[]; sheets: ScoreSheet[] } {
   const scorer = new Scorer(store);
-  const rules = ids.flatMap((id) => {
-    const lesson = store.lessons.find(id);
-    return lesson?.guard ? { lesson, ...lesson.guard, ids: idsOf(lesson), since: lesson.firstSeen } : [];
-  });
+  const rules = guardedAmong(store, ids);
   const stops = groupBy(store.deliveries.stoppedBy(), (id) => id);
   const guards = [...groupBy(rules, ({ lesson }) => reachOf(store, lesson))].flatMap(([project, group]) => {
     const scored = scorer.score(project, group);
@@ -103,24 +107,8 @@ export function backtest(store: Store, { lesson, check }: { lesson: Lesson; chec
 
 /** The latest calls that broke each lesson's rule. Only the sessions that the scores point to are read. */
 export function breaches(store: Store, ids: number[]): Breach[][] {
-  const rules = ids.map((id) => {
-    const lesson = store.lessons.find(id);
-    return (
-      lesson?.guard && {
-        lesson,
-        check: lesson.guard.check,
-        ids: idsOf(lesson),
-        since: lesson.firstSeen,
-        calls: [] as Breach[],
-      }
-    );
-  });
-  const wanted = [
-    ...groupBy(
-      rules.flatMap((rule) => rule ?? []),
-      ({ lesson }) => reachOf(store, lesson),
-    ),
-  ].flatMap(([project, group]) => {
+  const rules = guardedAmong(store, ids).map((rule) => ({ ...rule, calls: [] as Breach[] }));
+  const wanted = [...groupBy(rules, ({ lesson }) => reachOf(store, lesson))].flatMap(([project, group]) => {
     const scored = new Scorer(store).score(project, group);
     return group.flatMap((rule, index) => {
       const broken = [...(scored[index] ?? [])].filter(([, { lastBroken }]) => lastBroken);
@@ -134,5 +122,5 @@ export function breaches(store: Store, ids: number[]): Breach[][] {
       for (const chance of chancesOf(rule)) if (chance.outcome === 'broken') rule.calls.push(breachOf(session, chance));
     }
   }
-  return rules.map((rule) => latestOf(rule?.calls ?? []));
+  return ids.map((id) => latestOf(rules.find((rule) => rule.ids.includes(id))?.calls ?? []));
 }

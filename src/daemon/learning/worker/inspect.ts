@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { unlessThrown } from '../../../core/errors.ts';
 import type { Action } from '../../../core/journal.ts';
 import { IN_USE } from '../../../core/lesson.ts';
 import { peekText, statOf } from '../../../home/files.ts';
@@ -29,21 +30,13 @@ function repositoryAt(root: string): Repository {
     return /^-?(?:include|import|mod) |^%/m.test(text) ? undefined : false;
   }
 
-  return {
-    hasPath,
-    hasScript(runner, name) {
-      try {
-        return runner === 'make'
-          ? hasRecipe('Makefile', name)
-          : runner === 'just'
-            ? hasRecipe('justfile', name)
-            : hasPackageScript(name);
-      } catch {
-        // A file that is missing or half edited proves nothing.
-        return undefined;
-      }
-    },
+  const hasScript: Repository['hasScript'] = (runner, name) => {
+    if (runner === 'make') return hasRecipe('Makefile', name);
+    if (runner === 'just') return hasRecipe('justfile', name);
+    // A file that is missing or half edited proves nothing.
+    return unlessThrown(() => hasPackageScript(name));
   };
+  return { hasPath, hasScript };
 }
 
 /** The entries that the journal needs for lessons that have stopped, or resumed, fitting every one of `roots`. */

@@ -17,13 +17,9 @@ export function legaciesToKeep(store: Store, { at }: { at: string }): LegacyRow[
   const folderOfFinding = new Map(entries.flatMap(({ folder, findings }) => findings.map(({ id }) => [id, folder])));
   const earlier = new Map(store.legacies.all().map((row) => [row.lesson, row]));
   const through = store.sessions.latest(EVERYWHERE, 1)[0]?.endedAt ?? '';
-  const held = groupBy(
-    [
-      ...store.sessions.findings(EVERYWHERE, 'project'),
-      ...store.sessions.findings(EVERYWHERE, 'global'),
-      ...entries.flatMap(({ findings }) => findings),
-    ],
-    ({ id }) => store.anchors.holderOf(id),
+  const found = [...store.sessions.findings(EVERYWHERE, 'project'), ...store.sessions.findings(EVERYWHERE, 'global')];
+  const held = groupBy([...found, ...entries.flatMap(({ findings }) => findings)], ({ id }) =>
+    store.anchors.holderOf(id),
   );
 
   return store.lessons.list({ project: EVERYWHERE }).flatMap((lesson): LegacyRow | [] => {

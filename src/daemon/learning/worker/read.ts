@@ -3,9 +3,8 @@ import { DEFAULT_AGENT } from '../../../agents/index.ts';
 import { codeOf, messageOf } from '../../../core/errors.ts';
 import { MAIN_THREAD } from '../../../core/session.ts';
 import type { Store } from '../../../store/store.ts';
-import type { Exclusions } from '../../projects/exclusion.ts';
-import { excluderOf } from '../../projects/exclusion.ts';
-import { startOf, type Tail, tailFile } from './tail.ts';
+import { type Exclusions, excluderOf } from '../../projects/exclusion.ts';
+import { nothingRead, startOf, type Tail, tailFile } from './tail.ts';
 
 const BATCH_FILES = 40;
 
@@ -43,13 +42,7 @@ export function read(store: Store, { projects, paths, maxBytes, exclusions }: Re
       const { folder } = tail.checkpoint.reader;
       budget -= tail.bytesRead;
       // The file stays at its start, so that all of it is read if the exclusion is lifted.
-      const unread = {
-        checkpoint: startOf(transcripts, session),
-        rows: [],
-        hasMore: false,
-        torn: false,
-        hasConversation: false,
-      };
+      const unread = { checkpoint: startOf(transcripts, session), ...nothingRead() };
       const isExcluded = folder !== undefined && excludes(folder);
       reads.push({ path, agent, thread, from, isExcluded, tail: isExcluded ? { ...tail, ...unread } : tail });
     } catch (error) {

@@ -65,19 +65,8 @@ export function refold(store: Store, { project, settings }: { project: string; s
     if (isUnchanged) return [];
     const { id, kind, origin, status, rank, keys } = card;
     const place = { fold: project, project: home, audience: lesson.scope === 'global' ? EVERYWHERE : home };
-    return {
-      id,
-      kind,
-      origin,
-      status,
-      rank,
-      keys,
-      ...place,
-      ...json,
-      digest,
-      aliases: lesson.aliases,
-      terms: lessonTerms(lesson, card),
-    };
+    const indexed = { id, kind, origin, status, rank, keys, aliases: lesson.aliases, terms: lessonTerms(lesson, card) };
+    return { ...indexed, ...place, ...json, digest };
   });
   return { changed, removed: [...stored.keys()], anchors, lastId, sheets: scorer.fresh };
 }

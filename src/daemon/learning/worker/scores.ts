@@ -21,10 +21,8 @@ export class Scorer {
     for (const sheet of sheets) {
       const lacking = keyed.filter(({ key }) => !(key in sheet.scores));
       if (lacking.length === 0) continue;
-      const chancesOf = replay(
-        loadTrace(this.#store, sheet.session).session,
-        this.#store.deliveries.toSession(sheet.session),
-      );
+      const { session } = loadTrace(this.#store, sheet.session);
+      const chancesOf = replay(session, this.#store.deliveries.toSession(sheet.session));
       for (const rule of lacking) sheet.scores[rule.key] = scoreOf(chancesOf(rule), rule.since);
       this.fresh.push(sheet);
     }

@@ -41,6 +41,13 @@ export function startOf({ edition }: Transcripts, session: string): Checkpoint {
   return { offset: 0, lines: 0, seal: '', skipping: false, skipped: 0, reader, edition };
 }
 
+export const nothingRead = (): Pick<Tail, 'rows' | 'hasMore' | 'torn' | 'hasConversation'> => ({
+  rows: [],
+  hasMore: false,
+  torn: false,
+  hasConversation: false,
+});
+
 const resumed = (saved: Checkpoint, start: Checkpoint): Checkpoint =>
   saved.edition === start.edition ? saved : { ...start, rereadsTo: saved.offset };
 
@@ -128,16 +135,7 @@ export function tailFile(
     const isAppended = saved && saved.offset <= size && saved.seal === sealOf(file, saved.offset);
     const start = startOf(format, session);
     const checkpoint = isAppended ? resumed(saved, start) : start;
-    const tail: Tail = {
-      size,
-      modifiedAt,
-      checkpoint,
-      rows: [],
-      bytesRead: 0,
-      hasMore: false,
-      torn: false,
-      hasConversation: false,
-    };
+    const tail: Tail = { size, modifiedAt, checkpoint, bytesRead: 0, ...nothingRead() };
     const from = checkpoint.offset;
 
     while (checkpoint.offset < size && !tail.torn && !tail.hasMore) {

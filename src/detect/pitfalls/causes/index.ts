@@ -2,18 +2,22 @@ import { unique, uniqueBy } from '../../../core/collections.ts';
 import type { FailureClass } from '../../../core/failure-class.ts';
 import type { FinishedCall } from '../../../core/session.ts';
 import { diagnosticsOf, hasFailed } from '../../work/failed.ts';
-import type { Attempt } from '../attempt.ts';
-import { attemptsOf, isFleeting, isReal, starterOf, titleAsTyped, usesUtility } from '../attempt.ts';
+import {
+  type Attempt,
+  attemptsOf,
+  foldersAbove,
+  isFleeting,
+  isReal,
+  starterOf,
+  titleAsTyped,
+  usesUtility,
+} from '../attempt.ts';
 import { classBySigns } from '../classes.ts';
-import type { Complaint } from '../complaints.ts';
-import { complaintsOf } from '../complaints.ts';
-import { foldersAbove } from '../places.ts';
-import type { MetQuirk } from '../quirks/index.ts';
-import { quirksMetBy } from '../quirks/index.ts';
+import { type Complaint, complaintsOf } from '../complaints.ts';
+import { type MetQuirk, quirksMetBy } from '../quirks/index.ts';
 import { quoted } from '../quoting.ts';
 import { trial } from '../trials.ts';
-import type { CauseReader, Diagnosis } from './diagnosis.ts';
-import { errorKey, messageKey } from './diagnosis.ts';
+import { type CauseReader, type Diagnosis, errorKey, messageKey } from './diagnosis.ts';
 import { ignoredPath, largeFile, mayHaveStrayed, missingPath, missOf, noRepository, STRAY_SHELL } from './paths.ts';
 import { missingProgram } from './program.ts';
 import { refusedName, refusedOption } from './refused.ts';

@@ -2,9 +2,8 @@ import { toolMessage } from '../../../agents/index.ts';
 import { isAbsolutePath } from '../../../core/paths.ts';
 import { absolutePath, projectPath, type WorkingFolder, withTilde } from '../../../shell/folders.ts';
 import { toolNamed } from '../../../shell/tools.ts';
-import { type Attempt, scriptFedTo } from '../attempt.ts';
+import { type Attempt, folderOf, lastingPath, pathsUsedBy, repositoryOf, scriptFedTo } from '../attempt.ts';
 import type { Complaint } from '../complaints.ts';
-import { folderOf, lastingPath, pathsUsedBy, repositoryOf } from '../places.ts';
 import { trial } from '../trials.ts';
 import type { CauseReader } from './diagnosis.ts';
 

@@ -2,9 +2,17 @@
 
 import { isFlag } from '../../../shell/parse.ts';
 import { toolNamed } from '../../../shell/tools.ts';
-import { type Attempt, flagsOf, namesIn, scriptFedTo, starterOf, titleAsTyped, usesUtility } from '../attempt.ts';
+import {
+  type Attempt,
+  flagsOf,
+  namesIn,
+  placeOf,
+  scriptFedTo,
+  starterOf,
+  titleAsTyped,
+  usesUtility,
+} from '../attempt.ts';
 import { type Complaint, culpritOf } from '../complaints.ts';
-import { placeOf } from '../places.ts';
 import { quoted } from '../quoting.ts';
 import { trial } from '../trials.ts';
 import { type CauseReader, type Diagnosis, errorKey } from './diagnosis.ts';

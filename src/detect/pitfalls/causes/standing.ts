@@ -3,9 +3,8 @@
 import { baseName } from '../../../core/paths.ts';
 import type { FinishedCall } from '../../../core/session.ts';
 import { absolutePath, projectPath } from '../../../shell/folders.ts';
-import { type Attempt, attemptsOf, titleAsTyped } from '../attempt.ts';
+import { type Attempt, attemptsOf, folderOf, titleAsTyped } from '../attempt.ts';
 import { signatureOf } from '../complaints.ts';
-import { folderOf } from '../places.ts';
 import { quoted } from '../quoting.ts';
 import { mayChange } from '../remedies/between.ts';
 import { trial } from '../trials.ts';

@@ -4,8 +4,7 @@ import { mcpToolNamed } from '../../../agents/names.ts';
 import { baseName } from '../../../core/paths.ts';
 import { checkKindOf, writesFile } from '../../../shell/commands.ts';
 import { isFlag } from '../../../shell/parse.ts';
-import type { Attempt } from '../attempt.ts';
-import { acts, titleAsTyped } from '../attempt.ts';
+import { type Attempt, acts, titleAsTyped } from '../attempt.ts';
 import { hasWorked } from '../complaints.ts';
 import { briefly } from '../quoting.ts';
 

@@ -8,10 +8,18 @@ import { isCosmetic } from '../../../shell/commands.ts';
 import { projectPath } from '../../../shell/folders.ts';
 import { isFlag, lettersIn } from '../../../shell/parse.ts';
 import { toolNamed, unversioned } from '../../../shell/tools.ts';
-import type { Attempt } from '../attempt.ts';
-import { acts, isFleeting, levelled, scriptFedTo, startedAt, titleAsTyped, usesUtility } from '../attempt.ts';
+import {
+  type Attempt,
+  acts,
+  folderOf,
+  isFleeting,
+  levelled,
+  scriptFedTo,
+  startedAt,
+  titleAsTyped,
+  usesUtility,
+} from '../attempt.ts';
 import type { Diagnosis } from '../causes/diagnosis.ts';
-import { folderOf } from '../places.ts';
 import { briefly, isBrief } from '../quoting.ts';
 
 /** An option with the word that follows it, or operands that follow none. */

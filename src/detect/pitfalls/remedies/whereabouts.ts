@@ -4,10 +4,9 @@ import type { Remedy } from '../../../core/kinds/claim.ts';
 import { baseName, isAbsolutePath, parentPath, portablePath } from '../../../core/paths.ts';
 import type { FinishedCall } from '../../../core/session.ts';
 import { absolutePath, changesFolder, projectPath } from '../../../shell/folders.ts';
-import { attemptsOf } from '../attempt.ts';
+import { attemptsOf, foldersAbove, lastingPath, pathsUsedBy, placeOf } from '../attempt.ts';
 import type { Miss } from '../causes/paths.ts';
 import { hasWorked } from '../complaints.ts';
-import { foldersAbove, lastingPath, pathsUsedBy, placeOf } from '../places.ts';
 import { trial } from '../trials.ts';
 import { areAlike } from './difference.ts';
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { Backtest, Breach } from '../../../core/api/guards.ts';
 import { clip, countOf, plain } from '../../../core/text.ts';
-import { WhenAndWhere } from '../../parts/evidence.tsx';
 import { Abridged, Callout } from '../../parts/layout.tsx';
+import { WhenAndWhere } from '../../parts/lesson-links.tsx';
 import { StoredText } from '../../parts/prose.tsx';
 
 const REACTIONS = { objected: 'You objected', asked: 'You had asked for it' };

@@ -8,14 +8,11 @@ import { plain } from '../../../core/text.ts';
 import { useApi } from '../../client/use-api.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Button } from '../../parts/button.tsx';
-import { Callout, Section, Table } from '../../parts/layout.tsx';
-import { Loaded } from '../../parts/loaded.tsx';
-import { StoredText } from '../../parts/prose.tsx';
-import { capitalised, dayText, dotted, numberText } from '../../parts/words.ts';
+import { Callout, Loaded, Section, Table } from '../../parts/layout.tsx';
+import { capitalised, dayText, dotted, numberText, StoredText } from '../../parts/prose.tsx';
 import { hrefTo } from '../../state/place.ts';
 import { BacktestResult, forbids } from './backtest.tsx';
-import { CheckEditor } from './check-editor.tsx';
-import { Modes } from './modes.tsx';
+import { CheckEditor, Modes } from './controls.tsx';
 
 const COLUMNS: (keyof Tally)[] = ['chances', 'kept', 'broken', 'blocked', 'overridden'];
 

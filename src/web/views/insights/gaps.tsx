@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import type { Gap } from '../../../core/insights.ts';
 import { Badge } from '../../parts/badge.tsx';
-import { Quotes } from '../../parts/evidence.tsx';
 import { Abridged, Panel } from '../../parts/layout.tsx';
-import { LessonIds } from '../../parts/lesson-links.tsx';
+import { LessonIds, Quotes } from '../../parts/lesson-links.tsx';
 import { StoredText } from '../../parts/prose.tsx';
 
 function GapItem({ gap: { kind, project, text, evidence, lessons, suggestion } }: { gap: Gap }): VNode {

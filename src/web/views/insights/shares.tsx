@@ -3,8 +3,7 @@ import { percent, shareText } from '../../../core/figures.ts';
 import type { Insights, Share } from '../../../core/insights.ts';
 import { Meter } from '../../parts/charts.tsx';
 import { Abridged, Panel, Section, Table } from '../../parts/layout.tsx';
-import { StoredText } from '../../parts/prose.tsx';
-import { numberText } from '../../parts/words.ts';
+import { numberText, StoredText } from '../../parts/prose.tsx';
 
 function ShareOf({ name, share, noun }: { name: string; share: Share & { aim?: number }; noun: string }): VNode {
   const { rate, aim } = share;

@@ -6,7 +6,7 @@ import { sumOf } from '../../../core/collections.ts';
 import type { Status } from '../../../core/lesson.ts';
 import { KIND_NAMES, ORIGIN_NAMES } from '../../../core/lesson-words.ts';
 import { Select } from '../../parts/fields.tsx';
-import { capitalised, numberText } from '../../parts/words.ts';
+import { capitalised, numberText } from '../../parts/prose.tsx';
 import { filterBy, usePlace } from '../../state/place.ts';
 
 const PAUSE_MS = 180;

@@ -5,7 +5,7 @@ import { sumOf } from '../../../core/collections.ts';
 import type { Insights } from '../../../core/insights.ts';
 import { countOf } from '../../../core/text.ts';
 import { Meter } from '../../parts/charts.tsx';
-import { numberText } from '../../parts/words.ts';
+import { numberText } from '../../parts/prose.tsx';
 import { hrefTo } from '../../state/place.ts';
 
 interface StatProps {

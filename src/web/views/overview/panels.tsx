@@ -6,11 +6,9 @@ import { whereOf } from '../../../core/lesson-words.ts';
 import { countOf, plain } from '../../../core/text.ts';
 import { useApi } from '../../client/use-api.ts';
 import { WeekChart } from '../../parts/charts.tsx';
-import { Panel, Table } from '../../parts/layout.tsx';
+import { Loaded, Panel, Table } from '../../parts/layout.tsx';
 import { LessonLinks } from '../../parts/lesson-links.tsx';
-import { Loaded } from '../../parts/loaded.tsx';
-import { StoredText } from '../../parts/prose.tsx';
-import { dayText, dotted, numberText } from '../../parts/words.ts';
+import { dayText, dotted, numberText, StoredText } from '../../parts/prose.tsx';
 import { hrefTo } from '../../state/place.ts';
 
 const LESSONS_SHOWN = 5;

@@ -4,13 +4,10 @@ import type { LessonBrief, ReportCard } from '../../../core/report.ts';
 import { reportRows, titleOf } from '../../../core/report-words.ts';
 import { useApi } from '../../client/use-api.ts';
 import { Badge } from '../../parts/badge.tsx';
-import { Quotes } from '../../parts/evidence.tsx';
 import { Forget } from '../../parts/forget.tsx';
-import { FactList, Section } from '../../parts/layout.tsx';
-import { LessonLinks } from '../../parts/lesson-links.tsx';
-import { Loaded } from '../../parts/loaded.tsx';
-import { StoredText } from '../../parts/prose.tsx';
-import { dotted, momentText, numberText } from '../../parts/words.ts';
+import { FactList, Loaded, Section } from '../../parts/layout.tsx';
+import { LessonLinks, Quotes } from '../../parts/lesson-links.tsx';
+import { dotted, momentText, numberText, StoredText } from '../../parts/prose.tsx';
 
 export function SessionBadges({ card: { outcome, taskType, headless, complete } }: { card: ReportCard }): VNode {
   const words = [complete ? outcome : 'open', taskType, ...(headless ? ['headless'] : [])];

@@ -4,10 +4,9 @@ import type { ReportCard, ReportPage } from '../../../core/report.ts';
 import { titleOf } from '../../../core/report-words.ts';
 import { countOf } from '../../../core/text.ts';
 import { useApi } from '../../client/use-api.ts';
-import { Empty, Page } from '../../parts/layout.tsx';
-import { Loaded } from '../../parts/loaded.tsx';
+import { Empty, Loaded, Page } from '../../parts/layout.tsx';
+import { dayText, dotted } from '../../parts/prose.tsx';
 import { PAGE_SIZE, Pager, Row, Split, useOffset } from '../../parts/split.tsx';
-import { dayText, dotted } from '../../parts/words.ts';
 import { useProject } from '../../state/place.ts';
 import { SessionBadges, SessionDetail } from './report-card.tsx';
 

@@ -1,21 +1,70 @@
 import type { Output, Parsed } from '../../core/api/index.ts';
-import type { Bundle, BundledLesson } from '../../core/bundle.ts';
+import { BUNDLE_FORMAT, BUNDLE_VERSION, type Bundle, type BundledLesson } from '../../core/bundle.ts';
 import { groupBy, mapStrings, unique, uniqueBy } from '../../core/collections.ts';
 import { Problem } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { hashOf } from '../../core/hash.ts';
 import type { Action } from '../../core/journal.ts';
-import type { Lesson } from '../../core/lesson.ts';
-import { baseName, expandHome, isAbsolutePath, portablePath } from '../../core/paths.ts';
-import { EVERYWHERE } from '../../core/project.ts';
+import { type Detail, IN_USE, type Lesson } from '../../core/lesson.ts';
+import { baseName, expandHome, isAbsolutePath, pathWithin, portablePath } from '../../core/paths.ts';
+import { EVERYWHERE, type Project } from '../../core/project.ts';
 import { redact } from '../../core/redact.ts';
-import { plain } from '../../core/text.ts';
+import { compareText, plain } from '../../core/text.ts';
 import { ruleKey } from '../../language/relations.ts';
 import { record } from '../learning/journal.ts';
 import type { LearningEngine } from '../learning/learner.ts';
 import { checkoutOf } from '../projects/checkout.ts';
-import { isoNow } from '../runtime.ts';
-import { folderFor, lessonText } from './add.ts';
+import { isoNow, type Runtime } from '../runtime.ts';
+import { folderFor, lessonText } from './edit.ts';
+
+/** Without what quotes a transcript beyond the lesson's own line, and without counts, which would change with every session. */
+function bareDetail(detail: Detail): Detail {
+  switch (detail.kind) {
+    case 'gotcha':
+      return { kind: 'gotcha', issue: detail.issue, cause: detail.cause, solution: detail.solution, cost: 0 };
+    case 'episodic':
+      return { ...detail, incident: '', context: '', resolution: '' };
+    case 'procedural':
+      return { ...detail, runs: 0, successes: 0 };
+    case 'decision':
+      return { ...detail, rationale: '', alternatives: [] };
+    case 'semantic':
+      return detail;
+  }
+}
+
+/** A remote is the same on every machine. A path is more likely to be when it starts from the home folder. */
+function repositoryOf({ id, path }: Project, userHome: string): string {
+  if (!isAbsolutePath(id)) return id;
+  const inHome = pathWithin(userHome, path);
+  return inHome === undefined ? path : `~/${inHome}`;
+}
+
+export function exportLessons({ store, home }: Runtime, project: string, withEvidence: boolean): Bundle {
+  function bundled({ id, text, detail, tags, files, commands, snippet, evidence }: Lesson): BundledLesson {
+    const listed = (items: string[]): string[] | undefined => (items.length > 0 ? items.toSorted() : undefined);
+    const lists = { tags: listed(tags), files: listed(files), commands: listed(commands) };
+    const key = store.lessons.cardOf(id)?.keys[0];
+    return withEvidence
+      ? { text, key, detail, ...lists, snippet, evidence }
+      : { text, key, detail: bareDetail(detail), ...lists };
+  }
+
+  const lessons = store.lessons
+    .list({ project, statuses: IN_USE })
+    .filter(({ source }) => !source)
+    .sort((a, b) => compareText(a.kind, b.kind) || compareText(a.text, b.text));
+  const byProject = groupBy(lessons, (lesson) => (lesson.scope === 'global' ? null : lesson.project));
+  return {
+    format: BUNDLE_FORMAT,
+    version: BUNDLE_VERSION,
+    global: project === EVERYWHERE ? (byProject.get(null) ?? []).map(bundled) : [],
+    projects: store.folders.projects().flatMap((each) => {
+      const own = byProject.get(each.name);
+      return own ? { name: each.name, repository: repositoryOf(each, home.user), lessons: own.map(bundled) } : [];
+    }),
+  };
+}
 
 type Request = Parsed<'POST /v1/import'>;
 

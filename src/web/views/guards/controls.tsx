@@ -5,11 +5,59 @@ import type { Mode } from '../../../core/check.ts';
 import { api } from '../../client/api.ts';
 import type { Asked } from '../../client/use-api.ts';
 import { Dialog } from '../../parts/dialog.tsx';
-import { Loaded } from '../../parts/loaded.tsx';
-import { StoredText } from '../../parts/prose.tsx';
-import { capitalised } from '../../parts/words.ts';
+import { LineField } from '../../parts/fields.tsx';
+import { Loaded } from '../../parts/layout.tsx';
+import { capitalised, StoredText } from '../../parts/prose.tsx';
 import { act } from '../../state/notice.ts';
 import { BacktestResult, forbids } from './backtest.tsx';
+
+const HINT =
+  'For example `run: git commit; on: main` or `edit: dist/**`. With `none` the rule is only advice, and `auto` compiles its words again.';
+
+/** A check is saved only once it has been tried on the history, since the guard may be enforced already. */
+export function CheckEditor({
+  id,
+  guard,
+  onClose,
+}: {
+  id: number;
+  guard: GuardReport | null;
+  onClose: () => void;
+}): VNode {
+  const [check, setCheck] = useState(guard?.notation ?? '');
+  const [tried, setTried] = useState<{ check: string; result: Backtest }>();
+  const trial = tried?.check === check ? tried.result : undefined;
+  const isReady = trial !== undefined || check.trim() === 'none';
+
+  async function tryOut(): Promise<boolean> {
+    setTried({ check, result: await api('GET /v1/guards/:id/backtest', { id, check }) });
+    return false;
+  }
+
+  const save = (): Promise<boolean> =>
+    act(() => api('PATCH /v1/guards/:id', { id, check }).then(() => ({ text: `Saved the check of #${id}.` })));
+
+  return (
+    <Dialog
+      title={`The check of #${id}`}
+      onClose={onClose}
+      confirm={isReady ? { label: 'Save', run: save } : { label: 'Try it on the history', run: tryOut }}
+    >
+      <p class="quiet">
+        <StoredText text={HINT} />
+      </p>
+      <LineField label="Check" value={check} isCode onChange={setCheck} />
+      {trial && (
+        <>
+          <p>
+            <StoredText text={forbids(trial)} />
+          </p>
+          <BacktestResult backtest={trial} />
+        </>
+      )}
+    </Dialog>
+  );
+}
 
 const EFFECTS: Record<Mode, string> = { watch: 'Only counts', ask: 'Asks you first', deny: 'Stops the call' };
 
