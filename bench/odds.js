@@ -1,4 +1,4 @@
-// Counts how often each kind of pitfall came back in a later session: the odds in src/memory/pitfall-rank.ts.
+// Counts how often each kind of pitfall came back in a later session: the odds in src/memory/pitfalls.ts.
 // Usage: node --import ./test/support/typescript.js bench/odds.js HISTORIES…
 
 import { join } from 'node:path';
