@@ -13,6 +13,8 @@ export interface Quirk {
   links?: (line: string, output: string) => boolean;
   /** A narrower trigger that always brings the sign, for a quirk whose own trigger only may. */
   decisive?: RegExp;
+  /** Output of its trigger that shows it not to be so. */
+  refutation?: RegExp;
   /** It needs some state as well, so no trigger always brings the sign. */
   conditional?: true;
   /** A fact about the machine, unless it is about the project. */

@@ -1,8 +1,7 @@
 /** How far the sightings of one pitfall prove it, and so where it may be told. */
 
-import { byFrequency, groupBy, lastOf, sumOf, unique } from '../core/collections.ts';
+import { byFrequency, groupBy, lastOf, unique } from '../core/collections.ts';
 import type { Claim, Remedy } from '../core/kinds/claim.ts';
-import { guessesIn } from '../detect/pitfalls/causes/index.ts';
 import { isWorkInProgress } from '../detect/pitfalls/classes.ts';
 import { quirkNamed } from '../detect/pitfalls/quirks/index.ts';
 import { type Claimed, claimIn, type LaterCalls } from './later-calls.ts';
@@ -59,13 +58,11 @@ function answersOf({ cause, remedy, explained }: Claim, standing: Claimed[], isS
     remedy?.change.type === 'sandbox' ||
     (remedy !== undefined && !remedy.risky && !remedy.proposed) ||
     explained !== undefined ||
-    isStubborn ||
+    (isStubborn && 'exitCode' in cause) ||
     cause.type === 'stray' ||
     cause.type === 'standing' ||
     (cause.type === 'quirk' && !quirkNamed(cause.quirk)?.selfExplaining);
-  const keys = unique(standing.flatMap((finding) => claimIn(finding).answers));
-  // That a whole folder is missing is news to a guess inside it.
-  return isNews ? keys : keys.filter((key) => cause.type === 'path' && key === guessesIn(cause.path));
+  return isNews ? unique(standing.flatMap((finding) => claimIn(finding).answers)) : [];
 }
 
 /** Red checks and conflicts come with the work, and say nothing of the next run. */
@@ -74,9 +71,7 @@ function keepsFailing(sightings: Claimed[]): boolean {
   const lasting = sightings
     .slice(sightings.findLastIndex((finding) => claimIn(finding).remedy) + 1)
     .filter(({ detail }) => !isWorkInProgress(detail.cause) && detail.cause !== 'state_conflict');
-  // A command may be given a bad input twice over. A tool that fails twice, and never works, is out of order.
-  const isTool = lasting.every(({ commands }) => commands === undefined);
-  return (isTool ? sumOf(lasting, ({ detail }) => detail.cost) : sessionsOf(lasting).length) > 1;
+  return sessionsOf(lasting).length > 1;
 }
 
 /** The latest sighting of the commonest cause, so that one odd sighting does not reword the line. */

@@ -1,6 +1,7 @@
 import { uniqueBy } from '../core/collections.ts';
 import { FAILURE_CLASSES, type FailureClass } from '../core/failure-class.ts';
 import type { Card } from '../core/lesson.ts';
+import type { ToolUse } from '../core/session.ts';
 import { type AlreadyTold, type Message, NOTHING, remark, tell } from './message.ts';
 
 const MAX_HINTS = 2;
@@ -17,6 +18,13 @@ export interface FailureRequest {
   /** Failures of that class in this context, this one included. */
   repeats: number;
   heard: AlreadyTold;
+}
+
+/** The call that failed used the lesson's remedy, so this is another failure that looks the same. */
+export function isTriedIn({ input: { command = '' } }: ToolUse, { claim }: Card): boolean {
+  const change = claim?.change;
+  if (change?.type === 'launcher') return ` ${command} `.includes(` ${change.command} `);
+  return change?.type === 'variables' && change.settings.every((setting) => command.includes(setting));
 }
 
 const explainedRemark = ({ id }: Card): string => `explained ${id}`;

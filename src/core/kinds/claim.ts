@@ -38,7 +38,7 @@ export type Change =
   | { type: 'timeout'; seconds: number }
   /** The real path or name. */
   | { type: 'replacement'; name: string; lookup?: string }
-  /** A file of the guessed one's folder that was opened next. */
+  /** A file of the guessed one's folder whose name is like it. */
   | { type: 'neighbour'; name: string }
   /** A command that listed the real names. */
   | { type: 'lookup'; command: string };

@@ -1,7 +1,7 @@
 import type { Card } from '../../core/lesson.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { answerKeysOf, classify } from '../../detect/pitfalls/causes/index.ts';
-import { failureMessage } from '../../recall/failure.ts';
+import { failureMessage, isTriedIn } from '../../recall/failure.ts';
 import { isForAnotherSystem } from '../../recall/machine.ts';
 import { type Message } from '../../recall/message.ts';
 import type { Runtime } from '../runtime.ts';
@@ -14,7 +14,9 @@ const CALLS_IN_VIEW = 20;
 export function answerResult({ store }: Runtime, audience: Audience, context: Context, call: FinishedCall): Message {
   const failureClass = classify(call, audience.root);
   const answersTo = (key: string): Card[] =>
-    store.lessons.cardsFor(key, audience.projectId).filter((card) => !isForAnotherSystem(card, audience.root));
+    store.lessons
+      .cardsFor(key, audience.projectId)
+      .filter((card) => !isForAnotherSystem(card, audience.root) && !isTriedIn(call, card));
   const calls = tally(context, CALLS);
   return failureMessage({
     cards: answerKeysOf(call, audience.root).flatMap((keys) => keys.flatMap(answersTo).slice(0, 1)),

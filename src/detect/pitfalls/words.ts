@@ -32,7 +32,7 @@ function issueOf(cause: Cause, others: string[], inSandbox: boolean): string {
     case 'path':
       return `There is no ${[code(cause.path), ...others].join(' or ')}`;
     case 'large':
-      return `${new Intl.ListFormat('en-GB').format([code(cause.path), ...others])} ${others.length > 0 ? 'are' : 'is'} too large to ${DEFAULT_AGENT.tools.names.read} whole (over the token limit)`;
+      return `${new Intl.ListFormat('en-GB').format([code(cause.path), ...others])} ${others.length > 0 ? 'were' : 'was'} too large to ${DEFAULT_AGENT.tools.names.read} whole (over the token limit)`;
     case 'ignored':
       return `${code(cause.path)} is git-ignored, so \`git add\` refuses new files there`;
     case 'repository':
@@ -100,8 +100,7 @@ function solutionOf(change: Change, cause: Cause, others: string[]): string {
 export function adviceFor(cause: Cause): string | undefined {
   if (cause.type === 'stray') return 'use absolute paths, or `cd` to the repo root first';
   if (cause.type === 'standing') return 'look for new errors beside it';
-  if (cause.type === 'name' && cause.command === 'Skill')
-    return "use a listed skill's full name, with its plugin's prefix";
+  if (cause.type === 'name' && cause.command === 'Skill') return 'take the exact name from the list of skills';
   if (cause.type === 'ignored') return 'leave it out, unless the user wants it tracked';
   if (cause.type === 'large') return DEFAULT_AGENT.tools.largeFileAdvice;
   return cause.type === 'quirk' ? quirkNamed(cause.quirk)?.advice : undefined;
@@ -129,7 +128,7 @@ export function wordsOf(
     .map(code);
   const issue =
     issueOf(cause, others, remedy?.change.type === 'sandbox') +
-    (isStubborn ? `, and ${'exitCode' in cause ? 'has done so ever since' : 'no later try has worked'}` : '');
+    (isStubborn ? `, and ${'exitCode' in cause ? 'has done so ever since' : 'it has not worked since'}` : '');
   const cure = remedy && solutionOf(remedy.change, cause, others);
   const advice = adviceFor(cause) ?? null;
   return remedy?.risky ? { issue, solution: advice, heldBack: cure } : { issue, solution: cure ?? advice };

@@ -1,6 +1,8 @@
 // One earlier sighting is enough to answer a failure, though it comes back with other names and arguments.
 import { describe, expect, it } from 'vitest';
 import { answersFrom, briefedFrom, linesFrom, stumbles } from '../../support/pitfalls.js';
+import { story } from '../../support/transcript.js';
+import { world } from '../../support/world.js';
 
 const fails = (command, said) => (s) => s.runs(command, { fails: said });
 const NO_FILE = { fails: 'File does not exist.' };
@@ -82,7 +84,7 @@ it('stops warning of the sandbox at the first good run in it, however often it c
 it("tells all of a project's long files in one line", () => {
   const reads = (path) => (s) =>
     s.reads(path, { fails: 'File content (41000 tokens) exceeds maximum allowed tokens.' });
-  expect(briefedFrom([reads('spec/a.md'), reads('spec/b.md')])).toEqual([expect.stringMatching(/b\.md.*a\.md` are/)]);
+  expect(briefedFrom([reads('spec/a.md'), reads('spec/b.md')])).toEqual([expect.stringMatching(/b\.md.*a\.md` were/)]);
 });
 
 it.each([
@@ -92,4 +94,31 @@ it.each([
 ])('quotes nothing that reports no trouble in English: %s', (said) => {
   const meets = stumbles('shopctl sync', said, 'shopctl sync --now');
   expect(linesFrom([meets, meets])).toEqual(['`shopctl sync` failed; it worked with `--now`.']);
+});
+
+it('takes no script of another kind for a missing one, however often it ran next', () => {
+  const meets = stumbles('npm run test:unit', 'npm error Missing script: "test:unit"', 'npm run lint');
+  expect(linesFrom([meets, meets]).join()).not.toContain('lint');
+});
+
+it('believes no longer in a protected branch once a push has reached it', () => {
+  const rejected = fails('git push', 'remote: error: GH006: Protected branch update failed for refs/heads/main.');
+  const pushed = (s) => s.runs('git push', { prints: '   1a2b3c4..5d6e7f8  main -> main' });
+  expect(briefedFrom([rejected])).toHaveLength(1);
+  expect(briefedFrom([rejected, pushed])).toEqual([]);
+});
+
+it('does not answer a call with the remedy that it used', async () => {
+  const said = "ModuleNotFoundError: No module named 'yaml'";
+  const { learn, hook } = world();
+  await learn(stumbles('python load.py', said, 'uv run python load.py')(story()));
+  const answerTo = (command) =>
+    hook('PostToolUseFailure', {
+      session_id: command,
+      tool_name: 'Bash',
+      tool_input: { command },
+      error: `Exit code 1\n${said}`,
+    });
+  expect(await answerTo('python load.py')).toContain('uv run python');
+  expect(await answerTo('uv run python load.py')).toBe('');
 });

@@ -29,14 +29,6 @@ describe('a guessed path', () => {
     expect(linesFrom([(s) => s.reads('src/cart/index.ts', NO_FILE).reads('src/user/index.ts')])).toEqual([]);
   });
 
-  it('is explained by its missing folder', () => {
-    const searches = (s) =>
-      s.uses('Grep', { pattern: 'refund', path: 'src/handlers' }, { fails: 'Path does not exist: src/handlers' });
-    expect(answersFrom([searches], (s) => s.reads('src/handlers/pay.rs', NO_FILE))).toEqual(
-      only('There is no `src/handlers`'),
-    );
-  });
-
   it('is the same in a worktree', () => {
     const tale = (s) => s.reads('.worktrees/tax/setup.cfg', NO_FILE).reads('.worktrees/tax/api/setup.cfg');
     expect(linesFrom([tale])).toEqual(['There is no `setup.cfg`; it is `api/setup.cfg`.']);
@@ -67,7 +59,7 @@ describe('tools other than the shell', () => {
   it('learns that a file is too large', () => {
     const fails = 'File content (41000 tokens) exceeds maximum allowed tokens (25000).';
     const tale = (s) => s.reads('db/schema.rb', { fails });
-    expect(linesFrom([tale, tale])).toEqual(only('`db/schema.rb` is too large to Read whole'));
+    expect(linesFrom([tale, tale])).toEqual(only('`db/schema.rb` was too large to Read whole'));
   });
 
   it('learns the full name of a skill', () => {

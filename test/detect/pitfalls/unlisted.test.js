@@ -47,18 +47,17 @@ describe('an error with no cause and no remedy', () => {
   it('is told once a second session meets it, and ranks below one with a remedy', () => {
     const [unmended] = draftsFrom([fails, fails]);
     const [mended] = draftsFrom([fails, stumbles('fly deploy', HELD, 'fly deploy --now')]);
-    expect(unmended.text).toMatch(/"the lease is held elsewhere".*no later try has worked/);
-    expect(mended.keys).toEqual(expect.arrayContaining(unmended.keys));
+    expect(unmended.text).toMatch(/"the lease is held elsewhere".*it has not worked since/);
     expect(unmended.rank).toBeLessThan(mended.rank);
   });
 
   it('is not told once its job has worked', () =>
     expect(linesFrom([fails, fails, (s) => s.runs('fly deploy')])).toEqual([]));
 
-  it('is told of a tool that failed twice in one session', () => {
+  it('is told of a tool that fails in a second session, but not in answer to its error', () => {
     const hovers = (s) => s.uses('LSP', { operation: 'hover' }, { fails: 'The language server is not installed' });
     expect(linesFrom([hovers])).toEqual([]);
-    expect(linesFrom([(s) => hovers(hovers(s))])).toEqual([expect.stringContaining('server is not installed')]);
+    expect(draftsFrom([hovers, hovers])).toMatchObject([{ text: expect.stringContaining('not installed'), keys: [] }]);
   });
 });
 

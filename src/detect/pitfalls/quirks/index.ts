@@ -67,9 +67,11 @@ export function quirksMetBy(call: FinishedCall, root: string): MetQuirk[] {
 /** The quirks that a call which worked would have met, if they were there. */
 export function quirksDisprovedBy(call: FinishedCall, root: string): string[] {
   const textFor = textsOf(call);
+  const isRefuted = (quirk: Quirk): boolean =>
+    quirk.refutation?.test(call.result.output) === true && quirk.trigger.test(textFor(quirk));
   const wouldShow = commandsOf(call).every(({ errors, optional }) => errors !== 'dropped' && !optional);
   return (call.input.command === undefined ? AGENT_QUIRKS : quirksOf(call, root))
-    .filter((quirk) => wouldShow && (quirk.decisive ?? quirk.trigger).test(textFor(quirk)))
+    .filter((quirk) => (wouldShow && (quirk.decisive ?? quirk.trigger).test(textFor(quirk))) || isRefuted(quirk))
     .filter(({ sign }) => !sign.test(call.result.output))
     .map(({ name }) => name);
 }

@@ -156,6 +156,8 @@ function withoutName(pair: Pair, name: string): Remedy | undefined {
 /** The failed line ran that job as well, so it is no stand-in. */
 const ranBefore = ({ failed, retry }: Pair): boolean => attemptsOf(failed.call).some(({ job }) => job === retry.job);
 
+const checkKindIn = ({ inner }: Attempt): string | undefined => inner && checkKindOf(inner);
+
 function withoutSubject(pair: Pair): Remedy | undefined {
   const { diagnosis, failed, retry } = pair;
   const { cause, subject = '' } = diagnosis;
@@ -177,7 +179,8 @@ function withoutSubject(pair: Pair): Remedy | undefined {
     // A sibling may do another job, however well it works.
     const change: Change = { type: 'launcher', command: titleAsTyped(retry) };
     if (isRespelling(subject, standIn)) return { change };
-    return pair.changes.length === 0 && !ranBefore(pair) ? { change, doubtful: true } : undefined;
+    const isAkin = areAlike(subject, standIn) || checkKindIn(failed) === checkKindIn(retry);
+    return isAkin && pair.changes.length === 0 && !ranBefore(pair) ? { change, doubtful: true } : undefined;
   }
   return cause.type === 'option' || isFlag(subject) ? withoutOption(pair, subject) : withoutName(pair, subject);
 }

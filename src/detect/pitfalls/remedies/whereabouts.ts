@@ -119,20 +119,9 @@ export function realPathOf(
   const real =
     bestMatch(guess, EXTENSION.test(guess) ? seen : seen.flatMap((path) => [path, ...foldersAbove(path)])) ??
     bestMatch(guess, alike.length === 1 ? alike : []);
-  const folder = parentPath(guess);
-  if (real !== undefined && likeness(guess, real) === 2) {
-    const { family, misleading } = mistakeIn(guess, real, paths);
-    return { remedy: { change: { type: 'replacement', name: real }, family, trial: trial.path(real) }, misleading };
-  }
-  const name =
-    real ??
-    opened.find(
-      (path) => parentPath(path) === folder && folder !== '.' && !isFolder(path) && isTest(path) === isTest(guess),
-    );
-  if (name === undefined || isFolder(guess)) return undefined;
-  const doubtful = real === undefined;
-  return {
-    remedy: { change: { type: 'neighbour', name }, doubtful, family: `beside ${name}`, trial: trial.path(name) },
-    misleading: doubtful ? folder : undefined,
-  };
+  if (real === undefined) return undefined;
+  if (likeness(guess, real) < 2)
+    return { remedy: { change: { type: 'neighbour', name: real }, family: `beside ${real}`, trial: trial.path(real) } };
+  const { family, misleading } = mistakeIn(guess, real, paths);
+  return { remedy: { change: { type: 'replacement', name: real }, family, trial: trial.path(real) }, misleading };
 }
