@@ -2,7 +2,7 @@ import { Check } from './check.ts';
 import { Problem } from './errors.ts';
 import { describeInvalid } from './invalid.ts';
 
-const FIELDS = ['run', 'edit', 'write', 'on', 'after', 'unless', 'instead'] as const;
+const FIELDS = Check.keyof().options;
 const SINGLE = new Set(['unless', 'instead']);
 const EXAMPLE = 'run: git commit, git push; on: main';
 const TOKEN = /\s*(?:"((?:[^"]|"")*)"\s*|([^,;]*))([,;]|$)/y;
