@@ -10,7 +10,7 @@ import { useKeys } from '../state/keys.ts';
 import { filterBy, go, hrefTo, usePlace, VIEWS, type View } from '../state/place.ts';
 
 const KEYS: [keys: string[], does: string][] = [
-  [['1–6'], 'Go to a view'],
+  [[`1–${VIEWS.length}`], 'Go to a view'],
   [['/'], 'Search the lessons'],
   [['j', 'k'], 'Next and previous in a list, or in the review'],
   [['[', ']'], 'Previous and next page'],
