@@ -53,6 +53,10 @@ export interface Proof {
   answers: string[];
 }
 
+/** Leaving the sandbox is held back too, but the line still names the sandbox as the cause. */
+export const showsCure = ({ remedy }: Claim): boolean =>
+  remedy !== undefined && (!remedy.risky || remedy.change.type === 'sandbox');
+
 function answersOf({ cause, remedy, explained }: Claim, standing: Claimed[], isStubborn: boolean): string[] {
   const isNews =
     remedy?.change.type === 'sandbox' ||
@@ -108,14 +112,13 @@ export function proofOf(group: [Claimed, ...Claimed[]], later: LaterCalls, choos
     !remedy &&
     !explained &&
     keepsFailing(unanswered);
-  const isCured = remedy !== undefined && (!remedy.risky || remedy.change.type === 'sandbox');
   const standing = isStubborn ? unanswered : current;
   return {
     shownBy,
     claim,
     standing,
     isStubborn,
-    isProved: cause.type !== 'error' || isStubborn || (isQuoted && (isCured || explained !== undefined)),
+    isProved: cause.type !== 'error' || isStubborn || (isQuoted && (showsCure(claim) || explained !== undefined)),
     hasPassed: claim.conditional && hasPassed(group, claim, later),
     answers: answersOf(claim, standing, isStubborn),
   };

@@ -7,7 +7,7 @@ import { clip } from '../core/text.ts';
 import { cuesOf, pathsOf, wordsOf } from '../detect/pitfalls/words.ts';
 import { type Consolidator, type Draft, draftOfLatest, type PastSession } from './draft.ts';
 import { type Claimed, claimIn, LaterCalls } from './later-calls.ts';
-import { type Proof, proofOf, remedyChooser, sessionsOf } from './pitfall-proof.ts';
+import { type Proof, proofOf, remedyChooser, sessionsOf, showsCure } from './pitfall-proof.ts';
 
 /** The share of each kind that came back in a later session, in the public histories. `bench/odds.js` counts them. */
 const ODDS = {
@@ -47,7 +47,8 @@ export function kindOf({ cause, remedy }: Pick<Claim, 'cause' | 'remedy'>): keyo
   return cause.type === 'program' ? 'missing program' : 'other';
 }
 
-const oddsOf = (claim: Claim): number => ODDS[kindOf(claim)];
+/** A remedy that is held back is not in the line, so it is no reason to tell the line. */
+const oddsOf = (claim: Claim): number => ODDS[kindOf(showsCure(claim) ? claim : { cause: claim.cause })];
 
 /** The share of coming sessions that will meet a pitfall, from its odds and the sessions that did. */
 type Ranker = (met: (string | null)[], odds: number) => number;

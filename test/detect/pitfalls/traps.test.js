@@ -153,6 +153,16 @@ describe('a remedy is held back when it', () => {
     expect(draft.text).not.toContain(remedy);
   });
 
+  it('does not earn its line a place in the briefing', () => {
+    const tale = (cure) =>
+      stumbles('python3 -c "import tomlkit"', "ModuleNotFoundError: No module named 'tomlkit'", cure);
+    const downloads = tale('uv run --with tomlkit python3 -c "import tomlkit"');
+    expect(draftsFrom([downloads])).toMatchObject([
+      { rank: 0, detail: { heldBack: expect.stringContaining('--with') } },
+    ]);
+    expect(draftsFrom([tale('uv run python3 -c "import tomlkit"')])[0].rank).toBeGreaterThan(0);
+  });
+
   it('leaves the sandbox', () => {
     const tale = (s) =>
       s
