@@ -26,6 +26,8 @@ interface Facts {
 }
 
 const NODE = { job: 'node packages', launches: ['exec', 'dlx'], scripts: 'run' } satisfies Facts;
+/** They name a package to fetch, and the program to start comes later. */
+const PACKAGE = ['-p', '--package'];
 const PYTHON = { job: 'python packages', launches: ['run'] } satisfies Facts;
 const CONTAINERS = { job: 'containers', remote: true } satisfies Facts;
 
@@ -62,11 +64,14 @@ export const TOOLS = {
     'py python': { launches: ['-m'], machineWide: true },
   },
   /** They fetch a package if need be, and start its program. */
-  launcher: { 'bunx npx pnpx': { job: 'node launcher' }, uvx: { options: ['--from', '--with', '--python'] } },
+  launcher: {
+    'bunx npx pnpx': { job: 'node launcher', options: PACKAGE },
+    uvx: { options: ['--from', '--with', '--python'] },
+  },
   'package manager': {
-    npm: { ...NODE, options: ['--prefix', '-w', '--workspace', '-C'] },
-    pnpm: { ...NODE, options: ['-C', '--dir', '--filter', '-F'] },
-    yarn: { ...NODE, options: ['--cwd'] },
+    npm: { ...NODE, options: ['--prefix', '-w', '--workspace', '-C', '--package'] },
+    pnpm: { ...NODE, options: ['-C', '--dir', '--filter', '-F', ...PACKAGE] },
+    yarn: { ...NODE, options: ['--cwd', ...PACKAGE] },
     bun: { ...NODE, options: ['--cwd', '--filter'], launches: ['x'] },
     pip: { job: PYTHON.job, machineWide: true },
     uv: { ...PYTHON, options: ['--directory', '--project', '--package', '--extra', '--group', '--with', '--python'] },

@@ -146,3 +146,12 @@ describe('a line that would say nothing is not told', () => {
     expect((await hook('SessionStart', {})).match(/`python` is not on the PATH/g)).toHaveLength(1);
   });
 });
+
+it.each(['npx', 'pnpm dlx', 'yarn dlx'])(
+  'takes no package that %s fetches for the program that it starts',
+  (launcher) => {
+    const line = (option) => `${launcher} -p @shop/core@2.1.0 -p @shop/seeds shopctl sync ${option}`;
+    const tale = stumbles(line('--json'), "error: unknown option '--json'", line('--format=json'));
+    expect(linesFrom([tale, tale])).toEqual(['`shopctl sync` has no `--json` option; `--format=json` worked.']);
+  },
+);
