@@ -35,6 +35,8 @@ export type Action =
   | ({ type: 'dismissal'; lesson: number } & Dismissal)
   /** The line that a lesson was read from has left its file, or is back. */
   | { type: 'withdrawal'; lesson: number; isGone: boolean }
+  /** What had kept a lesson in this status was forgotten, which is no reason for it to be told. */
+  | { type: 'hold'; lesson: number; status: Status }
   | { type: 'undo'; lesson: number; entry: number };
 
 export type Entry = Action & { id: number; at: string };

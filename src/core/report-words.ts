@@ -62,4 +62,4 @@ export function reportRows(card: ReportCard): [label: string, value: string][] {
   ];
 }
 
-export const titleOf = ({ title }: ReportCard): string => title || 'Untitled session';
+export const titleOf = ({ title }: Pick<ReportCard, 'title'>): string => title || 'Untitled session';

@@ -3,6 +3,7 @@ import type { Home } from '../home/paths.ts';
 import { openOrRecover } from '../store/recovery.ts';
 import type { Store } from '../store/store.ts';
 import { Faults } from './faults.ts';
+import { resumeForgetting } from './forgetting/finish.ts';
 import { Contexts } from './hooks/contexts.ts';
 import type { HookEngine } from './hooks/engine.ts';
 import { GuardStates } from './hooks/guard-state.ts';
@@ -37,8 +38,10 @@ function commandRunner(store: Store, database: string): TaskRunner {
   };
 }
 
-/** The whole product behind the API. Making one opens the database, and starts nothing. */
+/** The whole product behind the API. Making one opens the database, and starts nothing new. */
 export interface Engine extends HookEngine, ReflectionEngine {
+  /** Settles once a `forget` that was cut short has been finished. */
+  resumed: Promise<void>;
   close(): Promise<void>;
 }
 
@@ -66,6 +69,7 @@ export function openEngine(home: Home, { role, now = Date.now }: EngineOptions =
   const learner = new Learner(runtime);
   const reflector = new Reflector({ ...runtime, learner });
   const contexts = new Contexts(runtime);
+  const resumed = resumeForgetting({ ...runtime, learner });
 
   return {
     ...runtime,
@@ -73,7 +77,9 @@ export function openEngine(home: Home, { role, now = Date.now }: EngineOptions =
     reflector,
     contexts,
     guardStates: new GuardStates(),
+    resumed,
     async close() {
+      await resumed;
       await reflector.close();
       await learner.close();
       await tasks.close();

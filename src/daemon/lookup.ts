@@ -6,9 +6,11 @@ import type { Runtime } from './runtime.ts';
 
 /** Finds a session by its id, or by as much of the start as tells it from the others. */
 export function sessionNamed({ store }: Runtime, typed: string): StoredSession {
-  const exact = store.sessions.find(typed);
+  const find = (id: string): StoredSession | undefined =>
+    store.erasure.isForgotten(id) ? undefined : store.sessions.find(id);
+  const exact = find(typed);
   if (exact) return exact;
-  const [only, ...others] = store.sessions.idsStartingWith(typed).flatMap((id) => store.sessions.find(id) ?? []);
+  const [only, ...others] = store.sessions.idsStartingWith(typed).flatMap((id) => find(id) ?? []);
   const shown = `"${clip(typed, 60)}"`;
   if (!only)
     throw new Problem(

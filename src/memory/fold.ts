@@ -43,7 +43,6 @@ export interface FoldInput {
 export interface Fold {
   lessons: FoldedLesson[];
   anchors: [string, number][];
-  lastId: number;
 }
 
 function happeningsFrom(
@@ -113,5 +112,5 @@ export function fold(past: FoldInput): Fold {
     lessons.map(({ lesson }) => lesson),
     conflicts,
   );
-  return { lessons, anchors: identities.anchors, lastId: identities.lastId };
+  return { lessons, anchors: identities.anchors };
 }

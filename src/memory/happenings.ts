@@ -7,7 +7,7 @@ import type { Draft, Use } from './draft.ts';
 export type Happening = { at: string } & (
   | { type: 'evidence'; findings: [Finding, ...Finding[]]; overLimit: boolean }
   | { type: 'use'; use: Use }
-  | { type: 'entry'; entry: EntryOf<'edit' | 'inspection' | 'withdrawal' | 'split'>; undoneAt?: string }
+  | { type: 'entry'; entry: EntryOf<'edit' | 'inspection' | 'withdrawal' | 'split' | 'hold'>; undoneAt?: string }
   | { type: 'disproof' }
   | { type: 'reversal'; by: number }
   | { type: 'retraction'; session: string; heard?: true }
@@ -59,7 +59,11 @@ export function entryHappenings(entries: Entry[], undone: Map<number, string>, l
   return entries
     .filter(
       (entry) =>
-        entry.type === 'edit' || entry.type === 'inspection' || entry.type === 'withdrawal' || entry.type === 'split',
+        entry.type === 'edit' ||
+        entry.type === 'inspection' ||
+        entry.type === 'withdrawal' ||
+        entry.type === 'split' ||
+        entry.type === 'hold',
     )
     .sort((a, b) => a.id - b.id)
     .map((entry) => ({

@@ -242,6 +242,11 @@ class Life {
       this.#beWithdrawn(at, entry.isGone);
       return;
     }
+    if (entry.type === 'hold') {
+      if (this.standing.status !== entry.status)
+        this.#become(entry.status, at, `Kept ${entry.status}: the reason for that was forgotten`);
+      return;
+    }
     const reason = entry.type === 'edit' ? describeEdit(entry.edit) : 'You split a merged lesson off';
     if (undoneAt) {
       this.#log(at, 'NOOP', `${reason}, and undid that on ${undoneAt.slice(0, 10)}`);

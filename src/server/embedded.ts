@@ -20,6 +20,7 @@ export function embedApp(home: Home, options?: EngineOptions): EmbeddedApp {
   return {
     engine,
     async ask({ method, url, body }) {
+      await engine.resumed;
       const headers = { authorization: `Bearer ${token}`, ...(body && { 'content-type': 'application/json' }) };
       const reply = await app.inject({ method: method as InjectOptions['method'], url, headers, payload: body });
       return { status: reply.statusCode, body: reply.body };

@@ -8,6 +8,7 @@ import { apply } from '../daemon/files/apply.ts';
 import { generate } from '../daemon/files/generate.ts';
 import { sessionDocument } from '../daemon/files/session-document.ts';
 import { fileTasks } from '../daemon/files/tasks.ts';
+import { forget, previewForget } from '../daemon/forgetting/forget.ts';
 import { audit } from '../daemon/guards/audit.ts';
 import { backtestOf, reportOn, reportsOn, setGuard } from '../daemon/guards/guards.ts';
 import { checkupOf, statusOf } from '../daemon/health/status.ts';
@@ -16,7 +17,6 @@ import { previewContext } from '../daemon/hooks/preview.ts';
 import { deriveAgain } from '../daemon/learning/renewal.ts';
 import { exportLessons, importLessons } from '../daemon/lessons/bundles.ts';
 import { addRule, editLesson, undoLatest } from '../daemon/lessons/edit.ts';
-import { forget } from '../daemon/lessons/forget.ts';
 import { search } from '../daemon/lessons/search.ts';
 import { lessonTasks } from '../daemon/lessons/tasks.ts';
 import { lessonNamed, sessionNamed } from '../daemon/lookup.ts';
@@ -146,6 +146,7 @@ export const HANDLERS: { [Of in Route]: Handler<Of> } = {
 
   'PATCH /v1/lessons/:id': editLesson,
   'POST /v1/lessons/:id/undo': undoLatest,
+  'POST /v1/forget/preview': previewForget,
   'POST /v1/forget': forget,
   'GET /v1/review': async (engine, { limit, ...place }) => ({
     ...(await engine.tasks.run(lessonTasks.reviewItems, { project: engine.projects.choose(place)?.name, limit })),

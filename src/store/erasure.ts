@@ -24,6 +24,13 @@ export class Erasure extends Subject {
     return this.sql.column('SELECT events.id FROM files JOIN events ON file = files.id WHERE session = ?', session);
   }
 
+  /** Whether a session had records, and all of them were erased. */
+  isForgotten(session: string): boolean {
+    const events = 'SELECT 1 FROM files JOIN events ON file = files.id WHERE session = @session';
+    const query = `SELECT EXISTS (${events}) AND NOT EXISTS (${events} AND (form != 'erased' OR body IS NOT NULL))`;
+    return this.sql.value(query, { session }) === 1;
+  }
+
   /** Keeps a session from giving, out of what it held by `until`, the finding that `seal` names. */
   bury(session: string, seal: string, until: string): void {
     this.sql.run('REPLACE INTO tombstones (session, seal, until) VALUES (?, ?, ?)', session, seal, until);
@@ -44,6 +51,15 @@ export class Erasure extends Subject {
   dropSession(session: string): void {
     this.sql.run('DELETE FROM archives WHERE session = ?', session);
     this.sql.run('DELETE FROM deliveries WHERE session = ?', session);
+    this.sql.run('DELETE FROM lifetimes WHERE session = ?', session);
+  }
+
+  /** A finding's id may name a command or a path, and work for a model goes by such ids. */
+  dropFinding(id: string): void {
+    this.sql.run('DELETE FROM anchors WHERE finding = ?', id);
+    this.sql.run(`DELETE FROM answered WHERE work = 'explain' AND item = ?`, id);
+    this.sql.run(`DELETE FROM requests WHERE work = 'explain' AND instr(body, json_quote(?))`, id);
+    this.sql.run(`DELETE FROM jobs WHERE type = 'explain' AND instr(subject, ?)`, id);
   }
 
   journal(): { id: number; body: string }[] {

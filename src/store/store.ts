@@ -106,6 +106,26 @@ export function openStore(path: string): Store {
 /** For the worker thread, which computes but never writes. */
 export const openReadOnlyStore = (path: string): Store => storeOn(openSqlite(path, { readonly: true }));
 
+/** A copy in memory, without the search indexes, in which anything can be tried out. */
+export function openScratchCopy(path: string): Store {
+  const db = openSqlite(':memory:');
+  migrate(db);
+  db.prepare('ATTACH ? AS original').run(path);
+  const tables = db
+    .prepare<[], string>(
+      `SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table' AND name != 'sqlite_schema'
+       ORDER BY name = 'sqlite_sequence'`,
+    )
+    .pluck()
+    .all();
+  db.transaction(() => {
+    for (const table of tables)
+      db.exec(`DELETE FROM main.${table}; INSERT INTO main.${table} SELECT * FROM original.${table}`);
+  })();
+  db.exec('DETACH original');
+  return storeOn(db);
+}
+
 /** Moves the write-ahead log into the database, without waiting for the writer or making it wait. */
 export function checkpointLog(path: string): void {
   const db = openSqlite(path);

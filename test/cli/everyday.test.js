@@ -99,6 +99,21 @@ it('names what forget would really erase before it asks', async () => {
   expect(await question('--session', 'abc')).toMatch(/Erase session abcdef12, ".+", and what only it taught/);
 });
 
+it('lists all that forget will take, and warns of a guard that ends even when it does not ask', async () => {
+  const box = sandbox();
+  const first = states('Never force push.', { id: 'abcdef12-3456' }).says('Always squash commits.');
+  box.write(first, states('Always squash commits.', { day: 2 }));
+  await box.cli(['learn']);
+  await box.cli(['enforce', '1', '--mode', 'deny', '--yes']);
+  const warning = /Warning: The guard of #1 ends, .* "Never force push\."\n$/;
+  const { stdout } = await box.cli(['forget', '--session', 'abc']);
+  expect(stdout).toMatch(
+    /^Lessons that are erased\n +#1 +Never force push\.\n\nSessions that are erased\n +abcdef12 .*\n\nLessons that stay\n +#2 .*\n +loses the evidence of 1 session\n/,
+  );
+  expect(stdout).toMatch(warning);
+  expect((await box.cli(['forget', '--session', 'abc', '--yes'])).stdout).toMatch(warning);
+});
+
 it('loses none of several commands that write at once', async () => {
   const box = sandbox();
   const texts = ['Use cents', 'Prefer UTC', 'Log as JSON', 'Queue all mail', 'Host fonts locally'];

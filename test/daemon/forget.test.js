@@ -2,12 +2,15 @@ import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { openSqlite } from '../../src/home/sqlite.ts';
 import { backupPath } from '../../src/store/backup.ts';
+import { checks, forgetExactly } from '../support/forgetting.js';
+import { answerAll } from '../support/reflection.js';
 import { states, uneventful, wrongFlag } from '../support/stories.js';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
 
 const RULE = 'Never deploy the zanzibar service on Fridays.';
 const forget = (home, target) => home.api('POST /v1/forget', target);
+const preview = (home, target) => home.api('POST /v1/forget/preview', target);
 const textsOf = async (home) => (await home.lessons()).map(({ text }) => text);
 const idOf = async (home, part) => (await home.lessons()).find(({ text }) => text.includes(part)).id;
 
@@ -113,6 +116,157 @@ describe('a forgotten lesson', () => {
     await home.learn(told.says(RULE));
     expect(await home.lessons()).toMatchObject([{ id: 2, text: RULE }]);
   });
+});
+
+describe('the other lessons', () => {
+  it('stay, pinned or not, when one holds the forgotten words and came from the same message', async () => {
+    const home = world();
+    const longer = 'Never deploy the zanzibar service on Fridays without the release captain.';
+    await home.learn(states(`${RULE} Always squash commits.`));
+    const lesson = await idOf(home, 'zanzibar');
+    const { id } = await home.api('POST /v1/lessons', { text: longer, scope: 'global' });
+    for (const each of [id, await idOf(home, 'squash')])
+      await home.api('PATCH /v1/lessons/:id', { id: each, pinned: true });
+
+    const { lessons, others } = await forgetExactly(home, { lesson });
+    expect(lessons).toMatchObject([{ id: lesson }]);
+    expect(others).toContainEqual({ id, text: longer, note: 'says the same words, and keeps them' });
+    expect(await home.lessons()).toMatchObject([{ pinned: true }, { pinned: true }]);
+  });
+
+  it.each([
+    ['lose the forgotten words from their quotes', [], '… so finance counts in cents'],
+    [
+      'keep their quotes whole when another lesson says those words anyway',
+      ['Retry a request twice on Mondays, when the zanzibar box is slow'],
+      'The zanzibar box is slow so finance counts in cents',
+    ],
+  ])('%s', async (_, added, quote) => {
+    const home = world();
+    const said = 'The zanzibar box is slow so finance counts in cents';
+    await home.learn(states(said));
+    await answerAll(home, 'listen', { heard: [{ quote: said, text: 'Prices are cents.' }] });
+    const { id } = await home.api('POST /v1/lessons', { text: 'The zanzibar box is slow', project: 'shop' });
+    for (const text of added) await home.api('POST /v1/lessons', { text, scope: 'global' });
+    await forgetExactly(home, { lesson: id });
+    expect(await home.lesson(await idOf(home, 'Prices'))).toMatchObject({ evidence: [{ quote }] });
+  });
+
+  it('keep their quotes, though the call that they quote is erased', async () => {
+    const home = world();
+    const both = (day) =>
+      checks(story({ day }).says('Go on'), 'just lint --fix', 'just test --wide').runs('just deploy --dry');
+    const stumbles = (day) =>
+      story({ day })
+        .says('Go on')
+        .edits('src/cart.ts')
+        .runs('just lint --csv', { fails: 'Error: unknown flag: --csv' })
+        .runs('just lint --fix')
+        .runs('just test --wide');
+    await home.learn(...[1, 2].map(both), ...[3, 4].map(stumbles));
+    const [pitfall] = await home.lessons({ kind: 'gotcha' });
+    const [workflow] = await home.lessons({ kind: 'procedural' });
+    expect(await forgetExactly(home, { lesson: workflow.id })).toMatchObject({
+      lessons: [{ id: workflow.id }],
+      others: [],
+    });
+    expect(await home.lesson(pitfall.id)).toMatchObject({ evidence: pitfall.evidence, status: pitfall.status });
+  });
+
+  it('do not come back when the rule that had ended them goes, until the user says so', async () => {
+    const home = world();
+    await home.learn(states('Always use tabs in this repo.'), states('Never use tabs in this repo.', { day: 2 }));
+    const { others } = await forgetExactly(home, { lesson: 2 });
+    expect(others).toMatchObject([{ id: 1, note: 'stays superseded, though the reason for that goes' }]);
+    expect(await home.api('POST /v1/lessons/:id/undo', { id: 1 })).toMatchObject({ status: 'active' });
+  });
+});
+
+it('leaves no twin of a workflow, from the sessions that did the job another way', async () => {
+  const home = world();
+  const way = (day, ...commands) => checks(story({ day }).says('Go on'), ...commands);
+  await home.learn(
+    ...[1, 2, 3, 4].map((day) => way(day, 'just lint', 'just test')),
+    ...[5, 6, 7].map((day) => way(day, 'just typecheck', 'just build')),
+  );
+  expect(await textsOf(home)).toEqual([expect.stringContaining('just lint')]);
+  await forgetExactly(home, { lesson: 1 });
+  await home.learn(way(8, 'just typecheck', 'just build'));
+  expect(await home.lessons()).toEqual([]);
+});
+
+describe("a model's explanation", () => {
+  const stumbling = (day) =>
+    story({ day })
+      .says('Count the products')
+      .runs('curlish zanzibar', { fails: 'error: zanzibar is not reachable from a laptop' })
+      .runs('shopctl tunnel', { prints: '12 products' });
+
+  async function explained(...stories) {
+    const home = world();
+    await home.learn(...stories);
+    const remedy = { n: 1, words: 'shopctl tunnel', how: 'instead' };
+    const why = 'The timbuktu cluster alone serves it.';
+    await answerAll(home, 'reflect', { failures: [{ id: 0, why, remedy, anyName: false, warn: true }] });
+    expect(await home.lessons()).toMatchObject([{ detail: { explanation: why } }]);
+    return home;
+  }
+
+  it('goes with its lesson, and so does the note that it was asked for', async () => {
+    const home = await explained(stumbling(1));
+    await forgetExactly(home, { lesson: 1 });
+    expect(['timbuktu', 'curlish', 'not reachable'].flatMap(home.filesHolding)).toEqual([]);
+  });
+
+  it.each([0, 1])('goes with session %i of those that the model was shown', async (index) => {
+    const stories = [stumbling(1), stumbling(2)];
+    const home = await explained(...stories);
+    await forgetExactly(home, { session: stories[index].id });
+    expect(home.filesHolding('timbuktu')).toEqual([]);
+  });
+});
+
+it('does not bring back the words of an old session when its transcript is read again', async () => {
+  const home = world();
+  const told = story().answers('Which database should the zanzibar shop use?', 'SQLite', ['SQLite', 'Postgres']);
+  await home.learn(told, uneventful({ day: 60 }));
+  home.pass({ days: 2 });
+  await home.sync();
+  await forgetExactly(home, { lesson: 1 });
+  await rescan(home, told);
+  expect(await home.lessons()).toEqual([]);
+  expect(home.engine.store.erasure.eventsAfter(0, 100).filter(({ body }) => body.includes('"picked"'))).toEqual([]);
+});
+
+it('names the guard that ends with a session, which is then counted nowhere', async () => {
+  const home = world();
+  const told = states('Never force push.');
+  home.writeLive(told);
+  await home.learn(uneventful({ day: 2 }));
+  await home.api('PATCH /v1/guards/:id', { id: 1, mode: 'deny' });
+  const guarded = { id: 1, text: 'Never force push.', endsGuard: 'deny' };
+  expect(await preview(home, { session: told.id })).toMatchObject({ lessons: [guarded], sessions: [{ id: told.id }] });
+  expect(await forget(home, { session: told.id })).toMatchObject({ endedGuards: [guarded] });
+  expect(await home.sync()).toMatchObject({ sessions: 1, liveSessions: 0 });
+  await expect(forget(home, { session: told.id })).rejects.toThrow('No session');
+});
+
+it('lists the session that goes with its fork', async () => {
+  const home = world();
+  const original = states(RULE, { id: 'a' });
+  const fork = story({ id: 'b', day: 2 });
+  fork.records.push(...original.records.map((record) => ({ ...record, sessionId: fork.id })));
+  await home.learn(original, fork.runs('ls'));
+  expect(await forgetExactly(home, { session: 'b' })).toMatchObject({ sessions: [{ id: 'a' }, { id: 'b' }] });
+});
+
+it('erases nothing once it would take more than was listed', async () => {
+  const home = world();
+  await home.learn(states(RULE));
+  const { digest } = await preview(home, { project: 'shop' });
+  home.write(states('Always squash commits.', { day: 2 }));
+  await expect(forget(home, { project: 'shop', digest })).rejects.toThrow('no longer take what was listed');
+  expect(await home.lessons()).toHaveLength(2);
 });
 
 it('forgets a session, and keeps what others also taught', async () => {

@@ -10,6 +10,12 @@ export const tracing = (calls, log) => ['strace', '-Dfqqy', '--seccomp-bpf', '-o
 
 export const failing = (call, error) => [...tracing(call, '/dev/null'), '-e', `inject=${call}:error=${error}`];
 
+/** SIGKILL, as a call is made on one file for the `nth` time. Under `--seccomp-bpf`, strace would send none. */
+export const killedAt = (call, path, nth = 1) => [
+  ...['strace', '-Dfqq', '-o', '/dev/null', '-P', path],
+  ...['-e', `trace=${call}`, '-e', `inject=${call}:signal=KILL:when=${nth}`],
+];
+
 /** Root reads any file, whatever its mode, until it gives that up. */
 export const BOUND_BY_MODES =
   process.getuid() === 0 ? ['setpriv', '--inh-caps=-all', '--bounding-set=-dac_override,-dac_read_search'] : [];

@@ -143,6 +143,7 @@ describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('the page
     await rowsAre('--stat');
     await page.locator('.row').click();
     await click('Forget…');
+    await sees('Lessons that are erased');
     await press('Enter');
     await page.getByRole('dialog').waitFor({ state: 'detached' });
     expect(await lesson('--stat')).toBeDefined();
@@ -151,6 +152,30 @@ describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('the page
     await click('Forget for good');
     await sees('No lesson matches');
     expect(await lesson('--stat')).toBeUndefined();
+  });
+
+  it('lists all that goes with a session, and lists it again if that has changed', async () => {
+    const stories = history();
+    const { page, api, box, visit, click, sees, lesson } = await signedIn(stories);
+    await api('PATCH /v1/guards/:id', { id: (await lesson('pnpm')).id, mode: 'deny' });
+    await visit('Sessions');
+    await page.locator('.row', { hasText: 'Set the shop up' }).click();
+    await click('Forget…');
+    const dialog = page.getByRole('dialog');
+    const erased = dialog.getByRole('region', { name: 'Lessons that are erased' });
+    await sees(/The guard of #\d+ ends.*pnpm/, dialog);
+    await sees('Set the shop up', dialog.getByRole('region', { name: 'Sessions that are erased' }));
+    expect(await erased.getByRole('listitem').allTextContents()).toEqual([expect.stringContaining('pnpm')]);
+
+    box.write(stories[0].says(`remember: ${MARKUP}`));
+    await click('Forget for good');
+    await sees('Nothing was erased', dialog);
+    await sees('<b id=bold>', erased);
+    expect(await lesson('pnpm')).toBeDefined();
+
+    await click('Forget for good');
+    await sees('Forgot this session');
+    expect(await lesson('pnpm')).toBeUndefined();
   });
 
   it('reviews with keys, and goes back to an answer that is undone', async () => {

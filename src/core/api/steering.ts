@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Guard } from '../check.ts';
 import { Lesson, Scope, Status } from '../lesson.ts';
 import { type Endpoints, InProject, OfLesson, wholeNumber } from './endpoint.ts';
 
@@ -33,6 +34,28 @@ export const LeftOut = z
   .describe("The active rules for which the project's briefing has no room, best first");
 export type LeftOut = z.infer<typeof LeftOut>;
 
+const ToForget = z.strictObject({
+  lesson: wholeNumber(1).optional(),
+  session: z.string().min(1).optional().describe("A session's id, or the beginning of it"),
+  project: z.string().min(1).optional().describe("A project's name or path"),
+  cwd: z.string().optional().describe('What a relative path starts from'),
+});
+
+export const Touched = Lesson.pick({ id: true, text: true }).extend({
+  note: z.string().describe('In words: how it stands if it goes, and what happens to it if it stays'),
+  endsGuard: Guard.shape.mode.optional().describe('The mode of its enforced guard, if that ends'),
+});
+export type Touched = z.infer<typeof Touched>;
+
+export const Forgetting = z.object({
+  lessons: z.array(Touched).describe('The lessons that are erased'),
+  sessions: z.array(z.object({ id: z.string(), title: z.string() })).describe('The sessions that are erased'),
+  others: z.array(Touched).describe('The lessons that stay, and either change or hold the same words'),
+  records: z.number().describe('How many stored records lose text'),
+  digest: z.string(),
+});
+export type Forgetting = z.infer<typeof Forgetting>;
+
 export const steeringEndpoints = {
   'PATCH /v1/lessons/:id': {
     summary: "Change a lesson's text, pin, scope or status, or approve its remedy",
@@ -44,15 +67,17 @@ export const steeringEndpoints = {
     input: OfLesson.strict(),
     output: Lesson,
   },
+  'POST /v1/forget/preview': {
+    summary: 'All that forgetting a lesson, a session or a project would take or change. It erases nothing',
+    input: ToForget,
+    output: Forgetting,
+  },
   'POST /v1/forget': {
     summary: 'Erase one lesson, one session or one project for good. This alone cannot be undone',
-    input: z.strictObject({
-      lesson: wholeNumber(1).optional(),
-      session: z.string().min(1).optional().describe("A session's id, or the beginning of it"),
-      project: z.string().min(1).optional().describe("A project's name or path"),
-      cwd: z.string().optional().describe('What a relative path starts from'),
+    input: ToForget.extend({
+      digest: z.string().optional().describe("A preview's. Nothing is erased unless that preview still holds"),
     }),
-    output: z.object({ lessons: z.number(), sessions: z.number() }),
+    output: z.object({ lessons: z.number(), sessions: z.number(), endedGuards: z.array(Touched).optional() }),
   },
   'GET /v1/review': {
     summary: 'The best candidates, conflicts and offers that await a decision',

@@ -1,5 +1,7 @@
+import type { Scope } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import type { Job } from '../../store/jobs.ts';
+import type { Store } from '../../store/store.ts';
 import type { Runtime } from '../runtime.ts';
 import { reopen } from './ingest.ts';
 import { failJob } from './retry.ts';
@@ -10,23 +12,29 @@ const BATCH_SESSIONS = 8;
 /** A change that brings no finding can only age or judge lessons, which may wait for the next rescan. */
 const UNHURRIED_MS = 20_000;
 
-function keep(runtime: Runtime, { record, findings, trials, messages, unsaid, terms, kinship }: Extraction): void {
-  const { store, projects } = runtime;
-  const { folders, jobs, sessions } = store;
-  if (!folders.find(record.folder)) projects.notice(record.folder);
-  const number = sessions.save(record);
-  sessions.saveTrials(number, trials);
+/** Stores what was derived from one session. Returns, for each scope, whether it gives the fold other findings. */
+export function saveExtraction(store: Store, extraction: Extraction): Record<Scope, boolean> {
+  const { record, findings, trials, messages, unsaid, terms } = extraction;
+  const number = store.sessions.save(record);
+  store.sessions.saveTrials(number, trials);
   store.messages.save(record.id, messages);
   store.scores.drop(record.id);
   store.search.indexSession(number, terms);
+  const losesRules = store.messages.unsay(unsaid);
+  const save = (scope: Scope): boolean => store.sessions.saveFindings(record.id, scope, findings[scope]) || losesRules;
+  return { project: save('project'), global: save('global') };
+}
+
+function keep(runtime: Runtime, extraction: Extraction): void {
+  const { store, projects } = runtime;
+  const { folders, jobs } = store;
+  const { record, kinship } = extraction;
+  if (!folders.find(record.folder)) projects.notice(record.folder);
+  const differs = saveExtraction(store, extraction);
 
   const project = folders.find(record.folder)?.project ?? null;
-  const later = runtime.now() + UNHURRIED_MS;
-  const losesRules = store.messages.unsay(unsaid);
-  const dueAt = (scope: keyof typeof findings): number =>
-    sessions.saveFindings(record.id, scope, findings[scope]) || losesRules ? 0 : later;
-  const projectDueAt = dueAt('project');
-  if (project !== null) jobs.add('fold', project, projectDueAt);
+  const dueAt = (scope: Scope): number => (differs[scope] ? 0 : runtime.now() + UNHURRIED_MS);
+  if (project !== null) jobs.add('fold', project, dueAt('project'));
   jobs.add('fold', EVERYWHERE, dueAt('global'));
 
   const news = [

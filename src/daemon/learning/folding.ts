@@ -10,12 +10,16 @@ const ROWS_PER_MERGE = 500;
 /** The job ends last, so a crash in between only means that the same fold is made again. */
 async function foldProject(runtime: Runtime, project: string): Promise<boolean> {
   const { store } = runtime;
-  const { changed, removed, anchors, lastId, sheets } = await runtime.tasks.run(learningTasks.refold, {
+  const { changed, removed, anchors, sheets } = await runtime.tasks.run(learningTasks.refold, {
     project,
     settings: runtime.settings(),
   });
-  if (anchors.length > 0) store.anchors.setLastId(lastId);
-  await inTurns(store, anchors, ([anchor, id]) => store.anchors.set(anchor, id), ANCHORS_PER_TURN);
+  function anchor([finding, id]: [string, number]): void {
+    store.anchors.set(finding, id);
+    // An id is used up only with its anchor, so that a fold which was cut short gives the same ones again.
+    if (id > store.anchors.lastId()) store.anchors.setLastId(id);
+  }
+  await inTurns(store, anchors, anchor, ANCHORS_PER_TURN);
   await inTurns(store, removed, (id) => {
     store.lessons.remove(id);
     store.search.removeLesson(id);

@@ -11,15 +11,18 @@ function foldsTouchedBy({ store, projects }: Runtime, action: Action): string[] 
   return [EVERYWHERE, store.folders.find(action.folder)?.project ?? EVERYWHERE];
 }
 
+/** As `record`, for a caller that has more to commit with it, and so begins the transaction itself. */
+export function append(runtime: Runtime, actions: Action[]): void {
+  const { store } = runtime;
+  for (const action of actions) {
+    store.journal.append(action, isoNow(runtime));
+    for (const fold of foldsTouchedBy(runtime, action)) store.jobs.add('fold', fold);
+  }
+}
+
 /** Appends to the journal, and has the lessons follow. Call it within `learner.change`. */
 export function record(runtime: Runtime, ...actions: Action[]): void {
-  const { store } = runtime;
-  store.durably(() => {
-    for (const action of actions) {
-      store.journal.append(action, isoNow(runtime));
-      for (const fold of foldsTouchedBy(runtime, action)) store.jobs.add('fold', fold);
-    }
-  });
+  runtime.store.durably(() => append(runtime, actions));
 }
 
 /** A rule that comes from no session: it was added, proposed, or read from a file. With no `folder` it is global. */

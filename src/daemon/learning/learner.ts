@@ -76,7 +76,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     await this.#scan();
     await this.#drain();
     await this.#inTurn(async () => {
-      await this.#fold(HOWEVER_LATE);
+      await this.foldAll();
       await this.#tidy(this.#runtime.store.folders.projects());
     });
   }
@@ -92,6 +92,11 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
       },
       { priority: USERS_PRIORITY },
     );
+  }
+
+  /** Makes the folds that would otherwise wait. Call it within `change`. */
+  foldAll(): Promise<void> {
+    return this.#fold(HOWEVER_LATE);
   }
 
   progress(): Output<'GET /v1/progress'> {

@@ -4,5 +4,4 @@ export const lessonTasks = defineTasks('lessons', {
   browse: () => import('./worker/browse.ts'),
   overview: () => import('./worker/overview.ts'),
   reviewItems: () => import('./worker/review.ts'),
-  sweep: () => import('./worker/sweep.ts'),
 });

@@ -9,7 +9,7 @@ import { DAY_MS } from '../../core/time.ts';
 import type { ModelFailure } from '../../reflect/failure.ts';
 import { outcomeInWords, type Ruling } from '../../reflect/ruling.ts';
 import type { Ticket } from '../../store/requests.ts';
-import { record } from '../learning/journal.ts';
+import { append } from '../learning/journal.ts';
 import type { LearningEngine } from '../learning/learner.ts';
 import { failJob } from '../learning/retry.ts';
 import type { Runtime } from '../runtime.ts';
@@ -56,9 +56,12 @@ export async function takeReply(engine: LearningEngine, findTicket: () => Ticket
     const ticket = findTicket();
     const outcome = await engine.tasks.run(reflectionTasks.rulings, { ...sendSettingsOf(engine), ticket, reply });
     if ('invalid' in outcome) return outcome;
-    // The journal comes first, so a crash in between costs another call and loses nothing.
-    record(engine, ...outcome.rulings.flatMap((ruling) => actionsFor(engine, ruling)));
-    closeRequest(engine, ticket);
+    const actions = outcome.rulings.flatMap((ruling) => actionsFor(engine, ruling));
+    // Together, so that a crash neither loses a reply nor has its work answered twice.
+    engine.store.durably(() => {
+      append(engine, actions);
+      closeRequest(engine, ticket);
+    });
     return outcome;
   });
   if ('invalid' in judged) return judged;

@@ -8,7 +8,7 @@ import { findingsIn } from '../../../detect/findings.ts';
 import { type Kinship, kinshipIn } from '../../../detect/kinship.ts';
 import { trialsIn } from '../../../detect/pitfalls/index.ts';
 import { summarise } from '../../../detect/summary/index.ts';
-import { BLANK, sealOf } from '../../../memory/blanking.ts';
+import { BLANK, ownSealOf, sealOf } from '../../../memory/blanking.ts';
 import { sessionTerms } from '../../../recall/index-terms.ts';
 import { messagesIn } from '../../../reflect/listen/messages.ts';
 import type { Archive } from '../../../store/archives.ts';
@@ -42,7 +42,9 @@ export function detectIn(store: Store, trace: Trace, settings: Settings): Archiv
   const tombstones = store.erasure.tombstonesOf(session.id);
   const isForgotten = (finding: Finding): boolean =>
     finding.text.includes(BLANK) ||
-    tombstones.some(({ seal, until }) => finding.evidence.at <= until && seal === sealOf(finding));
+    tombstones.some(
+      ({ seal, until }) => finding.evidence.at <= until && [sealOf(finding), ownSealOf(finding)].includes(seal),
+    );
   return {
     findings: uniqueBy([...kept, ...findingsIn(whole, settings)], ({ id }) => id).filter(
       (finding) => !isForgotten(finding),
@@ -60,7 +62,7 @@ function unsaidIn(store: Store, { session, owned, isThinned }: Trace): string[] 
   return isThinned ? [] : store.messages.idsIn(session.id).filter((id) => owned.has(id) && !said.has(id));
 }
 
-function extractOne(store: Store, id: string, settings: Settings): Extraction {
+export function extractOne(store: Store, id: string, settings: Settings): Extraction {
   const trace = loadTrace(store, id);
   const { session, files, relatives } = trace;
   const { findings, trials, summary, startedAt, endedAt } = detectIn(store, trace, settings);
@@ -72,7 +74,7 @@ function extractOne(store: Store, id: string, settings: Settings): Extraction {
       headless: session.headless,
       startedAt,
       endedAt,
-      files: files.filter(({ thread }) => thread === MAIN_THREAD).length,
+      files: store.erasure.isForgotten(id) ? 0 : files.filter(({ thread }) => thread === MAIN_THREAD).length,
       userMessages: stepsOf(session, 'words').filter(({ via }) => via === 'prompt').length,
       toolCalls: stepsOf(session, 'call').length,
       summary,

@@ -15,7 +15,6 @@ export interface Refold {
   changed: (LessonRow & { terms: SearchTerms })[];
   removed: number[];
   anchors: [string, number][];
-  lastId: number;
   sheets: ScoreSheet[];
 }
 
@@ -37,7 +36,7 @@ export function refold(store: Store, { project, settings }: { project: string; s
     !heard || !events.some((id) => store.messages.isUnsaid(id));
   const anchored = store.anchors.ofFold(project);
   const scorer = new Scorer(store);
-  const { lessons, anchors, lastId } = fold({
+  const { lessons, anchors } = fold({
     findings: [
       ...store.sessions.findings(project, scope),
       ...entries
@@ -68,5 +67,5 @@ export function refold(store: Store, { project, settings }: { project: string; s
     const indexed = { id, kind, origin, status, rank, keys, aliases: lesson.aliases, terms: lessonTerms(lesson, card) };
     return { ...indexed, ...place, ...json, digest };
   });
-  return { changed, removed: [...stored.keys()], anchors, lastId, sheets: scorer.fresh };
+  return { changed, removed: [...stored.keys()], anchors, sheets: scorer.fresh };
 }

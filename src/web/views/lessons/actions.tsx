@@ -25,7 +25,7 @@ export function LessonActions({ lesson }: { lesson: Lesson }): VNode {
       {scope === 'global' && project && (
         <Button label="Limit to its project" onPress={edit(`is only for ${project}`, { scope: 'project' })} />
       )}
-      <Forget name={`#${id}`} subject={{ lesson: id }} erases="the lesson and the words that it was learned from" />
+      <Forget name={`#${id}`} subject={{ lesson: id }} />
       {isRewording && <Reword lesson={lesson} onClose={() => setRewording(false)} />}
     </div>
   );

@@ -75,11 +75,7 @@ export function SessionDetail({ id }: { id: string }): VNode {
           <LessonsOf title="Learned" lessons={card.lessons.learned} />
           <LessonsOf title="Seen again" lessons={card.lessons.seenAgain} />
           <div class="actions">
-            <Forget
-              name="this session"
-              subject={{ session: card.id }}
-              erases="what was kept of it, and the lessons that rest on it alone"
-            />
+            <Forget name="this session" subject={{ session: card.id }} />
           </div>
         </>
       )}
