@@ -8,7 +8,7 @@ export const FOLDER = '/work/shop';
 const SYLLABLES = 'ba de fi go hu ka le mi no pu ra se ti vo wu ya ze chi sho tra'.split(' ');
 
 let seed = 1;
-function random() {
+export function random() {
   seed = (seed * 48_271) % 2_147_483_647;
   return seed / 2_147_483_647;
 }

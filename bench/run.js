@@ -1,4 +1,4 @@
-// npm run bench -- [--history PROJECTS_FOLDER] [--only backfill|hooks|learning|idle] [--beside TOOL.json]
+// npm run bench -- [--history PROJECTS_FOLDER] [--only backfill|hooks|learning|search|idle] [--beside TOOL.json]
 // docs/figures.md explains each figure, and the file that describes another tool.
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -9,8 +9,9 @@ import { ordinaryHistory } from './histories.js';
 import { hooks } from './hooks.js';
 import { idle } from './idle.js';
 import { learning } from './learning.js';
+import { search } from './search.js';
 
-const SUITES = { backfill, hooks, learning, idle };
+const SUITES = { backfill, hooks, learning, search, idle };
 const { values } = parseArgs({
   options: { history: { type: 'string' }, only: { type: 'string' }, beside: { type: 'string' } },
 });

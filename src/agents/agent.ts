@@ -15,6 +15,8 @@ export interface Agent {
   hooks: Hooks;
   instructions: Instructions;
   setup: Setup;
+  /** The shell command that takes up a session again. `folder` is where it was launched. */
+  resumeCommand(session: string, folder: string | null): string;
 }
 
 export interface TranscriptName {

@@ -1,4 +1,5 @@
 import type { EventOf, TraceEvent } from '../core/event.ts';
+import { ends } from '../core/excerpt.ts';
 import { MAIN_THREAD, type Session, type Step } from '../core/session.ts';
 import { compareText, oneLine } from '../core/text.ts';
 import type { Tools } from './agent.ts';
@@ -13,6 +14,8 @@ export interface Thread {
 
 /** Old clients wrote all subagents into the session's own file. */
 const INLINE_THREAD = 'sidechain';
+/** What a reply means for learning is said at its start or its end. The rest is kept for search. */
+const REPLY_CHARS = 1200;
 
 function stepsOfThread({ name, events }: Thread, { factsOf }: Tools): Step[] {
   const results = new Map<string, EventOf<'result'>>();
@@ -20,6 +23,8 @@ function stepsOfThread({ name, events }: Thread, { factsOf }: Tools): Step[] {
   return events.flatMap((event): Step | [] => {
     const thread = name === MAIN_THREAD && event.sidechain ? INLINE_THREAD : name;
     if (event.kind === 'result') return [];
+    if (event.kind === 'reply' && event.text.length > REPLY_CHARS)
+      return { ...event, thread, text: ends(event.text, REPLY_CHARS), unabridged: event.text };
     if (event.kind !== 'call') return Object.assign({ thread }, event);
     return Object.assign({ thread, result: results.get(event.callId) }, event, factsOf(event.tool, event.input));
   });

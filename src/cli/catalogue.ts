@@ -41,14 +41,21 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
     },
     {
       usage: 'query <text...>',
-      summary: 'Search lessons, incidents and sessions',
+      summary: 'Search the lessons, and all that was said and run',
       options: {
         '-a, --all': 'search all projects',
-        '-n, --limit <count>': 'at most this many results (10)',
+        '-n, --limit <count>': 'at most this many lessons, and as many passages (10)',
+        '--speaker <who>': 'only passages of user, assistant or tool (errors)',
+        '--since <day>': 'only passages from this day on, such as 2026-03-01',
+        '--until <day>': 'only passages up to this day',
         ...REPORTING,
       },
       exclusive: ['all', 'project'],
-      examples: ['query how did we fix the flaky checkout test', 'query --all -- "unknown flag: --stat"'],
+      examples: [
+        'query how did we fix the flaky checkout test',
+        'query --all -- "unknown flag: --stat"',
+        'query --speaker user --since 2026-03-01 cache',
+      ],
     },
     {
       usage: 'context',
@@ -89,9 +96,9 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
     },
     {
       usage: 'show <id>',
-      summary: 'Show a lesson with its evidence and history',
+      summary: 'Show a lesson with its evidence and history, or a passage with the turns around it',
       options: JSON_OUTPUT,
-      examples: ['show 41'],
+      examples: ['show 41', 'show 3f2a9c1e:41'],
     },
     {
       usage: 'add <text...>',

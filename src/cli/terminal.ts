@@ -21,6 +21,9 @@ export const green = styled(32, 39);
 export const yellow = styled(33, 39);
 export const cyan = styled(36, 39);
 
+/** Without colour, a match is set in guillemets. */
+export const highlighted = (text: string): string => (hasColour ? bold(yellow(text)) : `«${text}»`);
+
 const OUR_STYLE = new RegExp(`\\u001b\\[${MARK}(\\d+)m`);
 
 /** Everything that is printed passes through here, so no stored text can move the cursor or retitle the window. */

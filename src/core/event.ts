@@ -84,6 +84,8 @@ export interface Reply {
   text: string;
   /** What the agent noted in the form that the briefing asks for. */
   notes?: string[];
+  /** In an assembled session, where `text` is only the two ends of a long reply: all that the trace has of it. */
+  unabridged?: string;
 }
 
 export interface Usage {

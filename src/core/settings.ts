@@ -21,6 +21,10 @@ export const Settings = z.strictObject({
     .default(10)
     .describe('The likelihood ratio at which a lesson is verified, or retired'),
   traceDays: whole(1, 30, "How long a session's trace is kept in full"),
+  historyDays: z
+    .union([z.literal('forever'), z.int().min(0)], 'must be a number of days, 0 for none, or "forever"')
+    .optional()
+    .describe('How long a session\'s passages are kept for search: days, 0 for not at all, or "forever"'),
   model: ModelSettings.prefault({}),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -16,6 +16,12 @@ const RUN = new RegExp(`([${UNSPACED_SCRIPT}]+)|(?:(?![${UNSPACED_SCRIPT}])[\\p{
 const ASCII_RUN = /[A-Za-z\d]+/g;
 const CAMEL_BOUNDARY = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const MAX_WORD_CHARS = 64;
+const UNSPACED = new RegExp(`[${UNSPACED_SCRIPT}]`, 'u');
+
+/** Raise it when the same text yields other terms than it did. The history is then indexed again. */
+export const TERMS_EDITION = 1;
+
+export const isUnspaced = (text: string): boolean => UNSPACED.test(text);
 
 /** Scripts without spaces have no words to split on; overlapping pairs of characters stand in for them. */
 function pairsOf(run: string): string[] {
@@ -40,6 +46,24 @@ export function termsOf(text: string): string[] {
   return [...text.normalize('NFKC').matchAll(RUN)].flatMap(([run, unspaced]) =>
     unspaced ? pairsOf(run) : stemsOf(run),
   );
+}
+
+export interface PlacedTerm {
+  term: string;
+  start: number;
+  end: number;
+}
+
+/** A text's terms, each with the word or the pair of characters that it comes from. */
+export function placedTermsOf(text: string): PlacedTerm[] {
+  return [...text.matchAll(isAscii(text) ? ASCII_RUN : RUN)].flatMap(({ 0: run, 1: unspaced, index }) => {
+    let from = 0;
+    return (unspaced ? pairsOf(run) : [run]).flatMap((word) => {
+      const start = index + run.indexOf(word, from);
+      from = start - index + 1;
+      return termsOf(word).map((term) => ({ term, start, end: start + word.length }));
+    });
+  });
 }
 
 /** Shared terms over all terms: 1 for the same set, 0 for nothing in common. */

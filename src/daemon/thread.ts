@@ -3,6 +3,7 @@ import { fileTasks } from './files/tasks.ts';
 import { forgettingTasks } from './forgetting/tasks.ts';
 import { guardTasks } from './guards/tasks.ts';
 import { healthTasks } from './health/tasks.ts';
+import { historyTasks } from './history/tasks.ts';
 import { learningTasks } from './learning/tasks.ts';
 import { lessonTasks } from './lessons/tasks.ts';
 import { reflectionTasks } from './reflection/tasks.ts';
@@ -14,6 +15,7 @@ const FEATURES = [
   forgettingTasks,
   guardTasks,
   healthTasks,
+  historyTasks,
   learningTasks,
   lessonTasks,
   reflectionTasks,

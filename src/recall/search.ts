@@ -1,5 +1,7 @@
 import { termsOf } from '../core/terms.ts';
 
+export const MAX_QUERY_CHARS = 10_000;
+
 /** Activation halves with each link, and travels this many. */
 const SPREAD = 0.5;
 const STEPS = 2;
@@ -9,7 +11,7 @@ const MIN_ACTIVATION = 0.15;
 const MIN_SCORE = 0.15;
 
 /** Words that frame a question ("how did we fix the … problem"). They help to rank, but alone they are no match. */
-const FRAMING = new Set(termsOf('fix solve resolve handle problem issue decide happen'));
+export const FRAMING = new Set(termsOf('fix solve resolve handle problem issue decide happen'));
 
 export interface Match<Item> {
   item: Item;

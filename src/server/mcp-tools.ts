@@ -1,9 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import type { HistoryQuery } from '../core/api/search.ts';
 import { codeOf, Problem } from '../core/errors.ts';
 import { type Detail, isInUse, type Lesson, tagOf } from '../core/lesson.ts';
 import { trackRecordOf } from '../core/lesson-words.ts';
+import { unindexedText } from '../core/passage-words.ts';
+import { EVERYWHERE } from '../core/project.ts';
 import { countOf, dayOf, oneLine } from '../core/text.ts';
 import type { Engine } from '../daemon/engine.ts';
+import { searchHistory } from '../daemon/history/history.ts';
 import { audienceIn } from '../daemon/hooks/audience.ts';
 import { sessionlessRule } from '../daemon/learning/journal.ts';
 import { addFinding, folderFor, lessonText } from '../daemon/lessons/edit.ts';
@@ -11,8 +15,11 @@ import { search } from '../daemon/lessons/search.ts';
 import { lessonNamed } from '../daemon/lookup.ts';
 import { isoNow } from '../daemon/runtime.ts';
 import { defused } from '../recall/message.ts';
+import { passageLines, QUOTED_DATA } from './mcp-history.ts';
+import { projectOf } from './routes.ts';
 
 const MAX_RESULTS = 8;
+const MAX_PASSAGES = 5;
 /** Enough to leave some once those that are not in use have been dropped. */
 const MAX_MATCHES = 100;
 const MAX_QUOTES = 3;
@@ -20,16 +27,39 @@ const PROPOSAL_CONFIDENCE = 0.3;
 
 const safe = (text: string): string => defused(oneLine(text));
 
-/** Like a hook, it tells only of this folder's project, and only of lessons in use. */
-export function searchMemory(engine: Engine, { query, cwd }: { query: string; cwd: string }): string {
+export interface MemoryQuery extends Pick<HistoryQuery, 'speaker' | 'since' | 'until'> {
+  query: string;
+  cwd: string;
+  project?: string;
+}
+
+/** Like a hook, it tells only of lessons in use, and unless asked for another, only of this folder's project. */
+export async function searchMemory(
+  engine: Engine,
+  { query, cwd, project: named, ...filter }: MemoryQuery,
+): Promise<string> {
   const audience = audienceIn(engine, cwd);
   if (!audience) throw new Problem('project_excluded', 'This folder is excluded in the settings.', 409);
-  const lines = search(engine, query, audience.projectId, MAX_MATCHES).flatMap((result) => {
-    if (result.type === 'session') return `- Session of ${dayOf(result.at)}: ${safe(result.text)}`;
-    return isInUse(result.status) ? `- ${safe(result.text)} ${tagOf(result.id)}` : [];
+  const project =
+    named === EVERYWHERE ? named : named ? projectOf(engine, { project: named, cwd }) : audience.projectId;
+  const { results: passages, unindexed } = await searchHistory(
+    engine,
+    { ...filter, q: query, project, limit: MAX_PASSAGES },
+    true,
+  );
+  const results = Object.values(filter).some(Boolean) ? [] : search(engine, query, project, MAX_MATCHES);
+  const learned = results.flatMap((result) => {
+    if (result.type === 'session')
+      return passages.length > 0 ? [] : `- Session of ${dayOf(result.at)}: ${safe(result.text)}`;
+    const where = project === EVERYWHERE && result.project ? `In ${safe(result.project)}: ` : '';
+    return isInUse(result.status) ? `- ${where}${safe(result.text)} ${tagOf(result.id)}` : [];
   });
-  if (lines.length === 0) return 'Nothing from earlier sessions matches.';
-  return ['Found in earlier sessions (saidonce):', ...lines.slice(0, MAX_RESULTS)].join('\n');
+  const lines = [
+    ...(learned.length > 0 ? ['Found in earlier sessions (saidonce):', ...learned.slice(0, MAX_RESULTS)] : []),
+    ...(passages.length > 0 ? [QUOTED_DATA, ...passages.flatMap(passageLines)] : []),
+    ...(unindexed > 0 ? [unindexedText(unindexed)] : []),
+  ];
+  return lines.join('\n') || 'Nothing from earlier sessions matches.';
 }
 
 /** A pitfall's line holds all that may be told of it: a remedy that is held back stays so. */

@@ -3,10 +3,13 @@ import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { Problem } from '../core/errors.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
+import { Speaker } from '../core/passage.ts';
 import { isAbsolutePath } from '../core/paths.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { VERSION } from '../home/package.ts';
+import { showPassage } from './mcp-history.ts';
 import { proposeLesson, searchMemory, showLesson } from './mcp-tools.ts';
 
 /** One server answers every terminal, so each call has to say where it comes from. */
@@ -14,6 +17,13 @@ const cwd = z
   .string()
   .refine(isAbsolutePath, 'must be an absolute path')
   .describe('Absolute path of the working directory');
+
+// `z.iso.date` would put a long pattern into the tool's description.
+const day = z
+  .string()
+  .refine((text) => z.iso.date().safeParse(text).success, 'must be a day such as 2026-03-01')
+  .optional()
+  .describe('YYYY-MM-DD');
 
 const READS = { readOnlyHint: true, openWorldHint: false };
 
@@ -25,20 +35,31 @@ export function serverFor(engine: Engine): McpServer {
   server.registerTool(
     'search',
     {
-      description: 'Search the rules, pitfalls, fixes and decisions learned in earlier sessions of this project.',
-      inputSchema: { query: z.string().describe('A question, identifier, path or error'), cwd },
+      description: 'Search the lessons, messages, commands and errors of earlier sessions of this project.',
+      inputSchema: {
+        query: z.string().describe('A question, identifier, path or error'),
+        cwd,
+        project: z.string().optional().describe('Another project, or * for all'),
+        speaker: Speaker.optional(),
+        since: day,
+        until: day,
+      },
       annotations: READS,
     },
-    (input) => resultOf(searchMemory(engine, input)),
+    async (input) => resultOf(await searchMemory(engine, input)),
   );
   server.registerTool(
     'show',
     {
-      description: 'Show the lesson behind a [#ID] tag, with its record.',
-      inputSchema: { id: z.number().int().positive() },
+      description: 'Show the lesson behind a [#ID] tag, with its record, or the turns around a passage.',
+      inputSchema: { id: z.number().int().positive().optional(), passage: z.string().optional() },
       annotations: READS,
     },
-    (input) => resultOf(showLesson(engine, input)),
+    async ({ id, passage }) => {
+      if (passage) return resultOf(await showPassage(engine, passage));
+      if (id) return resultOf(showLesson(engine, { id }));
+      throw new Problem('invalid_request', "Give a lesson's id or a passage.", 400);
+    },
   );
   server.registerTool(
     'propose',

@@ -12,6 +12,7 @@ import { forget, previewForget } from '../daemon/forgetting/forget.ts';
 import { audit } from '../daemon/guards/audit.ts';
 import { backtestOf, reportOn, reportsOn, setGuard } from '../daemon/guards/guards.ts';
 import { checkupOf, statusOf } from '../daemon/health/status.ts';
+import { sceneOf, searchHistory } from '../daemon/history/history.ts';
 import { answerHook } from '../daemon/hooks/answer.ts';
 import { previewContext } from '../daemon/hooks/preview.ts';
 import { deriveAgain } from '../daemon/learning/renewal.ts';
@@ -143,6 +144,8 @@ export const HANDLERS: { [Of in Route]: Handler<Of> } = {
   'GET /v1/search': (engine, { q, limit, ...place }) => ({
     results: search(engine, q, projectOf(engine, place), limit),
   }),
+  'GET /v1/history': (engine, input) => searchHistory(engine, { ...input, project: projectOf(engine, input) }),
+  'GET /v1/history/:id': (engine, { id }) => sceneOf(engine, id),
 
   'PATCH /v1/lessons/:id': editLesson,
   'POST /v1/lessons/:id/undo': undoLatest,

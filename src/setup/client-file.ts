@@ -11,9 +11,9 @@ import { REVIEW_MCP_PATH, REVIEW_SKILL } from '../core/review-skill.ts';
 import { decodeExactly, encodeLike, readBytes, readText } from '../home/files.ts';
 import { parseJsonFile } from '../home/json.ts';
 import type { Home } from '../home/paths.ts';
+import { shellWord } from '../shell/quote.ts';
 import { fileChange, type SetupStep } from './change.ts';
 import { withAdded, withRemoved } from './json-text.ts';
-import { shellWord } from './shell.ts';
 
 // How the agent's hooks and MCP client reach the daemon.
 

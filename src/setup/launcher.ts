@@ -3,10 +3,10 @@ import { DEFAULT_AGENT } from '../agents/index.ts';
 import { LAYOUT } from '../agents/layout.ts';
 import { unique } from '../core/collections.ts';
 import type { Home } from '../home/paths.ts';
+import { shellWord } from '../shell/quote.ts';
 import { fileChange, type SetupStep } from './change.ts';
 import { homeAsInstalled, type Installation, managedService, servicePaths } from './installation.ts';
 import { copyChanges, entryIn, packageRoots } from './package.ts';
-import { shellWord } from './shell.ts';
 
 const MAX_CRASHES = 5;
 const CRASH_MINUTES = 5;

@@ -3,9 +3,6 @@ import { oneLine } from '../core/text.ts';
 
 const TIMEOUT_MS = 30_000;
 
-/** One word to a POSIX shell, whatever it holds. */
-export const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
-
 export interface ProgramResult {
   ok: boolean;
   output: string;

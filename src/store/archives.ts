@@ -7,6 +7,8 @@ export interface Archive {
   findings: Finding[];
   trials: Trials;
   summary: SessionSummary;
+  /** The calls that ended each error, by the ids of their events. */
+  recoveries?: Record<string, string[]>;
   startedAt: string;
   endedAt: string;
 }
@@ -25,8 +27,24 @@ export class Archives extends Subject {
     this.sql.run('REPLACE INTO archives (session, reopened, body) VALUES (?, 1, ?)', session, JSON.stringify(archive));
   }
 
-  close(session: string): void {
-    this.sql.run('UPDATE archives SET reopened = 0 WHERE session = ?', session);
+  close(session: string, hasPassages: boolean): void {
+    this.sql.run('UPDATE archives SET reopened = 0, has_passages = ? WHERE session = ?', Number(hasPassages), session);
+  }
+
+  /** Thinned sessions that lost the text of their passages, and that ended at `since` or later. */
+  withoutPassages(since: string): string[] {
+    return this.sql.column(
+      'SELECT session FROM archives JOIN sessions ON id = session WHERE NOT has_passages AND ended_at >= ?',
+      since,
+    );
+  }
+
+  /** Thinned sessions that still hold that text, and that ended earlier. */
+  withPassages(before: string): string[] {
+    return this.sql.column(
+      'SELECT session FROM archives JOIN sessions ON id = session WHERE has_passages AND NOT reopened AND ended_at < ?',
+      before,
+    );
   }
 
   /** True the first time that an archived session is wanted whole again. */
@@ -44,7 +62,7 @@ export class Archives extends Subject {
        JOIN folders ON path = folder JOIN latest USING (project) JOIN lifetimes ON session = id
        WHERE julianday(latest.at) - julianday(sessions.ended_at) > ? AND completed_at < ?
          AND id NOT IN (SELECT session FROM archives WHERE NOT reopened)
-         AND id NOT IN (SELECT subject FROM jobs)
+         AND id NOT IN (SELECT subject FROM jobs WHERE type != 'index')
        LIMIT ?`,
       days,
       completedBefore,

@@ -83,6 +83,7 @@ export class Erasure extends Subject {
   scrub(): void {
     this.sql.run(`INSERT INTO lesson_search (lesson_search) VALUES ('optimize')`);
     this.sql.run(`INSERT INTO session_search (session_search) VALUES ('optimize')`);
+    this.sql.run(`INSERT INTO passage_search (passage_search) VALUES ('optimize')`);
     this.sql.rows('PRAGMA wal_checkpoint(TRUNCATE)');
   }
 }

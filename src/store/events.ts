@@ -4,7 +4,7 @@ export type EventRow = [id: string, position: number, body: string];
 
 export interface StoredEvent {
   id: string;
-  /** A thinned event keeps only what a backtest needs; an erased one has lost what was forgotten. */
+  /** A thinned event keeps only what a backtest or a search needs; an erased one has lost what was forgotten. */
   form: 'whole' | 'thinned' | 'erased';
   body: string | null;
 }
@@ -59,7 +59,7 @@ export class Events extends Subject {
 
   thin(file: number, id: string, body: string | null): void {
     this.sql.run(
-      `UPDATE events SET form = 'thinned', body = ? WHERE id = ? AND file = ? AND form = 'whole'`,
+      `UPDATE events SET form = 'thinned', body = ? WHERE id = ? AND file = ? AND form != 'erased'`,
       body,
       id,
       file,

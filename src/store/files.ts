@@ -35,6 +35,7 @@ export interface FileState extends FileStamp {
 
 export interface SessionFile {
   id: number;
+  path: string;
   agent: string;
   thread: string;
   folder: string | null;
@@ -66,7 +67,7 @@ export class Files extends Subject {
 
   ofSession(session: string): SessionFile[] {
     return this.sql.rows(
-      'SELECT id, agent, thread, folder, first_at AS firstAt, last_at AS lastAt FROM files WHERE session = ? ORDER BY thread, path',
+      'SELECT id, path, agent, thread, folder, first_at AS firstAt, last_at AS lastAt FROM files WHERE session = ? ORDER BY thread, path',
       session,
     );
   }

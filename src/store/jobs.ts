@@ -1,7 +1,7 @@
 import { Subject } from './sql.ts';
 
 /** A step of learning, or the name of a work for a model. */
-export type JobType = 'extract' | 'regroup' | 'fold' | (string & {});
+export type JobType = 'extract' | 'regroup' | 'fold' | 'index' | (string & {});
 
 export interface Job {
   type: JobType;
@@ -10,7 +10,7 @@ export interface Job {
   error: string | null;
 }
 
-const FOR_A_MODEL = `type NOT IN ('extract', 'regroup', 'fold')`;
+const FOR_A_MODEL = `type NOT IN ('extract', 'regroup', 'fold', 'index')`;
 
 /** Work that is owed. A job is added in the transaction that causes it, and removed in the one that finishes it. */
 export class Jobs extends Subject {

@@ -33,6 +33,10 @@ export class Lifetimes extends Subject {
     );
   }
 
+  isComplete(session: string): boolean {
+    return this.sql.value('SELECT 1 FROM lifetimes WHERE session = ? AND completed_at IS NOT NULL', session) === 1;
+  }
+
   openCount(): number {
     return this.sql.value('SELECT count(*) FROM lifetimes WHERE completed_at IS NULL') ?? 0;
   }

@@ -60,6 +60,14 @@ export class Search extends Subject {
     return count;
   }
 
+  /** The terms of lessons that start so. */
+  termsStartingWith(start: string, limit: number): string[] {
+    return this.sql.column(
+      'SELECT term FROM lesson_terms WHERE term > @start AND term < @start || char(1114111) ORDER BY doc DESC LIMIT @limit',
+      { start, limit },
+    );
+  }
+
   /** Best first. */
   lessons(terms: readonly string[], filter: LessonFilter, limit: number): LessonMatch[] {
     if (terms.length === 0) return [];

@@ -17,6 +17,7 @@ import { Lifetimes } from './lifetimes.ts';
 import { Messages } from './messages.ts';
 import { Meta } from './meta.ts';
 import { migrate } from './migrate.ts';
+import { Passages } from './passages.ts';
 import { Reported } from './reported.ts';
 import { Requests } from './requests.ts';
 import { Scores } from './scores.ts';
@@ -41,6 +42,7 @@ const SUBJECTS = {
   lifetimes: Lifetimes,
   messages: Messages,
   meta: Meta,
+  passages: Passages,
   reported: Reported,
   scores: Scores,
   requests: Requests,

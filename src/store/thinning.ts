@@ -26,3 +26,10 @@ export function thinned(event: TraceEvent): TraceEvent | undefined {
       return undefined;
   }
 }
+
+/** What an old event keeps while it is a passage. */
+export function thinnedPassage(event: TraceEvent): TraceEvent {
+  if (event.kind !== 'call') return event;
+  const { command, path, plan } = event.input;
+  return { ...event, input: { command, path, plan } };
+}

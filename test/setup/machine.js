@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
 import { readAddress } from '../../src/home/address.ts';
-import { shellWord } from '../../src/setup/shell.ts';
+import { shellWord } from '../../src/shell/quote.ts';
 import { sandbox } from '../support/sandbox.js';
 
 const FAKE = fileURLToPath(new URL('fake-manager.js', import.meta.url));

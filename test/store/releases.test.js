@@ -125,6 +125,7 @@ it.each([...new Set(['0.1.0', ...saved, ...(NEW_RELEASE ? [NEW_RELEASE] : [])])]
     await home.sync();
     await home.api('POST /v1/refold', {});
     await expectKept(home, expected);
+    if (version === '0.1.0') expect((await home.api('GET /v1/status', {})).history).toBe('with-trace');
     expect(await home.hook('SessionStart', { source: 'resume' })).not.toContain('Totals include tax');
     const call = {
       hook_event_name: 'PreToolUse',

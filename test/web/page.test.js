@@ -110,6 +110,8 @@ describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('the page
 
   it('searches, edits, pins and undoes by keyboard alone', async () => {
     const { page, press, sees, rowsAre, lesson } = await signedIn();
+    await press('2');
+    await page.getByRole('heading', { name: 'Lessons' }).waitFor();
     await press('/');
     await page.locator('input:focus').waitFor();
     await rowsAre('--stat', 'pnpm');

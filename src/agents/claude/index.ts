@@ -1,3 +1,4 @@
+import { shellWord } from '../../shell/quote.ts';
 import type { Agent } from '../agent.ts';
 import { hooks } from './hooks.ts';
 import { instructions } from './instructions.ts';
@@ -5,4 +6,8 @@ import { setup } from './setup.ts';
 import { tools } from './tools.ts';
 import { transcripts } from './transcript/index.ts';
 
-export const claude: Agent = { name: 'claude', transcripts, tools, hooks, instructions, setup };
+/** The client looks for a session only among those of the folder that it is started in. */
+const resumeCommand: Agent['resumeCommand'] = (session, folder) =>
+  `${folder ? `cd ${shellWord(folder)} && ` : ''}claude --resume ${shellWord(session)}`;
+
+export const claude: Agent = { name: 'claude', transcripts, tools, hooks, instructions, setup, resumeCommand };

@@ -2,11 +2,13 @@ import { LAYOUT } from '../../agents/layout.ts';
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf } from '../../core/text.ts';
 import { unheardText } from '../../core/unheard-words.ts';
+import { readSettings } from '../../home/settings.ts';
 import { type Invocation, report } from '../command.ts';
 import { sync } from '../sync.ts';
 import { bold, fields, section, wrap } from '../terminal.ts';
 import { readSoFar, troubleLines } from '../views/health.ts';
 import { overviewLines } from '../views/overview.ts';
+import { retentionText } from '../views/passage.ts';
 
 function nextSteps({ daemon, lessons, model }: DaemonStatus, generated: string): string[] {
   const steps = fields(
@@ -35,6 +37,8 @@ export async function run(invocation: Invocation): Promise<void> {
   const status = await sync(invocation);
   const overview = await invocation.api('GET /v1/overview', invocation.place);
   const { folder } = await invocation.api('POST /v1/generate', invocation.place);
+  const { historyDays, traceDays } = readSettings(invocation.home);
+  const retention = historyDays === undefined ? [wrap('  ', retentionText(status.history, traceDays))] : [];
 
   report(invocation, { ...overview, status }, () => {
     if (status.sessions > 0)
@@ -43,6 +47,7 @@ export async function run(invocation: Invocation): Promise<void> {
         ...troubleLines(status),
         ...overviewLines(overview),
         ...section('Waiting', status.unheard?.messages ? [wrap('  ', unheardText(status.unheard))] : []),
+        ...section('History', retention),
         ...nextSteps(status, folder),
       ];
     return [

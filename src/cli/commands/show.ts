@@ -13,6 +13,7 @@ import { dayOf } from '../../core/text.ts';
 import { type Invocation, lessonId, report } from '../command.ts';
 import { bold, cyan, dim, fields, section, wrap } from '../terminal.ts';
 import { guardRows } from '../views/guard.ts';
+import { sceneLines } from '../views/passage.ts';
 
 const MAX_LISTED = 12;
 
@@ -70,7 +71,10 @@ function lessonLines(lesson: Lesson, guard: GuardReport | null): string[] {
 }
 
 export async function run(invocation: Invocation): Promise<void> {
-  const id = lessonId(invocation.args[0]);
+  const [typed = ''] = invocation.args;
+  if (typed.includes(':'))
+    return report(invocation, await invocation.api('GET /v1/history/:id', { id: typed }), sceneLines);
+  const id = lessonId(typed);
   const lesson = await invocation.api('GET /v1/lessons/:id', { id });
   const { guard } = lesson.guard ? await invocation.api('GET /v1/guards/:id', { id }) : { guard: null };
   report(invocation, { ...lesson, guard: guard ?? undefined }, () => lessonLines(lesson, guard));

@@ -6,6 +6,11 @@ import { type Endpoints, InProject, NoInput } from './endpoint.ts';
 import { ModelStatus } from './model.ts';
 import { LeftOut } from './steering.ts';
 
+export const Retention = z
+  .union([z.enum(['forever', 'with-trace']), z.number()])
+  .describe('How long passages are kept for search: for good, as long as the full trace, or so many days');
+export type Retention = z.infer<typeof Retention>;
+
 export const DaemonStatus = z.object({
   version: z.string(),
   /** Null when a command answered for itself. */
@@ -25,6 +30,7 @@ export const DaemonStatus = z.object({
   /** Null while no model is on. */
   model: ModelStatus.nullable(),
   unheard: Unheard,
+  history: Retention,
   failedJobs: z.number(),
   jobFailures: z.array(z.object({ type: z.string(), subject: z.string(), attempts: z.number(), error: z.string() })),
   faults: z.array(z.string()),

@@ -7,6 +7,7 @@ import { experienceOf } from '../../memory/experience.ts';
 import { markSuspect } from '../../store/damage.ts';
 import { recoveryNotice } from '../../store/recovery.ts';
 import type { Engine } from '../engine.ts';
+import { retentionOf } from '../learning/retention.ts';
 import { changedTranscripts } from '../learning/scan.ts';
 import { modelStatusOf, unheardOf } from '../reflection/status.ts';
 import { quietSince } from '../runtime.ts';
@@ -43,6 +44,7 @@ export function statusOf(engine: Engine): DaemonStatus {
     experience: experienceOf(counts),
     model: modelStatusOf(engine),
     unheard: unheardOf(engine, store.messages.unheardTotals(EVERYWHERE)),
+    history: retentionOf(engine),
     failedJobs: failedJobs.length,
     jobFailures: failedJobs.slice(0, MAX_LISTED),
     faults: [recoveryNotice(store) ?? [], engine.faults.all().map(({ message }) => message)]

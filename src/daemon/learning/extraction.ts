@@ -42,6 +42,8 @@ function keep(runtime: Runtime, extraction: Extraction): void {
     ...kinship.pairs.map(([folder, other]) => folders.addKinship(folder, other)),
   ];
   if (news.includes(true)) jobs.add('regroup', '');
+  // A session that goes on is indexed now and then, or as soon as someone searches.
+  jobs.add('index', record.id, store.lifetimes.isComplete(record.id) ? 0 : runtime.now() + UNHURRIED_MS);
   jobs.finish('extract', record.id);
 }
 

@@ -10,6 +10,7 @@ import { Backlog } from './backlog.ts';
 import { extractDue } from './extraction.ts';
 import { withdrawalsDue } from './file-rules.ts';
 import { foldDue } from './folding.ts';
+import { expirePassages, indexSome } from './indexing.ts';
 import { record } from './journal.ts';
 import { readRound } from './reading.ts';
 import { isUpgraded, renewIfOutdated } from './renewal.ts';
@@ -19,6 +20,7 @@ import { archiveOld, checkpoints, dailyBackups, inspectProject } from './upkeep.
 /** Every job but those that have failed for the last time. */
 const HOWEVER_LATE = Number.MAX_SAFE_INTEGER;
 const USERS_PRIORITY = 1;
+const INDEX_PRIORITY = -1;
 
 /** The part of the engine that it takes to change lessons. */
 export interface LearningEngine extends Runtime {
@@ -60,7 +62,9 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
 
   /** Does whatever is owed, in the background. */
   nudge(): void {
-    this.#drain().catch(() => undefined);
+    this.#drain()
+      .then(() => this.#indexInBackground())
+      .catch(() => undefined);
   }
 
   /** Looks for what the watcher missed, and tidies up. Failures are reported as faults. */
@@ -69,6 +73,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     await this.#drain();
     await this.#inTurn(() => this.#tidy(this.#projectsOf([...this.#uninspected])));
     await this.#inTurn(this.#backUp);
+    this.#indexInBackground();
   }
 
   /** Returns once everything on disk has been learned from. */
@@ -79,6 +84,17 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
       await this.foldAll();
       await this.#tidy(this.#runtime.store.folders.projects());
     });
+    this.#indexInBackground();
+  }
+
+  /** Indexes the history a few sessions at a time, behind all other work. */
+  async fillIndex(dueBy = HOWEVER_LATE): Promise<void> {
+    while (!this.#isClosed && this.#runtime.store.jobs.due('index', dueBy, 1).length > 0) {
+      await this.#inTurn(async () => {
+        await indexSome(this.#runtime, dueBy);
+        await this.#checkpoint();
+      }, INDEX_PRIORITY);
+    }
   }
 
   /** Makes a change of the user's ahead of waiting work, and returns once the lessons show it. */
@@ -109,21 +125,29 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     await this.#queue.onIdle();
   }
 
-  #inTurn(step: () => Promise<void>): Promise<void> {
-    return this.#queue.add(async () => {
-      const { faults } = this.#runtime;
-      try {
-        if (!this.#isClosed) await step();
-        faults.clear('learning');
-      } catch (error) {
-        const problem = new Problem(
-          'learning_failed',
-          `Learning has stopped, and will be tried again: ${messageOf(error)}`,
-        );
-        faults.report('learning', problem.message);
-        throw problem;
-      }
-    });
+  /** A command leaves it to the first search. */
+  #indexInBackground(): void {
+    if (this.#runtime.servingSince !== undefined) this.fillIndex(this.#runtime.now()).catch(() => undefined);
+  }
+
+  #inTurn(step: () => Promise<void>, priority = 0): Promise<void> {
+    return this.#queue.add(
+      async () => {
+        const { faults } = this.#runtime;
+        try {
+          if (!this.#isClosed) await step();
+          faults.clear('learning');
+        } catch (error) {
+          const problem = new Problem(
+            'learning_failed',
+            `Learning has stopped, and will be tried again: ${messageOf(error)}`,
+          );
+          faults.report('learning', problem.message);
+          throw problem;
+        }
+      },
+      { priority },
+    );
   }
 
   /** A change or a round may come before the first scan, and must not derive over what the last version left. */
@@ -204,6 +228,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     for (const project of projectsToInspect) await inspectProject(this.#runtime, project);
     await this.#fold(this.#runtime.now());
     await archiveOld(this.#runtime);
+    await expirePassages(this.#runtime);
     const withdrawals = withdrawalsDue(this.#runtime);
     if (withdrawals.length === 0) return;
     record(this.#runtime, ...withdrawals);

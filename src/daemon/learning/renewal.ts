@@ -4,6 +4,7 @@ import { BUILD } from '../../home/package.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
 import { inTurns } from '../tasks/turns.ts';
 import { reopen } from './ingest.ts';
+import { retentionOf, sparedSince } from './retention.ts';
 import { learningTasks } from './tasks.ts';
 
 /** Has everything derived made again from the truth. */
@@ -25,18 +26,19 @@ async function keepLegacies(runtime: Runtime): Promise<void> {
 
 export const isUpgraded = ({ store }: Runtime): boolean => store.meta.get('version') !== BUILD;
 
-/** Notices a new version, whose detectors may read differently the old history, or settings that lessons follow from. */
+/** Notices a new version, whose detectors may read differently the old history, or settings that lessons or passages follow from. */
 export async function renewIfOutdated(runtime: Runtime): Promise<void> {
   const { store } = runtime;
   const { agentNotes, exclude, rulesPerSession, fadeAfterSessions, halfLifeDays, evidenceToJudge } = runtime.settings();
   const followed = [agentNotes, exclude, rulesPerSession, fadeAfterSessions, halfLifeDays, evidenceToJudge];
-  const premises = JSON.stringify(followed);
+  const premises = JSON.stringify([...followed, retentionOf(runtime)]);
   const isNewVersion = isUpgraded(runtime);
   if (!isNewVersion && store.meta.get('premises') === premises) return;
 
   if (isNewVersion) await keepLegacies(runtime);
   store.transaction(() => {
     if (isNewVersion) for (const session of store.files.sessions()) reopen(runtime, session);
+    for (const session of store.archives.withoutPassages(sparedSince(runtime))) reopen(runtime, session);
     store.files.reconsiderUnread(DEFAULT_AGENT.transcripts.edition);
     deriveAgain(runtime);
     store.meta.set('version', BUILD);

@@ -7,6 +7,7 @@ export const learningTasks = defineTasks('learning', {
   checkpoint: () => import('./worker/safekeeping.ts'),
   extract: () => import('./worker/extract.ts'),
   inspect: () => import('./worker/inspect.ts'),
+  planIndex: () => import('./worker/plan-index.ts'),
   read: () => import('./worker/read.ts'),
   refold: () => import('./worker/refold.ts'),
 });

@@ -10,6 +10,7 @@ import { backupPath } from '../../store/backup.ts';
 import type { Runtime } from '../runtime.ts';
 import { inTurns } from '../tasks/turns.ts';
 import { record } from './journal.ts';
+import { sparedSince } from './retention.ts';
 import { learningTasks } from './tasks.ts';
 
 /** History that was only just read stays whole for a day, so that its first audit and reflection see all of it. */
@@ -20,12 +21,16 @@ const MAX_CHECKOUTS = 8;
 const LONG_LOG_BYTES = 24 * 1024 * 1024;
 
 /** Thins the traces of some sessions that have grown old. */
-export async function archiveOld({ store, tasks, settings, now }: Runtime): Promise<void> {
-  for (const session of store.archives.due(settings().traceDays, now() - GRACE_MS, SESSIONS_AT_A_TIME)) {
-    const { archive, events } = await tasks.run(learningTasks.archive, { session, settings: settings() });
+export async function archiveOld(runtime: Runtime): Promise<void> {
+  const { store, tasks, settings, now } = runtime;
+  const terms = { settings: settings(), sparedSince: sparedSince(runtime) };
+  const old = store.archives.due(settings().traceDays, now() - GRACE_MS, SESSIONS_AT_A_TIME);
+  for (const session of [...old, ...store.archives.withPassages(terms.sparedSince)]) {
+    const { archive, hasPassages, events } = await tasks.run(learningTasks.archive, { session, ...terms });
     store.archives.save(session, archive);
     await inTurns(store, events, ({ file, id, body }) => store.events.thin(file, id, body), EVENTS_PER_TURN);
-    store.archives.close(session);
+    store.jobs.add('index', session);
+    store.archives.close(session, hasPassages);
   }
 }
 

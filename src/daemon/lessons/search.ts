@@ -1,20 +1,12 @@
 import type { SearchResult } from '../../core/api/search.ts';
-import { unique } from '../../core/collections.ts';
-import { type Card, type Lesson, OPEN } from '../../core/lesson.ts';
+import { type Lesson, OPEN } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
-import { termsOf } from '../../core/terms.ts';
 import { bestFirst, rankMatches, spreadFrom } from '../../recall/search.ts';
 import type { StoredSession } from '../../store/sessions.ts';
 import type { Runtime } from '../runtime.ts';
+import { matchingLessons, queryTerms } from './matching.ts';
 
-const MAX_QUERY_CHARS = 10_000;
-const MAX_TERMS = 64;
-
-const WEIGHTS = { candidate: 0.8, session: 0.7, seenOnce: 0.8 };
-
-/** Of lessons that match alike, the one that came up most often is the likeliest answer. */
-const weightOf = ({ status, frequency }: Card): number =>
-  (status === 'candidate' ? WEIGHTS.candidate : 1) * WEIGHTS.seenOnce ** (1 / frequency);
+const SESSION_WEIGHT = 0.7;
 
 const toScore = (score: number): number => Number(score.toFixed(3));
 
@@ -46,21 +38,18 @@ function sessionResult(
 /** Lessons and sessions that match, best first, and then lessons that are linked to the best of them. */
 export function search(runtime: Runtime, query: string, project: string, limit: number): SearchResult[] {
   const { store } = runtime;
-  const terms = unique(termsOf(query.slice(0, MAX_QUERY_CHARS))).slice(0, MAX_TERMS);
-  const lessonMatches = store.search
-    .lessons(terms, { project, statuses: OPEN }, limit * 5)
-    .map((match) => ({ item: match.card, score: match.score, terms: [...match.terms, ...match.context] }));
+  const terms = queryTerms(query);
   const sessionMatches = store.search
     .sessions(terms, project, limit * 5)
     .map(({ id, ...match }) => ({ item: id, ...match }));
-  const direct = bestFirst<Card | string>([
-    ...rankMatches(terms, lessonMatches, weightOf),
-    ...rankMatches(terms, sessionMatches, () => WEIGHTS.session),
+  const direct = bestFirst<number | string>([
+    ...matchingLessons(store, query, { project, statuses: OPEN }, limit * 5),
+    ...rankMatches(terms, sessionMatches, () => SESSION_WEIGHT),
   ]).slice(0, limit);
 
   const isVisible = ({ id, scope }: Lesson): boolean =>
     project === EVERYWHERE || scope === 'global' || store.lessons.placeOf(id)?.project === project;
-  const seeds = direct.flatMap(({ item, score }) => (typeof item === 'string' ? [] : { item: item.id, score }));
+  const seeds = direct.flatMap(({ item, score }) => (typeof item === 'string' ? [] : { item, score }));
   const linked = spreadFrom(seeds, (id) => store.lessons.find(id)?.links ?? []);
 
   function resultsFor(id: number | string, score: number, isLinked: boolean): SearchResult[] {
@@ -70,7 +59,7 @@ export function search(runtime: Runtime, query: string, project: string, limit: 
     return lesson && isVisible(lesson) ? [lessonResult(lesson, score, isLinked)] : [];
   }
   return [
-    ...direct.flatMap(({ item, score }) => resultsFor(typeof item === 'string' ? item : item.id, score, false)),
+    ...direct.flatMap(({ item, score }) => resultsFor(item, score, false)),
     ...linked.flatMap(({ item, score }) => resultsFor(item, score, true)),
   ].slice(0, limit);
 }

@@ -10,13 +10,14 @@ import { groupBy, lastOf } from '../../core/collections.ts';
 import { evidenceOf, type Finding, type Trials } from '../../core/finding.ts';
 import { type Cause, type ClaimedGotcha, pitfallLine } from '../../core/kinds/claim.ts';
 import { isAbsolutePath } from '../../core/paths.ts';
-import { type FinishedCall, once, type Session, type StepOf } from '../../core/session.ts';
+import { type Call, type FinishedCall, once, type Session, type StepOf } from '../../core/session.ts';
 import { type Attempt, attemptsOf, isReal, repositoryOf } from './attempt.ts';
 import type { Diagnosis } from './causes/diagnosis.ts';
 import { diagnose } from './causes/index.ts';
 import { claimOf, type Sighting } from './claims.ts';
 import { isWorkInProgress } from './classes.ts';
 import { noiseIn } from './complaints.ts';
+import { cureOf } from './remedies/index.ts';
 import { layoutIn } from './remedies/whereabouts.ts';
 import { provenBy } from './trials.ts';
 import { cuesOf, wordsOf } from './words.ts';
@@ -25,6 +26,11 @@ type PastCall = StepOf<'call'> & FinishedCall;
 type Seen = Sighting & { call: PastCall };
 
 const MAX_LATER_CALLS = 40;
+
+const pastCallsIn = once((steps: Session['steps']) =>
+  steps.filter((step): step is PastCall => step.kind === 'call' && step.result !== undefined),
+);
+const noiseOf = once(noiseIn);
 
 function laterCalls(calls: PastCall[], index: number): PastCall[] {
   const own = calls
@@ -46,9 +52,8 @@ function isForeignPolicy({ failureClass }: Diagnosis, call: FinishedCall, root: 
 
 /** Findings and trials are asked for one after the other, and come from one reading. */
 const readingOf = once(({ steps, root }: Session) => {
-  const calls = steps.filter((step): step is PastCall => step.kind === 'call' && step.result !== undefined);
+  const calls = pastCallsIn(steps);
   const layoutOf = once((all: PastCall[]) => layoutIn(all, root));
-  const noiseOf = once(noiseIn);
   const trials: Trials = {};
   const seen = calls.flatMap((call, index) => {
     for (const signature of provenBy(call, root)) trials[signature] = { worked: true, at: call.at };
@@ -113,3 +118,16 @@ export function pitfallsIn(session: Session): Finding<ClaimedGotcha>[] {
 }
 
 export const trialsIn = (session: Session): Trials => readingOf(session).trials;
+
+/** The later call that shows a proved remedy for a failed one. */
+export function retryOf({ steps, root }: Session, failure: Call): Call | undefined {
+  const calls = pastCallsIn(steps);
+  const index = calls.findIndex((call) => call === failure);
+  const call = calls[index];
+  const later = laterCalls(calls, index);
+  const cures = call
+    ? diagnose(call, root, (line) => noiseOf(calls).has(line)).map((diagnosis) => cureOf(diagnosis, later, root))
+    : [];
+  const retry = cures.find((cure) => cure && !cure.remedy.doubtful)?.retry.call;
+  return later.find((each) => each === retry);
+}

@@ -1,4 +1,4 @@
-import { once, type Session, stepsOf } from '../../core/session.ts';
+import { type Call, once, type Session, stepsOf } from '../../core/session.ts';
 import { type CheckCommand, type CheckRun, checkRunOf, runsAllOf } from './checks.ts';
 import { editOf, editsUnseen, type FileEdit } from './edits.ts';
 
@@ -11,6 +11,8 @@ export interface Incident {
   edits: FileEdit[];
   /** The last few files that the agent had changed before it appeared. */
   changedBefore: string[];
+  /** The run with which the last of its checks passed. */
+  passing?: Call;
 }
 
 interface Open extends Incident {
@@ -42,7 +44,7 @@ function follow(session: Session): Incident[] {
 
     if (run.passed) {
       for (const incident of open) incident.waiting = incident.waiting.filter((check) => !isRerun(check));
-      resolved.push(...open.filter(({ waiting }) => waiting.length === 0));
+      resolved.push(...open.filter(({ waiting }) => waiting.length === 0).map((each) => ({ ...each, passing: call })));
       open = open.filter(({ waiting }) => waiting.length > 0);
     } else if (run.symptom) {
       const same = open.find(({ failure }) => failure.symptom?.text === run.symptom?.text);

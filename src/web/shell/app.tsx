@@ -14,6 +14,7 @@ import { InsightsPage } from '../views/insights/insights.tsx';
 import { LessonsPage } from '../views/lessons/lessons.tsx';
 import { OverviewPage } from '../views/overview/overview.tsx';
 import { ReviewPage } from '../views/review/review.tsx';
+import { SearchPage } from '../views/search/search.tsx';
 import { SessionsPage } from '../views/sessions/sessions.tsx';
 import { Sidebar } from './sidebar.tsx';
 
@@ -61,6 +62,7 @@ const PAGES: Record<View, () => VNode> = {
   guards: GuardsPage,
   sessions: SessionsPage,
   insights: InsightsPage,
+  search: SearchPage,
 };
 
 function Shell(): VNode {

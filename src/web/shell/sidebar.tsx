@@ -11,7 +11,7 @@ import { filterBy, go, hrefTo, usePlace, VIEWS, type View } from '../state/place
 
 const KEYS: [keys: string[], does: string][] = [
   [[`1–${VIEWS.length}`], 'Go to a view'],
-  [['/'], 'Search the lessons'],
+  [['/'], 'Search'],
   [['j', 'k'], 'Next and previous in a list, or in the review'],
   [['[', ']'], 'Previous and next page'],
   [['Esc'], 'Close the details, or leave the search'],
@@ -55,6 +55,7 @@ const ICON_PATHS: Record<View, string> = {
   guards: 'M10 2.5l6 2V10c0 3.5-2.5 6-6 7.5C6.5 16 4 13.5 4 10V4.5z',
   sessions: 'M3 4h14v12H3zM6.5 8l2 2-2 2M11 12h3',
   insights: 'M3 15l4.5-5 3 3L17 5M13 5h4v4',
+  search: 'M9 3.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11zM13 13l4 4',
 };
 
 function Icon({ view }: { view: View }): VNode {
@@ -96,8 +97,9 @@ function ProjectPicker({ project }: { project?: string }): VNode {
   );
 }
 
-function openSearch(): void {
-  go(hrefTo('lessons'));
+/** The list of lessons has a box of its own. */
+function openSearch(current: View): void {
+  go(hrefTo(current === 'lessons' ? current : 'search'));
   requestAnimationFrame(() => document.querySelector<HTMLInputElement>('input[type=search]')?.focus());
 }
 
@@ -106,7 +108,7 @@ export function Sidebar(): VNode {
   const waiting = useApi('GET /v1/review', { project: params.project, limit: 1 }).data?.total ?? 0;
   useKeys({
     ...Object.fromEntries(VIEWS.map((view, index) => [index + 1, () => go(hrefTo(view))])),
-    '/': openSearch,
+    '/': () => openSearch(current),
   });
 
   return (

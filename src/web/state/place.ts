@@ -1,7 +1,7 @@
 import { unlessThrown } from '../../core/errors.ts';
 import { Cell, useCell } from './cell.ts';
 
-export const VIEWS = ['overview', 'lessons', 'review', 'guards', 'sessions', 'insights'] as const;
+export const VIEWS = ['overview', 'lessons', 'review', 'guards', 'sessions', 'insights', 'search'] as const;
 export type View = (typeof VIEWS)[number];
 
 type Params = Record<string, string | undefined>;

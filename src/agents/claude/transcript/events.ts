@@ -16,7 +16,7 @@ import {
 } from './records.ts';
 import { answersIn, messageIn, queuedWords, rejectionReason, senderOf } from './speaker.ts';
 
-const MAX_REPLY_CHARS = 1200;
+const MAX_REPLY_CHARS = 8000;
 const MAX_NOTE_CHARS = 400;
 const MAX_OPEN_CALLS = 200;
 

@@ -13,7 +13,7 @@ function nameOf(steps: readonly string[]): TranscriptName | undefined {
 }
 
 export const transcripts: Transcripts = {
-  edition: 1,
+  edition: 2,
   nameOf,
   areNeverIn: (steps) => steps.length > 1 && ['tool-results', 'memory'].includes(steps.at(-1) ?? ''),
   eventsIn(line, state) {

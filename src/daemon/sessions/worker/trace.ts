@@ -14,8 +14,8 @@ export interface Trace {
   /** Without its thinned events, as detectors need it. */
   whole: Session;
   isThinned: boolean;
-  /** The ids of the events that count for this session. */
-  owned: Set<string>;
+  /** The ids of the events that count for this session, each with the first of its files to hold it. */
+  owned: Map<string, number>;
   /** The sessions that share records with it. */
   relatives: string[];
   files: SessionFile[];
@@ -43,6 +43,7 @@ export function loadTrace(store: Store, id: string): Trace {
   const notOurs = new Set(copies.flatMap((copy) => (seniors.has(copy.session) ? copy.id : [])));
 
   const threads = files.map(({ id: file, thread }) => ({
+    file,
     name: thread,
     stored: store.events
       .ofFile(file)
@@ -64,5 +65,8 @@ export function loadTrace(store: Store, id: string): Trace {
   const isThinned = all.some(({ form }) => form === 'thinned');
   const session = assemble(() => true);
   const whole = isThinned ? assemble(({ form }) => form === 'whole') : session;
-  return { session, whole, isThinned, owned: new Set(all.map((event) => event.id)), relatives, files };
+  const owned = new Map(
+    threads.toReversed().flatMap(({ file, stored }) => stored.map(({ id }) => [id, file] as const)),
+  );
+  return { session, whole, isThinned, owned, relatives, files };
 }

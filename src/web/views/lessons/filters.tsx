@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Input } from '../../../core/api/index.ts';
 import type { LessonPage, Order } from '../../../core/api/lessons.ts';
 import { sumOf } from '../../../core/collections.ts';
@@ -7,40 +6,8 @@ import type { Status } from '../../../core/lesson.ts';
 import { KIND_NAMES, ORIGIN_NAMES } from '../../../core/lesson-words.ts';
 import { Select } from '../../parts/fields.tsx';
 import { capitalised, numberText } from '../../parts/prose.tsx';
+import { SearchBox } from '../../parts/search-box.tsx';
 import { filterBy, usePlace } from '../../state/place.ts';
-
-const PAUSE_MS = 180;
-const LEAVING_KEYS = ['Enter', 'Escape'];
-
-/** Searches whenever the typing pauses. */
-function SearchBox({ query }: { query: string }): VNode {
-  const [typed, setTyped] = useState<string>();
-
-  function search(): void {
-    if (typed !== undefined) filterBy({ q: typed });
-    setTyped(undefined);
-  }
-
-  useLayoutEffect(() => {
-    const timer = typed === undefined ? undefined : setTimeout(search, PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
-
-  return (
-    <input
-      type="search"
-      aria-label="Search lessons"
-      aria-keyshortcuts="/"
-      placeholder="Search by a question, a path, an error or #id"
-      value={typed ?? query}
-      onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-      onBlur={search}
-      onKeyDown={({ key, isComposing, currentTarget }) => {
-        if (LEAVING_KEYS.includes(key) && !isComposing) currentTarget.blur();
-      }}
-    />
-  );
-}
 
 const STATUSES: Status[] = ['active', 'candidate', 'dormant', 'superseded', 'retired', 'rejected'];
 const ORDERS: Record<Order, string> = { frequent: 'Most repeated', recent: 'Last seen', newest: 'Newest' };
@@ -78,7 +45,7 @@ export function Filters({ byStatus }: Partial<Pick<LessonPage, 'byStatus'>>): VN
   const { q = '', kind, origin, order = 'frequent' } = useFilters();
   return (
     <search class="filters">
-      <SearchBox query={q} />
+      <SearchBox query={q} label="Search lessons" />
       <Select
         label="Kind"
         value={kind}

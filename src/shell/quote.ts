@@ -1,0 +1,2 @@
+/** One word to a POSIX shell, whatever it holds. */
+export const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;

@@ -1,0 +1,131 @@
+import type { TraceEvent } from '../core/event.ts';
+import type { Speaker, Turn } from '../core/passage.ts';
+import { END_OF_TIME } from '../core/time.ts';
+import { inProject, Subject } from './sql.ts';
+
+/** A passage's id holds its session's number, so that the index alone says which sessions have a term. */
+export const PER_SESSION = 2 ** 20;
+const OF_SESSION = `BETWEEN number * ${PER_SESSION} AND (number + 1) * ${PER_SESSION} - 1`;
+
+export interface PassageRow extends Pick<Turn, 'at' | 'speaker' | 'kind'> {
+  id: number;
+  file: number;
+  event: string;
+  length: number;
+  edition: number;
+  /** As JSON: the ids of the edits that ended an error, and last that of the call that worked. */
+  recovery: string | null;
+}
+
+export interface IndexedSession {
+  number: number;
+  id: string;
+  folder: string;
+  passages: number;
+}
+
+export interface PassageFilter {
+  speaker?: Speaker;
+  /** From this time, and before that one. */
+  from?: string;
+  before?: string;
+}
+
+/** The index holds each passage's speaker as a term that no text can yield. */
+const termFor = (speaker: Speaker): string => `§${speaker}`;
+const quoted = (term: string): string => `"${term.replaceAll('"', '')}"`;
+
+/** The index of the history. `project` is a project's id, or `EVERYWHERE`. */
+export class Passages extends Subject {
+  /** `terms` are joined by spaces. */
+  add({ terms, ...row }: PassageRow & { terms: string }): void {
+    this.sql.run(
+      'INSERT INTO passages VALUES (@id, @file, @event, @at, @speaker, @kind, @length, @edition, @recovery)',
+      row,
+    );
+    this.sql.run('INSERT INTO passage_search (rowid, terms) VALUES (?, ?)', row.id, `${terms} ${termFor(row.speaker)}`);
+  }
+
+  remove(id: number): void {
+    this.sql.run('DELETE FROM passages WHERE id = ?', id);
+  }
+
+  /** Undefined for a session that was never extracted. */
+  numberOf(session: string): number | undefined {
+    return this.sql.value('SELECT number FROM sessions WHERE id = ?', session);
+  }
+
+  ofSession(number: number): PassageRow[] {
+    return this.sql.rows(
+      'SELECT * FROM passages WHERE id >= ? AND id < ? ORDER BY id',
+      number * PER_SESSION,
+      (number + 1) * PER_SESSION,
+    );
+  }
+
+  withIds(ids: number[]): PassageRow[] {
+    return this.sql.rows(
+      'SELECT passages.* FROM json_each(?) CROSS JOIN passages ON passages.id = value',
+      JSON.stringify(ids),
+    );
+  }
+
+  endedBefore(time: string): number[] {
+    return this.sql.column(
+      `SELECT passages.id FROM sessions CROSS JOIN passages ON passages.id ${OF_SESSION} WHERE ended_at < ?`,
+      time,
+    );
+  }
+
+  /** By number, those that have passages, that ended at `since` or later, and that went on within the filter's times. */
+  sessions(project: string, since: string, { from = '', before = END_OF_TIME }: PassageFilter = {}): IndexedSession[] {
+    return this.sql
+      .rows<IndexedSession>(
+        `SELECT number, id, folder,
+           (SELECT max(passages.id) FROM passages WHERE passages.id ${OF_SESSION}) % ${PER_SESSION} AS passages
+         FROM sessions WHERE ${inProject('folder')} AND ended_at >= max(@since, @from) AND started_at < @before
+         ORDER BY number`,
+        { project, since, from, before },
+      )
+      .filter(({ passages }) => passages > 0);
+  }
+
+  /** The passages that lie outside the filter's times, of sessions that lie partly within them. */
+  untimely({ from = '', before = END_OF_TIME }: PassageFilter): number[] {
+    return this.sql.column(
+      `SELECT passages.id FROM sessions CROSS JOIN passages ON passages.id ${OF_SESSION}
+       WHERE ended_at >= @from AND started_at < @before AND (started_at < @from OR ended_at >= @before)
+         AND (at < @from OR at >= @before)`,
+      { from, before },
+    );
+  }
+
+  /** In order, the ids of the passages that hold any of the terms, or with `asPrefix`, one that starts so. */
+  holding(terms: string[], { speaker, asPrefix }: { speaker?: Speaker; asPrefix?: boolean } = {}): number[] {
+    if (terms.length === 0) return [];
+    const any = terms.map((term) => `${quoted(term)}${asPrefix ? '*' : ''}`).join(' OR ');
+    // One array crosses from SQLite many times faster than as many rows.
+    const [ids = []] = this.sql.documents<number[]>(
+      'SELECT json_group_array(rowid) FROM passage_search WHERE passage_search MATCH ?',
+      speaker ? `(${any}) AND ${quoted(termFor(speaker))}` : any,
+    );
+    return ids;
+  }
+
+  /** Those of the terms that any passage holds. */
+  known(terms: string[]): string[] {
+    return this.sql.column(
+      `SELECT key FROM json_each(?) WHERE EXISTS (SELECT 1 FROM passage_search WHERE passage_search MATCH value)`,
+      JSON.stringify(Object.fromEntries(terms.map((term) => [term, quoted(term)]))),
+    );
+  }
+
+  /** Every copy of an event says the same, unless it was thinned. */
+  event(id: string, file: number): TraceEvent | undefined {
+    return this.sql.documents<TraceEvent>(
+      'SELECT body FROM events WHERE id = ? AND body IS NOT NULL ORDER BY file != ? LIMIT 1',
+      id,
+      file,
+    )[0];
+  }
+}
