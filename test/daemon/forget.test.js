@@ -227,7 +227,7 @@ describe("a model's explanation", () => {
 });
 
 it('does not bring back the words of an old session when its transcript is read again', async () => {
-  const home = world();
+  const home = world({ settings: { historyDays: 0 } });
   const told = story().answers('Which database should the zanzibar shop use?', 'SQLite', ['SQLite', 'Postgres']);
   await home.learn(told, uneventful({ day: 60 }));
   home.pass({ days: 2 });
