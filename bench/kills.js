@@ -1,7 +1,6 @@
 // npm run kills -- [--kills 200] [--seed N] [--history PROJECTS_FOLDER --release ITS_MAIN.js]
 // Kills the daemon at random moments of its work, and compares what a restart makes of that with a clean run.
-import { once } from 'node:events';
-import { copyFileSync, mkdirSync, watch } from 'node:fs';
+import { copyFileSync, mkdirSync, statSync, watch } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
@@ -59,6 +58,8 @@ async function prepare() {
   ];
 }
 
+const logWrittenAt = () => statSync(`${box.home.database}-wal`, { throwIfNoEntry: false })?.mtimeMs;
+
 /** Does the work. `killAt` may return the moment for a kill. Returns when things happened, or nothing once killed. */
 function attempt({ act, restore, isAtStart }, killAt) {
   restore();
@@ -66,7 +67,11 @@ function attempt({ act, restore, isAtStart }, killAt) {
     if (!isAtStart) await api('POST /v1/sync', {});
     const began = performance.now();
     const watcher = watch(box.home.folder);
-    const written = once(watcher, 'change').then(() => performance.now());
+    // Merely opening the database may count as a change of its files.
+    const before = logWrittenAt();
+    const written = new Promise((noted) => {
+      watcher.on('change', () => logWrittenAt() !== before && noted(performance.now()));
+    });
     const done = act(api);
     try {
       const isDue = await Promise.race([done.then(() => false), ...(killAt ? [killAt(written).then(() => true)] : [])]);
