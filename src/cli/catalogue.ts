@@ -66,8 +66,12 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
     {
       usage: 'report [session]',
       summary: "Show a session's report card; by default that of the last one to end",
-      options: { '--list': 'list the latest sessions', ...REPORTING },
-      examples: ['report', 'report --list', 'report 3f2a9c1e'],
+      options: {
+        '--list': 'list the latest sessions',
+        '--day <YYYY-MM-DD>': 'list the sessions of one day',
+        ...REPORTING,
+      },
+      examples: ['report', 'report --list', 'report --day 2026-03-01', 'report 3f2a9c1e'],
     },
     {
       usage: 'insights',

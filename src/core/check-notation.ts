@@ -1,6 +1,7 @@
+import type { z } from 'zod';
 import { Check } from './check.ts';
 import { Problem } from './errors.ts';
-import { describeInvalid } from './invalid.ts';
+import { didYouMean } from './nearest.ts';
 
 const FIELDS = Check.keyof().options;
 const SINGLE = new Set(['unless', 'instead']);
@@ -39,6 +40,23 @@ function fieldsIn(line: string): Map<string, string[]> {
   return fields;
 }
 
+/** In the terms of the line that was typed, whose author never saw the lists that it is read into. */
+function faultOf(issue: z.core.$ZodIssue): string {
+  const part = `\`${String(issue.path[0])}\``;
+  switch (issue.code) {
+    case 'unrecognized_keys':
+      return issue.keys.map((name) => `The part "${name}" is unknown.${didYouMean(name, FIELDS)}`).join(' ');
+    case 'too_small':
+      return `${part} needs a value after its colon, and after each comma.`;
+    case 'too_big':
+      return `${part} takes at most ${issue.maximum} ${issue.origin === 'array' ? 'values' : 'characters a value'}.`;
+    case 'invalid_value':
+      return `${part} is ${issue.values.map((value) => `\`${String(value)}\``).join(' or ')}.`;
+    default:
+      return `${issue.message}.`;
+  }
+}
+
 /** Reads a check as a person writes it: `run: git commit, git push; on: main`. Double quotes protect `,` and `;`. */
 export function parseCheck(line: string): Check {
   const fields = [...fieldsIn(line)].map(([name, values]) => [
@@ -46,6 +64,6 @@ export function parseCheck(line: string): Check {
     SINGLE.has(name) ? values.join(',').trim() : values,
   ]);
   const { data, error } = Check.safeParse(Object.fromEntries(fields));
-  if (error) throw invalid(describeInvalid(error, FIELDS));
+  if (error) throw invalid(error.issues.slice(0, 1).map(faultOf).join(''));
   return data;
 }

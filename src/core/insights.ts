@@ -26,8 +26,15 @@ export const Week = z.object({
 });
 export type Week = z.infer<typeof Week>;
 
-/** Repeats per session in the last four weeks, and in the four before. Null for too few sessions. */
-export const Trend = z.object({ recent: z.number().nullable(), before: z.number().nullable(), needed: z.number() });
+/** Repeats per session in the history's last four weeks, and in the four before. Null for too few sessions. */
+export const Trend = z.object({
+  /** When the first and the last session of those last four weeks began. Null without sessions. */
+  from: z.string().nullable(),
+  to: z.string().nullable(),
+  recent: z.number().nullable(),
+  before: z.number().nullable(),
+  needed: z.number(),
+});
 export type Trend = z.infer<typeof Trend>;
 
 export const Gap = z.object({
@@ -54,9 +61,21 @@ export const Insights = z.object({
   sessions: z.number(),
   /** Pitfalls and rules with evidence in several projects. `lessons` are all that say it. */
   acrossProjects: z.array(
-    LessonBrief.extend({ lessons: z.array(z.number()), projects: z.array(z.string()), sessions: z.number() }),
+    LessonBrief.extend({
+      lessons: z.array(z.number()),
+      projects: z.array(z.string()),
+      sessions: z.number(),
+      /** The latest evidence from each project, and the lesson that holds it. */
+      byProject: z.array(
+        z.object({ project: z.string(), sessions: z.number(), lesson: z.number(), evidence: Evidence }),
+      ),
+    }),
   ),
-  /** `calls` were spent on it in all of its sessions. */
+  /** What meeting known pitfalls again has cost each project, the most calls first. `tokens` is an estimate. */
+  costliestProjects: z.array(
+    z.object({ project: z.string(), sessions: z.number(), repeats: z.number(), calls: z.number(), tokens: z.number() }),
+  ),
+  /** `calls` were spent on it in its `sessions`, the first included. For one project, both are that project's own. */
   costliestRepeats: z.array(
     LessonBrief.extend({ project: z.string().nullable(), sessions: z.number(), calls: z.number() }),
   ),
@@ -69,7 +88,7 @@ export const Insights = z.object({
   bySubagent: z.array(z.object({ subagent: z.string(), runs: z.number(), failures: z.number(), success: Share })),
   /** Failures at which a hint was given, and after which a related call soon worked. */
   hintRecovery: Goal,
-  /** The uses of lessons used more than three times, and those in which the lesson held. */
+  /** The uses of lessons used more than three times, and those in which it held. Only sessions that were told count. */
   lessonSuccess: Goal.extend({ lessons: z.number() }),
   /** Milliseconds inside the daemon. The percentiles are null for too few calls. */
   hookLatency: z.array(

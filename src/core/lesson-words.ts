@@ -1,4 +1,5 @@
 /** What a person is told of a lesson, the same in the terminal and on the page. */
+import type { AddedRule } from './api/lessons.ts';
 import type { Detail, HistoryEntry, Kind, Lesson, Origin } from './lesson.ts';
 import { countOf, dayOf } from './text.ts';
 
@@ -70,3 +71,9 @@ export function particularsOf(detail: Detail): [label: string, value: string | n
 /** Its history without the sightings, which the evidence shows. */
 export const changesOf = ({ history }: Lesson): HistoryEntry[] =>
   history.filter(({ op, reason }) => op !== 'NOOP' || reason !== 'Seen again');
+
+/** What adding a rule did to the others, a sentence each. */
+export const consequencesOf = ({ superseded = [], conflicts }: AddedRule): string[] => [
+  ...superseded.map(({ id, text }) => `It supersedes #${id}, “${text}”.`),
+  ...conflicts.map((id) => `It may contradict #${id}, so the review asks which to keep.`),
+];

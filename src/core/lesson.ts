@@ -148,6 +148,14 @@ export interface Card
   byModel?: true;
 }
 
+/** A lesson's totals by session id, so that insights can count some sessions and leave out others. */
+export interface BySession {
+  /** The calls that a pitfall cost. */
+  calls: Record<string, number>;
+  /** For each use, whether the lesson held. */
+  held: Record<string, boolean>;
+}
+
 /** A lesson in use may be told. An open one may also be a candidate: nothing has ended it. */
 export const IN_USE: readonly Status[] = ['active', 'dormant'];
 export const OPEN: readonly Status[] = [...IN_USE, 'candidate'];

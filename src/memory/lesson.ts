@@ -3,7 +3,7 @@ import { byFrequency, lastOf, unique, uniqueBy } from '../core/collections.ts';
 import { domainOf } from '../core/domain.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Action, Edit } from '../core/journal.ts';
-import { type Card, type Detail, type Facts, type Lesson, MAX_LESSON_CHARS } from '../core/lesson.ts';
+import { type BySession, type Card, type Detail, type Facts, type Lesson, MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip, oneLine } from '../core/text.ts';
 import { DAY_MS } from '../core/time.ts';
 import { codeSpansIn } from '../detect/grounds.ts';
@@ -16,6 +16,7 @@ import type { Standing } from './lifecycle.ts';
 export interface FoldedLesson {
   lesson: Lesson;
   card: Card;
+  bySession: BySession;
   undo: Action | null;
   firstFinding: Finding;
 }
@@ -64,6 +65,15 @@ function editedDetail(detail: Detail, { text, approved }: Edit): Detail {
 function factsOf({ detail, origin, facts }: Draft, { text: rewording }: Edit, text: string): Facts | undefined {
   if (detail.kind !== 'semantic' || origin === 'user' || (facts && rewording === undefined)) return facts;
   return { needs: codeSpansIn(text) };
+}
+
+function callsIn(findings: Finding[]): BySession['calls'] {
+  const calls: BySession['calls'] = {};
+  for (const { detail, evidence } of findings) {
+    const { session } = evidence;
+    if (detail.kind === 'gotcha' && session) calls[session] = (calls[session] ?? 0) + detail.cost;
+  }
+  return calls;
 }
 
 /** `latestAt` is the project's latest activity, from which age counts. Links and conflicts are left for the fold. */
@@ -156,5 +166,11 @@ export function lessonOf(
     byModel: findings.some((finding) => finding.heard || finding.origin === 'model') || undefined,
     source: lesson.source,
   };
-  return { lesson, card, undo, firstFinding: findings[0] };
+  return {
+    lesson,
+    card,
+    bySession: { calls: callsIn(findings), held: standing.held },
+    undo,
+    firstFinding: findings[0],
+  };
 }

@@ -1,7 +1,7 @@
 import type { Finding } from '../core/finding.ts';
 import type { Action, Edit } from '../core/journal.ts';
 import type { CarriedLegacy } from '../core/legacy.ts';
-import { type HistoryEntry, isInUse, isOpen, type Status } from '../core/lesson.ts';
+import { type BySession, type HistoryEntry, isInUse, isOpen, type Status } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
 import { clip, compareText, countOf } from '../core/text.ts';
 import { dismissalReason } from './dismissals.ts';
@@ -16,6 +16,7 @@ export interface Standing {
   verified: boolean;
   uses: number;
   successes: number;
+  held: BySession['held'];
   /** Uses in which it failed since it last held. */
   failuresInARow: number;
   /** It is dormant because a path or script that it rests on has come or gone. */
@@ -53,6 +54,7 @@ class Life {
     verified: false,
     uses: 0,
     successes: 0,
+    held: {},
     failuresInARow: 0,
     isMisfit: false,
     history: [],
@@ -176,6 +178,7 @@ class Life {
     if (!isInUse(standing.status)) return;
     standing.uses += 1;
     standing.successes += Number(use.held);
+    standing.held[use.session] = use.held;
     standing.failuresInARow = use.held ? 0 : standing.failuresInARow + 1;
     this.#odds *= weightOf(use);
     const record = `held in ${standing.successes} of ${countOf(standing.uses, 'later session')}`;

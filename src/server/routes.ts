@@ -17,7 +17,7 @@ import { answerHook } from '../daemon/hooks/answer.ts';
 import { previewContext } from '../daemon/hooks/preview.ts';
 import { deriveAgain } from '../daemon/learning/renewal.ts';
 import { exportLessons, importLessons } from '../daemon/lessons/bundles.ts';
-import { addRule, editLesson, undoLatest } from '../daemon/lessons/edit.ts';
+import { addRule, editLesson, previewUndo, undoChange } from '../daemon/lessons/edit.ts';
 import { search } from '../daemon/lessons/search.ts';
 import { lessonTasks } from '../daemon/lessons/tasks.ts';
 import { lessonNamed, sessionNamed } from '../daemon/lookup.ts';
@@ -131,8 +131,8 @@ export const HANDLERS: { [Of in Route]: Handler<Of> } = {
     ),
 
   // These read every lesson, so they run as tasks, away from the hooks.
-  'GET /v1/sessions': async (engine, { cursor, limit, ...place }) => {
-    const sessions = engine.store.sessions.latest(projectOf(engine, place), limit + 1, cursor);
+  'GET /v1/sessions': async (engine, { since, until, cursor, limit, ...place }) => {
+    const sessions = engine.store.sessions.latest(projectOf(engine, place), limit + 1, cursor, { since, until });
     const next = sessions.length > limit ? String(cursor + limit) : null;
     const cards = await engine.tasks.run(sessionTasks.reportCards, sessions.slice(0, limit));
     return { sessions: cards.map((card) => withUnheard(engine, card)), next };
@@ -148,7 +148,8 @@ export const HANDLERS: { [Of in Route]: Handler<Of> } = {
   'GET /v1/history/:id': (engine, { id }) => sceneOf(engine, id),
 
   'PATCH /v1/lessons/:id': editLesson,
-  'POST /v1/lessons/:id/undo': undoLatest,
+  'POST /v1/lessons/:id/undo': undoChange,
+  'GET /v1/lessons/:id/undo': previewUndo,
   'POST /v1/forget/preview': previewForget,
   'POST /v1/forget': forget,
   'GET /v1/review': async (engine, { limit, ...place }) => ({

@@ -74,7 +74,7 @@ const HEADERS = {
   'cache-control': 'no-store',
 };
 
-export function registerWeb(app: FastifyInstance, { learner }: Engine, passes: Passes): void {
+export function registerWeb(app: FastifyInstance, { learner, contexts }: Engine, passes: Passes): void {
   for (const { url, name, type } of FILES) {
     app.get(url, { config: { isOpen: true } }, (_, reply) => {
       const content = readBytes(inPackage(`dist/web/${name}`));
@@ -92,9 +92,11 @@ export function registerWeb(app: FastifyInstance, { learner }: Engine, passes: P
 
   // Writes a line to each open page whenever there is something new. With no page open it costs nothing.
   const pages = new Set<ServerResponse>();
-  learner.on('changed', () => {
+  function announce(): void {
     for (const page of pages) if (!page.writableNeedDrain) page.write('changed\n');
-  });
+  }
+  learner.on('changed', announce);
+  contexts.on('logged', announce);
   app.get(PAGE_ROUTES.changes, { exposeHeadRoute: false }, (_, reply) => {
     const page = reply.hijack().raw;
     page.writeHead(200, { ...HEADERS, 'content-type': 'text/plain' }).flushHeaders();

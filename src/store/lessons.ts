@@ -1,8 +1,8 @@
 import type { Action } from '../core/journal.ts';
-import { type Card, IN_USE, type Kind, type Lesson, type Origin, type Status } from '../core/lesson.ts';
+import { type BySession, type Card, IN_USE, type Kind, type Lesson, type Origin, type Status } from '../core/lesson.ts';
 import { Subject } from './sql.ts';
 
-/** A folded lesson, ready to be written. `card`, `undo` and `body` are JSON. */
+/** A folded lesson, ready to be written. `card`, `undo`, `body` and `bySession` are JSON. */
 export interface LessonRow extends Pick<Card, 'id' | 'kind' | 'origin' | 'status' | 'rank' | 'keys'> {
   fold: string;
   project: string | null;
@@ -14,6 +14,7 @@ export interface LessonRow extends Pick<Card, 'id' | 'kind' | 'origin' | 'status
   card: string;
   undo: string;
   body: string;
+  bySession: string;
 }
 
 export interface LessonFilter {
@@ -50,10 +51,10 @@ export function filterValues({ project, statuses, kind, origin }: LessonFilter):
 export class Lessons extends Subject {
   save(row: LessonRow, now: string): void {
     this.sql.run(
-      `INSERT INTO lessons (id, fold, project, audience, kind, origin, status, rank, active_since, digest, card, undo, body)
-       VALUES (@id, @fold, @project, @audience, @kind, @origin, @status, @rank, iif(@status = 'active', @now, NULL), @digest, @card, @undo, @body)
+      `INSERT INTO lessons (id, fold, project, audience, kind, origin, status, rank, active_since, digest, card, undo, body, by_session)
+       VALUES (@id, @fold, @project, @audience, @kind, @origin, @status, @rank, iif(@status = 'active', @now, NULL), @digest, @card, @undo, @body, @bySession)
        ON CONFLICT DO UPDATE SET fold = @fold, project = @project, audience = @audience, kind = @kind, origin = @origin,
-         status = @status, rank = @rank, digest = @digest, card = @card, undo = @undo, body = @body,
+         status = @status, rank = @rank, digest = @digest, card = @card, undo = @undo, body = @body, by_session = @bySession,
          active_since = iif(@status = 'active', coalesce(iif(audience IS @audience, active_since, NULL), @now), NULL)`,
       { ...row, now },
     );
@@ -105,6 +106,16 @@ export class Lessons extends Subject {
     return this.sql.documents(
       `SELECT ${LESSON} FROM lessons WHERE id > @afterId AND ${MATCHES_FILTER} ORDER BY id LIMIT @limit`,
       { ...filterValues(filter), afterId, limit },
+    );
+  }
+
+  /** Of a project's own lessons and the global ones, by id. */
+  bySession(project: string): Map<number, BySession> {
+    return new Map(
+      this.sql.documents<[number, BySession]>(
+        `SELECT json_array(id, json(by_session)) FROM lessons WHERE ${MATCHES_FILTER}`,
+        filterValues({ project }),
+      ),
     );
   }
 

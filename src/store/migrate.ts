@@ -7,9 +7,10 @@ import { legacies } from './migrations/003-legacies.ts';
 import { trialTimes } from './migrations/004-trial-times.ts';
 import { agents } from './migrations/005-agents.ts';
 import { passages } from './migrations/006-passages.ts';
+import { bySession } from './migrations/007-by-session.ts';
 
 /** Only ever appended to: a database's version is how many of these it has had. */
-export const MIGRATIONS: readonly string[] = [initial, modelWork, legacies, trialTimes, agents, passages];
+export const MIGRATIONS: readonly string[] = [initial, modelWork, legacies, trialTimes, agents, passages, bySession];
 
 export function migrate(db: Database, migrations = MIGRATIONS): void {
   const version = Number(db.pragma('user_version', { simple: true }));

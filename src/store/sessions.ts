@@ -95,15 +95,17 @@ export class Sessions extends Subject {
     return this.sql.column('SELECT id FROM sessions WHERE folder = ?', folder);
   }
 
-  /** Latest first, without those that hold nothing of their own. */
-  latest(project: string, limit = -1, offset = 0): StoredSession[] {
+  /** Latest first, without those that hold nothing of their own. `span` keeps to those that went on during it. */
+  latest(project: string, limit = -1, offset = 0, span: { since?: string; until?: string } = {}): StoredSession[] {
     return this.sql
       .rows<SessionRow>(
         `${SELECT_SESSION} WHERE number IN (
            SELECT number FROM sessions WHERE ${inProject('folder')} AND started_at != ''
+             AND (@since IS NULL OR unixepoch(ended_at, 'subsec') >= unixepoch(@since, 'subsec'))
+             AND (@until IS NULL OR unixepoch(started_at, 'subsec') <= unixepoch(@until, 'subsec'))
            ORDER BY ended_at DESC, id LIMIT @limit OFFSET @offset
          ) ORDER BY sessions.ended_at DESC, id`,
-        { project, limit, offset },
+        { project, limit, offset, since: span.since ?? null, until: span.until ?? null },
       )
       .map(toSession);
   }

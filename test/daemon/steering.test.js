@@ -18,6 +18,17 @@ async function choose(home, item, name) {
 }
 
 describe('edits', () => {
+  it('are undone by name once, and only for their own lesson', async () => {
+    const home = world();
+    const { id } = await home.api('POST /v1/lessons', { text: 'Never commit to main' });
+    const other = await home.api('POST /v1/lessons', { text: 'Keep functions short' });
+    const { change } = await home.api('PATCH /v1/lessons/:id', { id, pinned: true });
+    const undo = (lesson) => home.api('POST /v1/lessons/:id/undo', { id: lesson, change });
+    await expect(undo(other.id)).rejects.toMatchObject({ status: 409, message: expect.stringContaining('no edit of') });
+    expect(await undo(id)).toMatchObject({ pinned: false, status: 'active' });
+    await expect(undo(id)).rejects.toMatchObject({ status: 409, message: expect.stringContaining('already') });
+  });
+
   it('outlive new evidence and refolds, and are undone one by one', async () => {
     const home = world();
     await home.learn(states(RULE));

@@ -224,7 +224,7 @@ describe('a check written by hand', () => {
   it.each([
     ['git commit', /Each part starts with/],
     ['rn: git commit', /"rn" is unknown.*run/],
-    ['run: ', /"run.0"/],
+    ['run: ', /`run` needs a value/],
     ['on: main', /needs `run` or `edit`/],
     ['run: x; write: y', /`write` needs `edit`/],
     ['run: a && b', /without quotes or shell operators/],

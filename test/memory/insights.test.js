@@ -26,6 +26,7 @@ function lesson(id, sessions, fields) {
     kind: 'gotcha',
     origin: 'observed',
     status: 'active',
+    aliases: [],
     project: 'shop',
     text: `Lesson ${id}`,
     detail: { kind: 'gotcha', issue: `Issue ${id}`, cost: 2 * sessions.length },
@@ -49,7 +50,8 @@ const delivery = (fields) => ({
   milliseconds: 1,
   ...fields,
 });
-const insights = (history) => Insights.parse(insightsOf({ sessions: [], lessons: [], deliveries: [], ...history }));
+const insights = (history) =>
+  Insights.parse(insightsOf({ sessions: [], lessons: [], bySession: new Map(), deliveries: [], ...history }));
 const bugFix = (day = 1) => story({ day }).says('Fix the crash in the export').edits('lib/export.js');
 const gapsOf = (history) => insights(history).gaps;
 
@@ -82,7 +84,12 @@ it('counts by week, keeps quiet weeks, and takes no first sight for a repeat', (
 it('compares repeats per session in the last four weeks with the four before', () => {
   const [early, late] = [times(10, () => session(bugFix(2))), times(10, () => session(bugFix(40)))];
   const lessons = [lesson(1, [...early.slice(0, 7), ...late.slice(0, 2)])];
-  expect(insights({ sessions: [...late, ...early], lessons }).trend).toMatchObject({ before: 0.6, recent: 0.2 });
+  expect(insights({ sessions: [...late, ...early], lessons }).trend).toMatchObject({
+    before: 0.6,
+    recent: 0.2,
+    from: late[0].startedAt,
+    to: late[0].startedAt,
+  });
 });
 
 it('finds a rule that two projects share, and never takes its opposite for it', () => {
@@ -123,13 +130,24 @@ it('takes a hint for recovered only when a related call then worked', () => {
   expect(insights({ sessions, deliveries: silences }).hintRecovery.total).toBe(0);
 });
 
-it('rates the lessons used more than three times, retired ones too', () => {
-  const lessons = [
-    lesson(1, [], { uses: 6, successes: 6 }),
-    lesson(2, [], { uses: 4, successes: 1, status: 'retired' }),
-    lesson(3, [], { uses: 3, successes: 3 }),
-  ];
-  expect(insights({ lessons }).lessonSuccess).toMatchObject({ lessons: 2, rate: 0.7 });
+it('rates the lessons used more than three times, retired ones too, in the sessions that were told them', () => {
+  const lessons = [lesson(1, [], { aliases: [9] }), lesson(2, [], { status: 'retired' }), lesson(3, [])];
+  const uses = (count, held) => ({
+    calls: {},
+    held: Object.fromEntries(times(count, (index) => [`s${index}`, index < held])),
+  });
+  const bySession = new Map([
+    [1, uses(20, 20)],
+    [2, uses(4, 1)],
+    [3, uses(3, 3)],
+  ]);
+  const deliveries = times(6, (index) => delivery({ session: `s${index}`, lessons: [9, 2, 3] }));
+  expect(insights({ lessons, bySession, deliveries }).lessonSuccess).toMatchObject({
+    lessons: 2,
+    total: 10,
+    rate: 0.7,
+  });
+  expect(insights({ lessons, bySession }).lessonSuccess).toMatchObject({ total: 0, rate: null });
 });
 
 it('gives percentiles only for a hook with enough calls', () => {

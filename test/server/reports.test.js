@@ -77,6 +77,56 @@ it('draws insights from transcripts and from the hints that hooks gave', async (
   expect(await home.api('GET /v1/insights', { project: 'blog' })).toMatchObject({ sessions: 1, hookLatency: [] });
 });
 
+it('gives a project its own share of a pitfall of the machine, and none of one that it never met', async () => {
+  const home = world();
+  const missing = (told) => told.runs('python x.py', { fails: 'bash: python: command not found', exitCode: 127 });
+  const meets = (options, tries = 1) => {
+    const told = asked(options);
+    for (let count = 0; count < tries; count += 1) missing(told);
+    return told.runs('python3 x.py');
+  };
+  await home.learn(
+    ...[1, 2, 3].map((day) => meets({ day })),
+    meets({ day: 4, folder: '/work/blog' }, 3),
+    asked({ day: 5, folder: '/work/wiki' }),
+  );
+  const insightsOf = (project) => home.api('GET /v1/insights', { project });
+  const pitfallsOf = async (project) => (await home.api('GET /v1/overview', { project })).everywhere.pitfalls;
+
+  expect(await insightsOf()).toMatchObject({
+    costliestRepeats: [{ project: null, sessions: 4, calls: 6 }],
+    costliestProjects: [
+      { project: 'blog', repeats: 1, calls: 3, tokens: 360 },
+      { project: 'shop', repeats: 2, calls: 2, tokens: 240 },
+      { project: 'wiki', repeats: 0, calls: 0, tokens: 0 },
+    ],
+  });
+  expect(await insightsOf('blog')).toMatchObject({
+    costliestRepeats: [{ sessions: 1, calls: 3 }],
+    acrossProjects: [
+      {
+        byProject: [
+          { project: 'blog', sessions: 1 },
+          { project: 'shop', sessions: 3 },
+        ],
+      },
+    ],
+  });
+  expect(await pitfallsOf('blog')).toMatchObject([{ frequency: 1, detail: { cost: 3 } }]);
+  expect(await insightsOf('wiki')).toMatchObject({ costliestRepeats: [], acrossProjects: [] });
+  expect(await pitfallsOf('wiki')).toEqual([]);
+});
+
+it('credits a lesson only with the later sessions that were told it', async () => {
+  const home = world();
+  const later = Array.from({ length: 12 }, (_, index) => asked({ day: index + 3 }).runs(RIGHT));
+  await home.learn(stumbles({ day: 1 }), stumbles({ day: 2 }));
+  for (const { id } of later.slice(0, 4)) await home.hook('SessionStart', { session_id: id, source: 'startup' });
+  await home.learn(...later);
+  expect((await home.lessons())[0].uses).toBeGreaterThanOrEqual(12);
+  expect((await home.api('GET /v1/insights', {})).lessonSuccess).toMatchObject({ count: 4, total: 4, rate: null });
+});
+
 it('answers how something was fixed', async () => {
   const home = world();
   await home.learn(
@@ -94,6 +144,7 @@ describe('the commands', () => {
   it('say that there is nothing to tell before anything is read', async () => {
     const box = sandbox();
     expect(await box.cli(['report'])).toMatchObject({ code: 1, stderr: expect.stringContaining('saidonce learn') });
+    expect((await box.cli(['report', '--day', '2026-02-30'])).stderr).toContain('is not a day');
     expect(await box.cli(['insights'])).toMatchObject({ code: 0, stdout: expect.stringContaining('saidonce learn') });
   });
 

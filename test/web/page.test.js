@@ -1,13 +1,13 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { CHROMIUM, launchBrowser } from '../support/browser.js';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { CHROMIUM } from '../support/browser.js';
 import { skipping } from '../support/needs.js';
+import { browsing, VIEWS } from '../support/page.js';
 import { eventually, sandbox } from '../support/sandbox.js';
 import { story } from '../support/transcript.js';
 
-const VIEWS = ['Overview', 'Lessons', 'Review', 'Guards', 'Sessions', 'Insights'];
 const MARKUP = '<img src=x onerror="document.title=1"><b id=bold>bold</b> `</code><script>alert(1)</script>`';
 
 const stumble = (day) =>
@@ -27,61 +27,7 @@ const history = () => [
 ];
 
 describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('the page, in Chromium', () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await launchBrowser();
-  });
-  afterAll(() => browser?.close());
-
-  /** A browser of its own. The test fails if the page throws, breaks its policy or asks anyone but the daemon. */
-  async function open(link) {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-    const faults = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
-    page.on(
-      'request',
-      (request) => new URL(request.url()).origin !== new URL(link).origin && faults.push(request.url()),
-    );
-    onTestFinished(async () => {
-      await page.close();
-      expect(faults).toEqual([]);
-    });
-    await page.goto(link);
-    return page;
-  }
-
-  async function signedIn(stories = history()) {
-    const box = sandbox();
-    box.write(...stories);
-    const daemon = await box.serve();
-    await daemon.api('POST /v1/sync', {});
-    const link = (await box.cli(['ui', '--print'])).stdout.trim();
-    const page = await open(link);
-    await page.getByRole('heading', { name: 'Overview' }).waitFor();
-    return {
-      ...daemon,
-      box,
-      link,
-      page,
-      press: (key) => page.keyboard.press(key),
-      sees: (text, within = page) => within.getByText(text).first().waitFor(),
-      click: (name) => page.getByRole('button', { name, exact: true }).click(),
-      rowsAre: (...texts) =>
-        eventually(async () =>
-          expect(await page.locator('.row-text').allTextContents()).toEqual(
-            texts.map((text) => expect.stringContaining(text)),
-          ),
-        ),
-      lesson: async (text) =>
-        (await daemon.api('GET /v1/lessons', { status: 'all' })).lessons.find((each) => each.text.includes(text)),
-      visit: async (view) => {
-        await page.keyboard.press(String(VIEWS.indexOf(view) + 1));
-        await page.getByRole('heading', { name: view, level: 1 }).waitFor();
-        await page.locator('.loading').first().waitFor({ state: 'detached' });
-      },
-    };
-  }
+  const { newPage, open, signedIn } = browsing(history);
 
   it('signs in with a link that works once, and stays signed in without a cookie', async () => {
     const { page, link, sees, address } = await signedIn();
@@ -102,7 +48,7 @@ describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('the page
     await box.serve();
     for (const name of ['xdg-open', 'open']) symlinkSync('/usr/bin/true', join(box.root, name));
     await box.cli(['ui'], { env: { DISPLAY: ':9', PATH: box.root } });
-    const page = await browser.newPage();
+    const page = await newPage();
     onTestFinished(() => page.close());
     await page.goto(pathToFileURL(join(box.home.folder, 'ui.html')).href, { waitUntil: 'commit' });
     await expect(page.getByRole('heading', { level: 1 }).textContent()).resolves.toBe('Overview');

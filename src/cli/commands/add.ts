@@ -1,4 +1,6 @@
+import { consequencesOf } from '../../core/lesson-words.ts';
 import { type Invocation, report } from '../command.ts';
+import { wrap } from '../terminal.ts';
 import { lessonWithTraits } from '../views/lesson.ts';
 
 export async function run(invocation: Invocation<{ global?: boolean }>): Promise<void> {
@@ -11,5 +13,6 @@ export async function run(invocation: Invocation<{ global?: boolean }>): Promise
   report(invocation, lesson, () => [
     lesson.history.length > 1 ? 'That is already known, and active:' : 'Added:',
     ...lessonWithTraits(lesson),
+    ...consequencesOf(lesson).map((sentence) => wrap('', sentence)),
   ]);
 }

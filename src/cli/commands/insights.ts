@@ -1,4 +1,4 @@
-import { percent, shareText, trendText } from '../../core/figures.ts';
+import { compact, percent, shareText, trendText } from '../../core/figures.ts';
 import type { Gap, Insights, Week } from '../../core/insights.ts';
 import { clip, countOf, dayOf } from '../../core/text.ts';
 import { type Invocation, report } from '../command.ts';
@@ -6,6 +6,7 @@ import { bar, bold, dim, fields, section, wrap } from '../terminal.ts';
 import { aside, idLead } from '../views/lesson.ts';
 
 const MAX_LISTED = 5;
+const MAX_PROJECTS = 8;
 const MAX_WEEKS = 8;
 const MAX_SUBAGENTS = 8;
 const MAX_QUOTE_CHARS = 140;
@@ -14,9 +15,6 @@ const INDENT = '  ';
 const orElse = (lines: string[], instead: string): string[] =>
   lines.length > 0 ? lines : [wrap(INDENT, instead, dim)];
 
-const listed = <Item extends { id: number; text: string }>(items: Item[], noteOn: (item: Item) => string): string[] =>
-  items.slice(0, MAX_LISTED).flatMap((item) => [wrap(idLead(item.id), item.text), aside(noteOn(item))]);
-
 function weekLines(weeks: Week[]): string[] {
   const perSession = ({ repeats, sessions }: Week): number => repeats / (sessions || 1);
   const most = Math.max(1, ...weeks.map(perSession));
@@ -24,6 +22,26 @@ function weekLines(weeks: Week[]): string[] {
     const counts = week.sessions === 0 ? dim('no sessions') : `${week.repeats} in ${countOf(week.sessions, 'session')}`;
     return `${INDENT}${dim(week.week)}  ${bar(perSession(week) / most)}  ${counts}`;
   });
+}
+
+function projectLines({ costliestProjects }: Insights): string[] {
+  const rows = costliestProjects
+    .filter(({ repeats }) => repeats > 0)
+    .slice(0, MAX_PROJECTS)
+    .map(({ project, sessions, repeats, calls, tokens }): [string, string] => {
+      const spent = `${countOf(calls, 'call')}${tokens > 0 ? ` and about ${compact(tokens)} tokens` : ''}`;
+      return [project, `${spent}, on ${countOf(repeats, 'repeat')} in ${countOf(sessions, 'session')}`];
+    });
+  return fields(rows, INDENT);
+}
+
+function sharedLines({ id, text, byProject }: Insights['acrossProjects'][number]): string[] {
+  return [
+    wrap(idLead(id), text),
+    ...byProject.map(({ project, sessions, evidence }) =>
+      aside(`${project}, ${countOf(sessions, 'session')}: ${clip(evidence.quote, MAX_QUOTE_CHARS)}`),
+    ),
+  ];
 }
 
 function helpLines({ hintRecovery, lessonSuccess }: Insights): string[] {
@@ -59,15 +77,15 @@ function gapLines({ project, text, evidence, lessons, suggestion }: Gap, index: 
 function insightLines(insights: Insights): string[] {
   const { projects, sessions, weeks, trend } = insights;
   if (sessions === 0) return ['No session has been read here. `saidonce learn` reads your history.'];
-  const shared = listed(
-    insights.acrossProjects,
-    (each) => `${countOf(each.sessions, 'session')} in ${each.projects.join(', ')}`,
-  );
-  const costliest = listed(
-    insights.costliestRepeats,
-    (each) =>
-      `${countOf(each.calls, 'call')} spent in ${countOf(each.sessions, 'session')} · ${each.project ?? 'all projects'}`,
-  );
+  const shared = insights.acrossProjects.slice(0, MAX_LISTED).flatMap(sharedLines);
+  const costliest = insights.costliestRepeats
+    .slice(0, MAX_LISTED)
+    .flatMap((each) => [
+      wrap(idLead(each.id), each.text),
+      aside(
+        `${countOf(each.calls, 'call')} spent in ${countOf(each.sessions, 'session')} · for ${each.project ?? 'all projects'}`,
+      ),
+    ]);
   const byTaskType = insights.byTaskType.map(({ taskType, success }): [string, string] => [
     taskType,
     shareText(success, 'session'),
@@ -81,7 +99,8 @@ function insightLines(insights: Insights): string[] {
 
   return [
     `${countOf(sessions, 'session')} in ${countOf(projects, 'project')}.`,
-    ...section('Recurring across projects', projects > 1 ? orElse(shared, 'Nothing so far.') : []),
+    ...section('Spent on repeats, by project', projectLines(insights)),
+    ...section('Recurring across projects', projects > 1 ? orElse(shared, 'Nothing so far.') : shared),
     ...section('Costliest repeats', orElse(costliest, 'No pitfall has come back.')),
     ...section('Known pitfalls met again, by week', [
       ...weekLines(weeks.slice(-MAX_WEEKS)),

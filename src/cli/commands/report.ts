@@ -1,15 +1,19 @@
 import type { Output } from '../../core/api/index.ts';
 import { Problem } from '../../core/errors.ts';
-import { durationText } from '../../core/figures.ts';
+import { daysText, durationText } from '../../core/figures.ts';
 import type { LessonBrief, ReportCard } from '../../core/report.ts';
 import { reportRows, titleOf } from '../../core/report-words.ts';
-import { clip, dayOf } from '../../core/text.ts';
+import { clip } from '../../core/text.ts';
+import { spanOfDay } from '../../core/time.ts';
 import { type Invocation, report } from '../command.ts';
 import { bold, cyan, dim, fields, fit, section, wrap } from '../terminal.ts';
 import { aside, idLead } from '../views/lesson.ts';
 
 const PAGE = 20;
+const MAX_OF_A_DAY = 200;
 const MAX_TITLE_CHARS = 60;
+
+const daysOf = ({ startedAt, endedAt }: ReportCard): string => daysText(startedAt, endedAt);
 
 function lessonLines({ id, text, status }: LessonBrief, ...notes: (string | false)[]): string[] {
   const said = [status !== 'active' && status, ...notes].filter(Boolean).join(' · ');
@@ -17,8 +21,8 @@ function lessonLines({ id, text, status }: LessonBrief, ...notes: (string | fals
 }
 
 function cardLines(card: ReportCard): string[] {
-  const { id, project, branch, startedAt, headless, complete, lessons, corrections } = card;
-  const about = [id, project, branch, dayOf(startedAt), headless && 'headless', !complete && 'may still go on'];
+  const { id, project, branch, headless, complete, lessons, corrections } = card;
+  const about = [id, project, branch, daysOf(card), headless && 'headless', !complete && 'may still go on'];
   const listed = (briefs: LessonBrief[]): string[] => briefs.flatMap((brief) => lessonLines(brief));
   return [
     wrap('', titleOf(card), bold),
@@ -41,18 +45,24 @@ function cardLines(card: ReportCard): string[] {
   ];
 }
 
-function listLine(card: ReportCard, showsProject: boolean): string {
-  const { id, endedAt, outcome, taskType, activeSeconds, project } = card;
-  const cells = [dayOf(endedAt), outcome.padEnd(9), taskType.padEnd(8), durationText(activeSeconds).padStart(11)];
+function listLine(card: ReportCard, showsProject: boolean, daysWidth: number): string {
+  const { id, outcome, taskType, activeSeconds, project } = card;
+  const cells = [
+    daysOf(card).padEnd(daysWidth),
+    outcome.padEnd(9),
+    taskType.padEnd(8),
+    durationText(activeSeconds).padStart(11),
+  ];
   const title = clip(titleOf(card), MAX_TITLE_CHARS);
   return fit(`${cyan(id.slice(0, 8))}  ${cells.join('  ')}  `, showsProject ? `${project}: ${title}` : title);
 }
 
 const NO_SESSIONS = 'No session has been read here. `saidonce learn` reads your history.';
 
-function listLines({ sessions }: Output<'GET /v1/sessions'>): string[] {
+function listLines({ sessions }: Output<'GET /v1/sessions'>, instead = NO_SESSIONS): string[] {
   const showsProject = new Set(sessions.map(({ project }) => project)).size > 1;
-  return sessions.length === 0 ? [NO_SESSIONS] : sessions.map((card) => listLine(card, showsProject));
+  const daysWidth = Math.max(...sessions.map((card) => daysOf(card).length));
+  return sessions.length === 0 ? [instead] : sessions.map((card) => listLine(card, showsProject, daysWidth));
 }
 
 /** The session that runs this command has not ended, and one that was only opened has nothing to report. */
@@ -63,10 +73,19 @@ function latestOf(cards: ReportCard[]): ReportCard {
   return latest;
 }
 
-export async function run(invocation: Invocation<{ list?: boolean }>): Promise<void> {
+async function listDay(invocation: Invocation, day: string): Promise<void> {
+  const span = spanOfDay(day);
+  if (!span) throw new Problem('bad_usage', `"${clip(day, 40)}" is not a day. Write one as 2026-03-01.`, 400);
+  const page = await invocation.api('GET /v1/sessions', { ...invocation.place, ...span, limit: MAX_OF_A_DAY });
+  report(invocation, page, () => listLines(page, `No session on ${day} has been read here.`));
+}
+
+export async function run(invocation: Invocation<{ list?: boolean; day?: string }>): Promise<void> {
   const { api, args, options, place } = invocation;
   const [id] = args;
-  if (id && options.list) throw new Problem('bad_usage', 'Name a session or pass --list, not both.', 400);
+  if (id && (options.list || options.day !== undefined))
+    throw new Problem('bad_usage', `Name a session or pass ${options.list ? '--list' : '--day'}, not both.`, 400);
+  if (options.day !== undefined) return listDay(invocation, options.day);
   if (id) return report(invocation, await api('GET /v1/sessions/:id', { id }), cardLines);
   const page = await api('GET /v1/sessions', { ...place, limit: PAGE });
   return options.list ? report(invocation, page, listLines) : report(invocation, latestOf(page.sessions), cardLines);

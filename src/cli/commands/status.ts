@@ -18,7 +18,7 @@ function experienceLine({ points, reached, next }: DaemonStatus['experience']): 
   const milestones = [reached.length > 0 && `reached ${reached.join(', ')}`, next && `next at ${next}`]
     .filter(Boolean)
     .join('; ');
-  return `${bar(next ? points / next : 1)} ${points}, one for each rule learned (${milestones})`;
+  return `${bar(next ? points / next : 1)} ${countOf(points, 'experience point')}, one for each rule learned (${milestones})`;
 }
 
 function statusLines(status: DaemonStatus): string[] {

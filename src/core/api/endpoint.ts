@@ -21,4 +21,6 @@ export const InProject = z.object({
 export const wholeNumber = (least: number, most = Number.MAX_SAFE_INTEGER): z.ZodCoercedNumber<number | string> =>
   z.coerce.number<number | string>().int().min(least).max(most);
 
+export const Change = z.number().optional().describe('Names this change, for `POST /v1/lessons/:id/undo`');
+
 export const OfLesson = z.object({ id: wholeNumber(1) });

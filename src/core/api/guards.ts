@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Guard, Mode, Scorecard } from '../check.ts';
 import { Lesson } from '../lesson.ts';
-import { type Endpoints, InProject, OfLesson } from './endpoint.ts';
+import { Change, type Endpoints, InProject, OfLesson } from './endpoint.ts';
 
 export const Stated = Lesson.pick({ id: true, text: true, origin: true, status: true, project: true, source: true });
 export type Stated = z.infer<typeof Stated>;
@@ -76,7 +76,7 @@ export const guardEndpoints = {
   'PATCH /v1/guards/:id': {
     summary: "Set a guard's mode or check. The check `none` makes the rule advice, and `auto` compiles it again",
     input: OfLesson.extend({ mode: Mode.optional(), check: Notation.optional() }).strict(),
-    output: MaybeGuard,
+    output: MaybeGuard.extend({ change: Change }),
   },
   'POST /v1/audit': {
     summary: 'Import the rules of the instruction files, which stay untouched, and hold all rules against the history',

@@ -43,6 +43,14 @@ export const LessonPage = z.object({
 });
 export type LessonPage = z.infer<typeof LessonPage>;
 
+export const AddedRule = Lesson.extend({
+  superseded: z
+    .array(Lesson.pick({ id: true, text: true }))
+    .optional()
+    .describe('The rules that it ended, if any'),
+});
+export type AddedRule = z.infer<typeof AddedRule>;
+
 export const lessonEndpoints = {
   'GET /v1/lessons': {
     summary: "List lessons with their evidence, by id. A project's list includes the global lessons",
@@ -59,7 +67,7 @@ export const lessonEndpoints = {
   'POST /v1/lessons': {
     summary: 'Add an active rule. Outside any project it is global',
     input: InProject.extend({ text: z.string(), scope: Scope.optional() }).strict(),
-    output: Lesson,
+    output: AddedRule,
   },
   'GET /v1/overview': {
     summary: 'The most repeated pitfalls, rules and habits of each project',

@@ -3,10 +3,14 @@ import { Insights } from '../insights.ts';
 import { ReportCard, ReportPage } from '../report.ts';
 import { type Endpoints, InProject, wholeNumber } from './endpoint.ts';
 
+const Moment = z.iso.datetime({ offset: true });
+
 export const reportEndpoints = {
   'GET /v1/sessions': {
     summary: 'List report cards, the latest session first',
     input: InProject.extend({
+      since: Moment.optional().describe('Only sessions that ended at this time or later'),
+      until: Moment.optional().describe('Only sessions that began at this time or earlier'),
       cursor: wholeNumber(0).default(0).describe('The `next` of the page before'),
       limit: wholeNumber(1, 200).default(50),
     }),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Guard } from '../check.ts';
 import { Lesson, Scope, Status } from '../lesson.ts';
-import { type Endpoints, InProject, OfLesson, wholeNumber } from './endpoint.ts';
+import { Change, type Endpoints, InProject, OfLesson, wholeNumber } from './endpoint.ts';
 
 export const LessonEdit = z.strictObject({
   text: z.string().optional(),
@@ -34,6 +34,9 @@ export const LeftOut = z
   .describe("The active rules for which the project's briefing has no room, best first");
 export type LeftOut = z.infer<typeof LeftOut>;
 
+export const ChangedLesson = Lesson.extend({ change: Change });
+export type ChangedLesson = z.infer<typeof ChangedLesson>;
+
 const ToForget = z.strictObject({
   lesson: wholeNumber(1).optional(),
   session: z.string().min(1).optional().describe("A session's id, or the beginning of it"),
@@ -60,12 +63,20 @@ export const steeringEndpoints = {
   'PATCH /v1/lessons/:id': {
     summary: "Change a lesson's text, pin, scope or status, or approve its remedy",
     input: LessonEdit.extend(OfLesson.shape),
-    output: Lesson,
+    output: ChangedLesson,
   },
   'POST /v1/lessons/:id/undo': {
-    summary: "Take back a lesson's latest change, whether it was the user's or automatic",
-    input: OfLesson.strict(),
-    output: Lesson,
+    summary: "Take back a lesson's latest change, whether it was the user's or automatic, or the one `change`",
+    input: OfLesson.extend({ change: wholeNumber(1).optional().describe('The `change` of an earlier reply') }).strict(),
+    output: ChangedLesson,
+  },
+  'GET /v1/lessons/:id/undo': {
+    summary: "Say what taking back a lesson's latest change would do",
+    input: OfLesson,
+    output: z.object({
+      possible: z.boolean(),
+      status: Status.optional().describe('Where that would return it to, when the change was automatic'),
+    }),
   },
   'POST /v1/forget/preview': {
     summary: 'All that forgetting a lesson, a session or a project would take or change. It erases nothing',

@@ -73,10 +73,10 @@ function choiceFor(lesson: Lesson, request: { mode?: Mode; check?: string }): Gu
 export async function setGuard(
   engine: LearningEngine,
   request: { id: number; mode?: Mode; check?: string },
-): Promise<{ guard: GuardReport | null }> {
+): Promise<{ guard: GuardReport | null; change?: number }> {
   if (!request.mode && request.check === undefined)
     throw new Problem('nothing_to_change', 'Give a mode or a check.', 400);
-  await engine.learner.change(() => {
+  const [change] = await engine.learner.change(() => {
     const lesson = ruleNamed(engine, request.id);
     const { id, status, guard } = lesson;
     const choice = choiceFor(lesson, request);
@@ -86,8 +86,8 @@ export async function setGuard(
     // To enforce a rule is to keep it.
     const kept = isEnforced && status !== 'active' ? { status: 'active' as const } : undefined;
     const isSame = JSON.stringify(checkFor(lesson, request.check)) === JSON.stringify(guard?.check);
-    if (kept || !isSame || choice.mode !== (guard?.mode ?? 'watch'))
-      record(engine, { type: 'edit', lesson: id, edit: { guard: choice, ...kept } });
+    if (!kept && isSame && choice.mode === (guard?.mode ?? 'watch')) return [];
+    return record(engine, { type: 'edit', lesson: id, edit: { guard: choice, ...kept } });
   });
-  return reportOn(engine, request.id);
+  return { ...(await reportOn(engine, request.id)), change };
 }

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import QuickLRU from 'quick-lru';
 import type { Delivery } from '../../core/delivery.ts';
 import { messageOf } from '../../core/errors.ts';
@@ -33,12 +34,13 @@ export function tally({ tallies }: Context, name: string): number {
 }
 
 /** Remembers what each live context was told. The log of deliveries brings that back after a restart. */
-export class Contexts {
+export class Contexts extends EventEmitter<{ logged: [] }> {
   readonly #runtime: Runtime;
   readonly #live = new QuickLRU<string, Context>({ maxSize: MAX_CONTEXTS });
   readonly #unlogged: Delivery[] = [];
 
   constructor(runtime: Runtime) {
+    super();
     this.#runtime = runtime;
   }
 
@@ -121,6 +123,7 @@ export class Contexts {
         }
       });
       faults.clear('deliveries');
+      this.emit('logged');
     } catch (error) {
       faults.report('deliveries', `Cannot log what hooks delivered: ${messageOf(error)}`);
     }

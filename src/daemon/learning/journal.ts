@@ -12,17 +12,18 @@ function foldsTouchedBy({ store, projects }: Runtime, action: Action): string[] 
 }
 
 /** As `record`, for a caller that has more to commit with it, and so begins the transaction itself. */
-export function append(runtime: Runtime, actions: Action[]): void {
+export function append(runtime: Runtime, actions: Action[]): number[] {
   const { store } = runtime;
-  for (const action of actions) {
-    store.journal.append(action, isoNow(runtime));
+  return actions.map((action) => {
+    const id = store.journal.append(action, isoNow(runtime));
     for (const fold of foldsTouchedBy(runtime, action)) store.jobs.add('fold', fold);
-  }
+    return id;
+  });
 }
 
-/** Appends to the journal, and has the lessons follow. Call it within `learner.change`. */
-export function record(runtime: Runtime, ...actions: Action[]): void {
-  runtime.store.durably(() => append(runtime, actions));
+/** Appends to the journal, and has the lessons follow. Call it within `learner.change`. Returns the entries' ids. */
+export function record(runtime: Runtime, ...actions: Action[]): number[] {
+  return runtime.store.durably(() => append(runtime, actions));
 }
 
 /** A rule that comes from no session: it was added, proposed, or read from a file. With no `folder` it is global. */

@@ -1,11 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import type { LessonEdit } from '../../core/api/steering.ts';
+import type { Output } from '../../core/api/index.ts';
+import type { AddedRule } from '../../core/api/lessons.ts';
+import type { ChangedLesson, LessonEdit } from '../../core/api/steering.ts';
 import { Problem } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
+import type { Action } from '../../core/journal.ts';
 import { type Lesson, MAX_LESSON_CHARS, type Scope } from '../../core/lesson.ts';
 import { portablePath } from '../../core/paths.ts';
+import { EVERYWHERE } from '../../core/project.ts';
 import { redact } from '../../core/redact.ts';
 import { oneLine } from '../../core/text.ts';
+import { undoneIn } from '../../memory/happenings.ts';
 import { record, sessionlessRule } from '../learning/journal.ts';
 import type { LearningEngine } from '../learning/learner.ts';
 import { lessonNamed } from '../lookup.ts';
@@ -55,17 +60,21 @@ export async function addFinding(engine: LearningEngine, folder: string | null, 
 }
 
 /** Outside any project, a rule is global. */
-export function addRule(
+export async function addRule(
   engine: LearningEngine,
   request: ProjectChoice & { text: string; scope?: Scope },
-): Promise<Lesson> {
+): Promise<AddedRule> {
   const text = lessonText(request.text);
   const folder = folderFor(engine, request);
   if (folder === null && request.scope === 'project')
     throw new Problem('no_project', 'Name the project that the rule is for.', 400);
   const rule = sessionlessRule(folder, text, isoNow(engine));
   const scope = request.scope ?? rule.scope;
-  return addFinding(engine, folder, { ...rule, id: `added:${randomUUID()}`, origin: 'user', scope });
+  const ended = (): Lesson[] => engine.store.lessons.list({ project: EVERYWHERE, statuses: ['superseded'] });
+  const endedBefore = new Set(ended().map(({ id }) => id));
+  const lesson = await addFinding(engine, folder, { ...rule, id: `added:${randomUUID()}`, origin: 'user', scope });
+  const superseded = ended().flatMap(({ id, text }) => (endedBefore.has(id) ? [] : { id, text }));
+  return superseded.length > 0 ? { ...lesson, superseded } : lesson;
 }
 
 function refusalOf({ id, project, detail, source }: Lesson, edit: LessonEdit): string | undefined {
@@ -82,25 +91,47 @@ function refusalOf({ id, project, detail, source }: Lesson, edit: LessonEdit): s
 export async function editLesson(
   engine: LearningEngine,
   { id, ...edit }: LessonEdit & { id: number },
-): Promise<Lesson> {
-  await engine.learner.change(() => {
+): Promise<ChangedLesson> {
+  const [change] = await engine.learner.change(() => {
     const lesson = lessonNamed(engine, id);
     const refusal = refusalOf(lesson, edit);
     if (refusal) throw new Problem('invalid_edit', refusal, 400);
-    record(engine, {
+    return record(engine, {
       type: 'edit',
       lesson: lesson.id,
       edit: edit.text === undefined ? edit : { ...edit, text: lessonText(edit.text) },
     });
   });
-  return lessonNamed(engine, id);
+  return { ...lessonNamed(engine, id), change };
 }
 
-export async function undoLatest(engine: LearningEngine, { id }: { id: number }): Promise<Lesson> {
-  await engine.learner.change(() => {
-    const action = engine.store.lessons.undoOf(lessonNamed(engine, id).id);
+/** Takes back one edit of the user's, whatever has happened to the lesson since. */
+function undoOfEdit({ store }: LearningEngine, { id, aliases }: Lesson, change: number): Action {
+  const journal = store.journal.aboutLessons();
+  const entry = journal.find((each) => each.id === change);
+  if (entry?.type !== 'edit' || ![id, ...aliases].includes(entry.lesson))
+    throw new Problem('nothing_to_undo', `Change ${change} is no edit of #${id}.`, 409);
+  if (undoneIn(journal).has(change))
+    throw new Problem('nothing_to_undo', `That change to #${id} has already been undone.`, 409);
+  return { type: 'undo', lesson: id, entry: change };
+}
+
+export async function undoChange(
+  engine: LearningEngine,
+  { id, change: wanted }: { id: number; change?: number },
+): Promise<ChangedLesson> {
+  const change = await engine.learner.change(() => {
+    const lesson = lessonNamed(engine, id);
+    const action = wanted === undefined ? engine.store.lessons.undoOf(lesson.id) : undoOfEdit(engine, lesson, wanted);
     if (!action) throw new Problem('nothing_to_undo', `#${id} has no change to undo.`, 409);
-    record(engine, action);
+    const [entry] = record(engine, action);
+    // An automatic change is taken back by an edit, which can be undone in its turn.
+    return action.type === 'edit' ? entry : undefined;
   });
-  return lessonNamed(engine, id);
+  return { ...lessonNamed(engine, id), change };
+}
+
+export function previewUndo(engine: LearningEngine, { id }: { id: number }): Output<'GET /v1/lessons/:id/undo'> {
+  const action = engine.store.lessons.undoOf(lessonNamed(engine, id).id);
+  return { possible: action !== null, status: action?.type === 'edit' ? action.edit.status : undefined };
 }

@@ -3,8 +3,8 @@ import type { Gap, Insights, Trend, Week } from '../../core/insights.ts';
 import { isInUse, type Lesson } from '../../core/lesson.ts';
 import { compareText, dayOf } from '../../core/text.ts';
 import { doubtfulLessons, repeatedExplanations, SESSION_GAPS } from './gaps.ts';
-import { canRepeat, type History, type SummarisedSession } from './history.ts';
-import { costliestRepeats, repeatsAcrossProjects } from './repeats.ts';
+import { type AllProjects, asMetIn, canRepeat, type History, type SummarisedSession } from './history.ts';
+import { costliestProjects, costliestRepeats, repeatsAcrossProjects } from './repeats.ts';
 import { hintRecoveryOf, hookLatencyOf, lessonSuccessOf, successBySubagent, successByTaskType } from './shares.ts';
 
 const WEEK_MS = 7 * 86_400_000;
@@ -43,13 +43,20 @@ function weeksOf({ sessions, lessons, deliveries }: History): Week[] {
   return weeks;
 }
 
-function trendOf(weeks: Week[]): Trend {
+function trendOf(weeks: Week[], sessions: SummarisedSession[]): Trend {
+  const recent = weeks.slice(-TREND_WEEKS);
+  const starts = sessions
+    .map(({ startedAt }) => startedAt)
+    .filter((at) => weekNumberOf(at) >= weekNumberOf(recent[0]?.week ?? ''))
+    .sort();
   const repeatsPerSession = (span: Week[]): number | null => {
-    const sessions = sumOf(span, (week) => week.sessions);
-    return sessions < MIN_TREND_SESSIONS ? null : sumOf(span, ({ repeats }) => repeats) / sessions;
+    const count = sumOf(span, (week) => week.sessions);
+    return count < MIN_TREND_SESSIONS ? null : sumOf(span, ({ repeats }) => repeats) / count;
   };
   return {
-    recent: repeatsPerSession(weeks.slice(-TREND_WEEKS)),
+    from: starts[0] ?? null,
+    to: starts.at(-1) ?? null,
+    recent: repeatsPerSession(recent),
     before: repeatsPerSession(weeks.slice(-2 * TREND_WEEKS, -TREND_WEEKS)),
     needed: MIN_TREND_SESSIONS,
   };
@@ -69,22 +76,25 @@ export function gapsIn(sessions: SummarisedSession[], lessons: Lesson[]): Gap[] 
   return [...repeatedExplanations(lessons), ...inSessions, ...doubtfulLessons(lessons)];
 }
 
-export function insightsOf(history: History): Insights {
+/** `all` is needed when `history` is that of one project. */
+export function insightsOf(history: History, all?: AllProjects): Insights {
   const { sessions, lessons } = history;
+  const own = new Set(sessions.map(({ id }) => id));
   const graded = sessions.filter(isGraded);
   const weeks = weeksOf(history);
   return {
     projects: new Set(sessions.map(({ project }) => project)).size,
     sessions: sessions.length,
-    acrossProjects: repeatsAcrossProjects(history),
+    acrossProjects: repeatsAcrossProjects(history, all ?? history),
+    costliestProjects: costliestProjects(history),
     costliestRepeats: costliestRepeats(history),
     weeks,
-    trend: trendOf(weeks),
+    trend: trendOf(weeks, sessions),
     byTaskType: successByTaskType(graded),
     bySubagent: successBySubagent(graded),
     hintRecovery: hintRecoveryOf(history),
     lessonSuccess: lessonSuccessOf(history),
     hookLatency: hookLatencyOf(history),
-    gaps: gapsIn(sessions, lessons),
+    gaps: gapsIn(sessions, all ? lessons.flatMap((lesson) => asMetIn(own, lesson)) : lessons),
   };
 }

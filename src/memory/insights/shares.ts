@@ -1,4 +1,5 @@
 import { groupBy, sumOf } from '../../core/collections.ts';
+import type { Delivery } from '../../core/delivery.ts';
 import type { Insights, Share } from '../../core/insights.ts';
 import { compareText } from '../../core/text.ts';
 import type { History, SummarisedSession } from './history.ts';
@@ -51,13 +52,23 @@ export function hintRecoveryOf({ sessions, deliveries }: History): Insights['hin
   return { ...shareOf(sumOf(verdicts.values(), Number), verdicts.size, MIN_TRIES), aim: HINT_AIM };
 }
 
-/** Retired lessons count too: leaving out those that failed would flatter the figure. */
-export function lessonSuccessOf({ lessons }: History): Insights['lessonSuccess'] {
-  const used = lessons.filter(({ uses }) => uses > WELL_USED);
-  const held = sumOf(used, ({ successes }) => successes);
-  const tries = sumOf(used, ({ uses }) => uses);
-  const share = shareOf(held, tries, MIN_TRIES);
-  return { ...share, aim: LESSON_AIM, lessons: used.length };
+/**
+ * A use counts only in a session that was told the lesson: what held untold owes nothing to it. Retired lessons count
+ * too, because leaving out those that failed would flatter the figure.
+ */
+export function lessonSuccessOf({ lessons, bySession, deliveries }: History): Insights['lessonSuccess'] {
+  const deliveriesTo = groupBy(deliveries, ({ session }) => session);
+  const used = lessons
+    .map(({ id, aliases }) => {
+      const tells = ({ lessons: told }: Delivery): boolean =>
+        told.some((each) => each === id || aliases.includes(each));
+      return Object.entries(bySession.get(id)?.held ?? {}).flatMap(([session, held]) =>
+        deliveriesTo.get(session)?.some(tells) ? held : [],
+      );
+    })
+    .filter((uses) => uses.length > WELL_USED);
+  const uses = used.flat();
+  return { ...shareOf(sumOf(uses, Number), uses.length, MIN_TRIES), aim: LESSON_AIM, lessons: used.length };
 }
 
 export function hookLatencyOf({ deliveries }: History): Insights['hookLatency'] {

@@ -1,10 +1,10 @@
-import type { VNode } from 'preact';
+import type { TargetedPointerEvent, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { compact, trendText } from '../../core/figures.ts';
 import type { Insights } from '../../core/insights.ts';
 import { countOf } from '../../core/text.ts';
 import { Panel } from './layout.tsx';
-import { weekText } from './prose.tsx';
+import { dayText, weekText } from './prose.tsx';
 
 export interface Column {
   week: string;
@@ -26,10 +26,17 @@ function ceilingOver(most: number): number {
 export function WeekChart({ label, tone, columns: all }: { label: string; tone: string; columns: Column[] }): VNode {
   const columns = all.slice(-MAX_WEEKS);
   const [chosen, setChosen] = useState<number>();
+  if (columns.length === 0) return <p class="nothing">No sessions yet.</p>;
   const last = columns.length - 1;
   const index = Math.min(chosen ?? last, last);
   const top = ceilingOver(Math.max(...columns.map(({ value }) => value ?? 0)));
   const readout = `Week of ${weekText(columns[index]?.week ?? '')}: ${columns[index]?.words}`;
+
+  /** A bar can be narrower than a finger, so the finger may slide along them. */
+  function point({ clientX, currentTarget }: TargetedPointerEvent<HTMLElement>): void {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    setChosen(Math.max(0, Math.floor(((clientX - left) / width) * columns.length)));
+  }
 
   return (
     <figure class={`chart ${tone}`}>
@@ -47,11 +54,13 @@ export function WeekChart({ label, tone, columns: all }: { label: string; tone: 
         aria-valuemax={last}
         aria-valuenow={index}
         aria-valuetext={readout}
-        onPointerLeave={() => setChosen(undefined)}
+        onPointerDown={point}
+        onPointerMove={point}
+        onPointerLeave={({ pointerType }) => pointerType === 'mouse' && setChosen(undefined)}
         onKeyDown={({ key }) => setChosen(Math.max(0, Math.min(last, index + (STEPS[key] ?? 0))))}
       >
         {columns.map(({ week, value }, place) => (
-          <div key={week} class={place === index ? 'chosen' : ''} onPointerEnter={() => setChosen(place)}>
+          <div key={week} class={place === index ? 'chosen' : ''}>
             {value !== null && <i style={{ height: `${(value / top) * 100}%` }} />}
           </div>
         ))}
@@ -74,7 +83,7 @@ export function RepeatsChart({ insights: { weeks, trend } }: { insights: Insight
     words: sessions === 0 ? 'no sessions' : `${countOf(repeats, 'repeat')} in ${countOf(sessions, 'session')}`,
   }));
   return (
-    <Panel title={title} note={trendText(trend)}>
+    <Panel title={title} note={trendText(trend, dayText)}>
       <WeekChart label={title} tone="warm" columns={columns} />
     </Panel>
   );

@@ -64,13 +64,14 @@ export function Section({ title, children }: Pick<Titled, 'title' | 'children'>)
 }
 
 /** Says why there is nothing to show, and what would change that. */
-export function Empty({ title, text }: { title: string; text: string }): VNode {
+export function Empty({ title, text, children }: { title: string; text: string; children?: ComponentChildren }): VNode {
   return (
     <div class="empty">
       <h2>{title}</h2>
       <p>
         <StoredText text={text} />
       </p>
+      {children}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Evidence } from '../../core/lesson.ts';
 import { compareText } from '../../core/text.ts';
-import { hrefTo } from '../state/place.ts';
+import { hrefTo, type View } from '../state/place.ts';
 import { Abridged } from './layout.tsx';
 import { dayText, dotted, StoredText } from './prose.tsx';
 
@@ -39,19 +39,22 @@ interface Props<Item> {
   noteOf: (lesson: Item) => string;
   /** Said when there are none. */
   instead?: string;
+  /** Where a lesson opens. */
+  view?: View;
 }
 
 export function LessonLinks<Item extends { id: number; text: string }>({
   lessons,
   noteOf,
   instead,
+  view = 'lessons',
 }: Props<Item>): VNode {
   if (lessons.length === 0) return <p class="nothing">{instead}</p>;
   return (
     <Abridged kind="links">
       {lessons.map((lesson) => (
-        <li key={lesson.id}>
-          <a href={hrefTo('lessons', lesson.id)}>
+        <li key={`${lesson.id} ${lesson.text}`}>
+          <a href={hrefTo(view, lesson.id)}>
             <p>
               <StoredText text={lesson.text} />
             </p>

@@ -3,7 +3,7 @@ import { plain } from '../../core/text.ts';
 
 const DAY = new Intl.DateTimeFormat('en-US', { dateStyle: 'medium' });
 const MOMENT = new Intl.DateTimeFormat('en-US', { dateStyle: 'medium', timeStyle: 'short' });
-const WEEK = new Intl.DateTimeFormat('en-US', { month: 'short', day: 'numeric', timeZone: 'UTC' });
+const WEEK = new Intl.DateTimeFormat('en-US', { dateStyle: 'medium', timeZone: 'UTC' });
 
 const formatter =
   (format: Intl.DateTimeFormat) =>
@@ -13,6 +13,12 @@ const formatter =
 export const dayText = formatter(DAY);
 export const momentText = formatter(MOMENT);
 export const weekText = formatter(WEEK);
+
+/** Names the day once, when it is the same at both ends. */
+export function spanText(from: string, to: string): string {
+  const [start, end] = [Date.parse(from), Date.parse(to)];
+  return Number.isNaN(start + end) ? from : MOMENT.formatRange(start, end);
+}
 
 export const numberText = (count: number): string => count.toLocaleString('en-US');
 

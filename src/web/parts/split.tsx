@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useKeys } from '../state/keys.ts';
 import { filterBy, hrefTo, replacePlace, usePlace } from '../state/place.ts';
 import { Button } from './button.tsx';
+import { Empty } from './layout.tsx';
 import { numberText, StoredText } from './prose.tsx';
 
 /** A line of the list, which opens its subject beside it. */
@@ -72,19 +73,23 @@ export function Pager({ shown, hasMore, total }: { shown: number; hasMore: boole
   const offset = useOffset();
   if (offset === 0 && !hasMore) return null;
 
-  function turnTo(next: number): void {
-    filterBy({ offset: next > 0 ? String(next) : undefined });
-    scrollTo({ top: 0 });
-  }
+  const turnTo = (next: number): void => filterBy({ offset: next > 0 ? String(next) : undefined });
 
+  if (shown === 0) {
+    return (
+      <Empty title="This page is past the end" text="The list is shorter than that.">
+        <Button label="Go to the first page" onPress={() => turnTo(0)} />
+      </Empty>
+    );
+  }
   return (
     <nav class="pager" aria-label="Pages">
       <span class="quiet">
-        {shown > 0 && `${numberText(offset + 1)}–${numberText(offset + shown)}`}
-        {shown > 0 && total !== undefined && ` of ${numberText(total)}`}
+        {`${numberText(offset + 1)}–${numberText(offset + shown)}`}
+        {total !== undefined && ` of ${numberText(total)}`}
       </span>
-      {offset > 0 && <Button label="Previous" shortcut="[" onPress={() => turnTo(offset - PAGE_SIZE)} />}
-      {hasMore && <Button label="Next" shortcut="]" onPress={() => turnTo(offset + PAGE_SIZE)} />}
+      {offset > 0 && <Button label="Previous" shortcut="[" isRepeatable onPress={() => turnTo(offset - PAGE_SIZE)} />}
+      {hasMore && <Button label="Next" shortcut="]" isRepeatable onPress={() => turnTo(offset + PAGE_SIZE)} />}
     </nav>
   );
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { token } from '../client/api.ts';
-import { isConnected } from '../client/changes.ts';
+import { daemonState } from '../client/changes.ts';
 import { refusal } from '../client/sign-in.ts';
 import { Button } from '../parts/button.tsx';
 import { Empty, Failure } from '../parts/layout.tsx';
@@ -9,6 +9,7 @@ import { capitalised, StoredText } from '../parts/prose.tsx';
 import { useCell } from '../state/cell.ts';
 import { notice, undoLast } from '../state/notice.ts';
 import { usePlace, type View } from '../state/place.ts';
+import { useScrollMemory } from '../state/scroll.ts';
 import { GuardsPage } from '../views/guards/guards.tsx';
 import { InsightsPage } from '../views/insights/insights.tsx';
 import { LessonsPage } from '../views/lessons/lessons.tsx';
@@ -65,24 +66,32 @@ const PAGES: Record<View, () => VNode> = {
   search: SearchPage,
 };
 
+const TROUBLES = {
+  live: undefined,
+  gone: 'The daemon does not answer, so this may be out of date. `saidonce start` starts it.',
+  frozen: 'The daemon does not answer, although it runs, so this may be out of date. `saidonce doctor` looks into it.',
+};
+
 function Shell(): VNode {
   const { view, params } = usePlace();
-  const isLive = useCell(isConnected);
+  const trouble = TROUBLES[useCell(daemonState)];
   const main = useRef<HTMLElement>(null);
   const Page = PAGES[view];
 
   useLayoutEffect(() => {
     document.title = `${capitalised(view)} · saidonce`;
-    if (!main.current?.contains(document.activeElement)) main.current?.focus();
-    scrollTo({ top: 0 });
+    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [view]);
+  useScrollMemory(JSON.stringify([view, params.project, params.offset]));
 
   return (
     <div class="shell">
       <Sidebar />
       <main ref={main} tabIndex={-1}>
-        {!isLive && (
-          <Failure text="The daemon does not answer, so this may be out of date. `saidonce start` starts it." />
+        {trouble && (
+          <div class="banner">
+            <Failure text={trouble} />
+          </div>
         )}
         <Page key={params.project} />
       </main>

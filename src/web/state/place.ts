@@ -1,5 +1,6 @@
 import { unlessThrown } from '../../core/errors.ts';
 import { Cell, useCell } from './cell.ts';
+import { noteStep } from './scroll.ts';
 
 export const VIEWS = ['overview', 'lessons', 'review', 'guards', 'sessions', 'insights', 'search'] as const;
 export type View = (typeof VIEWS)[number];
@@ -23,7 +24,12 @@ function placeInAddress(): Place {
 const decoded = (text: string): string => unlessThrown(() => decodeURIComponent(text)) ?? text;
 
 const place = new Cell(placeInAddress());
-addEventListener('hashchange', () => (place.value = placeInAddress()));
+
+function arrive(): void {
+  noteStep();
+  place.value = placeInAddress();
+}
+addEventListener('hashchange', arrive);
 
 export const usePlace = (): Place => useCell(place);
 
@@ -40,17 +46,22 @@ export function hrefTo(view: View, id?: string | number, changes: Params = {}): 
 }
 
 export function go(href: string): void {
+  if (href === location.hash) return;
   history.pushState(null, '', href);
-  place.value = placeInAddress();
+  arrive();
 }
 
 /** Moves without a step in the browser's history. */
 export function replacePlace(href: string): void {
-  history.replaceState(null, '', href);
+  history.replaceState(history.state, '', href);
   place.value = placeInAddress();
 }
 
+/** These change as they are typed, and Back should not spell them out again. */
+const TYPED = ['q', 'day', 'since', 'until'];
+
 /** A change of filter starts again at the first page. */
 export function filterBy(changes: Params): void {
-  replacePlace(hrefTo(place.value.view, undefined, { offset: undefined, ...changes }));
+  const move = TYPED.some((name) => name in changes) ? replacePlace : go;
+  move(hrefTo(place.value.view, undefined, { offset: undefined, ...changes }));
 }

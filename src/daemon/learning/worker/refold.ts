@@ -55,10 +55,15 @@ export function refold(store: Store, { project, settings }: { project: string; s
   });
 
   const stored = store.lessons.digestsIn(project);
-  const changed = lessons.flatMap(({ lesson, card, undo, firstFinding }) => {
+  const changed = lessons.flatMap(({ lesson, card, bySession, undo, firstFinding }) => {
     const home = homeOf(firstFinding);
-    const json = { card: JSON.stringify(card), undo: JSON.stringify(undo), body: JSON.stringify(lesson) };
-    const digest = hashOf(`${home} ${json.card} ${json.undo} ${json.body}`);
+    const json = {
+      card: JSON.stringify(card),
+      undo: JSON.stringify(undo),
+      body: JSON.stringify(lesson),
+      bySession: JSON.stringify(bySession),
+    };
+    const digest = hashOf(`${home} ${json.card} ${json.undo} ${json.body} ${json.bySession}`);
     const isUnchanged = stored.get(lesson.id) === digest;
     stored.delete(lesson.id);
     if (isUnchanged) return [];

@@ -1,14 +1,14 @@
 import { unique } from '../../../core/collections.ts';
 import type { Insights } from '../../../core/insights.ts';
-import type { Lesson } from '../../../core/lesson.ts';
+import { type Lesson, OPEN } from '../../../core/lesson.ts';
+import { EVERYWHERE } from '../../../core/project.ts';
 import type { ReportCard } from '../../../core/report.ts';
-import type { SummarisedSession } from '../../../memory/insights/history.ts';
 import { insightsOf } from '../../../memory/insights/index.ts';
 import { reportCardOf } from '../../../memory/insights/report-card.ts';
 import type { StoredSession } from '../../../store/sessions.ts';
 import type { Store } from '../../../store/store.ts';
 
-function named(store: Store, session: StoredSession): SummarisedSession {
+function named<Session extends { project: string }>(store: Store, session: Session): Session {
   return { ...session, project: store.folders.project(session.project)?.name ?? session.project };
 }
 
@@ -29,9 +29,15 @@ export function reportCards(store: Store, sessions: StoredSession[]): ReportCard
 
 /** `project` is a project's id, or `EVERYWHERE`. */
 export function insights(store: Store, project: string): Insights {
-  return insightsOf({
+  const history = {
     sessions: store.sessions.latest(project).map((session) => named(store, session)),
     lessons: store.lessons.list({ project }),
+    bySession: store.lessons.bySession(project),
     deliveries: store.deliveries.toProject(project),
+  };
+  if (project === EVERYWHERE) return insightsOf(history);
+  return insightsOf(history, {
+    sessions: store.sessions.past(EVERYWHERE).map((session) => named(store, session)),
+    lessons: store.lessons.list({ project: EVERYWHERE, statuses: OPEN }),
   });
 }

@@ -3,12 +3,12 @@ import { useState } from 'preact/hooks';
 import type { Backtest, GuardReport } from '../../../core/api/guards.ts';
 import type { Mode } from '../../../core/check.ts';
 import { api } from '../../client/api.ts';
+import { editGuard } from '../../client/edits.ts';
 import type { Asked } from '../../client/use-api.ts';
 import { Dialog } from '../../parts/dialog.tsx';
 import { LineField } from '../../parts/fields.tsx';
 import { Loaded } from '../../parts/layout.tsx';
 import { capitalised, StoredText } from '../../parts/prose.tsx';
-import { act } from '../../state/notice.ts';
 import { BacktestResult, forbids } from './backtest.tsx';
 
 const HINT =
@@ -27,7 +27,8 @@ export function CheckEditor({
   const [check, setCheck] = useState(guard?.notation ?? '');
   const [tried, setTried] = useState<{ check: string; result: Backtest }>();
   const trial = tried?.check === check ? tried.result : undefined;
-  const isReady = trial !== undefined || check.trim() === 'none';
+  const isAdvice = check.trim() === 'none';
+  const isReady = trial !== undefined || isAdvice;
 
   async function tryOut(): Promise<boolean> {
     setTried({ check, result: await api('GET /v1/guards/:id/backtest', { id, check }) });
@@ -35,7 +36,7 @@ export function CheckEditor({
   }
 
   const save = (): Promise<boolean> =>
-    act(() => api('PATCH /v1/guards/:id', { id, check }).then(() => ({ text: `Saved the check of #${id}.` })));
+    editGuard(isAdvice ? `#${id} has no check now, and is only advice.` : `Saved the check of #${id}.`, id, { check });
 
   return (
     <Dialog
@@ -70,11 +71,7 @@ export function Modes({
   backtest: Asked<Backtest>;
 }): VNode {
   const [wanted, setWanted] = useState<Mode>();
-  const setMode = (mode: Mode): Promise<boolean> =>
-    act(async () => {
-      await api('PATCH /v1/guards/:id', { id, mode });
-      return { text: `#${id} is set to ${mode}.`, undo: () => api('PATCH /v1/guards/:id', { id, mode: current }) };
-    });
+  const setMode = (mode: Mode): Promise<boolean> => editGuard(`#${id} is set to ${mode}.`, id, { mode });
 
   function choose(mode: Mode): void {
     if (mode === current) return;

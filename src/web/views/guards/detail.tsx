@@ -14,22 +14,18 @@ import { hrefTo } from '../../state/place.ts';
 import { BacktestResult, forbids } from './backtest.tsx';
 import { CheckEditor, Modes } from './controls.tsx';
 
-const COLUMNS: (keyof Tally)[] = ['chances', 'kept', 'broken', 'blocked', 'overridden'];
+const COUNTS: (keyof Tally)[] = ['chances', 'kept', 'broken', 'blocked', 'overridden'];
 
 function ScorecardTable({
   scorecard: { since, before, after, lastBroken, tooLittleData },
 }: {
   scorecard: Scorecard;
 }): VNode {
-  const cellsOf = (tally: Tally): string[] => COLUMNS.map((column) => numberText(tally[column]));
   return (
     <Section title="Scorecard">
       <Table
-        head={['The rule', ...COLUMNS.map(capitalised)]}
-        rows={[
-          ['Before', ...cellsOf(before)],
-          ['Since', ...cellsOf(after)],
-        ]}
+        head={['Calls', 'Before the rule', 'Since']}
+        rows={COUNTS.map((count) => [capitalised(count), numberText(before[count]), numberText(after[count])])}
       />
       <p class="meta">
         {dotted(
@@ -70,7 +66,9 @@ function CheckOf({ id, guard }: { id: number; guard: GuardReport | null }): VNod
 }
 
 function Standing({ guard }: { guard: GuardReport }): VNode {
-  const backtest = useApi('GET /v1/guards/:id/backtest', { id: guard.id }, guard.notation);
+  // A backtest replays the whole history, which is worth doing again only once the check has met another call.
+  const version = JSON.stringify([guard.notation, guard.scorecard]);
+  const backtest = useApi('GET /v1/guards/:id/backtest', { id: guard.id }, version);
   return (
     <>
       <Modes guard={guard} backtest={backtest} />

@@ -2,15 +2,13 @@ import type { VNode } from 'preact';
 import type { GuardReport } from '../../../core/api/guards.ts';
 import { timesBroken } from '../../../core/figures.ts';
 import { countOf } from '../../../core/text.ts';
-import { api } from '../../client/api.ts';
 import { useApi } from '../../client/use-api.ts';
 import { Badge } from '../../parts/badge.tsx';
-import { Button } from '../../parts/button.tsx';
 import { Empty, Loaded, Page } from '../../parts/layout.tsx';
 import { dotted } from '../../parts/prose.tsx';
 import { PAGE_SIZE, Pager, Row, Split, useOffset } from '../../parts/split.tsx';
-import { act } from '../../state/notice.ts';
 import { useProject } from '../../state/place.ts';
+import { AuditButton, AuditFindings } from './audit.tsx';
 import { GuardDetail } from './detail.tsx';
 
 function recordOf(guard: GuardReport): string {
@@ -41,6 +39,7 @@ function GuardList({ guards }: { guards: GuardReport[] }): VNode {
               `#${guard.id}`,
               guard.project ?? 'all projects',
               recordOf(guard),
+              guard.scorecard.after.blocked > 0 && `blocked ${countOf(guard.scorecard.after.blocked, 'time')}`,
               guard.suggestion && `suggested: ${guard.suggestion}`,
             )}
           </Row>
@@ -54,22 +53,23 @@ function GuardList({ guards }: { guards: GuardReport[] }): VNode {
 export function GuardsPage(): VNode {
   const project = useProject();
   const asked = useApi('GET /v1/guards', { project });
-  const audit = (): Promise<boolean> =>
-    act(async () => {
-      const { files, checked, unchecked } = await api('POST /v1/audit', { project });
-      const rules = countOf(checked.length + unchecked.length, 'rule');
-      return {
-        text: `Read ${countOf(files.length, 'instruction file')}. Of ${rules}, ${checked.length} can be checked.`,
-      };
-    });
   return (
     <Page
       title="Guards"
       note="Rules that can be checked. They only count until you enforce them."
-      action={<Button label="Audit instruction files" onPress={audit} />}
+      action={<AuditButton />}
     >
       <Split detail={(id) => <GuardDetail id={id} />}>
-        <Loaded asked={asked}>{({ guards }) => <GuardList guards={guards} />}</Loaded>
+        <Loaded asked={asked}>
+          {({ guards }) => (
+            <div class="stack">
+              <div>
+                <GuardList guards={guards} />
+              </div>
+              <AuditFindings guards={guards} />
+            </div>
+          )}
+        </Loaded>
       </Split>
     </Page>
   );

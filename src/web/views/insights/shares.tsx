@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { percent, shareText } from '../../../core/figures.ts';
 import type { Insights, Share } from '../../../core/insights.ts';
 import { Meter } from '../../parts/charts.tsx';
-import { Abridged, Panel, Section, Table } from '../../parts/layout.tsx';
+import { Abridged, Panel, Table } from '../../parts/layout.tsx';
 import { numberText, StoredText } from '../../parts/prose.tsx';
 
 function ShareOf({ name, share, noun }: { name: string; share: Share & { aim?: number }; noun: string }): VNode {
@@ -67,12 +67,12 @@ const timeText = (ms: number | null): string => (ms === null ? 'too few' : `${ms
 export function Latency({ hooks }: { hooks: Insights['hookLatency'] }): VNode {
   const rows = hooks.map(({ hook, calls, median, p95 }) => [hook, numberText(calls), timeText(median), timeText(p95)]);
   return (
-    <Section title="Hook latency, inside the daemon">
+    <Panel title="Hook latency" note="Inside the daemon.">
       {rows.length > 0 ? (
         <Table head={['Hook', 'Replies', 'Median', '95% within']} rows={rows} />
       ) : (
-        <p class="quiet">No hook has replied yet.</p>
+        <p class="nothing">No hook has replied yet.</p>
       )}
-    </Section>
+    </Panel>
   );
 }

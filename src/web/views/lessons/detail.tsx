@@ -4,7 +4,7 @@ import type { Lesson } from '../../../core/lesson.ts';
 import { changesOf, ORIGIN_NAMES, particularsOf, trackRecordOf, whenOf, whereOf } from '../../../core/lesson-words.ts';
 import { plain } from '../../../core/text.ts';
 import { api } from '../../client/api.ts';
-import { editLessons } from '../../client/edits.ts';
+import { editLessons, undoOf } from '../../client/edits.ts';
 import { useApi } from '../../client/use-api.ts';
 import { LessonBadges } from '../../parts/badge.tsx';
 import { Button } from '../../parts/button.tsx';
@@ -34,13 +34,25 @@ function LessonFacts({ lesson }: { lesson: Lesson }): VNode {
   return <FactList facts={facts} />;
 }
 
+/** To take back that a lesson was learned is to drop it, and the button for that says so. */
+function UndoLatest({ lesson: { id, status } }: { lesson: Lesson }): VNode | null {
+  const { data } = useApi('GET /v1/lessons/:id/undo', { id });
+  if (!data?.possible || data.status === 'rejected') return null;
+  const undo = (): Promise<boolean> =>
+    act(async () => {
+      const after = await api('POST /v1/lessons/:id/undo', { id });
+      const outcome = after.status === status ? '' : ` It is now ${after.status}.`;
+      return { text: `Took back the latest change to #${id}.${outcome}`, undo: undoOf(id, after) };
+    });
+  return (
+    <div class="actions">
+      <Button label="Undo the latest change" onPress={undo} />
+    </div>
+  );
+}
+
 /** The latest first. */
 function LessonHistory({ lesson }: { lesson: Lesson }): VNode {
-  const { id } = lesson;
-  const undo = (): Promise<boolean> =>
-    act(() =>
-      api('POST /v1/lessons/:id/undo', { id }).then(() => ({ text: `Took back the latest change to #${id}.` })),
-    );
   return (
     <Section title="History">
       <Abridged kind="timeline">
@@ -56,9 +68,7 @@ function LessonHistory({ lesson }: { lesson: Lesson }): VNode {
             </li>
           ))}
       </Abridged>
-      <div class="actions">
-        <Button label="Undo the latest change" onPress={undo} />
-      </div>
+      <UndoLatest lesson={lesson} />
     </Section>
   );
 }

@@ -28,7 +28,7 @@ function LessonList({ page: { lessons, total, byStatus } }: { page: LessonPage }
   const offset = useOffset();
   return (
     <>
-      {total === 0 && <NoLessons byStatus={byStatus} />}
+      {total === 0 && offset === 0 && <NoLessons byStatus={byStatus} />}
       <ul class="rows" aria-label="Lessons">
         {lessons.map((lesson) => (
           <Row key={lesson.id} id={lesson.id} text={lesson.text}>

@@ -35,10 +35,13 @@ function Stat({ label, figure, note, href, children }: StatProps): VNode {
 }
 
 function Experience({ experience: { points, next } }: Pick<DaemonStatus, 'experience'>): VNode {
-  const note =
-    next === null ? 'every milestone reached' : `${countOf(next - points, 'more rule')} to the milestone of ${next}`;
+  const note = next === null ? 'every milestone reached' : `milestone at ${next}`;
   return (
-    <Stat label="EXP, in all projects" figure={numberText(points)} note={note}>
+    <Stat
+      label="Experience (EXP)"
+      figure={numberText(points)}
+      note={`a point for each rule learned, in all projects; ${note}`}
+    >
       <Meter share={points / (next ?? points)} />
     </Stat>
   );

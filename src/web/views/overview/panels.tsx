@@ -9,7 +9,7 @@ import { WeekChart } from '../../parts/charts.tsx';
 import { Loaded, Panel, Table } from '../../parts/layout.tsx';
 import { LessonLinks } from '../../parts/lesson-links.tsx';
 import { dayText, dotted, numberText, StoredText } from '../../parts/prose.tsx';
-import { hrefTo } from '../../state/place.ts';
+import { hrefTo, useProject } from '../../state/place.ts';
 
 const LESSONS_SHOWN = 5;
 
@@ -19,13 +19,14 @@ export function HighlightLists({ overview }: { overview: Overview }): VNode {
       .flatMap((group) => group[field])
       .sort((a, b) => b.frequency - a.frequency)
       .slice(0, LESSONS_SHOWN);
+  const here = useProject() ? ' here' : '';
   const seeAll = (kind: Lesson['kind']): VNode => <a href={hrefTo('lessons', undefined, { kind })}>See all</a>;
   return (
     <>
       <Panel title="Most repeated pitfalls" action={seeAll('gotcha')}>
         <LessonLinks
           lessons={best('pitfalls')}
-          noteOf={(lesson) => dotted(whereOf(lesson), countOf(lesson.frequency, 'session'))}
+          noteOf={(lesson) => dotted(`for ${whereOf(lesson)}`, `${countOf(lesson.frequency, 'session')}${here}`)}
           instead="None so far. A pitfall is learned when a call fails for a reason that will last."
         />
       </Panel>

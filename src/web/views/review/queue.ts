@@ -1,9 +1,10 @@
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { LeftOut, ReviewItem } from '../../../core/api/steering.ts';
 import { keyOf } from '../../../core/review.ts';
 import { editLessons } from '../../client/edits.ts';
 import { type Asked, useApi } from '../../client/use-api.ts';
-import { useProject } from '../../state/place.ts';
+import { useOffset } from '../../parts/split.tsx';
+import { hrefTo, replacePlace, usePlace, useProject } from '../../state/place.ts';
 
 export type Choice = ReviewItem['choices'][number];
 
@@ -19,9 +20,9 @@ export interface Queue {
 const BATCH = 25;
 const MAX_ITEMS = 1000;
 
-/** The reader stays on the item that they are reading, however a live update reorders the queue around it. */
+/** The item being read is in the address, so the reader keeps it through Back, and as live updates reorder the queue. */
 export function useQueue(): Asked<Queue> {
-  const [at, setAt] = useState({ key: '', index: 0 });
+  const at = { key: usePlace().id, index: useOffset() };
   /** It stays in sight until the daemon's next list, and a second key must not answer it again. */
   const answered = useRef<string>(undefined);
   /** An item whose answer was undone, to go back to once it is listed again. */
@@ -39,7 +40,7 @@ export function useQueue(): Asked<Queue> {
     if (key === undefined) return;
     if (key === returning.current) returning.current = undefined;
     if (key !== answered.current) answered.current = undefined;
-    setAt({ key, index: next });
+    replacePlace(hrefTo('review', key, { offset: next > 0 ? String(next) : undefined }));
   }
 
   async function decide(item: ReviewItem, { label, edits }: Choice): Promise<void> {

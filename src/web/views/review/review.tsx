@@ -61,7 +61,7 @@ function Question({ item, queue: { index, total, moveTo, decide } }: { item: Rev
           />
         ))}
         {!lesson.source && <Button label="Edit" shortcut="e" onPress={() => setRewording(true)} />}
-        {index + 1 < total && <Button label="Skip" shortcut="j" onPress={() => moveTo(index + 1)} />}
+        {index + 1 < total && <Button label="Skip" shortcut="j" isRepeatable onPress={() => moveTo(index + 1)} />}
       </div>
       {[lesson, ...others].map((each) => (
         <Exhibit key={each.id} lesson={each} />

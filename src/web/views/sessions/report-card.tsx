@@ -7,7 +7,7 @@ import { Badge } from '../../parts/badge.tsx';
 import { Forget } from '../../parts/forget.tsx';
 import { FactList, Loaded, Section } from '../../parts/layout.tsx';
 import { LessonLinks, Quotes } from '../../parts/lesson-links.tsx';
-import { dotted, momentText, numberText, StoredText } from '../../parts/prose.tsx';
+import { dotted, numberText, StoredText, spanText } from '../../parts/prose.tsx';
 
 export function SessionBadges({ card: { outcome, taskType, headless, complete } }: { card: ReportCard }): VNode {
   const words = [complete ? outcome : 'open', taskType, ...(headless ? ['headless'] : [])];
@@ -58,7 +58,7 @@ export function SessionDetail({ id }: { id: string }): VNode {
         <>
           <p class="meta">
             <SessionBadges card={card} />
-            {dotted(card.project, card.branch, momentText(card.startedAt))}
+            {dotted(card.project, card.branch, spanText(card.startedAt, card.endedAt))}
           </p>
           <h2 class="statement">
             <StoredText text={titleOf(card)} />
