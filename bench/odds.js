@@ -1,29 +1,14 @@
 // Counts how often each kind of pitfall came back in a later session: the odds in src/memory/pitfalls.ts.
 // Usage: node --import ./test/support/typescript.js bench/odds.js HISTORIES…
 
-import { join } from 'node:path';
-import { claude } from '../src/agents/claude/index.ts';
-import { assembleSession } from '../src/agents/session.ts';
 import { groupBy } from '../src/core/collections.ts';
 import { pitfallsIn } from '../src/detect/pitfalls/index.ts';
 import { kindOf } from '../src/memory/pitfalls.ts';
-import { historiesIn, linesOf, sessionIdOf, transcriptsIn } from './score/history.js';
+import { historiesIn, transcriptsIn } from './score/history.js';
+import { sessionIn } from './session.js';
 
 /** A pitfall that was first met near the end of a history had no chance to come back. */
 const MIN_LATER_SESSIONS = 10;
-
-function sessionIn(projects, file) {
-  const state = { session: sessionIdOf(file), openCalls: [] };
-  const events = linesOf(join(projects, file)).flatMap((line) => {
-    try {
-      return claude.transcripts.eventsIn(line.toString(), state);
-    } catch {
-      return [];
-    }
-  });
-  const folder = state.folder ?? '';
-  return assembleSession({ id: state.session, agent: claude.name, folder, root: folder }, [{ name: '', events }]);
-}
 
 function pitfallsOf({ projects }) {
   const sessions = transcriptsIn(projects)

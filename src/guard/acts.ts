@@ -1,15 +1,16 @@
 import { resolvePath } from '../core/paths.ts';
 import { once, type ToolUse } from '../core/session.ts';
 import { argumentsOf } from '../shell/arguments.ts';
-import { commandsOf, type NamedCommand } from '../shell/commands.ts';
-import { expandedPath, foldersAlong, isTemporary, repositoryFolder, type WorkingFolder } from '../shell/folders.ts';
+import type { NamedCommand } from '../shell/commands.ts';
+import { expandedPath, foldersAlong, isTemporary, type WorkingFolder, workingFolderOf } from '../shell/folders.ts';
+import { commandsRunBy, type RunCommand } from '../shell/prefixes.ts';
 
 /** One thing that a call does: it runs a command, changes files by hand, or both. */
 export interface Act {
-  command?: NamedCommand;
+  command?: RunCommand;
   /** Absolute paths. */
   files: string[];
-  /** Undefined after a `cd` to somewhere that only the shell knows. */
+  /** Undefined after a `cd` to somewhere that only the shell knows. It may begin with `~`. */
   folder?: string;
   /** The branch that the same line switched to, or null when it switched to one that cannot be told. */
   switchedTo?: string | null;
@@ -41,16 +42,20 @@ function branchAfter(command: NamedCommand, before: Act['switchedTo']): Act['swi
   return name && isLiteral(name) && !flags.includes('--detach') ? name : null;
 }
 
+/** A prefix that moves, as `uv --directory web run` does, moves what it passes on. */
+const folderOf = (command: RunCommand, shell: WorkingFolder, root: string): WorkingFolder =>
+  workingFolderOf(command, command.prefix ? folderOf(command.prefix, shell, root) : shell, root);
+
 function shellActs(call: ToolUse): Act[] {
   const { cwd = '' } = call;
-  const commands = commandsOf(call);
-  const folders = foldersAlong(commands, call.cwd).map(unlessInHome);
+  const commands = commandsRunBy(call);
+  const folders = foldersAlong(commands, call.cwd);
   let switchedTo: Act['switchedTo'];
   return commands.map((command, at) => {
     const current = folders[at];
     const files = filesEditedBy(command).flatMap((path) => unlessInHome(expandedPath(cwd, current, path)) ?? []);
     const isAway = current === undefined ? switchedTo === null : current !== cwd && isTemporary(current);
-    const folder = unlessInHome(repositoryFolder(command, current, cwd));
+    const folder = folderOf(command, current, cwd);
     const act = { command, files, folder, switchedTo, isExperiment: command.program === 'git' && isAway };
     switchedTo = branchAfter(command, switchedTo);
     return act;

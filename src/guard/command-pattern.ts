@@ -1,11 +1,10 @@
 import { type CheckJob, isJob } from '../core/check.ts';
 import { baseName } from '../core/paths.ts';
 import { remembering } from '../core/remembering.ts';
-import { once } from '../core/session.ts';
 import { type Arguments, argumentsOf, spellingsOf } from '../shell/arguments.ts';
-import { checkKindOf, launchedAt, type NamedCommand } from '../shell/commands.ts';
+import { checkKindOf, type NamedCommand } from '../shell/commands.ts';
 import { type Invoked, isFlag, lettersIn } from '../shell/parse.ts';
-import { toolNamed } from '../shell/tools.ts';
+import type { RunCommand } from '../shell/prefixes.ts';
 import { matchesWildcard } from './wildcard.ts';
 
 /** Each word of a pattern is a list of alternatives. */
@@ -62,15 +61,8 @@ function fits(text: string, command: Invoked): boolean {
   );
 }
 
-/** The program that a launcher, `find -exec` or `bash script` runs. */
-const launchedBy = once((command: Invoked): Invoked | undefined => {
-  const { program, args } = command;
-  const from = (at?: number): Invoked | undefined =>
-    at === undefined ? undefined : { program: baseName(args[at] ?? ''), args: args.slice(at + 1) };
-  if (program === 'find') return from(args.findIndex((arg) => /^-exec(?:dir)?$/.test(arg)) + 1 || undefined);
-  // `bash -n script` only reads it.
-  return from(toolNamed(program).kind === 'shell' && !isFlag(args[0] ?? '-') ? 0 : launchedAt(command));
-});
+const isBehind = (text: string, { prefix }: RunCommand): boolean =>
+  prefix !== undefined && (fits(text, prefix) || isBehind(text, prefix));
 
 const JOB_NAMES: Record<CheckJob, (command: NamedCommand) => boolean> = {
   '@tests': (command) =>
@@ -87,11 +79,9 @@ const JOB_NAMES: Record<CheckJob, (command: NamedCommand) => boolean> = {
  * Whether a command is one that a pattern names. `instead` is the approved way, which may launch the very program
  * that must not be run bare: "use `uv run pytest`, not `pytest`".
  */
-export function matchesCommand(text: string, command: NamedCommand, instead?: string): boolean {
+export function matchesCommand(text: string, command: RunCommand, instead?: string): boolean {
   if (isJob(text)) return JOB_NAMES[text](command);
-  if (fits(text, command) || command.wrappers.includes(text)) return true;
-  const launched = launchedBy(command);
-  return launched !== undefined && fits(text, launched) && !(instead && fits(instead, command));
+  return (fits(text, command) || command.wrappers.includes(text)) && !(instead && isBehind(instead, command));
 }
 
 /** Whether a command is the pattern's own, whatever its flags: `git commit` for `git commit --amend`. */

@@ -4,7 +4,8 @@ import { checkRunOf } from '../detect/work/checks.ts';
 import { isDocument } from '../detect/work/edits.ts';
 import { failed } from '../detect/work/failed.ts';
 import { argumentsOf } from '../shell/arguments.ts';
-import { commandsOf, type NamedCommand } from '../shell/commands.ts';
+import type { NamedCommand } from '../shell/commands.ts';
+import { commandsRunBy, type RunCommand } from '../shell/prefixes.ts';
 import { toolNamed } from '../shell/tools.ts';
 import { type Act, actsOf } from './acts.ts';
 import { isAkin, matchesCommand } from './command-pattern.ts';
@@ -16,6 +17,8 @@ export interface Scene {
   /** A path as the repository names it, or undefined for one outside. */
   projectPath(path: string): string | undefined;
   branchIn(folder: string): string | undefined;
+  /** The rule holds for all projects, and so also for a command that runs outside this one. */
+  isGlobal?: boolean;
   /** The shell calls that have finished since the last edit. Undefined before the first edit. */
   sinceEdit?: Call[];
 }
@@ -52,10 +55,12 @@ function branchesOf({ command, folder, switchedTo }: Act, scene: Scene): string[
 
 /** The commands of a call that worked. When only its last step failed, those before it did. */
 function succeededIn(call: Call): NamedCommand[] {
-  const commands = commandsOf(call);
+  const commands = commandsRunBy(call);
   const run = checkRunOf(call);
-  if (run) return run.passed ? commands : commands.filter(({ name }) => !run.checks.some((red) => red.name === name));
-  return failed(call) ? commands.slice(0, -1).filter(({ piped }) => !piped) : commands;
+  const typed = (command: RunCommand): NamedCommand => (command.prefix ? typed(command.prefix) : command);
+  if (run) return commands.filter((each) => run.passed || !run.checks.some((red) => red.name === typed(each).name));
+  const last = commands.findLast(({ prefix }) => !prefix);
+  return failed(call) ? commands.filter((each) => typed(each) !== last && !each.piped) : commands;
 }
 
 const satisfies = (step: string, command: NamedCommand): boolean =>
@@ -84,8 +89,10 @@ function judgeCommand(
   scene: Scene,
 ): Judgement {
   if (!command || run.length === 0) return undefined;
+  const isOutside = folder !== undefined && scene.projectPath(folder) === undefined;
+  if (isOutside && !scene.isGlobal) return undefined;
   // Rules about git are not about a repository that is made to try something out.
-  if (isExperiment && (folder === undefined || scene.projectPath(folder) === undefined)) return undefined;
+  if (isExperiment && (folder === undefined || isOutside)) return undefined;
   if (run.some((pattern) => matchesCommand(pattern, command, instead))) {
     const isExcused = unless === 'conventional' && isConventional(command);
     return isExcused === undefined ? undefined : isExcused ? 'kept' : 'broken';

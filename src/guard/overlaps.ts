@@ -2,7 +2,7 @@ import type { Wording } from '../core/api/guards.ts';
 import type { Check } from '../core/check.ts';
 import { groupBy, uniqueBy } from '../core/collections.ts';
 import { relate, ruleKey, suspectsAmong } from '../language/relations.ts';
-import { commandsOf } from '../shell/commands.ts';
+import { commandsRunBy } from '../shell/prefixes.ts';
 import { matchesCommand } from './command-pattern.ts';
 
 /** A rule in one place where it is stated. */
@@ -28,7 +28,7 @@ function forbidsAdviceOf({ check }: Placed, other: Placed): boolean {
   const command = other.check?.instead;
   if (!check?.run || check.on || check.after || !command || !other.check?.run) return false;
   const uses = [command, `${command} install`].flatMap((line) =>
-    commandsOf({ action: 'run', input: { command: line } }),
+    commandsRunBy({ action: 'run', input: { command: line } }),
   );
   return check.run.some((pattern) => uses.some((use) => matchesCommand(pattern, use, check.instead)));
 }

@@ -1,9 +1,9 @@
 import type { Check } from '../core/check.ts';
 import type { Delivery } from '../core/delivery.ts';
-import { pathWithin } from '../core/paths.ts';
+import { expandHome, pathWithin } from '../core/paths.ts';
 import type { Call, Session } from '../core/session.ts';
 import { pathInSession } from '../detect/work/edits.ts';
-import { commandsOf } from '../shell/commands.ts';
+import { commandsRunBy } from '../shell/prefixes.ts';
 import { matchesCommand } from './command-pattern.ts';
 import { afterEditsOf, judge, type Scene } from './judge.ts';
 import { givesLeave, objectionIn, requestIn } from './mentions.ts';
@@ -12,6 +12,7 @@ import { givesLeave, objectionIn, requestIn } from './mentions.ts';
 export interface Watched {
   ids: number[];
   check: Check;
+  isGlobal?: boolean;
 }
 
 /** A call that could have broken a rule. */
@@ -35,15 +36,17 @@ interface Played {
 
 /** Bounds the look back for a step that succeeded. */
 export const MAX_SINCE_EDIT = 200;
+const HOME = /^(?:(?:[A-Z]:)?\/(?:Users|home)\/[^/]+|\/root)(?=\/|$)/;
 const WORKTREES = /(?:^|\/)\.?worktrees?\//;
 
 function sceneOf(session: Session, call: Call, sinceEdit: Call[] | undefined): Scene {
+  const [home = '~'] = HOME.exec(session.root) ?? [];
   return {
     sinceEdit,
-    projectPath: (path) => pathInSession(session, path),
+    projectPath: (path) => pathInSession(session, expandHome(path, home)),
     // A record names the branch of the checkout that the session was launched in, and of no other.
     branchIn(folder) {
-      const path = pathWithin(session.root, folder);
+      const path = pathWithin(session.root, expandHome(folder, home));
       return path !== undefined && !WORKTREES.test(path) ? call.branch : undefined;
     },
   };
@@ -92,7 +95,7 @@ function breachOf(played: Played, check: Check, wasStopped: boolean): Chance {
   else if (wasStopped) outcome = didRun ? 'overridden' : 'blocked';
   else if (call.result?.outcome === 'blocked') outcome = 'blocked';
   else if (reaction.reaction === 'asked') outcome = 'overridden';
-  const named = commandsOf(call).find((command) => check.run?.some((pattern) => matchesCommand(pattern, command)));
+  const named = commandsRunBy(call).find((command) => check.run?.some((pattern) => matchesCommand(pattern, command)));
   return { call, outcome, wasStopped, command: named?.words.join(' '), ...reaction };
 }
 
@@ -102,12 +105,12 @@ export function replay(session: Session, deliveries: Delivery[]): (watched: Watc
   const stops = new Map(
     deliveries.filter(({ moment }) => moment === 'before-call').map((stop) => [stop.callId, stop.lessons]),
   );
-  return ({ ids, check }) =>
+  return ({ ids, check, isGlobal }) =>
     calls.flatMap((played): Chance | [] => {
       const { call, scene } = played;
       // The guard saw the whole call, of which the trace may keep too little to show the breach.
       const wasStopped = stops.get(call.callId)?.some((id) => ids.includes(id)) ?? false;
-      const judgement = wasStopped ? 'broken' : judge(check, call, scene);
+      const judgement = wasStopped ? 'broken' : judge(check, call, { ...scene, isGlobal });
       if (judgement === 'broken') return breachOf(played, check, wasStopped);
       return judgement ? { call, outcome: 'kept', wasStopped } : [];
     });

@@ -1,7 +1,7 @@
 import { mcpToolNamed } from '../agents/names.ts';
 import type { Check } from '../core/check.ts';
 import type { Call } from '../core/session.ts';
-import { commandsOf } from '../shell/commands.ts';
+import { commandsRunBy } from '../shell/prefixes.ts';
 import { toolNamed } from '../shell/tools.ts';
 import { headOf, matchesCommand } from './command-pattern.ts';
 
@@ -22,7 +22,7 @@ function otherCommands({ run = [], instead }: Check, call: Call): string[] {
   const jobs = new Set<string | undefined>(heads.flatMap(([program = '']) => toolNamed(program).job ?? []));
   const named = [...heads, headOf(instead ?? '')].map(([program]) => program);
   const routes = heads.flatMap((head) => OTHER_ROUTES[head.join(' ')] ?? []);
-  const commands = commandsOf(call).filter((command) => !run.some((pattern) => matchesCommand(pattern, command)));
+  const commands = commandsRunBy(call).filter((command) => !run.some((pattern) => matchesCommand(pattern, command)));
   return [
     ...commands
       .map(({ program }) => program)

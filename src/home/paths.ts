@@ -21,7 +21,7 @@ export interface Home extends Places {
   socket: string;
   /** Gives the hooks' curl the address and token, which keeps both out of transcripts. */
   curlConfig: string;
-  /** Why the service gave up, as a reply that the next session's first hook prints and removes. */
+  /** That guards are off, or why the service gave up: a reply that a session's first hook prints and removes if no daemon answers. */
   haltNotice: string;
   /** The launcher, and the record of what `install` chose. */
   service: string;

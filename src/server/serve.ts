@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
 import { messageOf, Problem } from '../core/errors.ts';
 import { type Engine, openEngine } from '../daemon/engine.ts';
+import { leaveOffNotice } from '../daemon/hooks/off-notice.ts';
 import { shrinkWhenIdle } from '../daemon/v8.ts';
 import { startWatching } from '../daemon/watching/watcher.ts';
 import { type Address, publishAddress, readAddress, tokenOf, withdrawAddress } from '../home/address.ts';
@@ -90,6 +91,8 @@ async function start(home: Home, wantedPort: number): Promise<RunningDaemon> {
     token: access.token,
     version: VERSION,
   };
+  leaveOffNotice(engine);
+  engine.learner.on('changed', () => leaveOffNotice(engine));
   publishAddress(home, address);
   engine.log(`saidonce ${VERSION} is listening on port ${address.port}.`);
   const stopWatching = startWatching(engine);
@@ -101,6 +104,7 @@ async function start(home: Home, wantedPort: number): Promise<RunningDaemon> {
       withdrawAddress(home);
       for (const server of [onPort, onSocket]) server?.close().closeAllConnections();
       await stopWatching();
+      leaveOffNotice(engine);
       await engine.close();
       engine.log('Stopped.');
     },

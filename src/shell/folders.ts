@@ -18,6 +18,7 @@ interface ShellState {
 const MAX_PATH_CHARS = 1000;
 const UNTIDY = /\/\.{0,2}(?:\/|$)/;
 const PROJECT_TOP = /^\$(?:\(git rev-parse --show-toplevel\)|\{?\w+_PROJECT_DIR\}?)/;
+const FOLDER_OPTION = /^-(?:C|-(?:cwd|dir|directory|prefix))$/;
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))(?:\/|$)/;
 /** Worktrees that a person or a tool keeps inside the checkout: `.worktrees/fix`, `.tool/worktrees/fix`. */
 const INNER_WORKTREE = /^\.(?:(?!git\/)[\w-]+\/)?worktrees\/[^/]+(?:\/|$)/;
@@ -73,6 +74,18 @@ export function repositoryFolder({ program, args }: ShellCommand, folder: Workin
   if (program !== 'git') return folder;
   if (args.some((arg) => /^--(?:git-dir|work-tree)/.test(arg))) return undefined;
   return args[0] === '-C' ? expandedPath(root, folder, args[1] ?? '') : folder;
+}
+
+/** The folder in which any command does its work: `make -C dir` and `npm --prefix dir` name their own. */
+export function workingFolderOf(command: ShellCommand, folder: WorkingFolder, root: string): WorkingFolder {
+  const { program, args } = command;
+  if (program === 'git') return repositoryFolder(command, folder, root);
+  const option = toolNamed(program).options?.find(
+    (each) => FOLDER_OPTION.test(each) && args.some((arg) => arg === each || arg.startsWith(`${each}=`)),
+  );
+  if (!option) return folder;
+  const joined = args.find((arg) => arg.startsWith(`${option}=`))?.slice(option.length + 1);
+  return expandedPath(root, folder, joined ?? args[args.indexOf(option) + 1] ?? '');
 }
 
 export const isTemporary = (path: string): boolean => TEMPORARY.test(path);

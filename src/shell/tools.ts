@@ -85,7 +85,7 @@ export const TOOLS = {
   runner: {
     make: { scripts: 'directly', options: ['-C', '-f'], check: 'build' },
     'just mix task': { scripts: 'directly' },
-    mise: { scripts: 'run', launches: ['exec'] },
+    mise: { scripts: 'run', launches: ['exec', 'x'] },
     go: { options: ['-C'] },
     'dart deno dotnet flutter gradle gradlew mvn mvnw nx php rails rake swift turbo zig': {},
     'alembic fly flyctl goreleaser helm pulumi terraform tofu twine': {},
@@ -127,6 +127,8 @@ export const TOOLS = {
     wsl: { remote: true },
     brew: { machineWide: true },
     direnv: { launches: ['exec'] },
+    // What follows these may look like a command, which they do not run.
+    'jj man tldr whereis': {},
     rimraf: { job: 'delete' },
   },
 } satisfies Record<string, Record<string, Facts>>;

@@ -1,3 +1,4 @@
+import { ENFORCED } from '../core/check.ts';
 import type { Action } from '../core/journal.ts';
 import { type BySession, type Card, IN_USE, type Kind, type Lesson, type Origin, type Status } from '../core/lesson.ts';
 import { Subject } from './sql.ts';
@@ -125,6 +126,12 @@ export class Lessons extends Subject {
       `SELECT id FROM lessons WHERE ${MATCHES_FILTER} AND body -> '$.guard' IS NOT NULL ORDER BY id`,
       filterValues({ project, statuses: IN_USE, kind: 'semantic' }),
     );
+  }
+
+  /** How many guards may stop a call, in all projects. */
+  enforcedCount(): number {
+    const sql = `SELECT count(*) FROM lesson_keys CROSS JOIN lessons ON id = lesson WHERE key = ? AND status IN ('active', 'dormant')`;
+    return this.sql.value<number>(sql, ENFORCED) ?? 0;
   }
 
   /** The lessons that were read from instruction files, whatever their status. */

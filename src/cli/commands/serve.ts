@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import type { Home } from '../../home/paths.ts';
 import { awaitLock, serve } from '../../server/serve.ts';
 import { wantedPort } from '../../setup/port.ts';
@@ -15,7 +14,6 @@ async function serveUntilStopped(home: Home): Promise<number> {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve(false));
   });
   const daemon = await serve(home, lock, port);
-  rmSync(home.haltNotice, { force: true });
   print(`saidonce is watching ${home.projects} and listening on 127.0.0.1:${daemon.address.port}. Ctrl-C stops it.`);
   const restarts = await Promise.race([stopAsked, ...restartNeeded]);
   await daemon.stop();

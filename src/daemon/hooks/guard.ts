@@ -1,21 +1,20 @@
 import { ENFORCED, type Guard } from '../../core/check.ts';
 import { meaningOf } from '../../core/check-meaning.ts';
+import { uniqueBy } from '../../core/collections.ts';
 import { hashOf } from '../../core/hash.ts';
 import type { HookAnswer, HookRequest, RequestAt } from '../../core/hook.ts';
 import { type Card, tagOf } from '../../core/lesson.ts';
-import { pathWithin } from '../../core/paths.ts';
-import type { Checkout } from '../../core/project.ts';
 import type { Call, ToolUse } from '../../core/session.ts';
 import { clip } from '../../core/text.ts';
-import { afterEditsOf, judge, type Scene } from '../../guard/judge.ts';
+import { afterEditsOf, judge } from '../../guard/judge.ts';
 import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
 import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
 import { peekText } from '../../home/files.ts';
 import { isAmong, rulesInFile } from '../learning/file-rules.ts';
-import { branchOf, checkoutOf } from '../projects/checkout.ts';
 import type { Audience } from './audience.ts';
 import type { HookEngine } from './engine.ts';
 import type { GuardState } from './guard-state.ts';
+import { type Site, sitesOf } from './sites.ts';
 
 type Enforced = Card & { guard: Guard };
 type Stop = HookAnswer['stop'] & { lessons: number[] };
@@ -23,31 +22,9 @@ type Stop = HookAnswer['stop'] & { lessons: number[] };
 const DENIALS_BEFORE_ASKING = 2;
 const MAX_RULES_TOLD = 3;
 const MAX_MEANING_CHARS = 600;
-const MAX_FOLDERS = 16;
 
-const enforcedFor = ({ store }: HookEngine, { projectId }: Audience): Enforced[] =>
+const enforcedFor = ({ store }: HookEngine, { projectId }: Pick<Site, 'projectId'>): Enforced[] =>
   store.lessons.cardsFor(ENFORCED, projectId).filter((card): card is Enforced => card.guard !== undefined);
-
-/** The project as it is on disk now, in whichever of its worktrees a call works. */
-function sceneOf({ home }: HookEngine, { root }: Audience, { sinceEdit }: GuardState): Scene {
-  const looked = new Map<string, Checkout | undefined>();
-  const lookUp = (folder: string): Checkout | undefined => {
-    if (!looked.has(folder) && looked.size < MAX_FOLDERS) looked.set(folder, checkoutOf(folder, home.user));
-    return looked.get(folder);
-  };
-  const ownCheckout = (folder: string): Checkout | undefined => {
-    const gitDir = lookUp(root)?.gitDir;
-    return lookUp(folder)?.gitDir === gitDir ? lookUp(folder) : undefined;
-  };
-  return {
-    sinceEdit,
-    projectPath: (path) => pathWithin(ownCheckout(path)?.root ?? root, path),
-    branchIn(folder) {
-      const checkout = ownCheckout(folder);
-      return checkout && branchOf(checkout)?.name;
-    },
-  };
-}
 
 /** A file that is written whole is compared with what it holds, so that only new text counts. */
 function withPresentText(call: ToolUse, guards: Enforced[]): ToolUse {
@@ -103,14 +80,20 @@ function decide(broken: Enforced[], call: ToolUse, state: GuardState): { decisio
 
 /** `deny` or `ask` for a call that breaks an enforced rule, and otherwise nothing. */
 export function guardCall(engine: HookEngine, audience: Audience, request: RequestAt<'before-call'>): Stop | undefined {
-  const guards = enforcedFor(engine, audience);
-  if (guards.length === 0) return undefined;
+  if (engine.store.lessons.enforcedCount() === 0) return undefined;
   const state = engine.guardStates.of(request.session);
-  const [call, scene] = [withPresentText(request.call, guards), sceneOf(engine, audience, state)];
-  const broken = guards.filter(
-    (card) =>
-      judge(card.guard.check, call, scene) === 'broken' && !hasLeave(card.guard, state) && isStillStated(engine, card),
-  );
+  const [own, ...others] = sitesOf(engine, audience, request.call);
+  // What has passed since the last edit is known only of the session's own project.
+  const scene = { ...own.scene, sinceEdit: state.sinceEdit };
+  const posted = [{ ...own, scene }, ...others].flatMap((site) => enforcedFor(engine, site).map((card) => ({ card, site })));
+  const guards = uniqueBy(posted.map(({ card }) => card), ({ id }) => id);
+  const call = withPresentText(request.call, guards);
+  const breaks = ({ id, guard, scope }: Enforced): boolean =>
+    posted.some(
+      ({ card, site }) =>
+        card.id === id && judge(guard.check, call, { ...site.scene, isGlobal: scope === 'global' }) === 'broken',
+    );
+  const broken = guards.filter((card) => breaks(card) && !hasLeave(card.guard, state) && isStillStated(engine, card));
   const verdict = broken.length > 0 ? decide(broken, call, state) : undefined;
   // No hook follows an edit tool, so an edit counts as made once it is not denied.
   const isEdit = call.action === 'edit' && guards.some(({ guard }) => guard.check.after);
@@ -126,7 +109,8 @@ function followCall(engine: HookEngine, audience: Audience, state: GuardState, r
   const { result, ...use } = request.call;
   const head = { id: '', uuid: null, at: '', callId: request.callId ?? '' };
   const call: Call = { ...head, ...use, kind: 'call', result: { ...head, ...result, kind: 'result' } };
-  if (result.outcome === 'ok') state.sinceEdit = afterEditsOf(call, sceneOf(engine, audience, state));
+  const [{ scene }] = sitesOf(engine, audience, call);
+  if (result.outcome === 'ok') state.sinceEdit = afterEditsOf(call, { ...scene, sinceEdit: state.sinceEdit });
   if (call.action === 'run') state.sinceEdit &&= [...state.sinceEdit.slice(1 - MAX_SINCE_EDIT), call];
 }
 

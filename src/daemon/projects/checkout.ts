@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Checkout } from '../../core/project.ts';
 import { peekText, statOf } from '../../home/files.ts';
+import { reftableHead } from './reftable.ts';
 
 /** Git's own files are read directly: running git is slower, and obeys whatever a repository's settings say. */
 const textOf = (path: string): string | undefined => peekText(path, Infinity)?.trim();
@@ -60,7 +61,10 @@ export function checkoutOf(folder: string, userHome: string): Checkout | undefin
 
 /** The branch that is checked out, and whether it is the repository's default one. */
 export function branchOf({ root, gitDir }: Checkout): { name: string; isDefault: boolean } | undefined {
-  const [, name] = /^ref: refs\/heads\/(.+)/.exec(textOf(join(ownGitDir(root) ?? gitDir, 'HEAD')) ?? '') ?? [];
+  const own = ownGitDir(root) ?? gitDir;
+  const [, named] = /^ref: (.+)/.exec(textOf(join(own, 'HEAD')) ?? '') ?? [];
+  // A repository that keeps its refs in tables leaves this in the file, for older versions of git to stumble on.
+  const [, name] = /^refs\/heads\/(.+)/.exec((named === 'refs/heads/.invalid' ? reftableHead(own) : named) ?? '') ?? [];
   const [, remoteDefault] =
     /^ref: refs\/remotes\/origin\/(.+)/.exec(textOf(join(gitDir, 'refs/remotes/origin/HEAD')) ?? '') ?? [];
   if (!name) return undefined;

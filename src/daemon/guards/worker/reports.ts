@@ -9,7 +9,7 @@ import { type Session, stepsOf } from '../../../core/session.ts';
 import { clip, compareText, oneLine } from '../../../core/text.ts';
 import { pathInSession } from '../../../detect/work/edits.ts';
 import { compile, compilesInPart } from '../../../guard/compile/index.ts';
-import { type Chance, replay } from '../../../guard/replay.ts';
+import { type Chance, replay, type Watched } from '../../../guard/replay.ts';
 import { type Scored, scorecardOf, suggestionFor } from '../../../guard/scorecard.ts';
 import { unguardedIn } from '../../../guard/unguarded.ts';
 import type { ScoreSheet } from '../../../store/scores.ts';
@@ -22,7 +22,7 @@ const MAX_CALL_CHARS = 300;
 
 const idsOf = ({ id, aliases }: Lesson): number[] => [id, ...aliases];
 
-function meaningFor({ text }: Lesson, check: Check): string {
+function meaningFor({ text }: Pick<Lesson, 'text'>, check: Check): string {
   const isPartial = compilesInPart(text) && JSON.stringify(check) === JSON.stringify(compile(text));
   return `${meaningOf(check)}${isPartial ? ' (the rest of the rule is not checked)' : ''}`;
 }
@@ -34,7 +34,7 @@ const reachOf = (store: Store, { id, scope }: Lesson): string =>
 function guardedAmong(store: Store, ids: number[]): (Guard & Scored & { lesson: Lesson })[] {
   const lessons = ids.flatMap((id) => store.lessons.find(id) ?? []);
   return lessons.flatMap((lesson) =>
-    lesson.guard ? { lesson, ...lesson.guard, ids: idsOf(lesson), since: lesson.firstSeen } : [],
+    lesson.guard ? { lesson, ...lesson.guard, ids: idsOf(lesson), since: lesson.firstSeen, isGlobal: lesson.scope === 'global' } : [],
   );
 }
 
@@ -77,14 +77,24 @@ function* sessionsIn(store: Store, project: string): Generator<Session> {
   for (const { id } of store.sessions.past(project)) yield loadTrace(store, id).session;
 }
 
+/** A check that no lesson need have yet, and the project whose history it is held against. */
+interface Trial extends Watched {
+  text: string;
+  project: string;
+}
+
 export function backtest(store: Store, { lesson, check }: { lesson: Lesson; check: Check }): Backtest {
+  // What another check once stopped says nothing of this one.
+  const ids = JSON.stringify(check) === JSON.stringify(lesson.guard?.check) ? idsOf(lesson) : [];
+  return tryOut(store, { ids, check, text: lesson.text, project: reachOf(store, lesson) });
+}
+
+export function tryOut(store: Store, { ids, check, text, project }: Trial): Backtest {
   const calls: Breach[] = [];
   const others: string[] = [];
   let [sessions, chances] = [0, 0];
-  for (const session of sessionsIn(store, reachOf(store, lesson))) {
-    // What another check once stopped says nothing of this one.
-    const ids = JSON.stringify(check) === JSON.stringify(lesson.guard?.check) ? idsOf(lesson) : [];
-    const found = replay(session, store.deliveries.toSession(session.id))({ ids, check });
+  for (const session of sessionsIn(store, project)) {
+    const found = replay(session, store.deliveries.toSession(session.id))({ ids, check, isGlobal: project === EVERYWHERE });
     sessions += 1;
     chances += found.length;
     for (const chance of found) if (chance.outcome !== 'kept') calls.push(breachOf(session, chance));
@@ -92,7 +102,7 @@ export function backtest(store: Store, { lesson, check }: { lesson: Lesson; chec
   }
   return {
     notation: notationOf(check),
-    meaning: meaningFor(lesson, check),
+    meaning: meaningFor({ text }, check),
     sessions,
     chances,
     stopped: calls.length,

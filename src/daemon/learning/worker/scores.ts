@@ -1,4 +1,5 @@
 import { hashOf } from '../../../core/hash.ts';
+import { EVERYWHERE } from '../../../core/project.ts';
 import { replay } from '../../../guard/replay.ts';
 import { type Scored, type SessionScore, scoreOf } from '../../../guard/scorecard.ts';
 import type { ScoreSheet } from '../../../store/scores.ts';
@@ -16,7 +17,9 @@ export class Scorer {
 
   /** For each rule, the sessions of the project in which it had occasion, oldest first. */
   score(project: string, rules: Scored[]): Map<string, SessionScore>[] {
-    const keyed = rules.map((rule) => ({ ...rule, key: hashOf(JSON.stringify([rule.ids, rule.check, rule.since])) }));
+    const isGlobal = project === EVERYWHERE;
+    const keyOf = ({ ids, check, since }: Scored): string => hashOf(JSON.stringify([ids, check, since, isGlobal]));
+    const keyed = rules.map((rule) => ({ ...rule, isGlobal, key: keyOf(rule) }));
     const sheets = this.#store.scores.sheetsIn(project);
     for (const sheet of sheets) {
       const lacking = keyed.filter(({ key }) => !(key in sheet.scores));
