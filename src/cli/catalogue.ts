@@ -276,10 +276,20 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       options: {
         '--evidence': 'include quotes from transcripts',
         '-a, --all': 'every project, and the global lessons',
+        '--team': "write the repository's team file instead, after showing what changes",
+        '--kind <kinds>': 'with --team: share these, of rules, pitfalls and guards',
+        '--id <ids>': 'with --team: share these lessons',
+        '-y, --yes': 'with --team: do not ask',
         ...REPORTING,
       },
       exclusive: ['all', 'project'],
-      examples: ['export team-lessons.json', 'export --all ~/lessons.json'],
+      examples: ['export --all ~/lessons.json', 'export --team --kind guards,pitfalls', 'export --team --id 41,42'],
+    },
+    {
+      usage: 'team [action] [offers...]',
+      summary: "Show what the repository's team file offers, and `accept` or `decline` it",
+      options: { '-y, --yes': 'do not ask', '-p, --project <name|path>': "the project; by default the current folder's", ...JSON_OUTPUT },
+      examples: ['team', 'team accept', 'team decline 3fa9c1e07b'],
     },
     {
       usage: 'import <file>',

@@ -2,6 +2,7 @@ import type { Kind } from '../core/lesson.ts';
 import { clip, compareText, countOf, dayOf } from '../core/text.ts';
 import { isShareable, type Knowledge, type RankedLesson } from './knowledge.ts';
 import { bullets, fileOf, inert, markdownSection } from './markdown.ts';
+import type { Part } from './parts.ts';
 
 interface Section {
   title: string;
@@ -88,10 +89,10 @@ export function instructionsOf(knowledge: Knowledge): string {
   return fileOf([`# ${inert(knowledge.project.name)}`, '', provenanceOf(knowledge), ...sections]);
 }
 
-/** The same as a part of the project's own file, without the empty sections. Undefined when all are empty. */
-export function blockOf(knowledge: Knowledge): string | undefined {
-  const sections = SECTIONS.flatMap((each) => markdownSection(`### ${each.title}`, linesIn(each, knowledge.lessons)));
-  if (sections.length === 0) return undefined;
-  const warning = '`saidonce apply` rewrites this block.';
-  return fileOf(['## Lessons from earlier sessions', '', `${provenanceOf(knowledge)} ${warning}`, ...sections]);
+/** The same as one person's part of the project's own file. */
+export function partOf(knowledge: Knowledge): Part {
+  return {
+    provenance: `${provenanceOf(knowledge)} \`saidonce apply\` changes only the lines that it wrote.`,
+    sections: new Map(SECTIONS.map((each) => [`### ${each.title}`, linesIn(each, knowledge.lessons)])),
+  };
 }

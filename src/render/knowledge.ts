@@ -20,8 +20,10 @@ export interface Knowledge {
 /** In a home folder, or on a Windows drive. */
 const LOCAL_PATH = /(?:^|[\s`'"(=])(?:~\/|\/(?:Users|home|root|[c-h])\/|[A-Za-z]:[\\/])/;
 
+export const namesLocalPath = (text: string): boolean => LOCAL_PATH.test(text);
+
 /** What is about one person or their machine has no place in a file that a team shares. */
 export function isShareable({ status, scope, source, text, detail }: Lesson): boolean {
   const texts = [text, ...(detail.kind === 'procedural' ? detail.steps : [])];
-  return status === 'active' && scope === 'project' && !source && !texts.some((each) => LOCAL_PATH.test(each));
+  return status === 'active' && scope === 'project' && !source && !texts.some(namesLocalPath);
 }

@@ -27,6 +27,8 @@ import { backlogOf, modelReportOf, unheardOf } from '../daemon/reflection/status
 import { isoNow } from '../daemon/runtime.ts';
 import { sessionTasks } from '../daemon/sessions/tasks.ts';
 import { inTurns } from '../daemon/tasks/turns.ts';
+import { exportToTeam } from '../daemon/teams/export.ts';
+import { offersIn, settleOffers } from '../daemon/teams/offers.ts';
 import { changeSettings } from '../home/settings.ts';
 
 /** The endpoints, with the agent's own schemas for its hooks. */
@@ -109,6 +111,10 @@ export const HANDLERS: { [Of in Route]: Handler<Of> } = {
   'GET /v1/export': (engine, { evidence, ...place }) =>
     exportLessons(engine, projectOf(engine, place), evidence === 'true'),
   'POST /v1/import': importLessons,
+
+  'GET /v1/team': offersIn,
+  'POST /v1/team': settleOffers,
+  'POST /v1/team/export': (engine, request) => engine.learner.change(() => exportToTeam(engine, request)),
 
   'GET /v1/model': modelReportOf,
   'POST /v1/model': async (engine, { enabled }) => {

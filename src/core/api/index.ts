@@ -7,6 +7,7 @@ import { modelEndpoints } from './model.ts';
 import { reportEndpoints } from './reports.ts';
 import { searchEndpoints } from './search.ts';
 import { steeringEndpoints } from './steering.ts';
+import { teamEndpoints } from './teams.ts';
 
 export const ENDPOINTS = {
   ...daemonEndpoints,
@@ -17,6 +18,7 @@ export const ENDPOINTS = {
   ...reportEndpoints,
   ...searchEndpoints,
   ...steeringEndpoints,
+  ...teamEndpoints,
 };
 
 export type Route = keyof typeof ENDPOINTS;

@@ -2,7 +2,7 @@ import { lstatSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { ApplyPlan } from '../../core/api/files.ts';
 import type { Parsed } from '../../core/api/index.ts';
-import { unique } from '../../core/collections.ts';
+import { unique, uniqueBy } from '../../core/collections.ts';
 import { Problem } from '../../core/errors.ts';
 import { hashOf } from '../../core/hash.ts';
 import { pathWithin } from '../../core/paths.ts';
@@ -96,12 +96,12 @@ function carryOut(home: Home, undoLog: UndoLog, root: string, project: Project, 
     steps: edits.map(({ path, part, replaced }) => ({ path, part, replaced })),
     created: created.map((path) => relative(root, path)).sort((a, b) => b.length - a.length),
   };
-  const written = edits.flatMap(({ replacement }) =>
-    replacement === null ? [] : { digest: fingerprintOf(replacement), root, project: project.id },
-  );
+  const written = edits
+    .flatMap((edit) => edit.written)
+    .map((text) => ({ digest: fingerprintOf(text), root, project: project.id }));
   const tooOld = undoLog.applications.filter((each) => each.root === root).slice(0, 1 - MAX_UNDOS);
   saveUndoLog(home, {
-    written: [...undoLog.written, ...written],
+    written: uniqueBy([...undoLog.written, ...written], (each) => Object.values(each).join()),
     applications: [...undoLog.applications.filter((each) => !tooOld.includes(each)), application],
   });
   write(edits);

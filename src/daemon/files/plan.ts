@@ -8,8 +8,9 @@ import { readText, statOf } from '../../home/files.ts';
 import type { Home } from '../../home/paths.ts';
 import { alreadySaidIn } from '../../recall/already-said.ts';
 import { blockIn, inBreaksOf, withBlock, withoutBlock, withUnixBreaks } from '../../render/block.ts';
-import { blockOf } from '../../render/instructions.ts';
+import { partOf } from '../../render/instructions.ts';
 import type { Knowledge } from '../../render/knowledge.ts';
+import { withPart } from '../../render/parts.ts';
 import { skillsOf } from '../../render/skills.ts';
 import { instructionFiles } from '../instructions.ts';
 import { listFolder, readUserFile, type UserFile } from './disk.ts';
@@ -20,7 +21,7 @@ const INSTRUCTIONS = [LAYOUT.instructions, ...LAYOUT.otherInstructions, 'AGENTS.
 /** The checkout that is to change. */
 export interface Site {
   root: string;
-  /** Whether a block or skill is just as we wrote it. */
+  /** Whether a line, block or skill is just as we wrote it. */
   isOurs: (text: string) => boolean;
   /** Whether a file was made by an earlier apply. */
   wasCreated: (path: string) => boolean;
@@ -28,8 +29,8 @@ export interface Site {
 
 export interface PlannedEdit extends AppliedStep {
   file: UserFile;
-  /** What takes the place of `replaced`. */
-  replacement: string | null;
+  /** The texts that are ours once it is made. */
+  written: string[];
   /** The whole file afterwards. Undefined removes it. */
   text: string | undefined;
 }
@@ -40,12 +41,16 @@ export type PlannedChanges = (PlannedEdit | Skip)[];
 /** Git may change the line breaks of a file that nobody edited. */
 export const fingerprintOf = (text: string): string => hashOf(withUnixBreaks(text));
 
-function blockEdit(site: Site, path: string, replacement: string | null): PlannedEdit[] {
+/** A block that was left so by an apply here. Not all its lines need be ours. */
+const asApplied = (block: string): string => `applied\n${block}`;
+
+function blockEdit(site: Site, path: string, replacement: string | null, lines: string[] = []): PlannedEdit[] {
   const file = readUserFile(join(site.root, path));
   const replaced = blockIn(file) ?? null;
   if (replaced === replacement) return [];
   const text = replacement === null ? withoutBlock(file) : withBlock(file, replacement);
-  return [{ path, part: 'block', file, replaced, replacement, text: text || (site.wasCreated(path) ? undefined : '') }];
+  const written = replacement === null ? [] : [asApplied(replacement), ...lines];
+  return [{ path, part: 'block', file, replaced, written, text: text || (site.wasCreated(path) ? undefined : '') }];
 }
 
 function skillEdit(site: Site, path: string, replacement: string | null): PlannedChanges {
@@ -55,7 +60,7 @@ function skillEdit(site: Site, path: string, replacement: string | null): Planne
   if (replaced !== null && !site.isOurs(replaced)) return [{ path, reason: 'it is not as saidonce wrote it' }];
   const file = readUserFile(join(site.root, path));
   const text = replacement === null ? undefined : inBreaksOf(file.text, replacement);
-  return [{ path, part: 'skill', file, replaced, replacement, text }];
+  return [{ path, part: 'skill', file, replaced, written: replacement === null ? [] : [replacement], text }];
 }
 
 /** The file that has the block; else the one that the project keeps its instructions in. */
@@ -98,16 +103,16 @@ function skillEdits(site: Site, knowledge: Knowledge): PlannedChanges {
 
 const unlessEdited = (site: Site, edits: PlannedEdit[]): PlannedChanges =>
   edits.map((edit) =>
-    edit.replaced === null || site.isOurs(edit.replaced)
+    edit.replaced === null || [edit.replaced, asApplied(edit.replaced)].some(site.isOurs)
       ? edit
       : { path: edit.path, reason: 'its block is not as saidonce wrote it here' },
   );
 
 export function planApply(home: Home, site: Site, knowledge: Knowledge): PlannedChanges {
-  const block = blockOf(unsaidIn(home, site.root, knowledge)) ?? null;
-  const edits = blockEdit(site, instructionsPathIn(site.root), block);
-  // Having nothing to say is no reason to remove what a teammate applied.
-  return [...(block === null ? unlessEdited(site, edits) : edits), ...skillEdits(site, knowledge)];
+  const path = instructionsPathIn(site.root);
+  const block = blockIn(readUserFile(join(site.root, path))) ?? '';
+  const { text, written } = withPart(block, partOf(unsaidIn(home, site.root, knowledge)), site.isOurs);
+  return [...blockEdit(site, path, text, written), ...skillEdits(site, knowledge)];
 }
 
 export function planUndo(site: Site, { steps }: Application): PlannedChanges {

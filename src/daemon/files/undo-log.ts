@@ -24,7 +24,7 @@ const Application = z.object({
 export type Application = z.infer<typeof Application>;
 
 const UndoLog = z.object({
-  /** A hash of each block and skill that was written. Whatever has another is somebody else's, or was edited. */
+  /** A hash of each line, block and skill that was written. Whatever has another is somebody else's, or was edited. */
   written: z.array(z.object({ digest: z.string(), root: z.string(), project: z.string() })),
   /** Oldest first. */
   applications: z.array(Application),

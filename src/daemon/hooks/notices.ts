@@ -7,6 +7,7 @@ import { redact } from '../../core/redact.ts';
 import { clip, countOf, oneLine } from '../../core/text.ts';
 import { recoveryNotice } from '../../store/recovery.ts';
 import { isoNow } from '../runtime.ts';
+import { announceOffers } from '../teams/offers.ts';
 import { audienceIn } from './audience.ts';
 import type { HookEngine } from './engine.ts';
 
@@ -73,6 +74,7 @@ export function noticeFor(engine: HookEngine, request: HookRequest): string | un
   const lines = [
     ...(attempt(engine, () => faultLines(engine)) ?? []),
     ...(attempt(engine, () => ruleLines(engine, request.cwd)) ?? []),
+    ...(attempt(engine, () => announceOffers(engine, request.cwd)) ?? []),
   ];
   return lines.join('\n') || undefined;
 }

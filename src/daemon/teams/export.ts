@@ -1,0 +1,112 @@
+import { lstatSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Output, Parsed } from '../../core/api/index.ts';
+import type { TeamKind } from '../../core/api/teams.ts';
+import { Problem } from '../../core/errors.ts';
+import { hashOf } from '../../core/hash.ts';
+import { isInUse, type Lesson } from '../../core/lesson.ts';
+import { pathWithin } from '../../core/paths.ts';
+import { writeAtomically } from '../../home/files.ts';
+import { inBreaksOf } from '../../render/block.ts';
+import { namesLocalPath } from '../../render/knowledge.ts';
+import { lessonNamed } from '../lookup.ts';
+import type { Runtime } from '../runtime.ts';
+import { keyOf, lineOf, readTeamFile, type TeamEntry, type TeamFile, versionOf } from './file.ts';
+import { type Team, teamFor } from './team.ts';
+
+type Request = Parsed<'POST /v1/team/export'>;
+
+/** Two people who each add a line at the end both keep theirs. */
+const ATTRIBUTES = 'team.jsonl merge=union\n';
+
+const isEnforced = ({ guard }: Lesson): boolean => guard !== undefined && guard.mode !== 'watch';
+
+const IS_OF_KIND: Record<TeamKind, (lesson: Lesson) => boolean> = {
+  // A teammate has the repository's own instructions already, but not what is enforced of them.
+  rules: (lesson) => lesson.kind === 'semantic' && (!lesson.source || isEnforced(lesson)),
+  pitfalls: ({ kind }) => kind === 'gotcha',
+  guards: isEnforced,
+};
+
+function entryOf({ store }: Runtime, { id, kind, text, guard }: Lesson): TeamEntry {
+  if (kind !== 'gotcha') return { kind: 'semantic', text, guard: guard && { mode: guard.mode, check: guard.check } };
+  return { kind, text, answers: store.lessons.cardOf(id)?.keys[0] };
+}
+
+function whyWithheld(runtime: Runtime, { root, projectId }: Team, lesson: Lesson): string | undefined {
+  const { id, kind, status, scope, source } = lesson;
+  const { store, home } = runtime;
+  if (kind !== 'semantic' && kind !== 'gotcha') return 'only rules and pitfalls are shared';
+  if (!isInUse(status)) return `it is ${status}`;
+  if (scope === 'global') return 'it is about you or your machine, and not this project';
+  if (store.lessons.placeOf(id)?.project !== projectId) return 'it belongs to another project';
+  const checkouts = [root, ...store.folders.pathsOf(projectId)];
+  if (source && (source.endsWith('.local.md') || !checkouts.some((folder) => pathWithin(folder, source))))
+    return 'it comes from a private file';
+  const line = lineOf(entryOf(runtime, lesson));
+  const isLocal = namesLocalPath(line) || [home.user, ...checkouts].some((folder) => line.includes(folder));
+  return isLocal ? 'it names a path on your machine' : undefined;
+}
+
+/**
+ * A line never moves, and each is followed by a blank one, which stays when it goes. So git sees no two people's
+ * changes as neighbours, and a merge does not bring a removed line back.
+ */
+function linesWith({ lines, entries }: TeamFile, changes: Map<string, TeamEntry | null>): string[] {
+  const kept = lines.flatMap(({ text, entry }) => {
+    const change = entry && changes.get(keyOf(entry));
+    return change === undefined ? text : change === null ? [] : lineOf(change);
+  });
+  const added = [...changes].flatMap(([key, entry]) => (entry && !entries.has(key) ? [lineOf(entry), ''] : []));
+  return [...kept, ...(kept.at(-1) && added.length > 0 ? [''] : []), ...added];
+}
+
+/** Adds the picked lessons, brings the lines that were written here up to date, and leaves all others alone. */
+export function exportToTeam(runtime: Runtime, request: Request): Output<'POST /v1/team/export'> {
+  const { store } = runtime;
+  const team = teamFor(runtime, request);
+  const file = readTeamFile(team.root);
+  const { settled } = team;
+  const own = [...file.entries].flatMap(([key, entry]) => {
+    const { wasWrittenHere, version, lesson = 0 } = settled[key] ?? {};
+    return wasWrittenHere && version === versionOf(entry) ? { key, lesson: store.lessons.find(lesson) } : [];
+  });
+  if (own.length + request.ids.length + request.kinds.length === 0)
+    throw new Problem('nothing_picked', 'Pick what to share: `--kind rules,pitfalls,guards`, or `--id 41,42`.', 400);
+
+  const fromTeam = new Set(Object.values(settled).flatMap(({ lesson, wasWrittenHere }) => (wasWrittenHere ? [] : lesson)));
+  const ofKinds = store.lessons
+    .list({ project: team.projectId, statuses: ['active'] })
+    .filter((lesson) => request.kinds.some((kind) => IS_OF_KIND[kind](lesson)))
+    .filter((lesson) => lesson.scope === 'project' && !fromTeam.has(lesson.id) && !file.entries.has(keyOf(lesson)));
+  const picked = [...ofKinds, ...request.ids.map((id) => lessonNamed(runtime, id))];
+  const withheld = picked.flatMap((lesson) => {
+    const reason = whyWithheld(runtime, team, lesson);
+    return reason ? { id: lesson.id, reason } : [];
+  });
+
+  const changes = new Map<string, TeamEntry | null>(own.map(({ key }) => [key, null]));
+  for (const lesson of [...own.flatMap((each) => each.lesson ?? []), ...picked]) {
+    if (whyWithheld(runtime, team, lesson)) continue;
+    const entry = entryOf(runtime, lesson);
+    changes.set(keyOf(entry), entry);
+    settled[keyOf(entry)] = { version: versionOf(entry), lesson: lesson.id, wasWrittenHere: true };
+  }
+  for (const [key, entry] of changes) if (!entry) delete settled[key];
+
+  const [before, after] = [file.lines.map(({ text }) => text), linesWith(file, changes)];
+  const added = after.filter((line) => line && !before.includes(line));
+  const removed = before.filter((line) => line && !after.includes(line));
+  const digest = hashOf(JSON.stringify([file.path, before, after]));
+  if (request.confirm !== undefined && request.confirm !== digest)
+    throw new Problem('changed_since', 'The file or a lesson changed since it was shown, so nothing was written.', 409);
+
+  const written = request.confirm !== undefined && added.length + removed.length > 0;
+  if (written) {
+    const attributes = join(dirname(file.path), '.gitattributes');
+    writeAtomically(file.path, file.encode(inBreaksOf(file.text, `${after.join('\n')}\n`)));
+    if (!lstatSync(attributes, { throwIfNoEntry: false })) writeAtomically(attributes, ATTRIBUTES);
+    team.save({ settled });
+  }
+  return { file: file.path, added, removed, withheld, digest, written };
+}
