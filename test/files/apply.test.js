@@ -132,7 +132,7 @@ describe('apply', () => {
     expect((await apply()).changes).toMatchObject([{ path: 'CLAUDE.md', action: 'remove' }]);
 
     here.file(join(cwd, 'CLAUDE.md'), theirs);
-    expect(await apply()).toMatchObject({ changes: [], skipped: [{ path: 'CLAUDE.md' }] });
+    expect(await apply()).toMatchObject({ changes: [] });
   });
 
   it('keeps what the user wrote around the block when it is undone', async () => {

@@ -1,14 +1,11 @@
-import type { Backtest } from '../../core/api/guards.ts';
 import type { Mode } from '../../core/check.ts';
 import { Problem } from '../../core/errors.ts';
 import { didYouMean } from '../../core/nearest.ts';
-import { countOf } from '../../core/text.ts';
 import { confirm, type Invocation, lessonId, report } from '../command.ts';
 import { sync } from '../sync.ts';
-import { bold, cyan, dim, fields, print, section, wrap } from '../terminal.ts';
-import { callLines } from '../views/guard.ts';
+import { bold, cyan, print, wrap } from '../terminal.ts';
+import { backtestLines } from '../views/guard.ts';
 
-const MAX_SHOWN = 10;
 const EFFECTS: Record<Mode, string> = {
   watch: 'only counts such calls',
   ask: 'asks you about such calls',
@@ -23,29 +20,6 @@ function modeOf(typed: string | undefined): Mode | undefined {
   if (typed === undefined || Object.hasOwn(EFFECTS, typed)) return typed as Mode | undefined;
   const hint = didYouMean(typed, Object.keys(EFFECTS));
   throw new Problem('bad_mode', `"${typed}" is not a mode, which is watch, ask or deny.${hint}`, 400);
-}
-
-function backtestLines(backtest: Backtest): string[] {
-  const { notation, meaning, sessions, chances, stopped, objected, asked, calls, unguarded } = backtest;
-  const reactions = stopped > 0 ? ` You objected to ${objected}, and had asked for ${asked}.` : '';
-  return [
-    ...fields([
-      ['Check', notation],
-      ['Forbids', meaning],
-    ]),
-    '',
-    wrap(
-      '',
-      `In ${countOf(sessions, 'past session')} it would have stopped ${countOf(stopped, 'call')}, of ${countOf(chances, 'chance')}.${reactions}`,
-    ),
-    ...callLines(calls.slice(0, MAX_SHOWN), '  '),
-    ...(stopped > MAX_SHOWN ? [dim(`  … and ${stopped - MAX_SHOWN} earlier`)] : []),
-    ...section(
-      'Unguarded ways to do the same job',
-      unguarded.map(({ tool, calls: count }) => `  ${tool} ${dim(`(${countOf(count, 'call')})`)}`),
-    ),
-    '',
-  ];
 }
 
 export async function run(invocation: Invocation<{ mode?: string; check?: string }>): Promise<void> {

@@ -1,10 +1,11 @@
-import type { Breach, GuardReport } from '../../core/api/guards.ts';
+import type { Backtest, Breach, GuardReport } from '../../core/api/guards.ts';
 import type { Tally } from '../../core/check.ts';
 import { clip, countOf, dayOf } from '../../core/text.ts';
-import { dim, type fields, wrap, yellow } from '../terminal.ts';
+import { dim, fields, section, wrap, yellow } from '../terminal.ts';
 
 const MAX_CALL_CHARS = 160;
-const MODES = { watch: 'watch: only counts', ask: 'ask: you decide on each call', deny: 'deny: stops the call' };
+const MAX_SHOWN = 10;
+export const MODES = { watch: 'watch: only counts', ask: 'ask: you decide on each call', deny: 'deny: stops the call' };
 const AUTHORS = { compiler: '', user: ' (set by you)', model: ' (proposed by a model)' };
 const REACTIONS = { objected: 'you objected', asked: 'you asked for it' };
 
@@ -40,4 +41,27 @@ export function callLines(calls: Breach[], indent: string): string[] {
       ...(said ? [wrap(' '.repeat(lead.length), said, yellow)] : []),
     ];
   });
+}
+
+export function backtestLines(backtest: Backtest): string[] {
+  const { notation, meaning, sessions, chances, stopped, objected, asked, calls, unguarded } = backtest;
+  const reactions = stopped > 0 ? ` You objected to ${objected}, and had asked for ${asked}.` : '';
+  return [
+    ...fields([
+      ['Check', notation],
+      ['Forbids', meaning],
+    ]),
+    '',
+    wrap(
+      '',
+      `In ${countOf(sessions, 'past session')} it would have stopped ${countOf(stopped, 'call')}, of ${countOf(chances, 'chance')}.${reactions}`,
+    ),
+    ...callLines(calls.slice(0, MAX_SHOWN), '  '),
+    ...(stopped > MAX_SHOWN ? [dim(`  … and ${stopped - MAX_SHOWN} earlier`)] : []),
+    ...section(
+      'Unguarded ways to do the same job',
+      unguarded.map(({ tool, calls: count }) => `  ${tool} ${dim(`(${countOf(count, 'call')})`)}`),
+    ),
+    '',
+  ];
 }

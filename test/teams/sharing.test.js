@@ -1,0 +1,144 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { wrongPaths } from '../files/shop.js';
+import { repositoryIn } from '../support/git.js';
+import { sandbox } from '../support/sandbox.js';
+import { TEAM_FILE, teamOf } from './team.js';
+
+const PNPM = 'Use pnpm, not npm';
+const summary = (offers) => offers.map(({ change, text }) => `${change} ${text}`);
+
+/** Ann has shared an enforced rule, and Bob has pulled it. */
+async function shared() {
+  const [ann, bob] = teamOf(2);
+  const id = await ann.add(PNPM);
+  await ann.enforce(id);
+  await ann.share({ kinds: ['guards'] });
+  ann.push();
+  bob.pull();
+  return { ann, bob, id };
+}
+
+describe('a team file', () => {
+  it("takes a rule from one person's correction to the other's denied call", async () => {
+    const [ann, bob] = teamOf(2);
+    await ann.learn(ann.session(1).says('Add a package').runs('npm i zod').says('Never use npm in this project, use pnpm.'));
+    const [rule] = await ann.lessons({ kind: 'semantic' });
+    await ann.enforce(rule.id);
+    await ann.share({ kinds: ['guards'] });
+    ann.push();
+
+    await bob.learn(bob.session(2).says('Get it running').runs('npm ci').runs('pnpm build'));
+    bob.pull();
+    const start = await bob.starts();
+    expect(start.systemMessage).toMatch(/offers 1 change.*saidonce team/);
+    expect(JSON.stringify(start)).not.toContain('use pnpm');
+    expect((await bob.starts()).systemMessage).toBeUndefined();
+    expect(await bob.offers()).toMatchObject([
+      { change: 'add', text: rule.text, guard: { mode: 'deny', backtest: { stopped: 1, calls: [{ call: 'npm ci' }] } } },
+    ]);
+    expect([await bob.decides('npm i'), await bob.lessons({ kind: 'semantic' })]).toEqual([undefined, []]);
+
+    await bob.accept();
+    expect(await bob.decides('npm i')).toBe('deny');
+    expect((await bob.starts()).hookSpecificOutput.additionalContext).toContain(rule.text);
+    expect([await ann.offers(), await bob.offers()]).toEqual([[], []]);
+  });
+
+  it('offers each later change, and keeps to what was accepted until then', async () => {
+    const { ann, bob, id } = await shared();
+    await bob.accept();
+    const publish = async () => {
+      await ann.share();
+      ann.push();
+      bob.pull();
+      expect((await bob.starts()).systemMessage).toContain('offers 1 change');
+    };
+    await ann.enforce(id, { check: 'run: npm, yarn' });
+    await publish();
+    expect([summary(await bob.offers()), await bob.decides('yarn')]).toEqual([[`change ${PNPM}`], undefined]);
+    await bob.accept();
+    expect(await bob.decides('yarn')).toBe('deny');
+
+    await ann.reject(id);
+    await publish();
+    expect([summary(await bob.offers()), await bob.decides('npm i')]).toEqual([[`remove ${PNPM}`], 'deny']);
+    await bob.accept();
+    expect([await bob.offers(), await bob.decides('npm ci')]).toEqual([[], undefined]);
+
+    await ann.api('POST /v1/lessons/:id/undo', { id });
+    await ann.share({ ids: [id] });
+    ann.push();
+    bob.pull();
+    await bob.accept();
+    expect(await bob.decides('npm ci')).toBe('deny');
+  });
+
+  it('does not offer again what was declined, nor accept a line that changed after it was shown', async () => {
+    const { bob } = await shared();
+    const [{ id }] = await bob.offers();
+    await bob.decline();
+    expect([await bob.offers(), await bob.lessons()]).toEqual([[], []]);
+    bob.file(join(bob.cwd, TEAM_FILE), bob.read(TEAM_FILE).replace('run: npm', 'run: git'));
+    await expect(bob.api('POST /v1/team', { cwd: bob.cwd, accept: [id] })).rejects.toMatchObject({ code: 'no_such_offer' });
+    expect(await bob.offers()).toHaveLength(1);
+  });
+
+  it('does not take away a rule that the user stated themselves', async () => {
+    const { bob } = await shared();
+    await bob.add(PNPM);
+    expect(summary(await bob.offers())).toEqual([`change ${PNPM}`]);
+    await bob.accept();
+    bob.file(join(bob.cwd, TEAM_FILE), '');
+    expect(await bob.offers()).toEqual([]);
+  });
+
+  it('carries a pitfall, and nothing of the person or their machine', async () => {
+    const [ann, bob] = teamOf(2);
+    await ann.learn(...wrongPaths(ann.cwd, 2));
+    const personal = [
+      await ann.add('Answer me in Dutch', { scope: 'global' }),
+      await ann.add('Fixtures are in ~/data/shop'),
+      await ann.add(`Logs go to ${ann.root}/logs`),
+    ];
+    const { withheld } = await ann.share({ kinds: ['pitfalls'], ids: personal });
+    expect(withheld.map(({ id }) => id)).toEqual(personal);
+    expect(ann.read(TEAM_FILE).trim().split('\n')).toEqual([expect.stringMatching(/^{"pitfall":".*lint\.config\.yaml/)]);
+    ann.push();
+    bob.pull();
+    await bob.accept();
+    expect((await bob.starts()).hookSpecificOutput.additionalContext).toContain('lint.config.yaml');
+  });
+
+  it('names the lines that it cannot read, and offers no removal meanwhile', async () => {
+    const { bob } = await shared();
+    await bob.accept();
+    const lines = ['\ufeff{"rule":"Dates are in UTC","later":1}', '<<<<<<< HEAD', '{"rule":"No","check":"rn: x"}', '[]'];
+    bob.file(join(bob.cwd, TEAM_FILE), lines.join('\r\n'));
+    const { offers, mistakes } = await bob.api('GET /v1/team', { cwd: bob.cwd });
+    expect(summary(offers)).toEqual(['add Dates are in UTC']);
+    expect(mistakes.map((mistake) => mistake.slice(0, 6))).toEqual(['Line 2', 'Line 3', 'Line 4']);
+  });
+
+  it('is not written through a link', async () => {
+    const [ann] = teamOf(1);
+    mkdirSync(join(ann.root, 'private'));
+    symlinkSync(join(ann.root, 'private'), join(ann.cwd, '.saidonce'));
+    await expect(ann.share({ ids: [await ann.add(PNPM)] })).rejects.toMatchObject({ code: 'bad_link' });
+  });
+
+  it('is written, shown and accepted from the command line', async () => {
+    const [ann, bob] = [sandbox(), sandbox()];
+    const cwd = repositoryIn(ann, 'shop');
+    const run = (box, line) => box.cli(line.split(' '), { cwd });
+    await run(ann, `add ${PNPM}`);
+    await run(ann, 'enforce 1 --mode deny -y');
+    expect((await run(ann, 'export --team')).stderr).toContain('Pick what to share');
+    expect((await run(ann, 'export --team --kind guards -y')).stdout).toContain(`+ {"rule":"${PNPM}","check":"run: npm`);
+    const unasked = await run(bob, 'team accept');
+    expect(unasked.stdout).toMatch(/New rule: Use pnpm[^]*would have stopped 0 calls/);
+    expect(unasked.stderr).toContain('--yes');
+    expect((await run(bob, 'team accept -y')).stdout).toContain('Accepted 1 change: #1.');
+  });
+});
