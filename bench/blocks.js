@@ -11,7 +11,7 @@ import { rulesIn } from '../src/detect/rules/index.ts';
 import { compile } from '../src/guard/compile/index.ts';
 import { replay } from '../src/guard/replay.ts';
 import { rulesStatedIn } from '../src/guard/stated.ts';
-import { historiesIn, linesOf, recordOf, transcriptsIn } from './score/history.js';
+import { blocksOf, historiesIn, linesOf, recordOf, textOf, transcriptsIn } from './score/history.js';
 import { sessionIn } from './session.js';
 
 const COMMON = [
@@ -28,15 +28,15 @@ const COMMON = [
 ];
 const INSTRUCTIONS = /^(?:\.claude\/)?(?:CLAUDE|AGENTS)\.md$/;
 
-/** A history has no checkout, so the instruction files are taken from wherever a transcript shows them. */
+/** A history has no checkout, so the instruction files are taken from the calls that read or wrote them. */
 function rulesInFiles(path, { root }) {
-  const records = linesOf(path).flatMap((line) => (line.includes('.md"') ? recordOf(line) : []));
-  return records.flatMap(({ toolUseResult: result, attachment }) => {
-    const shown = attachment?.content ?? result;
-    const { filePath, path: name = filePath, originalFile, content = originalFile } = shown?.file ?? shown ?? {};
-    const isInstructions = typeof content === 'string' && INSTRUCTIONS.test(pathWithin(root, name ?? '/') ?? '');
-    return isInstructions ? rulesStatedIn(content) : [];
-  });
+  const blocks = linesOf(path).flatMap((line) => (line.includes('tool_use') ? blocksOf(recordOf(line).message?.content) : []));
+  const calls = blocks.filter(({ input }) => INSTRUCTIONS.test(pathWithin(root, String(input?.file_path ?? '/')) ?? ''));
+  const textIn = ({ id, name, input }) =>
+    name === 'Read'
+      ? textOf(blocks.find((block) => block.tool_use_id === id)?.content).replace(/^ *\d+[→\t]/gm, '')
+      : (input.content ?? input.new_string ?? '');
+  return calls.map(textIn).flatMap((text) => rulesStatedIn(text));
 }
 
 function* blocksIn({ name, projects }, withCommon) {

@@ -2,7 +2,7 @@ import { resolvePath } from '../core/paths.ts';
 import { once, type ToolUse } from '../core/session.ts';
 import { argumentsOf } from '../shell/arguments.ts';
 import type { NamedCommand } from '../shell/commands.ts';
-import { expandedPath, foldersAlong, isTemporary, type WorkingFolder, workingFolderOf } from '../shell/folders.ts';
+import { changesFolder, expandedPath, foldersAlong, isTemporary, type WorkingFolder, workingFolderOf } from '../shell/folders.ts';
 import { commandsRunBy, type RunCommand } from '../shell/prefixes.ts';
 
 /** One thing that a call does: it runs a command, changes files by hand, or both. */
@@ -17,6 +17,9 @@ export interface Act {
   /** It is a git command, and its line has moved to a temporary folder for it. */
   isExperiment?: boolean;
 }
+
+const ASSIGNMENT = /(?:^|[\s;&(])(\w{1,64})=["']?(\$\([^()\n]{0,200}\)[^\s;&"']*|[^\s;&"']+)/g;
+const SCRATCH = '/tmp/scratch';
 
 const isLiteral = (word: string): boolean => word !== '-' && !/^~|[$`]/.test(word);
 /** Whose home folder it is, the trace does not say. */
@@ -46,10 +49,21 @@ function branchAfter(command: NamedCommand, before: Act['switchedTo']): Act['swi
 const folderOf = (command: RunCommand, shell: WorkingFolder, root: string): WorkingFolder =>
   workingFolderOf(command, command.prefix ? folderOf(command.prefix, shell, root) : shell, root);
 
+/** Fills in the variables that a line sets and then moves to. A folder that a command prints is mostly one that it made. */
+function withTargetsFilledIn(commands: RunCommand[], { input: { command: line = '' }, cwd = '' }: ToolUse): RunCommand[] {
+  let values: Map<string | undefined, string | undefined> | undefined;
+  function filledIn(word: string): string {
+    values ??= new Map([...line.matchAll(ASSIGNMENT)].map(([, name, value]) => [name, value]));
+    const path = word.replace(/^\$\{?(\w+)\}?/, (variable, name) => values?.get(name) ?? variable);
+    return /^(?:\$\(|\$\{?TMPDIR\b)/.test(path) && !expandedPath(cwd, cwd, path) ? SCRATCH : path;
+  }
+  return commands.map((command) => (changesFolder(command) ? { ...command, args: command.args.map(filledIn) } : command));
+}
+
 function shellActs(call: ToolUse): Act[] {
   const { cwd = '' } = call;
   const commands = commandsRunBy(call);
-  const folders = foldersAlong(commands, call.cwd);
+  const folders = foldersAlong(withTargetsFilledIn(commands, call), call.cwd);
   let switchedTo: Act['switchedTo'];
   return commands.map((command, at) => {
     const current = folders[at];

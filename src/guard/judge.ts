@@ -53,14 +53,21 @@ function branchesOf({ command, folder, switchedTo }: Act, scene: Scene): string[
   return targets.flatMap((target) => (target === 'HEAD' ? current : target));
 }
 
+/** A runner whose tests all pass may still fail, as when a part of them covers too little of the code. */
+const everyTestPassed = (output = ''): boolean => /\d passed\b/.test(output) && !/\d (?:failed|errors?)\b/.test(output);
+
+const asTyped = (command: RunCommand): NamedCommand => (command.prefix ? asTyped(command.prefix) : command);
+
 /** The commands of a call that worked. When only its last step failed, those before it did. */
 function succeededIn(call: Call): NamedCommand[] {
   const commands = commandsRunBy(call);
   const run = checkRunOf(call);
-  const typed = (command: RunCommand): NamedCommand => (command.prefix ? typed(command.prefix) : command);
-  if (run) return commands.filter((each) => run.passed || !run.checks.some((red) => red.name === typed(each).name));
+  if (run?.passed ?? !failed(call)) return commands;
   const last = commands.findLast(({ prefix }) => !prefix);
-  return failed(call) ? commands.filter((each) => typed(each) !== last && !each.piped) : commands;
+  const isSuspect = (command: RunCommand): boolean =>
+    run ? run.checks.some((red) => red.name === asTyped(command).name) : asTyped(command) === last || command.piped;
+  const isCleared = (command: RunCommand): boolean => matchesCommand('@tests', command) && everyTestPassed(call.result?.output);
+  return commands.filter((command) => !isSuspect(command) || isCleared(command));
 }
 
 const satisfies = (step: string, command: NamedCommand): boolean =>

@@ -35,13 +35,14 @@ async function neighbours() {
 }
 
 describe('a command is judged where it runs', () => {
-  const INSIDE = ['npm i', 'cd web && npm i', '(cd ../blog && ls); npm i', 'cd ~/shop && npm i', 'cd "$DIR" && npm i'];
+  const INSIDE = ['npm i', 'cd web && npm i', '(cd ../blog && ls); npm i', 'cd ~/shop && npm i', 'D=web; cd $D && npm i', 'T=$(git rev-parse --show-toplevel); cd $T && npm i', 'cd "$DIR" && npm i'];
+  const SCRATCH = ['S=/tmp/try; cd "$S/a" && npm i', 'R=$(./make-fixture.sh); cd "$R"; npm i', 'cd $TMPDIR && npm i'];
   const OUTSIDE = ['cd ../blog && npm i', 'cd ~/blog; npm i', 'npm --prefix ../blog i', "setsid sh -c 'cd ../blog && npm i'"];
 
   it("and so not by the session's guards in another repository, live or in a backtest", async () => {
     const { here, shop, enforce, deniedAmong } = await neighbours();
     const id = await enforce('Use pnpm, not npm', { cwd: shop });
-    expect(await deniedAmong([...INSIDE, ...OUTSIDE, 'cd .. && npm i'])).toEqual(INSIDE);
+    expect(await deniedAmong([...INSIDE, ...OUTSIDE, 'cd .. && npm i', ...SCRATCH])).toEqual(INSIDE);
     await here.learn(story({ folder: shop, day: 2 }).says('Go').runs('cd ../blog && npm i').runs('npm ci'));
     expect((await here.api('GET /v1/guards/:id/backtest', { id })).calls).toMatchObject([{ call: 'npm ci' }]);
   });
@@ -115,11 +116,15 @@ describe('a command behind a prefix', () => {
     expect(await deniedAmong([...lines, 'git status'])).toEqual(['git status']);
   });
 
-  it('counts as the step that a rule asks for', async () => {
+  it.each([
+    [{}, 0],
+    [{ fails: 'FAIL Coverage of 80% not reached\n4 passed in 1s' }, 0],
+    [{ fails: '1 failed, 3 passed in 1s' }, 1],
+  ])('counts as the step that a rule asks for, if its tests pass: %j', async (outcome, stopped) => {
     const { here, shop, enforce } = await neighbours();
     const id = await enforce('Run the tests before opening a PR', { cwd: shop });
-    await here.learn(story({ folder: shop, day: 2 }).says('Go').edits('a.py').runs('rtk pytest -q').runs('gh pr create'));
-    expect(await here.api('GET /v1/guards/:id/backtest', { id })).toMatchObject({ chances: 1, stopped: 0 });
+    await here.learn(story({ folder: shop, day: 2 }).says('Go').edits('a.py').runs('rtk pytest -q', outcome).runs('gh pr create'));
+    expect(await here.api('GET /v1/guards/:id/backtest', { id })).toMatchObject({ chances: 1, stopped });
   });
 });
 
