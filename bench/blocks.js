@@ -30,8 +30,12 @@ const INSTRUCTIONS = /^(?:\.claude\/)?(?:CLAUDE|AGENTS)\.md$/;
 
 /** A history has no checkout, so the instruction files are taken from the calls that read or wrote them. */
 function rulesInFiles(path, { root }) {
-  const blocks = linesOf(path).flatMap((line) => (line.includes('tool_use') ? blocksOf(recordOf(line).message?.content) : []));
-  const calls = blocks.filter(({ input }) => INSTRUCTIONS.test(pathWithin(root, String(input?.file_path ?? '/')) ?? ''));
+  const blocks = linesOf(path).flatMap((line) =>
+    line.includes('tool_use') ? blocksOf(recordOf(line).message?.content) : [],
+  );
+  const calls = blocks.filter(({ input }) =>
+    INSTRUCTIONS.test(pathWithin(root, String(input?.file_path ?? '/')) ?? ''),
+  );
   const textIn = ({ id, name, input }) =>
     name === 'Read'
       ? textOf(blocks.find((block) => block.tool_use_id === id)?.content).replace(/^ *\d+[→\t]/gm, '')

@@ -288,7 +288,11 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
     {
       usage: 'team [action] [offers...]',
       summary: "Show what the repository's team file offers, and `accept` or `decline` it",
-      options: { '-y, --yes': 'do not ask', '-p, --project <name|path>': "the project; by default the current folder's", ...JSON_OUTPUT },
+      options: {
+        '-y, --yes': 'do not ask',
+        '-p, --project <name|path>': "the project; by default the current folder's",
+        ...JSON_OUTPUT,
+      },
       examples: ['team', 'team accept', 'team decline 3fa9c1e07b'],
     },
     {

@@ -2,7 +2,14 @@ import { resolvePath } from '../core/paths.ts';
 import { once, type ToolUse } from '../core/session.ts';
 import { argumentsOf } from '../shell/arguments.ts';
 import type { NamedCommand } from '../shell/commands.ts';
-import { changesFolder, expandedPath, foldersAlong, isTemporary, type WorkingFolder, workingFolderOf } from '../shell/folders.ts';
+import {
+  changesFolder,
+  expandedPath,
+  foldersAlong,
+  isTemporary,
+  type WorkingFolder,
+  workingFolderOf,
+} from '../shell/folders.ts';
 import { commandsRunBy, type RunCommand } from '../shell/prefixes.ts';
 
 /** One thing that a call does: it runs a command, changes files by hand, or both. */
@@ -50,14 +57,19 @@ const folderOf = (command: RunCommand, shell: WorkingFolder, root: string): Work
   workingFolderOf(command, command.prefix ? folderOf(command.prefix, shell, root) : shell, root);
 
 /** Fills in the variables that a line sets and then moves to. A folder that a command prints is mostly one that it made. */
-function withTargetsFilledIn(commands: RunCommand[], { input: { command: line = '' }, cwd = '' }: ToolUse): RunCommand[] {
+function withTargetsFilledIn(
+  commands: RunCommand[],
+  { input: { command: line = '' }, cwd = '' }: ToolUse,
+): RunCommand[] {
   let values: Map<string | undefined, string | undefined> | undefined;
   function filledIn(word: string): string {
     values ??= new Map([...line.matchAll(ASSIGNMENT)].map(([, name, value]) => [name, value]));
     const path = word.replace(/^\$\{?(\w+)\}?/, (variable, name) => values?.get(name) ?? variable);
     return /^(?:\$\(|\$\{?TMPDIR\b)/.test(path) && !expandedPath(cwd, cwd, path) ? SCRATCH : path;
   }
-  return commands.map((command) => (changesFolder(command) ? { ...command, args: command.args.map(filledIn) } : command));
+  return commands.map((command) =>
+    changesFolder(command) ? { ...command, args: command.args.map(filledIn) } : command,
+  );
 }
 
 function shellActs(call: ToolUse): Act[] {

@@ -66,7 +66,8 @@ function succeededIn(call: Call): NamedCommand[] {
   const last = commands.findLast(({ prefix }) => !prefix);
   const isSuspect = (command: RunCommand): boolean =>
     run ? run.checks.some((red) => red.name === asTyped(command).name) : asTyped(command) === last || command.piped;
-  const isCleared = (command: RunCommand): boolean => matchesCommand('@tests', command) && everyTestPassed(call.result?.output);
+  const isCleared = (command: RunCommand): boolean =>
+    matchesCommand('@tests', command) && everyTestPassed(call.result?.output);
   return commands.filter((command) => !isSuspect(command) || isCleared(command));
 }
 

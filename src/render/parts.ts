@@ -45,7 +45,9 @@ function bodyOf({ provenance, sections }: Part, present: string[], isOurs: (line
     if (sections.has(line)) under = merged.get(line);
     else if (line.trim() && !isOurs(line) && line !== provenance && !under?.includes(line)) under?.push(line);
   }
-  const body = [...merged].flatMap(([heading, lines]) => (lines.length === 0 ? [] : heading ? ['', heading, '', ...lines] : ['', ...lines]));
+  const body = [...merged].flatMap(([heading, lines]) =>
+    lines.length === 0 ? [] : heading ? ['', heading, '', ...lines] : ['', ...lines],
+  );
   return body.length > 0 ? ['', provenance, ...body, ''] : [];
 }
 
@@ -54,7 +56,8 @@ export function withPart(block: string, part: Part, isOurs: (text: string) => bo
   let lines = block.split('\n').slice(0, -1);
   // Earlier versions wrote a block whole, and knew it again as a whole.
   const headLength = partsIn(lines)[0]?.start ?? lines.length;
-  if (headLength === 0 || isOurs(`${lines.slice(0, headLength).join('\n')}\n`)) lines = [HEADING, '', ...lines.slice(headLength)];
+  if (headLength === 0 || isOurs(`${lines.slice(0, headLength).join('\n')}\n`))
+    lines = [HEADING, '', ...lines.slice(headLength)];
 
   const parts = partsIn(lines);
   const own = parts.find(({ id }) => isOurs(openingOf(id)));
@@ -67,7 +70,11 @@ export function withPart(block: string, part: Part, isOurs: (text: string) => bo
   // The id says nothing of the person. Its order spreads those who join at the same time over different places.
   const id = own?.id ?? hashOf(ours.join('\n')).replace(/[-_]/g, '').slice(0, 6);
   const start = own?.start ?? parts.find((other) => other.id > id)?.start ?? lines.length;
-  const updated = lines.toSpliced(start, (own?.end ?? start) - start, ...(body.length > 0 ? [openingOf(id), ...body, closingOf(id)] : []));
+  const updated = lines.toSpliced(
+    start,
+    (own?.end ?? start) - start,
+    ...(body.length > 0 ? [openingOf(id), ...body, closingOf(id)] : []),
+  );
   const isEmpty = updated.every((line) => line === HEADING || !line.trim());
   return { text: isEmpty ? null : `${updated.join('\n')}\n`, written: [openingOf(id), part.provenance, ...ours] };
 }

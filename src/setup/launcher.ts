@@ -16,7 +16,11 @@ export const HALTED = 'saidonce has stopped learning:';
 
 /** The reply that tells the user so, at the start of their next session. */
 export const haltReply = (reason: string): string =>
-  JSON.stringify(DEFAULT_AGENT.hooks.replyOf('', { notice: `${HALTED} ${reason} Any guards are off. \`saidonce doctor\` says more.` }));
+  JSON.stringify(
+    DEFAULT_AGENT.hooks.replyOf('', {
+      notice: `${HALTED} ${reason} Any guards are off. \`saidonce doctor\` says more.`,
+    }),
+  );
 
 /** A service gets no shell's PATH. Folders that last only as long as this command or terminal are left out. */
 function lastingPath(): string {

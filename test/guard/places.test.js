@@ -35,9 +35,22 @@ async function neighbours() {
 }
 
 describe('a command is judged where it runs', () => {
-  const INSIDE = ['npm i', 'cd web && npm i', '(cd ../blog && ls); npm i', 'cd ~/shop && npm i', 'D=web; cd $D && npm i', 'T=$(git rev-parse --show-toplevel); cd $T && npm i', 'cd "$DIR" && npm i'];
+  const INSIDE = [
+    'npm i',
+    'cd web && npm i',
+    '(cd ../blog && ls); npm i',
+    'cd ~/shop && npm i',
+    'D=web; cd $D && npm i',
+    'T=$(git rev-parse --show-toplevel); cd $T && npm i',
+    'cd "$DIR" && npm i',
+  ];
   const SCRATCH = ['S=/tmp/try; cd "$S/a" && npm i', 'R=$(./make-fixture.sh); cd "$R"; npm i', 'cd $TMPDIR && npm i'];
-  const OUTSIDE = ['cd ../blog && npm i', 'cd ~/blog; npm i', 'npm --prefix ../blog i', "setsid sh -c 'cd ../blog && npm i'"];
+  const OUTSIDE = [
+    'cd ../blog && npm i',
+    'cd ~/blog; npm i',
+    'npm --prefix ../blog i',
+    "setsid sh -c 'cd ../blog && npm i'",
+  ];
 
   it("and so not by the session's guards in another repository, live or in a backtest", async () => {
     const { here, shop, enforce, deniedAmong } = await neighbours();
@@ -74,7 +87,8 @@ describe('a command is judged where it runs', () => {
     const { here, shop, enforce, denies } = await neighbours();
     await enforce('Never commit to main', { cwd: shop });
     here.file(join(shop, '.git/HEAD'), 'ref: refs/heads/.invalid\n');
-    for (const [at, table] of tables.entries()) here.file(join(shop, `.git/reftable/${at}.ref`), Buffer.from(table, 'base64'));
+    for (const [at, table] of tables.entries())
+      here.file(join(shop, `.git/reftable/${at}.ref`), Buffer.from(table, 'base64'));
     here.file(join(shop, '.git/reftable/tables.list'), tables.map((_, at) => `${at}.ref\n`).join(''));
     expect(await denies('git commit -m x')).toBe(isDenied);
   });
@@ -102,7 +116,8 @@ describe('a command behind a prefix', () => {
 
   it('is judged, whether or not the prefix is known', async () => {
     const { shop, enforce, deniedAmong } = await neighbours();
-    for (const rule of ['Use pnpm, not npm', 'Never commit to main', 'Never run `rm -rf`']) await enforce(rule, { cwd: shop });
+    for (const rule of ['Use pnpm, not npm', 'Never commit to main', 'Never run `rm -rf`'])
+      await enforce(rule, { cwd: shop });
     const lines = PREFIXES.flatMap((prefix) =>
       ['npm i', 'git commit -m x', 'rm -rf src', 'bash -c "ls && npm i"'].map((command) => `${prefix} ${command}`),
     );
@@ -112,7 +127,17 @@ describe('a command behind a prefix', () => {
   it('is told from words that only name it', async () => {
     const { shop, enforce, deniedAmong } = await neighbours();
     for (const rule of ['Use pnpm, not npm', 'Never use git']) await enforce(rule, { cwd: shop });
-    const lines = ['man npm install', 'apt-get install npm nodejs', 'corepack enable npm pnpm', 'jj git push', 'docker exec web npm i', 'ssh web npm i', 'agent mcp add x -- npm start', 'notify "npm i"', 'rtk pnpm i'];
+    const lines = [
+      'man npm install',
+      'apt-get install npm nodejs',
+      'corepack enable npm pnpm',
+      'jj git push',
+      'docker exec web npm i',
+      'ssh web npm i',
+      'agent mcp add x -- npm start',
+      'notify "npm i"',
+      'rtk pnpm i',
+    ];
     expect(await deniedAmong([...lines, 'git status'])).toEqual(['git status']);
   });
 
@@ -123,7 +148,9 @@ describe('a command behind a prefix', () => {
   ])('counts as the step that a rule asks for, if its tests pass: %j', async (outcome, stopped) => {
     const { here, shop, enforce } = await neighbours();
     const id = await enforce('Run the tests before opening a PR', { cwd: shop });
-    await here.learn(story({ folder: shop, day: 2 }).says('Go').edits('a.py').runs('rtk pytest -q', outcome).runs('gh pr create'));
+    await here.learn(
+      story({ folder: shop, day: 2 }).says('Go').edits('a.py').runs('rtk pytest -q', outcome).runs('gh pr create'),
+    );
     expect(await here.api('GET /v1/guards/:id/backtest', { id })).toMatchObject({ chances: 1, stopped });
   });
 });
@@ -139,17 +166,20 @@ async function installedWithGuard() {
 }
 
 describe('when the daemon is down', () => {
-  it.each(['stopped', 'killed'])("because it was %s, the next session's start says once that guards are off", async (how) => {
-    const { box, cwd, daemon } = await installedWithGuard();
-    const { hooks } = JSON.parse(readFileSync(join(box.home.agent.folder, 'settings.json'), 'utf8'));
-    const input = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'next', cwd });
-    const start = () => execSync(hooks.SessionStart[0].hooks[0].command, { env: box.env, input, encoding: 'utf8' });
+  it.each(['stopped', 'killed'])(
+    "because it was %s, the next session's start says once that guards are off",
+    async (how) => {
+      const { box, cwd, daemon } = await installedWithGuard();
+      const { hooks } = JSON.parse(readFileSync(join(box.home.agent.folder, 'settings.json'), 'utf8'));
+      const input = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'next', cwd });
+      const start = () => execSync(hooks.SessionStart[0].hooks[0].command, { env: box.env, input, encoding: 'utf8' });
 
-    if (how === 'killed') await daemon.stop('SIGKILL');
-    else expect((await box.cli(['stop'])).stdout).toMatch(/guards are off\n.*#1 +Don't amend commits \(shop\)/);
-    expect(JSON.parse(start())).toEqual({ systemMessage: expect.stringMatching(/1 guard is off.*saidonce start/) });
-    expect(start()).toBe('');
-  });
+      if (how === 'killed') await daemon.stop('SIGKILL');
+      else expect((await box.cli(['stop'])).stdout).toMatch(/guards are off\n.*#1 +Don't amend commits \(shop\)/);
+      expect(JSON.parse(start())).toEqual({ systemMessage: expect.stringMatching(/1 guard is off.*saidonce start/) });
+      expect(start()).toBe('');
+    },
+  );
 });
 
 describe.skipIf(skipping(WHY_NO_CLIENT))('the real client', () => {

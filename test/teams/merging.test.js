@@ -3,7 +3,13 @@ import { describe, expect, it } from 'vitest';
 import { fingerprintOf } from '../../src/daemon/files/plan.ts';
 import { TEAM_FILE, teamOf } from './team.js';
 
-const RULES = ['Prices are whole cents', 'Dates are in UTC', 'Invoices are numbered by the ledger', 'Emails go through the queue', 'Stock is counted nightly'];
+const RULES = [
+  'Prices are whole cents',
+  'Dates are in UTC',
+  'Invoices are numbered by the ledger',
+  'Emails go through the queue',
+  'Stock is counted nightly',
+];
 const [CENTS, UTC, LEDGER, QUEUE, STOCK] = RULES;
 const rulesIn = (text) => RULES.filter((rule) => text.includes(rule));
 
@@ -36,7 +42,10 @@ describe.each([
 
   it('merge even when both begin it, if git may unite its lines', async () => {
     const [ann, bob] = teamOf(2);
-    for (const [person, rule] of [[ann, CENTS], [bob, UTC]]) {
+    for (const [person, rule] of [
+      [ann, CENTS],
+      [bob, UTC],
+    ]) {
       if (name === 'CLAUDE.md') person.file(join(person.cwd, '.gitattributes'), 'CLAUDE.md merge=union\n');
       await person.add(rule);
       await write(person);

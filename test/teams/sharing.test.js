@@ -23,7 +23,9 @@ async function shared() {
 describe('a team file', () => {
   it("takes a rule from one person's correction to the other's denied call", async () => {
     const [ann, bob] = teamOf(2);
-    await ann.learn(ann.session(1).says('Add a package').runs('npm i zod').says('Never use npm in this project, use pnpm.'));
+    await ann.learn(
+      ann.session(1).says('Add a package').runs('npm i zod').says('Never use npm in this project, use pnpm.'),
+    );
     const [rule] = await ann.lessons({ kind: 'semantic' });
     await ann.enforce(rule.id);
     await ann.share({ kinds: ['guards'] });
@@ -36,7 +38,11 @@ describe('a team file', () => {
     expect(JSON.stringify(start)).not.toContain('use pnpm');
     expect((await bob.starts()).systemMessage).toBeUndefined();
     expect(await bob.offers()).toMatchObject([
-      { change: 'add', text: rule.text, guard: { mode: 'deny', backtest: { stopped: 1, calls: [{ call: 'npm ci' }] } } },
+      {
+        change: 'add',
+        text: rule.text,
+        guard: { mode: 'deny', backtest: { stopped: 1, calls: [{ call: 'npm ci' }] } },
+      },
     ]);
     expect([await bob.decides('npm i'), await bob.lessons({ kind: 'semantic' })]).toEqual([undefined, []]);
 
@@ -81,7 +87,9 @@ describe('a team file', () => {
     await bob.decline();
     expect([await bob.offers(), await bob.lessons()]).toEqual([[], []]);
     bob.file(join(bob.cwd, TEAM_FILE), bob.read(TEAM_FILE).replace('run: npm', 'run: git'));
-    await expect(bob.api('POST /v1/team', { cwd: bob.cwd, accept: [id] })).rejects.toMatchObject({ code: 'no_such_offer' });
+    await expect(bob.api('POST /v1/team', { cwd: bob.cwd, accept: [id] })).rejects.toMatchObject({
+      code: 'no_such_offer',
+    });
     expect(await bob.offers()).toHaveLength(1);
   });
 
@@ -104,7 +112,9 @@ describe('a team file', () => {
     ];
     const { withheld } = await ann.share({ kinds: ['pitfalls'], ids: personal });
     expect(withheld.map(({ id }) => id)).toEqual(personal);
-    expect(ann.read(TEAM_FILE).trim().split('\n')).toEqual([expect.stringMatching(/^{"pitfall":".*lint\.config\.yaml/)]);
+    expect(ann.read(TEAM_FILE).trim().split('\n')).toEqual([
+      expect.stringMatching(/^{"pitfall":".*lint\.config\.yaml/),
+    ]);
     ann.push();
     bob.pull();
     await bob.accept();
@@ -114,7 +124,12 @@ describe('a team file', () => {
   it('names the lines that it cannot read, and offers no removal meanwhile', async () => {
     const { bob } = await shared();
     await bob.accept();
-    const lines = ['\ufeff{"rule":"Dates are in UTC","later":1}', '<<<<<<< HEAD', '{"rule":"No","check":"rn: x"}', '[]'];
+    const lines = [
+      '\ufeff{"rule":"Dates are in UTC","later":1}',
+      '<<<<<<< HEAD',
+      '{"rule":"No","check":"rn: x"}',
+      '[]',
+    ];
     bob.file(join(bob.cwd, TEAM_FILE), lines.join('\r\n'));
     const { offers, mistakes } = await bob.api('GET /v1/team', { cwd: bob.cwd });
     expect(summary(offers)).toEqual(['add Dates are in UTC']);
@@ -135,7 +150,9 @@ describe('a team file', () => {
     await run(ann, `add ${PNPM}`);
     await run(ann, 'enforce 1 --mode deny -y');
     expect((await run(ann, 'export --team')).stderr).toContain('Pick what to share');
-    expect((await run(ann, 'export --team --kind guards -y')).stdout).toContain(`+ {"rule":"${PNPM}","check":"run: npm`);
+    expect((await run(ann, 'export --team --kind guards -y')).stdout).toContain(
+      `+ {"rule":"${PNPM}","check":"run: npm`,
+    );
     const unasked = await run(bob, 'team accept');
     expect(unasked.stdout).toMatch(/New rule: Use pnpm[^]*would have stopped 0 calls/);
     expect(unasked.stderr).toContain('--yes');

@@ -26,7 +26,11 @@ function kindOf(typed: string): TeamKind {
 async function exportToTeam(invocation: Invocation<Options>): Promise<void> {
   const { api, args, options, place } = invocation;
   if (args.length > 0 || options.all || options.evidence)
-    throw new Problem('bad_options', 'The team file has its place in one repository, and quotes no transcript: --team takes no file, --all or --evidence.', 400);
+    throw new Problem(
+      'bad_options',
+      'The team file has its place in one repository, and quotes no transcript: --team takes no file, --all or --evidence.',
+      400,
+    );
   const request = { ...place, kinds: listIn(options.kind).map(kindOf), ids: listIn(options.id).map(lessonId) };
   const plan = await api('POST /v1/team/export', request);
   if (!options.json)
@@ -35,7 +39,8 @@ async function exportToTeam(invocation: Invocation<Options>): Promise<void> {
       ...plan.added.map((line) => green(`+ ${line}`)),
       ...plan.withheld.map(({ id, reason }) => `${yellow('!')} Leaving #${id} out: ${reason}.`),
     );
-  if (plan.added.length + plan.removed.length === 0) return report(invocation, plan, () => [`There is nothing to change in ${plan.file}.`]);
+  if (plan.added.length + plan.removed.length === 0)
+    return report(invocation, plan, () => [`There is nothing to change in ${plan.file}.`]);
   if (!(await confirm(invocation, `Change ${plan.file}?`))) return print('Nothing was written.');
   report(invocation, await api('POST /v1/team/export', { ...request, confirm: plan.digest }), ({ file }) => [
     `Wrote ${file}. Commit its folder, and your teammates' saidonce will offer them the changes.`,

@@ -10,7 +10,10 @@ const CHANGES = { add: 'New', change: 'Changed', remove: 'Removed' };
 
 function offerLines({ id, change, kind, text, guard }: Offer): string[] {
   const lead = `${cyan(id)}  ${CHANGES[change]} ${kind === 'gotcha' ? 'pitfall' : 'rule'}: `;
-  return [wrap(lead, text, bold), ...(guard ? [...fields([['Mode', MODES[guard.mode]]]), ...backtestLines(guard.backtest)] : [''])];
+  return [
+    wrap(lead, text, bold),
+    ...(guard ? [...fields([['Mode', MODES[guard.mode]]]), ...backtestLines(guard.backtest)] : ['']),
+  ];
 }
 
 export async function run(invocation: Invocation): Promise<void> {
@@ -27,19 +30,26 @@ export async function run(invocation: Invocation): Promise<void> {
   const mistakes = team.mistakes.map((mistake) => wrap(`${yellow('!')} `, `${team.file}: ${mistake}`));
   if (!options.json) print(...offers.flatMap(offerLines), ...mistakes);
   if (!action || offers.length === 0) {
-    const idle = team.exists ? `${team.file} offers nothing new.` : `There is no ${team.file}. \`saidonce export --team\` writes one.`;
-    const waiting = 'None of this applies until you run `saidonce team accept`, for all or with their ids. `decline` refuses.';
+    const idle = team.exists
+      ? `${team.file} offers nothing new.`
+      : `There is no ${team.file}. \`saidonce export --team\` writes one.`;
+    const waiting =
+      'None of this applies until you run `saidonce team accept`, for all or with their ids. `decline` refuses.';
     return report(invocation, team, () => [offers.length > 0 ? waiting : idle]);
   }
 
   const changes = countOf(offers.length, 'change');
   if (action === 'accept' && !(await confirm(invocation, `Accept ${changes}?`))) return print('Nothing was changed.');
   const outcome = await api('POST /v1/team', { ...place, [action]: offers.map(({ id }) => id) });
-  const isEnforced = outcome.accepted.some(({ guard, status }) => status === 'active' && guard && guard.mode !== 'watch');
+  const isEnforced = outcome.accepted.some(
+    ({ guard, status }) => status === 'active' && guard && guard.mode !== 'watch',
+  );
   report(invocation, outcome, ({ accepted }) => [
     action === 'accept'
       ? `Accepted ${changes}: ${accepted.map(({ id }) => `#${id}`).join(', ')}.`
       : `Declined ${changes}. A line is offered again only if it changes.`,
-    ...(isEnforced && !daemon ? ['Guards are off while the daemon is down, as it is now: see `saidonce install`.'] : []),
+    ...(isEnforced && !daemon
+      ? ['Guards are off while the daemon is down, as it is now: see `saidonce install`.']
+      : []),
   ]);
 }

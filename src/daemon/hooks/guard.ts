@@ -85,8 +85,13 @@ export function guardCall(engine: HookEngine, audience: Audience, request: Reque
   const [own, ...others] = sitesOf(engine, audience, request.call);
   // What has passed since the last edit is known only of the session's own project.
   const scene = { ...own.scene, sinceEdit: state.sinceEdit };
-  const posted = [{ ...own, scene }, ...others].flatMap((site) => enforcedFor(engine, site).map((card) => ({ card, site })));
-  const guards = uniqueBy(posted.map(({ card }) => card), ({ id }) => id);
+  const posted = [{ ...own, scene }, ...others].flatMap((site) =>
+    enforcedFor(engine, site).map((card) => ({ card, site })),
+  );
+  const guards = uniqueBy(
+    posted.map(({ card }) => card),
+    ({ id }) => id,
+  );
   const call = withPresentText(request.call, guards);
   const breaks = ({ id, guard, scope }: Enforced): boolean =>
     posted.some(

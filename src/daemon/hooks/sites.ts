@@ -32,7 +32,8 @@ export function sitesOf({ home, projects }: Runtime, audience: Audience, call: T
     const top = lookUp(root);
     function ownCheckout(path: string): Checkout | undefined {
       const checkout = lookUp(path);
-      const isOwn = checkout && (checkout.gitDir === top?.gitDir || projects.locate(checkout.root).project?.id === projectId);
+      const isOwn =
+        checkout && (checkout.gitDir === top?.gitDir || projects.locate(checkout.root).project?.id === projectId);
       return isOwn ? checkout : undefined;
     }
     function projectPath(path: string): string | undefined {

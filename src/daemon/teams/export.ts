@@ -74,7 +74,9 @@ export function exportToTeam(runtime: Runtime, request: Request): Output<'POST /
   if (own.length + request.ids.length + request.kinds.length === 0)
     throw new Problem('nothing_picked', 'Pick what to share: `--kind rules,pitfalls,guards`, or `--id 41,42`.', 400);
 
-  const fromTeam = new Set(Object.values(settled).flatMap(({ lesson, wasWrittenHere }) => (wasWrittenHere ? [] : lesson)));
+  const fromTeam = new Set(
+    Object.values(settled).flatMap(({ lesson, wasWrittenHere }) => (wasWrittenHere ? [] : lesson)),
+  );
   const ofKinds = store.lessons
     .list({ project: team.projectId, statuses: ['active'] })
     .filter((lesson) => request.kinds.some((kind) => IS_OF_KIND[kind](lesson)))

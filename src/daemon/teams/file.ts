@@ -69,7 +69,8 @@ export interface TeamFile extends UserFile {
 export function readTeamFile(root: string): TeamFile {
   const path = join(resolveLinks(root), TEAM_FILE);
   // A cloned repository can link it to anything.
-  if (resolveLinks(path) !== path) throw new Problem('bad_link', `${path} lies behind a link, which is not followed.`, 409);
+  if (resolveLinks(path) !== path)
+    throw new Problem('bad_link', `${path} lies behind a link, which is not followed.`, 409);
   if ((statOf(path)?.size ?? 0) > MAX_BYTES)
     throw new Problem('too_large', `${path} is over ${MAX_BYTES / 1024} KB, which is too much for a team file.`, 409);
   const file = readUserFile(path);

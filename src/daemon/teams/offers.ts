@@ -67,7 +67,12 @@ export async function offersIn(runtime: Runtime, place: ProjectChoice): Promise<
   for (const { id, change, kind, text, entry } of differencesOf(runtime, team, file)) {
     const guard = entry?.guard && {
       mode: entry.guard.mode,
-      backtest: await runtime.tasks.run(guardTasks.tryOut, { ids: [], check: entry.guard.check, text, project: team.projectId }),
+      backtest: await runtime.tasks.run(guardTasks.tryOut, {
+        ids: [],
+        check: entry.guard.check,
+        text,
+        project: team.projectId,
+      }),
     };
     offers.push({ id, change, kind, text, guard: guard ?? null });
   }
@@ -83,7 +88,9 @@ export function announceOffers(runtime: Runtime, folder: string): string[] {
   const news = ids.filter((id) => !team.announced.includes(id));
   if (news.length === 0) return [];
   team.save({ announced: [...team.announced.slice(-MAX_ANNOUNCED), ...news] });
-  return [`saidonce: ${TEAM_FILE} offers ${countOf(ids.length, 'change')} to your lessons (\`saidonce team\` shows what)`];
+  return [
+    `saidonce: ${TEAM_FILE} offers ${countOf(ids.length, 'change')} to your lessons (\`saidonce team\` shows what)`,
+  ];
 }
 
 /** Only the line that the user saw is ever told, so a pitfall's detail is that line too. */
@@ -97,7 +104,8 @@ function findingOf(runtime: Runtime, folder: string | null, entry: TeamEntry): F
     text,
     trusted: true,
     confidence: 1,
-    detail: kind === 'semantic' ? { kind, category: 'rule' } : { kind, issue: text, cause: '', solution: text, cost: 0 },
+    detail:
+      kind === 'semantic' ? { kind, category: 'rule' } : { kind, issue: text, cause: '', solution: text, cost: 0 },
     evidence: { session: null, uuid: null, at: isoNow(runtime), quote: text },
     events: [],
   };
@@ -110,21 +118,30 @@ function editFor({ entry, change }: Difference, lesson: Lesson): Edit {
   return { status: 'active', ...(guard && { guard: { ...guard, wording: lesson.text } }) };
 }
 
-export async function settleOffers(engine: LearningEngine, request: Parsed<'POST /v1/team'>): Promise<Output<'POST /v1/team'>> {
+export async function settleOffers(
+  engine: LearningEngine,
+  request: Parsed<'POST /v1/team'>,
+): Promise<Output<'POST /v1/team'>> {
   const { store, learner } = engine;
   const team = teamFor(engine, request);
   const differences = differencesOf(engine, team, readTeamFile(team.root));
   const named = (id: string): Difference => {
     const difference = differences.find((each) => each.id === id);
     if (difference) return difference;
-    throw new Problem('no_such_offer', `${TEAM_FILE} makes no offer "${id}" now, so nothing was changed. Look again.`, 409);
+    throw new Problem(
+      'no_such_offer',
+      `${TEAM_FILE} makes no offer "${id}" now, so nothing was changed. Look again.`,
+      409,
+    );
   };
   const [accepted, declined] = [request.accept.map(named), request.decline.map(named)];
 
   // A global rule of the user's is left as it is: the team's guard is for this project alone.
   const arriving = accepted.filter(({ entry, lesson }) => entry && (!lesson || lesson.scope === 'global'));
   const folder = folderFor(engine, { cwd: team.root });
-  const findings = new Map(arriving.flatMap(({ key, entry }) => (entry ? [[key, findingOf(engine, folder, entry)] as const] : [])));
+  const findings = new Map(
+    arriving.flatMap(({ key, entry }) => (entry ? [[key, findingOf(engine, folder, entry)] as const] : [])),
+  );
   const fresh = [...findings.values()].filter(({ id }) => store.anchors.holderOf(id) === undefined);
   if (fresh.length > 0) await learner.change(() => record(engine, { type: 'findings', folder, findings: fresh }));
 

@@ -50,5 +50,9 @@ export function teamFor(runtime: Runtime, { project, cwd }: ProjectChoice): Team
   const folder = project ? (projects.folderNamed(project, cwd) ?? projects.choose({ project, cwd })?.path) : cwd;
   const team = folder === undefined ? undefined : teamIn(runtime, folder);
   if (team) return team;
-  throw new Problem('no_repository', "A team file lies in a project's git repository. Run this in one that is not excluded.", 400);
+  throw new Problem(
+    'no_repository',
+    "A team file lies in a project's git repository. Run this in one that is not excluded.",
+    400,
+  );
 }

@@ -34,7 +34,9 @@ const reachOf = (store: Store, { id, scope }: Lesson): string =>
 function guardedAmong(store: Store, ids: number[]): (Guard & Scored & { lesson: Lesson })[] {
   const lessons = ids.flatMap((id) => store.lessons.find(id) ?? []);
   return lessons.flatMap((lesson) =>
-    lesson.guard ? { lesson, ...lesson.guard, ids: idsOf(lesson), since: lesson.firstSeen, isGlobal: lesson.scope === 'global' } : [],
+    lesson.guard
+      ? { lesson, ...lesson.guard, ids: idsOf(lesson), since: lesson.firstSeen, isGlobal: lesson.scope === 'global' }
+      : [],
   );
 }
 
@@ -94,7 +96,10 @@ export function tryOut(store: Store, { ids, check, text, project }: Trial): Back
   const others: string[] = [];
   let [sessions, chances] = [0, 0];
   for (const session of sessionsIn(store, project)) {
-    const found = replay(session, store.deliveries.toSession(session.id))({ ids, check, isGlobal: project === EVERYWHERE });
+    const found = replay(
+      session,
+      store.deliveries.toSession(session.id),
+    )({ ids, check, isGlobal: project === EVERYWHERE });
     sessions += 1;
     chances += found.length;
     for (const chance of found) if (chance.outcome !== 'kept') calls.push(breachOf(session, chance));
