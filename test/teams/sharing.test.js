@@ -104,6 +104,7 @@ describe('a team file', () => {
 
   it('carries a pitfall, and nothing of the person or their machine', async () => {
     const [ann, bob] = teamOf(2);
+    ann.file(join(ann.cwd, 'lint.config.yaml'), '');
     await ann.learn(...wrongPaths(ann.cwd, 2));
     const personal = [
       await ann.add('Answer me in Dutch', { scope: 'global' }),
@@ -119,6 +120,9 @@ describe('a team file', () => {
     bob.pull();
     await bob.accept();
     expect((await bob.starts()).hookSpecificOutput.additionalContext).toContain('lint.config.yaml');
+    const tool_input = { file_path: join(bob.cwd, 'lint.config.yml') };
+    const failure = { session_id: 'other', cwd: bob.cwd, tool_name: 'Read', tool_input, error: 'File does not exist.' };
+    expect(await bob.hook('PostToolUseFailure', failure)).toContain('lint.config.yaml');
   });
 
   it('names the lines that it cannot read, and offers no removal meanwhile', async () => {
