@@ -17,6 +17,8 @@ export interface Scene {
   /** A path as the repository names it, or undefined for one outside. */
   projectPath(path: string): string | undefined;
   branchIn(folder: string): string | undefined;
+  /** A submodule's files can be protected from above, but its commands are its own project's business. */
+  isInnerRepository?(folder: string): boolean;
   /** The rule holds for all projects, and so also for a command that runs outside this one. */
   isGlobal?: boolean;
   /** The shell calls that have finished since the last edit. Undefined before the first edit. */
@@ -97,7 +99,8 @@ function judgeCommand(
   scene: Scene,
 ): Judgement {
   if (!command || run.length === 0) return undefined;
-  const isOutside = folder !== undefined && scene.projectPath(folder) === undefined;
+  const isOutside =
+    folder !== undefined && (scene.projectPath(folder) === undefined || scene.isInnerRepository?.(folder));
   if (isOutside && !scene.isGlobal) return undefined;
   // Rules about git are not about a repository that is made to try something out.
   if (isExperiment && (folder === undefined || isOutside)) return undefined;

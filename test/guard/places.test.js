@@ -60,6 +60,14 @@ describe('a command is judged where it runs', () => {
     expect((await here.api('GET /v1/guards/:id/backtest', { id })).calls).toMatchObject([{ call: 'npm ci' }]);
   });
 
+  it('also in a repository inside the project, whose files stay protected', async () => {
+    const { here, shop, enforce, deniedAmong } = await neighbours();
+    repositoryIn(here, 'shop/vendor/lib');
+    for (const rule of ['Use pnpm, not npm', 'Never edit files in vendor/']) await enforce(rule, { cwd: shop });
+    const edit = 'cd vendor/lib && echo x > a.js';
+    expect(await deniedAmong(['cd vendor/lib && npm i', edit])).toEqual([edit]);
+  });
+
   it("by that project's guards", async () => {
     const { blog, asks, enforce, deniedAmong } = await neighbours();
     await enforce('Use pnpm, not npm', { cwd: blog });

@@ -102,6 +102,22 @@ describe('a team file', () => {
     expect(await bob.offers()).toEqual([]);
   });
 
+  it("says which of the user's rules a new one would end", async () => {
+    const { bob } = await shared();
+    const id = await bob.add('Use npm, not pnpm');
+    expect(await bob.offers()).toMatchObject([{ replaces: [{ id }] }]);
+    await bob.accept();
+    expect((await bob.lesson(id)).status).toBe('superseded');
+  });
+
+  it("does not turn off the user's guard by saying their rule in other words", async () => {
+    const [bob] = teamOf(1);
+    await bob.enforce(await bob.add(PNPM));
+    bob.file(join(bob.cwd, TEAM_FILE), '{"rule":"Use pnpm instead of npm","check":"run: npm"}');
+    await bob.accept();
+    expect([(await bob.lessons()).length, await bob.decides('npm i')]).toEqual([1, 'deny']);
+  });
+
   it('carries a pitfall, and nothing of the person or their machine', async () => {
     const [ann, bob] = teamOf(2);
     ann.file(join(ann.cwd, 'lint.config.yaml'), '');

@@ -36,17 +36,15 @@ export function sitesOf({ home, projects }: Runtime, audience: Audience, call: T
         checkout && (checkout.gitDir === top?.gitDir || projects.locate(checkout.root).project?.id === projectId);
       return isOwn ? checkout : undefined;
     }
-    function projectPath(path: string): string | undefined {
-      const checkout = ownCheckout(path);
-      // A repository inside another is a project of its own. A plain folder owns all that is in it.
-      if (top && !checkout && lookUp(path)) return undefined;
-      return pathWithin(checkout?.root ?? root, expandHome(path, home.user));
-    }
+    const projectPath = (path: string): string | undefined =>
+      pathWithin(ownCheckout(path)?.root ?? root, expandHome(path, home.user));
+    // A plain folder owns the repositories that are in it.
+    const isInnerRepository = (folder: string): boolean => Boolean(top && lookUp(folder) && !ownCheckout(folder));
     function branchIn(folder: string): string | undefined {
       const checkout = ownCheckout(folder);
       return checkout && branchOf(checkout)?.name;
     }
-    return { projectId, scene: { projectPath, branchIn } };
+    return { projectId, scene: { projectPath, branchIn, isInnerRepository } };
   }
 
   const own = siteAt(audience.root, audience.projectId);

@@ -10,7 +10,7 @@ import type { Action, Edit } from '../../core/journal.ts';
 import { IN_USE, isInUse, type Lesson } from '../../core/lesson.ts';
 import { countOf } from '../../core/text.ts';
 import { statOf } from '../../home/files.ts';
-import { ruleKey } from '../../language/relations.ts';
+import { relate, ruleKey } from '../../language/relations.ts';
 import { guardTasks } from '../guards/tasks.ts';
 import { record } from '../learning/journal.ts';
 import type { LearningEngine } from '../learning/learner.ts';
@@ -20,7 +20,7 @@ import { keyOf, readTeamFile, TEAM_FILE, type TeamEntry, type TeamFile, versionO
 import { type Team, teamFor, teamIn } from './team.ts';
 
 /** `entry` is absent from a removal, and `lesson` from an addition. */
-interface Difference extends Omit<Offer, 'guard'> {
+interface Difference extends Omit<Offer, 'guard' | 'replaces'> {
   key: string;
   entry?: TeamEntry;
   lesson?: Lesson;
@@ -63,6 +63,9 @@ function differencesOf({ store }: Runtime, { settled, projectId }: Team, file: T
 export async function offersIn(runtime: Runtime, place: ProjectChoice): Promise<Output<'GET /v1/team'>> {
   const team = teamFor(runtime, place);
   const file = readTeamFile(team.root);
+  const rules = runtime.store.lessons
+    .list({ project: team.projectId, statuses: IN_USE, kind: 'semantic' })
+    .filter(({ scope, source }) => scope === 'project' && !source);
   const offers: Offer[] = [];
   for (const { id, change, kind, text, entry } of differencesOf(runtime, team, file)) {
     const guard = entry?.guard && {
@@ -74,7 +77,10 @@ export async function offersIn(runtime: Runtime, place: ProjectChoice): Promise<
         project: team.projectId,
       }),
     };
-    offers.push({ id, change, kind, text, guard: guard ?? null });
+    const replaces = rules
+      .filter((rule) => change === 'add' && kind === 'semantic' && relate(text, rule.text) === 'opposite')
+      .map((rule) => ({ id: rule.id, text: rule.text }));
+    offers.push({ id, change, kind, text, replaces, guard: guard ?? null });
   }
   return { file: file.path, exists: file.exists, offers, mistakes: file.mistakes };
 }
@@ -113,6 +119,9 @@ function findingOf(runtime: Runtime, folder: string | null, entry: TeamEntry): F
 
 function editFor({ entry, change }: Difference, lesson: Lesson): Edit {
   if (!entry) return { status: 'retired' };
+  // A new line may turn out to be the user's own rule in other words, whose guard it must not turn off.
+  if (change === 'add' && entry.guard?.mode === 'watch' && lesson.guard && lesson.guard.mode !== 'watch')
+    return { status: 'active' };
   // A rule that has lost its guard in the file is no longer enforced.
   const guard = entry.guard ?? (change === 'change' && lesson.guard ? { mode: 'watch' as const } : undefined);
   return { status: 'active', ...(guard && { guard: { ...guard, wording: lesson.text } }) };
