@@ -102,12 +102,12 @@ describe('a team file', () => {
     expect(await bob.offers()).toEqual([]);
   });
 
-  it("says which of the user's rules a new one would end", async () => {
+  it("says which of the user's rules a new one contradicts, and leaves them in use", async () => {
     const { bob } = await shared();
     const id = await bob.add('Use npm, not pnpm');
-    expect(await bob.offers()).toMatchObject([{ replaces: [{ id }] }]);
+    expect(await bob.offers()).toMatchObject([{ contradicts: [{ id }] }]);
     await bob.accept();
-    expect((await bob.lesson(id)).status).toBe('superseded');
+    expect((await bob.lesson(id)).status).toBe('active');
   });
 
   it("does not turn off the user's guard by saying their rule in other words", async () => {

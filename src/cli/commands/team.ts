@@ -8,11 +8,11 @@ import { backtestLines, MODES } from '../views/guard.ts';
 
 const CHANGES = { add: 'New', change: 'Changed', remove: 'Removed' };
 
-function offerLines({ id, change, kind, text, replaces, guard }: Offer): string[] {
+function offerLines({ id, change, kind, text, contradicts, guard }: Offer): string[] {
   const lead = `${cyan(id)}  ${CHANGES[change]} ${kind === 'gotcha' ? 'pitfall' : 'rule'}: `;
   return [
     wrap(lead, text, bold),
-    ...replaces.map((rule) => wrap(`${yellow('!')} `, `It would end your #${rule.id}: ${rule.text}`)),
+    ...contradicts.map((rule) => wrap(`${yellow('!')} `, `It contradicts your #${rule.id}: ${rule.text}`)),
     ...(guard ? [...fields([['Mode', MODES[guard.mode]]]), ...backtestLines(guard.backtest)] : ['']),
   ];
 }

@@ -15,8 +15,8 @@ import type { Knowledge } from '../../render/knowledge.ts';
 import { distinctNamer, safeFolderName } from '../../render/names.ts';
 import { progressOf } from '../../render/progress.ts';
 import { skillsOf, subagentDraftsOf } from '../../render/skills.ts';
-import { lastSessionIn } from '../sessions/last.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
+import { lastSessionIn } from '../sessions/last.ts';
 import { listFolder, mirror, writeDerived } from './disk.ts';
 import { fileTasks } from './tasks.ts';
 

@@ -80,6 +80,8 @@ export function exportToTeam(runtime: Runtime, request: Request): Output<'POST /
   const ofKinds = store.lessons
     .list({ project: team.projectId, statuses: ['active'] })
     .filter((lesson) => request.kinds.some((kind) => IS_OF_KIND[kind](lesson)))
+    // A pitfall that is not worth the briefing here would be in every teammate's.
+    .filter(({ id, kind }) => kind !== 'gotcha' || store.lessons.cardOf(id)?.rank)
     .filter((lesson) => lesson.scope === 'project' && !fromTeam.has(lesson.id) && !file.entries.has(keyOf(lesson)));
   const picked = [...ofKinds, ...request.ids.map((id) => lessonNamed(runtime, id))];
   const withheld = picked.flatMap((lesson) => {

@@ -20,7 +20,7 @@ import { keyOf, readTeamFile, TEAM_FILE, type TeamEntry, type TeamFile, versionO
 import { type Team, teamFor, teamIn } from './team.ts';
 
 /** `entry` is absent from a removal, and `lesson` from an addition. */
-interface Difference extends Omit<Offer, 'guard' | 'replaces'> {
+interface Difference extends Omit<Offer, 'guard' | 'contradicts'> {
   key: string;
   entry?: TeamEntry;
   lesson?: Lesson;
@@ -77,10 +77,10 @@ export async function offersIn(runtime: Runtime, place: ProjectChoice): Promise<
         project: team.projectId,
       }),
     };
-    const replaces = rules
+    const contradicts = rules
       .filter((rule) => change === 'add' && kind === 'semantic' && relate(text, rule.text) === 'opposite')
       .map((rule) => ({ id: rule.id, text: rule.text }));
-    offers.push({ id, change, kind, text, replaces, guard: guard ?? null });
+    offers.push({ id, change, kind, text, contradicts, guard: guard ?? null });
   }
   return { file: file.path, exists: file.exists, offers, mistakes: file.mistakes };
 }
