@@ -18,12 +18,13 @@ export const Offer = z.object({
 });
 export type Offer = z.infer<typeof Offer>;
 
+const InCheckout = InProject.extend({ cwd: z.string().describe('With no `project`: a folder of the checkout') });
 const OfferIds = z.array(z.string()).default([]);
 
 export const teamEndpoints = {
   'GET /v1/team': {
     summary: "How the repository's team file differs from what was last decided, with a backtest of each guard",
-    input: InProject,
+    input: InCheckout,
     output: z.object({
       file: z.string(),
       exists: z.boolean(),
@@ -33,12 +34,12 @@ export const teamEndpoints = {
   },
   'POST /v1/team': {
     summary: 'Accept or decline offers of the team file',
-    input: InProject.extend({ accept: OfferIds, decline: OfferIds }).strict(),
+    input: InCheckout.extend({ accept: OfferIds, decline: OfferIds }).strict(),
     output: z.object({ accepted: z.array(Lesson), declined: z.number() }),
   },
   'POST /v1/team/export': {
     summary: 'Show how the team file would change with the picked lessons, or with `confirm` change it',
-    input: InProject.extend({
+    input: InCheckout.extend({
       kinds: z.array(TeamKind).default([]),
       ids: z.array(wholeNumber(1)).default([]),
       confirm: z.string().optional().describe('The `digest` of the change that was shown'),
