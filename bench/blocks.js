@@ -10,7 +10,7 @@ import { pathWithin } from '../src/core/paths.ts';
 import { rulesIn } from '../src/detect/rules/index.ts';
 import { compile } from '../src/guard/compile/index.ts';
 import { replay } from '../src/guard/replay.ts';
-import { rulesStatedIn } from '../src/guard/stated.ts';
+import { statementsOf } from '../src/guard/stated.ts';
 import { blocksOf, historiesIn, linesOf, recordOf, textOf, transcriptsIn } from './score/history.js';
 import { sessionIn } from './session.js';
 
@@ -40,7 +40,7 @@ function rulesInFiles(path, { root }) {
     name === 'Read'
       ? textOf(blocks.find((block) => block.tool_use_id === id)?.content).replace(/^ *\d+[→\t]/gm, '')
       : (input.content ?? input.new_string ?? '');
-  return calls.map(textIn).flatMap((text) => rulesStatedIn(text));
+  return calls.map(textIn).flatMap((text) => statementsOf(text).rules);
 }
 
 function* blocksIn({ name, projects }, withCommon) {

@@ -55,9 +55,10 @@ function filesIn(globs: string[]): string {
 }
 
 /** What a check forbids. */
-export function meaningOf({ run, edit, write, on, after, unless }: Check): string {
+export function meaningOf({ run, read, edit, write, on, after, unless }: Check): string {
   const acts = [
     run && `running ${run.map(commandInWords).join(', or ')}`,
+    read && `reading ${filesIn(read)}`,
     edit && (write ? `writing ${listed(write.map(code))} into ${filesIn(edit)}` : `editing ${filesIn(edit)}`),
   ];
   return [

@@ -28,12 +28,13 @@ const Globs = z
   .min(1)
   .max(24);
 
-/** What breaks a rule: a call that `run` or `edit` names, within whatever limits the other fields set. */
+/** What breaks a rule: a call that `run`, `read` or `edit` names, within whatever limits the other fields set. */
 export const Check = z
   .strictObject({
     run: Commands.optional().describe(
       'Forbidden commands: a program, its subcommands, then flags in any order. `a|b` is either word, `*` any text, `!x` requires that x is absent, and words after `...` may stand anywhere',
     ),
+    read: Globs.optional().describe('Files that must not be read, in the same form as `edit`'),
     edit: Globs.optional().describe('Protected files, as in .gitignore. `!glob` makes an exception'),
     write: Patterns.optional().describe('Forbids only writing one of these literal texts into the `edit` files'),
     on: Patterns.optional().describe('Forbids only on these branches'),
@@ -46,11 +47,17 @@ export const Check = z
       .describe('Allows a call that the user asked for, or one whose subject follows Conventional Commits'),
     instead: Pattern.optional().describe('What the agent is told to use in its place'),
   })
-  .refine(({ run, edit }) => run ?? edit, 'A check needs `run` or `edit`')
+  .refine(({ run, read, edit }) => run ?? read ?? edit, 'A check needs `run`, `read` or `edit`')
   .refine(({ write, edit }) => !write || edit, '`write` needs `edit`, which names the files')
-  .refine(({ after, run, edit }) => !after || (run && !edit), '`after` goes with `run` alone')
-  .refine(({ unless, edit }) => unless !== 'conventional' || !edit, '`unless: conventional` goes with `run` alone');
+  .refine(({ after, read, edit }) => !after || !(read ?? edit), '`after` goes with `run` alone')
+  .refine(
+    ({ unless, read, edit }) => unless !== 'conventional' || !(read ?? edit),
+    '`unless: conventional` goes with `run` alone',
+  );
 export type Check = z.infer<typeof Check>;
+
+export const isSameCheck = (a: Check | undefined, b: Check | undefined): boolean =>
+  JSON.stringify(a) === JSON.stringify(b);
 
 /** `watch` only counts. */
 export const Mode = z.enum(['watch', 'ask', 'deny']);

@@ -1,4 +1,4 @@
-import type { GuardChoice } from './check.ts';
+import type { Check, GuardChoice } from './check.ts';
 import type { Finding } from './finding.ts';
 import type { Scope, Status } from './lesson.ts';
 
@@ -33,6 +33,8 @@ export type Action =
   /** A model read what the user said at `saidAt` as taking the lesson back. Only one that `heard` nothing else may end their own. */
   | { type: 'retraction'; lesson: number; session: string; saidAt: string; heard?: true }
   | ({ type: 'dismissal'; lesson: number } & Dismissal)
+  /** A model proposed a check for a rule as it then read (`wording` is a hash). */
+  | { type: 'proposal'; lesson: number; check: Check; wording: string }
   /** The line that a lesson was read from has left its file, or is back. */
   | { type: 'withdrawal'; lesson: number; isGone: boolean }
   /** What had kept a lesson in this status was forgotten, which is no reason for it to be told. */

@@ -11,12 +11,15 @@ import {
   workingFolderOf,
 } from '../shell/folders.ts';
 import { commandsRunBy, type RunCommand } from '../shell/prefixes.ts';
+import { toolNamed } from '../shell/tools.ts';
 
-/** One thing that a call does: it runs a command, changes files by hand, or both. */
+/** One thing that a call does: it runs a command, reads files, changes them by hand, or several of these. */
 export interface Act {
   command?: RunCommand;
   /** Absolute paths. */
   files: string[];
+  /** The files whose content it shows, likewise. */
+  reads: string[];
   /** Undefined after a `cd` to somewhere that only the shell knows. It may begin with `~`. */
   folder?: string;
   /** The branch that the same line switched to, or null when it switched to one that cannot be told. */
@@ -41,6 +44,17 @@ function filesEditedBy(command: NamedCommand): string[] {
   if (program === 'tee') return operands;
   const isInPlace = flags.some((flag) => flag === '-i' || flag.startsWith('--in-place'));
   return isInPlace ? operands.filter(Boolean).slice(values.length > 0 ? 0 : 1) : [];
+}
+
+function filesReadBy(command: NamedCommand): string[] {
+  const { shows } = toolNamed(command.program);
+  if (!shows) return [];
+  const { operands, values } = argumentsOf(command);
+  if (shows === 'files') return operands;
+  // Any earlier operand may be the pattern or a flag's value, as in `grep -A 3 .env .gitignore`.
+  const [before = '', last = ''] = command.args.slice(-2);
+  const isFile = operands.length + values.length > 1 && last === operands.at(-1) && !/^--\w[^=]*$/.test(before);
+  return isFile && filesEditedBy(command).length === 0 ? [last] : [];
 }
 
 function branchAfter(command: NamedCommand, before: Act['switchedTo']): Act['switchedTo'] {
@@ -79,10 +93,11 @@ function shellActs(call: ToolUse): Act[] {
   let switchedTo: Act['switchedTo'];
   return commands.map((command, at) => {
     const current = folders[at];
-    const files = filesEditedBy(command).flatMap((path) => unlessInHome(expandedPath(cwd, current, path)) ?? []);
+    const located = (path: string): string | [] => unlessInHome(expandedPath(cwd, current, path)) ?? [];
+    const [files, reads] = [filesEditedBy(command).flatMap(located), filesReadBy(command).flatMap(located)];
     const isAway = current === undefined ? switchedTo === null : current !== cwd && isTemporary(current);
     const folder = folderOf(command, current, cwd);
-    const act = { command, files, folder, switchedTo, isExperiment: command.program === 'git' && isAway };
+    const act = { command, files, reads, folder, switchedTo, isExperiment: command.program === 'git' && isAway };
     switchedTo = branchAfter(command, switchedTo);
     return act;
   });
@@ -90,7 +105,9 @@ function shellActs(call: ToolUse): Act[] {
 
 /** What a call does, in order, following the `cd` and `git switch` of its own line. */
 export const actsOf = once((call: ToolUse): Act[] => {
-  if (call.action !== 'edit') return shellActs(call);
+  const isEdit = call.action === 'edit';
+  if (!isEdit && call.action !== 'read' && call.action !== 'search') return shellActs(call);
   const file = call.input.path && resolvePath(call.cwd ?? '/', call.input.path);
-  return file ? [{ files: [file], folder: file.slice(0, file.lastIndexOf('/')) }] : [];
+  if (!file) return [];
+  return [{ files: isEdit ? [file] : [], reads: isEdit ? [] : [file], folder: file.slice(0, file.lastIndexOf('/')) }];
 });

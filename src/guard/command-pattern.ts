@@ -8,23 +8,27 @@ import type { RunCommand } from '../shell/prefixes.ts';
 import { matchesWildcard } from './wildcard.ts';
 
 /** Each word of a pattern is a list of alternatives. */
-interface CommandPattern {
+export interface CommandPattern {
   program: string[];
   /** The first operands, in order. */
   leading: string[][];
-  /** Flags, and the words after `...`. */
+  /** Flags, texts, and the words after `...`. */
   anywhere: string[][];
   absent: string[][];
 }
 
-const patternOf = remembering((text): CommandPattern => {
+/** Only `*text*` asks to look inside a message, wherever that stands. */
+export const isText = (word: string): boolean => /^\*.+\*$/.test(word);
+
+export const patternOf = remembering((text): CommandPattern => {
   const [program = '', ...words] = text.split(/\s+/);
   const pattern: CommandPattern = { program: program.split('|').map(baseName), leading: [], anywhere: [], absent: [] };
   let isLeading = true;
   for (const word of words) {
     if (word === '...') isLeading = false;
     else if (word.startsWith('!')) pattern.absent.push(word.slice(1).split('|'));
-    else if (word !== '--') pattern[isLeading && !isFlag(word) ? 'leading' : 'anywhere'].push(word.split('|'));
+    else if (word !== '--')
+      pattern[isLeading && !isFlag(word) && !isText(word) ? 'leading' : 'anywhere'].push(word.split('|'));
   }
   return pattern;
 });
@@ -33,8 +37,7 @@ const isAny = (alternatives: string[], word: string | undefined): boolean =>
   word !== undefined && alternatives.some((alternative) => matchesWildcard(alternative, word));
 
 function holds({ flags, operands, values }: Arguments, word: string): boolean {
-  // Only `*text*` asks to look inside a message.
-  if (/^\*.+\*$/.test(word)) return [...operands, ...values, ...flags].some((arg) => matchesWildcard(word, arg));
+  if (isText(word)) return [...operands, ...values, ...flags].some((arg) => matchesWildcard(word, arg));
   if (!isFlag(word)) return operands.some((operand) => matchesWildcard(word, operand));
   if (flags.some((flag) => matchesWildcard(word, flag) || flag.startsWith(`${word}=`))) return true;
   return /^-[A-Za-z]{2,4}$/.test(word) && lettersIn(word).every((letter) => flags.includes(letter));
@@ -54,10 +57,17 @@ function fits(text: string, command: Invoked): boolean {
   const pattern = patternOf(text);
   const operands = operandsAfter(pattern, command);
   if (!operands) return false;
-  const rest = { ...argumentsOf(command), operands };
+  const { flags, values } = argumentsOf(command);
+  // `cargo fmt -- --check` names a flag that is passed on.
+  const rest = { operands, values, flags: text.includes(' -- ') ? [...flags, ...operands.filter(isFlag)] : flags };
   const has = (alternatives: string[]): boolean => alternatives.some((word) => holds(rest, word));
+  // `bun test !run` tells a program's own subcommand from the script of the same name.
+  const isRuledOut = (words: string[]): boolean =>
+    has(words) || (words.includes('run') && argumentsOf(command).operands[0] === 'run');
   return (
-    pattern.anywhere.every(has) && !pattern.absent.some(has) && !has(HARMLESS.filter((flag) => !text.includes(flag)))
+    pattern.anywhere.every(has) &&
+    !pattern.absent.some(isRuledOut) &&
+    !has(HARMLESS.filter((flag) => !text.includes(flag)))
   );
 }
 

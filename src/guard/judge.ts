@@ -93,6 +93,12 @@ function judgeEdit({ edit = [], write }: Check, act: Act, { input }: ToolUse, sc
   return write.some((text) => timesWritten(text, input.after) > timesWritten(text, input.before)) ? 'broken' : 'kept';
 }
 
+function judgeRead({ read }: Check, { reads }: Act, scene: Scene): Judgement {
+  if (!read) return undefined;
+  const files = reads.flatMap((file) => scene.projectPath(file) ?? []);
+  return files.some((file) => matchesGlobs(read, file)) ? 'broken' : files.length > 0 ? 'kept' : undefined;
+}
+
 function judgeCommand(
   { run = [], unless, instead }: Check,
   { command, folder, isExperiment }: Act,
@@ -129,8 +135,8 @@ export function judge(check: Check, call: ToolUse, scene: Scene): Judgement {
   const { on, after } = check;
   const acts = actsOf(call);
   const judgements = acts.map((act) => {
-    const [ofCommand, ofEdit] = [judgeCommand(check, act, scene), judgeEdit(check, act, call, scene)];
-    return ofEdit === 'broken' ? ofEdit : (ofCommand ?? ofEdit);
+    const each = [judgeCommand(check, act, scene), judgeRead(check, act, scene), judgeEdit(check, act, call, scene)];
+    return each.includes('broken') ? 'broken' : each.find(Boolean);
   });
   if (!judgements.includes('broken')) return judgements.find(Boolean);
 

@@ -12,8 +12,10 @@ const REPORTS = wordsLike('has, had, was, were, did, does, fail(?:s|ed|ing), ^(?
 const WAIVES = wordsLike(`skip\\w{0,4}, without, no need, ${DO_NOT} (?:bother|need|run)`);
 
 /** The words of which a person would use one to speak of what a check forbids. */
-function subjectsOf({ run = [], edit = [], write, after }: Check): string[] {
-  const files = edit.filter((glob) => !glob.startsWith('!')).map((glob) => baseName(glob.replace(/\/\*+$/, '')));
+function subjectsOf({ run = [], read = [], edit = [], write, after }: Check): string[] {
+  const files = [...read, ...edit]
+    .filter((glob) => !glob.startsWith('!'))
+    .map((glob) => baseName(glob.replace(/\/\*+$/, '')));
   return (after?.flatMap(namesOf) ?? [...run.flatMap(namesOf), ...(write ?? files)])
     .map((name) => name.replace(/^--(?=.{5})|^[*/]+|[*(]+$|^test[:-]/g, '').toLowerCase())
     .filter((name) => name.length > 1);

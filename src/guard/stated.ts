@@ -3,17 +3,15 @@ import { MAX_LESSON_CHARS, taggedIds } from '../core/lesson.ts';
 import { globsOf, lineKindsOf, withoutFrontMatter } from '../core/markdown.ts';
 import { oneLine } from '../core/text.ts';
 import { sentencesOf } from '../language/clause.ts';
-import { CONDITION, masked, NEGATION, NEVER, openingWith, plainWording, wordsLike } from '../language/grammar.ts';
+import { CONDITION, masked, NEGATION, openingWith, plainWording, unbolded, wordsLike } from '../language/grammar.ts';
+import { describes, instructs, OBLIGES } from '../language/instruction.ts';
 import { compile } from './compile/index.ts';
 
 const MAX_BLOCK_CHARS = 4000;
 const ITEM = /^\s*(?:[-*+]|\d{1,3}[.)]) +(?:\[[ x]\] )?/;
 const HEADING = /^#{1,6} /;
+const TABLE_ROW = /^\s*\|/;
 
-const ORDER =
-  openingWith(`use, prefer, avoid, keep, run, follow, ensure, make sure, write, add, put, ask, check, no, only
-  stop, treat, update, include, remove, delete, commit, name, place, create, before, do`);
-const OBLIGATION = wordsLike(`${NEVER}, always, must, should(?:n't)?, forbidden, not allowed`);
 /** A heading or lead-in that makes bans of the items under it, and one that limits them. */
 const BANS =
   /^\W*(?:(?:you )?(?:must |should )?(?:never|do not|don'?ts?|not|avoid)(?: do(?: this| these| the following)?)?|forbidden(?: \w+)?|prohibited(?: \w+)?|what not to do|things to avoid|anti-?patterns|common mistakes|bad|wrong)\W*$/i;
@@ -35,7 +33,7 @@ function proseOf(markdown: string): string[] {
   let isOurs = false;
   return text.split('\n').map((line, index) => {
     if (kinds[index] === 'comment' && line.includes('<!-- saidonce:')) isOurs = line.includes('saidonce:begin');
-    const isSkipped = isOurs || kinds[index] || /^\s*\|/.test(line) || taggedIds(line).length > 0;
+    const isSkipped = isOurs || kinds[index] || taggedIds(line).length > 0;
     return isSkipped ? '' : line.replace(/^\s*> ?/, '');
   });
 }
@@ -51,8 +49,8 @@ function blocksOf(lines: string[]): string[] {
       blocks.push(`${blocks.pop()}; ${item}`.slice(0, MAX_BLOCK_CHARS));
       continue;
     }
-    const goesOn =
-      before && !HEADING.test(before) && !ITEM.test(line) && !HEADING.test(line) && !/^[A-Z*@❌✅]/u.test(line);
+    const standsAlone = [before, line].some((each) => HEADING.test(each) || TABLE_ROW.test(each));
+    const goesOn = before && !standsAlone && !ITEM.test(line) && !/^[A-Z*@❌✅]/u.test(line);
     if (line.trim())
       blocks.push(goesOn ? `${blocks.pop()} ${line.trim()}`.slice(0, MAX_BLOCK_CHARS) : line.slice(0, MAX_BLOCK_CHARS));
   }
@@ -64,7 +62,7 @@ function wordsOf(block: string): string {
     .replace(ITEM, '')
     .replace(HEADING, '')
     .replace(/\[([^[\]]{1,200})\]\([^()]{1,300}\)/g, '$1');
-  return oneLine(plainWording(unlinked.replace(/(?<![\w/*`])\*\*(?![/*])|(?<![/*])\*\*(?![\w/*`])/g, '')));
+  return oneLine(plainWording(unbolded(unlinked)));
 }
 
 /** A sentence that makes an exception stays with the one that it qualifies. */
@@ -85,46 +83,69 @@ function spelledOut(statement: string, isAmongBans: boolean): string {
   return isBan && !NEGATES_ORDER.test(masked(bare)) ? `Never ${lowered(bare)}` : bare;
 }
 
-function isRule(statement: string): boolean {
-  const said = masked(statement);
-  if (statement.length > MAX_LESSON_CHARS || /[:?]$|^why:/i.test(said)) return false;
-  const isOrder = said.split(': ').some((part) => ORDER.test(part) && part.includes(' '));
-  return isOrder || OBLIGATION.test(said) || compile(statement) !== undefined;
+/** Where an instruction is not expected, as in a heading or a table, it has to say that it is one. */
+function isRule(statement: string, isExpected: boolean): boolean {
+  if (/\?$|^why:/i.test(statement) || BANS.test(statement)) return false;
+  return instructs(statement) || (isExpected && !statement.endsWith(':') && !describes(statement));
 }
 
-/** The rules in a file of instructions, each as one line that can be understood without the file. */
-export function rulesStatedIn(markdown: string): string[] {
+/** "`dist/` is generated. Do not edit it." names its file in a sentence that is no rule by itself. */
+function withOrderAboutIt(statement: string, next = ''): string {
+  const isNeeded = next !== '' && !instructs(statement) && !compile(statement) && !compile(next);
+  return isNeeded && compile(`${statement} ${next}`) ? `${statement} ${next}` : statement;
+}
+
+export interface Statements {
+  /** Each as one line that can be understood without the file. */
+  rules: string[];
+  /** The rest of its prose. */
+  others: string[];
+}
+
+/** All that a file of instructions says. */
+export function statementsOf(markdown: string): Statements {
   const paths = globsOf(markdown)
     ?.map((glob) => `\`${glob}\``)
     .join(' or ');
-  // Rules for paths that cannot be read must not pass for rules about everything.
-  if (paths === undefined) return [];
-  const rules: string[] = [];
-  const headings: string[] = [];
+  const [rules, others, headings]: [string[], string[], string[]] = [[], [], []];
   let [leadIn, parent] = ['', ''];
+
+  function take(statement: string, scope: string | undefined, isExpected: boolean): void {
+    const rule = scope ? `${scope.replace(/:$/, '')}: ${lowered(statement)}` : statement;
+    // Rules for paths that cannot be read must not pass for rules about everything.
+    const isUsable = paths !== undefined && rule.length <= MAX_LESSON_CHARS;
+    if (isUsable && (isRule(statement, isExpected) || compile(statement) || compile(rule))) rules.push(rule);
+    else if (/\p{L}/u.test(statement)) others.push(rule);
+  }
+
   for (const block of blocksOf(proseOf(markdown))) {
     const text = wordsOf(block);
     const isNested = ITEM.test(block) && /^\s{2}/.test(block);
     if (HEADING.test(block)) {
       headings.length = block.indexOf(' ') - 1;
-      headings.push(text);
       [leadIn, parent] = ['', ''];
-      continue;
     }
     if (!ITEM.test(block)) leadIn = '';
     // The document's own title limits nothing.
     const leads = [isNested ? parent : '', leadIn, ...headings.slice(1).toReversed()].filter(Boolean);
     const scope = paths ? `In ${paths}` : leads.find(limits);
+    if (HEADING.test(block)) {
+      headings.push(text);
+      if (OBLIGES.test(text) && text.includes(' ')) take(text, scope, false);
+      continue;
+    }
+    if (TABLE_ROW.test(block)) {
+      take(text, scope, false);
+      continue;
+    }
     const listsBans = ITEM.test(block) && BANS.test(leads[0] ?? headings[0] ?? '');
     // Only an item's first sentence completes "Never:". The rest explain it.
-    const stated = statementsIn(text)
-      .map((each, index) => spelledOut(each, listsBans && index === 0))
-      .filter(isRule);
-    rules.push(...stated.map((rule) => (scope ? `${scope.replace(/:$/, '')}: ${lowered(rule)}` : rule)));
+    const statements = statementsIn(text).map((each, index) => spelledOut(each, listsBans && index === 0));
+    for (const [index, each] of statements.entries()) take(withOrderAboutIt(each, statements[index + 1]), scope, true);
 
     const opens = text.endsWith(':') ? (sentencesOf(text).at(-1) ?? '') : '';
     if (!ITEM.test(block)) leadIn = opens;
     else if (!isNested) parent = opens;
   }
-  return unique(rules.filter((rule) => rule.length <= MAX_LESSON_CHARS));
+  return { rules: unique(rules), others: unique(others) };
 }

@@ -12,12 +12,18 @@ export const wordsLike = (phrases: string): RegExp => new RegExp(`(?<![\\w-])${a
 /** Matches a text that opens with any of the phrases. */
 export const openingWith = (phrases: string): RegExp => new RegExp(`^${anyOf(phrases)}(?![\\w'-])`, 'i');
 
-/** With typographic apostrophes and marks of emphasis made plain, so that patterns need only one spelling. */
+/** With typographic apostrophes, spaces and marks of emphasis made plain, so that patterns need only one spelling. */
 export function plainWording(text: string): string {
   return text
     .replace(/[‘’´]/g, "'")
+    .replace(/\p{Zs}/gu, ' ')
+    .replaceAll('\u2011', '-')
     .replace(/(?<![^\s(])(\*{1,3})(\p{L}[^*`/\n]{0,200}?)(?<=\S)\1(?![^\s.,:;!?)])/gu, '$2');
 }
+
+/** Without the `**` of Markdown, also around code and paths, where `plainWording` leaves it. A glob keeps its own. */
+export const unbolded = (text: string): string =>
+  text.replace(/(?<![\w/*`])\*\*(?![/*])|(?<![/*])\*\*(?![\w/*`])/g, '');
 
 const QUOTED = /`[^`]{1,200}`|"[^"]{1,400}"|“[^”]{1,400}”/g;
 

@@ -13,6 +13,7 @@ import {
   evidenceHappenings,
   type Happening,
   overTheLimit,
+  proposalHappenings,
   retractionHappenings,
   undoneIn,
 } from './happenings.ts';
@@ -68,6 +69,7 @@ function happeningsFrom(
       ...ids.flatMap((each) => matches.get(each) ?? []).map(({ at }): Happening => ({ type: 'match', at })),
       ...retractionHappenings(ownEntries),
       ...dismissalHappenings(ownEntries, undone, draft),
+      ...proposalHappenings(ownEntries, draft.findings[0].evidence.at),
       ...entryHappenings(ownEntries, undone, draft.findings[0].evidence.at),
     ];
   };

@@ -1,9 +1,10 @@
-import type { Check, Guard } from '../core/check.ts';
+import { type Check, type Guard, isSameCheck } from '../core/check.ts';
 import type { Edit } from '../core/journal.ts';
 import { compile } from '../guard/compile/index.ts';
 import { heldIn, type Scored, type SessionScore } from '../guard/scorecard.ts';
 import { relate } from '../language/relations.ts';
-import type { Draft, PastSession, Use } from './draft.ts';
+import { wordingOf } from './dismissals.ts';
+import type { PastSession, Use } from './draft.ts';
 import { editsOf, type Timeline } from './reversals.ts';
 
 /** For each rule, how the sessions went in which it had occasion. */
@@ -12,20 +13,29 @@ export type ScoreLookup = (rules: Scored[]) => Map<string, SessionScore>[];
 /** Every check is held against every call, so a fold judges only the oldest rules. */
 const MAX_JUDGED = 200;
 
-const isSame = (a: Check | undefined, b: Check | undefined): boolean => JSON.stringify(a) === JSON.stringify(b);
+/** What a model proposed for the rule as it reads now: when asked for a check, or else as it worded the rule. */
+function proposalFor({ draft, happenings }: Timeline, text: string | undefined): Check | undefined {
+  const asked = happenings
+    .filter((happening) => happening.type === 'proposal')
+    .findLast(({ entry }) => entry.wording === wordingOf(text ?? draft.text));
+  return asked?.entry.check ?? (text ? undefined : draft.findings.findLast(({ check }) => check)?.check);
+}
+
+function isSameRule(a: string, b: string): boolean {
+  return a === b || relate(a, b) === 'same' || (compile(a) !== undefined && isSameCheck(compile(a), compile(b)));
+}
 
 /** The user's choice lapses when they reword the rule into another, which they have not seen the backtest of. */
-export function guardOf(draft: Draft, edits: Edit): Guard | undefined {
+export function guardOf(timeline: Timeline, edits: Edit): Guard | undefined {
+  const { draft } = timeline;
   if (draft.detail.kind !== 'semantic') return undefined;
   const { text, guard: choice } = edits;
   const compiled = compile(text ?? draft.text);
-  const proposed = text ? undefined : draft.findings.findLast(({ check }) => check)?.check;
-  const stands =
-    choice &&
-    (!text || relate(text, choice.wording) === 'same' || (compiled && isSame(compiled, compile(choice.wording))));
+  const proposed = proposalFor(timeline, text);
+  const stands = choice && (!text || isSameRule(text, choice.wording));
   const check = stands && choice.check !== undefined ? choice.check : (compiled ?? proposed);
   if (!check) return undefined;
-  const author = isSame(check, compiled) ? 'compiler' : isSame(check, proposed) ? 'model' : 'user';
+  const author = isSameCheck(check, compiled) ? 'compiler' : isSameCheck(check, proposed) ? 'model' : 'user';
   return { mode: stands ? choice.mode : 'watch', check, author };
 }
 
@@ -35,7 +45,7 @@ export function judgeByChecks(timelines: Timeline[], sessions: PastSession[], sc
   const checked = timelines
     .flatMap((timeline) => {
       const since = timeline.draft.findings[0].evidence.at;
-      const guard = since < latestStart && guardOf(timeline.draft, Object.assign({}, ...editsOf(timeline)));
+      const guard = since < latestStart && guardOf(timeline, Object.assign({}, ...editsOf(timeline)));
       return guard ? { timeline, rule: { ids: [timeline.id, ...timeline.aliases], check: guard.check, since } } : [];
     })
     .slice(0, MAX_JUDGED);

@@ -12,6 +12,7 @@ export type Happening = { at: string } & (
   | { type: 'reversal'; by: number }
   | { type: 'retraction'; session: string; heard?: true }
   | { type: 'dismissal'; entry: EntryOf<'dismissal'>; undoneAt?: string }
+  | { type: 'proposal'; entry: EntryOf<'proposal'> }
   | { type: 'match' }
 );
 
@@ -52,6 +53,12 @@ export function retractionHappenings(entries: Entry[]): Happening[] {
     entry.type === 'retraction'
       ? { type: 'retraction', at: entry.saidAt, session: entry.session, heard: entry.heard }
       : [],
+  );
+}
+
+export function proposalHappenings(entries: Entry[], learnedAt: string): Happening[] {
+  return entries.flatMap((entry) =>
+    entry.type === 'proposal' ? { type: 'proposal', at: entry.at > learnedAt ? entry.at : learnedAt, entry } : [],
   );
 }
 

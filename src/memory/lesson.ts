@@ -10,8 +10,8 @@ import { codeSpansIn } from '../detect/grounds.ts';
 import type { Draft } from './draft.ts';
 import { guardOf } from './guards.ts';
 import { occasionOf } from './happenings.ts';
-import type { Identified } from './identity.ts';
 import type { Standing } from './lifecycle.ts';
+import type { Timeline } from './reversals.ts';
 
 export interface FoldedLesson {
   lesson: Lesson;
@@ -77,12 +77,8 @@ function callsIn(findings: Finding[]): BySession['calls'] {
 }
 
 /** `latestAt` is the project's latest activity, from which age counts. Links and conflicts are left for the fold. */
-export function lessonOf(
-  { id, aliases, draft }: Identified,
-  standing: Standing,
-  latestAt: string,
-  halfLifeDays: number,
-): FoldedLesson {
+export function lessonOf(timeline: Timeline, standing: Standing, latestAt: string, halfLifeDays: number): FoldedLesson {
+  const { id, aliases, draft } = timeline;
   const { findings } = draft;
   const { status, edits, verified, uses, successes, history, undo, isMisfit } = standing;
   const commonest = (listOf: (finding: Finding) => string[] | undefined): string[] =>
@@ -102,7 +98,7 @@ export function lessonOf(
   const idleDays = Math.max(0, Math.floor((Date.parse(latestAt) - Date.parse(lastEvidence.at)) / DAY_MS) || 0);
   const [files, commands] = [commonest((finding) => finding.files), commonest((finding) => finding.commands)];
 
-  const guard = guardOf(draft, edits);
+  const guard = guardOf(timeline, edits);
   const enforced = guard?.mode === 'watch' ? undefined : guard;
 
   const { origin } = draft;

@@ -28,7 +28,17 @@ export interface Standing {
 
 const FAILURES_TO_RETIRE_VERIFIED = 3;
 const UNPROVED = 'Retired by an upgrade: this version does not find it proved by its evidence';
-const MOMENT_ORDER = ['evidence', 'use', 'disproof', 'match', 'entry', 'reversal', 'retraction', 'dismissal'];
+const MOMENT_ORDER = [
+  'evidence',
+  'use',
+  'disproof',
+  'match',
+  'proposal',
+  'entry',
+  'reversal',
+  'retraction',
+  'dismissal',
+];
 
 /** The user asked in so many words for it to be kept, with `add` or `remember:`. */
 export const isDemanded = ({ origin, confidence, evidence }: Finding): boolean =>
@@ -84,6 +94,7 @@ class Life {
     else if (happening.type === 'reversal') this.#beReversed(happening.at, happening.by);
     else if (happening.type === 'retraction') this.#beRetracted(happening);
     else if (happening.type === 'dismissal') this.#beDismissed(happening);
+    else if (happening.type === 'proposal') this.#log(happening.at, 'UPDATE', 'A model proposed a check for it');
     else this.#stayRelevant(happening.at, 'it matched a prompt');
     this.standing.isMisfit = this.#asleepFor === 'misfit';
   }

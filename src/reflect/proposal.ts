@@ -4,6 +4,7 @@ import { mapStrings } from '../core/collections.ts';
 import { redact } from '../core/redact.ts';
 import { clip, plain } from '../core/text.ts';
 import { comparable, MIN_QUOTE_CHARS } from '../detect/grounds.ts';
+import { flawIn } from '../guard/example.ts';
 
 const MAX_FIELD_CHARS = 600;
 
@@ -22,8 +23,9 @@ export function isQuoted(quote: string, texts: string[]): boolean {
   return wanted !== '' && texts.map(comparable).some((text) => (isShort ? text === wanted : text.includes(wanted)));
 }
 
-/** Undefined unless the lists make a valid check. */
+/** Undefined unless the lists make a valid check, which can stop a call. */
 export function checkOf(lists: { run: string[]; edit: string[] } | null | undefined): Check | undefined {
   const given = Object.entries(lists ?? {}).filter(([, patterns]) => patterns.length > 0);
-  return Check.safeParse(Object.fromEntries(given)).data;
+  const check = Check.safeParse(Object.fromEntries(given)).data;
+  return check && !flawIn(check) ? check : undefined;
 }

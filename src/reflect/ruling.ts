@@ -10,7 +10,7 @@ export interface Ruling {
   verdict: Verdict;
   finding?: Finding;
   /** What it does to a lesson that is already known. */
-  action?: Extract<Action, { type: 'retraction' | 'dismissal' }>;
+  action?: Extract<Action, { type: 'retraction' | 'dismissal' | 'proposal' }>;
 }
 
 type Subject = Pick<Lesson, 'id' | 'kind' | 'text' | 'lastSeen'>;

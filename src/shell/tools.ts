@@ -21,6 +21,8 @@ interface Facts {
   remote?: true;
   /** It is installed once for all projects, as viewers and utilities are. */
   machineWide?: true;
+  /** It prints what is in the files that it is given: all its operands, or those after a pattern or script. */
+  shows?: 'files' | 'matches';
   /** Every POSIX system has it. */
   standard?: true;
 }
@@ -42,13 +44,17 @@ export const TOOLS = {
   },
   /** They show what is there and change nothing. */
   viewer: {
-    'awk basename cat cut dirname head ls sed sort tail tr wc': { standard: true },
-    'base64 bat column date df diff du fd file find hexdump jq less lsof md5sum nl od pgrep printenv ps': {},
-    'readlink realpath sha256sum stat strings tac tee tree type uniq where which xxd yq': {},
-    'dir Format-List Format-Table Get-ChildItem Get-Command Get-Content Out-String Select-Object Select-String': {},
+    'basename dirname ls tr wc': { standard: true },
+    'cat cut head sort tail': { standard: true, shows: 'files' },
+    'awk sed': { standard: true, shows: 'matches' },
+    'base64 bat column diff Get-Content hexdump less nl od strings tac uniq xxd': { shows: 'files' },
+    'jq yq': { shows: 'matches' },
+    'date df du fd file find lsof md5sum pgrep printenv ps readlink realpath sha256sum stat tee tree type where which':
+      {},
+    'dir Format-List Format-Table Get-ChildItem Get-Command Out-String Select-Object Select-String': {},
     'Test-Path Where-Object': {},
-    grep: { job: 'search', standard: true },
-    'ag egrep rg': { job: 'search' },
+    grep: { job: 'search', standard: true, shows: 'matches' },
+    'ag egrep rg': { job: 'search', shows: 'matches' },
   },
   /** They come with the system, and change files or processes. */
   utility: {

@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { globsOf, lineKindsOf } from '../../src/core/markdown.ts';
 import { notesIn } from '../../src/core/note.ts';
-import { rulesStatedIn } from '../../src/guard/stated.ts';
+import { statementsOf } from '../../src/guard/stated.ts';
 
+const rulesStatedIn = (markdown) => statementsOf(markdown).rules;
 const headed = (head) => `---\n${head}\n---\n- Never use var\n`;
 
 it.each([

@@ -10,6 +10,7 @@ import { GATES, STEP_JOBS } from '../../src/guard/compile/steps.ts';
 import { readAs } from '../../src/guard/compile/table.ts';
 
 const NPM = 'npm install|i|ci|add|uninstall|remove|rm|update|run|test|start !-g|--global';
+const ENV = '.env, .env.*, !.env.example, !.env.sample, !.env.template';
 const CODE = '*, !*.md, !*.mdx, !*.rst, !*.txt';
 
 describe.each(Object.entries({ BANS, DEMANDS, ACTS, GIT_ACTS, GATES, STEP_JOBS, WHOLE_JOBS, FILE_KINDS }))(
@@ -95,6 +96,26 @@ describe('a rule compiles', () => {
     ["Don't use yarn, use bun because it is faster", 'run: yarn; instead: bun'],
     ['No pushing without running the tests', 'run: git push; after: @tests'],
     ['Never commit without running the linter first', 'run: git commit; after: @lint'],
+    ["Don't use `git stash`, other agents share this checkout", 'run: git stash !list|show'],
+    ["Don't force-push; if you must, use --force-with-lease", 'run: git push --force|-f|+*'],
+    ["Don't read or modify .env files", `read: ${ENV}; edit: ${ENV}`],
+    ['Never read, print or log the contents of `id.pem`, or any file with secrets', 'read: id.pem'],
+    ['Stage files by name, no `git add -A`', 'run: git add -A|--all !*, git add . -A|--all'],
+    ['Never\u00a0use\u202f`git\u00a0reset\u00a0--hard`', 'run: git reset --hard'],
+    ['3. **Please, do NOT ever try to run `make nuke`** - no exceptions!', 'run: make nuke'],
+    ['Never: edit go.sum by hand', 'edit: go.sum'],
+    ['Package manager: pnpm (not npm)', `run: ${NPM}; instead: pnpm`],
+    ['When committing, never use `git commit -a`', 'run: git commit -a|--all'],
+    ['Never force-push. If you have to, ask first.', 'run: git push --force|-f|+*; unless: asked'],
+    ['Do not commit automatically', 'run: git commit; unless: asked'],
+    ['Never run destructive commands (`git reset --hard`, `dropdb -f`)', 'run: git reset --hard, dropdb -f'],
+    ['Never run `make up`, `make down`, or any similar command', 'run: make up, make down'],
+    ['`gen/` - the API client (DO NOT EDIT)', 'edit: gen/'],
+    ['Use `bun run test`, not `bun test`', 'run: bun test !run; instead: bun run test'],
+    ['Use `python3`, not `python`', 'run: python; instead: python3'],
+    ['Run `make vet` locally and fix what it finds before pushing', 'run: git push; after: make vet'],
+    ['Run `cargo fmt -- --check` before committing', 'run: git commit; after: cargo fmt -- --check'],
+    ['Never add Claude as a co-author', 'run: git commit ... *Co-Authored-By:*Claude*|*Co-authored-by:*Claude*'],
   ])('%s', (rule, notation) => {
     const check = compile(rule);
     expect(check && notationOf(check)).toBe(notation);
@@ -156,7 +177,6 @@ describe('a rule stays advice when a check would mean something else', () => {
     'Do not edit the version in package.json',
     'Do not change the API',
     'Never edit existing files in migrations/',
-    'Never read `.env`',
     'Never use `process.env` outside config.ts',
     'Never use `console.log` for errors',
     'Run the tests after committing',
@@ -169,6 +189,24 @@ describe('a rule stays advice when a check would mean something else', () => {
     'No need to commit',
     "It's fine to amend commits",
     'Never use npm for now',
+    "Don't use npm, yarn or pnpm in the backend",
+    'Use pnpm, not npm in the backend',
+    'Use pnpm, never npm in the backend',
+    '| Use npm. | Wrong |',
+    'Only edit files in `src/` or test folders',
+    'Never push, if the tests fail',
+    'Never rebase - shared branches',
+    'When on main, stop; never commit',
+    'Never force-push. If it is your branch, go ahead.',
+    'Never edit existing migrations (`db/migrate/`)',
+    'Deploy with the script, never `git push`',
+    'Never run `make up`. Run `make up db` first.',
+    'Never run `git checkout -- <file>`',
+    'Never run `bun <file>`',
+    'Never run `pytest` directly',
+    'Never run `sudo rm`',
+    'Never modify `process.env`',
+    'Always use `--no-pager` with git',
     'Never use docker commands which delete data',
     "Don't use yarn, use bun because of CI, except on Fridays",
   ])('%s', (rule) => {
@@ -225,7 +263,7 @@ describe('a check written by hand', () => {
     ['git commit', /Each part starts with/],
     ['rn: git commit', /"rn" is unknown.*run/],
     ['run: ', /`run` needs a value/],
-    ['on: main', /needs `run` or `edit`/],
+    ['on: main', /needs `run`, `read` or `edit`/],
     ['run: x; write: y', /`write` needs `edit`/],
     ['run: a && b', /without quotes or shell operators/],
     ['run: git push; after: @test', /@tests/],

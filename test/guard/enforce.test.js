@@ -77,6 +77,43 @@ describe('a guard', () => {
     expect((await guard(await add('Never amend; keep branches short'))).meaning).toMatch(/rest of the rule is not/);
   });
 
+  it('stops the reading of a file, by a tool or from the shell', async () => {
+    const { cwd, enforce, hook, decides, writes } = await shop();
+    await enforce("Don't read or modify .env files");
+    const uses = async (tool_name, tool_input) =>
+      (await hook('PreToolUse', { tool_name, tool_input }))?.permissionDecision;
+    expect(await uses('Read', { file_path: join(cwd, 'api/.env.local') })).toBe('deny');
+    expect(await uses('Grep', { pattern: 'KEY', path: '.env' })).toBe('deny');
+    expect(await uses('Read', { file_path: join(cwd, '.env.example') })).toBeUndefined();
+    expect(await writes('.env')).toBe('deny');
+    for (const line of ['cat .env', 'cd api && head -n 3 .env', 'grep -n KEY .env | wc -l'])
+      expect(await decides(line), line).toBe('deny');
+    for (const line of ['ls -l .env', 'grep -A 3 .env .gitignore', 'ls -a | grep .env', 'grep -r KEY . --exclude .env'])
+      expect(await decides(line), line).toBeUndefined();
+  });
+
+  it('shows a call that it would stop, and stops it', async () => {
+    const { add, set, decides } = await shop();
+    const { example } = await set(await add('No trailers'), {
+      check: 'run: git commit *Co-Authored-By*',
+      mode: 'deny',
+    });
+    expect(example).toBe('git commit -m Co-Authored-By');
+    expect(await decides(example)).toBe('deny');
+    expect(await decides('git commit -m "Fix it\n\nCo-Authored-By: A Robot"')).toBe('deny');
+  });
+
+  it.each([
+    ['run: git push --force !--force', /`run: git push --force !--force` can stop no call/],
+    ['run: git stash, sudo rm', /`run: sudo rm` can stop no call/],
+    ['edit: dist/, !dist/', /`edit: dist\/` can stop no call/],
+    ['read: !.env', /only exceptions/],
+    ['run: git push; after: sudo make', /no command can be its `after: sudo make`/],
+  ])('refuses the check %s', async (check, message) => {
+    const { add, set } = await shop();
+    await expect(set(await add('Be careful'), { check })).rejects.toThrow(message);
+  });
+
   it('asks the user once the same call has been denied twice', async () => {
     const { enforce, decides } = await shop();
     await enforce('Use pnpm, not npm');

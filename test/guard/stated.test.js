@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
 import { compile } from '../../src/guard/compile/index.ts';
-import { rulesStatedIn } from '../../src/guard/stated.ts';
+import { statementsOf } from '../../src/guard/stated.ts';
+
+const rulesStatedIn = (markdown) => statementsOf(markdown).rules;
 
 it('reads rules, and leaves descriptions, code, comments and our own lines', () => {
   const markdown = `# Shop
@@ -28,6 +30,35 @@ Never mind this
     'Never edit `dist/**`',
     'Keep functions short',
   ]);
+});
+
+it('accounts for every sentence, as an instruction or as something else', () => {
+  const rules = [
+    'Named exports only',
+    'Every bug fix needs a regression test.',
+    'Two spaces for indentation',
+    'Migrationen niemals von Hand ändern',
+    'コミットの前にテストを実行する',
+    'Always run this first:',
+  ];
+  const others = [
+    'The shop sells hats.',
+    'Runtime: Node 22',
+    '`src/` - the code',
+    `Never ${'go on '.repeat(200)}`.trim(),
+  ];
+  const list = [...rules, ...others].map((line) => `- ${line}\n`).join('');
+  expect(statementsOf(`## Never push to main\n${list}\n| npm | must not be used |`)).toEqual({
+    rules: ['Never push to main', ...rules, '| npm | must not be used |'],
+    others,
+  });
+});
+
+it.each([
+  ['`gen/` is built from the schema. Do not edit it.', 'edit'],
+  ['Before committing:\n- `make vet`', 'after'],
+])('reads the check of %j across its lines', (markdown, field) => {
+  expect(rulesStatedIn(markdown).map(compile)).toContainEqual(expect.objectContaining({ [field]: expect.anything() }));
 });
 
 it.each([

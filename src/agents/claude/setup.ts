@@ -64,7 +64,7 @@ const EVENTS: Record<string, string[]> = {
   SessionStart: [],
   SubagentStart: [],
   UserPromptSubmit: [],
-  PreToolUse: [...toolsThat('run'), ...toolsThat('edit')],
+  PreToolUse: (['run', 'edit', 'read', 'search'] as const).flatMap(toolsThat),
   PostToolUse: toolsThat('run'),
   PostToolUseFailure: [],
   Stop: [],

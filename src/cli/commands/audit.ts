@@ -1,16 +1,17 @@
 import { LAYOUT } from '../../agents/layout.ts';
 import type { Audit, Stated, Wording } from '../../core/api/guards.ts';
 import { pathWithin } from '../../core/paths.ts';
-import { countOf, dayOf } from '../../core/text.ts';
+import { clip, countOf, dayOf } from '../../core/text.ts';
 import { type Invocation, report } from '../command.ts';
 import { sync } from '../sync.ts';
 import { dim, fields, green, red, section, wrap } from '../terminal.ts';
-import { callLines, suggestionText } from '../views/guard.ts';
+import { callLines, exampleText, suggestionText } from '../views/guard.ts';
 import { aside, idLead } from '../views/lesson.ts';
 
 const INDENT = ' '.repeat(8);
 const CALLS_SHOWN = 3;
-const UNCHECKED_SHOWN = 15;
+const OTHERS_SHOWN = 5;
+const MAX_OTHER_CHARS = 100;
 
 type Shorten = (path: string) => string;
 
@@ -34,9 +35,15 @@ function auditLines({ files, checked, unchecked, duplicates, contradictions }: A
       ...group.map(({ id, text, source }) => wrap(idLead(id), `${text} ${dim(`(${whence({ source })})`)}`)),
     ]);
   const total = checked.length + unchecked.length;
+  const others = files.flatMap((file) => file.others);
+  const otherLines = section('Read as no instruction: `saidonce add` makes a rule of one', [
+    ...others.slice(0, OTHERS_SHOWN).map((text) => aside(clip(text, MAX_OTHER_CHARS))),
+    ...(others.length > OTHERS_SHOWN ? [aside(`… ${others.length - OTHERS_SHOWN} more, with --json`)] : []),
+  ]);
   if (total === 0)
     return [
       `No rules were found in ${LAYOUT.instructions}, AGENTS.md, ${LAYOUT.rules} or memory, and none is learned yet.`,
+      ...otherLines,
     ];
 
   return [
@@ -50,6 +57,7 @@ function auditLines({ files, checked, unchecked, duplicates, contradictions }: A
       checked.flatMap((guard) => [
         wrap(idLead(guard.id), guard.text),
         aside(`${whence(guard)} · ${guard.mode} · forbids ${guard.meaning}`),
+        aside(`would stop: ${exampleText(guard)}`),
         `${INDENT}${recordOf(guard)}`,
         ...callLines(guard.calls.slice(0, CALLS_SHOWN), `${INDENT}  `),
         ...[suggestionText(guard) || []].flat().map((text) => wrap(INDENT, text)),
@@ -57,12 +65,11 @@ function auditLines({ files, checked, unchecked, duplicates, contradictions }: A
     ),
     ...section('Contradictions', groupLines(contradictions)),
     ...section('Duplicates', groupLines(duplicates)),
-    ...section('Unchecked: advice, until `saidonce enforce ID --check` gives it a check', [
-      ...unchecked.slice(0, UNCHECKED_SHOWN).map(({ id, text }) => wrap(idLead(id), text)),
-      ...(unchecked.length > UNCHECKED_SHOWN
-        ? [aside(`… ${unchecked.length - UNCHECKED_SHOWN} more, with --json`)]
-        : []),
-    ]),
+    ...section(
+      'Unchecked: advice, until a model or `saidonce enforce ID --check` gives it a check',
+      unchecked.map(({ id, text }) => wrap(idLead(id), text)),
+    ),
+    ...otherLines,
   ];
 }
 

@@ -105,11 +105,11 @@ function offerLines(backlog: ModelBacklog, settings: ModelSettings): string[] {
       [
         'When',
         settings.automatic &&
-          `within a minute of each message that you type; when a lesson is inferred; and when a session ends with ${countOf(settings.minMessages, 'message')} or more, a correction or a confirmed fix`,
+          `within a minute of each message that you type; when a lesson is inferred, or a rule has no check; and when a session ends with ${countOf(settings.minMessages, 'message')} or more, a correction or a confirmed fix`,
       ],
       [
         'Sent',
-        "what you typed; excerpts of the agent's replies, commands, edits, errors and the output that followed them; related lessons. Secrets of known shapes are redacted. Never headless sessions or excluded projects",
+        "what you typed; excerpts of the agent's replies, commands, edits, errors and the output that followed them; related lessons; the rules that `audit` read from your instruction files. Secrets of known shapes are redacted. Never headless sessions or excluded projects",
       ],
       ['Prompts', inPackage('prompts')],
       ['Backlog', backlogLine(backlog, settings)],

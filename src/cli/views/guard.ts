@@ -19,11 +19,14 @@ export function suggestionText({ id, suggestion }: GuardReport): string | false 
   return suggestion === 'relax' && `You keep overriding it. To only count: saidonce enforce ${id} --mode watch`;
 }
 
+export const exampleText = ({ example }: Pick<GuardReport, 'example'>): string => example ?? 'no call at all';
+
 export function guardRows(guard: GuardReport): Parameters<typeof fields>[0] {
   const { since, before, after, lastBroken, tooLittleData } = guard.scorecard;
   return [
     ['Check', `${guard.notation}${AUTHORS[guard.author]}`],
     ['Forbids', guard.meaning],
+    ['Would stop', exampleText(guard)],
     ['Mode', MODES[guard.mode]],
     [`Before ${dayOf(since)}`, tallyText(before)],
     ['Since', `${tallyText(after)}${tooLittleData ? ' (too little data)' : ''}`],
@@ -50,6 +53,7 @@ export function backtestLines(backtest: Backtest): string[] {
     ...fields([
       ['Check', notation],
       ['Forbids', meaning],
+      ['Would stop', exampleText(backtest)],
     ]),
     '',
     wrap(

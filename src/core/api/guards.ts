@@ -6,11 +6,14 @@ import { Change, type Endpoints, InProject, OfLesson } from './endpoint.ts';
 export const Stated = Lesson.pick({ id: true, text: true, origin: true, status: true, project: true, source: true });
 export type Stated = z.infer<typeof Stated>;
 
+const Example = z.string().nullable().describe('A made-up call that the check would stop. Null if it can stop none');
+
 export const GuardReport = Stated.extend({
   ...Guard.shape,
   /** The check as one line that can be edited and sent back, and in words. */
   notation: z.string(),
   meaning: z.string(),
+  example: Example,
   scorecard: Scorecard,
   suggestion: z.enum(['enforce', 'relax']).nullable(),
 });
@@ -33,6 +36,7 @@ export type Breach = z.infer<typeof Breach>;
 export const Backtest = z.object({
   notation: z.string(),
   meaning: z.string(),
+  example: Example,
   sessions: z.number(),
   chances: z.number(),
   /** The calls that it would have stopped, and how many of them the user objected to or had asked for. */
@@ -50,7 +54,13 @@ const Wording = z.object({ id: z.number(), text: z.string(), source: z.string().
 export type Wording = z.infer<typeof Wording>;
 
 export const Audit = z.object({
-  files: z.array(z.object({ path: z.string(), rules: z.number() })),
+  files: z.array(
+    z.object({
+      path: z.string(),
+      rules: z.number(),
+      others: z.array(z.string()).describe('What else the file says, which was read as no instruction'),
+    }),
+  ),
   /** The most often broken first. */
   checked: z.array(GuardReport.extend({ calls: z.array(Breach) })),
   unchecked: z.array(Stated),

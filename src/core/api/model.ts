@@ -93,7 +93,7 @@ export const ModelTrial = z.object({
 });
 export type ModelTrial = z.infer<typeof ModelTrial>;
 
-export const RequestKind = z.enum(['listen', 'reflect', 'vet']);
+export const RequestKind = z.enum(['listen', 'reflect', 'vet', 'check']);
 export type RequestKind = z.infer<typeof RequestKind>;
 
 export const ModelRequest = z.object({

@@ -8,7 +8,7 @@ import { EVERYWHERE } from '../../core/project.ts';
 import { contradictionsAmong, duplicatesAmong, type Placed } from '../../guard/overlaps.ts';
 import { statOf } from '../../home/files.ts';
 import { instructionFiles } from '../instructions.ts';
-import { importOf, rulesInFile, withdrawalsDue } from '../learning/file-rules.ts';
+import { importOf, rulesInFile, statementsInFile, withdrawalsDue } from '../learning/file-rules.ts';
 import { record } from '../learning/journal.ts';
 import type { LearningEngine } from '../learning/learner.ts';
 import { folderFor, type ProjectChoice } from '../lessons/edit.ts';
@@ -80,7 +80,11 @@ export async function audit(engine: LearningEngine, place: ProjectChoice): Promi
   const calls = await tasks.run(guardTasks.breaches, reported);
   const asWritten = writtenOrderIn(files);
   return {
-    files: files.map(({ path, text }) => ({ path, rules: rulesInFile(text).size })),
+    files: files.map(({ path, text }) => ({
+      path,
+      rules: rulesInFile(text).size,
+      others: statementsInFile(text).others,
+    })),
     checked: guards
       .map((guard, index) => ({ ...guard, calls: calls[index] ?? [] }))
       .sort((a, b) => timesBroken(b) - timesBroken(a) || asWritten(a, b)),

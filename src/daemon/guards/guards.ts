@@ -1,10 +1,11 @@
 import type { Backtest, GuardReport } from '../../core/api/guards.ts';
-import type { Check, GuardChoice, Mode } from '../../core/check.ts';
+import { type Check, type GuardChoice, isSameCheck, type Mode } from '../../core/check.ts';
 import { parseCheck } from '../../core/check-notation.ts';
 import { Problem } from '../../core/errors.ts';
 import { isOpen, type Lesson } from '../../core/lesson.ts';
 import { redact } from '../../core/redact.ts';
 import { compile } from '../../guard/compile/index.ts';
+import { flawIn } from '../../guard/example.ts';
 import { record } from '../learning/journal.ts';
 import type { LearningEngine } from '../learning/learner.ts';
 import { lessonNamed } from '../lookup.ts';
@@ -40,8 +41,13 @@ function checkFor(lesson: Lesson, notation: string | undefined): Check | undefin
   if (notation === undefined) return lesson.guard?.check;
   if (notation.trim() === 'none') return undefined;
   if (notation.trim() === 'auto') return compile(lesson.text);
-  if (redact(notation) === notation) return parseCheck(notation);
-  throw new Problem('secret_in_check', 'That check seems to hold a secret, and secrets are never stored.', 400);
+  if (redact(notation) !== notation)
+    throw new Problem('secret_in_check', 'That check seems to hold a secret, and secrets are never stored.', 400);
+  const check = parseCheck(notation);
+  // A guard that an earlier version accepted can still be set back to `watch`.
+  const flaw = isSameCheck(check, lesson.guard?.check) ? undefined : flawIn(check);
+  if (flaw) throw new Problem('invalid_check', `That check is refused, because ${flaw}.`, 400);
+  return check;
 }
 
 const adviceOnly = ({ id }: Lesson): Problem =>
@@ -62,7 +68,7 @@ function choiceFor(lesson: Lesson, request: { mode?: Mode; check?: string }): Gu
   const check = checkFor(lesson, request.check);
   if (request.mode && !check && (request.mode !== 'watch' || request.check === undefined)) throw adviceOnly(lesson);
   const mode = check ? (request.mode ?? lesson.guard?.mode ?? 'watch') : 'watch';
-  const followsWords = mode === 'watch' && JSON.stringify(check) === JSON.stringify(compile(lesson.text));
+  const followsWords = mode === 'watch' && isSameCheck(check, compile(lesson.text));
   return {
     mode,
     check: followsWords && request.check?.trim() !== 'none' ? undefined : (check ?? null),
@@ -85,8 +91,9 @@ export async function setGuard(
       throw new Problem('rule_ended', `#${id} is ${status}, and a guard ends with its rule.`, 409);
     // To enforce a rule is to keep it.
     const kept = isEnforced && status !== 'active' ? { status: 'active' as const } : undefined;
-    const isSame = JSON.stringify(checkFor(lesson, request.check)) === JSON.stringify(guard?.check);
-    if (!kept && isSame && choice.mode === (guard?.mode ?? 'watch')) return [];
+    const isSame = isSameCheck(checkFor(lesson, request.check), guard?.check);
+    // A `none` is kept even for a rule with no check, so that no model proposes one.
+    if (!kept && isSame && choice.check !== null && choice.mode === (guard?.mode ?? 'watch')) return [];
     return record(engine, { type: 'edit', lesson: id, edit: { guard: choice, ...kept } });
   });
   return { ...(await reportOn(engine, request.id)), change };

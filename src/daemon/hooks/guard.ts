@@ -10,7 +10,7 @@ import { afterEditsOf, judge } from '../../guard/judge.ts';
 import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
 import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
 import { peekText } from '../../home/files.ts';
-import { isAmong, rulesInFile } from '../learning/file-rules.ts';
+import { isStatedIn } from '../learning/file-rules.ts';
 import type { Audience } from './audience.ts';
 import type { HookEngine } from './engine.ts';
 import type { GuardState } from './guard-state.ts';
@@ -36,7 +36,7 @@ function withPresentText(call: ToolUse, guards: Enforced[]): ToolUse {
 /** A line that has just left its file must not block anything while the lesson waits for the next rescan. */
 function isStillStated({ store }: HookEngine, { id, source }: Card): boolean {
   const lesson = source ? store.lessons.find(id) : undefined;
-  return !source || (lesson !== undefined && isAmong(rulesInFile(peekText(source) ?? ''), lesson));
+  return !source || (lesson !== undefined && isStatedIn(peekText(source) ?? '', lesson));
 }
 
 const hasLeave = ({ check }: Guard, { prompt }: GuardState): boolean =>

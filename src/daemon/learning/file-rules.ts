@@ -7,7 +7,7 @@ import type { Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { redact } from '../../core/redact.ts';
 import { remembering } from '../../core/remembering.ts';
-import { rulesStatedIn } from '../../guard/stated.ts';
+import { statementsOf } from '../../guard/stated.ts';
 import { statOf } from '../../home/files.ts';
 import type { FileLesson } from '../../store/lessons.ts';
 import { instructionFiles } from '../instructions.ts';
@@ -16,11 +16,18 @@ import { sessionlessRule } from './journal.ts';
 
 const MAX_CACHED = 250;
 
-export const rulesInFile = remembering((text): ReadonlySet<string> => new Set(rulesStatedIn(redact(text))), MAX_CACHED);
+export const statementsInFile = remembering((text) => statementsOf(redact(text)), MAX_CACHED);
 
-/** Whether a file's rules still include a lesson that was read from it, in any of the wordings that it had. */
-export const isAmong = (rules: ReadonlySet<string> | undefined, { evidence }: Pick<Lesson, 'evidence'>): boolean =>
-  evidence.some(({ quote }) => rules?.has(quote));
+export const rulesInFile = (text: string): ReadonlySet<string> => new Set(statementsInFile(text).rules);
+
+/**
+ * Whether a file still states a lesson that was read from it, in any of the wordings that it had. It need not be read
+ * as a rule any more, so that no change to the grammar ends a guard.
+ */
+export function isStatedIn(text: string, { evidence }: Pick<Lesson, 'evidence'>): boolean {
+  const { rules, others } = statementsInFile(text);
+  return evidence.some(({ quote }) => rules.includes(quote) || others.includes(quote));
+}
 
 /** The journal entry that imports those rules of the files that are not yet known. `folder` is null for global ones. */
 export function importOf(runtime: Runtime, folder: string | null, files: InstructionFile[]): Action[] {
@@ -58,8 +65,8 @@ export function withdrawalsDue({ store, home }: Runtime): Action[] {
     let missing: FileLesson[] = own;
     for (const folder of folders) {
       if (missing.length === 0) break;
-      const rules = new Map(instructionFiles(home, folder).map(({ path, text }) => [path, rulesInFile(text)]));
-      missing = missing.filter((lesson) => !isAmong(rules.get(lesson.source), lesson));
+      const texts = new Map(instructionFiles(home, folder).map(({ path, text }) => [path, text]));
+      missing = missing.filter((lesson) => !isStatedIn(texts.get(lesson.source) ?? '', lesson));
     }
     const gone = new Set(missing);
     return (folders.length > 0 ? own : [])

@@ -1,52 +1,116 @@
 /** Reads what a rule forbids: the words after "never". */
 import type { Check } from '../../core/check.ts';
-import { masked } from '../../language/grammar.ts';
+import { CONDITION, masked, wordsLike } from '../../language/grammar.ts';
 import { isFlag } from '../../shell/parse.ts';
-import { CODE, commandIn, FORCE_PUSH, globIn, meaningsOf, placeIn, textIn, unquoted } from './names.ts';
-import { combined, eachOf, readAs, row, type TableRow } from './table.ts';
+import { CODE, commandIn, FORCE_PUSH, filesIn, globIn, meaningsOf, placeIn, textIn, unquoted } from './names.ts';
+import { combined, eachOf, readAs, row, someOf, type TableRow } from './table.ts';
 
 const EDIT =
-  '(?:edit|modify|change|touch|alter|update|overwrite|hand-edit|write (?:to|into))(?:ing)?|modifying|changing';
-export const BY_HAND = '(?: (?:directly|manually|by hand))?';
+  '(?:edit|modify|change|touch|alter|update|overwrite|hand[- ]edit|write(?: to| into|(?= or))|make (?:any )?(?:changes|edits) (?:to|in))(?:ing)?|modifying|changing|(?:edits|changes) (?:to|in|of)';
+const READ = '(?:read|open|view|access|cat|look (?:at|into|in))(?:ing)?';
+/** What else people list beside reading and editing a file. */
+const HANDLE = 'create|delete|remove|move|rename|commit|display|output|print|show|log|expose|share|write';
+const FILE_VERB = `(?:${EDIT}|${READ}|${HANDLE})`;
+/** A check sees only what the agent does by hand, so these take nothing from it. */
+const MANNER = '(?:directly|manually|by hand|yourself|locally)';
+export const BY_HAND = `(?: ${MANNER})?`;
 const USE = 'use|using|add|adding|write|leave|call|introduce|put';
 const IN_COMMITS = '(?: (?:to|in) (?:git )?commit(?:s| messages?))';
-const SECRETS = /^(?:secrets|credentials|api keys|tokens|passwords)$/i;
 /** Each with enough around it that it cannot be prose. */
 const ANY_TYPE = [': any;', ': any,', ': any)', ': any =', 'as any;', 'as any)', '<any>', 'any[]'];
 const TASK_RUNNERS = 'npm|pnpm|yarn|bun|mise|make|just|task';
 
+const QUALIFIES = wordsLike(`${CONDITION}, of, to, from, at, under, outside, that, which`);
+/** "Or any similar command" only makes a list longer. */
+const isAndSoOn = (item: string): boolean =>
+  /^(?:any|other|similar|equivalent|etc)\b/i.test(item) && !QUALIFIES.test(item);
+/** No call shows "secrets" or "build output", but the files that are listed beside them can still be checked. */
+const isKindOfFile = (item: string): boolean =>
+  /^(?:[a-z -]+|`[^`]+`)$/i.test(item) && !QUALIFIES.test(item.replace(/ (?:containing|with|that contains?) .+/i, ''));
+
 function branchIn(phrase: string): string[] | undefined {
   const name = phrase.replace(/^the /i, '').replace(/ branch(?:es)?$/i, '');
-  if (/^(?:default|`?main`?\/`?master`?)$/.test(name)) return ['main', 'master'];
-  const bare = unquoted(name) ?? name;
+  if (/^(?:default|main\/master|master\/main)$/i.test(name)) return ['main', 'master'];
+  const bare = unquoted(name)?.replace(/^origin\//, '') ?? name.toLowerCase();
   // "Push to production" may be a deployment, and "push to `origin`" names a remote.
   const isBranch =
     /^(?:main|master|trunk|develop)$/.test(bare) ||
+    (bare === 'dev' && bare !== name) ||
     (/ branch/i.test(phrase) && /^(?:dev|staging|production|release)$/.test(bare));
-  return isBranch || (/ branch/i.test(phrase) && bare !== name) ? [bare] : undefined;
+  return isBranch || (/ branch/i.test(phrase) && unquoted(name)) ? [bare] : undefined;
 }
 
 function onBranches(run: string[], phrase: string): Check | undefined {
-  const on = eachOf(phrase, branchIn);
+  const on = someOf(phrase, branchIn, (item) => /^(?:\w+ )?(?:shared|protected|release) branch(?:es)?$/i.test(item));
   return on && { run, on };
 }
 
 export const neverCommitOn = (branches: string): Check | undefined => onBranches(['git commit'], branches || 'default');
 
 export function neverStaged(phrase: string): Check | undefined {
-  // No call shows a secret, but the files that are listed beside them can still be checked.
-  const run = eachOf(phrase, (item) => (SECRETS.test(item) ? [] : globIn(item)))?.map((glob) => {
+  const run = someOf(phrase, globIn, isKindOfFile)?.map((glob) => {
     const path = glob.replace(/\/\**$/, '');
     const spellings = path === glob ? [path, `*/${path}`] : [path, `./${path}`, `${path}/*`];
-    return `git add ... ${spellings.join('|')}`;
+    return `git add ... ${spellings.join('|')}${path.startsWith('.env') && path.includes('*') ? ' !*.example|*.sample' : ''}`;
   });
   return run?.length ? { run } : undefined;
 }
 
 export function neverEdited(phrase: string): Check | undefined {
-  const edit = eachOf(phrase, globIn);
+  const edit = someOf(phrase, filesIn, isKindOfFile);
   return edit && { edit };
 }
+
+function neverHandled(verbs: string, phrase: string): Check | undefined {
+  const has = (verb: string): boolean => new RegExp(`\\b(?:${verb})\\b`, 'i').test(verbs);
+  const files = someOf(phrase, filesIn, isKindOfFile);
+  const checks = [has(READ) && { read: files }, has(EDIT) && { edit: files }, has('commit') && neverStaged(phrase)];
+  return files && combined(checks.filter((check) => check !== false && check !== undefined));
+}
+
+function neverDeleted(phrase: string): Check | undefined {
+  const paths = eachOf(phrase, (item) => (/ (?:in|under|inside) /.test(item) ? undefined : globIn(item)));
+  return (
+    paths && {
+      run: paths.map((path) => `rm ... ${path}|./${path}${path.endsWith('/') ? `|${path.slice(0, -1)}` : ''}`),
+    }
+  );
+}
+
+/** The flags that a phrase lists, as one word of a pattern. */
+export function flagsIn(phrase: string): string | undefined {
+  const flags = eachOf(phrase.replace(/^the | (?:flag|option|argument)s?$/gi, ''), (item) => unquoted(item) ?? item);
+  return flags?.every((flag) => /^--?[a-z][\w-]*$/i.test(flag)) ? flags.join('|') : undefined;
+}
+
+function neverWithFlag(command: string, flag: string): Check | undefined {
+  const [name, flags] = [commandIn(command, true), flagsIn(flag)];
+  return name && flags ? { run: [`${name} ${flags}`] } : undefined;
+}
+
+const AGENT = /\b(?:claude|ai|yourself|agents?|assistant|anthropic|llm)\b/i;
+/** All that a ban on crediting the agent is made of. */
+const CREDIT_WORD =
+  /^(?:add(?:ing)?|include|put|use|append|list|mention|credit|an?|the|any|or|and|as|to|in|on|of|with|by|git|commits?|messages?|prs?|pull|requests?|descriptions?|bodies|lines?|trailers?|footers?|tags?|text|tools?|code|co|coauthors?|authors?|authored|authorship|attributions?|signatures?|generated|claude|ai|yourself|agents?|assistant|anthropic|llm|similar|other|noreply|com|references?|s|)$/i;
+
+function neverCredited(phrase: string): Check | undefined {
+  const isOfCommits = /co-?author|commit/i.test(phrase);
+  if (!isOfCommits || !phrase.split(/[^a-z]+/i).every((word) => CREDIT_WORD.test(word))) return undefined;
+  const who = AGENT.test(phrase) ? 'Claude*' : '';
+  const isAnyCredit = who !== '' && /attribution|signature|mention/i.test(phrase);
+  const texts = [
+    (isAnyCredit || /co-?author/i.test(phrase)) && `*Co-Authored-By:*${who}|*Co-authored-by:*${who}`,
+    (isAnyCredit || /generated (?:with|by)/i.test(phrase)) && '*Generated*with*Claude*',
+  ].filter(Boolean);
+  return texts.length > 0 ? { run: [`git commit ... ${texts.join('|')}`] } : undefined;
+}
+
+const ADDS_PACKAGE = [
+  'npm|pnpm|yarn|bun add|install|i *',
+  'uv|poetry|cargo|bundle add',
+  'pip|pip3 install !-r|-e|.',
+  'composer require',
+];
 
 export function neverWritten(phrase: string, place = ''): Check | undefined {
   const write = eachOf(phrase, textIn);
@@ -56,7 +120,11 @@ export function neverWritten(phrase: string, place = ''): Check | undefined {
 }
 
 export function neverRun(phrase: string, isRun = false): Check | undefined {
-  const patterns = eachOf(phrase, (item) => commandIn(item, isRun))?.flatMap(meaningsOf);
+  const patterns = someOf(
+    phrase,
+    (item) => commandIn(item, isRun),
+    (item) => isAndSoOn(item) || /^`[^`]+`$/.test(item),
+  )?.flatMap(meaningsOf);
   return patterns && { run: patterns.map((pattern) => (isFlag(pattern) ? `* ${pattern}` : pattern)) };
 }
 
@@ -68,20 +136,31 @@ export const GIT_ACTS: TableRow<string[]>[] = [
   row('rebase', 'rebas(?:e|ing)', meaningsOf('git rebase')),
   row('stash', 'stash(?:ing)?(?: changes)?', meaningsOf('git stash')),
   row('hard reset', '(?:do )?(?:a )?hard[- ]resets?', ['git reset --hard']),
-  row('skip hooks', '(?:skip|bypass)(?:ping|ing)? (?:the )?(?:git |commit )?hooks', meaningsOf('--no-verify')),
+  row('skip hooks', '(?:skip|bypass)(?:ping|ing)? (?:the |any )?(?:git |commit )?hooks', meaningsOf('--no-verify')),
   row(
     'skip pre-commit',
     '(?:skip|bypass)(?:ping|ing)? (?:the )?pre-?commit(?: hooks?| checks)?|commit with `?--no-verify`?',
     meaningsOf('git commit --no-verify'),
   ),
-  row('commit', '(?:git )?commit(?:s|ting)?(?: (?:changes|code|anything))?', ['git commit']),
-  row('push', '(?:git )?push(?:es|ing)?(?: (?:changes|code|commits|anything))?(?: to (?:the )?remote)?', ['git push']),
+  row(
+    'commit',
+    '(?:(?:creat|mak)(?:e|ing) (?:a |any )?)?(?:git )?commit(?:s|ting)?(?: (?:any |your |the )?(?:changes|code|anything|work|files))?(?: to git)?',
+    ['git commit'],
+  ),
+  row(
+    'push',
+    '(?:git )?push(?:es|ing)?(?: (?:any |your |the )?(?:changes|code|commits|anything))?(?: to (?:the |a |any )?(?:remote(?: repo(?:sitory)?)?|origin|github))?',
+    ['git push'],
+  ),
+  row('stage', 'stag(?:e|ing)(?: (?:changes|files))?', ['git add']),
+  row('create branches', 'creat(?:e|ing) (?:a )?(?:new )?branch(?:es)?', ['git checkout -b', 'git switch -c']),
+  row('switch branches', '(?:switch(?:ing)?|chang(?:e|ing)) branch(?:es)?', ['git switch', 'git checkout -b']),
   row('open PRs', '(?:creat|open)(?:e|ing)? (?:a )?(?:PRs?|pull requests?)', ['gh pr create']),
   row('delete branches', 'delet(?:e|ing) (?:a |any )?branch(?:es)?', [
     'git branch -d|-D|--delete',
     'git push --delete|-d',
   ]),
-  row('merge PRs', 'merg(?:e|ing) (?:a |the )?(?:PRs?|pull requests?)', ['gh pr merge']),
+  row('merge PRs', 'merg(?:e|ing) (?:a |the |your own )?(?:PRs?|pull requests?)', ['gh pr merge']),
 ];
 
 function neverInGit(phrase: string): Check | undefined {
@@ -90,9 +169,13 @@ function neverInGit(phrase: string): Check | undefined {
 }
 
 function neverOnBranches(acts: string, branches: string): Check | undefined {
-  const { run } = neverInGit(acts.replace(/^direct /i, '')) ?? neverRun(acts.replace(/^(?:run|use) /i, '')) ?? {};
+  const run = eachOf(acts.replace(/^(?:make )?direct |^(?:run|use) /i, ''), (act) =>
+    /^merg(?:e|es|ing)$/i.test(act)
+      ? 'git merge !--abort|--continue|--ff-only'
+      : (neverInGit(act) ?? neverRun(act))?.run,
+  );
   // "Rebase onto main" and "reset to main" change another branch than the one that they name.
-  return run?.every((pattern) => /^git (?:commit|push)/.test(pattern)) ? onBranches(run, branches) : undefined;
+  return run?.every((pattern) => /^git (?:commit|push|merge)/.test(pattern)) ? onBranches(run, branches) : undefined;
 }
 
 function suitesIn(names: string): Check | undefined {
@@ -105,36 +188,60 @@ function suitesIn(names: string): Check | undefined {
 }
 
 export const ACTS: TableRow[] = [
-  row(
-    'push to main',
-    '(?:directly )?(.+?)(?: directly| straight)? (?:to|on|onto|into) (.+?)(?: directly)?',
-    neverOnBranches,
-  ),
-  row(
-    'work on main',
-    '(?:work|develop|make (?:code )?changes)(?: directly)? (?:on|in) (.+?)(?: directly)?',
-    neverCommitOn,
-  ),
-  row('commit yourself', '(.+?)(?: yourself| automatically)?', neverInGit),
+  row('push to main', '(.+?)(?: directly| straight)? (?:to|on|onto|into) (.+)', neverOnBranches),
+  row('push `main`', '((?:force[- ])?push) (.+?)(?: to (?:the )?(?:remote|origin))?', neverOnBranches),
+  row('work on main', '(?:work|develop|make (?:code )?changes)(?: directly)? (?:on|in|to) (.+)', neverCommitOn),
+  row('commit', '(.+)', neverInGit),
   row(
     'commit `.env`',
-    '(?:commit|stage|check in)(?:ting)? (.+?)(?: (?:to|into) (?:git|the repo(?:sitory)?|version control))?',
+    '(?:commit|stage|check in)(?:ting)?(?: or (?:commit|push|stage|expose|share|log))? (.+?)(?: (?:to|into) (?:git|the repo(?:sitory)?|(?:version|source) control))?',
     neverStaged,
   ),
   row(
-    'edit dist/',
-    `(?:(?:directly|manually) )?(?:${EDIT})(?: or (?:${EDIT}|create|delete))? (.+?)${BY_HAND}`,
-    neverEdited,
+    'read or edit dist/',
+    `(?:manual |direct )?(${FILE_VERB}(?:(?:,? (?:or|and) |, |/)${FILE_VERB})*) (.+)`,
+    neverHandled,
   ),
+  row('add `.env` to git', 'add (.+) to (?:git|version control|the repo(?:sitory)?)', neverStaged),
+  row('delete `app.db`', 'delete (.+)', neverDeleted),
+  row('run the tests', 'run(?:ning)? (?:the |any )?tests', { run: ['@tests'] }),
+  row('run the build', 'run(?:ning)? (?:the |a |any )?build(?:s| commands?)?', {
+    run: ['npm|pnpm|yarn|bun run build'],
+  }),
   row('run the e2e tests', 'run(?:ning)? (?:the )?(.+) test(?:s| suites?)', suitesIn),
-  row('start the dev server', '(?:start|run)(?:n?ing)? (?:the |a )?dev(?:elopment)? servers?', {
-    run: ['npm|pnpm|yarn|bun run dev'],
-  }),
-  row('install packages globally', 'install(?:ing)? (?:packages|anything) globally', {
-    run: ['npm|pnpm|bun install|i|add -g|--global', 'yarn global add'],
-  }),
-  row('use --no-verify when committing', '(?:use|pass) (.+) when committing', (flag) =>
-    commandIn(flag) === '--no-verify' ? { run: meaningsOf('git commit --no-verify') } : undefined,
+  row(
+    'start the dev server',
+    '(?:(?:re)?start|run|launch)(?:n?ing)?(?: or (?:restart|start|stop|kill))? (?:the |a |any )?(?:local )?dev(?:elopment)? servers?(?: commands)?',
+    {
+      run: ['npm|pnpm|yarn|bun run dev'],
+    },
+  ),
+  row(
+    'install packages globally',
+    'install(?:ing)? (?:(?:packages|dependencies|tools|anything) globally|global packages)',
+    {
+      run: ['npm|pnpm|bun install|i|add -g|--global', 'yarn global add'],
+    },
+  ),
+  row(
+    'add dependencies',
+    '(?:add|install|introduc)(?:e|ing)?(?: or \\w+)? (?:any |a )?(?:new |additional )?(?:packages?|dependenc(?:y|ies))|new dependencies',
+    { run: ADDS_PACKAGE },
+  ),
+  row(
+    'use --no-verify when committing',
+    '(?:use|pass) (.+) (?:when committing(?: code| changes)?|(?:with|on|for|in) (?:git )?commits?)|commit with (.+)',
+    (...flag) =>
+      commandIn(flag.join('')) === '--no-verify' ? { run: meaningsOf('git commit --no-verify') } : undefined,
+  ),
+  row(
+    'skip hooks with --no-verify',
+    '(?:use|pass) (.+) to (?:skip|bypass) .+|(?:skip|bypass) .+ (?:with|using|via) (.+)',
+    (...flag) => (commandIn(flag.join('')) === '--no-verify' ? { run: meaningsOf('--no-verify') } : undefined),
+  ),
+  row('run `mvn` with `-q`', '(?:run|use) (.+) with (.+)', neverWithFlag),
+  row('pass `-q` to `mvn`', '(?:use|pass|add) (.+) (?:with|to|on|when running) (.+)', (flag, command) =>
+    neverWithFlag(command, flag),
   ),
   row('add "made by" to commits', `(?:add|include|put|write) (\\S+)${IN_COMMITS}`, (phrase) => {
     const text = /^"([\w ]+ [\w ]+)"$/.exec(phrase)?.[1];
@@ -148,26 +255,31 @@ export const ACTS: TableRow[] = [
     const [write, edit] = [eachOf(words, unquoted), place ? eachOf(place, placeIn) : ['*.md', '*.mdx']];
     return write && edit && { edit, write };
   }),
-  row('run `deploy`', '(?:run|running|execute|invoke) (.+?)(?: yourself)?', (commands) => neverRun(commands, true)),
-  row(
-    'add Co-Authored-By',
-    `(?:(?:add|include|put|use) )?(?:an? |the |any )?(\\S*)(?: (?:lines?|trailers?|footers?))?${IN_COMMITS}?`,
-    (trailer) =>
-      /^\W?co-authored-by\W{0,2}$/i.test(trailer)
-        ? { run: ['git commit ... *Co-Authored-By:*|*Co-authored-by:*'] }
-        : undefined,
+  row('run `deploy`', '(?:run|running|execute|invoke|start)(?: or (?:suggest|use))? (.+)', (commands) =>
+    neverRun(commands, true),
   ),
-  row('use sudo', '(?:(?:use|using|pass|call) )?(.+)', (commands) => neverRun(commands)),
+  row('add Co-Authored-By', '(.+)', neverCredited),
+  row('use sudo', '(?:(?:use|using|pass|call|do)(?: or (?:suggest|run))? )?(.+)', (commands) => neverRun(commands)),
   row('use console.log', `(?:(?:${USE}) )?(.+?)(?: (?:in|to|under|inside) (.+))?`, neverWritten),
 ];
 
+const UNASKED = /^(?:automatically |proactively |auto-)| (?:automatically|autonomously|on your own|unprompted)$/i;
+const MANNERS = new RegExp(`^${MANNER} | ${MANNER}$`, 'gi');
+
 /** The check for one act or a list of them. An act with any qualification that is not understood gives none. */
-export function neverDone(phrase: string): Check | undefined {
+export function neverDone(said: string): Check | undefined {
+  if (UNASKED.test(said)) return onlyIfAsked(said.replace(UNASKED, ''));
+  const phrase = said.replace(MANNERS, '');
   // In "don't rebase, commit and push", the comma starts what to do instead.
-  if (masked(phrase).includes(', ') && !/ n?or /i.test(masked(phrase))) return undefined;
+  if (/, [a-z]/i.test(masked(phrase)) && !/ n?or /i.test(masked(phrase))) return undefined;
   const whole = readAs(ACTS, phrase);
   // "Never push or deploy on Fridays": what limits the last act may limit them all, so all must be understood.
   const parts = whole ? [whole] : eachOf(phrase, (item) => readAs(ACTS, item));
   const isUniform = parts?.every(({ on, write }) => !on && !write) || parts?.length === 1;
   return parts && isUniform ? combined(parts) : undefined;
+}
+
+export function onlyIfAsked(act: string): Check | undefined {
+  const check = neverDone(act);
+  return check && { ...check, unless: 'asked' };
 }

@@ -3,40 +3,54 @@
 import type { Check } from '../../core/check.ts';
 import { INSTEAD_OF } from '../../language/grammar.ts';
 import { isFlag } from '../../shell/parse.ts';
-import { neverCommitOn, neverRun, neverWritten } from './bans.ts';
-import { commandIn, installsWith, unquoted } from './names.ts';
+import { flagsIn, neverCommitOn, neverRun, neverWritten } from './bans.ts';
+import { commandIn, installsWith, meaningsOf, unquoted } from './names.ts';
 import { eachOf, readAs, row, type TableRow } from './table.ts';
 
-const NOT = `(?:,? (?:and |but )?(?:not|never)(?: use| with)?|,? ${INSTEAD_OF}(?: using| use)?| over)`;
-const USE = '(?:(?:only |we )?(?:use|prefer|run)|(?:this|the) (?:project|repo|repository) uses)';
+const NOT = `(?:,? (?:and |but )?(?:not|never)(?: use| with| run)?|,? ${INSTEAD_OF}(?: using| use| running| calling)?| over)`;
+const USE =
+  '(?:(?:only |we )?(?:use|prefer|run)(?: only)?|default to(?: using)?|stick (?:to|with)|(?:(?:this|the) )?(?:project|repo|repository|monorepo) uses)';
 const MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 const FEATURE_BRANCH =
-  '(?:work|develop|commit|(?:make|do) (?:all )?(?:code )?(?:changes|work)) (?:on|in|to) (?:a )?(?:feature|separate|new|topic) branch(?:es)?';
+  '(?:(?:work|develop|commit|(?:make|do) (?:all )?(?:code )?(?:changes|work)) (?:on|in|to)|create|use) (?:a )?(?:(?:feature|separate|new|topic|dedicated) )+branch(?:es)?';
+const FOR_ALL_WORK =
+  '(?: (?:for|before)(?: making| starting)?(?: all| any| each| every| your)?(?: new| code)? (?:changes?|work|tasks?|committing)| first)';
+const PIP = meaningsOf('pip');
 
 /** Jobs that are all that some programs do, so that "for this job" takes nothing away from a ban on them. */
 export const WHOLE_JOBS: TableRow<RegExp>[] = [
-  row('deps', 'packages?|dependenc(?:y|ies)|deps|install(?:s|ing)?', /^(?:p?npm|yarn|pip3?|pipenv|poetry|conda)\b/),
+  row(
+    'deps',
+    'packages?|dependenc(?:y|ies)|deps|install(?:s|ing|ation)?',
+    /^(?:p?npm|npx|yarn|bun|pip3?|uv pip|pipenv|poetry|conda)\b/,
+  ),
   row('tests', 'test(?:s|ing)?', /^(?:jest|vitest|mocha|pytest|\w+ (?:run )?test)$/),
-  row('deleting', '(?:delet|remov)(?:e|ing)', /^rm$/),
+  row('deleting', '(?:delet|remov)(?:es?|ing|ions?|als?)|cleanup', /^rm\b/),
+  row('finding', 'finding', /^find$/),
+  row('staging', 'stag(?:e|ing)', /^git add\b/),
   row('search', 'search(?:es|ing)?', /^grep$/),
   row('linting', '(?:lint|format)(?:t?ing)?', /^(?:eslint|prettier|black|flake8|gofmt)$/),
 ];
-const JOB_WORD = /^(?:all|the|as|and|run|running|manage|managing|management|manager|files?|code|python|node|js)$/i;
+const JOB_WORD =
+  /^(?:all|any|the|its|our|a|as|and|run|running|manage|managing|management|manager|runner|runtime|files?|code|text|content|python|node(?:\.?js)?|js|ts|javascript|typescript|everything|commands|operations|tasks|scripts|repo|project|environments?|related|must|should|be)$/i;
+/** With no job of its own, such a phrase takes in all that a package manager does. */
+const EVERYTHING = /\b(?:all|everything|repo|project|python|js|javascript|node)\b/i;
 
-function isWholeJob(job: string, refused: string): boolean {
-  const commands = eachOf(refused, (item) => commandIn(item)) ?? [];
-  const jobs = job.split(' ').flatMap((word) => (JOB_WORD.test(word) ? [] : readAs(WHOLE_JOBS, word)));
-  return jobs.length > 0 && jobs.every((programs) => programs && commands.every((command) => programs.test(command)));
+export function isWholeJob(job: string, commands: string[]): boolean {
+  const named = job.split(/[ /,-]+/).filter((word) => !JOB_WORD.test(word));
+  const jobs = (named.length === 0 && EVERYTHING.test(job) ? ['deps'] : named).map((word) => readAs(WHOLE_JOBS, word));
+  return !jobs.includes(undefined) && commands.every((command) => jobs.some((programs) => programs?.test(command)));
 }
 
 function choiceOf(wanted: string, refused: string, job = ''): Check | undefined {
-  const instead = commandIn(wanted, true);
+  const instead = commandIn(wanted.replace(/ <\w+>/, ''), true);
   const check = instead && neverRun(refused);
-  if (!check || (job && !isWholeJob(job, refused))) return undefined;
+  if (!check || (job && !isWholeJob(job, check.run?.map((pattern) => pattern.replace('|', ' ')) ?? [])))
+    return undefined;
   // "Use `git push --force-with-lease`, not `git push`" must not forbid what it asks for.
   const run = check.run?.map((pattern) => {
     const [extra] = instead.startsWith(`${pattern} `) ? instead.slice(pattern.length + 1).split(' ') : [];
-    return extra ? `${pattern} !${extra}` : pattern;
+    return extra ? `${pattern} !${extra}` : pattern.replace(`|${instead}`, '');
   });
   return { run, instead: isFlag(instead) ? undefined : instead };
 }
@@ -48,17 +62,42 @@ function codeChoiceOf(wanted: string, refused: string, place: string): Check | u
   return check?.write?.some((text) => instead.includes(text)) ? undefined : check && { ...check, instead };
 }
 
-function soleManager(wanted: string, job: string): Check | undefined {
-  const instead = commandIn(wanted) ?? '';
-  if (!MANAGERS.includes(instead) || (job && !isWholeJob(job, 'npm'))) return undefined;
-  return { run: [installsWith(MANAGERS.filter((manager) => manager !== instead).join('|'))], instead };
+/** To name the package manager is to rule out the others, and to name `trash` is to rule out `rm`. */
+export function soleTool(wanted: string, job = ''): Check | undefined {
+  const instead = commandIn(wanted.replace(/ workspaces$/i, '')) ?? '';
+  const rivals = installsWith(MANAGERS.filter((manager) => manager !== instead).join('|'));
+  if (instead === 'trash') return job && isWholeJob(job, ['rm']) ? { run: ['rm'], instead } : undefined;
+  const run = MANAGERS.includes(instead) ? [rivals] : /^(?:uv|poetry)$/.test(instead) ? PIP : undefined;
+  return run && (!job || isWholeJob(job, ['npm'])) ? { run, instead } : undefined;
 }
 
+function onlyThrough(launcher: string, things: string): Check | undefined {
+  const instead = commandIn(launcher)?.replace(/^(?:uv|poetry)$/, '$& run');
+  if (instead !== 'uv run' && instead !== 'poetry run') return undefined;
+  return { run: [/scripts$/i.test(things) ? 'python|python3 *.py' : 'python|python3|pytest'], instead };
+}
+
+function alwaysWithFlag(command: string, flag: string): Check | undefined {
+  const [name, flags] = [commandIn(command, true), flagsIn(flag)];
+  // Git's own options stand before its subcommand, where no pattern sees them.
+  return name && name !== 'git' && flags && !/ and /.test(flag) ? { run: [`${name} !${flags}`] } : undefined;
+}
+
+function branchesPrefixed(phrase: string): Check | undefined {
+  const prefixes = eachOf(phrase, (item) => /^[\w<>{}-]+[/-]$/.exec(unquoted(item) ?? item)?.[0]);
+  const absent = prefixes?.map((prefix) => `${prefix.replace(/<\w+>|\{\w+\}/g, '*')}*`).join('|');
+  return absent ? { run: [`git checkout -b !${absent}`, `git switch -c !${absent}`] } : undefined;
+}
+
+const PYTHON_THINGS = '((?:all |any )?(?:python )?scripts|(?:all |any )?python(?: commands| code)?)';
+
 export const CHOICES: TableRow[] = [
-  row('use uv for packages, not pip', `${USE} (.+?) (?:for|to|as) (.+?)${NOT} (.+)`, (wanted, job, refused) =>
-    choiceOf(wanted, refused, job),
+  row(
+    'use uv for packages, not pip',
+    `(?:${USE} )?(.+?)(?: only| exclusively)? (?:for|to|as) (.+?)${NOT} (.+)`,
+    (wanted, job, refused) => choiceOf(wanted, refused, job),
   ),
-  row('use pnpm, not npm', `(?:${USE} )?(.+?)${NOT} (.+?)(?: (?:for|to|as) (.+))?`, choiceOf),
+  row('use pnpm, not npm', `(?:${USE} )?(.+?)${NOT} (.+?)(?:,? (?:for|to|as|when) (.+))?`, choiceOf),
   row('search with rg, not grep', `(.+?) (?:with|using|via) (.+?)${NOT} (.+)`, (job, wanted, refused) =>
     choiceOf(wanted, refused, job),
   ),
@@ -68,14 +107,66 @@ export const CHOICES: TableRow[] = [
     '(.+?) (?:should|must) .+ (?:rather than use|instead of using) (.+)',
     (place, refused) => neverWritten(refused, place),
   ),
-  row('use pnpm', `${USE} (.+?)(?: (?:for|to|as) (.+)| exclusively)?`, soleManager),
+  row(
+    'use rg instead of grep and `fd` instead of `find`',
+    `${USE} (.+?) ${INSTEAD_OF} (.+?)(?:,? and|,) (.+?) ${INSTEAD_OF} (.+)`,
+    (wanted, refused, alsoWanted, alsoRefused) => {
+      const [first, second] = [choiceOf(wanted, refused)?.run, choiceOf(alsoWanted, alsoRefused)?.run];
+      return first && second && { run: [...first, ...second] };
+    },
+  ),
+  row('npm → use pnpm', '(.+) (?:→|->) use (.+)', (refused, wanted) => choiceOf(wanted, refused)),
+  row(
+    'run scripts with `uv run`',
+    `(?:run|execute|prefix) ${PYTHON_THINGS} (?:with|using|via|through) (.+)`,
+    (things, launcher) => onlyThrough(launcher, things),
+  ),
+  row(
+    'use `uv run` for scripts',
+    `${USE} (.+?) (?:for|to run|to execute|for running|when running) ${PYTHON_THINGS}`,
+    onlyThrough,
+  ),
+  row('use pnpm', `${USE} (.+?)(?: only| exclusively)?(?: (?:for|to|as) (.+))?`, soleTool),
+  row('pnpm only', '(.+?)(?: only| is (?:the|our) (?:only )?package manager)', soleTool),
+  row('package manager: pnpm', '(?:the )?package manager(?::| is) (.+?)(?: only)?', soleTool),
+  row('manage dependencies with uv', '(.+?)(?: are managed)? (?:with|using|via) (.+?)(?: only)?', (job, wanted) =>
+    soleTool(wanted, job),
+  ),
   row('work on a feature branch', `${FEATURE_BRANCH}(?:${NOT}(?: directly)?(?: on| in| to)? (.+))?`, neverCommitOn),
+  row('create a new branch for all changes', `(?:${FEATURE_BRANCH}|create a branch)${FOR_ALL_WORK}`, () =>
+    neverCommitOn(''),
+  ),
+  row(
+    'all changes must be on feature branches',
+    'all (?:changes|work|development) (?:must|should) (?:be(?: made| done)?|happen|occur) (?:on|in) (?:a )?(?:feature |separate )branch(?:es)?',
+    () => neverCommitOn(''),
+  ),
+  row(
+    'check you are not on main before committing',
+    "(?:check|ensure|verify|make sure)?(?: that)? ?(?:you are|you're|are) not on (.+) before committing",
+    neverCommitOn,
+  ),
+  row(
+    'all changes go through pull requests',
+    '(?:all|every) changes? (?:must |should )?(?:go(?:es)?|be made) (?:through|via) (?:a )?(?:PRs?|pull requests?)',
+    { run: ['git push'], on: ['main', 'master'] },
+  ),
+  row(
+    'branch names must start with `fix/`',
+    '(?:(?:all )?branch(?: name)?e?s (?:must|should) (?:start|begin|be prefixed)|prefix (?:all )?branch(?: name)?e?s) with (.+)',
+    branchesPrefixed,
+  ),
+  row('run `go test` with `-race`', 'run (.+) with (.+)', alwaysWithFlag),
+  row('pass `-race` to `go test`', '(?:use|pass|add) (.+) (?:with|to|when running) (.+)', (flag, command) =>
+    alwaysWithFlag(command, flag),
+  ),
 ];
 
 const PULL_REQUESTS = '(?:all )?(?:PRs?|pull requests?)';
-const CONVENTIONAL = '(?:the )?conventional[- ]commits?(?: (?:format|style|spec(?:ification)?|standard|messages))?';
+const CONVENTIONAL =
+  '(?:the )?conventional[- ]commits?(?: (?:format|style|spec(?:ification)?|standard|convention|messages?))*';
 const MESSAGES = '(?:all )?(?:git )?commit(?:s| messages?)';
-const FOLLOW = '(?:use|follow|write)';
+const FOLLOW = '(?:use|follow|write|adhere to|conform to)';
 
 /** Only those that are no name in a well-known API, as `cancelled` and `grey` are. */
 const BRITISH = `behaviour colour colours favour favourite organise organisation initialise summarise optimise
@@ -98,9 +189,13 @@ export const CUSTOMS: TableRow[] = [
   ),
   row(
     'squash-merge PRs',
-    `(?:only )?(?:use )?squash[- ](?:and[- ])?merg(?:es?|ing)(?: (?:for )?${PULL_REQUESTS})?(?: only)?`,
+    `(?:only )?(?:use )?squash[- ](?:and[- ])?merg(?:es?|ing)(?: (?:for )?${PULL_REQUESTS})?(?: only)?(?:${NOT} merge[- ]commits?(?: or rebas(?:e|ing))?)?`,
     { run: ['gh pr merge --merge|-m|--rebase|-r'], instead: 'gh pr merge --squash' },
   ),
+  row('sign off all commits', `sign[- ]off(?: on)? ${MESSAGES}|${MESSAGES} must be signed[- ]off(?: with .+)?`, {
+    run: ['git commit !-s|--signoff|--amend|*Signed-off-by*'],
+    instead: 'git commit -s',
+  }),
   row('open PRs as drafts', `(?:open|create) (?:${PULL_REQUESTS} as (?:a )?drafts?|draft ${PULL_REQUESTS})`, {
     run: ['gh pr create !--draft|-d|--web'],
     instead: 'gh pr create --draft',

@@ -1,7 +1,7 @@
-import { Check } from '../../core/check.ts';
+import { Check, isSameCheck } from '../../core/check.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { remembering } from '../../core/remembering.ts';
-import { type Clause, readClause, VERB } from '../../language/clause.ts';
+import type { Clause } from '../../language/clause.ts';
 import {
   BAN,
   CONDITION,
@@ -10,18 +10,31 @@ import {
   MUST_NOT,
   masked,
   NEGATION,
-  openingWith,
-  plainWording,
-  SCOPE,
   splitAt,
   wordsLike,
 } from '../../language/grammar.ts';
+import {
+  bearingOf,
+  mayBeConfined,
+  mayExcept,
+  ORDER,
+  partOf,
+  partsOf,
+  plainRule,
+  splicedIn,
+  TAKES_BACK,
+} from '../../language/parts.ts';
+import { isFlag } from '../../shell/parse.ts';
 import { namesOf } from '../command-pattern.ts';
+import { flawIn, stopsLine } from '../example.ts';
 import { BY_HAND, neverDone, neverEdited, neverStaged, neverWritten } from './bans.ts';
-import { CHOICES, CUSTOMS } from './choices.ts';
-import { commandIn } from './names.ts';
-import { BANS_UNTIL, PRECONDITIONS } from './steps.ts';
-import { combined, limitsOf, readAs, row, type TableRow } from './table.ts';
+import { CHOICES, CUSTOMS, isWholeJob, soleTool } from './choices.ts';
+import { commandIn, globIn } from './names.ts';
+import { BANS_UNTIL, GATES, PRECONDITIONS } from './steps.ts';
+import { combined, eachOf, limitsOf, readAs, row, type TableRow } from './table.ts';
+
+const HAS_CONDITION = wordsLike(CONDITION);
+const GENERATED = '(?:auto-?|automatically )?generated(?: (?:by|from|with) \\S+)?';
 
 interface Compiled {
   check: Check;
@@ -32,8 +45,8 @@ interface Compiled {
 export const BANS: TableRow[] = [
   ...BANS_UNTIL,
   row('use npm, use pnpm', '(.+?),? (?:and |always )?use (.+?)(?: instead)?', (act, wanted) => {
-    const check = neverDone(act);
-    return check && { ...check, instead: commandIn(wanted, true) };
+    const [check, instead] = [neverDone(act), commandIn(wanted, true)];
+    return check && instead ? { ...check, instead: isFlag(instead) ? undefined : instead } : undefined;
   }),
   row('amend commits', '(.+)', neverDone),
 ];
@@ -47,11 +60,16 @@ export const DEMANDS: TableRow[] = [
   ),
   row('sudo is banned', `(.+?) ${IS_FORBIDDEN}`, neverDone),
   row('go.sum must not be edited', `(.+?) ${MUST_NOT} be (?:edited|modified|changed|touched)${BY_HAND}`, neverEdited),
+  row('only edit files in src/', 'only (?:edit|modify|change|touch) (files (?:in|under) .+)', (files) => {
+    const allowed = eachOf(files, globIn);
+    return allowed && { edit: ['*', ...allowed.map((glob) => `!${glob}`)] };
+  }),
   row(
-    'dist/ is generated; never edit it',
-    `(.+?) (?:is|are) (?:auto-?)?generated[,;:.]? (?:so |and )?${BAN} (?:edit|modify|touch)(?: it| them)?${BY_HAND}`,
+    'dist/ is generated, so never edit it',
+    `(.+?) (?:is|are) ${GENERATED},? (?:so |and )?(?:${BAN} (?:edit|modify|touch)(?: it| them)?|${MUST_NOT} be (?:edited|modified))${BY_HAND}`,
     neverEdited,
   ),
+  row('vendor/ is read-only', '(.+?) (?:is|are) (?:read-only|off[- ]limits)', neverEdited),
   row('.env must not be committed', `(.+?) ${MUST_NOT} be (?:committed|checked in)`, neverStaged),
   row(
     'keep .env out of git',
@@ -61,118 +79,153 @@ export const DEMANDS: TableRow[] = [
   ...CHOICES,
 ];
 
-function checkOf({ said, front, banned }: Clause): Check | undefined {
-  if (banned === undefined) return readAs(DEMANDS, said);
-  if (!front) return readAs(BANS, banned);
-  // The only condition that a ban's check can hold is the place of a piece of code.
-  const place = /^in (.+?)[,:] $/i.exec(said.slice(0, front.length))?.[1];
-  return place ? neverWritten(banned.replace(/^(?:use|add|write) /i, ''), place) : undefined;
+/** A condition changes nothing if the forbidden call is made on no other occasion: "when committing, never amend". */
+function holdsAlways(front: string, { run = [], read, edit }: Check): boolean {
+  const occasion = /^(?:when|for) (.+?)[,:]? $/i.exec(front)?.[1];
+  if (!occasion || read || edit) return false;
+  const gate = readAs(GATES, occasion);
+  return gate ? run.every((pattern) => pattern.startsWith(gate)) : isWholeJob(occasion, run);
 }
 
-/** Words that say nothing of what is forbidden. */
-const EMPHASIS = new RegExp(
-  `^(?:[^\\p{L}\\p{N}\`".@*!-]+|(?:important|critical|note|remember|rule|warning|please|also|and|so|always|you(?: (?:must|should)(?! n))?|we(?= (?:never|do|always))|make sure (?:to|you)|be sure to|remember to)\\b[:,!]? )+`,
-  'iu',
+function checkOf({ said, front, banned }: Clause): Check | undefined {
+  const check = banned === undefined ? readAs(DEMANDS, said) : front ? undefined : readAs(BANS, banned);
+  if (check || !front) return check;
+  const condition = said.slice(0, front.length);
+  const place = /^in (.+?)[,:] $/i.exec(condition)?.[1];
+  if (place && banned) return neverWritten(banned.replace(/^(?:use|add|write) /i, ''), place);
+  const unconditional = checkOf(partOf(said.slice(front.length)));
+  return unconditional && holdsAlways(condition, unconditional) ? unconditional : undefined;
+}
+
+/** A clause, and the check that it amounts to. */
+interface Read {
+  clause: Clause;
+  check?: Check;
+}
+
+const readOf = (clause: Clause): Read => ({ clause, check: checkOf(clause) });
+
+/** "Format JSON with jq, never sed" leaves sed its other jobs. A command with flags, or a package manager, has none. */
+const hasNoOtherJob = ({ run = [] }: Check): boolean =>
+  run.every((pattern) => / [-.]|^(?:p?npm|yarn|pip)/.test(pattern));
+
+/** Reads a clause that is not understood whole as the clauses that were run together in it. */
+function readSpliced(clause: Clause): Read[] {
+  const whole = readOf(clause);
+  const pieces = whole.check || clause.front ? [] : splicedIn(clause);
+  const [first] = pieces;
+  const reads = pieces.map((piece, index): Read => {
+    if (index === 0 || first?.banned !== undefined) return readOf(piece);
+    const read = readOf(partOf(piece.text.replace(/^not /i, 'never ')));
+    if (read.clause.banned === undefined) return { clause: piece };
+    const isMeans = !/^(?:commit|push|amend|edit|modify|read|skip|force)/i.test(read.clause.banned);
+    const isForOneJob = HAS_CONDITION.test(masked(first?.said ?? '')) || (read.check && !hasNoOtherJob(read.check));
+    return isMeans && isForOneJob ? { clause: read.clause } : read;
+  });
+  // What is not understood in "use pnpm, not npm in the backend" limits both halves.
+  const isOpen = reads.some(({ clause: rest, check }, index) => {
+    const isContrast = /^not /i.test(pieces[index]?.text ?? '') || (rest.banned && first?.banned === undefined);
+    return index > 0 && isContrast && !check;
+  });
+  return !isOpen && reads.some(({ check }) => check) ? reads : [whole];
+}
+
+const OFFER = /^(?:instead,? )?(?:only )?(?:use|run|prefer) (.+?)(?: instead)?(?: (?:or|for|from|to|in|which) .+)?$/i;
+
+/** The command that a clause offers in the place of what is forbidden. */
+function offerIn({ said, front }: Clause): string | undefined {
+  const command = commandIn(OFFER.exec(said.slice(front.length))?.[1] ?? '', true);
+  return command && !isFlag(command) ? command : undefined;
+}
+
+const EDITING_IT = new RegExp(
+  `^(?:hand-)?(?:edit|modify|touch|change)(?: it| them| (?:this|these)(?: files?)?)?${BY_HAND}$`,
+  'i',
 );
-const FILLER = new RegExp(
-  `,? ?(?<![\\w-])(?:(?!globally)${SCOPE}|under any circumstances|at all|any ?more|again|please|here(?=,|$)|ever$)(?![\\w-])`,
-  'gi',
-);
-/** These may go on with the rule, so the grammar takes them for no reason. After a clause that compiles, they give one. */
-const PURPOSE = /, (?:so|as|which) |,? to (?:avoid|prevent|keep|ensure) /gi;
-const BREAK = /[.!;] | [-–—]{1,2} |—|: | \(|\)(?= |$)/g;
+const NAMES_PATH = /\w\/|\w\.\w/;
 
-/** Anywhere in a rule, these may take back part of what a clause forbids. */
-const EXCEPTION =
-  wordsLike(`unless, except(?:ion)?s?, other than, apart from, if, when(?:ever)?, while, until, during, but
-  only, fine, ok(?:ay)?, (?<!not )allowed, acceptable, permission, ask(?:s|ed|ing)?, approv\\w+, confirm\\w*, explicit(?:ly)?
-  otherwise, without, optional, usually, generally, where possible`);
-/** In a reason, only these do. */
-const TAKES_BACK = wordsLike('unless, except, but, ^\\W*otherwise');
-/** A clause that is not understood may stand beside a ban only to give its reason or an alternative, not its scope. */
-const NARROWS = openingWith(`(?:${CONDITION}|under|outside|at)(?= )`);
+/** "`dist/` - build output (do not edit)" names its file first. */
+function withFileNamed(clauses: Clause[]): Clause[] {
+  const [first, ...rest] = clauses;
+  const subject = first?.said.replace(/ (?:is|are|contains?|holds?) .+/i, '') ?? '';
+  const at = rest.findIndex(({ banned }) => EDITING_IT.test(banned ?? ''));
+  const isClear = at >= 0 && !rest.slice(0, at).some(({ said }) => NAMES_PATH.test(said)) && neverEdited(subject);
+  return isClear ? [partOf(`never edit ${subject}`), ...rest.toSpliced(at, 1)] : clauses;
+}
 
-/** Brackets that give a reason or an example. Any others, such as "(mobile app)", may give a scope. */
-const EXPLAINS =
-  /^(?:(?:it|they|this|that|these|we|because|see|use|run|e\.g|i\.e|generated|auto-generated)\b|`|--|feat\b)/i;
+/** Beside a ban, "use pnpm" is its alternative, and rules out nothing more. */
+function checksAmong(reads: Read[]): (Check | undefined)[] {
+  const hasBan = reads.some(({ clause, check }) => check && clause.banned !== undefined);
+  return reads.map(({ check }) => (hasBan && isSameCheck(check, soleTool(check?.instead ?? '')) ? undefined : check));
+}
 
-const ORDER = openingWith(`${BAN}, ${VERB}, submit`);
+const codeIn = (text: string): string[] => [...text.matchAll(/`([^`]+)`/g)].map(([, code = '']) => code);
+
+/** A rule that itself tells the agent to run what the check stops has an exception that was not understood. */
+function ordersBreach({ said, form, banned }: Clause, check: Check): boolean {
+  const isOrder = form !== undefined && banned === undefined;
+  return isOrder && !check.after && !check.on && codeIn(said).some((command) => stopsLine(check, command));
+}
+
+function compileClauses(text: string): Compiled | undefined {
+  const reads = withFileNamed(partsOf(text)).flatMap(readSpliced);
+  const checks = checksAmong(reads);
+  const core = combined(checks.filter((each) => each !== undefined));
+  if (!core || mayBeConfined(text, reads[0]?.check !== undefined)) return undefined;
+  if (reads.some(({ clause }) => TAKES_BACK.test(clause.reason))) return undefined;
+
+  const firstAt = checks.findIndex(Boolean);
+  const bearings = reads.map(({ clause, check }, at) => (check ? undefined : bearingOf(clause, at < firstAt)));
+  const others = reads.filter((_, at) => !checks[at]).map(({ clause }) => clause);
+  const check: Check = {
+    ...core,
+    unless: core.unless ?? (bearings.includes('needs consent') ? 'asked' : undefined),
+    instead: core.instead ?? (core.after ? undefined : others.map(offerIn).find(Boolean)),
+  };
+  const names = check.run?.flatMap(namesOf) ?? [];
+  const isExcepted = others.some((clause) => mayExcept(clause, names) || ordersBreach(clause, check));
+  if (isExcepted || bearings.includes('limits')) return undefined;
+
+  const isPartial =
+    checks.some((each) => each && limitsOf(each) !== limitsOf(core)) ||
+    others.some(({ said }) => ORDER.test(said) && !OFFER.test(said));
+  return { check, isPartial };
+}
+
 /** In a list, these may carry over to the duties that follow. */
 const LIMIT = wordsLike(`stop, ${NEGATION}, ${CONDITION}, or`);
-
-function tidy(clause: string): string {
-  return clause
-    .replace(FILLER, '')
-    .trim()
-    .replace(EMPHASIS, '')
-    .replace(/(?<![ .])[.!]+$|[,:]$/, '');
-}
-
-function clauseIn(part: string): Clause {
-  const clause = readClause(tidy(part));
-  const [said = ''] = splitAt(PURPOSE, clause.said);
-  return said === clause.text ? clause : { ...readClause(tidy(said)), reason: masked(clause.text).slice(said.length) };
-}
-
-/** A statement about the very thing that is banned may be its exception: "Releases use merge commits." */
-function isAbout(clause: string, { run = [] }: Check): boolean {
-  if (ORDER.test(clause) || EXPLAINS.test(clause)) return false;
-  const words = clause.toLowerCase().split(/[^\w]+/);
-  return run.flatMap(namesOf).some((name) => words.includes(name.replace(/^--/, '')));
-}
-
-function compileClauses(text: string, whole: Clause): Compiled | undefined {
-  const parts = splitAt(BREAK, text).map(clauseIn);
-  const checks = parts.map((part) => (part.text === whole.text ? undefined : checkOf(part)));
-  const check = combined(checks.filter((each) => each !== undefined));
-  if (!check) return undefined;
-
-  const clauses = parts.map(({ said }) => said);
-  const others = clauses.filter((_, index) => !checks[index]).map(masked);
-  // "Frontend: use pnpm" holds for the frontend alone.
-  const hasLabel =
-    /^[^.;]*: /.test(masked(text)) &&
-    !checks[0] &&
-    !/^(?:git|commits?|package manager|tooling|)$/i.test(clauses[0] ?? '');
-  const asides = [...masked(text).matchAll(/\(([^()]+)\)/g)].map(([, aside = '']) => aside);
-  const mayLimit = (clause: string): boolean =>
-    EXCEPTION.test(clause) || NARROWS.test(clause) || isAbout(clause, check);
-  if (hasLabel || others.some(mayLimit) || !asides.every((aside) => EXPLAINS.test(aside))) return undefined;
-  if ([whole, ...parts].some(({ reason }) => TAKES_BACK.test(reason))) return undefined;
-
-  const [instead] = clauses.flatMap(
-    (clause) => commandIn(/^(?:use|run) (.+?)(?: instead)?$/i.exec(clause)?.[1] ?? '', true) ?? [],
-  );
-  const isLeftOut = (clause: string, index: number): boolean =>
-    checks[index]
-      ? limitsOf(checks[index]) !== limitsOf(check)
-      : ORDER.test(clause) && !(instead && clause.includes(instead));
-  return { check: { ...check, instead: check.instead ?? instead }, isPartial: clauses.some(isLeftOut) };
-}
 
 /** A list of duties, each of which holds whatever the others say: "keep PRs small, and always squash-merge". */
 function compileDuties(text: string): Compiled | undefined {
   if (!text.includes(', and ')) return undefined;
-  const duties = splitAt(/, (?:and )?/g, tidy(text)).map(tidy);
-  const checks = duties.map((duty) => readAs(CUSTOMS, duty));
-  const isDuty = (duty: string): boolean => ORDER.test(duty) && !EXCEPTION.test(duty) && !LIMIT.test(duty);
-  const isList = duties.every((duty, index) => checks[index] ?? isDuty(masked(duty)));
+  const duties = splitAt(/, (?:and )?/g, text).map(partOf);
+  const checks = duties.map((duty) => readAs(CUSTOMS, duty.text));
+  const isDuty = (duty: Clause): boolean =>
+    ORDER.test(duty.text) && !bearingOf(duty, true) && !LIMIT.test(masked(duty.text));
+  const isList = duties.every((duty, index) => checks[index] ?? isDuty(duty));
   const check = isList ? combined(checks.filter((each) => each !== undefined)) : undefined;
   return check && { check, isPartial: !checks.every((each) => each && limitsOf(each) === limitsOf(check)) };
 }
 
+/** A check that can stop nothing is none, and one that stops the approved way has misread the rule. */
+function isSound(check: Check, text: string): boolean {
+  // Python's tools are not run "directly" when `uv run` starts them, but only `instead` can let that pass.
+  const unnamed = /\b(?:directly|bare)\b/i.test(text) ? ['uv run python', 'uv run pytest'] : [];
+  const approved = check.on ? [] : check.instead ? [check.instead] : unnamed;
+  return !flawIn(check) && !approved.some((command) => stopsLine(check, command));
+}
+
 /** Remembered, because every fold asks about every rule again. */
 const compiledOf = remembering((rule): Compiled | null => {
-  if (rule.length > MAX_LESSON_CHARS || rule.endsWith('?')) return null;
-  const text = plainWording(rule)
-    .replace(EMPHASIS, '')
-    .replace(/ \(((?:not|never|instead of) [^()]+)\)/gi, ', $1');
-  const clause = readClause(tidy(text));
+  // A table's row means nothing without its head.
+  if (rule.length > MAX_LESSON_CHARS || /^\||\?$/.test(rule)) return null;
+  const text = plainRule(rule);
+  const clause = partOf(text);
   const whole = clause.reason ? undefined : checkOf(clause);
-  const compiled = whole ? { check: whole, isPartial: false } : (compileClauses(text, clause) ?? compileDuties(text));
+  const compiled = whole ? { check: whole, isPartial: false } : (compileClauses(text) ?? compileDuties(text));
   if (!compiled || isOneOff(rule)) return null;
   const check = Check.safeParse(JSON.parse(JSON.stringify(compiled.check))).data;
-  return check ? { ...compiled, check } : null;
+  return check && isSound(check, text) ? { ...compiled, check } : null;
 });
 
 /**

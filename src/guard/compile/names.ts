@@ -2,13 +2,14 @@
 
 import { DOCUMENTS, TESTS } from '../../core/check.ts';
 import { isFlag } from '../../shell/parse.ts';
+import { toolNamed } from '../../shell/tools.ts';
 import { readAs, row, type TableRow } from './table.ts';
 
 /** Programs that are no English word, and so are recognised without backticks. */
 const PROGRAMS = `npm npx pnpm pnpx yarn bun bunx deno pip pip3 pipx pipenv poetry conda uv uvx pytest jest vitest mocha
   eslint prettier tsc ts-node tsx git gh glab docker docker-compose podman kubectl helm terraform cargo rustc mvn gradle
   dotnet sudo rm rmdir grep rg ripgrep fd sed awk curl wget pkill killall chmod chown ssh scp rsync brew apt apt-get gofmt
-  golangci-lint mise ruff mypy flake8 trash`.split(/\s+/);
+  golangci-lint mvnw mise ruff mypy flake8 trash`.split(/\s+/);
 const WORDLIKE_PROGRAMS = `make go find cat ls cd cp mv kill node python python3 just task mix bundle rails rake black
   biome swift xcodebuild composer php aws gcloud psql prisma vercel wrangler flutter dart`.split(/\s+/);
 const SUBCOMMANDS = new Set(
@@ -16,6 +17,9 @@ const SUBCOMMANDS = new Set(
   lint merge mv pr prune publish pull push rebase remove reset restore rm run start stash switch sync system tag test
   uninstall up update upgrade vet .`.split(/\s+/),
 );
+
+/** People leave out the `git` before these. */
+const OF_GIT = /^(?:reset|push|checkout|clean|rebase|commit|branch)(?= -)/;
 
 const CHANGES_PACKAGES = 'install|i|ci|add|uninstall|remove|rm|update';
 export const installsWith = (manager: string): string => `${manager} ${CHANGES_PACKAGES} !-g|--global`;
@@ -42,6 +46,9 @@ const MEANINGS = new Map(
     'git stash': ['git stash !list|show'],
     'git rebase': ['git rebase !--abort|--continue|--skip|--quit'],
     'git merge': ['git merge !--abort|--continue'],
+    'bun test': ['bun test !run'],
+    'bun build': ['bun build !run'],
+    python: ['python|python3'],
     'git clean': ['git clean !-n'],
     'rm -rf': ['rm -r|-R|--recursive -f|--force'],
     '--no-verify': ['git commit --no-verify|-n', 'git push|merge --no-verify'],
@@ -59,12 +66,18 @@ export const unquoted = (phrase: string): string | undefined => /^[`"']([^`"']+)
  */
 export function commandIn(phrase: string, isRun = false): string | undefined {
   const named = phrase
-    .replace(/^(?:the|plain|bare|raw) /i, '')
-    .replace(/ (?:commands?|flag|option|cli|directly)$/i, '');
+    .replace(/^(?:the|plain|bare|raw|any) /i, '')
+    .replace(/(?: (?:commands?|scripts?|flags?|option|cli|directly|alone))+$/i, '');
   const quoted = unquoted(named);
-  const command = (quoted ?? named).replace(/(?: <[\w -]+>| \.\.\.)+$/, '');
+  const spelled = (quoted ?? named).replace(OF_GIT, 'git $&');
+  const command = spelled.replace(/(?: <[\w -]+>| \.\.\.)+$/, '');
   const [first = '', ...rest] = command.split(' ');
-  if (!/^[\w./:=@+ -]+$/.test(command)) return undefined;
+  const { kind = '', takes } = toolNamed(first);
+  // A pattern cannot demand a `--`, so `git checkout -- <file>` would take in every checkout.
+  if (!/^[\w./:=@+ -]+$/.test(command) || command.endsWith(' --')) return undefined;
+  // `bun <file>` is not all of `bun`.
+  if (command !== spelled && rest.length === 0 && takes === 'subcommand' && !/launcher|interpreter/.test(kind))
+    return undefined;
   // A short flag, or `--force`, means something else to each program.
   if (isFlag(first)) return rest.length === 0 && /^--\w+-[\w-]+$|^--amend$/.test(first) ? command : undefined;
 
@@ -73,9 +86,12 @@ export function commandIn(phrase: string, isRun = false): string | undefined {
     PROGRAMS.includes(program) ||
     (WORDLIKE_PROGRAMS.includes(program) && (quoted || (rest.length > 0 && program !== 'just')));
   if (quoted) {
-    const isScript = /^\.\/|\.sh$/.test(first);
+    const isScript = /^\.\/[\w/-]+$|\.sh$|^(?:bin|scripts)\/[\w-]+$/.test(first) || (isRun && first.startsWith('./'));
     const hasFlag = /^[a-z][\w-]*$/.test(first) && rest.some((word) => /^--?[a-z]/.test(word));
-    return isKnown || (isRun && (isScript || /^[a-z][\w-]*$/.test(first))) || hasFlag ? command : undefined;
+    const isWord = /^[a-z][\w-]*$/.test(first);
+    const isTool = /^(?:package manager|launcher|runner|check)$/.test(kind);
+    const hasSubcommand = isWord && rest.some((word) => SUBCOMMANDS.has(word.replace(/:.*/, '')) && word !== '.');
+    return isKnown || isTool || isScript || hasFlag || hasSubcommand || (isRun && isWord) ? command : undefined;
   }
   const isArgument = (word: string, index: number): boolean =>
     SUBCOMMANDS.has(word) || isFlag(word) || (rest[index - 1] === 'run' && index === rest.length - 1);
@@ -105,16 +121,17 @@ export const FILE_KINDS: TableRow<string[]>[] = [
   row('css', '(?:css|stylesheets)(?: files)?', ['*.css', '*.scss']),
 ];
 
-const FILES_IN = /^(?:(?:any |the )?(?:generated )?(?:files?|code)|anything) (?:in|under|inside|within|matching) /i;
-const FOLDER = / (?:folder|directory|dir)$/i;
+const FILES_IN =
+  /^(?:(?:(?:any |the )?(?:(?:auto-?)?generated )?(?:files?|code)|anything) (?:in|under|inside|within|matching|ending (?:in|with))|(?:the )?contents? of) /i;
+const FOLDER = / (?:folders?|director(?:y|ies)|dir)$/i;
 
 /** The glob for a phrase that names one file, folder or pattern, and nothing else. */
 export function globIn(phrase: string): string | undefined {
-  const located = phrase.replace(FILES_IN, '').replace(/^(?:the|any|a) (?:generated )?/i, '');
+  const located = phrase.replace(FILES_IN, '').replace(/^(?:(?:the|any|a|your) )?(?:(?:auto-?)?generated )?/i, '');
   const named = located.replace(FOLDER, '').replace(/ files?$/i, '');
   const quoted = unquoted(named);
-  const path = (quoted ?? named).replace(/^\.\//, '');
-  if (!/^[\w.*@-][\w.*@/-]*$/.test(path) || path.includes('..')) return undefined;
+  const path = (quoted ?? named).replace(/^\.?\/(?!(?:etc|usr|tmp|var|opt|home|Users)\b)/, '');
+  if (!/^[\w.*@-][\w.*@/-]*$/.test(path) || /\.\.|^process\.|^import\.meta/.test(path)) return undefined;
   if (FOLDER.test(located)) {
     const isName =
       quoted || /[./_]/.test(path) || /^(?:dist|build|vendor|generated|migrations|out|target|src)$/.test(path);
@@ -126,6 +143,18 @@ export function globIn(phrase: string): string | undefined {
   // Without backticks, "and/or" is no path.
   const isPlace = FILES_IN.test(phrase) ? quoted || /\/|^(?:dist|vendor)$/.test(path) : quoted && path.includes('/');
   return isPath || isPlace ? path : undefined;
+}
+
+const LOCK_FILES = ['*.lock', 'package-lock.json', 'pnpm-lock.yaml', 'bun.lockb', 'go.sum'];
+/** Their templates hold no secret. */
+const ENV_FILES = ['.env', '.env.*', ...except(['.env.example', '.env.sample', '.env.template'])];
+
+/** The globs for a phrase that names files, or a well-known kind of them. */
+export function filesIn(phrase: string): string[] | undefined {
+  if (/^(?:the |any )?lock ?files?$/i.test(phrase)) return LOCK_FILES;
+  const glob = globIn(phrase);
+  if (glob === '.env*' || glob === '.env.*') return [glob, ...ENV_FILES.slice(2)];
+  return glob === '.env' && / files$/i.test(phrase) ? ENV_FILES : glob ? [glob] : undefined;
 }
 
 /** The globs for where a piece of code must not be written. */

@@ -29,10 +29,23 @@ export function readAs<Meaning>(table: TableRow<Meaning>[], phrase: string): Mea
   return undefined;
 }
 
+const itemsOf = (phrase: string): string[] =>
+  splitAt(/,? (?:or|and|nor|and\/or) |, | \/ |(?<=`|npm|yarn|npx)\/(?=`|npm|yarn|pnpm|npx|bun)/gi, phrase);
+
 /** Reads every item of a list, or none. */
 export function eachOf<Item>(phrase: string, read: (item: string) => Item | Item[] | undefined): Item[] | undefined {
-  const items = splitAt(/,? (?:or|and|nor) |, | \/ |(?<=`|npm|yarn)\/(?=`|npm|yarn|pnpm|npx|bun)/gi, phrase).map(read);
+  const items = itemsOf(phrase).map(read);
   return items.length > 0 && items.every((item) => item !== undefined) ? (items.flat() as Item[]) : undefined;
+}
+
+/** Reads a list in which the items that `maySkip` need not be understood, since they can limit no other. */
+export function someOf<Item>(
+  phrase: string,
+  read: (item: string) => Item | Item[] | undefined,
+  maySkip: (item: string) => boolean,
+): Item[] | undefined {
+  const items = eachOf(phrase, (item) => read(item) ?? (maySkip(item) ? [] : undefined));
+  return items?.length ? items : undefined;
 }
 
 /** Equal for checks that apply in the same circumstances. */
@@ -44,10 +57,10 @@ export function combined(checks: Check[]): Check | undefined {
   const [first] = checks;
   if (!first) return undefined;
   const alike = checks.filter((check) => limitsOf(check) === limitsOf(first));
-  const all = (field: 'run' | 'edit' | 'write'): string[] | undefined => {
+  const all = (field: 'run' | 'read' | 'edit' | 'write'): string[] | undefined => {
     const values = unique(alike.flatMap((check) => check[field] ?? []));
     return values.length > 0 ? values : undefined;
   };
   const instead = alike.find((check) => check.instead)?.instead;
-  return { ...first, run: all('run'), edit: all('edit'), write: all('write'), instead };
+  return { ...first, run: all('run'), read: all('read'), edit: all('edit'), write: all('write'), instead };
 }

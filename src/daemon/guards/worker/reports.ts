@@ -1,5 +1,5 @@
 import { type Backtest, type Breach, type GuardReport, Stated } from '../../../core/api/guards.ts';
-import { type Check, type Guard } from '../../../core/check.ts';
+import { type Check, type Guard, isSameCheck } from '../../../core/check.ts';
 import { meaningOf } from '../../../core/check-meaning.ts';
 import { notationOf } from '../../../core/check-notation.ts';
 import { groupBy } from '../../../core/collections.ts';
@@ -9,6 +9,7 @@ import { type Session, stepsOf } from '../../../core/session.ts';
 import { clip, compareText, oneLine } from '../../../core/text.ts';
 import { pathInSession } from '../../../detect/work/edits.ts';
 import { compile, compilesInPart } from '../../../guard/compile/index.ts';
+import { exampleOf } from '../../../guard/example.ts';
 import { type Chance, replay, type Watched } from '../../../guard/replay.ts';
 import { type Scored, scorecardOf, suggestionFor } from '../../../guard/scorecard.ts';
 import { unguardedIn } from '../../../guard/unguarded.ts';
@@ -23,7 +24,7 @@ const MAX_CALL_CHARS = 300;
 const idsOf = ({ id, aliases }: Lesson): number[] => [id, ...aliases];
 
 function meaningFor({ text }: Pick<Lesson, 'text'>, check: Check): string {
-  const isPartial = compilesInPart(text) && JSON.stringify(check) === JSON.stringify(compile(text));
+  const isPartial = compilesInPart(text) && isSameCheck(check, compile(text));
   return `${meaningOf(check)}${isPartial ? ' (the rest of the rule is not checked)' : ''}`;
 }
 
@@ -56,6 +57,7 @@ export function guardReports(store: Store, ids: number[]): { guards: GuardReport
         author,
         notation: notationOf(check),
         meaning: meaningFor(lesson, check),
+        example: exampleOf(check) ?? null,
         scorecard: scorecardOf(scores, since, known.flatMap((id) => stops.get(id) ?? []).length),
         suggestion: suggestionFor(mode, scores, lesson.source !== undefined),
       };
@@ -87,7 +89,7 @@ interface Trial extends Watched {
 
 export function backtest(store: Store, { lesson, check }: { lesson: Lesson; check: Check }): Backtest {
   // What another check once stopped says nothing of this one.
-  const ids = JSON.stringify(check) === JSON.stringify(lesson.guard?.check) ? idsOf(lesson) : [];
+  const ids = isSameCheck(check, lesson.guard?.check) ? idsOf(lesson) : [];
   return tryOut(store, { ids, check, text: lesson.text, project: reachOf(store, lesson) });
 }
 
@@ -108,6 +110,7 @@ export function tryOut(store: Store, { ids, check, text, project }: Trial): Back
   return {
     notation: notationOf(check),
     meaning: meaningFor({ text }, check),
+    example: exampleOf(check) ?? null,
     sessions,
     chances,
     stopped: calls.length,

@@ -9,6 +9,7 @@ import type { Ruling } from '../../../reflect/ruling.ts';
 import type { Ticket } from '../../../store/requests.ts';
 import type { Store } from '../../../store/store.ts';
 import { excluderOf } from '../../projects/exclusion.ts';
+import { check } from './check.ts';
 import { explain } from './explain.ts';
 import { listen } from './listen.ts';
 import { reflect } from './reflect.ts';
@@ -16,7 +17,7 @@ import { vet } from './vet.ts';
 import type { ModelWork, RequestDraft, Sources } from './work.ts';
 
 /** In the order in which they are done, which puts first what gives the most for the least. */
-const WORKS: Record<string, ModelWork> = { listen, explain, vet, reflect };
+const WORKS: Record<string, ModelWork> = { listen, explain, vet, check, reflect };
 
 export interface SendSettings {
   settings: Settings;

@@ -37,6 +37,8 @@ export function BacktestResult({ backtest }: { backtest: Backtest }): VNode {
   const others = backtest.unguarded.map(({ tool, calls }) => `\`${tool}\` (${countOf(calls, 'call')})`);
   return (
     <>
+      <p>{backtest.example ? 'It would stop this made-up call:' : 'It can stop no call at all.'}</p>
+      {backtest.example && <pre>{plain(backtest.example)}</pre>}
       <p>{summaryOf(backtest)}</p>
       {others.length > 0 && (
         <Callout text={`The check does not see these, which do the same job: ${others.join(', ')}.`} />

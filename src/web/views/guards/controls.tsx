@@ -71,7 +71,8 @@ export function Modes({
   backtest: Asked<Backtest>;
 }): VNode {
   const [wanted, setWanted] = useState<Mode>();
-  const setMode = (mode: Mode): Promise<boolean> => editGuard(`#${id} is set to ${mode}.`, id, { mode });
+  const setMode = (mode: Mode, check?: string): Promise<boolean> =>
+    editGuard(`#${id} is set to ${mode}.`, id, { mode, check });
 
   function choose(mode: Mode): void {
     if (mode === current) return;
@@ -92,7 +93,7 @@ export function Modes({
         <Dialog
           title={`Set #${id} to ${wanted}?`}
           onClose={() => setWanted(undefined)}
-          confirm={backtest.data && { label: 'Enforce', run: () => setMode(wanted) }}
+          confirm={backtest.data && { label: 'Enforce', run: () => setMode(wanted, backtest.data?.notation) }}
         >
           <p>
             <StoredText text={forbids({ meaning })} />
