@@ -2,9 +2,9 @@
 const ESCAPE_SEQUENCE = /\u001b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\u0007\u001b\n]{0,2048}(?:\u0007|\u001b\\))/g;
 const INVISIBLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069\ufeff]|\udb40[\udc00-\udc7f]/g;
 
-/** Without escape codes, control characters or hidden reordering, so that it can do nothing but be read. */
+/** Without escape codes, control characters, hidden reordering or halves of characters, so that it can do nothing but be read. */
 export function plain(text: string): string {
-  return text.replace(ESCAPE_SEQUENCE, '').replace(INVISIBLE, '');
+  return text.replace(ESCAPE_SEQUENCE, '').replace(INVISIBLE, '').toWellFormed();
 }
 
 const UNTIDY = /[^ -~]| {2}|^ | $/;

@@ -91,7 +91,6 @@ const FAULTS_AT_REST = [
   ['faults', 'set aside', (box) => box.file(box.home.database, 'x'.repeat(8192))],
   ['database', 'format 99', (box) => inDatabase(box, 'PRAGMA user_version = 99')],
   ['reading', 'Behind by 1 transcript', (box) => box.write(session({ day: 2 }))],
-  ['skipped', '1 line', (box) => (box.file(box.pathOf(session()), '{"type":\n'), box.succeeds(['learn']))],
   ['jobs', 'It broke.', (box) => inDatabase(box, `INSERT INTO jobs VALUES ('fold', 'shop', 9e15, 5, 'It broke.')`)],
 ];
 
@@ -111,7 +110,7 @@ describe('doctor', () => {
     expect(named('delivery').detail).toContain('1 of the last 1');
 
     const turnedRed = [...FAULTS_IN_FILES, ...FAULTS_WHILE_RUNNING, ...FAULTS_AT_REST].map(([name]) => name);
-    expect(new Set(checks.map(({ name }) => name))).toEqual(new Set([...turnedRed, 'spending', 'skill']));
+    expect(new Set(checks.map(({ name }) => name))).toEqual(new Set([...turnedRed, 'spending', 'skill', 'skipped']));
   });
 
   it('sees no damage in a search index that has changed since it last looked', async () => {
@@ -158,15 +157,14 @@ describe('doctor', () => {
     await expectRed(box, name, detail);
   });
 
-  it('only warns of a skipped line once its transcript is gone', async () => {
+  it('only warns of a skipped line, with its transcript or without', async () => {
     const box = machine();
     const path = box.file(box.pathOf(session()), '{"type":\n');
     await box.succeeds(['learn']);
+    const warning = { status: 'warning', detail: expect.stringContaining('1 line') };
+    expect((await examine(box)).named('skipped')).toMatchObject(warning);
     rmSync(path);
-    expect((await examine(box)).named('skipped')).toMatchObject({
-      status: 'warning',
-      detail: expect.stringContaining('1 line'),
-    });
+    expect((await examine(box)).named('skipped')).toMatchObject(warning);
   });
 
   it('warns of slow hooks, and of a daemon that nothing will restart', async () => {

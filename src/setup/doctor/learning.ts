@@ -40,9 +40,10 @@ export function checkSkipped({ skippedLines, skipped, transcripts }: DaemonStatu
       `${lines} could not be read.`,
       'The transcripts that `saidonce status` lists are gone, so there is nothing to mend.',
     );
-  return failure(
+  // What a crash tore cannot be mended, so it must not fail every later check-up.
+  return warning(
     `${lines} could not be read, the first in ${transcripts}/${first.path} (${first.reason}).`,
-    'The rest was read. Mend or delete those lines; `saidonce status` lists the files.',
+    'All that was whole was read, so nothing needs doing. `saidonce status` lists the files.',
   );
 }
 

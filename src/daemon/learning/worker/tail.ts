@@ -5,6 +5,7 @@ import type { TraceEvent } from '../../../core/event.ts';
 import { hashOf } from '../../../core/hash.ts';
 import type { EventRow } from '../../../store/events.ts';
 import type { Checkpoint, FileStamp } from '../../../store/files.ts';
+import { partsOf, wellFormed } from './salvage.ts';
 
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 const NEWLINE = 0x0a;
@@ -79,7 +80,7 @@ function take(tail: Tail, format: Transcripts, line: string): string | undefined
   const record = line.trim();
   let events: TraceEvent[];
   try {
-    events = record ? format.eventsIn(record, checkpoint.reader) : [];
+    events = record ? format.eventsIn(wellFormed(record), checkpoint.reader) : [];
   } catch (error) {
     return messageOf(error);
   }
@@ -93,11 +94,19 @@ function take(tail: Tail, format: Transcripts, line: string): string | undefined
   return undefined;
 }
 
+/** Takes what is whole of a line. Returns why the rest could not be read, if any is left. */
+function takeOrSalvage(tail: Tail, format: Transcripts, line: string): string | undefined {
+  if (take(tail, format, line) === undefined) return undefined;
+  return partsOf(line, tail.checkpoint.reader.session)
+    .map((part) => take(tail, format, part))
+    .find((problem) => problem !== undefined);
+}
+
 function takeWholeLines(tail: Tail, format: Transcripts, chunk: Buffer): number {
   const { checkpoint } = tail;
   let start = 0;
   for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-    const problem = checkpoint.skipping ? undefined : take(tail, format, chunk.toString('utf8', start, end));
+    const problem = checkpoint.skipping ? undefined : takeOrSalvage(tail, format, chunk.toString('utf8', start, end));
     if (problem) skip(tail, problem);
     checkpoint.skipping = false;
     checkpoint.lines += 1;
@@ -114,7 +123,8 @@ function takeUnendedLine(tail: Tail, format: Transcripts, rest: Buffer): void {
     checkpoint.skipping = true;
   }
   // No beginning of a JSON object is itself one, so a last line that reads is whole, and lacks only its newline.
-  if (checkpoint.skipping || take(tail, format, rest.toString()) === undefined) checkpoint.offset += rest.length;
+  if (checkpoint.skipping || take(tail, format, rest.toString().replace(/^\0+|(?<=\})\0+$/g, '')) === undefined)
+    checkpoint.offset += rest.length;
   else tail.torn = true;
 }
 
