@@ -12,6 +12,7 @@ import { learningTasks } from './learning/tasks.ts';
 import type { ReadRequest } from './learning/worker/read.ts';
 import { liveSettings } from './live-settings.ts';
 import { Projects } from './projects/registry.ts';
+import { redactIfOutdated } from './redaction.ts';
 import { type ReflectionEngine, Reflector } from './reflection/reflector.ts';
 import type { Runtime } from './runtime.ts';
 import { inlineRunner, type TaskRunner, ThreadRunner } from './tasks/runner.ts';
@@ -62,6 +63,7 @@ export function openEngine(home: Home, { role, now = Date.now }: EngineOptions =
   const faults = new Faults(log);
   const settings = liveSettings(home, faults);
   const store = openOrRecover(home.database);
+  redactIfOutdated({ home, store, faults });
   const projects = new Projects(store, () => ({ patterns: settings().exclude, userHome: home.user }));
   const tasks = runnerFor(role, store, home);
   const servingSince = role === 'daemon' ? now() : undefined;

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { Problem, unlessThrown } from '../core/errors.ts';
 import { type Address, readAddress, withdrawAddress } from '../home/address.ts';
 import { askDaemon } from '../home/ask-daemon.ts';
-import { readText } from '../home/files.ts';
+import { readText, statOf } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';
 import { type Service, servicePaths } from './installation.ts';
 import { HALTED } from './launcher.ts';
@@ -12,6 +12,8 @@ import { within } from './patience.ts';
 
 const ANSWER_MS = 5000;
 const START_SECONDS = 45;
+/** The first start after an upgrade may rewrite the whole database, at no less than this pace. */
+const UPGRADE_BYTES_PER_SECOND = 4e6;
 const STOP_SECONDS = 10;
 
 export interface FoundDaemon extends Address {
@@ -43,7 +45,8 @@ export async function startDaemon(home: Home, service?: Service): Promise<Addres
   if (service) managerOf(service).start();
   else startDetached(home);
 
-  const outcome = await within(START_SECONDS, async () => (await findDaemon(home)) ?? haltReason(home));
+  const seconds = START_SECONDS + (statOf(home.database)?.size ?? 0) / UPGRADE_BYTES_PER_SECOND;
+  const outcome = await within(seconds, async () => (await findDaemon(home)) ?? haltReason(home));
   if (typeof outcome === 'object') return outcome;
   // The user reads it here, and needs no telling at their next session.
   rmSync(home.haltNotice, { force: true });

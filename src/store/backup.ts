@@ -44,7 +44,12 @@ export function backUpIfSound(database: string): void {
   }
 }
 
+/** With the drafts of any that were cut short. */
+export const backupsOf = (database: string): string[] =>
+  readdirSync(dirname(database))
+    .filter((name) => name.startsWith(basename(backupPath(database))))
+    .map((name) => join(dirname(database), name));
+
 export function removeBackups(database: string): void {
-  const backups = readdirSync(dirname(database)).filter((name) => name.startsWith(basename(backupPath(database))));
-  for (const name of backups) rmSync(join(dirname(database), name), { force: true });
+  for (const path of backupsOf(database)) rmSync(path, { force: true });
 }

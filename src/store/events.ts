@@ -17,6 +17,7 @@ export class Events extends Subject {
       const erased = isAnyErased
         ? this.sql.row<StoredEvent>(`SELECT body FROM events WHERE id = ? AND form = 'erased'`, id)
         : undefined;
+      if (isAnyErased && !erased && this.#isErasedUnderAnotherId(file, position, body)) continue;
       this.sql.run(
         `INSERT INTO events (file, id, position, form, body) VALUES (?, ?, ?, ?, ?)
          ON CONFLICT DO UPDATE SET position = excluded.position, form = excluded.form, body = excluded.body`,
@@ -27,6 +28,19 @@ export class Events extends Subject {
         erased ? erased.body : body,
       );
     }
+  }
+
+  /** A record without a uuid is known by its redacted words, which a later version may redact otherwise. */
+  #isErasedUnderAnotherId(file: number, position: number, body: string): boolean {
+    return Boolean(
+      this.sql.value(
+        `SELECT 1 FROM events WHERE file = ? AND position = ? AND form = 'erased'
+           AND @body ->> 'uuid' IS NULL AND @body ->> 'kind' != 'usage'`,
+        file,
+        position,
+        { body },
+      ),
+    );
   }
 
   /** Drops the words that were read from these bytes. `since` spares those of a file that the present one replaced. */

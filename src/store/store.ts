@@ -18,6 +18,7 @@ import { Messages } from './messages.ts';
 import { Meta } from './meta.ts';
 import { migrate } from './migrate.ts';
 import { Passages } from './passages.ts';
+import { redactDatabase } from './redaction.ts';
 import { Reported } from './reported.ts';
 import { Requests } from './requests.ts';
 import { Scores } from './scores.ts';
@@ -56,6 +57,8 @@ export interface Store extends Subjects {
   transaction<Result>(work: () => Result): Result;
   /** A transaction that survives a power cut too, for what no transcript could give back. */
   durably<Result>(work: () => Result): Result;
+  /** Redacts all that is stored, and leaves no earlier copy in the database's own files. */
+  redactAgain(): void;
   close(): void;
 }
 
@@ -77,6 +80,7 @@ function storeOn(db: Database): Store {
         db.pragma('synchronous = NORMAL');
       }
     },
+    redactAgain: () => redactDatabase(db),
     close: () => db.close(),
   };
 }

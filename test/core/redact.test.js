@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { claude } from '../../src/agents/claude/index.ts';
 import { outputExcerpt } from '../../src/core/excerpt.ts';
-import { redact, SECRET_PATTERNS, TOKENS } from '../../src/core/redact.ts';
+import { redact } from '../../src/core/redact.ts';
+import { SECRET_PATTERNS, TOKENS } from '../../src/core/secrets/shapes.ts';
 import { growthOf, LINEAR } from '../support/growth.js';
 import { SECRETS } from '../support/secrets.js';
 import { story } from '../support/transcript.js';
@@ -68,6 +69,14 @@ const FRAGMENTS = [
   '=',
   'token',
   'password=',
+  'password: "',
+  'api_key_',
+  'token: a = ',
+  'secret=$(',
+  'login -p ',
+  'echo ',
+  '\\',
+  'A_KEY=',
   'sk-',
   'eyJ',
   '://',

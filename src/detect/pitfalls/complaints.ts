@@ -1,5 +1,6 @@
 import { groupBy, unique, uniqueBy } from '../../core/collections.ts';
 import { baseName } from '../../core/paths.ts';
+import { REDACTED } from '../../core/redact.ts';
 import { type FinishedCall, once } from '../../core/session.ts';
 import { toolNamed } from '../../shell/tools.ts';
 import { hasFailed, showsPass } from '../work/failed.ts';
@@ -186,9 +187,10 @@ export function noiseIn(calls: FinishedCall[]): Set<string> {
   return new Set([...repeated, ...sharedOpenings(calls)]);
 }
 
-/** The same for two sightings of one diagnostic, whatever their paths, names and numbers. */
+/** The same for two sightings of one diagnostic, whatever their paths, names, numbers and secrets. */
 export function signatureOf(line: string, name = ''): string {
   return (name ? line.replaceAll(name, '_') : line)
+    .replaceAll(REDACTED, '_')
     .replace(/(?<!\w)(?:'[^']*'|"[^"]*"|`[^`]*`|‘[^’]*’)/g, '_')
     .replace(/\S+(?=: (?:command )?not found)|(?<=command not found: )\S+/, '_')
     .replace(/\S*[\\/]\S*|\S*\d\S*/g, '_')

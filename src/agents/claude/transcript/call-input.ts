@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CallInput, Todo } from '../../../core/event.ts';
 import { ends, head } from '../../../core/excerpt.ts';
-import { redact } from '../../../core/redact.ts';
+import { isNamedSecret, REDACTED, redact } from '../../../core/redact.ts';
 
 const MAX_COMMAND_CHARS = 8000;
 const MAX_EDIT_CHARS = 600;
@@ -45,8 +45,6 @@ function excerptOf(field: TextField, value: string): string {
 /** An edit repeats the lines around its change. Leaving them out lets a short excerpt show the change. */
 function changedLines(before: string, after: string): { old_string: string; new_string: string } {
   const [old, next] = [before.split('\n'), after.split('\n')];
-  // Without its header line, the body of a private key would not be recognised.
-  if (before.includes('PRIVATE KEY')) return { old_string: before, new_string: after };
   let start = 0;
   while (start < old.length && old[start] === next[start]) start += 1;
   let end = 0;
@@ -55,11 +53,13 @@ function changedLines(before: string, after: string): { old_string: string; new_
   return { old_string: changed(old), new_string: changed(next) };
 }
 
-/** A tool's arguments by name, with several edits joined into one. Not yet bounded or redacted. */
-function argumentsOf(raw: unknown): Record<string, unknown> {
+/** A tool's arguments by name, with several edits joined into one. Each side of an edit goes through `prepare` whole. */
+function argumentsOf(raw: unknown, prepare = (side: string): string => side): Record<string, unknown> {
   const fields = Fields.parse(raw);
   if (!('edits' in fields || 'old_string' in fields)) return fields;
-  const edits = Edits.parse(fields.edits ?? [fields]).map((edit) => changedLines(edit.old_string, edit.new_string));
+  const edits = Edits.parse(fields.edits ?? [fields]).map((edit) =>
+    changedLines(prepare(edit.old_string), prepare(edit.new_string)),
+  );
   const joined = (side: 'old_string' | 'new_string'): string => edits.map((edit) => edit[side]).join('\n');
   return { ...fields, old_string: joined('old_string'), new_string: joined('new_string') };
 }
@@ -75,16 +75,15 @@ function todosOf(tool: string, { todos, subject, taskId, status }: Record<string
     .map((todo) => ({ text: brief(todo.content), status: brief(todo.status) }));
 }
 
-/** An argument's name can be all that marks its value as a secret. */
 function optionValue(name: string, value: string): string {
   const brief = head(value, MAX_OPTION_CHARS);
-  const named = `${name}="${brief}"`;
-  return redact(named) === named ? brief : redact(named).slice(name.length + 1);
+  return isNamedSecret(name, brief) ? REDACTED : brief;
 }
 
 /** What the trace keeps of a tool's input. */
 export function readCallInput(tool: string, raw: unknown): CallInput {
-  const fields = argumentsOf(raw);
+  // What marks a changed line as a secret, such as its name or a key's header, may be on a line that is left out.
+  const fields = argumentsOf(raw, redact);
   const todos = todosOf(tool, fields);
   if (todos) return { todos };
 
