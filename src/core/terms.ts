@@ -18,8 +18,8 @@ const CAMEL_BOUNDARY = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const MAX_WORD_CHARS = 64;
 const UNSPACED = new RegExp(`[${UNSPACED_SCRIPT}]`, 'u');
 
-/** Raise it when the same text yields other terms than it did. The history is then indexed again. */
-export const TERMS_EDITION = 1;
+/** Raise it when the same text yields other terms or stresses than it did. The history is then indexed again. */
+export const TERMS_EDITION = 2;
 
 export const isUnspaced = (text: string): boolean => UNSPACED.test(text);
 
@@ -42,10 +42,33 @@ const stemsOf = (word: string): string[] => (word.length > MAX_WORD_CHARS ? [] :
 
 /** The stems that carry a text's meaning, in order. Identifiers count whole and by their parts. */
 export function termsOf(text: string): string[] {
-  if (isAscii(text)) return (text.match(ASCII_RUN) ?? []).flatMap(stemsOf);
-  return [...text.normalize('NFKC').matchAll(RUN)].flatMap(([run, unspaced]) =>
-    unspaced ? pairsOf(run) : stemsOf(run),
-  );
+  // All of the history passes through here, and `flatMap` takes several times as long as a loop.
+  const terms: string[] = [];
+  if (isAscii(text)) for (const run of text.match(ASCII_RUN) ?? []) terms.push(...stemsOf(run));
+  else
+    for (const [run, unspaced] of text.normalize('NFKC').matchAll(RUN))
+      for (const term of unspaced ? pairsOf(run) : stemsOf(run)) terms.push(term);
+  return terms;
+}
+
+/** How much a text is about a term: from 1, for a mention in a long text, to a short text that repeats it. */
+export const STRESSES = [1, 2, 3, 4, 5, 6];
+/** That of one mention in a text of the usual length. */
+export const USUAL_STRESS = 3;
+const USUAL_TERMS = 40;
+/** BM25's two constants: how soon repeats stop counting, and how much length counts against a text. */
+const SATURATION = 1.2;
+const LENGTH = 0.6;
+
+/** Each distinct term of a text, with its stress. */
+export function stressesIn(text: string): [term: string, stress: number][] {
+  const counts = new Map<string, number>();
+  for (const term of termsOf(text)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const length = 1 - LENGTH + (LENGTH * counts.size) / USUAL_TERMS;
+  return [...counts].map(([term, count]) => {
+    const stress = Math.round((USUAL_STRESS * count * (SATURATION + 1)) / (count + SATURATION * length));
+    return [term, Math.min(Math.max(stress, 1), STRESSES.length)];
+  });
 }
 
 export interface PlacedTerm {

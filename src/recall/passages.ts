@@ -1,27 +1,29 @@
 /** Ranks passages for a question, and picks the part of each that answers it. */
 import { sumOf, unique } from '../core/collections.ts';
 import type { Passage } from '../core/passage.ts';
-import { placedTermsOf, termsOf } from '../core/terms.ts';
+import { placedTermsOf, termsOf, USUAL_STRESS } from '../core/terms.ts';
 import { oneLine } from '../core/text.ts';
 
 /** BM25's two constants: how soon more passages with a term stop counting, and how much length counts against one. */
 const SATURATION = 3;
 const SESSION_LENGTH = 0.9;
-const PASSAGE_LENGTH = 0.4;
-const USUAL_TERMS = 40;
 /** How much the rest of its session counts towards a passage. */
-const SESSION_SHARE = 0.5;
-const SHORTLISTED_SESSIONS = 60;
+const SESSION_SHARE = 0.7;
+const SHORTLISTED_SESSIONS = 20;
 const SHORTLISTED_OF_EACH = 20;
+/** Two terms so few places apart are said together, and count for this share more. */
+const NEAR = 2;
+const NEAR_SHARE = 0.25;
 const EXCERPT_CHARS = 320;
 const LEAD_CHARS = 50;
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
 
-/** One word of a question, and the passages that hold it, in the order of their ids. */
+/** One word of a question, and the passages that hold it. */
 export interface Clue {
   /** Several for a word that is taken for a typo. */
   terms: string[];
-  passages: number[];
+  /** Each list is in the order of its ids. */
+  holders: { stress: number; passages: number[] }[];
   /** Less than 1 for a guess. */
   trust: number;
   /** It only frames the question, and is no match by itself. */
@@ -32,6 +34,8 @@ export interface Clue {
 export interface Shelf {
   base: number;
   size: number;
+  /** In terms. */
+  length: number;
 }
 
 export interface Candidate {
@@ -46,42 +50,55 @@ interface Tally extends Shelf {
   own: Float32Array;
   around: number;
   best: number;
+  /** How many of its passages hold the word that is being counted. */
+  held: number;
 }
 
 const rarity = (holders: number, all: number): number => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
 
-/** The part of `passages` that lies in each session, as a range of indexes. Both lists are in the order of their ids. */
-function runsIn(passages: number[], tallies: Tally[]): { tally: Tally; from: number; to: number }[] {
+/** Visits those of `passages` that lie in the sessions. Both lists are in the order of their ids. */
+function eachIn(tallies: Tally[], passages: number[], visit: (tally: Tally, number: number) => void): void {
   let at = 0;
-  return tallies.flatMap((tally) => {
-    while ((passages[at] ?? Infinity) <= tally.base) at += 1;
-    const from = at;
-    while ((passages[at] ?? Infinity) <= tally.base + tally.size) at += 1;
-    return at > from ? { tally, from, to: at } : [];
-  });
+  let tally = tallies[at];
+  for (const id of passages) {
+    while (tally && id > tally.base + tally.size) tally = tallies[++at];
+    if (tally && id > tally.base) visit(tally, id - tally.base);
+  }
 }
 
 /** Adds one word to the scores, and returns its weight. With `onlyAdds`, it counts only where another word matched. */
-function count({ passages, trust }: Clue, tallies: Tally[], onlyAdds: boolean): number {
-  const runs = runsIn(passages, tallies);
-  const [total, holders] = [sumOf(tallies, ({ size }) => size), sumOf(runs, ({ from, to }) => to - from)];
+function count({ holders, trust }: Clue, tallies: Tally[], onlyAdds: boolean): number {
+  let [total, length, held, sessions, byChance] = [0, 0, 0, 0, 0];
+  for (const tally of tallies) tally.held = 0;
+  for (const { passages } of holders) eachIn(tallies, passages, (tally) => tally.held++);
+  for (const tally of tallies) {
+    total += tally.size;
+    length += tally.length;
+    held += tally.held;
+    if (tally.held > 0) sessions += 1;
+  }
+  if (held === 0) return trust;
   // A word that names a subject crowds into fewer sessions than chance would have it, and "rather" does not.
-  const byChance = sumOf(tallies, ({ size }) => 1 - Math.exp((-holders * size) / total));
-  const importance = trust * Math.sqrt(Math.max(1, byChance / runs.length || 1));
-  const weight = importance * rarity(holders, total);
-  for (const { tally, from, to } of runs) {
-    const length = 1 - SESSION_LENGTH + (SESSION_LENGTH * tally.size * tallies.length) / total;
-    const strength = ((to - from) * (SATURATION + 1)) / (to - from + SATURATION * length);
-    tally.around += SESSION_SHARE * importance * rarity(runs.length, tallies.length) * strength;
-    for (let at = from; at < to; at += 1) {
-      const number = (passages[at] ?? 0) - tally.base;
+  for (const { size } of tallies) byChance += 1 - Math.exp((-held * size) / total);
+  const importance = trust * Math.sqrt(Math.max(1, byChance / sessions));
+
+  const ofSession = SESSION_SHARE * importance * rarity(sessions, tallies.length);
+  for (const tally of tallies) {
+    const relative = 1 - SESSION_LENGTH + (SESSION_LENGTH * tally.length * tallies.length) / length;
+    tally.around += (ofSession * tally.held * (SATURATION + 1)) / (tally.held + SATURATION * relative);
+  }
+  const usual = rarity(held, total);
+  for (const { stress, passages } of holders) {
+    // Stress is added, where BM25 would multiply: a rare word is not in a long passage by chance.
+    const weight = importance * Math.max(usual / 2, usual + stress - USUAL_STRESS);
+    eachIn(tallies, passages, (tally, number) => {
       const sum = tally.own[number] ?? 0;
-      if (onlyAdds && sum === 0) continue;
+      if (onlyAdds && sum === 0) return;
       tally.own[number] = sum + weight;
       tally.best = Math.max(tally.best, sum + weight);
-    }
+    });
   }
-  return weight;
+  return importance * usual;
 }
 
 function bestIn({ base, own, around }: Tally, limit: number): Candidate[] {
@@ -94,7 +111,7 @@ function bestIn({ base, own, around }: Tally, limit: number): Candidate[] {
 }
 
 /**
- * The best few passages of the best sessions, judged before their lengths are looked up, and each term's weight.
+ * The best few passages of the best sessions, and each term's weight.
  * A question's words are often spread over a session, so each counts both for a passage and for its session.
  */
 export function weigh(
@@ -104,9 +121,9 @@ export function weigh(
 ): { candidates: Candidate[]; weights: Map<string, number> } {
   const scores = new Float32Array(sumOf(shelves, ({ size }) => size + 1));
   let used = 0;
-  const tallies = shelves.map(({ base, size }): Tally => {
+  const tallies = shelves.map(({ base, size, length }): Tally => {
     used += size + 1;
-    return { base, size, own: scores.subarray(used - size - 1, used), around: 0, best: 0 };
+    return { base, size, length, own: scores.subarray(used - size - 1, used), around: 0, best: 0, held: 0 };
   });
   const hasSubject = clues.some(({ isFraming }) => !isFraming);
   const weights = new Map<string, number>();
@@ -116,15 +133,23 @@ export function weigh(
   }
   const candidates = tallies
     .filter(({ best }) => best > 0)
-    .sort((a, b) => b.best + b.around - (a.best + a.around))
+    .sort((a, b) => b.best + b.around - (a.best + a.around) || b.base - a.base)
     .slice(0, SHORTLISTED_SESSIONS + limit)
     .flatMap((tally) => bestIn(tally, Math.max(SHORTLISTED_OF_EACH, limit)));
   return { candidates, weights };
 }
 
-/** A long passage holds more words by chance. `length` is in distinct terms. */
-export const scoreOf = ({ own, around }: Candidate, length: number): number =>
-  own / (1 + PASSAGE_LENGTH * Math.log(Math.max(1, length / USUAL_TERMS))) + around;
+/** What a text gains for each two neighbouring terms of the question that it too says together. */
+export function nearnessOf(text: string, asked: string[], weightOf: (term: string) => number): number {
+  const terms = termsOf(text);
+  const areNear = (a: string, b: string): boolean =>
+    terms.some((term, at) => term === a && terms.slice(Math.max(0, at - NEAR), at + NEAR + 1).includes(b));
+  const gains = asked.map((a, at) => {
+    const b = asked[at + 1];
+    return b && areNear(a, b) ? NEAR_SHARE * (weightOf(a) + weightOf(b)) : 0;
+  });
+  return sumOf(gains, (gain) => gain);
+}
 
 /** The terms of all that is one slip of the hand away from a word. */
 export function slipsOf(word: string): string[] {

@@ -8,9 +8,19 @@ import { trialTimes } from './migrations/004-trial-times.ts';
 import { agents } from './migrations/005-agents.ts';
 import { passages } from './migrations/006-passages.ts';
 import { bySession } from './migrations/007-by-session.ts';
+import { indexedSessions } from './migrations/008-indexed-sessions.ts';
 
 /** Only ever appended to: a database's version is how many of these it has had. */
-export const MIGRATIONS: readonly string[] = [initial, modelWork, legacies, trialTimes, agents, passages, bySession];
+export const MIGRATIONS: readonly string[] = [
+  initial,
+  modelWork,
+  legacies,
+  trialTimes,
+  agents,
+  passages,
+  bySession,
+  indexedSessions,
+];
 
 export function migrate(db: Database, migrations = MIGRATIONS): void {
   const version = Number(db.pragma('user_version', { simple: true }));

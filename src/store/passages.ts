@@ -1,5 +1,6 @@
 import type { TraceEvent } from '../core/event.ts';
 import type { Speaker, Turn } from '../core/passage.ts';
+import { STRESSES } from '../core/terms.ts';
 import { END_OF_TIME } from '../core/time.ts';
 import { inProject, Subject } from './sql.ts';
 
@@ -22,6 +23,8 @@ export interface IndexedSession {
   id: string;
   folder: string;
   passages: number;
+  /** The sum of its passages' lengths. */
+  length: number;
 }
 
 export interface PassageFilter {
@@ -34,10 +37,16 @@ export interface PassageFilter {
 /** The index holds each passage's speaker as a term that no text can yield. */
 const termFor = (speaker: Speaker): string => `§${speaker}`;
 const quoted = (term: string): string => `"${term.replaceAll('"', '')}"`;
+/** A term is indexed with its stress, so that a search ranks passages without reading them. */
+const stressed = (term: string, stress: number | ''): string => `${term}§${stress}`;
+const atAnyStress = (term: string): string => `${quoted(stressed(term, ''))}*`;
+
+export const indexText = (terms: [term: string, stress: number][]): string =>
+  terms.map(([term, stress]) => stressed(term, stress)).join(' ');
 
 /** The index of the history. `project` is a project's id, or `EVERYWHERE`. */
 export class Passages extends Subject {
-  /** `terms` are joined by spaces. */
+  /** `terms` come from `indexText`. */
   add({ terms, ...row }: PassageRow & { terms: string }): void {
     this.sql.run(
       'INSERT INTO passages VALUES (@id, @file, @event, @at, @speaker, @kind, @length, @edition, @recovery)',
@@ -79,15 +88,13 @@ export class Passages extends Subject {
 
   /** By number, those that have passages, that ended at `since` or later, and that went on within the filter's times. */
   sessions(project: string, since: string, { from = '', before = END_OF_TIME }: PassageFilter = {}): IndexedSession[] {
-    return this.sql
-      .rows<IndexedSession>(
-        `SELECT number, id, folder,
-           (SELECT max(passages.id) FROM passages WHERE passages.id ${OF_SESSION}) % ${PER_SESSION} AS passages
-         FROM sessions WHERE ${inProject('folder')} AND ended_at >= max(@since, @from) AND started_at < @before
-         ORDER BY number`,
-        { project, since, from, before },
-      )
-      .filter(({ passages }) => passages > 0);
+    const [sessions = []] = this.sql.documents<IndexedSession[]>(
+      `SELECT json_group_array(json_object('number', number, 'id', id, 'folder', folder, 'passages', passages, 'length', length))
+       FROM indexed_sessions CROSS JOIN sessions USING (number)
+       WHERE ${inProject('+folder')} AND ended_at >= max(@since, @from) AND started_at < @before`,
+      { project, since, from, before },
+    );
+    return sessions.sort((a, b) => a.number - b.number);
   }
 
   /** The passages that lie outside the filter's times, of sessions that lie partly within them. */
@@ -103,11 +110,22 @@ export class Passages extends Subject {
   /** In order, the ids of the passages that hold any of the terms, or with `asPrefix`, one that starts so. */
   holding(terms: string[], { speaker, asPrefix }: { speaker?: Speaker; asPrefix?: boolean } = {}): number[] {
     if (terms.length === 0) return [];
-    const any = terms.map((term) => `${quoted(term)}${asPrefix ? '*' : ''}`).join(' OR ');
+    return this.#matching(
+      terms.map((term) => (asPrefix ? `${quoted(term)}*` : atAnyStress(term))).join(' OR '),
+      speaker,
+    );
+  }
+
+  /** For each stress, in order, the ids of the passages that give it to the term. */
+  stressing(term: string, speaker?: Speaker): { stress: number; passages: number[] }[] {
+    return STRESSES.map((stress) => ({ stress, passages: this.#matching(quoted(stressed(term, stress)), speaker) }));
+  }
+
+  #matching(query: string, speaker?: Speaker): number[] {
     // One array crosses from SQLite many times faster than as many rows.
     const [ids = []] = this.sql.documents<number[]>(
       'SELECT json_group_array(rowid) FROM passage_search WHERE passage_search MATCH ?',
-      speaker ? `(${any}) AND ${quoted(termFor(speaker))}` : any,
+      speaker ? `(${query}) AND ${quoted(termFor(speaker))}` : query,
     );
     return ids;
   }
@@ -116,7 +134,7 @@ export class Passages extends Subject {
   known(terms: string[]): string[] {
     return this.sql.column(
       `SELECT key FROM json_each(?) WHERE EXISTS (SELECT 1 FROM passage_search WHERE passage_search MATCH value)`,
-      JSON.stringify(Object.fromEntries(terms.map((term) => [term, quoted(term)]))),
+      JSON.stringify(Object.fromEntries(terms.map((term) => [term, atAnyStress(term)]))),
     );
   }
 

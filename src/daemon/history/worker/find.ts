@@ -1,8 +1,9 @@
 import { groupBy, uniqueBy } from '../../../core/collections.ts';
 import type { Passage } from '../../../core/passage.ts';
 import { remembering } from '../../../core/remembering.ts';
-import { isUnspaced, placedTermsOf } from '../../../core/terms.ts';
-import { type Candidate, type Clue, excerptOf, scoreOf, slipsOf, weigh } from '../../../recall/passages.ts';
+import { isUnspaced, type PlacedTerm, placedTermsOf, USUAL_STRESS } from '../../../core/terms.ts';
+import { textOf } from '../../../detect/passages.ts';
+import { type Candidate, type Clue, excerptOf, nearnessOf, slipsOf, weigh } from '../../../recall/passages.ts';
 import { FRAMING } from '../../../recall/search.ts';
 import { type PassageFilter, type PassageRow, PER_SESSION } from '../../../store/passages.ts';
 import type { Store } from '../../../store/store.ts';
@@ -18,6 +19,8 @@ const TYPO_TRUST = 0.8;
 const REPEAT_SHARE = 0.5;
 /** Below this share of the best match, a passage shares only a stray word with the question. */
 const LEAST_SHARE = 0.3;
+/** So many of the best passages are read, to see which say the question's words together. */
+const READ_CLOSELY = 20;
 
 export interface PassageQuery {
   q: string;
@@ -36,38 +39,56 @@ const sessionOf = (passage: number): number => Math.floor(passage / PER_SESSION)
 const isHalfAPair = (term: string): boolean => term.length === 1 && isUnspaced(term);
 
 function cluesIn({ passages }: Store, question: string, filter: PassageFilter): Clue[] {
+  const { speaker } = filter;
   const untimely = new Set(passages.untimely(filter));
-  function holding(terms: string[]): number[] {
-    const ids = passages.holding(terms, { speaker: filter.speaker, asPrefix: terms.some(isHalfAPair) });
-    return untimely.size > 0 ? ids.filter((id) => !untimely.has(id)) : ids;
+  const timely = (ids: number[]): number[] => (untimely.size > 0 ? ids.filter((id) => !untimely.has(id)) : ids);
+  const holdingAny = (terms: string[], asPrefix = false): Clue['holders'] => [
+    { stress: USUAL_STRESS, passages: passages.holding(terms, { speaker, asPrefix }) },
+  ];
+  let typos = 0;
+
+  function clueFor({ term, start, end }: PlacedTerm): Clue {
+    const holders = isHalfAPair(term) ? holdingAny([term], true) : passages.stressing(term, speaker);
+    const [word, isFraming] = [question.slice(start, end).toLowerCase(), FRAMING.has(term)];
+    const mayBeTypo = !isFraming && MAY_BE_TYPO.test(word) && holders.every((each) => each.passages.length === 0);
+    if (!mayBeTypo || typos === MAX_TYPOS || passages.known([term]).length > 0)
+      return { terms: [term], holders, trust: 1, isFraming };
+    typos += 1;
+    const terms = passages.known(slipsOf(word));
+    return { terms, holders: holdingAny(terms), trust: TYPO_TRUST, isFraming };
   }
-  const words = uniqueBy(placedTermsOf(question), ({ term }) => term)
+
+  return uniqueBy(placedTermsOf(question), ({ term }) => term)
     .slice(0, MAX_TERMS)
-    .map(({ term, start, end }) => ({ term, word: question.slice(start, end).toLowerCase() }));
-  const known = new Set([...FRAMING, ...passages.known(words.map(({ term }) => term))]);
-  const typos = words.filter(({ term, word }) => !known.has(term) && MAY_BE_TYPO.test(word)).slice(0, MAX_TYPOS);
-  return words.map((each) => {
-    const isTypo = typos.includes(each);
-    const terms = isTypo ? passages.known(slipsOf(each.word)) : [each.term];
-    return { terms, passages: holding(terms), trust: isTypo ? TYPO_TRUST : 1, isFraming: FRAMING.has(each.term) };
-  });
+    .map(clueFor)
+    .map((clue) => ({ ...clue, holders: clue.holders.map((each) => ({ ...each, passages: timely(each.passages) })) }));
 }
 
-/** Of passages that match alike, the shorter comes first, and then the later. */
-function ranked(store: Store, candidates: Candidate[]): PassageRow[] {
-  const rows = new Map(store.passages.withIds(candidates.map(({ id }) => id)).map((row) => [row.id, row]));
-  const scored = candidates
-    .flatMap((candidate) => {
-      const row = rows.get(candidate.id);
-      return row ? { row, own: candidate.own, score: scoreOf(candidate, row.length) } : [];
-    })
-    .sort((a, b) => b.score - a.score || a.row.length - b.row.length || Date.parse(b.row.at) - Date.parse(a.row.at));
-  const least = (scored[0]?.own ?? 0) * LEAST_SHARE;
-  const relevant = scored.filter(({ own }) => own >= least);
-  return [...groupBy(relevant, ({ row }) => sessionOf(row.id)).values()]
-    .flatMap((group) => group.map(({ row, score }, place) => ({ row, score: score * REPEAT_SHARE ** place })))
-    .sort((a, b) => b.score - a.score)
-    .map(({ row }) => row);
+interface Scored {
+  row: PassageRow;
+  score: number;
+}
+
+/** Best first, with the sessions taking turns. Of passages that match alike, the shorter comes first, and then the later. */
+function inOrder(scored: Scored[]): Scored[] {
+  const sorted = scored.toSorted(
+    (a, b) => b.score - a.score || a.row.length - b.row.length || Date.parse(b.row.at) - Date.parse(a.row.at),
+  );
+  return [...groupBy(sorted, ({ row }) => sessionOf(row.id)).values()]
+    .flatMap((group) => group.map((each, place) => ({ each, share: each.score * REPEAT_SHARE ** place })))
+    .sort((a, b) => b.share - a.share)
+    .map(({ each }) => each);
+}
+
+function ranked({ passages }: Store, candidates: Candidate[], nearness: (text: string) => number): PassageRow[] {
+  const least = Math.max(...candidates.map(({ own }) => own)) * LEAST_SHARE;
+  const scores = new Map(candidates.filter(({ own }) => own >= least).map(({ id, own, around }) => [id, own + around]));
+  const scored = inOrder(passages.withIds([...scores.keys()]).map((row) => ({ row, score: scores.get(row.id) ?? 0 })));
+  for (const best of scored.slice(0, READ_CLOSELY)) {
+    const event = passages.event(best.row.event, best.row.file);
+    if (event) best.score += nearness(textOf(event));
+  }
+  return inOrder(scored).map(({ row }) => row);
 }
 
 /** Best first. */
@@ -78,14 +99,20 @@ export function findPassages(store: Store, query: PassageQuery): Passage[] {
     .sessions(project, searchableSince, filter)
     .filter(({ folder }) => !isExcluded(folder));
   const sessions = new Map(searched.map((session) => [session.number, session]));
-  const shelves = searched.map(({ number, passages }) => ({ base: number * PER_SESSION, size: passages }));
-  const { candidates, weights } = weigh(cluesIn(store, q, filter), shelves, limit);
+  const shelves = searched.map(({ number, passages, length }) => ({
+    base: number * PER_SESSION,
+    size: passages,
+    length,
+  }));
+  const clues = cluesIn(store, q, filter);
+  const { candidates, weights } = weigh(clues, shelves, limit);
   const weightOf = (term: string): number =>
     weights.get(term) ?? (isHalfAPair(term.charAt(0)) ? (weights.get(term.charAt(0)) ?? 0) : 0);
+  const asked = clues.flatMap(({ terms }) => terms.slice(0, 1));
 
   const found: Passage[] = [];
   const said = new Set<string>();
-  for (const row of ranked(store, candidates)) {
+  for (const row of ranked(store, candidates, (text) => nearnessOf(text, asked, weightOf))) {
     const session = sessions.get(sessionOf(row.id));
     const showing = session && { store, session, forAgent };
     const turn = showing && turnOf(showing, row);

@@ -1,8 +1,7 @@
-import { unique } from '../../../core/collections.ts';
 import { messageOf } from '../../../core/errors.ts';
-import { TERMS_EDITION, termsOf } from '../../../core/terms.ts';
+import { stressesIn, TERMS_EDITION } from '../../../core/terms.ts';
 import { recoveriesIn, sourcesIn, textOf } from '../../../detect/passages.ts';
-import { type PassageRow, PER_SESSION } from '../../../store/passages.ts';
+import { indexText, type PassageRow, PER_SESSION } from '../../../store/passages.ts';
 import type { Store } from '../../../store/store.ts';
 import { loadTrace } from '../../sessions/worker/trace.ts';
 
@@ -56,8 +55,8 @@ export function planIndex(store: Store, request: IndexRequest): IndexPlan {
       const [have, want] = [new Set(stored.map(stampOf)), new Set(wanted.map(stampOf))];
       for (const row of stored) if (!want.has(stampOf(row))) plan.removed.push(row.id);
       for (const { text, ...row } of wanted.filter((each) => !have.has(stampOf(each)))) {
-        const terms = unique(termsOf(text));
-        plan.added.push({ ...row, length: terms.length, terms: terms.join(' ') });
+        const terms = stressesIn(text);
+        plan.added.push({ ...row, length: terms.length, terms: indexText(terms) });
       }
     } catch (error) {
       plan.errors.set(session, messageOf(error));
