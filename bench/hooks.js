@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FOLDER, pitfall, withTenThousandLessons, words } from './histories.js';
-import { BIN, inTurns, pathTo, percentile, sandbox, sandboxWithCopy, serve, timed } from './measure.js';
+import { BIN, inTurns, pathTo, percentile, sandbox, sandboxWithCopy, serve, timed, until } from './measure.js';
 
 const shell = (command) => ({ tool_name: 'Bash', tool_input: { command }, tool_use_id: 'call' });
 
@@ -99,6 +99,13 @@ async function insideDaemon(daemon, box, { history, report }) {
     daemon.call('POST /v1/sync', {}).then(() => (isReading = false)),
   ]);
   report('Any hook during a backfill, p99', { value: percentile(times, 0.99), limit: 25 });
+
+  let isIndexing = true;
+  const [later] = await Promise.all([
+    work(daemon, 'after', 3, () => isIndexing),
+    until(async () => (await daemon.call('GET /v1/history?q=')).unindexed === 0).then(() => (isIndexing = false)),
+  ]);
+  report('Any hook while the search index fills, p99', { value: percentile(later, 0.99), limit: 25 });
 }
 
 export async function hooks(run) {

@@ -58,6 +58,23 @@ describe('a search of the history', () => {
     expect(text.length).toBeLessThan(400);
   });
 
+  // Of two that match alike the later comes first, so the one that should win is the earlier.
+  it.each([
+    ['dwells on a word', 'Alpha wombat, bravo wombat, charlie wombat.', 'Alpha wombat, bravo alpha, charlie bravo.'],
+    ['says the words together', 'Alpha bravo charlie wombat burrow.', 'Wombat alpha bravo charlie burrow.'],
+  ])('prefers the passage that %s', async (_, better, worse) => {
+    const home = await knowing(story().says(better), story({ day: 2 }).says(worse), chat());
+    expect(await texts(home, 'wombat burrow')).toEqual([better, worse]);
+  });
+
+  it('finds rare words in a long passage before one of them in a short one', async () => {
+    const filler = Array.from({ length: 400 }, (_, index) => `word${index}`).join(' ');
+    const long = story().says('Go').replies(`quokka ${filler} wombat, after which platypus`);
+    const others = Array.from({ length: 30 }, (_, day) => chat({ day }));
+    const [first] = await find(await knowing(long, story().says('A wombat'), ...others), 'quokka platypus wombat');
+    expect(first.session).toBe(long.id);
+  });
+
   it('filters by project, speaker and day', async () => {
     const [shop, blog] = [cache(), story({ folder: '/work/blog', day: 10 }).says('Warm the cache')];
     const home = await knowing(shop, blog);
@@ -137,6 +154,11 @@ describe('the index', () => {
     // The index leaves out the letters that a term shares with the one before it.
     expect([...home.filesHolding('uokka'), ...home.filesHolding('anzibar')]).toEqual([]);
     expect(await find(home, 'quokka zanzibar')).toEqual([]);
+    const { passages } = home.engine.store;
+    const summed = (number) => passages.ofSession(number).reduce((sum, { length }) => sum + length, 0);
+    const left = passages.sessions('*', '');
+    expect(left.map(({ length }) => length)).toEqual(left.map(({ number }) => summed(number)));
+    expect(left).toHaveLength(2);
     expect((await texts(home, 'footer')).join()).toContain('Footer done. [forgotten]');
   });
 
