@@ -5,7 +5,6 @@ import { failJob } from './retry.ts';
 import { learningTasks } from './tasks.ts';
 
 const BATCH_SESSIONS = 8;
-const PASSAGES_PER_TURN = 150;
 
 /** Brings the passages of a few sessions up to date. The jobs end last, so a crash only leaves less to do. */
 export async function indexSome(runtime: Runtime, dueBy: number): Promise<void> {
@@ -17,8 +16,8 @@ export async function indexSome(runtime: Runtime, dueBy: number): Promise<void> 
     since: searchableSince(runtime),
     outlivesTrace: retentionOf(runtime) !== 'with-trace',
   });
-  await inTurns(store, removed, (id) => store.passages.remove(id), PASSAGES_PER_TURN);
-  await inTurns(store, added, (passage) => store.passages.add(passage), PASSAGES_PER_TURN);
+  await inTurns(store, removed, (id) => store.passages.remove(id));
+  await inTurns(store, added, (passage) => store.passages.add(passage));
   await inTurns(store, jobs, (job) => {
     const error = errors.get(job.subject);
     if (error === undefined) store.jobs.finish('index', job.subject);
@@ -30,5 +29,5 @@ export async function indexSome(runtime: Runtime, dueBy: number): Promise<void> 
 export async function expirePassages(runtime: Runtime): Promise<void> {
   const { store } = runtime;
   const expired = store.passages.endedBefore(searchableSince(runtime));
-  await inTurns(store, expired, (id) => store.passages.remove(id), PASSAGES_PER_TURN);
+  await inTurns(store, expired, (id) => store.passages.remove(id));
 }
