@@ -4,9 +4,11 @@ import type { Passage } from '../core/passage.ts';
 import { placedTermsOf, termsOf, USUAL_STRESS } from '../core/terms.ts';
 import { oneLine } from '../core/text.ts';
 
-/** BM25's two constants: how soon more passages with a term stop counting, and how much length counts against one. */
+/** BM25's two constants for a session: how soon more passages with a term stop counting, and how much length costs. */
 const SATURATION = 3;
 const SESSION_LENGTH = 0.9;
+/** What one step of stress is worth, as a share of the rarest word. */
+const STRESS_SHARE = 0.1;
 /** How much the rest of its session counts towards a passage. */
 const SESSION_SHARE = 0.7;
 const SHORTLISTED_SESSIONS = 20;
@@ -87,10 +89,10 @@ function count({ holders, trust }: Clue, tallies: Tally[], onlyAdds: boolean): n
     const relative = 1 - SESSION_LENGTH + (SESSION_LENGTH * tally.length * tallies.length) / length;
     tally.around += (ofSession * tally.held * (SATURATION + 1)) / (tally.held + SATURATION * relative);
   }
-  const usual = rarity(held, total);
+  const [usual, step] = [rarity(held, total), STRESS_SHARE * rarity(1, total)];
   for (const { stress, passages } of holders) {
     // Stress is added, where BM25 would multiply: a rare word is not in a long passage by chance.
-    const weight = importance * Math.max(usual / 2, usual + stress - USUAL_STRESS);
+    const weight = importance * Math.max(usual / 2, usual + step * (stress - USUAL_STRESS));
     eachIn(tallies, passages, (tally, number) => {
       const sum = tally.own[number] ?? 0;
       if (onlyAdds && sum === 0) return;

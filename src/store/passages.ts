@@ -89,7 +89,8 @@ export class Passages extends Subject {
   /** By number, those that have passages, that ended at `since` or later, and that went on within the filter's times. */
   sessions(project: string, since: string, { from = '', before = END_OF_TIME }: PassageFilter = {}): IndexedSession[] {
     const [sessions = []] = this.sql.documents<IndexedSession[]>(
-      `SELECT json_group_array(json_object('number', number, 'id', id, 'folder', folder, 'passages', passages, 'length', length))
+      `SELECT json_group_array(
+         json_object('number', number, 'id', id, 'folder', folder, 'passages', passages, 'length', length))
        FROM indexed_sessions CROSS JOIN sessions USING (number)
        WHERE ${inProject('+folder')} AND ended_at >= max(@since, @from) AND started_at < @before`,
       { project, since, from, before },

@@ -69,7 +69,7 @@ interface Scored {
   score: number;
 }
 
-/** Best first, with the sessions taking turns. Of passages that match alike, the shorter comes first, and then the later. */
+/** Best first, with the sessions taking turns. Of passages that match alike, the shorter wins, and then the later. */
 function inOrder(scored: Scored[]): Scored[] {
   const sorted = scored.toSorted(
     (a, b) => b.score - a.score || a.row.length - b.row.length || Date.parse(b.row.at) - Date.parse(a.row.at),
