@@ -93,6 +93,20 @@ describe('an upgrade', () => {
     },
   );
 
+  it.each(['kept', 'deleted'])('leaves no secret in a full search index, with the transcripts %s', async (fate) => {
+    const home = await earlierHome();
+    const found = async (q) => (await home.api('GET /v1/history', { q })).results.map(({ text }) => text);
+    expect(await found('Hunter3Xy99z')).toContain('Publish the image, API Key: Hunter3Xy99z');
+    if (fate === 'deleted') rmSync(home.home.projects, { recursive: true });
+
+    await upgrade(home);
+    expect(leaksIn(home)).toEqual([]);
+    await home.sync();
+    expect(await found('Hunter3Xy99z')).toEqual([]);
+    expect(await found('publish')).toEqual(Array(2).fill('Publish the image, API Key: [redacted]'));
+    expect(leaksIn(home)).toEqual([]);
+  });
+
   it('keeps backups that can be restored, and does its work once', async () => {
     const home = await earlierHome();
     const before = await standing(home);
