@@ -92,7 +92,7 @@ export async function serve(box, args = [BIN, 'serve']) {
       path,
       headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
     });
-    const [reply] = await once(sent.end(body && JSON.stringify(body)), 'response');
+    const [reply] = await once(sent.end(typeof body === 'object' ? JSON.stringify(body) : body), 'response');
     const answer = JSON.parse(Buffer.concat(await reply.toArray()).toString());
     if (reply.statusCode !== 200) throw new Error(`${route}: ${answer.message}`);
     return answer;

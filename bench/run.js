@@ -1,4 +1,4 @@
-// npm run bench -- [--history PROJECTS_FOLDER] [--only backfill|hooks|learning|search|idle] [--beside TOOL.json]
+// npm run bench -- [--history PROJECTS_FOLDER] [--only backfill|hooks|stalls|learning|search|idle] [--beside TOOL.json]
 // docs/figures.md explains each figure, and the file that describes another tool.
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -10,8 +10,9 @@ import { hooks } from './hooks.js';
 import { idle } from './idle.js';
 import { learning } from './learning.js';
 import { search } from './search.js';
+import { stalls } from './stalls.js';
 
-const SUITES = { backfill, hooks, learning, search, idle };
+const SUITES = { backfill, hooks, stalls, learning, search, idle };
 const { values } = parseArgs({
   options: { history: { type: 'string' }, only: { type: 'string' }, beside: { type: 'string' } },
 });

@@ -29,8 +29,10 @@ export interface TranscriptName {
 /** What reading a line needs to know of the lines before it. It is saved with the offset. */
 export interface ReaderState {
   session: string;
-  /** Where the agent was launched. */
+  /** Where the agent was launched, or where the person has since moved the session. */
   folder?: string;
+  /** The last line moved the session to this folder. */
+  movesTo?: string;
   /** Stands in for the time of a record that has none. */
   lastAt?: string;
   /** Calls that await their result, as [id, tool]. */

@@ -148,6 +148,12 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       options: { '-y, --yes': 'keep the candidates among the next ten without asking', ...REPORTING },
       examples: ['review', 'review -p shop --json'],
     },
+    {
+      usage: 'merge <project> [into]',
+      summary: 'Make one project part of another, such as an old checkout of it',
+      options: { '--undo': 'take back every merge into this project', ...JSON_OUTPUT },
+      examples: ['merge tmp/shop work/shop', 'merge --undo shop'],
+    },
   ],
   Guards: [
     {

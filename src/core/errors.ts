@@ -11,7 +11,15 @@ export class Problem extends Error {
   }
 }
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+/** SQLite says "disk I/O error" for every failed write but one, whether the cause is a full disk or a quota. */
+const NO_ROOM = /^SQLITE_(?:FULL|IOERR_(?:WRITE|FSYNC|TRUNCATE|SHMOPEN|SHMSIZE))$/;
+
+export function messageOf(error: unknown): string {
+  const code = codeOf(error) ?? '';
+  if (NO_ROOM.test(code))
+    return `The database cannot be written (${code}): the disk that holds saidonce's home is full, over its quota or failing. Free some space there.`;
+  return error instanceof Error ? error.message : String(error);
+}
 
 /** The code of a system or SQLite error, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {

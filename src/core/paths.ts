@@ -46,3 +46,9 @@ export function parentPath(path: string): string {
   const slash = portable.lastIndexOf('/');
   return slash < 0 ? '.' : portable.slice(0, slash) || '/';
 }
+
+const MAX_PATH = { chars: 1024, steps: 48 };
+
+/** Whether a path is short enough to look for files in every folder along it. */
+export const isWalkable = (path: string): boolean =>
+  path.length <= MAX_PATH.chars && path.split(/[\\/]/).length <= MAX_PATH.steps;

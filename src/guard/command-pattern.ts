@@ -94,6 +94,10 @@ export function matchesCommand(text: string, command: RunCommand, instead?: stri
   return (fits(text, command) || command.wrappers.includes(text)) && !(instead && isBehind(instead, command));
 }
 
+/** Whether a line that cannot be parsed may hold a command that a pattern names. */
+export const mayHoldCommand = (text: string, line: string): boolean =>
+  isJob(text) || patternOf(text).program.some((name) => name.includes('*') || line.includes(name));
+
 /** Whether a command is the pattern's own, whatever its flags: `git commit` for `git commit --amend`. */
 export const isAkin = (text: string, command: NamedCommand): boolean =>
   !text.startsWith('*') && operandsAfter(patternOf(text), command) !== undefined;

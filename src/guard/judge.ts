@@ -4,11 +4,11 @@ import { checkRunOf } from '../detect/work/checks.ts';
 import { isDocument } from '../detect/work/edits.ts';
 import { failed } from '../detect/work/failed.ts';
 import { argumentsOf } from '../shell/arguments.ts';
-import type { NamedCommand } from '../shell/commands.ts';
+import { isPartlyUnread, type NamedCommand } from '../shell/commands.ts';
 import { commandsRunBy, type RunCommand } from '../shell/prefixes.ts';
 import { toolNamed } from '../shell/tools.ts';
 import { type Act, actsOf } from './acts.ts';
-import { isAkin, matchesCommand } from './command-pattern.ts';
+import { isAkin, matchesCommand, mayHoldCommand } from './command-pattern.ts';
 import { isConventional } from './subject.ts';
 import { matchesGlobs, matchesWildcard } from './wildcard.ts';
 
@@ -130,6 +130,11 @@ function stepsOwed(after: string[], scene: Scene): (act: Act) => boolean {
     return owed.length > 0;
   };
 }
+
+/** Whether the part of a call that `judge` could not read may break a check. */
+export const mayBreakUnseen = ({ run = [], edit, write }: Check, call: ToolUse): boolean =>
+  isPartlyUnread(call) &&
+  ((edit !== undefined && !write) || run.some((pattern) => mayHoldCommand(pattern, call.input.command ?? '')));
 
 export function judge(check: Check, call: ToolUse, scene: Scene): Judgement {
   const { on, after } = check;

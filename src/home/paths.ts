@@ -13,6 +13,8 @@ export interface Home extends Places {
   folder: string;
   database: string;
   settings: string;
+  /** The last good settings, for when their file has been cut to nothing. */
+  settingsCopy: string;
   lock: string;
   log: string;
   token: string;
@@ -47,6 +49,7 @@ export function homeFrom(env: NodeJS.ProcessEnv): Home {
     folder,
     database: join(folder, 'saidonce.db'),
     settings: join(folder, 'config.json'),
+    settingsCopy: join(folder, 'config.json.last'),
     lock: join(folder, 'lock'),
     log: join(folder, 'daemon.log'),
     token: join(folder, 'token'),

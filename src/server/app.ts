@@ -13,6 +13,13 @@ import { Passes, registerWeb } from './web.ts';
 
 const MAX_BODY_BYTES = 64 * 1024 * 1024;
 const MAX_ROUTE_CHARS = 200;
+/** Every session's hooks wait while one is parsed. */
+const MAX_HOOK_BYTES = 1_500_000;
+const UNREAD = Symbol('A hook that is too large to answer in time');
+
+/** The length is asked first, because counting the bytes of a huge text takes long too. */
+const isTooLargeHook = ({ routeOptions }: FastifyRequest, text: string): boolean =>
+  routeOptions.url === '/v1/hook' && (text.length > MAX_HOOK_BYTES || Buffer.byteLength(text) > MAX_HOOK_BYTES);
 
 function parseBody(text: string): unknown {
   try {
@@ -39,6 +46,7 @@ function register<Of extends Route>(app: FastifyInstance, engine: Engine, route:
     method,
     url,
     handler: async (request) => {
+      if (request.body === UNREAD) return {};
       const parsed = input.safeParse(inputOf(request), IN_PLAIN_WORDS);
       if (!parsed.success)
         throw new Problem('invalid_request', describeInvalid(parsed.error, Object.keys(input.shape)), 400);
@@ -94,7 +102,9 @@ export function buildApp(engine: Engine, access: Access): FastifyInstance {
   });
   // curl calls JSON a form unless it is told otherwise, and the token already keeps forms out.
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', { parseAs: 'string' }, async (_: FastifyRequest, text: string) => parseBody(text));
+  app.addContentTypeParser('*', { parseAs: 'string' }, async (request: FastifyRequest, text: string) =>
+    isTooLargeHook(request, text) ? UNREAD : parseBody(text),
+  );
 
   const passes = new Passes(engine.now);
   app.addHook('onRequest', async (request) => {

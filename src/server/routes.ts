@@ -66,6 +66,11 @@ export const HANDLERS: { [Of in Route]: Handler<Of> } = {
   'GET /v1/status': statusOf,
   'GET /v1/progress': ({ learner }) => learner.progress(),
   'GET /v1/projects': ({ store }) => ({ projects: store.folders.listed() }),
+  'POST /v1/projects/merge': ({ learner, projects }, { project, into, cwd }) =>
+    learner.change(() => projects.merge(projects.named(project, cwd), projects.named(into, cwd))),
+  'POST /v1/projects/unmerge': async ({ learner, projects }, { project, cwd }) => ({
+    projects: await learner.change(() => projects.unmerge(projects.named(project, cwd))),
+  }),
   'GET /v1/context': previewContext,
   'GET /v1/checkup': checkupOf,
 

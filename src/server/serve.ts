@@ -11,6 +11,7 @@ import { shrinkWhenIdle } from '../daemon/v8.ts';
 import { startWatching } from '../daemon/watching/watcher.ts';
 import { type Address, publishAddress, readAddress, tokenOf, withdrawAddress } from '../home/address.ts';
 import { askDaemon } from '../home/ask-daemon.ts';
+import { statOf } from '../home/files.ts';
 import { type Lock, tryLock } from '../home/lock.ts';
 import { VERSION } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
@@ -22,11 +23,20 @@ import { buildApp } from './app.ts';
 const MAX_SOCKET_PATH_BYTES = 103;
 /** A pasted error makes a long URL. */
 const MAX_HEADER_BYTES = 256 * 1024;
-const DAMAGE_CHECK_MS = 2000;
+const HOME_CHECK_MS = 2000;
 
 export interface RunningDaemon {
   address: Address;
   stop(): Promise<void>;
+}
+
+interface Started extends RunningDaemon {
+  engine: Engine;
+}
+
+export interface Serving extends RunningDaemon {
+  /** Resolves when the home has been deleted. Another daemon may be in its place, so the process must end without `stop`. */
+  homeless: Promise<void>;
 }
 
 /** Waits for a command that holds the lock, but not for another daemon. */
@@ -75,7 +85,7 @@ async function listenOnSocket(app: FastifyInstance, { home, log }: Engine): Prom
   }
 }
 
-async function start(home: Home, wantedPort: number): Promise<RunningDaemon> {
+async function start(home: Home, wantedPort: number): Promise<Started> {
   const engine = openEngine(home, { role: 'daemon' });
   const access: Access = { token: tokenOf(home) };
   const app = buildApp(engine, access);
@@ -100,6 +110,7 @@ async function start(home: Home, wantedPort: number): Promise<RunningDaemon> {
 
   return {
     address,
+    engine,
     async stop() {
       withdrawAddress(home);
       for (const server of [onPort, onSocket]) server?.close().closeAllConnections();
@@ -111,8 +122,12 @@ async function start(home: Home, wantedPort: number): Promise<RunningDaemon> {
   };
 }
 
-/** Runs the one daemon of a home. When its database turns out to be damaged it starts over, which recovers it. */
-export async function serve(home: Home, lock: Lock, wantedPort: number): Promise<RunningDaemon> {
+/** Without these, no command or hook can find the daemon. */
+const isReachable = (home: Home, { socket }: Address): boolean =>
+  [home.address, home.curlConfig, socket].every((path) => path === null || statOf(path));
+
+/** Runs the one daemon of a home. It starts over to recover a damaged database, or to be found again. */
+export async function serve(home: Home, lock: Lock, wantedPort: number): Promise<Serving> {
   withdrawAddress(home);
   let daemon = await start(home, wantedPort);
   let restarting: Promise<void> | undefined;
@@ -122,13 +137,18 @@ export async function serve(home: Home, lock: Lock, wantedPort: number): Promise
     daemon = await start(home, daemon.address.port);
     restarting = undefined;
   }
-  const timer = setInterval(() => {
-    if (isSuspect(home.database)) restarting ??= restart();
-  }, DAMAGE_CHECK_MS);
+  let timer: NodeJS.Timeout | undefined;
+  const homeless = new Promise<void>((resolve) => {
+    timer = setInterval(() => {
+      if (!lock.holds()) resolve(daemon.engine.reflector.close());
+      else if (isSuspect(home.database) || !isReachable(home, daemon.address)) restarting ??= restart();
+    }, HOME_CHECK_MS);
+  });
   const stopShrinking = shrinkWhenIdle();
 
   return {
     address: daemon.address,
+    homeless,
     async stop() {
       clearInterval(timer);
       stopShrinking();

@@ -3,6 +3,7 @@
 import { baseName } from '../core/paths.ts';
 import { remembering } from '../core/remembering.ts';
 import { once, type ToolUse } from '../core/session.ts';
+import { Effort, MAX_LINE_CHARS } from './effort.ts';
 import { afterOptions, fromSubcommand, type Invoked, parseShell, type ShellCommand } from './parse.ts';
 import { type CheckKind, toolNamed } from './tools.ts';
 
@@ -38,14 +39,31 @@ export function named(command: ShellCommand): NamedCommand {
   return Object.assign(command, { name: name.join(' '), rest });
 }
 
+interface Line {
+  commands: NamedCommand[];
+  isWhole: boolean;
+}
+
+function readLine(line: string): Line {
+  const effort = new Effort();
+  return { commands: parseShell(line, effort).map(named), isWhole: !effort.isSpent };
+}
+
 const MAX_RECENT_LINES = 150;
 /** An agent runs the same few lines all day, and parsing is the dearest step of detection. */
-const parseLine = remembering((line) => parseShell(line).map(named), MAX_RECENT_LINES);
-const parse = once(({ command = '' }: ToolUse['input']): NamedCommand[] => parseLine(command));
+const recentLine = remembering(readLine, MAX_RECENT_LINES);
+const parse = once(
+  ({ command = '' }: ToolUse['input']): Line =>
+    command.length > MAX_LINE_CHARS ? readLine(command) : recentLine(command),
+);
 
 /** The programs that a call ran. Calls with the same line share the answer, which must not be changed. */
 export const commandsOf = ({ action, input }: Pick<ToolUse, 'action' | 'input'>): NamedCommand[] =>
-  action === 'run' ? parse(input) : [];
+  action === 'run' ? parse(input).commands : [];
+
+/** Whether a call's line is too long or too tangled for `commandsOf` to know all that it runs. */
+export const isPartlyUnread = ({ action, input }: Pick<ToolUse, 'action' | 'input'>): boolean =>
+  action === 'run' && !parse(input).isWhole;
 
 /** The command's name, with the subcommands guessed for a program that is not known to take any. */
 export const jobOf = once(({ name, program, rest }: NamedCommand): string => {

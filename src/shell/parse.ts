@@ -1,5 +1,6 @@
 import { type Command, parse, type Redirection, type SyntaxNode } from 'unbash';
 import { baseName } from '../core/paths.ts';
+import { Effort } from './effort.ts';
 import { toolNamed } from './tools.ts';
 
 /** A shell that the line's own has started, directly or through `parent`. */
@@ -37,13 +38,12 @@ export type Invoked = Pick<ShellCommand, 'program' | 'args'>;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const MAY_HOLD_COMMAND = /[$`(]/;
 const BRANCHING = new Set(['If', 'Case', 'Function']);
-const MAX_DEPTH = 200;
 
 /** The fields through which one syntax node holds others. Some are lazy getters, so they cannot be enumerated. */
 const BRANCHES = `prefix name suffix clause then elif else word wordlist items command commands body parts script value
   elements target expression operation operand operands left right`.split(/\s+/);
 
-type Position = Pick<ShellCommand, 'piped' | 'nested' | 'subshell' | 'optional'> & { depth: number };
+type Position = Pick<ShellCommand, 'piped' | 'nested' | 'subshell' | 'optional'> & { depth: number; effort: Effort };
 
 function isNode(value: unknown): value is SyntaxNode {
   return typeof value === 'object' && value !== null && 'type' in value;
@@ -119,7 +119,11 @@ function innerScript({ program, args }: ShellCommand): string | undefined {
 }
 
 function collect(node: SyntaxNode, outer: Position, found: ShellCommand[]): void {
-  if (outer.depth > MAX_DEPTH || (node.type === 'Word' && !MAY_HOLD_COMMAND.test(node.text))) return;
+  const { effort } = outer;
+  if (!effort.affordsNode(outer.depth)) return;
+  // The parts of these are parsed when they are first asked for.
+  const isText = node.type === 'Word' || node.type === 'HereDocBody';
+  if (isText && !(MAY_HOLD_COMMAND.test(node.text) && effort.affordsParsing(node.text))) return;
   const opensShell = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type);
   const isInBackground = node.type === 'Statement' && node.background;
   const position = {
@@ -128,6 +132,7 @@ function collect(node: SyntaxNode, outer: Position, found: ShellCommand[]): void
     subshell: opensShell || isInBackground ? { parent: outer.subshell } : outer.subshell,
     optional: outer.optional || BRANCHING.has(node.type),
     depth: outer.depth + 1,
+    effort,
   };
 
   if (node.type === 'Pipeline') {
@@ -147,22 +152,23 @@ function collect(node: SyntaxNode, outer: Position, found: ShellCommand[]): void
     if (isNode(held)) collect(held, position, found);
     else if (Array.isArray(held)) for (const child of held) if (isNode(child)) collect(child, position, found);
   }
+  if (effort.isSpent) return;
   if (node.type === 'Redirected') found.at(-1)?.writes.push(...writtenBy(node.redirects));
 
   const command = node.type === 'Command' ? describe(node, position) : undefined;
   if (!command) return;
   found.push(command);
   const script = innerScript(command);
-  if (!script) return;
+  if (!script || !effort.affordsParsing(script)) return;
   const subshell = command.program === 'eval' ? position.subshell : { parent: position.subshell };
-  // Each level parses its text again, so it costs more of the depth than a plain node does.
-  collect(parse(script), { ...position, nested: true, subshell, depth: position.depth + MAX_DEPTH / 8 }, found);
+  collect(parse(script), { ...position, nested: true, subshell }, found);
 }
 
-/** Every program that a command line runs, in order. Quoted arguments and here-documents stay text. */
-export function parseShell(line: string): ShellCommand[] {
+/** Every program that a command line runs, in order and as far as `effort` reaches. Quoted arguments and here-documents stay text. */
+export function parseShell(line: string, effort = new Effort()): ShellCommand[] {
   const found: ShellCommand[] = [];
-  collect(parse(line), { piped: false, nested: false, optional: false, depth: 0 }, found);
+  if (effort.affordsParsing(line))
+    collect(parse(line), { piped: false, nested: false, optional: false, depth: 0, effort }, found);
   return found;
 }
 

@@ -3,6 +3,7 @@
 import { baseName } from '../core/paths.ts';
 import { once, type ToolUse } from '../core/session.ts';
 import { commandsOf, launchedAt, type NamedCommand, named } from './commands.ts';
+import { Effort } from './effort.ts';
 import { isFlag, parseShell, type Subshell } from './parse.ts';
 import { toolNamed } from './tools.ts';
 
@@ -54,11 +55,11 @@ function startOf(command: NamedCommand): number | undefined {
 const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 const outermost = (shell: Subshell): Subshell => (shell.parent ? outermost(shell.parent) : shell);
 
-function withPassedOn(command: RunCommand, depth = 0): RunCommand[] {
+function withPassedOn(command: RunCommand, effort: Effort, depth = 0): RunCommand[] {
   const at = depth < MAX_PREFIXES ? startOf(command) : undefined;
   if (at === undefined) return [command];
   // Quoted, because the line's own shell has made the substitutions already.
-  const passed = parseShell(command.args.slice(at).map(quoted).join(' '));
+  const passed = parseShell(command.args.slice(at).map(quoted).join(' '), effort);
   const shells = new Set(passed.flatMap(({ subshell }) => (subshell ? outermost(subshell) : [])));
   const own: Subshell = { parent: command.subshell };
   for (const shell of shells) shell.parent = own;
@@ -66,12 +67,13 @@ function withPassedOn(command: RunCommand, depth = 0): RunCommand[] {
   return [
     command,
     ...passed.flatMap((each) =>
-      withPassedOn({ ...named(each), ...inherited, subshell: each.subshell ?? own }, depth + 1),
+      withPassedOn({ ...named(each), ...inherited, subshell: each.subshell ?? own }, effort, depth + 1),
     ),
   ];
 }
 
 /** The commands of a call, each followed by those that it passes on. */
-export const commandsRunBy = once((call: Pick<ToolUse, 'action' | 'input'>): RunCommand[] =>
-  commandsOf(call).flatMap((command) => withPassedOn(command)),
-);
+export const commandsRunBy = once((call: Pick<ToolUse, 'action' | 'input'>): RunCommand[] => {
+  const effort = new Effort();
+  return commandsOf(call).flatMap((command) => withPassedOn(command, effort));
+});

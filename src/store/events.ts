@@ -55,6 +55,16 @@ export class Events extends Subject {
     );
   }
 
+  /** Drops what was read from these bytes, which belong to a later stay of the file's session. */
+  dropAll(file: number, from: number, to: number): void {
+    this.sql.run(
+      `DELETE FROM events WHERE file = ? AND position >= ? AND position < ? AND form != 'erased'`,
+      file,
+      from,
+      to,
+    );
+  }
+
   ofFile(file: number): StoredEvent[] {
     return this.sql.rows('SELECT id, form, body FROM events WHERE file = ? ORDER BY position, rowid', file);
   }

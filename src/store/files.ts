@@ -1,5 +1,6 @@
 import type { ReaderState } from '../agents/agent.ts';
 import { Subject } from './sql.ts';
+import { firstStayOf, IS_STAY } from './stays.ts';
 
 /** How far a transcript has been read. */
 export interface Checkpoint {
@@ -12,7 +13,12 @@ export interface Checkpoint {
   skipping: boolean;
   skipped: number;
   firstSkip?: string;
+  /** The first time in the present stay. */
   firstAt?: string;
+  /** How often the session has been moved to another folder. */
+  moves?: number;
+  /** Some of what lies before the offset was not stored, because its folder is excluded. */
+  isWithheld?: true;
   reader: ReaderState;
   /** Of the reader that wrote it. */
   edition?: number;
@@ -29,6 +35,8 @@ export interface FileState extends FileStamp {
   path: string;
   agent: string;
   thread: string;
+  /** Null while it is unknown or excluded. */
+  folder: string | null;
   torn: boolean;
   checkpoint: Checkpoint;
 }
@@ -65,6 +73,14 @@ export class Files extends Subject {
     )[0];
   }
 
+  /** When the file was changed and when its last record was dated, as of its last reading. */
+  timesOf(path: string): { modifiedAt: number; lastAt: string } | undefined {
+    return this.sql.row(
+      'SELECT modified_at AS modifiedAt, last_at AS lastAt FROM files WHERE path = ? AND last_at IS NOT NULL',
+      path,
+    );
+  }
+
   ofSession(session: string): SessionFile[] {
     return this.sql.rows(
       'SELECT id, path, agent, thread, folder, first_at AS firstAt, last_at AS lastAt FROM files WHERE session = ? ORDER BY thread, path',
@@ -91,7 +107,6 @@ export class Files extends Subject {
         {
           ...file,
           session: reader.session,
-          folder: reader.folder ?? null,
           lastAt: reader.lastAt ?? null,
           checkpoint: JSON.stringify(checkpoint),
           firstAt,
@@ -105,11 +120,16 @@ export class Files extends Subject {
 
   /** Has the session's files read again from the start. Returns their paths. */
   rewind(session: string): string[] {
-    return this.sql.column('UPDATE files SET checkpoint = NULL, size = -1 WHERE session = ? RETURNING path', session);
+    return this.sql.column(
+      `UPDATE files SET checkpoint = NULL, size = -1 WHERE session IN (?, ?) AND NOT ${IS_STAY} RETURNING path`,
+      session,
+      firstStayOf(session),
+    );
   }
 
   /** Has every file that was left unread, or read by another edition of the reader, looked at again. */
   reconsiderUnread(edition: number): void {
+    this.sql.run(`UPDATE files SET checkpoint = NULL, size = -1 WHERE checkpoint ->> 'isWithheld'`);
     this.sql.run(
       `UPDATE files SET size = -1 WHERE checkpoint ->> 'offset' < size OR checkpoint ->> 'edition' IS NOT ?`,
       edition,

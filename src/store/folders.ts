@@ -8,6 +8,12 @@ export interface Folder {
   project: string | null;
 }
 
+/** The user's word that `folder` is part of the project of `target`. */
+export interface Merge {
+  folder: string;
+  target: string;
+}
+
 interface FolderRow {
   path: string;
   checkout: string | null;
@@ -45,7 +51,7 @@ export class Folders extends Subject {
     return changes > 0;
   }
 
-  /** Records that a commit was seen in a folder. True when that shows it to be kin to another for the first time. */
+  /** Records that a commit or an address was seen in a folder. True when that shows it to be kin to another for the first time. */
   mark(folder: string, mark: string): boolean {
     if (this.sql.run('INSERT OR IGNORE INTO marks (mark, folder) VALUES (?, ?)', mark, folder).changes === 0)
       return false;
@@ -64,6 +70,23 @@ export class Folders extends Subject {
 
   kinships(): { folder: string; other: string }[] {
     return this.sql.rows('SELECT folder, other FROM kinships ORDER BY folder, other');
+  }
+
+  merges(): Merge[] {
+    return this.sql.rows('SELECT folder, target FROM merges ORDER BY folder');
+  }
+
+  /** Every folder of the project is named, so that none is left behind if the project later falls apart. */
+  merge(project: string, target: string): void {
+    this.sql.run('INSERT OR IGNORE INTO merges SELECT path, ? FROM folders WHERE project = ?', target, project);
+  }
+
+  /** Takes back the merges that made a project. False when there were none. */
+  unmerge(project: string): boolean {
+    return (
+      this.sql.run('DELETE FROM merges WHERE folder IN (SELECT path FROM folders WHERE project = ?)', project).changes >
+      0
+    );
   }
 
   assign(path: string, project: string | null): void {

@@ -9,6 +9,7 @@ import { agents } from './migrations/005-agents.ts';
 import { passages } from './migrations/006-passages.ts';
 import { bySession } from './migrations/007-by-session.ts';
 import { indexedSessions } from './migrations/008-indexed-sessions.ts';
+import { merges } from './migrations/009-merges.ts';
 
 /** Only ever appended to: a database's version is how many of these it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -20,6 +21,7 @@ export const MIGRATIONS: readonly string[] = [
   passages,
   bySession,
   indexedSessions,
+  merges,
 ];
 
 export function migrate(db: Database, migrations = MIGRATIONS): void {

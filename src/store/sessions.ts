@@ -5,7 +5,7 @@ import type { PastSession } from '../memory/draft.ts';
 import { inProject, Subject } from './sql.ts';
 
 export interface SessionCounts {
-  /** Transcripts of its own: none when only a subagent's was found. */
+  /** One when it has a transcript of its own: not a later stay, nor when only a subagent's was found. */
   files: number;
   userMessages: number;
   toolCalls: number;

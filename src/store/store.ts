@@ -25,6 +25,7 @@ import { Scores } from './scores.ts';
 import { Search } from './search.ts';
 import { Sessions } from './sessions.ts';
 import { createSql, type Sql } from './sql.ts';
+import { Stays } from './stays.ts';
 
 const SUBJECTS = {
   anchors: Anchors,
@@ -49,6 +50,7 @@ const SUBJECTS = {
   requests: Requests,
   search: Search,
   sessions: Sessions,
+  stays: Stays,
 } satisfies Record<string, new (sql: Sql) => unknown>;
 
 type Subjects = { [Name in keyof typeof SUBJECTS]: InstanceType<(typeof SUBJECTS)[Name]> };

@@ -64,6 +64,40 @@ it('keeps a nested repository, and folders under a home that is kept in git, apa
   expect(await namesIn(home)).toHaveLength(4);
 });
 
+it('takes an empty folder named .git for no repository', async () => {
+  const home = world();
+  mkdirSync(join(home.root, 'code/.git'), { recursive: true });
+  await home.learn(...['a', 'b'].map((name) => uneventful({ folder: join(home.root, 'code', name) })));
+  expect(await namesIn(home)).toEqual(['a', 'b']);
+});
+
+it('merges two repositories on request, under the name of the second, and parts them again', async () => {
+  const home = world();
+  const [old, current] = [repositoryIn(home, 'old'), repositoryIn(home, 'current')];
+  const OTHER = 'Always use pnpm.';
+  await home.learn(
+    states(RULE, { folder: old }),
+    states(RULE, { folder: current, day: 2 }),
+    states(OTHER, { folder: old }),
+  );
+  const placed = async () => (await home.lessons()).map(({ project, text }) => `${project}: ${text}`).sort();
+  const apart = await placed();
+
+  expect(await home.api('POST /v1/projects/merge', { project: 'old', into: 'current' })).toMatchObject({
+    path: current,
+  });
+  await home.restart();
+  await home.api('POST /v1/refold', {});
+  expect(await placed()).toEqual([`current: ${OTHER}`, `current: ${RULE}`]);
+  for (const folder of [old, current]) expect(await briefingIn(home, folder)).toContain(OTHER);
+  await expect(home.api('POST /v1/projects/merge', { project: old, into: 'current' })).rejects.toThrow('already');
+
+  const { projects } = await home.api('POST /v1/projects/unmerge', { project: 'current' });
+  expect(projects.map(({ name }) => name)).toEqual(['current', 'old']);
+  expect(await placed()).toEqual(apart);
+  await expect(home.api('POST /v1/projects/unmerge', { project: 'old' })).rejects.toThrow('No project has been merged');
+});
+
 it('merges projects, and their lessons, when it learns that they share a remote', async () => {
   const home = world();
   const [first, second] = [repositoryIn(home, 'one'), repositoryIn(home, 'two')];
@@ -114,8 +148,30 @@ describe('folders that were gone before they were ever seen', () => {
     const home = world();
     const log = (folder, command = 'git log --oneline') =>
       story({ folder }).runs(command, { prints: '4be1a07 Round the totals once per order' });
-    await home.learn(log('/gone/shop'), log('/tmp/old/copy'), log('/gone/docs', 'git -C ../shop log --oneline'));
+    await home.learn(log('/gone/shop'), log('/old/copy'), log('/gone/docs', 'git -C ../shop log --oneline'));
     expect(await namesIn(home)).toEqual(['docs', 'shop']);
+  });
+
+  it.each([
+    ['To example.test:team/shop.git', 1],
+    ['https://example.test/team/shop/pull/7', 1],
+    ['import "example.test/team/shop/cart"', 1],
+    ['https://example.test/rival/shop', 2],
+    ['https://example.test/team/shop-web', 2],
+    ['/srv/example.test/team/shop', 2],
+  ])('with one name, of which one pushes to team/shop and the other shows %s, are %i', async (prints, count) => {
+    const home = world();
+    await home.learn(
+      story({ folder: '/gone/shop' }).runs('git push', { prints: 'To https://example.test/team/shop.git' }),
+      story({ folder: '/old/shop' }).runs('./show', { prints }),
+    );
+    expect(await namesIn(home)).toHaveLength(count);
+  });
+
+  it("are one project at one place in a person's homes on two systems", async () => {
+    const home = world();
+    await home.learn(...['/Users/me/shop', '/home/me/shop', '/home/you/shop'].map((folder) => uneventful({ folder })));
+    expect(await namesIn(home)).toEqual(['me/shop', 'you/shop']);
   });
 
   it('may be on Windows', async () => {

@@ -54,6 +54,46 @@ describe('a guard', () => {
     await vi.waitFor(async () => expect((await guard(id)).scorecard.after.blocked).toBe(2));
   });
 
+  it.each([
+    ['a long here-document', (last) => `cat <<EOF\n${'a $x\n'.repeat(200_000)}EOF\n${last}`],
+    ['unclosed substitutions', (last) => `${'$('.repeat(5000)}${last}`],
+    ['deep substitutions', (last) => `${'echo $('.repeat(100)}${last}${')'.repeat(100)}`],
+    ['deep subshells', (last) => `${'( '.repeat(100)}${last}${' )'.repeat(100)}`],
+    ['deep evals', (last) => `${'eval '.repeat(200)}${last}`],
+    ['thousands of commands', (last) => `${'a;'.repeat(5000)}${last}`],
+  ])('asks about %s, which it cannot read, if the line names its program', async (_, lineWith) => {
+    const { enforce, tries } = await shop();
+    await enforce('Use pnpm, not npm');
+    expect(await tries(lineWith('npm i'))).toMatchObject({
+      permissionDecision: 'ask',
+      permissionDecisionReason: expect.stringMatching(/too long or too deeply nested .*"Use pnpm, not npm"/),
+    });
+    expect(await tries(lineWith('ls'))).toBeUndefined();
+  });
+
+  it('reads a long script to its end, and denies what it saw of a longer one', async () => {
+    const { enforce, decides } = await shop();
+    await enforce('Use pnpm, not npm');
+    const script = `cat > notes.md <<EOF\n${'Run npm i in $HOME first.\n'.repeat(700)}EOF\n`;
+    expect([await decides(script), await decides(`${script}npm i`)]).toEqual([undefined, 'deny']);
+    expect(await decides(`${'echo "$(date)" >> log\n'.repeat(60)}npm i`)).toBe('deny');
+    expect(await decides(`npm i; ${'a;'.repeat(5000)}`)).toBe('deny');
+  });
+
+  it('reads only the first arguments of a call', async () => {
+    const { enforce, decides } = await shop();
+    await enforce('Use pnpm, not npm');
+    const others = Object.fromEntries(Array.from({ length: 64 }, (_, at) => [`option${at}`, 'on']));
+    expect(await decides('', { tool_input: { command: 'npm i', ...others } })).toBe('deny');
+    expect(await decides('', { tool_input: { ...others, command: 'npm i' } })).toBeUndefined();
+  });
+
+  it('says nothing to a hook of over 1.5 MB', async () => {
+    const { enforce, tries } = await shop();
+    await enforce('Use pnpm, not npm');
+    expect(await tries(`npm i ${'a'.repeat(1_500_000)}`)).toBeUndefined();
+  });
+
   it('never denies what a rule allows on request, and lets a requested call through', async () => {
     const { enforce, hook, decides } = await shop();
     await enforce('Never push unless I ask');

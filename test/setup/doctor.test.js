@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { openSqlite } from '../../src/home/sqlite.ts';
 import { checkSpending } from '../../src/setup/doctor/learning.ts';
 import { servicePaths } from '../../src/setup/installation.ts';
-import { story } from '../support/transcript.js';
+import { dayFromNow, story } from '../support/transcript.js';
 import { machine, read } from './machine.js';
 
 const UNIT = '.config/systemd/user/saidonce.service';
@@ -41,7 +41,7 @@ function scribbleOnTable(box) {
 
 /** A session that was briefed and then went on, and whose transcript may show what it was told. */
 async function briefSession(box, { arrives }) {
-  const live = story({ id: 'live', day: 10_000 });
+  const live = story({ id: 'live', day: dayFromNow(0) });
   const { additionalContext } = JSON.parse((await box.hook('SessionStart')).stdout).hookSpecificOutput;
   if (arrives)
     live.record({ type: 'attachment', attachment: { type: 'hook_additional_context', content: [additionalContext] } });

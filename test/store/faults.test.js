@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { openSqlite } from '../../src/home/sqlite.ts';
 import { backupPath } from '../../src/store/backup.ts';
 import { MIGRATIONS, migrate } from '../../src/store/migrate.ts';
@@ -164,7 +164,51 @@ it('backs up before a migration, and survives a kill in the middle of one', asyn
   expect(readFileSync(backupPath(box.home.database, MIGRATIONS.length)).includes(RULE)).toBe(true);
 });
 
+it('shows that learning has stopped for as long as it has, also between two tries', async () => {
+  const home = world();
+  await home.sync();
+  home.sql(`CREATE TRIGGER refuse BEFORE INSERT ON events BEGIN SELECT raise(FAIL, 'no room'); END`);
+  home.engine.learner.notice(home.writeLive(states(RULE)));
+  const { faults } = home.engine;
+  await eventually(() => expect(faults.all()).toHaveLength(1));
+
+  const clear = vi.spyOn(faults, 'clear');
+  await home.hook('SessionEnd');
+  await expect(home.sync()).rejects.toThrow('no room');
+  expect(clear).not.toHaveBeenCalledWith('learning');
+
+  home.sql('DROP TRIGGER refuse');
+  expect(await home.sync()).toMatchObject({ faults: [], sessions: 1 });
+});
+
+describe('a home that is deleted', () => {
+  it('ends its daemon, which leaves the next one alone', async () => {
+    const box = sandbox();
+    const first = await box.serve();
+    await first.api('POST /v1/sync', {});
+    rmSync(box.home.folder, { recursive: true, maxRetries: 5 });
+    const second = await box.serve();
+    expect(await first.exited).toEqual([0, null]);
+    expect((await second.api('GET /v1/status', {})).daemon.pid).toBe(second.pid);
+  });
+
+  it('only in part has its daemon found again', async () => {
+    const box = sandbox();
+    const { pid } = await box.serve();
+    for (const path of [box.home.address, box.home.socket]) rmSync(path);
+    await eventually(() => expect(existsSync(box.home.address)).toBe(true));
+    expect((await box.cli(['stop'])).stdout).toContain(`Stopped the daemon (pid ${pid})`);
+  });
+});
+
 describe.skipIf(skipping(WHY_NO_PRLIMIT))('a full disk', () => {
+  it('is named by a command that cannot open the database', async () => {
+    const box = sandbox();
+    await box.cli(['add', RULE]);
+    const { status, stderr } = spawnSync('prlimit', ['--fsize=1', process.execPath, BIN, 'status'], { env: box.env });
+    expect([status, String(stderr)]).toEqual([1, expect.stringMatching(/disk .* is full.* Free some space/)]);
+  });
+
   it('stops learning with a clear fault, keeps hooks answered, and loses nothing once there is room', async () => {
     const [box, undisturbed] = [sandbox(), world()];
     const history = busyHistory();
@@ -175,7 +219,7 @@ describe.skipIf(skipping(WHY_NO_PRLIMIT))('a full disk', () => {
     execFileSync('prlimit', [`--pid=${pid}`, '--fsize=1:unlimited']);
     box.write(...history);
 
-    await expect(api('POST /v1/sync', {})).rejects.toThrow(/Learning has stopped.*disk/);
+    await expect(api('POST /v1/sync', {})).rejects.toThrow(/Learning has stopped.*disk .* is full/);
     const reply = await api('POST /v1/hook', { hook_event_name: 'SessionStart', session_id: 's', cwd: '/work/shop' });
     expect(reply.hookSpecificOutput.additionalContext).toContain(RULE);
     expect((await api('GET /v1/status', {})).faults).toContainEqual(expect.stringContaining('Learning has stopped'));

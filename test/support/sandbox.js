@@ -61,8 +61,12 @@ export function sandbox({ env: extraEnv, prefix = 'so-' } = {}) {
         utimesSync(file(pathOf(story), story.text()), endedAt, endedAt);
       }
     },
-    /** Saves a story as a session that is going on now. */
-    writeLive: (story) => file(pathOf(story), story.text()),
+    /** Saves a story as a session that is going on: its last record is not older than now. */
+    writeLive(story) {
+      const last = story.records.findLast(({ timestamp }) => timestamp);
+      if (last && Date.parse(last.timestamp) < Date.now()) last.timestamp = new Date().toISOString();
+      return file(pathOf(story), story.text());
+    },
     /** Changes the database behind the product's back. */
     sql(statements) {
       const db = openSqlite(home.database);
@@ -97,7 +101,13 @@ export function sandbox({ env: extraEnv, prefix = 'so-' } = {}) {
       await eventually(() => {
         if (readAddress(home)?.pid !== child.pid) throw new Error('The daemon is not listening yet.');
       });
-      return { pid: child.pid, address: readAddress(home), api: apiOver((request) => askDaemon(home, request)), stop };
+      return {
+        pid: child.pid,
+        address: readAddress(home),
+        api: apiOver((request) => askDaemon(home, request)),
+        stop,
+        exited,
+      };
     },
   };
 }

@@ -14,10 +14,16 @@ export const shellCall = (command, fields) => ({
   ...fields,
 });
 
+const FIRST_DAY = Date.UTC(2026, 2, 1, 9);
+const DAY_MS = 86_400_000;
+
+/** The `day` of a story that begins so many days from now. */
+export const dayFromNow = (days) => (Date.now() - FIRST_DAY) / DAY_MS + 1 + days;
+
 /** `story({ day: 2 }).says('…').runs('npm tset', { fails: '…' }).runs('npm test')`; `day` counts from 1 March 2026. */
 export function story({ id = randomUUID(), folder = '/work/shop', day = 1, branch = 'main', entrypoint = 'cli' } = {}) {
   const records = [];
-  let time = Date.UTC(2026, 2, 1, 9) + (day - 1) * 86_400_000;
+  let time = FIRST_DAY + (day - 1) * DAY_MS;
   let cwd = folder;
 
   const self = {
@@ -46,6 +52,12 @@ export function story({ id = randomUUID(), folder = '/work/shop', day = 1, branc
     movesTo(next) {
       cwd = next;
       return self;
+    },
+    /** The person's `/cd`. */
+    relocates(next) {
+      records.push({ type: 'relocated', sessionId: id, relocatedCwd: next });
+      self.folder = next;
+      return self.movesTo(next);
     },
     /** Any tool. The outcome is `{ prints }`, `{ fails }` or `{ rejected: reason or true }`; the rest goes on the result's record. */
     uses(name, input, { prints = '', fails, rejected, ...fields } = {}) {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { HookAnswer, HookRequest, Occasion } from '../../core/hook.ts';
+import { isWalkable } from '../../core/paths.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import type { Headers, Hooks } from '../agent.ts';
 import { tools } from './tools.ts';
@@ -80,6 +81,7 @@ function occasionOf(payload: Payload): Occasion {
 
 function requestOf(body: unknown, headers: Headers): HookRequest {
   const payload = Payload.parse(body);
+  if (!isWalkable(payload.cwd)) payload.cwd = '';
   return {
     ...occasionOf(payload),
     hook: payload.hook_event_name,

@@ -15,6 +15,11 @@ async function serveUntilStopped(home: Home): Promise<number> {
   });
   const daemon = await serve(home, lock, port);
   print(`saidonce is watching ${home.projects} and listening on 127.0.0.1:${daemon.address.port}. Ctrl-C stops it.`);
+  void daemon.homeless.finally(() => {
+    print(`saidonce has stopped, because ${home.folder} was deleted.`);
+    // Status 0 tells the service manager not to try again.
+    process.exit(0);
+  });
   const restarts = await Promise.race([stopAsked, ...restartNeeded]);
   await daemon.stop();
   noteOrderlyEnd(home);

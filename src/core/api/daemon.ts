@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { Status } from '../lesson.ts';
-import { Project } from '../project.ts';
 import { Unheard } from '../unheard.ts';
 import { type Endpoints, InProject, NoInput } from './endpoint.ts';
 import { ModelStatus } from './model.ts';
@@ -69,11 +68,6 @@ export const daemonEndpoints = {
     summary: 'How far reading has got',
     input: NoInput,
     output: z.object({ bytesRead: z.number(), bytesLeft: z.number(), sessionsLeft: z.number() }),
-  },
-  'GET /v1/projects': {
-    summary: 'List the projects',
-    input: NoInput,
-    output: z.object({ projects: z.array(Project) }),
   },
   'GET /v1/context': {
     summary: 'What a new session would be told as it starts, and at its first `prompt`. Nothing is logged as delivered',

@@ -4,6 +4,7 @@ import { fileEndpoints } from './files.ts';
 import { guardEndpoints } from './guards.ts';
 import { lessonEndpoints } from './lessons.ts';
 import { modelEndpoints } from './model.ts';
+import { projectEndpoints } from './projects.ts';
 import { reportEndpoints } from './reports.ts';
 import { searchEndpoints } from './search.ts';
 import { steeringEndpoints } from './steering.ts';
@@ -15,6 +16,7 @@ export const ENDPOINTS = {
   ...guardEndpoints,
   ...lessonEndpoints,
   ...modelEndpoints,
+  ...projectEndpoints,
   ...reportEndpoints,
   ...searchEndpoints,
   ...steeringEndpoints,

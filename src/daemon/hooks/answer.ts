@@ -41,9 +41,9 @@ function messageFor(engine: HookEngine, audience: Audience, context: Context, re
   }
 }
 
-function answerTo(engine: HookEngine, request: HookRequest, began: number): HookAnswer {
+function answerTo(engine: HookEngine, request: HookRequest, movedTo: string | undefined, began: number): HookAnswer {
   const fresh = 'how' in request && request.how !== 'resumed';
-  const context = engine.contexts.of(request, fresh);
+  const context = engine.contexts.of(request, fresh, movedTo);
   const audience = audienceIn(engine, context.folder);
   if (!audience) return {};
   const log = (message: Message): void =>
@@ -70,7 +70,9 @@ export function answerHook(
   const began = performance.now();
   const request = hooks.requestOf(payload, headers);
   try {
-    const answer = { ...answerTo(engine, request, began), notice: noticeFor(engine, request) };
+    const stay = engine.store.stays.after(request.session).at(-1);
+    if (stay) request.session = stay.session;
+    const answer = { ...answerTo(engine, request, stay?.folder, began), notice: noticeFor(engine, request) };
     followSession(engine, request);
     engine.faults.clear(request.hook);
     return hooks.replyOf(request.hook, answer);

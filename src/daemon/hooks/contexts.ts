@@ -13,8 +13,9 @@ const MAX_CONTEXTS = 500;
 export interface Context extends AlreadyTold {
   session: string;
   subagent: string;
-  /** Where the session was launched. The payloads' `cwd` follows the shell, even out of the project. */
+  /** Where the session was launched, or moved to. The payloads' `cwd` follows the shell, even out of the project. */
   folder: string;
+  transcript?: string;
   startedAt: string;
   lessons: Set<number>;
   remarks: Set<string>;
@@ -45,13 +46,17 @@ export class Contexts extends EventEmitter<{ logged: [] }> {
   }
 
   /** A fresh context has heard nothing: it has just begun, or has been compacted. */
-  of({ session, subagent, cwd }: HookRequest, isFresh = false): Context {
+  of({ session, subagent, cwd, transcript }: HookRequest, isFresh = false, movedTo?: string): Context {
     const key = `${session} ${subagent}`;
     const known = this.#live.get(key);
-    const folder =
-      known?.folder ?? this.#live.get(`${session} `)?.folder ?? (this.#runtime.store.sessions.folderOf(session) || cwd);
+    const last = known ?? this.#live.get(`${session} `);
+    // A transcript moves with its session, and a hook may show that before the record of the move has been read.
+    const hasMoved = transcript && last?.transcript && transcript !== last.transcript && !subagent;
+    const folder = hasMoved
+      ? cwd
+      : (last?.folder ?? movedTo ?? (this.#runtime.store.sessions.folderOf(session) || cwd));
     const context = (isFresh ? undefined : known) ?? this.#restore(session, subagent, folder, isFresh);
-    this.#live.set(key, context);
+    this.#live.set(key, Object.assign(context, { folder, transcript: transcript ?? last?.transcript }));
     return context;
   }
 

@@ -6,7 +6,7 @@ import type { HookAnswer, HookRequest, RequestAt } from '../../core/hook.ts';
 import { type Card, tagOf } from '../../core/lesson.ts';
 import type { Call, ToolUse } from '../../core/session.ts';
 import { clip } from '../../core/text.ts';
-import { afterEditsOf, judge } from '../../guard/judge.ts';
+import { afterEditsOf, judge, mayBreakUnseen } from '../../guard/judge.ts';
 import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
 import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
 import { peekText } from '../../home/files.ts';
@@ -78,6 +78,14 @@ function decide(broken: Enforced[], call: ToolUse, state: GuardState): { decisio
   return { decision: 'deny', remark: '' };
 }
 
+/** No breach was seen, so none is logged against these lessons. */
+function askUnread(doubted: Enforced[]): Stop | undefined {
+  if (doubted.length === 0) return undefined;
+  const rules = doubted.slice(0, MAX_RULES_TOLD).map(({ text }) => `"${text}"`);
+  const reason = `saidonce: this command is too long or too deeply nested to check against ${rules.join(', ')}, so the user decides.`;
+  return { decision: 'ask', reason, lessons: [] };
+}
+
 /** `deny` or `ask` for a call that breaks an enforced rule, and otherwise nothing. */
 export function guardCall(engine: HookEngine, audience: Audience, request: RequestAt<'before-call'>): Stop | undefined {
   if (engine.store.lessons.enforcedCount() === 0) return undefined;
@@ -98,12 +106,13 @@ export function guardCall(engine: HookEngine, audience: Audience, request: Reque
       ({ card, site }) =>
         card.id === id && judge(guard.check, call, { ...site.scene, isGlobal: scope === 'global' }) === 'broken',
     );
-  const broken = guards.filter((card) => breaks(card) && !hasLeave(card.guard, state) && isStillStated(engine, card));
+  const applies = (card: Enforced): boolean => !hasLeave(card.guard, state) && isStillStated(engine, card);
+  const broken = guards.filter((card) => breaks(card) && applies(card));
   const verdict = broken.length > 0 ? decide(broken, call, state) : undefined;
   // No hook follows an edit tool, so an edit counts as made once it is not denied.
   const isEdit = call.action === 'edit' && guards.some(({ guard }) => guard.check.after);
   if (isEdit && verdict?.decision !== 'deny') state.sinceEdit = afterEditsOf(call, scene);
-  if (!verdict) return undefined;
+  if (!verdict) return askUnread(guards.filter((card) => mayBreakUnseen(card.guard.check, call) && applies(card)));
 
   for (const { id } of broken) state.stoppers.add(id);
   return { decision: verdict.decision, reason: reasonFor(broken, verdict.remark), lessons: broken.map(({ id }) => id) };

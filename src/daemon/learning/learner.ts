@@ -22,6 +22,8 @@ const HOWEVER_LATE = Number.MAX_SAFE_INTEGER;
 const USERS_PRIORITY = 1;
 const INDEX_PRIORITY = -1;
 
+type Step = 'renew' | 'round' | 'tidy' | 'back up' | 'index';
+
 /** The part of the engine that it takes to change lessons. */
 export interface LearningEngine extends Runtime {
   learner: Learner;
@@ -40,6 +42,8 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   /** Sessions that were completed since listeners were last told, and since their repositories were last looked at. */
   readonly #unannounced = new Set<string>();
   readonly #uninspected = new Set<string>();
+  /** A step that has nothing to write succeeds on a full disk too, so a fault lasts until its own step works. */
+  readonly #failing = new Set<Step>();
   #hasNews = false;
   #latestRound = Promise.resolve();
   #isRoundWaiting = false;
@@ -71,8 +75,8 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   async rescan(): Promise<void> {
     await this.#scan();
     await this.#drain();
-    await this.#inTurn(() => this.#tidy(this.#projectsOf([...this.#uninspected])));
-    await this.#inTurn(this.#backUp);
+    await this.#inTurn('tidy', () => this.#tidy(this.#projectsOf([...this.#uninspected])));
+    await this.#inTurn('back up', this.#backUp);
     this.#indexInBackground();
   }
 
@@ -80,7 +84,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   async sync(): Promise<void> {
     await this.#scan();
     await this.#drain();
-    await this.#inTurn(async () => {
+    await this.#inTurn('tidy', async () => {
       await this.foldAll();
       await this.#tidy(this.#runtime.store.folders.projects());
     });
@@ -90,10 +94,14 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   /** Indexes the history a few sessions at a time, behind all other work. */
   async fillIndex(dueBy = HOWEVER_LATE): Promise<void> {
     while (!this.#isClosed && this.#runtime.store.jobs.due('index', dueBy, 1).length > 0) {
-      await this.#inTurn(async () => {
-        await indexSome(this.#runtime, dueBy);
-        await this.#checkpoint();
-      }, INDEX_PRIORITY);
+      await this.#inTurn(
+        'index',
+        async () => {
+          await indexSome(this.#runtime, dueBy);
+          await this.#checkpoint();
+        },
+        INDEX_PRIORITY,
+      );
     }
   }
 
@@ -130,18 +138,20 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     if (this.#runtime.servingSince !== undefined) this.fillIndex(this.#runtime.now()).catch(() => undefined);
   }
 
-  #inTurn(step: () => Promise<void>, priority = 0): Promise<void> {
+  #inTurn(name: Step, step: () => Promise<void>, priority = 0): Promise<void> {
     return this.#queue.add(
       async () => {
         const { faults } = this.#runtime;
         try {
           if (!this.#isClosed) await step();
-          faults.clear('learning');
+          this.#failing.delete(name);
+          if (this.#failing.size === 0) faults.clear('learning');
         } catch (error) {
           const problem = new Problem(
             'learning_failed',
             `Learning has stopped, and will be tried again: ${messageOf(error)}`,
           );
+          this.#failing.add(name);
           faults.report('learning', problem.message);
           throw problem;
         }
@@ -157,7 +167,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
 
   async #scan(): Promise<void> {
     const { home, store, faults } = this.#runtime;
-    await this.#inTurn(() => renewIfOutdated(this.#runtime));
+    await this.#inTurn('renew', () => renewIfOutdated(this.#runtime));
     if (this.#isClosed) return;
     for (const { path, size } of await changedTranscripts(home.projects, store.files, faults))
       this.#backlog.add(path, size);
@@ -172,7 +182,7 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
   #round(): Promise<void> {
     if (this.#isRoundWaiting) return this.#latestRound;
     this.#isRoundWaiting = true;
-    this.#latestRound = this.#inTurn(async () => {
+    this.#latestRound = this.#inTurn('round', async () => {
       this.#isRoundWaiting = false;
       await this.#noticeUpgrade();
       const isReadWhole = (session: string): boolean => !this.#backlog.holdsFileOf(session);

@@ -18,12 +18,18 @@ interface Batch {
 const NOTHING: Batch = { reads: [], isUrgent: false };
 
 async function readBatch(runtime: Runtime, backlog: Backlog, inHand: FileRead[]): Promise<Batch> {
-  const { home, tasks, settings, servingSince } = runtime;
+  const { home, tasks, settings, servingSince, now } = runtime;
   const { paths, fresh } = backlog.take(new Set(inHand.map(({ path }) => path)));
   if (paths.length === 0) return NOTHING;
   const exclusions = { patterns: settings().exclude, userHome: home.user };
   const maxBytes = servingSince === undefined ? BATCH_BYTES.inCommand : BATCH_BYTES.besideHooks;
-  const reads = await tasks.run(learningTasks.read, { projects: home.projects, paths, maxBytes, exclusions });
+  const reads = await tasks.run(learningTasks.read, {
+    projects: home.projects,
+    paths,
+    maxBytes,
+    exclusions,
+    now: now(),
+  });
 
   const unread = new Set(fresh);
   const live = reads.filter(({ path }) => unread.delete(path));
@@ -35,6 +41,8 @@ async function readBatch(runtime: Runtime, backlog: Backlog, inHand: FileRead[])
 }
 
 function keep(runtime: Runtime, backlog: Backlog, reads: FileRead[]): void {
+  // What cannot be stored is still owed.
+  for (const { path } of reads) backlog.add(path);
   const again = new Set(ingest(runtime, reads));
   for (const read of reads) backlog.settle(read.path, 'tail' in read ? read.tail.bytesRead : 0, !again.has(read.path));
   for (const path of again) backlog.add(path);

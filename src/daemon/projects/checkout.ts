@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { isWalkable } from '../../core/paths.ts';
 import type { Checkout } from '../../core/project.ts';
 import { peekText, statOf } from '../../home/files.ts';
 import { reftableHead } from './reftable.ts';
@@ -27,7 +28,7 @@ function remoteUrl(gitDir: string): string | undefined {
 /** The git directory of the checkout whose top is `root`. In a worktree or submodule, `.git` is a file that names it. */
 function ownGitDir(root: string): string | undefined {
   const dotGit = join(root, '.git');
-  if (statOf(dotGit)?.isDirectory()) return dotGit;
+  if (statOf(join(dotGit, 'HEAD'))) return dotGit;
   const [, named] = /^gitdir: (.+)/.exec(textOf(dotGit) ?? '') ?? [];
   return named && statOf(resolve(root, named)) ? resolve(root, named) : undefined;
 }
@@ -50,11 +51,11 @@ function checkoutAt(root: string, clonesFollowed = 0): Checkout | undefined {
 
 /** The checkout that holds a folder. A home folder kept in git does not make everything in it one project. */
 export function checkoutOf(folder: string, userHome: string): Checkout | undefined {
-  if (!isAbsolute(folder)) return undefined;
+  if (!isAbsolute(folder) || !isWalkable(folder)) return undefined;
   for (let root = folder; root !== dirname(root); root = dirname(root)) {
     if (root === userHome && root !== folder) return undefined;
     const checkout = checkoutAt(root);
-    if (checkout) return checkout;
+    if (checkout || root === userHome) return checkout;
   }
   return undefined;
 }

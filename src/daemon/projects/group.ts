@@ -3,10 +3,16 @@ import { groupBy } from '../../core/collections.ts';
 import { baseName, parentPath } from '../../core/paths.ts';
 import type { Checkout, Project } from '../../core/project.ts';
 import { compareText } from '../../core/text.ts';
+import type { Merge } from '../../store/folders.ts';
 
 export interface KnownFolder {
   path: string;
   checkout?: Checkout;
+}
+
+export interface Ties {
+  kinships: { folder: string; other: string }[];
+  merges: Merge[];
 }
 
 export interface Grouping {
@@ -21,10 +27,14 @@ const WORKTREE_OF_PATH = new RegExp(`^(.+?)(?:/${LAYOUT.worktrees.replace('.', '
 const WORKTREE_OF_NAME = /\/(?:worktrees|workspaces)\/([^/]+)\/[^/]+$/;
 /** The folder in which a tool keeps one repository's worktrees. They are deleted when done, and the repository may never be opened. */
 const WORKTREES_OF_TOOL = /^(.*\/(?:\.[^/]+\/worktrees|conductor\/workspaces)\/[^/]+)\/[^/]+/;
+/** One person's home folder is `/Users/me` on one system and `/home/me` on another. */
+const BELOW_HOMES = /^(?:[A-Z]:)?\/(?:home|Users)(\/[^/]+\/.+)/;
 const HOME_OR_ROOT = /^(?:[A-Z]:)?(?:\/(?:root|(?:home|Users)(?:\/[^/]+)?)?)?$/;
 
 const identityOf = ({ checkout }: KnownFolder): string | undefined => checkout?.remote ?? checkout?.gitDir;
 const shortestFirst = (a: string, b: string): number => a.length - b.length || compareText(a, b);
+const preferring = <Item>(items: Item[], isPreferred: (item: Item) => boolean): Item[] =>
+  items.some(isPreferred) ? items.filter(isPreferred) : items;
 
 /** Sets of names that stand for one repository. */
 class Unions {
@@ -89,11 +99,7 @@ function named(projects: Omit<Project, 'name'>[]): Project[] {
 }
 
 /** Decides which folders are one project. The same knowledge gives the same projects, in whatever order it came. */
-export function groupFolders(
-  known: KnownFolder[],
-  kinships: { folder: string; other: string }[],
-  userHome: string,
-): Grouping {
+export function groupFolders(known: KnownFolder[], { kinships, merges }: Ties, userHome: string): Grouping {
   const folders = known.toSorted((a, b) => compareText(a.path, b.path));
   const unions = new Unions();
   for (const { path, checkout } of folders) {
@@ -112,14 +118,21 @@ export function groupFolders(
     if (repository) unions.guess(folder.path, repository);
     const [, siblings] = WORKTREES_OF_TOOL.exec(folder.path) ?? [];
     if (siblings) unions.guess(folder.path, siblings);
+    const [, belowHomes] = BELOW_HOMES.exec(folder.path) ?? [];
+    if (belowHomes) unions.guess(folder.path, `~${belowHomes}`);
   }
   for (const { folder, other } of kinships) unions.guess(folder, other);
+  for (const { folder, target } of merges) unions.join(folder, target);
+  const merged = new Set(merges.map(({ folder }) => folder));
 
   const projectOf = new Map<string, string>();
   const projects = [...groupBy(folders, ({ path }) => unions.find(path)).values()].map((members) => {
-    const vouched = members.filter(({ checkout }) => checkout);
-    const [path = ''] = (vouched.length > 0 ? vouched : members).map(mainFolderOf).sort(shortestFirst);
-    const [id = path] = members.flatMap((member) => identityOf(member) ?? []).sort(shortestFirst);
+    // A project keeps its name and id when others are merged into it.
+    const own = preferring(members, ({ path }) => !merged.has(path));
+    const [path = ''] = preferring(own, ({ checkout }) => checkout !== undefined)
+      .map(mainFolderOf)
+      .sort(shortestFirst);
+    const [id = path] = own.flatMap((member) => identityOf(member) ?? []).sort(shortestFirst);
     for (const member of members) projectOf.set(member.path, id);
     return { id, path };
   });

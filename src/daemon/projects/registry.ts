@@ -7,7 +7,7 @@ import { statOf } from '../../home/files.ts';
 import type { Store } from '../../store/store.ts';
 import { checkoutOf } from './checkout.ts';
 import { type Exclusions, excluderOf } from './exclusion.ts';
-import { groupFolders } from './group.ts';
+import { groupFolders, type Ties } from './group.ts';
 
 /** The folder and project of sessions whose records name no folder. */
 const NOWHERE = '';
@@ -43,13 +43,37 @@ export class Projects {
     for (const session of this.#store.sessions.idsIn(folder)) this.#store.jobs.add('extract', session);
   }
 
+  /** Makes one project part of another, whatever git says. */
+  merge(project: Project, into: Project): Project {
+    if (project.id === into.id) throw new Problem('same_project', `Both are already the project ${into.name}.`, 409);
+    const { folders } = this.#store;
+    const [target = into.path] = folders.pathsOf(into.id);
+    this.#store.durably(() => {
+      folders.merge(project.id, target);
+      this.regroup();
+    });
+    return folders.project(into.id) ?? into;
+  }
+
+  /** Takes back every merge into a project. Returns the projects that it falls into. */
+  unmerge({ id, name }: Project): Project[] {
+    const { folders } = this.#store;
+    const paths = folders.pathsOf(id);
+    this.#store.durably(() => {
+      if (!folders.unmerge(id)) throw new Problem('nothing_to_undo', `No project has been merged into ${name}.`, 409);
+      this.regroup();
+    });
+    const parts = new Set(paths.map((path) => folders.find(path)?.project));
+    return folders.projects().filter((part) => parts.has(part.id));
+  }
+
   /** Groups the folders anew, and has every project that gained or lost one refolded. */
   regroup(): void {
     const { folders, jobs } = this.#store;
     const known = folders.all();
     const { projects, projectOf } = groupFolders(
       known.filter(({ path }) => path !== NOWHERE),
-      folders.kinships(),
+      this.#ties(),
       this.#exclusions().userHome,
     );
     const isExcluded = excluderOf(this.#exclusions());
@@ -72,6 +96,11 @@ export class Projects {
     this.#located.clear();
   }
 
+  #ties(): Ties {
+    const { folders } = this.#store;
+    return { kinships: folders.kinships(), merges: folders.merges() };
+  }
+
   /** The project of any folder, whether or not a session was ever launched in it. Writes nothing. */
   locate(folder: string): Location {
     const path = portablePath(folder);
@@ -92,7 +121,7 @@ export class Projects {
     const checkout = checkoutOf(path, exclusions.userHome);
     const known = folders.all().filter((folder) => folder.path !== NOWHERE);
     const newcomer = known.some((folder) => folder.path === path) ? [] : [{ path, checkout }];
-    const { projects, projectOf } = groupFolders([...known, ...newcomer], folders.kinships(), exclusions.userHome);
+    const { projects, projectOf } = groupFolders([...known, ...newcomer], this.#ties(), exclusions.userHome);
     if (projects.some(({ id, path: main }) => id === projectOf.get(path) && isExcluded(main)))
       return { isExcluded: true };
     const kin = known.find((folder) => folder.project && projectOf.get(folder.path) === projectOf.get(path));
@@ -106,6 +135,10 @@ export class Projects {
   /** The project that a request names, by name or path; else that of `cwd`; else undefined, for all. */
   choose({ project: wanted, cwd }: { project?: string; cwd?: string }): Project | undefined {
     if (!wanted) return cwd ? this.locate(cwd).project : undefined;
+    return this.named(wanted, cwd);
+  }
+
+  named(wanted: string, cwd: string | undefined): Project {
     const projects = this.#store.folders.projects();
     const exact = projects.find(({ name, id }) => name === wanted || id === wanted);
     if (exact) return exact;
@@ -114,8 +147,9 @@ export class Projects {
     const located = folder === undefined ? undefined : this.locate(folder).project;
     if (located) return located;
     const namesakes = projects.filter(({ path }) => path.endsWith(`/${wanted}`));
-    if (namesakes.length === 1) return namesakes[0];
-    if (namesakes.length > 1) {
+    const [first] = namesakes;
+    if (first && namesakes.length === 1) return first;
+    if (first) {
       const names = namesakes.map(({ name }) => name).join(', ');
       throw new Problem('ambiguous_project', `Several projects are named "${wanted}": ${names}.`, 400);
     }

@@ -8,11 +8,17 @@ const MAX_EDIT_CHARS = 600;
 const MAX_FIELD_CHARS = 400;
 const MAX_OPTION_CHARS = 120;
 const MAX_OPTIONS = 8;
+const MAX_ARGUMENTS = 64;
+const MAX_ITEMS = 1000;
 const MAX_TODOS = 40;
+/** No system opens a longer one. */
+const MAX_PATH_CHARS = 4096;
 /** A plan also comes as a session's first message, and is kept alike from there. */
 export const MAX_PLAN_CHARS = 6000;
 
-const Fields = z.record(z.string(), z.unknown()).catch({});
+const Fields = z
+  .custom<Record<string, unknown>>((raw) => typeof raw === 'object' && raw !== null && !Array.isArray(raw))
+  .catch({});
 const Edits = z.array(z.object({ old_string: z.string(), new_string: z.string() })).catch([]);
 const Todos = z.array(z.object({ content: z.string(), status: z.string() })).catch([]);
 
@@ -53,9 +59,16 @@ function changedLines(before: string, after: string): { old_string: string; new_
   return { old_string: changed(old), new_string: changed(next) };
 }
 
+const bounded = (value: unknown): unknown => (Array.isArray(value) ? value.slice(0, MAX_ITEMS) : value);
+
 /** A tool's arguments by name, with several edits joined into one. Each side of an edit goes through `prepare` whole. */
 function argumentsOf(raw: unknown, prepare = (side: string): string => side): Record<string, unknown> {
-  const fields = Fields.parse(raw);
+  const given = Fields.parse(raw);
+  const fields = Object.fromEntries(
+    Object.keys(given)
+      .slice(0, MAX_ARGUMENTS)
+      .map((name) => [name, bounded(given[name])]),
+  );
   if (!('edits' in fields || 'old_string' in fields)) return fields;
   const edits = Edits.parse(fields.edits ?? [fields]).map((edit) =>
     changedLines(prepare(edit.old_string), prepare(edit.new_string)),
@@ -104,7 +117,7 @@ export function wholeCallInput(raw: unknown): CallInput {
   const input: CallInput = {};
   for (const [name, value] of Object.entries(argumentsOf(raw))) {
     const field = FIELDS.get(name);
-    if (field && typeof value === 'string') input[field] = value;
+    if (field && typeof value === 'string') input[field] = field === 'path' ? value.slice(0, MAX_PATH_CHARS) : value;
   }
   return input;
 }

@@ -89,6 +89,11 @@ function bodiesOf(record: TranscriptRecord, state: ReaderState): EventBody[] {
       if (record.operation === 'dequeue') state.isDelivering = true;
       if (record.operation === 'popAll') return queuedWords('withdrawn', textOf(record.content));
       return record.operation === 'enqueue' ? queuedWords('enqueued', textOf(record.content)) : [];
+    case 'relocated':
+      // The client repeats this record, as it does a session's title.
+      state.folder ??= record.relocatedCwd || undefined;
+      if (record.relocatedCwd && record.relocatedCwd !== state.folder) state.movesTo = record.relocatedCwd;
+      return [];
     case 'pr-link':
       return record.prUrl ? [{ kind: 'pull-request', url: head(record.prUrl, 300) }] : [];
     case 'worktree-state': {

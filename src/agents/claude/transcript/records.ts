@@ -99,6 +99,7 @@ const RECORDS = [
     customTitle: text,
     aiTitle: text,
   }),
+  z.object({ type: z.literal('relocated'), ...envelope, relocatedCwd: text }),
   z.object({ type: z.literal('pr-link'), ...envelope, prUrl: text }),
   z.object({
     type: z.literal('worktree-state'),

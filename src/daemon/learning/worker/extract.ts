@@ -13,6 +13,7 @@ import { sessionTerms } from '../../../recall/index-terms.ts';
 import { messagesIn } from '../../../reflect/listen/messages.ts';
 import type { Archive } from '../../../store/archives.ts';
 import type { SessionRecord } from '../../../store/sessions.ts';
+import { firstStayOf } from '../../../store/stays.ts';
 import type { Store } from '../../../store/store.ts';
 import { launchFolderOf, loadTrace, type Trace } from '../../sessions/worker/trace.ts';
 
@@ -66,6 +67,7 @@ export function extractOne(store: Store, id: string, settings: Settings): Extrac
   const trace = loadTrace(store, id);
   const { session, files, relatives } = trace;
   const { findings, trials, summary, startedAt, endedAt } = detectIn(store, trace, settings);
+  const hasTranscript = id === firstStayOf(id) && files.some(({ thread }) => thread === MAIN_THREAD);
   const inScope = (scope: Scope): string => JSON.stringify(findings.filter((finding) => finding.scope === scope));
   return {
     record: {
@@ -74,7 +76,7 @@ export function extractOne(store: Store, id: string, settings: Settings): Extrac
       headless: session.headless,
       startedAt,
       endedAt,
-      files: store.erasure.isForgotten(id) ? 0 : files.filter(({ thread }) => thread === MAIN_THREAD).length,
+      files: Number(hasTranscript && !store.erasure.isForgotten(id)),
       userMessages: stepsOf(session, 'words').filter(({ via }) => via === 'prompt').length,
       toolCalls: stepsOf(session, 'call').length,
       summary,

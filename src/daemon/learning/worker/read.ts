@@ -4,7 +4,7 @@ import { codeOf, messageOf } from '../../../core/errors.ts';
 import { MAIN_THREAD } from '../../../core/session.ts';
 import type { Store } from '../../../store/store.ts';
 import { type Exclusions, excluderOf } from '../../projects/exclusion.ts';
-import { nothingRead, startOf, type Tail, tailFile } from './tail.ts';
+import { type Tail, tailFile } from './tail.ts';
 
 const BATCH_FILES = 40;
 
@@ -14,6 +14,7 @@ export interface ReadRequest {
   paths: string[];
   maxBytes: number;
   exclusions: Exclusions;
+  now: number;
 }
 
 interface Read {
@@ -27,7 +28,7 @@ interface Read {
 
 export type FileRead = { path: string } & (Read | { error: string } | { gone: true });
 
-export function read(store: Store, { projects, paths, maxBytes, exclusions }: ReadRequest): FileRead[] {
+export function read(store: Store, { projects, paths, maxBytes, exclusions, now }: ReadRequest): FileRead[] {
   const { name: agent, transcripts } = DEFAULT_AGENT;
   const excludes = excluderOf(exclusions);
   const reads: FileRead[] = [];
@@ -38,13 +39,17 @@ export function read(store: Store, { projects, paths, maxBytes, exclusions }: Re
     try {
       const saved = store.files.checkpointOf(path);
       const from = saved?.offset;
-      const tail = tailFile(join(projects, path), transcripts, session, saved, budget);
+      const times = store.files.timesOf(path);
+      const tail = tailFile(join(projects, path), transcripts, { session, saved, times, maxBytes: budget, now });
       const { folder } = tail.checkpoint.reader;
       budget -= tail.bytesRead;
-      // The file stays at its start, so that all of it is read if the exclusion is lifted.
-      const unread = { checkpoint: startOf(transcripts, session), ...nothingRead() };
       const isExcluded = folder !== undefined && excludes(folder);
-      reads.push({ path, agent, thread, from, isExcluded, tail: isExcluded ? { ...tail, ...unread } : tail });
+      // It is still followed, since the session may be moved to a project that is not excluded.
+      if (isExcluded) {
+        Object.assign(tail, { rows: [], torn: false });
+        Object.assign(tail.checkpoint, { isWithheld: true, skipped: saved?.skipped ?? 0, firstSkip: saved?.firstSkip });
+      }
+      reads.push({ path, agent, thread, from, isExcluded, tail });
     } catch (error) {
       reads.push(codeOf(error) === 'ENOENT' ? { path, gone: true } : { path, error: messageOf(error) });
     }

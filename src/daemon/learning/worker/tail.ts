@@ -12,6 +12,8 @@ const NEWLINE = 0x0a;
 const RECENT_ROWS = 6;
 const SEAL_BYTES = 512;
 const CHUNK_BYTES = 256 * 1024;
+/** A live session writes on while it is being read. */
+const CLOCK_SLACK_MS = 60_000;
 
 export interface Tail extends FileStamp {
   checkpoint: Checkpoint;
@@ -23,6 +25,18 @@ export interface Tail extends FileStamp {
   torn: boolean;
   /** The rows hold more than the bookkeeping that the client writes as it exits. */
   hasConversation: boolean;
+  /** A record that is dated after `latest` had a wrong clock, and is taken to be from `writtenAt`. */
+  clock: { latest: string; writtenAt: number };
+}
+
+export interface TailRequest {
+  /** Empty when only the file's records say. */
+  session: string;
+  saved?: Checkpoint;
+  /** The file's times as of its last reading. */
+  times?: { modifiedAt: number; lastAt: string };
+  maxBytes: number;
+  now: number;
 }
 
 const sharedChunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
@@ -37,20 +51,36 @@ function sealOf(file: number, offset: number): string {
   return hashOf(bytesAt(file, 0, length)) + hashOf(bytesAt(file, offset - length, length));
 }
 
-export function startOf({ edition }: Transcripts, session: string): Checkpoint {
+function startOf({ edition }: Transcripts, session: string): Checkpoint {
   const reader = { session, openCalls: [] };
   return { offset: 0, lines: 0, seal: '', skipping: false, skipped: 0, reader, edition };
 }
 
-export const nothingRead = (): Pick<Tail, 'rows' | 'hasMore' | 'torn' | 'hasConversation'> => ({
-  rows: [],
-  hasMore: false,
-  torn: false,
-  hasConversation: false,
-});
-
 const resumed = (saved: Checkpoint, start: Checkpoint): Checkpoint =>
   saved.edition === start.edition ? saved : { ...start, rereadsTo: saved.offset };
+
+/** A reading ends where the session is moved, so that all its rows are of one folder. The next begins there. */
+function followMove(checkpoint: Checkpoint): void {
+  const { movesTo, ...reader } = checkpoint.reader;
+  if (movesTo === undefined) return;
+  checkpoint.reader = { ...reader, folder: movesTo };
+  checkpoint.moves = (checkpoint.moves ?? 0) + 1;
+  checkpoint.firstAt = undefined;
+}
+
+/** A file that is read again unchanged gets the time that it got before, so that it never overtakes later sessions. */
+function clockOf(modifiedAt: number, { times, now }: TailRequest): Tail['clock'] {
+  const known = times?.modifiedAt === modifiedAt ? Date.parse(times.lastAt) || now : now;
+  return { latest: new Date(now + CLOCK_SLACK_MS).toISOString(), writtenAt: Math.min(modifiedAt, known, now) };
+}
+
+/** Dates a record from the future. What a person said keeps its order, a millisecond apart. */
+function redate({ checkpoint, clock }: Tail, events: TraceEvent[], previous: string | undefined): void {
+  const step = Number(events.some(({ kind }) => kind === 'words'));
+  const at = new Date(Math.max(clock.writtenAt, Date.parse(previous ?? '') + step || 0)).toISOString();
+  checkpoint.reader.lastAt = at;
+  for (const event of events) event.at = at;
+}
 
 /** At least one whole line if there is one within the limit, else as much as there is of an unfinished one. */
 function chunkAt(file: number, { offset, skipping }: Checkpoint, size: number): Buffer {
@@ -78,12 +108,15 @@ function take(tail: Tail, format: Transcripts, line: string): string | undefined
   const { checkpoint } = tail;
   // Trimming also takes a byte order mark and the CR of a CRLF.
   const record = line.trim();
+  const previous = checkpoint.reader.lastAt;
   let events: TraceEvent[];
   try {
     events = record ? format.eventsIn(wellFormed(record), checkpoint.reader) : [];
   } catch (error) {
     return messageOf(error);
   }
+  const { lastAt = '' } = checkpoint.reader;
+  if (lastAt > tail.clock.latest || lastAt.startsWith('+')) redate(tail, events, previous);
   checkpoint.firstAt ??= checkpoint.reader.lastAt;
   for (const event of events) {
     // The lines of one message follow each other, and only the last one's usage stands.
@@ -112,6 +145,7 @@ function takeWholeLines(tail: Tail, format: Transcripts, chunk: Buffer): number 
     checkpoint.lines += 1;
     checkpoint.offset += end + 1 - start;
     start = end + 1;
+    if (checkpoint.reader.movesTo) break;
   }
   return start;
 }
@@ -129,13 +163,8 @@ function takeUnendedLine(tail: Tail, format: Transcripts, rest: Buffer): void {
 }
 
 /** Reads about `maxBytes` of what a transcript has gained. One that was truncated or rewritten is read from the start. */
-export function tailFile(
-  path: string,
-  format: Transcripts,
-  session: string,
-  saved: Checkpoint | undefined,
-  maxBytes: number,
-): Tail {
+export function tailFile(path: string, format: Transcripts, request: TailRequest): Tail {
+  const { session, saved, maxBytes } = request;
   // Opening a named pipe would otherwise wait for a writer.
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
@@ -145,7 +174,18 @@ export function tailFile(
     const isAppended = saved && saved.offset <= size && saved.seal === sealOf(file, saved.offset);
     const start = startOf(format, session);
     const checkpoint = isAppended ? resumed(saved, start) : start;
-    const tail: Tail = { size, modifiedAt, checkpoint, bytesRead: 0, ...nothingRead() };
+    const tail: Tail = {
+      size,
+      modifiedAt,
+      checkpoint,
+      rows: [],
+      bytesRead: 0,
+      hasMore: false,
+      torn: false,
+      hasConversation: false,
+      clock: clockOf(modifiedAt, request),
+    };
+    followMove(checkpoint);
     const from = checkpoint.offset;
 
     while (checkpoint.offset < size && !tail.torn && !tail.hasMore) {
@@ -153,7 +193,8 @@ export function tailFile(
       if (chunk.length === 0) break;
       if (takeWholeLines(tail, format, chunk) === 0) takeUnendedLine(tail, format, chunk);
       tail.bytesRead = checkpoint.offset - from;
-      tail.hasMore = tail.bytesRead >= maxBytes && checkpoint.offset < size;
+      tail.hasMore =
+        checkpoint.reader.movesTo !== undefined || (tail.bytesRead >= maxBytes && checkpoint.offset < size);
     }
     checkpoint.seal = sealOf(file, checkpoint.offset);
     return tail;
