@@ -164,6 +164,10 @@ it.each([
   ['the password is V', 'correct-horse-battery'],
   ['DB_PASSWORD_READONLY=V', 'hunter22'],
   ['STRIPE_KEY=V', 'Hunter2Xy99z'],
+  ['API_KEY_SENDGRID=V', 'Hunter2Xy99z'],
+  ['apiKeyAndroid: "V"', 'Hunter2Xy99z'],
+  ['TOKEN_PROFILE=V', 'Hunter2Xy99z'],
+  ['PASSWORD_DB_PROD_EU_WEST_1=V', 'Hunter2Xy99z'],
   ['Authorization: V', 'Hunter2Xy99z'],
   ['docker login -p V', 'swordfish'],
 ])('takes only the secret out of %j', (form, value) => {
@@ -183,6 +187,8 @@ it.each([
   '"password": "Enter your password"',
   'Password: must have eight characters',
   'api_key_id=b09301bc-2a0f-4bc0-8c84-4df9244e4fa8',
+  'tokenID: b09301bc-2a0f-4bc0-8c84-4df9244e4fa8',
+  'SECRET_FILENAME=b09301bc2a0f4bc0',
   'token_model: gpt-4o-mini',
   'PASSWORD_MIN_LENGTH=12',
   '--- PASS: TestLogin2Factors (0.01s)',
@@ -196,6 +202,7 @@ it.each([
   'postgres://app:${DB_PASSWORD}@db/shop',
   'http://localhost:5173/@vite/client',
   'Never log the API key or the password.',
+  'Never use docker login -p in scripts.',
 ])('leaves %j as it is', (text) => {
   expect(redact(text)).toBe(text);
 });

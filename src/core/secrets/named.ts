@@ -12,10 +12,11 @@ const NAME = /pass(?:w(?:or)?d|phrase|code)?|pwd?|secret|token|key|credentials?|
 const KIND_OF_KEY =
   /(?:api|access|private|secret|signing|encryption|account|licen[cs]e|master|subscription|auth)(?:\\?_|[ -])?$/i;
 /** The rest of an identifier, or a remark such as "(staging)" or "for the admin". */
-const QUALIFIER = /s?(?:\\?[_-][A-Za-z\d]{1,20}|[A-Z\d][a-z\d]{0,20}(?![a-z\d])){0,4}(?![A-Za-z\d])/y;
+const QUALIFIER = /s?(?:\\?[_-][A-Za-z\d]{1,20}|[A-Z\d][a-z\d]{0,20}(?![a-z\d])){0,8}(?![A-Za-z\d])/y;
 const REMARK = / \([\w -]{1,30}\)(?!\w)| (?:for|of|to|on)(?: [\w.@-]{1,30}){1,3}?(?=:| is )/y;
-/** Makes it the name of something that is no secret itself. */
-const ABOUT = /(?:id|ref|name|url|path|file|type)$/i;
+/** As a qualifier's last word, it names something that is no secret itself. "SendGrid" merely ends like one. */
+const ABOUT = /^(?:(?:uu)?id|ref|file|type|\w*(?:name|url|path))$/i;
+const WORD_BREAK = /[_-]|(?<=[a-z\d])(?=[A-Z])/;
 /** Says which of several secrets it is. Any other qualifier may or may not name one, as in `token_count`. */
 const WHICH = /^(?:\\?[_-]?(?:prod(?:uction)?|stag(?:e|ing)|dev|test|live|local|old|new|base|value|\d{1,2}))*$/i;
 
@@ -101,7 +102,7 @@ function nameAt(text: string, start: number, word: string): Name | undefined {
   const before = text.slice(Math.max(0, start - 40), start);
   const wordEnd = start + word.length;
   const qualifier = matchAt(QUALIFIER, text, wordEnd)?.[0];
-  if (qualifier === undefined || ABOUT.test(qualifier)) return undefined;
+  if (qualifier === undefined || ABOUT.test(qualifier.split(WORD_BREAK).at(-1) ?? '')) return undefined;
   const kind = kindOf(word, before, text.charAt(wordEnd));
   // One part of a longer address, as in `app:secret:name`.
   if (/\w:$/.test(before) && /^:\w/.test(text.slice(wordEnd, wordEnd + 2))) return undefined;
@@ -223,6 +224,8 @@ export function optionSecretsIn(text: string): Span[] {
     // After the mere word "login", `-p` may as well name a port or a package.
     const isSure = !found[0].startsWith('login') || / (?:-u|--username)\b/.test(lineAt(text, found.index));
     if (!value || value.text === '' || standsIn(value.text) || !(isSure || looksRandom(value.text))) continue;
+    // A sentence about the option goes on, as in "never use sshpass -p on shared hosts".
+    if (!value.isQuoted && /^[a-z]{1,3}$/.test(value.text)) continue;
     const span = spanOf(text, value);
     spans.push(span);
     OPTION.lastIndex = span[1];
