@@ -107,6 +107,25 @@ describe('an upgrade', () => {
     expect(leaksIn(home)).toEqual([]);
   });
 
+  it('leaves an enforced guard the text that it forbids, and keeps that out of the team file', async () => {
+    version.isEarlier = true;
+    const home = world();
+    const cwd = join(home.root, 'shop');
+    home.file(join(cwd, '.git/HEAD'), 'ref: refs/heads/main\n');
+    await home.learn(states('Never use the default database login.', { folder: cwd }));
+    await home.api('PATCH /v1/guards/:id', { id: 1, mode: 'deny', check: 'edit: *; write: DB_PASSWORD=postgres' });
+    await upgrade(home);
+    await home.sync();
+
+    const tool_input = { file_path: join(cwd, 'compose.env'), content: 'DB_PASSWORD=postgres' };
+    const call = { hook_event_name: 'PreToolUse', session_id: 'live', cwd, tool_name: 'Write', tool_input };
+    expect((await home.api('POST /v1/hook', call)).hookSpecificOutput?.permissionDecision).toBe('deny');
+    expect(await home.api('POST /v1/team/export', { cwd, kinds: ['guards'] })).toMatchObject({
+      added: [],
+      withheld: [{ id: 1, reason: 'its check seems to hold a secret' }],
+    });
+  });
+
   it('keeps backups that can be restored, and does its work once', async () => {
     const home = await earlierHome();
     const before = await standing(home);

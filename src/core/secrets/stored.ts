@@ -22,6 +22,9 @@ export const safeId = (outlines: ReadonlySet<string>, id: string): string =>
 
 type Change = (text: string, field: string) => string;
 
+/** Redacted, the check of a guard that stops calls would silently stop none. */
+const isEnforced = (data: object): boolean => 'mode' in data && (data.mode === 'ask' || data.mode === 'deny');
+
 /** The names of fields are changed too, since trials are listed by what was tried. */
 function mapped(data: unknown, change: Change, field = ''): unknown {
   if (typeof data === 'string') return TIES.has(field) ? data.toWellFormed() : change(data.toWellFormed(), field);
@@ -30,7 +33,7 @@ function mapped(data: unknown, change: Change, field = ''): unknown {
   return Object.fromEntries(
     Object.entries(data).map(([name, value]) => [
       field === 'trials' ? change(name, '') : name,
-      mapped(value, change, name),
+      name === 'check' && isEnforced(data) ? value : mapped(value, change, name),
     ]),
   );
 }

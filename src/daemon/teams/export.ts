@@ -2,10 +2,12 @@ import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Output, Parsed } from '../../core/api/index.ts';
 import type { TeamKind } from '../../core/api/teams.ts';
+import { notationOf } from '../../core/check-notation.ts';
 import { Problem } from '../../core/errors.ts';
 import { hashOf } from '../../core/hash.ts';
 import { isInUse, type Lesson } from '../../core/lesson.ts';
 import { pathWithin } from '../../core/paths.ts';
+import { redact } from '../../core/redact.ts';
 import { writeAtomically } from '../../home/files.ts';
 import { inBreaksOf } from '../../render/block.ts';
 import { namesLocalPath } from '../../render/knowledge.ts';
@@ -34,7 +36,7 @@ function entryOf({ store }: Runtime, { id, kind, text, guard }: Lesson): TeamEnt
 }
 
 function whyWithheld(runtime: Runtime, { root, projectId }: Team, lesson: Lesson): string | undefined {
-  const { id, kind, status, scope, source } = lesson;
+  const { id, kind, status, scope, source, guard } = lesson;
   const { store, home } = runtime;
   if (kind !== 'semantic' && kind !== 'gotcha') return 'only rules and pitfalls are shared';
   if (!isInUse(status)) return `it is ${status}`;
@@ -43,6 +45,8 @@ function whyWithheld(runtime: Runtime, { root, projectId }: Team, lesson: Lesson
   const checkouts = [root, ...store.folders.pathsOf(projectId)];
   if (source && (source.endsWith('.local.md') || !checkouts.some((folder) => pathWithin(folder, source))))
     return 'it comes from a private file';
+  const check = guard ? notationOf(guard.check) : '';
+  if (redact(check) !== check) return 'its check seems to hold a secret';
   const line = lineOf(entryOf(runtime, lesson));
   const isLocal = namesLocalPath(line) || [home.user, ...checkouts].some((folder) => line.includes(folder));
   return isLocal ? 'it names a path on your machine' : undefined;
