@@ -30,6 +30,17 @@ export class Events extends Subject {
     }
   }
 
+  /** Keeps only the ids of those that are new, as if they had been erased. */
+  addErased(file: number, rows: EventRow[]): void {
+    for (const [id, position] of rows)
+      this.sql.run(
+        `INSERT OR IGNORE INTO events (file, id, position, form) VALUES (?, ?, ?, 'erased')`,
+        file,
+        id,
+        position,
+      );
+  }
+
   /** A record without a uuid is known by its redacted words, which a later version may redact otherwise. */
   #isErasedUnderAnotherId(file: number, position: number, body: string): boolean {
     return Boolean(

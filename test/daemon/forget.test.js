@@ -1,4 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { openSqlite } from '../../src/home/sqlite.ts';
 import { backupPath } from '../../src/store/backup.ts';
@@ -277,6 +278,64 @@ it('forgets a session, and keeps what others also taught', async () => {
   await rescan(home, secret);
   expect(await home.lessons()).toMatchObject([{ id: 1, kind: 'gotcha', frequency: 1 }]);
   expect(home.filesHolding('zanzibar')).toEqual([]);
+});
+
+it('forgets a session with what followed its move to another folder, or that part alone', async () => {
+  const home = world();
+  const moved = (id, words) => uneventful({ id }).relocates('/work/blog').says(words).replies('Understood.');
+  await home.learn(moved('one', RULE), moved('two', 'Look at the kilimanjaro page'));
+
+  expect((await preview(home, { session: '2~two' })).sessions).toMatchObject([{ id: '2~two' }]);
+  expect((await preview(home, { session: 'one' })).sessions).toMatchObject([{ id: '2~one' }, { id: 'one' }]);
+  expect(await forget(home, { session: 'one' })).toEqual({ lessons: 1, sessions: 2 });
+  expect(home.filesHolding('zanzibar')).toEqual([]);
+  expect(home.filesHolding('kilimanjaro')).not.toEqual([]);
+});
+
+it('says that a rule of an instruction file will be read again', async () => {
+  const home = world();
+  const folder = join(home.root, 'shop');
+  const source = home.file(join(folder, 'CLAUDE.md'), `- ${RULE}\n`);
+  await home.learn(uneventful({ folder }));
+  await home.api('POST /v1/audit', { cwd: folder });
+  expect((await preview(home, { lesson: 1 })).lessons).toMatchObject([{ note: expect.stringContaining(source) }]);
+});
+
+it('keeps out what a later reader finds in the lines of a forgotten session', async () => {
+  const home = world();
+  const session = uneventful().says(RULE).replies('Understood.');
+  await home.learn(session);
+  await forget(home, { session: session.id });
+  // As if the earlier reader had skipped the line.
+  const { uuid } = session.records.at(-2);
+  await home.restart(() =>
+    home.sql(`
+      DELETE FROM events WHERE id LIKE '${uuid}%';
+      UPDATE files SET checkpoint = json_set(checkpoint, '$.edition', 0);
+      DELETE FROM meta WHERE name = 'premises'`),
+  );
+  await home.sync();
+  expect(home.filesHolding('zanzibar')).toEqual([]);
+  await rescan(home, session);
+  expect(home.filesHolding('zanzibar')).toEqual([]);
+});
+
+it.each(['shop', '/work/shop'])('forgets the project %s after it was excluded', async (project) => {
+  const home = world();
+  const failing = story().runs('./zanzibar export --csv', { fails: 'Error: unknown flag: --csv' });
+  await home.learn(states(RULE), failing.runs('./zanzibar export --table'), wrongFlag({ folder: '/work/blog' }));
+  const added = await home.api('POST /v1/lessons', { text: 'Invoices are numbered by the ledger', project: 'shop' });
+  for (const id of [added.id, await idOf(home, RULE)])
+    await home.api('PATCH /v1/lessons/:id', { id, text: `Ask the zanzibar team about ${id}` });
+  home.configure({ exclude: ['shop'] });
+  await home.sync();
+  const others = await textsOf(home);
+
+  expect(await forget(home, { project })).toEqual({ lessons: 0, sessions: 2 });
+  expect([home.filesHolding('zanzibar'), home.filesHolding('Invoices')]).toEqual([[], []]);
+  home.configure({});
+  await home.sync();
+  expect(await textsOf(home)).toEqual(others);
 });
 
 it('forgets a project, with what was added to it and what was still unread', async () => {

@@ -19,8 +19,9 @@ async function describe({ api, args: [id], options: { session, project }, place 
     const card = await api('GET /v1/sessions/:id', { id: session });
     return `session ${card.id.slice(0, 8)}, "${titleOf(card)}", and what only it taught`;
   }
-  // An excluded project is not listed.
-  const [found] = (await api('GET /v1/overview', place)).projects;
+  // An excluded project has no overview.
+  const overview = await api('GET /v1/overview', place).catch(() => undefined);
+  const found = overview?.projects[0];
   const name = found ? `${found.name} (${countOf(found.sessions, 'session')})` : project;
   return `all sessions and lessons of the project ${name}`;
 }

@@ -13,13 +13,20 @@ import type { Named } from './worker/target.ts';
 
 type Request = Parsed<'POST /v1/forget/preview'>;
 
-function namedIn(engine: LearningEngine, { lesson, session, project, cwd }: Request): Named {
-  if ([lesson, session, project].filter((given) => given !== undefined).length !== 1) {
+/** A session's id also stands for what followed each move to another folder. */
+function withLaterStays({ store }: LearningEngine, id: string): string[] {
+  const later = store.stays.after(id).map(({ session }) => session);
+  return [id, ...later.filter((stay) => store.sessions.folderOf(stay) !== undefined)];
+}
+
+function namedIn(engine: LearningEngine, request: Request): Named {
+  const { lesson, session, project = '', cwd } = request;
+  if ([lesson, session, request.project].filter((given) => given !== undefined).length !== 1) {
     throw new Problem('invalid_request', 'Name exactly one lesson, session or project to forget.', 400);
   }
   if (lesson !== undefined) return { lesson: lessonNamed(engine, lesson), sessions: [], folders: [] };
-  if (session !== undefined) return { sessions: [sessionNamed(engine, session).id], folders: [] };
-  const folders = engine.store.folders.pathsOf(engine.projects.choose({ project, cwd })?.id ?? '');
+  if (session !== undefined) return { sessions: withLaterStays(engine, sessionNamed(engine, session).id), folders: [] };
+  const folders = engine.projects.allFoldersOf(project, cwd);
   return { sessions: folders.flatMap((folder) => engine.store.sessions.idsIn(folder)), folders };
 }
 

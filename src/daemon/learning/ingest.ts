@@ -40,6 +40,9 @@ function save({ store }: Runtime, { path, agent, thread, tail, isExcluded }: Rea
   } else if (!isExcluded) {
     // What an earlier reader took for a person's words may be nobody's, and no new event would replace it.
     if (start < rereadsTo) store.events.dropWords(file, start, offset, firstAt ?? '');
+    // A later reader may find more in the lines that were forgotten.
+    const reread = tail.rows.filter(([, position]) => position < rereadsTo);
+    if (reread.length > 0 && store.erasure.isForgotten(session)) store.events.addErased(file, reread);
     store.events.add(file, tail.rows);
   }
   return session;

@@ -160,6 +160,19 @@ export class Projects {
     throw new Problem('project_not_found', `No project "${wanted}" is known.${hint}`, 404);
   }
 
+  /** Every folder of the project that `wanted` names. An exclusion hides neither the project nor any of them. */
+  allFoldersOf(wanted: string, cwd: string | undefined): string[] {
+    const { folders } = this.#store;
+    const known = folders.all().filter(({ path }) => path !== NOWHERE);
+    const { projects, projectOf } = groupFolders(known, this.#ties(), this.#exclusions().userHome);
+    const atPath = projectOf.get(this.folderNamed(wanted, cwd) ?? NOWHERE);
+    const { id } =
+      projects.find((each) => each.name === wanted) ??
+      projects.find((each) => each.id === atPath && !folders.project(each.id)) ??
+      this.named(wanted, cwd);
+    return known.map(({ path }) => path).filter((path) => projectOf.get(path) === id);
+  }
+
   /** The folder that `wanted` names, if it is a path, or the name of a folder that exists. */
   folderNamed(wanted: string, cwd: string | undefined): string | undefined {
     const path = expandHome(wanted, this.#exclusions().userHome);

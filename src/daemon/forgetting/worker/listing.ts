@@ -16,7 +16,11 @@ function touched(lesson: Lesson, after: Lesson | undefined, notes: (string | fal
 }
 
 export const taken = (lesson: Lesson): Touched =>
-  touched(lesson, undefined, [lesson.pinned && 'pinned', lesson.status !== 'active' && lesson.status]);
+  touched(lesson, undefined, [
+    lesson.pinned && 'pinned',
+    lesson.status !== 'active' && lesson.status,
+    lesson.source !== undefined && `\`audit\` reads it again for as long as it stands in ${lesson.source}`,
+  ]);
 
 const explanationOf = ({ detail }: Lesson): string | undefined =>
   detail.kind === 'gotcha' ? detail.explanation : undefined;

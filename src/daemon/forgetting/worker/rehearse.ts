@@ -51,9 +51,13 @@ function tombstonesFor(store: Store, findings: Finding[], seal: (finding: Findin
   });
 }
 
+/** The lessons that an exclusion hides are in no list, but what the user did to them is still kept. */
+const hiddenLessons = (store: Store, findings: Finding[]): number[] =>
+  unique(findings.flatMap(({ id }) => store.anchors.holderOf(id) ?? [])).filter((id) => !store.lessons.placeOf(id));
+
 /** Other sightings of the same thing, too few or too unlike to have counted, would teach it again at once or later. */
-function burialOf({ store }: Stage, { lesson, findings }: Target): Edits {
-  if (!lesson) return {};
+function burialOf({ store }: Stage, { lesson, findings, folders }: Target): Edits {
+  if (!lesson) return { lessons: folders.length > 0 ? hiddenLessons(store, findings) : [] };
   const seals = new Set(findings.map(sealOf));
   const kin = foldFindings(store, store.lessons.placeOf(lesson.id)?.fold ?? EVERYWHERE).filter(
     (finding) => seals.has(sealOf(finding)) && lessonHolding(store, finding) === undefined,

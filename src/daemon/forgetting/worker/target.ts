@@ -1,5 +1,6 @@
-import { unique } from '../../../core/collections.ts';
+import { unique, uniqueBy } from '../../../core/collections.ts';
 import type { Finding } from '../../../core/finding.ts';
+import type { Action } from '../../../core/journal.ts';
 import type { ClaimedGotcha } from '../../../core/kinds/claim.ts';
 import type { Legacy } from '../../../core/legacy.ts';
 import { type Lesson, Scope } from '../../../core/lesson.ts';
@@ -75,7 +76,14 @@ function targetOfLesson(store: Store, lesson: Lesson): Omit<Target, keyof Named>
   return { findings, texts, ownTexts, events };
 }
 
-function targetOfSessions(store: Store, sessions: string[]): Omit<Target, keyof Named> {
+/** What was added or imported in these folders, or heard there by a model. */
+const journalledIn = (store: Store, folders: string[]): Finding[] =>
+  store.erasure.journal().flatMap(({ body }) => {
+    const action: Action = JSON.parse(body);
+    return action.type === 'findings' && folders.some((folder) => folder === action.folder) ? action.findings : [];
+  });
+
+function targetOfSessions(store: Store, { sessions, folders }: Named): Omit<Target, keyof Named> {
   const events = new Set(sessions.flatMap((session) => store.erasure.eventIdsOf(session)));
   const named = new Set(sessions);
   const all = findingsOfFold(store, EVERYWHERE);
@@ -89,10 +97,12 @@ function targetOfSessions(store: Store, sessions: string[]): Omit<Target, keyof 
   const explanations = all.filter(
     (finding) => isExplanation(finding) && failures.has(`${projectOf(finding)} ${sealOf(finding)}`),
   );
-  return { findings: unique([...own, ...explanations]), texts: [], ownTexts: [], events };
+  // No fold reads those of an excluded project.
+  const held = [...sessions.flatMap((session) => store.sessions.findingsOf(session)), ...journalledIn(store, folders)];
+  return { findings: uniqueBy([...own, ...explanations, ...held], ({ id }) => id), texts: [], ownTexts: [], events };
 }
 
 export const targetOf = (store: Store, named: Named): Target => ({
   ...named,
-  ...(named.lesson ? targetOfLesson(store, named.lesson) : targetOfSessions(store, named.sessions)),
+  ...(named.lesson ? targetOfLesson(store, named.lesson) : targetOfSessions(store, named)),
 });
