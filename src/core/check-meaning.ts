@@ -55,7 +55,7 @@ function filesIn(globs: string[]): string {
 }
 
 /** What a check forbids. */
-export function meaningOf({ run, read, edit, write, on, after, unless }: Check): string {
+export function meaningOf({ run, read, edit, write, on, after, changed, unless }: Check): string {
   const acts = [
     run && `running ${run.map(commandInWords).join(', or ')}`,
     read && `reading ${filesIn(read)}`,
@@ -64,6 +64,7 @@ export function meaningOf({ run, read, edit, write, on, after, unless }: Check):
   return [
     acts.filter(Boolean).join(', or '),
     on && `on the branch ${listed(on.map(code))}`,
+    changed && `after an edit to ${filesIn(changed)},`,
     after && `unless ${listed(after.map(commandInWords), 'and')} succeeded since the last edit`,
     unless && EXCUSES[unless],
   ]

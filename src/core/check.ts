@@ -41,6 +41,7 @@ export const Check = z
     after: Commands.optional().describe(
       `Allows the \`run\` commands once all of these have succeeded since the last edit. Commands, or ${JOBS.join(', ')}`,
     ),
+    changed: Globs.optional().describe('Demands `after` only when the last edit was to one of these files'),
     unless: z
       .enum(['asked', 'conventional'])
       .optional()
@@ -50,6 +51,7 @@ export const Check = z
   .refine(({ run, read, edit }) => run ?? read ?? edit, 'A check needs `run`, `read` or `edit`')
   .refine(({ write, edit }) => !write || edit, '`write` needs `edit`, which names the files')
   .refine(({ after, read, edit }) => !after || !(read ?? edit), '`after` goes with `run` alone')
+  .refine(({ changed, after }) => !changed || after, '`changed` needs `after`, which it limits')
   .refine(
     ({ unless, read, edit }) => unless !== 'conventional' || !(read ?? edit),
     '`unless: conventional` goes with `run` alone',

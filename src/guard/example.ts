@@ -3,6 +3,7 @@ import { type Check, type CheckJob, isJob } from '../core/check.ts';
 import { notationOf } from '../core/check-notation.ts';
 import { pathWithin } from '../core/paths.ts';
 import type { ToolUse } from '../core/session.ts';
+import { isDocument } from '../detect/work/edits.ts';
 import { argumentsOf } from '../shell/arguments.ts';
 import { isText, patternOf } from './command-pattern.ts';
 import { judge, type Scene } from './judge.ts';
@@ -21,13 +22,14 @@ interface MadeUp {
   shown: string;
 }
 
-const sceneOn = (branch: string): Scene => ({
+const sceneOn = (branch: string, edited = 'demo'): Scene => ({
   projectPath: (path) => pathWithin(ROOT, path),
   branchIn: () => branch,
-  sinceEdit: [],
+  sinceEdit: { files: [edited], calls: [] },
 });
 
 const filled = (pattern: string): string => pattern.replace(/\*\*\//g, '').replace(/\*+/g, 'demo');
+const fileFor = (glob: string): string => filled(glob.replace(/^\.?\//, '').replace(/\/$/, '/*'));
 const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word}'`);
 
 function linesFor(pattern: string, { unless }: Check): string[] {
@@ -49,7 +51,7 @@ function callsFor(field: 'run' | 'read' | 'edit', pattern: string, check: Check)
   if (field === 'run')
     return linesFor(pattern, check).map((command) => ({ call: { action: 'run', input: { command } }, shown: command }));
   const text = field === 'edit' ? check.write?.[0] : undefined;
-  const path = filled(pattern.replace(/^\.?\//, '').replace(/\/$/, '/*'));
+  const path = fileFor(pattern);
   const shown = text ? `writing \`${text}\` into ${path}` : `${field}ing ${path}`;
   return [{ call: { action: field, input: { path, after: text } }, shown }];
 }
@@ -61,8 +63,9 @@ export const stopsLine = ({ run, instead }: Check, command: string): boolean =>
 /** Each command and glob that a check forbids, with a call that it stops on that account, if there is one. */
 function trialsOf(check: Check): { part: Check; example?: string }[] {
   const branch = filled(check.on?.[0] ?? 'main');
-  const scene = sceneOn(branch);
-  const circumstances = `${check.on ? ` (on ${branch})` : ''}${check.after ? ' (straight after an edit)' : ''}`;
+  const edited = check.changed?.map(fileFor).find((file) => !isDocument(file));
+  const scene = sceneOn(branch, edited);
+  const circumstances = `${check.on ? ` (on ${branch})` : ''}${check.after ? ` (straight after ${edited ? `editing ${edited}` : 'an edit'})` : ''}`;
   const stops = ({ call }: MadeUp): boolean => judge(check, { ...call, tool: '', cwd: ROOT }, scene) === 'broken';
   return (['run', 'read', 'edit'] as const).flatMap((field) =>
     (check[field] ?? [])
@@ -81,6 +84,8 @@ export const exampleOf = (check: Check): string | undefined => trialsOf(check).f
 export function flawIn(check: Check): string | undefined {
   const trials = trialsOf(check);
   if (trials.length === 0) return 'it has only exceptions, and can stop no call';
+  if (check.changed?.map(fileFor).every(isDocument))
+    return 'its `changed` names only documents, whose edits demand no step';
   const unmet = check.after?.find((step) => !exampleOf({ run: [step] }));
   if (unmet) return `no command can be its \`after: ${unmet}\``;
   const idle = trials.find(({ example }) => !example);

@@ -21,9 +21,18 @@ export interface Scene {
   isInnerRepository?(folder: string): boolean;
   /** The rule holds for all projects, and so also for a command that runs outside this one. */
   isGlobal?: boolean;
-  /** The shell calls that have finished since the last edit. Undefined before the first edit. */
-  sinceEdit?: Call[];
+  /** Undefined before the first edit. */
+  sinceEdit?: SinceEdit;
 }
+
+/** The files of the last edit, and the shell calls that have finished since. */
+export interface SinceEdit {
+  files: string[];
+  calls: Call[];
+}
+
+/** Bounds the look back for a step that succeeded. */
+const MAX_CALLS_SINCE_EDIT = 200;
 
 /** Undefined for a call that had no chance to break the rule. */
 export type Judgement = 'kept' | 'broken' | undefined;
@@ -37,11 +46,19 @@ const isCatchAll = ({ name, program }: NamedCommand): boolean =>
 const filesOf = ({ files }: Act, scene: Scene): string[] => files.flatMap((file) => scene.projectPath(file) ?? []);
 
 /** Editing a document calls for no new run of the tests. */
-const changesCode = (act: Act, scene: Scene): boolean => filesOf(act, scene).some((file) => !isDocument(file));
+const codeChangedBy = (act: Act, scene: Scene): string[] => filesOf(act, scene).filter((file) => !isDocument(file));
 
 /** What `sinceEdit` becomes once a call has made its edits. */
-export const afterEditsOf = (call: ToolUse, scene: Scene): Scene['sinceEdit'] =>
-  actsOf(call).some((act) => changesCode(act, scene)) ? [] : scene.sinceEdit;
+export function afterEditsOf(call: ToolUse, scene: Scene): SinceEdit | undefined {
+  const files = actsOf(call).flatMap((act) => codeChangedBy(act, scene));
+  return files.length > 0 ? { files, calls: [] } : scene.sinceEdit;
+}
+
+/** What it becomes once a shell call has finished. */
+export const afterRunOf = (call: Call, { files, calls }: SinceEdit): SinceEdit => ({
+  files,
+  calls: [...calls.slice(1 - MAX_CALLS_SINCE_EDIT), call],
+});
 
 /** A push changes the branches that it names, whichever one is checked out. */
 function branchesOf({ command, folder, switchedTo }: Act, scene: Scene): string[] {
@@ -119,14 +136,16 @@ function judgeCommand(
 }
 
 /** Follows which of a check's `after` steps are still owed, as a line's commands run. */
-function stepsOwed(after: string[], scene: Scene): (act: Act) => boolean {
-  let done: NamedCommand[] | undefined;
-  let owed: string[] | undefined;
+function stepsOwed({ after = [], changed }: Check, scene: Scene): (act: Act) => boolean {
+  const dueFor = (files: string[]): string[] =>
+    files.some((file) => !changed || matchesGlobs(changed, file)) ? after : [];
+  const { files = [], calls = [] } = scene.sinceEdit ?? {};
+  const done = calls.flatMap(succeededIn);
+  let owed = dueFor(files).filter((step) => done.every((command) => !satisfies(step, command)));
   return (act) => {
-    done ??= scene.sinceEdit?.flatMap(succeededIn);
-    owed ??= after.filter((step) => done?.every((command) => !satisfies(step, command)));
     const { command } = act;
-    owed = changesCode(act, scene) ? after : owed.filter((step) => !command || !satisfies(step, command));
+    const edited = codeChangedBy(act, scene);
+    owed = edited.length > 0 ? dueFor(edited) : owed.filter((step) => !command || !satisfies(step, command));
     return owed.length > 0;
   };
 }
@@ -145,7 +164,7 @@ export function judge(check: Check, call: ToolUse, scene: Scene): Judgement {
   });
   if (!judgements.includes('broken')) return judgements.find(Boolean);
 
-  const isOwing = after && stepsOwed(after, scene);
+  const isOwing = after && stepsOwed(check, scene);
   const isOnBranch = (act: Act): boolean =>
     !on || branchesOf(act, scene).some((branch) => on.some((pattern) => matchesWildcard(pattern, branch)));
   const isBroken = acts.some((act, at) => (isOwing?.(act) ?? true) && judgements[at] === 'broken' && isOnBranch(act));

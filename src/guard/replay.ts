@@ -5,7 +5,7 @@ import type { Call, Session } from '../core/session.ts';
 import { pathInSession } from '../detect/work/edits.ts';
 import { commandsRunBy } from '../shell/prefixes.ts';
 import { matchesCommand } from './command-pattern.ts';
-import { afterEditsOf, judge, type Scene } from './judge.ts';
+import { afterEditsOf, afterRunOf, judge, type Scene, type SinceEdit } from './judge.ts';
 import { givesLeave, objectionIn, requestIn } from './mentions.ts';
 
 /** A check, and the lesson whose guard may have stopped calls with it. */
@@ -34,12 +34,10 @@ interface Played {
   turn: { prompt: string; answer?: string; lastInterrupted?: Call };
 }
 
-/** Bounds the look back for a step that succeeded. */
-export const MAX_SINCE_EDIT = 200;
 const HOME = /^(?:(?:[A-Z]:)?\/(?:Users|home)\/[^/]+|\/root)(?=\/|$)/;
 const WORKTREES = /(?:^|\/)\.?worktrees?\//;
 
-function sceneOf(session: Session, call: Call, sinceEdit: Call[] | undefined): Scene {
+function sceneOf(session: Session, call: Call, sinceEdit: SinceEdit | undefined): Scene {
   const [home = '~'] = HOME.exec(session.root) ?? [];
   return {
     sinceEdit,
@@ -55,7 +53,7 @@ function sceneOf(session: Session, call: Call, sinceEdit: Call[] | undefined): S
 function play(session: Session): Played[] {
   const played: Played[] = [];
   let turn: Played['turn'] = { prompt: '' };
-  let sinceEdit: Call[] | undefined;
+  let sinceEdit: SinceEdit | undefined;
   for (const step of session.steps) {
     if (step.kind === 'interrupt') turn.lastInterrupted = played.at(-1)?.call;
     if (step.kind === 'words' && step.via !== 'withdrawn') {
@@ -68,7 +66,7 @@ function play(session: Session): Played[] {
     const outcome = step.result?.outcome;
     if (outcome === 'ok') sinceEdit = afterEditsOf(step, scene);
     if (sinceEdit && step.action === 'run' && (outcome === 'ok' || outcome === 'failed'))
-      sinceEdit = [...sinceEdit.slice(1 - MAX_SINCE_EDIT), step];
+      sinceEdit = afterRunOf(step, sinceEdit);
   }
   return played;
 }

@@ -131,7 +131,8 @@ export function statementsOf(markdown: string): Statements {
     const scope = paths ? `In ${paths}` : leads.find(limits);
     if (HEADING.test(block)) {
       headings.push(text);
-      if (OBLIGES.test(text) && text.includes(' ')) take(text, scope, false);
+      const isOrder = OBLIGES.test(text) || (NEGATES_ORDER.test(text) && compile(text));
+      if (isOrder && text.includes(' ')) take(text, scope, false);
       continue;
     }
     if (TABLE_ROW.test(block)) {

@@ -21,7 +21,7 @@ const EMPHASIS = new RegExp(
   `^(?:[^\\p{L}\\p{N}\`".@*!/_-]+|[-*] |\\d{1,3}[.)] |${anyOf(`(?:very )?important, critical, note, remember(?: to)?, rule, warning, caution
     mandatory, required, please, kindly, also, and, so, always, simply, absolutely, strictly, seriously, again
     you(?: (?:must|should|need to|have to|are to)(?! n))?, (?:agents?|claude)(?= (?:must|should)), (?:must|should)(?! n)
-    we(?= (?:never|do|always)), (?:make|be) sure (?:to|you)`)}\\b[:,!]* )+`,
+    (?:we|just)(?= (?:never|do|always)), (?:make|be) sure (?:to|you)`)}\\b[:,!]* )+`,
   'iu',
 );
 const FILLER = new RegExp(
@@ -49,14 +49,27 @@ const OF_A_KIND =
   commands?, operations?, servers?, (?:lock)?files?, code, director(?:y|ies), folders?, artifacts, outputs?, data, or, and`);
 const NAME = '(?:`[^`]+`|[\\w*.-]*[./][\\w*./-]*[\\w*/])';
 const NAMES = `(${NAME}(?:(?:,? (?:or|and) |, | ?/ ?)${NAME})*)(?:,? etc\\.?|, ?(?:\\.\\.\\.|…))?`;
-const SUCH_AS = '(?:such as|like|including|e\\.g\\.,?)';
+const SUCH_AS = '(?:such as|like|including|for example,?|e\\.g\\.,?)';
+const SOME_KIND = `(?: (?!${CONDITION} )[\\w-]+){1,3} (?:files|commands)`;
 const EXAMPLES = new RegExp(
-  `(?<=\\b(?:run|use|execute|start|edit|modify|touch|change|read|commit|stage|running|editing|modifying))(?: ${OF_A_KIND})*(?:(?: (?:directly|manually|by hand))? \\((?:${SUCH_AS} )?${NAMES}\\)|(?:,? ${SUCH_AS}|(?: (?:directly|manually|by hand))?:) ${NAMES})`,
+  `(?<=\\b(?:run|use|execute|start|edit|modify|touch|change|read|commit|stage|running|editing|modifying))(?:(?: ${OF_A_KIND})*|(${SOME_KIND}))(?:(?: (?:directly|manually|by hand))? \\((?:${SUCH_AS} )?${NAMES}\\)|(?:,? ${SUCH_AS}|(?: (?:directly|manually|by hand))?:) ${NAMES})`,
   'gi',
 );
 
+function examplesIn(whole: string, unknownKind?: string, bracketed?: string, listed = ''): string {
+  const names = splitAt(/,? (?:or|and) |, /g, bracketed ?? listed);
+  // After a verb alone, brackets give the command for that verb: "never commit (`git commit`)".
+  if (whole.startsWith(' (')) return whole;
+  // A lone name, a folder or a glob may only say where to look: "existing migration files (`db/migrate/`)".
+  const mayBePlace = names.length === 1 || names.some((name) => /^\S*[/*]\S*$/.test(name));
+  return unknownKind && mayBePlace ? whole : ` ${names.join(' or ')}`;
+}
+
 /** Another name for what is preferred: "use ripgrep (`rg`) instead of grep". */
-const GLOSS = new RegExp(` \\((?:\`[^\`]+\`|v\\d)\\)(?=,? (?:${INSTEAD_OF}|not|over) )`, 'gi');
+const GLOSS = new RegExp(
+  ` \\((?:${SUCH_AS} [^()]+|\`[^\`]+\`|v\\d|ripgrep)\\)(?=,? (?:${INSTEAD_OF}|not|never|over) )`,
+  'gi',
+);
 
 /** Without markup and emphasis, and with a kind of thing replaced by its examples: "lock files (`a.lock`, `b.lock`)". */
 export const plainRule = (rule: string): string =>
@@ -65,15 +78,14 @@ export const plainRule = (rule: string): string =>
     .replace(EMPHASIS, '')
     .replace(STRESSED_BAN, 'never ')
     .replace(/ \(((?:not|never|instead of) [^()]+)\)/gi, ', $1')
+    .replace(/ \((without [^()]+)\)/gi, ' $1')
+    .replace(/^(before [^,:]+): (?=[a-z])/i, '$1, ')
     .replace(GLOSS, '')
-    .replace(EXAMPLES, (kind, bracketed, listed) =>
-      // After a verb alone, brackets give the command for that verb: "never commit (`git commit`)".
-      kind.startsWith(' (') ? kind : ` ${splitAt(/,? (?:or|and) |, /g, bracketed ?? listed).join(' or ')}`,
-    );
+    .replace(EXAMPLES, examplesIn);
 
 /** These may go on with the rule, so `readClause` takes them for no reason. After an order that is whole, they give one. */
 const PURPOSE = new RegExp(
-  `, (?:so|as|which|even) (?!${NEVER})| even (?:if|when|for|to) |,? (?:in order )?to ${anyOf('avoid, prevent, keep, ensure, make sure, verify, catch, confirm, maintain')} `,
+  `, (?:so|as|which|even) (?!${NEVER})|,? or (?:else|(?:the )?\\w+ will) | even (?:if|when|for|to) |,? (?:in order )?to ${anyOf('avoid, prevent, keep, ensure, make sure, verify, catch, confirm, maintain')} `,
   'gi',
 );
 
@@ -91,7 +103,7 @@ export const partsOf = (rule: string): Clause[] => splitAt(BREAK, rule).map(part
 /** Three words or more that go on with no list, and open as only a subject would. */
 const STATEMENT = `(?!${anyOf(`${CONDITION}, ${VERB}, ${NEGATION}, or, and, but, just, only, \\w+ly, \\w+ing, at, under, outside, with, to, from`)}\\b)(?!.* (?:n?or|and) )[a-z][\\w']* \\S+ \\S`;
 const NEXT_CLAUSE = new RegExp(
-  `, (?:and |but )?(?=${BAN} |not |always |instead\\b|(?:use|prefer) (?!.* or ))|,? (?:and|but|so) (?=${NEVER} )|, (?=${STATEMENT})`,
+  `, (?:and |but )?(?=${BAN} |not |always |instead\\b|(?:use|prefer) (?!.* or )|(?<=\\S \\S+ \\S+, (?:and )?)(?<!\\bif [^,]+, )${VERB} (?!.* (?:or|and) )|if [^,]+, ${VERB} )|,? (?:and|but|so) (?=${NEVER} )|, (?=${STATEMENT})`,
   'gi',
 );
 
@@ -104,7 +116,7 @@ export const ORDER = openingWith(`${BAN}, ${VERB}, submit`);
 export const TAKES_BACK = wordsLike('unless, except, but, ^\\W*otherwise');
 const PERMITS =
   wordsLike(`exceptions?, other than, apart from, however, until, fine, ok(?:ay)?, (?<!not )(?:allowed|permitted), acceptable
-  optional, usually, generally, (?:where|when|if) possible, you (?:can|may), go ahead, do (?:it|so)$, only ${CONDITION}, only$, ^only (?!${VERB})\\w+`);
+  ^not (?:required|needed|necessary|enforced), optional, usually, generally, (?:where|when|if) possible, you (?:can|may), go ahead, do (?:it|so)$, only ${CONDITION}, only$, ^only (?!${VERB})\\w+`);
 const CONSENT = wordsLike('permission, ask(?:s|ed|ing)?(?! (?:me|the user) to), approv\\w+, confirm\\w*, explicitly');
 const OPENS_SCOPE = openingWith(`(?:${CONDITION}|under|outside|at)(?= )`);
 /** As in "never rebase - shared branches". */
@@ -128,21 +140,31 @@ const TOPIC = new RegExp(
   `^(?:${anyOf(`git, github, version control, commits?, committing, messages?, branch(?:es|ing)?, naming, push(?:es|ing)?, prs?, pull requests?
     pre-(?:commit|push), hooks?, packages?, manage(?:r|ment), dependenc(?:y|ies), tool(?:s|ing)?, runtime, commands?, python, typescript
     lint(?:ing|er)?, format(?:ting|ter)?, security, secrets, safety, guardrails?, quality, code, style, checks?, workflow, generated, files
-    rules?, polic(?:y|ies), conventions?, general, golden, hard, strict, critical, important, tip, reminder, and, &`)}(?:[ /]|$))*$`,
+    validation, verification, rules?, polic(?:y|ies), conventions?, general, golden, hard, strict, critical, important, tip, reminder, and, &`)}(?:[ /]|$))*$`,
   'i',
 );
 /** Brackets that give a reason, an example or an alternative. Any others, such as "(mobile app)", may give a scope. */
 const EXPLAINS = new RegExp(
-  `^(?:${anyOf(`it, they, this, that, these, we, i, because, see, e\\.g, i\\.e, (?:auto-?)?generated, feat, will, can, ${BAN}, ${VERB}`)}\\b|\`|--|\\w+s \\w|\\w+ed (?:by|from|via) |.*\\b(?:is|are|will)\\b)`,
+  `^(?:${anyOf(`it, they, this, that, these, we, i, because, see, e\\.g, i\\.e, for example, (?:the )?user (?:\\w+s|will), (?:auto-?)?generated, feat, will, can, ${BAN}, ${VERB}`)}\\b|\`|--|\\w+s \\w|\\w+ed (?:by|from|via) |.*\\b(?:is|are|will)\\b)`,
   'i',
 );
 
-/** Whether a label or a pair of brackets may confine a rule to a part of the project. `isUnderstood` is of the label. */
-export function mayBeConfined(rule: string, isUnderstood: boolean): boolean {
+/** Words for a part of a project, or of its life. */
+const NAMES_PART =
+  wordsLike(`front-?end, back-?end, mobile, ios, android, web(?:site)?, server, client, apps?, windows, macos, linux
+  releas\\w+, deploy\\w*, hotfix\\w*, prod(?:uction)?, staging, dev(?:elopment)?, ci, remote, branch(?:es)?, main, \\w*agents?, \\w+ers, mode, phase, ${CONDITION}`);
+
+/**
+ * Whether a label or a pair of brackets may confine a rule to a part of the project. `isUnderstood` is of the label.
+ * Before an order that `isSpecific`, a short label is taken for its subject unless it is known to name a part.
+ */
+export function mayBeConfined(rule: string, isUnderstood: boolean, isSpecific: boolean): boolean {
   const hidden = masked(rule);
   const label = tidy(/^([^.;]*?): /.exec(hidden)?.[1] ?? '');
   const asides = [...hidden.matchAll(/\(([^()]+)\)/g)].map(([, aside = '']) => aside);
-  const isSubject = isUnderstood || TOPIC.test(label) || (ORDER.test(label) && /^(?:no|never|use) /i.test(label));
+  const isHeading = isSpecific && /^[\w-]+(?: [\w-]+)?$/.test(label) && !NAMES_PART.test(label);
+  const isSubject =
+    isUnderstood || isHeading || TOPIC.test(label) || (ORDER.test(label) && /^(?:no|never|use) /i.test(label));
   return !isSubject || !asides.every((aside) => EXPLAINS.test(aside));
 }
 
@@ -152,6 +174,8 @@ const OPENS_REASON = openingWith('it, they, this, that, these, we, because, see,
 /** Whether a clause states something of a banned thing that may be its exception: "Releases use merge commits." */
 export function mayExcept({ said, front, banned }: Clause, names: string[]): boolean {
   const clause = masked(said);
+  // "Run it through uv" allows the very program in another way.
+  if (names.length > 0 && /^(?:run|call|invoke) (?:it|them)\b/i.test(clause)) return true;
   if (banned !== undefined || (!front && ORDER.test(clause)) || OPENS_REASON.test(clause)) return false;
   const words = clause.toLowerCase().split(/[^\w-]+/);
   return (front !== '' || !CONDEMNS.test(clause)) && names.some((name) => words.includes(name.replace(/^--/, '')));

@@ -221,6 +221,17 @@ describe('a guard', () => {
     expect(await decides('gh pr create -t 4')).toBe('deny');
   });
 
+  it('demands a step only after an edit to the files that it is for', async () => {
+    const { enforce, writes, decides } = await shop();
+    await enforce('Run `gofmt` on any modified Go files before committing');
+    await writes('a.js');
+    expect(await decides('git commit -m 1')).toBeUndefined();
+    await writes('cmd/a.go');
+    expect(await decides('git commit -m 2')).toBe('deny');
+    expect(await decides('gofmt -w . && git commit -m 3')).toBeUndefined();
+    expect(await decides('go fmt ./... && git commit -m 4')).toBeUndefined();
+  });
+
   it('takes a check by hand, and gives it up again', async () => {
     const { add, set, decides } = await shop();
     const id = await add('Leave releases to me');

@@ -68,6 +68,12 @@ describe('a command is judged where it runs', () => {
     expect(await deniedAmong(['cd vendor/lib && npm i', edit])).toEqual([edit]);
   });
 
+  it('and a file by the project that holds it', async () => {
+    const { blog, enforce, deniedAmong } = await neighbours();
+    await enforce("Don't read .env files", { cwd: blog });
+    expect(await deniedAmong(['cat .env', 'cat ../blog/.env', 'cat ../blog/a.md'])).toEqual(['cat ../blog/.env']);
+  });
+
   it("by that project's guards", async () => {
     const { blog, asks, enforce, deniedAmong } = await neighbours();
     await enforce('Use pnpm, not npm', { cwd: blog });

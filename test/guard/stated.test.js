@@ -83,3 +83,7 @@ it.each([
 ])('compiles nothing wider than %j', (markdown) => {
   expect(rulesStatedIn(markdown).map(compile)).toEqual([undefined]);
 });
+
+it('takes a heading for a rule when it forbids something that can be checked', () => {
+  expect(statementsOf('# Shop\n## Use npm\n## No force pushes\n').rules).toEqual(['No force pushes']);
+});

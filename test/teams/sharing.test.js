@@ -149,11 +149,13 @@ describe('a team file', () => {
       '<<<<<<< HEAD',
       '{"rule":"No","check":"rn: x"}',
       '[]',
+      '{"rule":"Stay unprivileged","check":"run: sudo rm","mode":"deny"}',
     ];
     bob.file(join(bob.cwd, TEAM_FILE), lines.join('\r\n'));
     const { offers, mistakes } = await bob.api('GET /v1/team', { cwd: bob.cwd });
     expect(summary(offers)).toEqual(['add Dates are in UTC']);
-    expect(mistakes.map((mistake) => mistake.slice(0, 6))).toEqual(['Line 2', 'Line 3', 'Line 4']);
+    expect(mistakes.map((mistake) => mistake.slice(0, 6))).toEqual(['Line 2', 'Line 3', 'Line 4', 'Line 5']);
+    expect(mistakes[3]).toContain('can stop no call');
   });
 
   it('is not written through a link', async () => {

@@ -1,5 +1,5 @@
 import QuickLRU from 'quick-lru';
-import type { Call } from '../../core/session.ts';
+import type { SinceEdit } from '../../guard/judge.ts';
 
 const MAX_SESSIONS = 500;
 
@@ -8,7 +8,7 @@ export interface GuardState {
   /** The start of the message that opened this turn. */
   prompt: string;
   /** The shell calls that have finished since the last edit. Undefined until an edit is seen. */
-  sinceEdit?: Call[];
+  sinceEdit?: SinceEdit;
   /** How often each call has been denied, by its digest. */
   denials: Map<string, number>;
   /** The lessons whose guards stopped a call in this turn, and in the one before. */

@@ -6,9 +6,8 @@ import type { HookAnswer, HookRequest, RequestAt } from '../../core/hook.ts';
 import { type Card, tagOf } from '../../core/lesson.ts';
 import type { Call, ToolUse } from '../../core/session.ts';
 import { clip } from '../../core/text.ts';
-import { afterEditsOf, judge, mayBreakUnseen } from '../../guard/judge.ts';
+import { afterEditsOf, afterRunOf, judge, mayBreakUnseen } from '../../guard/judge.ts';
 import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
-import { MAX_SINCE_EDIT } from '../../guard/replay.ts';
 import { peekText } from '../../home/files.ts';
 import { isStatedIn } from '../learning/file-rules.ts';
 import type { Audience } from './audience.ts';
@@ -125,7 +124,7 @@ function followCall(engine: HookEngine, audience: Audience, state: GuardState, r
   const call: Call = { ...head, ...use, kind: 'call', result: { ...head, ...result, kind: 'result' } };
   const [{ scene }] = sitesOf(engine, audience, call);
   if (result.outcome === 'ok') state.sinceEdit = afterEditsOf(call, { ...scene, sinceEdit: state.sinceEdit });
-  if (call.action === 'run') state.sinceEdit &&= [...state.sinceEdit.slice(1 - MAX_SINCE_EDIT), call];
+  if (call.action === 'run') state.sinceEdit &&= afterRunOf(call, state.sinceEdit);
 }
 
 /** Keeps up with what the other hooks show of a session. */

@@ -48,7 +48,7 @@ export function sitesOf({ home, projects }: Runtime, audience: Audience, call: T
   }
 
   const own = siteAt(audience.root, audience.projectId);
-  const paths = unique(actsOf(call).flatMap(({ folder, files }) => (folder ? [folder, ...files] : files)));
+  const paths = unique(actsOf(call).flatMap(({ folder, files, reads }) => [folder ?? [], files, reads].flat()));
   const ownGitDir = lookUp(audience.root)?.gitDir;
   const roots = paths.flatMap((path) => lookUp(path) ?? []).filter(({ gitDir }) => gitDir !== ownGitDir);
   const others = unique(roots.map(({ root }) => root)).flatMap((root) => {

@@ -10,6 +10,7 @@ import { hashOf } from '../../core/hash.ts';
 import { describeInvalid, IN_PLAIN_WORDS } from '../../core/invalid.ts';
 import { redact } from '../../core/redact.ts';
 import { clip, oneLine } from '../../core/text.ts';
+import { flawIn } from '../../guard/example.ts';
 import { statOf } from '../../home/files.ts';
 import { readUserFile, resolveLinks, type UserFile } from '../files/disk.ts';
 import { lessonText } from '../lessons/edit.ts';
@@ -56,6 +57,8 @@ function entryIn(line: string): TeamEntry {
   if (rule === undefined) return { kind: 'gotcha', text: lessonText(pitfall), answers: answers && redact(answers) };
   if (check && redact(check) !== check) throw new Error('Its check seems to hold a secret.');
   const guard = check ? { mode, check: mapStrings(parseCheck(check), oneLine) } : undefined;
+  const flaw = guard && flawIn(guard.check);
+  if (flaw) throw new Error(`Its check is refused, because ${flaw}.`);
   return { kind: 'semantic', text: lessonText(rule), guard };
 }
 

@@ -1,18 +1,28 @@
 /** Reads what a rule forbids: the words after "never". */
 import type { Check } from '../../core/check.ts';
+import { VERB } from '../../language/clause.ts';
 import { CONDITION, masked, wordsLike } from '../../language/grammar.ts';
 import { isFlag } from '../../shell/parse.ts';
-import { CODE, commandIn, FORCE_PUSH, filesIn, globIn, meaningsOf, placeIn, textIn, unquoted } from './names.ts';
-import { combined, eachOf, readAs, row, someOf, type TableRow } from './table.ts';
+import {
+  CODE,
+  commandIn,
+  FORCE_PUSH,
+  filesIn,
+  globIn,
+  meaningsOf,
+  PLACEHOLDERS,
+  placeIn,
+  SORT_OF_WORD,
+  textIn,
+  unquoted,
+} from './names.ts';
+import { combined, eachOf, itemsOf, readAs, row, someOf, type TableRow } from './table.ts';
 
 const EDIT =
-  '(?:edit|modify|change|touch|alter|update|overwrite|hand[- ]edit|write(?: to| into|(?= or))|make (?:any )?(?:changes|edits) (?:to|in))(?:ing)?|modifying|changing|(?:edits|changes) (?:to|in|of)';
+  '(?:edit|modify|change|touch|alter|update|overwrite|hand[- ]edit|write (?:to|into)|make (?:any )?(?:changes|edits) (?:to|in))(?:ing)?|modifying|changing|(?:edits|changes) (?:to|in|of)';
 const READ = '(?:read|open|view|access|cat|look (?:at|into|in))(?:ing)?';
-/** What else people list beside reading and editing a file. */
-const HANDLE = 'create|delete|remove|move|rename|commit|display|output|print|show|log|expose|share|write';
-const FILE_VERB = `(?:${EDIT}|${READ}|${HANDLE})`;
 /** A check sees only what the agent does by hand, so these take nothing from it. */
-const MANNER = '(?:directly|manually|by hand|yourself|locally)';
+const MANNER = '(?:directly|manually|by hand|yourself|themselves|locally)';
 export const BY_HAND = `(?: ${MANNER})?`;
 const USE = 'use|using|add|adding|write|leave|call|introduce|put';
 const IN_COMMITS = '(?: (?:to|in) (?:git )?commit(?:s| messages?))';
@@ -20,10 +30,13 @@ const IN_COMMITS = '(?: (?:to|in) (?:git )?commit(?:s| messages?))';
 const ANY_TYPE = [': any;', ': any,', ': any)', ': any =', 'as any;', 'as any)', '<any>', 'any[]'];
 const TASK_RUNNERS = 'npm|pnpm|yarn|bun|mise|make|just|task';
 
+export const HAS_CONDITION = wordsLike(CONDITION);
 const QUALIFIES = wordsLike(`${CONDITION}, of, to, from, at, under, outside, that, which`);
-/** "Or any similar command" only makes a list longer. */
+/** "Or any command that rewrites history" only makes a list longer. A condition at its end may be the whole list's. */
 const isAndSoOn = (item: string): boolean =>
-  /^(?:any|other|similar|equivalent|etc)\b/i.test(item) && !QUALIFIES.test(item);
+  /^(?:any|other|similar|equivalent|etc)\b/i.test(item) &&
+  !HAS_CONDITION.test(item) &&
+  !QUALIFIES.test(item.replace(/ (?:that|which) .+/i, ''));
 /** No call shows "secrets" or "build output", but the files that are listed beside them can still be checked. */
 const isKindOfFile = (item: string): boolean =>
   /^(?:[a-z -]+|`[^`]+`)$/i.test(item) && !QUALIFIES.test(item.replace(/ (?:containing|with|that contains?) .+/i, ''));
@@ -61,11 +74,9 @@ export function neverEdited(phrase: string): Check | undefined {
   return edit && { edit };
 }
 
-function neverHandled(verbs: string, phrase: string): Check | undefined {
-  const has = (verb: string): boolean => new RegExp(`\\b(?:${verb})\\b`, 'i').test(verbs);
-  const files = someOf(phrase, filesIn, isKindOfFile);
-  const checks = [has(READ) && { read: files }, has(EDIT) && { edit: files }, has('commit') && neverStaged(phrase)];
-  return files && combined(checks.filter((check) => check !== false && check !== undefined));
+function neverRead(phrase: string): Check | undefined {
+  const read = someOf(phrase, filesIn, isKindOfFile);
+  return read && { read };
 }
 
 function neverDeleted(phrase: string): Check | undefined {
@@ -79,7 +90,10 @@ function neverDeleted(phrase: string): Check | undefined {
 
 /** The flags that a phrase lists, as one word of a pattern. */
 export function flagsIn(phrase: string): string | undefined {
-  const flags = eachOf(phrase.replace(/^the | (?:flag|option|argument)s?$/gi, ''), (item) => unquoted(item) ?? item);
+  const flags = eachOf(
+    phrase.replace(new RegExp(`^the | ${SORT_OF_WORD}$`, 'gi'), ''),
+    (item) => unquoted(item) ?? item,
+  );
   return flags?.every((flag) => /^--?[a-z][\w-]*$/i.test(flag)) ? flags.join('|') : undefined;
 }
 
@@ -119,20 +133,37 @@ export function neverWritten(phrase: string, place = ''): Check | undefined {
   return write && edit && { edit, write };
 }
 
+/** Every command that an agent runs is run there. */
+const IN_THE_SHELL =
+  / (?:(?:in|from|via) (?:the (?:shell|terminal)|your responses)|(?:in|during) (?:an )?agent sessions?)$/i;
+const SOME_CODE = new RegExp(`^\`[^\`]+\`(?: ${SORT_OF_WORD})?$`, 'i');
+
+function patternsIn(item: string, isRun: boolean): string[] | undefined {
+  const command = commandIn(item, isRun);
+  if (!command) return undefined;
+  // `npm install <package>` leaves a bare `npm install` alone.
+  const operand = PLACEHOLDERS.test(item) && / (?:install|i)$/.test(command) ? ' *' : '';
+  return meaningsOf(command).map((pattern) => (isFlag(pattern) ? `* ${pattern}` : `${pattern}${operand}`));
+}
+
 export function neverRun(phrase: string, isRun = false): Check | undefined {
-  const patterns = someOf(
-    phrase,
-    (item) => commandIn(item, isRun),
-    (item) => isAndSoOn(item) || /^`[^`]+`$/.test(item),
-  )?.flatMap(meaningsOf);
-  return patterns && { run: patterns.map((pattern) => (isFlag(pattern) ? `* ${pattern}` : pattern)) };
+  // What follows "or any command that" describes it, and is no further item.
+  const listed = phrase.replace(IN_THE_SHELL, '').replace(/(?<= that .+) or /gi, ' ');
+  const run = someOf(
+    listed,
+    (item) => patternsIn(item, isRun),
+    (item) => isAndSoOn(item) || SOME_CODE.test(item),
+  );
+  return run && { run };
 }
 
 export const GIT_ACTS: TableRow<string[]>[] = [
   row('amend', 'amend(?:ing)?(?: (?:a |any |the |existing |previous |git )?commits?)?|amends', meaningsOf('--amend')),
-  row('force-push', '(?:use |do )?(?:a )?(?:git )?force[- ]?push(?:ing|es)?|push(?:ing)? (?:with )?(?:--)?force', [
-    FORCE_PUSH,
-  ]),
+  row(
+    'force-push',
+    '(?:use |do )?(?:a )?(?:git )?force[- ]?push(?:ing|es)?|push(?:ing)? (?:with )?(?:--)?force|rewrite (?:git )?history',
+    [FORCE_PUSH],
+  ),
   row('rebase', 'rebas(?:e|ing)', meaningsOf('git rebase')),
   row('stash', 'stash(?:ing)?(?: changes)?', meaningsOf('git stash')),
   row('hard reset', '(?:do )?(?:a )?hard[- ]resets?', ['git reset --hard']),
@@ -175,7 +206,9 @@ function neverOnBranches(acts: string, branches: string): Check | undefined {
       : (neverInGit(act) ?? neverRun(act))?.run,
   );
   // "Rebase onto main" and "reset to main" change another branch than the one that they name.
-  return run?.every((pattern) => /^git (?:commit|push|merge)/.test(pattern)) ? onBranches(run, branches) : undefined;
+  if (!run?.every((pattern) => /^git (?:commit|push|merge)/.test(pattern))) return undefined;
+  // One can push to a place, but commit only to a branch.
+  return onBranches(run, run.includes('git commit') && /^\w+$/.test(branches) ? `${branches} branch` : branches);
 }
 
 function suitesIn(names: string): Check | undefined {
@@ -194,14 +227,11 @@ export const ACTS: TableRow[] = [
   row('commit', '(.+)', neverInGit),
   row(
     'commit `.env`',
-    '(?:commit|stage|check in)(?:ting)?(?: or (?:commit|push|stage|expose|share|log))? (.+?)(?: (?:to|into) (?:git|the repo(?:sitory)?|(?:version|source) control))?',
+    '(?:commit|stage|check in)(?:ting)? (.+?)(?: (?:to|into) (?:git|the repo(?:sitory)?|(?:version|source) control))?',
     neverStaged,
   ),
-  row(
-    'read or edit dist/',
-    `(?:manual |direct )?(${FILE_VERB}(?:(?:,? (?:or|and) |, |/)${FILE_VERB})*) (.+)`,
-    neverHandled,
-  ),
+  row('edit dist/', `(?:manual |direct )?(?:${EDIT}) (.+)`, neverEdited),
+  row('read `.env`', `${READ} (.+)`, neverRead),
   row('add `.env` to git', 'add (.+) to (?:git|version control|the repo(?:sitory)?)', neverStaged),
   row('delete `app.db`', 'delete (.+)', neverDeleted),
   row('run the tests', 'run(?:ning)? (?:the |any )?tests', { run: ['@tests'] }),
@@ -211,7 +241,7 @@ export const ACTS: TableRow[] = [
   row('run the e2e tests', 'run(?:ning)? (?:the )?(.+) test(?:s| suites?)', suitesIn),
   row(
     'start the dev server',
-    '(?:(?:re)?start|run|launch)(?:n?ing)?(?: or (?:restart|start|stop|kill))? (?:the |a |any )?(?:local )?dev(?:elopment)? servers?(?: commands)?',
+    '(?:(?:re)?start|run|launch)(?:n?ing)? (?:the |a |any )?(?:local )?dev(?:elopment)? servers?(?: commands)?',
     {
       run: ['npm|pnpm|yarn|bun run dev'],
     },
@@ -225,7 +255,7 @@ export const ACTS: TableRow[] = [
   ),
   row(
     'add dependencies',
-    '(?:add|install|introduc)(?:e|ing)?(?: or \\w+)? (?:any |a )?(?:new |additional )?(?:packages?|dependenc(?:y|ies))|new dependencies',
+    '(?:add|install|introduc)(?:e|ing)? (?:any |a )?(?:new |additional )?(?:packages?|dependenc(?:y|ies))|new dependencies',
     { run: ADDS_PACKAGE },
   ),
   row(
@@ -255,16 +285,47 @@ export const ACTS: TableRow[] = [
     const [write, edit] = [eachOf(words, unquoted), place ? eachOf(place, placeIn) : ['*.md', '*.mdx']];
     return write && edit && { edit, write };
   }),
-  row('run `deploy`', '(?:run|running|execute|invoke|start)(?: or (?:suggest|use))? (.+)', (commands) =>
-    neverRun(commands, true),
-  ),
+  row('run `deploy`', '(?:run|running|execute|invoke|start) (.+)', (commands) => neverRun(commands, true)),
   row('add Co-Authored-By', '(.+)', neverCredited),
-  row('use sudo', '(?:(?:use|using|pass|call|do)(?: or (?:suggest|run))? )?(.+)', (commands) => neverRun(commands)),
+  row('use sudo', '(?:(?:use|using|pass|call|do) )?(.+)', (commands) => neverRun(commands)),
+  row('use `dbg!` outside tests', `(?:(?:${USE}) )?(.+) outside (?:of )?tests`, (text) =>
+    neverWritten(text, 'production code'),
+  ),
   row('use console.log', `(?:(?:${USE}) )?(.+?)(?: (?:in|to|under|inside) (.+))?`, neverWritten),
 ];
 
 const UNASKED = /^(?:automatically |proactively |auto-)| (?:automatically|autonomously|on your own|unprompted)$/i;
 const MANNERS = new RegExp(`^${MANNER} | ${MANNER}$`, 'gi');
+
+/** "Edit, rename or delete `a.json`" forbids each verb with that object, so the verbs that no call shows can be left out. */
+function eachVerbIn(phrase: string): Check | undefined {
+  const [, verbs = '', object] = /^([a-z-]+(?:(?:,? (?:or|and) |, |\/)[a-z-]+)+) (.+)$/i.exec(phrase) ?? [];
+  const checks = verbs
+    .split(/,? (?:or|and) |, |\//i)
+    .map((verb) => readAs(ACTS, `${verb.replace(/^write$/i, 'write to')} ${object}`));
+  const known = checks.filter((check) => check !== undefined);
+  // "Copy and edit" forbids only the two together.
+  return object && (known.length === checks.length || !/ and /i.test(verbs)) ? combined(known) : undefined;
+}
+
+const isBare = (act = ''): boolean => readAs(GIT_ACTS, act) !== undefined;
+const OWN_ACT = new RegExp(`^(?:to )?(?:re|un|over)?${VERB} \\S`, 'i');
+
+/**
+ * A list of acts. One that is not understood may hold what limits them all ("push or deploy on Fridays") or the object
+ * of those before it ("force-push or delete shared branches"). It is left out only where it can do neither.
+ */
+function eachActIn(phrase: string): Check | undefined {
+  const items = itemsOf(phrase);
+  const checks = items.map((item) => readAs(ACTS, item));
+  const known = checks.filter((check) => check !== undefined);
+  const standsApart = (item: string, at: number): boolean =>
+    checks[at]
+      ? OWN_ACT.test(item) || isBare(item)
+      : OWN_ACT.test(item) && !QUALIFIES.test(item.replace(/^to /i, '')) && !items.slice(0, at).some(isBare);
+  const isWhole = known.length === items.length || (!/ and /i.test(masked(phrase)) && items.every(standsApart));
+  return isWhole && known.every(({ on, write }) => !on && !write) ? combined(known) : undefined;
+}
 
 /** The check for one act or a list of them. An act with any qualification that is not understood gives none. */
 export function neverDone(said: string): Check | undefined {
@@ -272,11 +333,9 @@ export function neverDone(said: string): Check | undefined {
   const phrase = said.replace(MANNERS, '');
   // In "don't rebase, commit and push", the comma starts what to do instead.
   if (/, [a-z]/i.test(masked(phrase)) && !/ n?or /i.test(masked(phrase))) return undefined;
-  const whole = readAs(ACTS, phrase);
-  // "Never push or deploy on Fridays": what limits the last act may limit them all, so all must be understood.
-  const parts = whole ? [whole] : eachOf(phrase, (item) => readAs(ACTS, item));
-  const isUniform = parts?.every(({ on, write }) => !on && !write) || parts?.length === 1;
-  return parts && isUniform ? combined(parts) : undefined;
+  // "Never commit or edit `.env`" does not forbid every commit.
+  const [likelier, other] = isBare(itemsOf(phrase).at(-1)) ? [eachActIn, eachVerbIn] : [eachVerbIn, eachActIn];
+  return readAs(ACTS, phrase) ?? likelier(phrase) ?? other(phrase);
 }
 
 export function onlyIfAsked(act: string): Check | undefined {

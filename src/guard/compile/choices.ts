@@ -9,7 +9,7 @@ import { eachOf, readAs, row, type TableRow } from './table.ts';
 
 const NOT = `(?:,? (?:and |but )?(?:not|never)(?: use| with| run)?|,? ${INSTEAD_OF}(?: using| use| running| calling)?| over)`;
 const USE =
-  '(?:(?:only |we )?(?:use|prefer|run)(?: only)?|default to(?: using)?|stick (?:to|with)|(?:(?:this|the) )?(?:project|repo|repository|monorepo) uses)';
+  '(?:(?:only |we )?(?:use|run)(?: only)?|(?:prefer|favou?r|prioriti[sz]e|default to)(?: using)?|stick (?:to|with)|(?:(?:this|the) )?(?:project|repo|repository|monorepo) uses)';
 const MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 const FEATURE_BRANCH =
   '(?:(?:work|develop|commit|(?:make|do) (?:all )?(?:code )?(?:changes|work)) (?:on|in|to)|create|use) (?:a )?(?:(?:feature|separate|new|topic|dedicated) )+branch(?:es)?';
@@ -27,26 +27,42 @@ export const WHOLE_JOBS: TableRow<RegExp>[] = [
   row('tests', 'test(?:s|ing)?', /^(?:jest|vitest|mocha|pytest|\w+ (?:run )?test)$/),
   row('deleting', '(?:delet|remov)(?:es?|ing|ions?|als?)|cleanup', /^rm\b/),
   row('finding', 'finding', /^find$/),
+  row('killing', 'kill(?:ing)?|process(?:es)?', /^(?:p?kill|killall)\b/),
+  row('discarding', 'discard(?:ing)?', /^git (?:(?:checkout|restore) \.|reset --hard)$/),
+  row('editing', 'edit(?:s|ing)?', /^(?:sed|perl) -p?i$/),
   row('staging', 'stag(?:e|ing)', /^git add\b/),
   row('search', 'search(?:es|ing)?', /^grep$/),
   row('linting', '(?:lint|format)(?:t?ing)?', /^(?:eslint|prettier|black|flake8|gofmt)$/),
 ];
 const JOB_WORD =
-  /^(?:all|any|the|its|our|a|as|and|run|running|manage|managing|management|manager|runner|runtime|files?|code|text|content|python|node(?:\.?js)?|js|ts|javascript|typescript|everything|commands|operations|tasks|scripts|repo|project|environments?|related|must|should|be)$/i;
+  /^(?:all|any|the|its|our|a|as|and|run|running|manage|managing|management|manager|runner|runtime|files?|code|text|content|python|node(?:\.?js)?|js|ts|javascript|typescript|everything|commands|operations|tasks|scripts|repo|project|environments?|related|must|should|be|is|needed|necessary|changes|local|in|via|bash|shell|terminal)$/i;
 /** With no job of its own, such a phrase takes in all that a package manager does. */
 const EVERYTHING = /\b(?:all|everything|repo|project|python|js|javascript|node)\b/i;
 
 export function isWholeJob(job: string, commands: string[]): boolean {
   const named = job.split(/[ /,-]+/).filter((word) => !JOB_WORD.test(word));
   const jobs = (named.length === 0 && EVERYTHING.test(job) ? ['deps'] : named).map((word) => readAs(WHOLE_JOBS, word));
-  return !jobs.includes(undefined) && commands.every((command) => jobs.some((programs) => programs?.test(command)));
+  return (
+    !jobs.includes(undefined) &&
+    commands.every((command) => jobs.some((programs) => programs?.test(command.replace('|', ' '))))
+  );
 }
 
+/** To forbid a tool for a job is to forbid it outright, if it has no other. */
+export function neverFor(tools: string, job: string): Check | undefined {
+  const check = neverRun(tools);
+  return check?.run && (!job || isWholeJob(job, check.run)) ? check : undefined;
+}
+
+const withoutKind = (phrase: string): string => phrase.replace(/^(?:\w+ ){1,2}(?:such as|like) /i, '');
+
 function choiceOf(wanted: string, refused: string, job = ''): Check | undefined {
-  const instead = commandIn(wanted.replace(/ <\w+>/, ''), true);
-  const check = instead && neverRun(refused);
-  if (!check || (job && !isWholeJob(job, check.run?.map((pattern) => pattern.replace('|', ' ')) ?? [])))
-    return undefined;
+  const offers = eachOf(withoutKind(wanted), (item) => commandIn(item.replace(/ <\w+>/, ''), true)) ?? [];
+  const [instead] = offers;
+  const check = instead && neverFor(withoutKind(refused), job);
+  if (!check) return undefined;
+  // A check names one approved way, so it cannot let several launchers pass.
+  if (offers.length > 1) return offers.some((offer) => offer.includes(' ')) ? undefined : check;
   // "Use `git push --force-with-lease`, not `git push`" must not forbid what it asks for.
   const run = check.run?.map((pattern) => {
     const [extra] = instead.startsWith(`${pattern} `) ? instead.slice(pattern.length + 1).split(' ') : [];
@@ -77,7 +93,7 @@ function onlyThrough(launcher: string, things: string): Check | undefined {
   return { run: [/scripts$/i.test(things) ? 'python|python3 *.py' : 'python|python3|pytest'], instead };
 }
 
-function alwaysWithFlag(command: string, flag: string): Check | undefined {
+export function alwaysWithFlag(command: string, flag: string): Check | undefined {
   const [name, flags] = [commandIn(command, true), flagsIn(flag)];
   // Git's own options stand before its subcommand, where no pattern sees them.
   return name && name !== 'git' && flags && !/ and /.test(flag) ? { run: [`${name} !${flags}`] } : undefined;
@@ -163,10 +179,20 @@ export const CHOICES: TableRow[] = [
 ];
 
 const PULL_REQUESTS = '(?:all )?(?:PRs?|pull requests?)';
-const CONVENTIONAL =
-  '(?:the )?conventional[- ]commits?(?: (?:format|style|spec(?:ification)?|standard|convention|messages?))*';
 const MESSAGES = '(?:all )?(?:git )?commit(?:s| messages?)';
-const FOLLOW = '(?:use|follow|write|adhere to|conform to)';
+/** All that a demand for Conventional Commits is made of, in whatever order. */
+const CONVENTION_WORD =
+  /^(?:we|use|uses|using|follows?|following|write|written|adhere|conform|enforced?|required|must|should|be|is|are|to|in|for|with|and|all|every|the|an?|this|project|repo(?:sitory)?|git|conventional|commits?|messages?|subjects?|prs?|pull|requests?|titles?|descriptions?|format|style|spec(?:ification)?|standard|conventions?|)$/i;
+
+function alwaysConventional(phrase: string): Check | undefined {
+  if (!phrase.split(/[ :,/-]+/).every((word) => CONVENTION_WORD.test(word))) return undefined;
+  const things = phrase.replace(/conventional[- ]commits?/i, '');
+  // The bare name may be the label of anything: "Conventional Commits: not required".
+  if (!/\w/.test(things)) return undefined;
+  const hasTitles = /\b(?:prs?|pull)\b/i.test(things);
+  const run = [(!hasTitles || /commit/i.test(things)) && 'git commit', hasTitles && 'gh pr create'];
+  return { run: run.filter((command) => command !== false), unless: 'conventional' };
+}
 
 /** Only those that are no name in a well-known API, as `cancelled` and `grey` are. */
 const BRITISH = `behaviour colour colours favour favourite organise organisation initialise summarise optimise
@@ -177,25 +203,20 @@ export const CUSTOMS: TableRow[] = [
     edit: ['*.md', '*.mdx'],
     write: BRITISH,
   }),
-  row(
-    'use conventional commits for commit messages and PR titles',
-    `${FOLLOW} ${CONVENTIONAL} for ${MESSAGES} and (?:PR|pull request) titles(?: and descriptions)?`,
-    { run: ['git commit', 'gh pr create'], unless: 'conventional' },
-  ),
-  row(
-    'use conventional commits',
-    `${FOLLOW} ${CONVENTIONAL}(?: for ${MESSAGES})?|${MESSAGES} (?:(?:must|should) )?${FOLLOW} ${CONVENTIONAL}`,
-    { run: ['git commit'], unless: 'conventional' },
-  ),
+  row('use conventional commits', '(.*conventional[- ]commit.*)', alwaysConventional),
   row(
     'squash-merge PRs',
     `(?:only )?(?:use )?squash[- ](?:and[- ])?merg(?:es?|ing)(?: (?:for )?${PULL_REQUESTS})?(?: only)?(?:${NOT} merge[- ]commits?(?: or rebas(?:e|ing))?)?`,
     { run: ['gh pr merge --merge|-m|--rebase|-r'], instead: 'gh pr merge --squash' },
   ),
-  row('sign off all commits', `sign[- ]off(?: on)? ${MESSAGES}|${MESSAGES} must be signed[- ]off(?: with .+)?`, {
-    run: ['git commit !-s|--signoff|--amend|*Signed-off-by*'],
-    instead: 'git commit -s',
-  }),
+  row(
+    'sign off all commits',
+    `(?:sign[- ]off(?: on)? ${MESSAGES}|${MESSAGES} must be signed[- ]off)(?: (?:with|using) .+)?`,
+    {
+      run: ['git commit !-s|--signoff|--amend|*Signed-off-by*'],
+      instead: 'git commit -s',
+    },
+  ),
   row('open PRs as drafts', `(?:open|create) (?:${PULL_REQUESTS} as (?:a )?drafts?|draft ${PULL_REQUESTS})`, {
     run: ['gh pr create !--draft|-d|--web'],
     instead: 'gh pr create --draft',

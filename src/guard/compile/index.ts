@@ -27,14 +27,11 @@ import {
 import { isFlag } from '../../shell/parse.ts';
 import { namesOf } from '../command-pattern.ts';
 import { flawIn, stopsLine } from '../example.ts';
-import { BY_HAND, neverDone, neverEdited, neverStaged, neverWritten } from './bans.ts';
-import { CHOICES, CUSTOMS, isWholeJob, soleTool } from './choices.ts';
+import { BY_HAND, HAS_CONDITION, neverDone, neverEdited, neverStaged, neverWritten } from './bans.ts';
+import { alwaysWithFlag, CHOICES, CUSTOMS, isWholeJob, neverFor, soleTool } from './choices.ts';
 import { commandIn, globIn } from './names.ts';
 import { BANS_UNTIL, GATES, PRECONDITIONS } from './steps.ts';
-import { combined, eachOf, limitsOf, readAs, row, type TableRow } from './table.ts';
-
-const HAS_CONDITION = wordsLike(CONDITION);
-const GENERATED = '(?:auto-?|automatically )?generated(?: (?:by|from|with) \\S+)?';
+import { combined, eachOf, itemsOf, limitsOf, readAs, row, type TableRow } from './table.ts';
 
 interface Compiled {
   check: Check;
@@ -49,28 +46,49 @@ export const BANS: TableRow[] = [
     return check && instead ? { ...check, instead: isFlag(instead) ? undefined : instead } : undefined;
   }),
   row('amend commits', '(.+)', neverDone),
+  row('run `go test` without `-race`', '(?:run |use )?(.+) without (.+)', alwaysWithFlag),
+  row('use pip to install packages', '(?:use|run) (.+?) (?:to|for) (.+)', neverFor),
+  row('install packages with pip', '(.+?) (?:with|using|via) (.+)', (job, tools) => neverFor(tools, job)),
+];
+
+const PARTICIPLE = '(?:checked in|\\w+ed|run|read)';
+
+const baseOf = (participle: string): string =>
+  participle.replace(/ied$/i, 'y').replace(/(?<=[gs]e|[ae]te)d$|(?<=t)ted$|(?<![gs]|[ae]t)ed$/i, '');
+
+/** Bans that name their object first. */
+const PASSIVES: TableRow[] = [
+  row(
+    'sudo is banned',
+    `(.+?) (?:${IS_FORBIDDEN}|(?:is|are) (?:never allowed|not permitted|disallowed|blocked))`,
+    neverDone,
+  ),
+  row(
+    'go.sum must not be edited',
+    `(?:nothing (?:can|may|should)|(.+?) ${MUST_NOT}) be(?: manually| directly)? (${PARTICIPLE}(?:(?:,|,? or) ${PARTICIPLE})*)(.*)`,
+    (object, verbs, rest) => readAs(BANS, `${verbs.replace(/\w+ed\b/gi, baseOf)} ${object}`.trim() + rest),
+  ),
 ];
 
 /** What any other clause may say. */
 export const DEMANDS: TableRow[] = [
   ...PRECONDITIONS,
   ...CUSTOMS,
-  row('tests must not use `eval()`', `(.+?) ${MUST_NOT} (?:use|call|contain) (.+)`, (place, text) =>
-    neverWritten(text, place),
+  row('tests must not use `eval()`', `(.+?) ${MUST_NOT} (?:use|call|contain|include|have) (.+)`, (place, text) =>
+    neverDone(`put ${text} in ${place}`),
   ),
-  row('sudo is banned', `(.+?) ${IS_FORBIDDEN}`, neverDone),
-  row('go.sum must not be edited', `(.+?) ${MUST_NOT} be (?:edited|modified|changed|touched)${BY_HAND}`, neverEdited),
+  ...PASSIVES,
   row('only edit files in src/', 'only (?:edit|modify|change|touch) (files (?:in|under) .+)', (files) => {
     const allowed = eachOf(files, globIn);
     return allowed && { edit: ['*', ...allowed.map((glob) => `!${glob}`)] };
   }),
   row(
     'dist/ is generated, so never edit it',
-    `(.+?) (?:is|are) ${GENERATED},? (?:so |and )?(?:${BAN} (?:edit|modify|touch)(?: it| them)?|${MUST_NOT} be (?:edited|modified))${BY_HAND}`,
-    neverEdited,
+    '(.+?) (?:is|are|contains?|[-–—]) ([^.;]+?),? (?:so|and) (.+)',
+    (subject, remark, ban) =>
+      unlessLimitedBy(remark, readAs(PASSIVES, `${subject} ${ban}`) ?? checkOf(about(subject, partOf(ban)))),
   ),
-  row('vendor/ is read-only', '(.+?) (?:is|are) (?:read-only|off[- ]limits)', neverEdited),
-  row('.env must not be committed', `(.+?) ${MUST_NOT} be (?:committed|checked in)`, neverStaged),
+  row('vendor/ is read-only', '(?:treat )?(.+?) (?:is|are|as) (?:read-only|off[- ]limits)', neverEdited),
   row(
     'keep .env out of git',
     'keep (.+?) (?:out of (?:git|version control|the repo(?:sitory)?)|(?:git-?)?ignored(?: by git)?|untracked)',
@@ -105,22 +123,25 @@ interface Read {
 
 const readOf = (clause: Clause): Read => ({ clause, check: checkOf(clause) });
 
-/** "Format JSON with jq, never sed" leaves sed its other jobs. A command with flags, or a package manager, has none. */
+/** "Format JSON with jq, never sed" leaves sed its other jobs. A command with flags, a package manager or a checker has none. */
 const hasNoOtherJob = ({ run = [] }: Check): boolean =>
-  run.every((pattern) => / [-.]|^(?:p?npm|yarn|pip)/.test(pattern));
+  run.every((pattern) => / [-.]|^(?:p?npm|yarn|pip|(?:tsc|jest|pytest|\w+ test)$)/.test(pattern));
 
 /** Reads a clause that is not understood whole as the clauses that were run together in it. */
 function readSpliced(clause: Clause): Read[] {
   const whole = readOf(clause);
   const pieces = whole.check || clause.front ? [] : splicedIn(clause);
   const [first] = pieces;
+  const lead = first && readOf(first);
   const reads = pieces.map((piece, index): Read => {
     if (index === 0 || first?.banned !== undefined) return readOf(piece);
     const read = readOf(partOf(piece.text.replace(/^not /i, 'never ')));
-    if (read.clause.banned === undefined) return { clause: piece };
+    if (read.clause.banned === undefined) return read.check?.after ? read : { clause: piece };
     const isMeans = !/^(?:commit|push|amend|edit|modify|read|skip|force)/i.test(read.clause.banned);
     const isForOneJob = HAS_CONDITION.test(masked(first?.said ?? '')) || (read.check && !hasNoOtherJob(read.check));
-    return isMeans && isForOneJob ? { clause: read.clause } : read;
+    if (!isMeans || !isForOneJob) return read;
+    // A first clause that names its tool has already ruled out the rivals for that job.
+    return read.check && lead?.check?.instead ? lead : { clause: read.clause };
   });
   // What is not understood in "use pnpm, not npm in the backend" limits both halves.
   const isOpen = reads.some(({ clause: rest, check }, index) => {
@@ -138,19 +159,37 @@ function offerIn({ said, front }: Clause): string | undefined {
   return command && !isFlag(command) ? command : undefined;
 }
 
-const EDITING_IT = new RegExp(
-  `^(?:hand-)?(?:edit|modify|touch|change)(?: it| them| (?:this|these)(?: files?)?)?${BY_HAND}$`,
+/** A ban whose object is a pronoun, or is left out after a verb that needs one. */
+const OF_IT = new RegExp(
+  `^(?:(.+) (?:it|them|(?:this|these)(?: files?)?)|((?:hand-)?edit|modify|touch|change))(${BY_HAND})$`,
   'i',
 );
+const MANY = /(?:^| )(?:\w+s|folder|directory)(?: |$)|\/`?$|\*| and /i;
 const NAMES_PATH = /\w\/|\w\.\w/;
 
-/** "`dist/` - build output (do not edit)" names its file first. */
-function withFileNamed(clauses: Clause[]): Clause[] {
+/** "`make e2e` is slow on a laptop" may say when not to run it. */
+const unlessLimitedBy = (remark: string, check?: Check): Check | undefined =>
+  check?.run && HAS_CONDITION.test(masked(remark)) ? undefined : check;
+
+/** A ban with `subject` in the place of its pronoun. Any other clause says nothing of it. */
+function about(subject: string, { banned = '', front }: Clause): Clause {
+  const [, verb, objectless, manner] = (!front && OF_IT.exec(banned)) || [];
+  const disagrees = /\b(?:them|these)\b/i.test(banned) && !MANY.test(subject);
+  const act = disagrees ? undefined : (verb ?? objectless);
+  return partOf(act ? `never ${act} ${subject}${manner}` : '');
+}
+
+/** "`dist/` - build output (do not edit)" and "`main` is protected; never push to it" name their object first. */
+function withObjectNamed(clauses: Clause[]): Clause[] {
   const [first, ...rest] = clauses;
-  const subject = first?.said.replace(/ (?:is|are|contains?|holds?) .+/i, '') ?? '';
-  const at = rest.findIndex(({ banned }) => EDITING_IT.test(banned ?? ''));
-  const isClear = at >= 0 && !rest.slice(0, at).some(({ said }) => NAMES_PATH.test(said)) && neverEdited(subject);
-  return isClear ? [partOf(`never edit ${subject}`), ...rest.toSpliced(at, 1)] : clauses;
+  const subject = (first?.said ?? '')
+    .replace(/^(?:auto-?)?generated \w+ (?:lives?|is|are) (?:in|under) /i, '')
+    .replace(/ (?:is|are|contains?|holds?) .+/i, '');
+  const bans = rest.map((clause) => about(subject, clause));
+  const at = bans.findIndex(({ banned }) => banned);
+  const ban = bans[at];
+  const isClear = ban && !rest.slice(0, at).some(({ said }) => NAMES_PATH.test(said));
+  return isClear && unlessLimitedBy(first?.said ?? '', checkOf(ban)) ? [ban, ...rest.toSpliced(at, 1)] : clauses;
 }
 
 /** Beside a ban, "use pnpm" is its alternative, and rules out nothing more. */
@@ -167,11 +206,29 @@ function ordersBreach({ said, form, banned }: Clause, check: Check): boolean {
   return isOrder && !check.after && !check.on && codeIn(said).some((command) => stopsLine(check, command));
 }
 
+/** It names its own files, or a task that few parts of a project can have, which leaves a label little to narrow. */
+const isSpecific = ({ run = [], write, after }: Check): boolean =>
+  !write &&
+  !after &&
+  run.every((pattern) => /^(?!git |gh |\S+ (?:install|add|run|test|build|dev|start)\b)[^|\s]+ [a-z]/.test(pattern));
+
+/** Whether a ban lists something that its check would be the same without: "never commit `.env` or credentials". */
+function leavesItemOut({ clause: { banned = '' }, check }: Read): boolean {
+  const [first = '', ...rest] = itemsOf(banned);
+  const [verb, object] = first.split(' ');
+  const shorter = rest.map((_, at) => [first, ...rest.toSpliced(at, 1)].join(' or '));
+  if (object && rest.length > 0) shorter.push(rest.join(' or '), `${verb} ${rest.join(' or ')}`);
+  return check !== undefined && shorter.some((list) => isSameCheck(readAs(BANS, list), check));
+}
+
 function compileClauses(text: string): Compiled | undefined {
-  const reads = withFileNamed(partsOf(text)).flatMap(readSpliced);
+  const reads = withObjectNamed(partsOf(text)).flatMap(readSpliced);
   const checks = checksAmong(reads);
   const core = combined(checks.filter((each) => each !== undefined));
-  if (!core || mayBeConfined(text, reads[0]?.check !== undefined)) return undefined;
+  if (!core) return undefined;
+  const isLabelKnown =
+    reads[0]?.check !== undefined || (core.after !== undefined && /^(?:test|build)\w*: /i.test(text));
+  if (mayBeConfined(text, isLabelKnown, isSpecific(core))) return undefined;
   if (reads.some(({ clause }) => TAKES_BACK.test(clause.reason))) return undefined;
 
   const firstAt = checks.findIndex(Boolean);
@@ -187,6 +244,7 @@ function compileClauses(text: string): Compiled | undefined {
   if (isExcepted || bearings.includes('limits')) return undefined;
 
   const isPartial =
+    reads.some(leavesItemOut) ||
     checks.some((each) => each && limitsOf(each) !== limitsOf(core)) ||
     others.some(({ said }) => ORDER.test(said) && !OFFER.test(said));
   return { check, isPartial };
@@ -222,7 +280,9 @@ const compiledOf = remembering((rule): Compiled | null => {
   const text = plainRule(rule);
   const clause = partOf(text);
   const whole = clause.reason ? undefined : checkOf(clause);
-  const compiled = whole ? { check: whole, isPartial: false } : (compileClauses(text) ?? compileDuties(text));
+  const compiled = whole
+    ? { check: whole, isPartial: leavesItemOut({ clause, check: whole }) }
+    : (compileClauses(text) ?? compileDuties(text));
   if (!compiled || isOneOff(rule)) return null;
   const check = Check.safeParse(JSON.parse(JSON.stringify(compiled.check))).data;
   return check && isSound(check, text) ? { ...compiled, check } : null;

@@ -9,12 +9,12 @@ import { readAs, row, type TableRow } from './table.ts';
 const PROGRAMS = `npm npx pnpm pnpx yarn bun bunx deno pip pip3 pipx pipenv poetry conda uv uvx pytest jest vitest mocha
   eslint prettier tsc ts-node tsx git gh glab docker docker-compose podman kubectl helm terraform cargo rustc mvn gradle
   dotnet sudo rm rmdir grep rg ripgrep fd sed awk curl wget pkill killall chmod chown ssh scp rsync brew apt apt-get gofmt
-  golangci-lint mvnw mise ruff mypy flake8 trash`.split(/\s+/);
+  golangci-lint mvnw mise ruff mypy flake8 trash ninja cmake bazel gradlew`.split(/\s+/);
 const WORDLIKE_PROGRAMS = `make go find cat ls cd cp mv kill node python python3 just task mix bundle rails rake black
   biome swift xcodebuild composer php aws gcloud psql prisma vercel wrangler flutter dart`.split(/\s+/);
 const SUBCOMMANDS = new Set(
   `add apply build checkout cherry-pick ci clean commit compose create delete destroy dev down exec fetch fmt i init install
-  lint merge mv pr prune publish pull push rebase remove reset restore rm run start stash switch sync system tag test
+  lint merge mv pr prune publish pull push rebase remove reset restore rm run start stash status switch sync system tag test
   uninstall up update upgrade vet .`.split(/\s+/),
 );
 
@@ -60,17 +60,20 @@ export const meaningsOf = (command: string): string[] => MEANINGS.get(command) ?
 
 export const unquoted = (phrase: string): string | undefined => /^[`"']([^`"']+)[`"']$/.exec(phrase)?.[1]?.trim();
 
+/** What people call a piece of a command line, after naming it. */
+export const SORT_OF_WORD = '(?:commands?|scripts?|flags?|options?|arguments?|syntax|cli)';
+const NAMES_ITS_SORT = new RegExp(`(?: (?:${SORT_OF_WORD}|directly|alone))+$`, 'i');
+export const PLACEHOLDERS = /(?: <[\w -]+>| \[[\w -]+\]| \w+[-_]name| \.\.\.)+(?=`?$)/;
+
 /**
  * The command that a phrase names, if that is all that it does. `isRun` says that the rule speaks of running it,
  * which vouches for a quoted program that is not known here.
  */
 export function commandIn(phrase: string, isRun = false): string | undefined {
-  const named = phrase
-    .replace(/^(?:the|plain|bare|raw|any) /i, '')
-    .replace(/(?: (?:commands?|scripts?|flags?|option|cli|directly|alone))+$/i, '');
-  const quoted = unquoted(named);
+  const named = phrase.replace(/^(?:the|plain|bare|raw|any) /i, '').replace(NAMES_ITS_SORT, '');
+  const quoted = unquoted(named) ?? (isRun && /^[\w./-]+\.sh$/.test(named) ? named : undefined);
   const spelled = (quoted ?? named).replace(OF_GIT, 'git $&');
-  const command = spelled.replace(/(?: <[\w -]+>| \.\.\.)+$/, '');
+  const command = spelled.replace(PLACEHOLDERS, '');
   const [first = '', ...rest] = command.split(' ');
   const { kind = '', takes } = toolNamed(first);
   // A pattern cannot demand a `--`, so `git checkout -- <file>` would take in every checkout.
@@ -99,7 +102,7 @@ export function commandIn(phrase: string, isRun = false): string | undefined {
 }
 
 const EXTENSION =
-  /\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|lock|mdx?|txt|py|go|rs|rb|java|kt|cs|exs?|php|swift|sh|sql|s?css|html|xml|ini|cfg|env|mod|sum|proto|pem|key|snap|csv|db|local)$/;
+  /\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|lock|mdx?|txt|py|go|rs|rb|java|kt|cs|exs?|php|swift|sh|sql|s?css|html|xml|ini|cfg|env|mod|sum|proto|pem|key|snap|csv|db|local|graphql|gql|prisma|tf|dart|vue|svelte|gradle|plist|lockb|xcodeproj|xcworkspace|pbxproj)$/;
 const except = (globs: string[]): string[] => globs.map((glob) => `!${glob}`);
 
 /** Documents may quote the code that a rule forbids. */
@@ -116,7 +119,7 @@ export const FILE_KINDS: TableRow<string[]>[] = [
   row('typescript', '(?:typescript|ts)(?: files| code)?', ['*.ts', '*.tsx']),
   row('js', '(?:javascript|js)(?: files| code)?', ['*.js', '*.jsx', '*.mjs', '*.cjs']),
   row('python', 'python(?: files| code)?', ['*.py']),
-  row('go files', 'go(?: files| code)?', ['*.go']),
+  row('go files', '(go|swift|java|php|dart|sql|json)(?: files| code)?', (name) => [`*.${name}`]),
   row('rust', 'rust(?: files| code)?', ['*.rs']),
   row('css', '(?:css|stylesheets)(?: files)?', ['*.css', '*.scss']),
 ];
@@ -171,7 +174,7 @@ export function textIn(phrase: string): string | undefined {
   const quoted = unquoted(named);
   const text = (quoted ?? named).replace(/\((?:\.\.\.)?\)$/, '(');
   if (EXTENSION.test(text) && !text.startsWith('process.')) return undefined;
-  const isCode = /^(?:[A-Za-z_]\w+(?:\.[A-Za-z_]\w+)+\(?|\.?[\w.]{3,}!?\(|@ts-\w+|!important|\w+!)$/.test(text);
+  const isCode = /^(?:[A-Za-z_]\w+(?:\.[A-Za-z_]\w+)+\(?|\.?[\w.]{3,}!?\(|@ts-[\w-]+|!important|\w+!)$/.test(text);
   const isKnown =
     /^(?:as any|TODO|FIXME|debugger|(?:\/\/ ?)?(?:eslint-disable|@ts-\w+)|# ?type: ignore|# ?noqa|dangerouslySetInnerHTML|innerHTML)$/.test(
       text,

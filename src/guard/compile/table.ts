@@ -29,7 +29,7 @@ export function readAs<Meaning>(table: TableRow<Meaning>[], phrase: string): Mea
   return undefined;
 }
 
-const itemsOf = (phrase: string): string[] =>
+export const itemsOf = (phrase: string): string[] =>
   splitAt(/,? (?:or|and|nor|and\/or) |, | \/ |(?<=`|npm|yarn|npx)\/(?=`|npm|yarn|pnpm|npx|bun)/gi, phrase);
 
 /** Reads every item of a list, or none. */
@@ -49,8 +49,8 @@ export function someOf<Item>(
 }
 
 /** Equal for checks that apply in the same circumstances. */
-export const limitsOf = ({ on, after, unless, write, edit }: Check): string =>
-  JSON.stringify([on, after, unless, write && edit]);
+export const limitsOf = ({ on, after, changed, unless, write, edit }: Check): string =>
+  JSON.stringify([on, after, changed, unless, write && edit]);
 
 /** One check for several. Those with other limits than the first cannot be said in the same check, and are left out. */
 export function combined(checks: Check[]): Check | undefined {
