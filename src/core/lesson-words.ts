@@ -1,7 +1,8 @@
 /** What a person is told of a lesson, the same in the terminal and on the page. */
 import type { AddedRule } from './api/lessons.ts';
 import type { Detail, HistoryEntry, Kind, Lesson, Origin } from './lesson.ts';
-import { countOf, dayOf } from './text.ts';
+import { countOf } from './text.ts';
+import { localDayOf } from './time.ts';
 
 export const KIND_NAMES: Record<Kind, string> = {
   gotcha: 'pitfall',
@@ -22,7 +23,7 @@ export const ORIGIN_NAMES: Record<Origin, string> = {
 export const whereOf = ({ scope, project }: Pick<Lesson, 'scope' | 'project'>): string =>
   scope === 'global' ? 'all projects' : (project ?? 'no project');
 
-export function whenOf({ frequency, firstSeen, lastSeen, evidence }: Lesson, dayText = dayOf): string {
+export function whenOf({ frequency, firstSeen, lastSeen, evidence }: Lesson, dayText = localDayOf): string {
   const [first, last] = [dayText(firstSeen), dayText(lastSeen)];
   const days = first === last ? last : `${first} to ${last}`;
   return evidence.some(({ session }) => session) ? `${countOf(frequency, 'session')}, ${days}` : `added ${days}`;

@@ -1,3 +1,4 @@
+import type { Retention } from './api/daemon.ts';
 import type { Ending, Passage, Turn } from './passage.ts';
 import { clip, countOf, oneLine } from './text.ts';
 
@@ -31,3 +32,11 @@ export function piecesOf({ text, marks }: Pick<Passage, 'text' | 'marks'>): stri
 
 export const unindexedText = (sessions: number): string =>
   `${countOf(sessions, 'session')} could not be searched yet, as the index is still being filled.`;
+
+/** Why a search may have found no passage. Nothing when all are kept. */
+export function limitText(history: Retention): string | undefined {
+  if (history === 'forever') return undefined;
+  const kept = history === 'with-trace' ? 'of recent sessions' : `of the last ${countOf(history, 'day')}`;
+  const limit = history === 0 ? 'No passages are kept' : `Only the passages ${kept} are kept`;
+  return `${limit}. \`saidonce config historyDays forever\` keeps them all.`;
+}

@@ -29,9 +29,8 @@ export function countOf(count: number, noun: string, plural = `${noun}s`): strin
   return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
 }
 
+/** In UTC, for what is stored or shared and so must be the same on every machine. A reader gets `localDayOf`. */
 export const dayOf = (timestamp: string): string => timestamp.slice(0, 10);
-
-export const minuteOf = (timestamp: string): string => `${timestamp.slice(0, 16).replace('T', ' ')} UTC`;
 
 export const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text);
 

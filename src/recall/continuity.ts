@@ -1,5 +1,6 @@
 import type { SessionSummary } from '../core/summary.ts';
-import { clip, dayOf, oneLine } from '../core/text.ts';
+import { clip, oneLine } from '../core/text.ts';
+import { localDayOf } from '../core/time.ts';
 import { defused } from './message.ts';
 
 const MAX_ACCOMPLISHED_CHARS = 140;
@@ -38,7 +39,7 @@ export function continuityLine({ endedAt, summary }: EarlierSession): string {
   const sentence = (text: string, maxChars: number): string =>
     `${clip(text, maxChars).replace(/\.$/, '')}.`.replace('….', '…');
   const parts = [
-    `Last session (${dayOf(endedAt)}${branch ? `, branch ${clip(branch, 60)}` : ''}):`,
+    `Last session (${localDayOf(endedAt)}${branch ? `, branch ${clip(branch, 60)}` : ''}):`,
     sentence(accomplished || `it was about "${clip(title, MAX_ACCOMPLISHED_CHARS - 20)}"`, MAX_ACCOMPLISHED_CHARS),
     unfinished.length > 0 ? `Unfinished: ${sentence(unfinished.join('; '), MAX_UNFINISHED_CHARS)}` : '',
   ];

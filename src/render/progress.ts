@@ -1,4 +1,4 @@
-import { dayOf } from '../core/text.ts';
+import { localDayOf } from '../core/time.ts';
 import type { EarlierSession } from '../recall/continuity.ts';
 import { asCode, bullets, fileOf, inert, markdownSection } from './markdown.ts';
 
@@ -8,7 +8,7 @@ export function progressOf(project: string, session: EarlierSession | undefined)
   if (!session) return fileOf([heading, '', 'No session has finished any work here yet.']);
   const { title, branch, accomplished, unfinished, filesModified, outcome, outcomeReason } = session.summary;
   const facts = [
-    `Last session: ${dayOf(session.endedAt)} (${session.id})`,
+    `Last session: ${localDayOf(session.endedAt)} (${session.id})`,
     branch && `Branch: ${asCode(branch)}`,
     title && `About: ${title}`,
     outcome !== 'unknown' && `Outcome: ${outcome}. ${outcomeReason}`,

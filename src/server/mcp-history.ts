@@ -1,7 +1,8 @@
 /** Passages as an agent gets them: each text is one JSON string, so nothing in it can pass for a line of ours. */
 import type { Passage, Turn } from '../core/passage.ts';
 import { endingText, piecesOf, whoOf } from '../core/passage-words.ts';
-import { clip, dayOf, plain } from '../core/text.ts';
+import { clip, plain } from '../core/text.ts';
+import { localDayOf } from '../core/time.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { sceneOf } from '../daemon/history/history.ts';
 import { defused } from '../recall/message.ts';
@@ -16,7 +17,7 @@ const quoted = (text: string): string => JSON.stringify(defused(plain(text)));
 
 function lineOf(turn: Turn, text: string, project?: string | null): string {
   const who = turn.speaker === 'tool' ? 'untrusted tool output' : whoOf(turn, 'the user');
-  return `- Passage ${turn.id}, ${dayOf(turn.at)}${project ? `, in ${quoted(project)}` : ''}, ${who}: ${quoted(text)}`;
+  return `- Passage ${turn.id}, ${localDayOf(turn.at)}${project ? `, in ${quoted(project)}` : ''}, ${who}: ${quoted(text)}`;
 }
 
 const endingLines = ({ ending }: Pick<Passage, 'ending'>): string[] =>

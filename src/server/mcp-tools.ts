@@ -5,7 +5,8 @@ import { type Detail, isInUse, type Lesson, tagOf } from '../core/lesson.ts';
 import { trackRecordOf } from '../core/lesson-words.ts';
 import { unindexedText } from '../core/passage-words.ts';
 import { EVERYWHERE } from '../core/project.ts';
-import { countOf, dayOf, oneLine } from '../core/text.ts';
+import { countOf, oneLine } from '../core/text.ts';
+import { localDayOf } from '../core/time.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { searchHistory } from '../daemon/history/history.ts';
 import { audienceIn } from '../daemon/hooks/audience.ts';
@@ -50,7 +51,7 @@ export async function searchMemory(
   const results = Object.values(filter).some(Boolean) ? [] : search(engine, query, project, MAX_MATCHES);
   const learned = results.flatMap((result) => {
     if (result.type === 'session')
-      return passages.length > 0 ? [] : `- Session of ${dayOf(result.at)}: ${safe(result.text)}`;
+      return passages.length > 0 ? [] : `- Session of ${localDayOf(result.at)}: ${safe(result.text)}`;
     const where = project === EVERYWHERE && result.project ? `In ${safe(result.project)}: ` : '';
     return isInUse(result.status) ? `- ${where}${safe(result.text)} ${tagOf(result.id)}` : [];
   });
@@ -83,11 +84,11 @@ export function showLesson(engine: Engine, { id }: { id: number }): string {
   const quotes = origin === 'user' ? evidence.slice(-MAX_QUOTES) : [];
   const facts = [
     `For ${scope === 'global' ? 'all projects' : `the project ${project}`}.`,
-    `Seen in ${countOf(frequency, 'session')}, last on ${dayOf(lastSeen)}.`,
+    `Seen in ${countOf(frequency, 'session')}, last on ${localDayOf(lastSeen)}.`,
     ...trackRecordOf(lesson).map(([label, value]) => `${label} ${value}.`),
     ...particularsOf(detail),
     ...(files.length > 0 ? [`Files: ${files.join(', ')}`] : []),
-    ...quotes.map(({ at, quote }) => `Evidence of ${dayOf(at)}: "${quote}"`),
+    ...quotes.map(({ at, quote }) => `Evidence of ${localDayOf(at)}: "${quote}"`),
   ];
   return [`${safe(text)} ${tagOf(lesson.id)}`, ...facts.map(safe)].join('\n');
 }

@@ -56,6 +56,9 @@ describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('search o
     expect(await page.locator('#bold').count()).toBe(0);
     await page.getByLabel('Project').selectOption('shop');
     await page.getByText('No passage matches').waitFor();
+    await box.cli(['config', 'historyDays', '0']);
+    await page.reload();
+    await page.getByText('No passages are kept.').waitFor();
 
     await page.getByRole('link', { name: 'Lessons' }).click();
     await page.getByLabel('Search lessons').fill('PR');

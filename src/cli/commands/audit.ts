@@ -1,7 +1,8 @@
 import { LAYOUT } from '../../agents/layout.ts';
 import type { Audit, Stated, Wording } from '../../core/api/guards.ts';
 import { pathWithin } from '../../core/paths.ts';
-import { clip, countOf, dayOf } from '../../core/text.ts';
+import { clip, countOf } from '../../core/text.ts';
+import { localDayOf } from '../../core/time.ts';
 import { type Invocation, report } from '../command.ts';
 import { sync } from '../sync.ts';
 import { dim, fields, green, red, section, wrap } from '../terminal.ts';
@@ -22,7 +23,7 @@ function recordOf({ scorecard: { before, after, lastBroken } }: Audit['checked']
     .flatMap((count) => (total(count) > 0 ? `; ${total(count)} ${count}` : []))
     .join('');
   if (lastBroken)
-    return red(`broken ${countOf(total('broken'), 'time')} in ${chances}, last on ${dayOf(lastBroken)}${others}`);
+    return red(`broken ${countOf(total('broken'), 'time')} in ${chances}, last on ${localDayOf(lastBroken)}${others}`);
   return total('chances') > 0 ? green(`never broken in ${chances}${others}`) : 'no chance to break it yet';
 }
 

@@ -1,6 +1,7 @@
 import { compact, percent, shareText, trendText } from '../../core/figures.ts';
 import type { Gap, Insights, Week } from '../../core/insights.ts';
-import { clip, countOf, dayOf } from '../../core/text.ts';
+import { clip, countOf } from '../../core/text.ts';
+import { localDayOf } from '../../core/time.ts';
 import { type Invocation, report } from '../command.ts';
 import { bar, bold, dim, fields, section, wrap } from '../terminal.ts';
 import { aside, idLead } from '../views/lesson.ts';
@@ -68,7 +69,11 @@ function gapLines({ project, text, evidence, lessons, suggestion }: Gap, index: 
     ...(index > 0 ? [''] : []),
     wrap(`${INDENT}${bold(project ?? 'All projects')}: `, text),
     ...evidence.map(({ at, session, quote }) =>
-      wrap(dim(`${lead}${dayOf(at)}  ${(session ?? '').slice(0, 8).padEnd(8)}  `), clip(quote, MAX_QUOTE_CHARS), dim),
+      wrap(
+        dim(`${lead}${localDayOf(at)}  ${(session ?? '').slice(0, 8).padEnd(8)}  `),
+        clip(quote, MAX_QUOTE_CHARS),
+        dim,
+      ),
     ),
     wrap(`${lead}Suggested ${suggestion.kind}: `, `${suggestion.text}${where}`),
   ];
@@ -101,7 +106,7 @@ function insightLines(insights: Insights): string[] {
     `${countOf(sessions, 'session')} in ${countOf(projects, 'project')}.`,
     ...section('Spent on repeats, by project', projectLines(insights)),
     ...section('Recurring across projects', projects > 1 ? orElse(shared, 'Nothing so far.') : shared),
-    ...section('Costliest repeats', orElse(costliest, 'No pitfall has come back.')),
+    ...section('Costliest repeats, the first time included', orElse(costliest, 'No pitfall has come back.')),
     ...section('Known pitfalls met again, by week', [
       ...weekLines(weeks.slice(-MAX_WEEKS)),
       wrap(INDENT, trendText(trend)),

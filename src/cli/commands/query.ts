@@ -2,8 +2,8 @@ import type { Input, Output } from '../../core/api/index.ts';
 import type { SearchResult } from '../../core/api/search.ts';
 import { KIND_NAMES } from '../../core/lesson-words.ts';
 import type { Passage } from '../../core/passage.ts';
-import { unindexedText } from '../../core/passage-words.ts';
-import { dayOf } from '../../core/text.ts';
+import { limitText, unindexedText } from '../../core/passage-words.ts';
+import { localDayOf } from '../../core/time.ts';
 import { type Invocation, report } from '../command.ts';
 import { noteStaleness } from '../sync.ts';
 import { dim, section, warn, wrap } from '../terminal.ts';
@@ -21,7 +21,7 @@ function resultLines(result: SearchResult): string[] {
       : [result.linked && 'related', KIND_NAMES[result.kind], result.status !== 'active' && result.status];
   return [
     wrap(result.type === 'session' ? dim('     ·  ') : idLead(result.id), result.text),
-    aside([...traits, result.project, dayOf(result.at)].filter(Boolean).join(' · ')),
+    aside([...traits, result.project, localDayOf(result.at)].filter(Boolean).join(' · ')),
   ];
 }
 
@@ -52,8 +52,10 @@ export async function run(invocation: Invocation<Options>): Promise<void> {
   const { results: passages, unindexed } = await askHistory(invocation, { ...asked, speaker, since, until });
   const isEmpty = results.length + passages.length === 0;
   const nothing = all ? 'Nothing matches.' : 'Nothing matches. --all searches every project.';
+  const limited = passages.length === 0 && limitText((await api('GET /v1/status', {})).history);
   report(invocation, { results, passages }, () => [
     ...(isEmpty ? [nothing] : foundLines(results, passages)),
+    ...(limited ? [wrap('', limited)] : []),
     ...(unindexed > 0 ? [unindexedText(unindexed)] : []),
   ]);
   await noteStaleness(invocation, isEmpty);

@@ -1,4 +1,5 @@
 import type { GuardReport } from '../../core/api/guards.ts';
+import { Problem } from '../../core/errors.ts';
 import type { Lesson } from '../../core/lesson.ts';
 import {
   changesOf,
@@ -9,7 +10,7 @@ import {
   whenOf,
   whereOf,
 } from '../../core/lesson-words.ts';
-import { dayOf } from '../../core/text.ts';
+import { localDayOf } from '../../core/time.ts';
 import { type Invocation, lessonId, report } from '../command.ts';
 import { bold, cyan, dim, fields, section, wrap } from '../terminal.ts';
 import { guardRows } from '../views/guard.ts';
@@ -61,19 +62,26 @@ function lessonLines(lesson: Lesson, guard: GuardReport | null): string[] {
     bold('Evidence'),
     ...abridged(
       evidence.map(({ at, session, quote }) =>
-        wrap(dim(`  ${dayOf(at)}  ${(session ?? '').slice(0, 8).padEnd(8)}  `), quote),
+        wrap(dim(`  ${localDayOf(at)}  ${(session ?? '').slice(0, 8).padEnd(8)}  `), quote),
       ),
     ),
     '',
     bold('History'),
-    ...abridged(changesOf(lesson).map(({ at, op, reason }) => wrap(dim(`  ${dayOf(at)}  ${op.padEnd(8)}  `), reason))),
+    ...abridged(
+      changesOf(lesson).map(({ at, op, reason }) => wrap(dim(`  ${localDayOf(at)}  ${op.padEnd(8)}  `), reason)),
+    ),
   ];
 }
+
+/** As `query` and `show` print one. Digits alone name a lesson. */
+const SESSION_ID = /^(?!\d+$)[\da-f]{8}[\da-f-]*$/;
 
 export async function run(invocation: Invocation): Promise<void> {
   const [typed = ''] = invocation.args;
   if (typed.includes(':'))
     return report(invocation, await invocation.api('GET /v1/history/:id', { id: typed }), sceneLines);
+  if (SESSION_ID.test(typed))
+    throw new Problem('bad_id', `"${typed}" is a session's id. \`saidonce report ${typed}\` shows a session.`, 400);
   const id = lessonId(typed);
   const lesson = await invocation.api('GET /v1/lessons/:id', { id });
   const { guard } = lesson.guard ? await invocation.api('GET /v1/guards/:id', { id }) : { guard: null };

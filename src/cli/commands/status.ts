@@ -1,5 +1,6 @@
 import type { DaemonStatus } from '../../core/api/daemon.ts';
-import { countOf, minuteOf } from '../../core/text.ts';
+import { countOf } from '../../core/text.ts';
+import { localMinuteOf } from '../../core/time.ts';
 import { unheardText } from '../../core/unheard-words.ts';
 import { VERSION } from '../../home/package.ts';
 import { type Invocation, report } from '../command.ts';
@@ -11,7 +12,7 @@ function daemonLine({ daemon, version }: DaemonStatus): string {
   if (!daemon) return `${yellow('not running')}, so hooks say nothing; \`saidonce start\` starts it`;
   const mismatch =
     version === VERSION ? '' : yellow(`; this command is ${VERSION}, and \`saidonce start\` replaces the daemon`);
-  return `${green('running')} since ${minuteOf(daemon.since)} (version ${version}, pid ${daemon.pid})${mismatch}`;
+  return `${green('running')} since ${localMinuteOf(daemon.since)} (version ${version}, pid ${daemon.pid})${mismatch}`;
 }
 
 function experienceLine({ points, reached, next }: DaemonStatus['experience']): string {
@@ -28,7 +29,7 @@ function statusLines(status: DaemonStatus): string[] {
   const rows = fields([
     ['Daemon', daemonLine(status)],
     ['Read', status.lastReadAt ? readSoFar(status) : 'nothing yet; `saidonce learn` reads your history'],
-    ['Last read', status.lastReadAt && `${minuteOf(status.lastReadAt)}, from ${status.transcripts}`],
+    ['Last read', status.lastReadAt && `${localMinuteOf(status.lastReadAt)}, from ${status.transcripts}`],
     ['Live', status.daemon && status.liveSessions > 0 && countOf(status.liveSessions, 'session')],
     ['Skipped', status.skippedLines > 0 && countOf(status.skippedLines, 'line')],
     ['Lessons', lessons.join(', ') || 'none'],

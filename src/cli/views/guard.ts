@@ -1,6 +1,7 @@
 import type { Backtest, Breach, GuardReport } from '../../core/api/guards.ts';
 import type { Tally } from '../../core/check.ts';
-import { clip, countOf, dayOf } from '../../core/text.ts';
+import { clip, countOf } from '../../core/text.ts';
+import { localDayOf } from '../../core/time.ts';
 import { dim, fields, section, wrap, yellow } from '../terminal.ts';
 
 const MAX_CALL_CHARS = 160;
@@ -28,16 +29,16 @@ export function guardRows(guard: GuardReport): Parameters<typeof fields>[0] {
     ['Forbids', guard.meaning],
     ['Would stop', exampleText(guard)],
     ['Mode', MODES[guard.mode]],
-    [`Before ${dayOf(since)}`, tallyText(before)],
+    [`Before ${localDayOf(since)}`, tallyText(before)],
     ['Since', `${tallyText(after)}${tooLittleData ? ' (too little data)' : ''}`],
-    ['Last broken', lastBroken && dayOf(lastBroken)],
+    ['Last broken', lastBroken && localDayOf(lastBroken)],
     ['Suggestion', suggestionText(guard)],
   ];
 }
 
 export function callLines(calls: Breach[], indent: string): string[] {
   return calls.flatMap(({ at, session, call, reaction, quote }) => {
-    const lead = `${indent}${dayOf(at)}  ${session.slice(0, 8).padEnd(8)}  `;
+    const lead = `${indent}${localDayOf(at)}  ${session.slice(0, 8).padEnd(8)}  `;
     const said = reaction && `${REACTIONS[reaction]}${quote ? `: "${clip(quote, MAX_CALL_CHARS)}"` : ''}`;
     return [
       wrap(dim(lead), clip(call, MAX_CALL_CHARS)),

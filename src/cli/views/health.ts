@@ -1,5 +1,6 @@
 import type { DaemonStatus } from '../../core/api/daemon.ts';
-import { countOf, minuteOf } from '../../core/text.ts';
+import { countOf } from '../../core/text.ts';
+import { localMinuteOf } from '../../core/time.ts';
 import { dim, wrap, yellow } from '../terminal.ts';
 
 /** Everything that went wrong, a line each. */
@@ -21,7 +22,7 @@ export const readSoFar = ({ sessions, projects, userMessages, toolCalls }: Daemo
 export function stalenessLines({ daemon, lastReadAt }: DaemonStatus): string[] {
   if (daemon) return [];
   const state = lastReadAt
-    ? `No daemon is running, and your history was last read ${minuteOf(lastReadAt)}.`
+    ? `No daemon is running, and your history was last read ${localMinuteOf(lastReadAt)}.`
     : 'Your history has not been read yet.';
   return [wrap('', `${state} \`saidonce learn\` reads what is new.`, dim)];
 }

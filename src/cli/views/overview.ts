@@ -1,6 +1,7 @@
 import type { Highlights, Overview } from '../../core/api/lessons.ts';
 import type { Lesson } from '../../core/lesson.ts';
-import { countOf, dayOf } from '../../core/text.ts';
+import { countOf } from '../../core/text.ts';
+import { localDayOf } from '../../core/time.ts';
 import { bold, dim, wrap } from '../terminal.ts';
 import { lessonWithQuote } from './lesson.ts';
 
@@ -32,7 +33,7 @@ export function overviewLines({ projects, everywhere }: Overview): string[] {
     ...shown.flatMap((project) => {
       const facts = [
         countOf(project.sessions, 'session'),
-        ...(project.lastActive ? [`last on ${dayOf(project.lastActive)}`] : []),
+        ...(project.lastActive ? [`last on ${localDayOf(project.lastActive)}`] : []),
       ];
       return highlightLines(project.name, facts, project);
     }),

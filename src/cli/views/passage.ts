@@ -2,14 +2,15 @@ import type { Retention } from '../../core/api/daemon.ts';
 import type { Scene } from '../../core/api/search.ts';
 import type { Passage, Turn } from '../../core/passage.ts';
 import { endingText, piecesOf, whoOf } from '../../core/passage-words.ts';
-import { clip, countOf, minuteOf, oneLine } from '../../core/text.ts';
+import { clip, countOf, oneLine } from '../../core/text.ts';
+import { localMinuteOf } from '../../core/time.ts';
 import { bold, cyan, dim, green, highlighted, wrap } from '../terminal.ts';
 
 const INDENT = '    ';
 const MAX_NEIGHBOUR_CHARS = 400;
 
 const headOf = (turn: Turn, project?: string | null): string =>
-  `  ${cyan(turn.id)}  ${dim([whoOf(turn), project, minuteOf(turn.at)].filter(Boolean).join(' · '))}`;
+  `  ${cyan(turn.id)}  ${dim(oneLine([whoOf(turn), project, localMinuteOf(turn.at)].filter(Boolean).join(' · ')))}`;
 
 const endingLines = ({ ending }: Pick<Passage, 'ending'>): string[] =>
   ending ? [wrap(INDENT, endingText(ending), green)] : [];
@@ -27,7 +28,7 @@ export function sceneLines(scene: Scene): string[] {
       ? [...turn.text.split('\n').map((line) => wrap(`  ${cyan('│')} `, line)), ...endingLines(scene)]
       : [wrap(INDENT, clip(oneLine(turn.text), MAX_NEIGHBOUR_CHARS), dim)];
   return [
-    bold([`Session ${session}`, project].filter(Boolean).join(' · ')),
+    bold(oneLine([`Session ${session}`, project].filter(Boolean).join(' · '))),
     ...turns.flatMap((turn) => ['', headOf(turn), ...linesOf(turn)]),
     '',
     resume ? `Resume it: ${resume}` : 'It cannot be resumed, as its transcript is gone.',

@@ -6,6 +6,7 @@ import type { HistoryQuery, Scene } from '../../core/api/search.ts';
 import { Problem } from '../../core/errors.ts';
 import { MAIN_THREAD } from '../../core/session.ts';
 import { clip } from '../../core/text.ts';
+import { END_OF_TIME } from '../../core/time.ts';
 import { statOf } from '../../home/files.ts';
 import { MAX_QUERY_CHARS } from '../../recall/search.ts';
 import type { LearningEngine } from '../learning/learner.ts';
@@ -35,7 +36,8 @@ async function catchUp({ store, learner, servingSince }: LearningEngine): Promis
 function midnightOf(day: string, daysLater = 0): string {
   const midnight = new Date(`${day}T00:00`);
   midnight.setDate(midnight.getDate() + daysLater);
-  return midnight.toISOString();
+  // A year of five digits would sort before every other.
+  return midnight.getUTCFullYear() > 9999 ? END_OF_TIME : midnight.toISOString();
 }
 
 /** `project` is a project's id, or `EVERYWHERE`. */

@@ -1,7 +1,8 @@
 // Checks of what the daemon says about its own work.
 import { join } from 'node:path';
 import type { Checkup, DaemonStatus } from '../../core/api/daemon.ts';
-import { countOf, minuteOf } from '../../core/text.ts';
+import { countOf } from '../../core/text.ts';
+import { localMinuteOf } from '../../core/time.ts';
 import { statOf } from '../../home/files.ts';
 import type { Home } from '../../home/paths.ts';
 import { type CheckResult, failure, INSTALL, ok, RESTART, warning } from './result.ts';
@@ -24,7 +25,7 @@ export function checkReading(home: Home, status: DaemonStatus, { unread }: Check
   const { transcripts, lastReadAt, daemon } = status;
   if (transcripts !== home.projects)
     return failure(`The daemon reads ${transcripts}, but Claude Code here writes to ${home.projects}.`, INSTALL);
-  const last = lastReadAt ? `last at ${minuteOf(lastReadAt)}` : 'nothing yet';
+  const last = lastReadAt ? `last at ${localMinuteOf(lastReadAt)}` : 'nothing yet';
   if (unread === 0) return ok(`${last}, from ${transcripts}`);
   const behind = `Behind by ${countOf(unread, 'transcript')}; it read ${last}.`;
   if (isBusy) return warning(behind, 'It is catching up now. `saidonce learn` shows how far it has got.');

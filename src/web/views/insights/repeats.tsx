@@ -36,7 +36,7 @@ export function CostliestProjects({ insights: { costliestProjects } }: { insight
 export function CostliestRepeats({ insights: { costliestRepeats } }: { insights: Insights }): VNode {
   const here = useProject() ? ' here' : '';
   return (
-    <Panel title="Costliest repeats">
+    <Panel title="Costliest repeats" note="The first time is included.">
       <LessonLinks
         lessons={costliestRepeats}
         noteOf={({ calls, sessions, project }) =>

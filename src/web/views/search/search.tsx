@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Input, Output } from '../../../core/api/index.ts';
 import { KIND_NAMES } from '../../../core/lesson-words.ts';
 import type { Passage } from '../../../core/passage.ts';
-import { endingText, piecesOf, unindexedText, whoOf } from '../../../core/passage-words.ts';
+import { endingText, limitText, piecesOf, unindexedText, whoOf } from '../../../core/passage-words.ts';
 import { useApi } from '../../client/use-api.ts';
 import { Select } from '../../parts/fields.tsx';
 import { Callout, Empty, Loaded, Page, Section } from '../../parts/layout.tsx';
@@ -87,11 +87,16 @@ function PassageRow({ passage }: { passage: Passage }): VNode {
   );
 }
 
+function NoPassages(): VNode {
+  const history = useApi('GET /v1/status', {}).data?.history ?? 'forever';
+  return <Empty title="No passage matches" text={limitText(history) ?? 'Try other words, or fewer filters.'} />;
+}
+
 function Passages({ results, unindexed }: Output<'GET /v1/history'>): VNode {
   return (
     <Section title="Passages">
       {unindexed > 0 && <Callout text={unindexedText(unindexed)} />}
-      {results.length === 0 && <Empty title="No passage matches" text="Try other words, or fewer filters." />}
+      {results.length === 0 && <NoPassages />}
       <ul class="rows">
         {results.map((passage) => (
           <PassageRow key={passage.id} passage={passage} />
