@@ -9,5 +9,7 @@ for (const name of Object.keys(process.env)) {
   if (/^(ANTHROPIC_|CLAUDE|SAIDONCE_(HOME|PORT)|XDG_|DBUS_)/.test(name)) delete process.env[name];
 }
 process.env.HOME = home;
+// Days are printed by the reader's clock.
+process.env.TZ = 'UTC';
 
 afterAll(() => rmSync(home, { recursive: true, force: true }));

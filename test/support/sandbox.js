@@ -33,6 +33,7 @@ export function sandbox({ env: extraEnv, prefix = 'so-' } = {}) {
   const env = {
     PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
     LANG: 'C.UTF-8',
+    TZ: 'UTC',
     HOME: root,
     SAIDONCE_PORT: '0',
     ...extraEnv,
