@@ -1,12 +1,16 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { CHROMIUM, launchBrowser } from '../support/browser.js';
 import { skipping } from '../support/needs.js';
+import { browsing } from '../support/page.js';
 import { eventually, sandbox } from '../support/sandbox.js';
 import { story } from '../support/transcript.js';
 
+const PHONE = { width: 390, height: 700 };
 const ERROR = 'FAIL a.test.js > husky <b id=bold>adds</b> up';
 
 describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('search on the page, in Chromium', () => {
+  const { signedIn } = browsing();
+
   it('gives lessons and marked passages, filters them, and opens the turns around one', async () => {
     const box = sandbox();
     const failing = story({ day: 20, folder: '/work/blog' })
@@ -66,5 +70,17 @@ describe.skipIf(skipping(!CHROMIUM && 'there is no chromium on PATH'))('search o
     await page.getByLabel('Search lessons').fill('husky');
     await shows('.row-text', 'prefer tabs');
     expect(faults).toEqual([]);
+  });
+
+  it('brings the opened passage into sight on a phone', async () => {
+    const told = story().says('Look at the checkout page');
+    for (const step of [1, 2, 3, 4]) told.replies(`Step ${step}. ${'Nothing of note here. '.repeat(15)}`);
+    const { page, press } = await signedIn([told.replies('It was the quokka.')], { viewport: PHONE });
+    await press('/');
+    await page.locator('input:focus').fill('quokka');
+    await page.locator('.passage').click();
+    const { y, height } = await page.locator('.turns [aria-current=true] .turn').boundingBox();
+    expect(y).toBeGreaterThan(0);
+    expect(Math.floor(y + height)).toBeLessThanOrEqual(PHONE.height);
   });
 });

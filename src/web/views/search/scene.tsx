@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Scene } from '../../../core/api/search.ts';
 import { endingText, whoOf } from '../../../core/passage-words.ts';
 import { clip } from '../../../core/text.ts';
@@ -11,10 +12,15 @@ const MAX_NEIGHBOUR_CHARS = 400;
 
 /** Any neighbour can be opened in turn, which is how one reads on. */
 function Turns({ id, turns, ending }: Scene): VNode {
+  const opened = useRef<HTMLLIElement>(null);
+  // The turns before it can fill a screen.
+  useLayoutEffect(() => {
+    opened.current?.scrollIntoView({ block: 'nearest' });
+  }, [id]);
   return (
     <ol class="turns">
       {turns.map((turn) => (
-        <li key={turn.id} aria-current={turn.id === id}>
+        <li key={turn.id} ref={turn.id === id ? opened : undefined} aria-current={turn.id === id}>
           <a class="meta" href={hrefTo('search', turn.id)}>
             {dotted(capitalised(whoOf(turn)), momentText(turn.at))}
           </a>
