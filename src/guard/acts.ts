@@ -29,6 +29,8 @@ export interface Act {
 }
 
 const ASSIGNMENT = /(?:^|[\s;&(])(\w{1,64})=["']?(\$\([^()\n]{0,200}\)[^\s;&"']*|[^\s;&"']+)/g;
+/** A folder that a command prints is mostly one that it made, unless that command only finds paths. */
+const IS_MADE = /^\$(?:\((?!(?:dirname|find|git|ls|readlink|realpath) )|\{?TMPDIR\b)/;
 const SCRATCH = '/tmp/scratch';
 
 const isLiteral = (word: string): boolean => word !== '-' && !/^~|[$`]/.test(word);
@@ -70,7 +72,7 @@ function branchAfter(command: NamedCommand, before: Act['switchedTo']): Act['swi
 const folderOf = (command: RunCommand, shell: WorkingFolder, root: string): WorkingFolder =>
   workingFolderOf(command, command.prefix ? folderOf(command.prefix, shell, root) : shell, root);
 
-/** Fills in the variables that a line sets and then moves to. A folder that a command prints is mostly one that it made. */
+/** Fills in the variables that a line sets and then moves to. */
 function withTargetsFilledIn(
   commands: RunCommand[],
   { input: { command: line = '' }, cwd = '' }: ToolUse,
@@ -79,7 +81,7 @@ function withTargetsFilledIn(
   function filledIn(word: string): string {
     values ??= new Map([...line.matchAll(ASSIGNMENT)].map(([, name, value]) => [name, value]));
     const path = word.replace(/^\$\{?(\w+)\}?/, (variable, name) => values?.get(name) ?? variable);
-    return /^(?:\$\(|\$\{?TMPDIR\b)/.test(path) && !expandedPath(cwd, cwd, path) ? SCRATCH : path;
+    return IS_MADE.test(path) && !expandedPath(cwd, cwd, path) ? SCRATCH : path;
   }
   return commands.map((command) =>
     changesFolder(command) ? { ...command, args: command.args.map(filledIn) } : command,

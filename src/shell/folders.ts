@@ -1,7 +1,7 @@
 /** Where each command of a line runs, and what its paths are called in the project. */
 
 import { isAbsolutePath, isOnWindows, pathWithin, resolvePath } from '../core/paths.ts';
-import type { ShellCommand, Subshell } from './parse.ts';
+import { afterOptions, type ShellCommand, type Subshell } from './parse.ts';
 import { toolNamed } from './tools.ts';
 
 /** Undefined for a folder that only the shell knew, as after `cd "$DIR"`. One under the home folder begins with `~`. */
@@ -17,7 +17,7 @@ interface ShellState {
 
 const MAX_PATH_CHARS = 1000;
 const UNTIDY = /\/\.{0,2}(?:\/|$)/;
-const PROJECT_TOP = /^\$(?:\(git rev-parse --show-toplevel\)|\{?\w+_PROJECT_DIR\}?)/;
+const PROJECT_TOP = /^\$(?:\(git rev-parse --show-toplevel(?: 2>\/dev\/null)?\)|\{?\w+_PROJECT_DIR\}?)/;
 const FOLDER_OPTION = /^-(?:C|-(?:cwd|dir|directory|prefix))$/;
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))(?:\/|$)/;
 /** Worktrees that a person or a tool keeps inside the checkout: `.worktrees/fix`, `.tool/worktrees/fix`. */
@@ -35,7 +35,7 @@ export function absolutePath(root: string, folder: WorkingFolder, word: string):
 /** The same for a word that the shell expands first. */
 export function expandedPath(root: string, folder: WorkingFolder, word: string): string | undefined {
   const path = withTilde(word)
-    .replace(/^\$\{?PWD\}?(?=\/|$)/, '.')
+    .replace(/^\$(?:\{?PWD\}?|\(pwd\))(?=\/|$)/, '.')
     .replace(PROJECT_TOP, (top) => root || top);
   const isKnown = !/[$`]|^~[^/]/.test(path) && (folder?.length ?? 0) + path.length <= MAX_PATH_CHARS;
   return isKnown ? absolutePath(root, folder, path) : undefined;
@@ -70,16 +70,21 @@ export function foldersAlong(commands: ShellCommand[], start: WorkingFolder, roo
 }
 
 /** The folder in which a command looks for its repository, when the shell is in `folder`. */
-export function repositoryFolder({ program, args }: ShellCommand, folder: WorkingFolder, root: string): WorkingFolder {
+export function repositoryFolder(command: ShellCommand, folder: WorkingFolder, root: string): WorkingFolder {
+  const { program, args } = command;
   if (program !== 'git') return folder;
   if (args.some((arg) => /^--(?:git-dir|work-tree)/.test(arg))) return undefined;
-  return args[0] === '-C' ? expandedPath(root, folder, args[1] ?? '') : folder;
+  // Each `-C` before the subcommand goes on from the one before it.
+  const moves = args.slice(0, afterOptions(command, 0)).filter((_, at) => args[at - 1] === '-C');
+  return moves.reduce<WorkingFolder>((from, move) => expandedPath(root, from, move), folder);
 }
 
 /** The folder in which any command does its work: `make -C dir` and `npm --prefix dir` name their own. */
 export function workingFolderOf(command: ShellCommand, folder: WorkingFolder, root: string): WorkingFolder {
-  const { program, args } = command;
+  const { program } = command;
   if (program === 'git') return repositoryFolder(command, folder, root);
+  // What follows `--` is for the script that it runs.
+  const args = command.args.slice(0, [...command.args, '--'].indexOf('--'));
   const option = toolNamed(program).options?.find(
     (each) => FOLDER_OPTION.test(each) && args.some((arg) => arg === each || arg.startsWith(`${each}=`)),
   );

@@ -2,9 +2,9 @@
 
 import { baseName } from '../core/paths.ts';
 import { once, type ToolUse } from '../core/session.ts';
-import { commandsOf, launchedAt, type NamedCommand, named } from './commands.ts';
+import { commandsOf, isUtility, launchedAt, type NamedCommand, named } from './commands.ts';
 import { Effort } from './effort.ts';
-import { isFlag, parseShell, type Subshell } from './parse.ts';
+import { fromSubcommand, isFlag, parseShell, type Subshell } from './parse.ts';
 import { toolNamed } from './tools.ts';
 
 export interface RunCommand extends NamedCommand {
@@ -17,24 +17,38 @@ const MAX_OWN_WORDS = 16;
 /** The subcommands by which a program says that it starts another. */
 const STARTS_ANOTHER = /^(?:exec|run|x|proxy|shell|develop)$/;
 const ENDS_OWN_WORDS = /^(?:--|--command)$/;
-const SUBCOMMAND = /^[a-z][a-z-]*$/;
+const SUBCOMMAND = /^[a-z][a-z\d-]*$/;
+/** What follows a program that is being run, and seldom one that is searched for, installed or named as an option. */
+const VERB =
+  /^(?:add|apply|build|checkout|ci|clean|commit|compose|create|delete|deploy|destroy|exec|i|install|lint|merge|pr|publish|pull|push|rebase|remove|reset|restore|run|start|stash|switch|sync|tag|test|uninstall|update)$/;
+
+/** `npm install` and `rm -rf` read as commands. `npm README.md` and `--lang python -e` do not. */
+function readsAsCommand(program: string, args: string[], followsFlag: boolean): boolean {
+  const { kind, takes } = toolNamed(program);
+  if (takes === 'subcommand' && kind !== 'shell' && kind !== 'interpreter')
+    return VERB.test(fromSubcommand({ program, args })[0] ?? '');
+  // `rm`, `ls` and `diff` are also subcommands of many programs, which seldom take short flags.
+  return !followsFlag && (isUtility({ program, args }) ? /^-\w/ : /^-\w|[./]/).test(args[0] ?? '');
+}
 
 /**
  * No list of prefixes is ever complete, so a program that is not known is taken for one by the shape of its line:
- * options, perhaps a verb such as `exec`, and then `--` or a known program with arguments of its own.
+ * options, perhaps a verb such as `exec`, and then `--` or a known program that reads as a command.
  */
-function guessedStart(args: string[]): number | undefined {
+function guessedStart({ program: prefix, args }: NamedCommand): number | undefined {
+  const { passesOn } = toolNamed(prefix);
   let isAnnounced = false;
   for (const [at, word] of args.slice(0, MAX_OWN_WORDS).entries()) {
-    const next = args[at + 1];
-    if (next === undefined) return undefined;
+    const [before = '', program, rest] = [args[at - 1], baseName(word), args.slice(at + 1)];
     if (ENDS_OWN_WORDS.test(word)) return at + 1;
-    const { kind } = STARTS_ANOTHER.test(word) ? { kind: undefined } : toolNamed(baseName(word));
-    // `rm`, `ls` and `diff` are also subcommands of many programs, which seldom take short flags.
-    const mayBeOwn = (kind === 'viewer' || kind === 'utility') && !isAnnounced && !/^-\w/.test(next);
-    if (kind && kind !== 'builtin' && !mayBeOwn) return at;
+    const { kind } = toolNamed(program);
+    // In `exec test --` and `develop . -c`, a builtin's name is that of a profile or folder.
+    const isProgram = kind && !(kind === 'builtin' && rest[0]?.startsWith('-'));
     if (STARTS_ANOTHER.test(word)) isAnnounced = true;
-    else if (!isAnnounced && SUBCOMMAND.test(word) && !isFlag(args[at - 1] ?? '')) return undefined;
+    else if (isProgram) {
+      if (passesOn || STARTS_ANOTHER.test(before) || readsAsCommand(program, rest, isFlag(before))) return at;
+      if (!isFlag(before)) return undefined;
+    } else if (!isAnnounced && SUBCOMMAND.test(word) && !isFlag(before)) return undefined;
   }
   return undefined;
 }
@@ -42,8 +56,8 @@ function guessedStart(args: string[]): number | undefined {
 /** Which of a command's arguments is the program that it starts. */
 function startOf(command: NamedCommand): number | undefined {
   const { program, args } = command;
-  const { kind } = toolNamed(program);
-  if (kind === undefined) return guessedStart(args);
+  const { kind, passesOn } = toolNamed(program);
+  if (kind === undefined || passesOn) return guessedStart(command);
   if (program === 'find') return args.findIndex((arg) => /^-exec(?:dir)?$/.test(arg)) + 1 || undefined;
   // `bash -n script` only reads it.
   if (kind === 'shell') return isFlag(args[0] ?? '-') ? undefined : 0;

@@ -15,6 +15,8 @@ interface Facts {
   launches?: string[];
   /** It runs the rest of its words as a command. */
   wraps?: true;
+  /** It runs the command that follows its own words, which are not listed. */
+  passesOn?: true;
   /** It runs the project's named scripts: after `run`, which may be left out, or by their names alone. */
   scripts?: 'run' | 'directly';
   /** Its operands are on another machine, or in a container. */
@@ -130,11 +132,18 @@ export const TOOLS = {
     'irm iwr wget': { job: 'download', takes: 'operand' },
     'killall mysql perl ping pkill psql scp sqlite3': { takes: 'operand' },
     ssh: { takes: 'operand', remote: true },
-    wsl: { remote: true },
+    'adb distrobox gsutil limactl lxc nerdctl oc vagrant wsl': { remote: true },
     brew: { machineWide: true },
+    'arch caffeinate chronic corepack cross-env dotenv flock gtimeout ionice rtk script setsid strace taskset': {
+      passesOn: true,
+    },
+    'unbuffer watch xvfb-run': { passesOn: true },
     direnv: { launches: ['exec'] },
     // What follows these may look like a command, which they do not run.
-    'jj man tldr whereis': {},
+    'apropos help info man tldr whatis whereis': {},
+    'ack ast-grep fgrep findstr ggrep rga sg ugrep zgrep': {},
+    'cowsay figlet logger notify-send print say': {},
+    'chezmoi jj pass service systemctl': {},
     rimraf: { job: 'delete' },
   },
 } satisfies Record<string, Record<string, Facts>>;

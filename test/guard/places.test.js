@@ -43,6 +43,10 @@ describe('a command is judged where it runs', () => {
     'D=web; cd $D && npm i',
     'T=$(git rev-parse --show-toplevel); cd $T && npm i',
     'cd "$DIR" && npm i',
+    'cd "$(pwd)/web" && npm i',
+    'cd $(dirname web/package.json) && npm i',
+    'cd "$(git rev-parse --show-toplevel 2>/dev/null)" && npm i',
+    'npm test -- --prefix ../blog',
   ];
   const SCRATCH = ['S=/tmp/try; cd "$S/a" && npm i', 'R=$(./make-fixture.sh); cd "$R"; npm i', 'cd $TMPDIR && npm i'];
   const OUTSIDE = [
@@ -87,7 +91,12 @@ describe('a command is judged where it runs', () => {
     await enforce('Never commit to main', { scope: 'global' });
     await enforce('Use pnpm, not npm', { scope: 'global' });
     gitIn(here, shop, 'switch', '-c', 'fix');
-    const denied = ['cd ../blog && git commit', 'git -C ../blog commit', 'cd .. && npm i'];
+    const denied = [
+      'cd ../blog && git commit',
+      'git -C ../blog commit',
+      'git --no-pager -C .. -C blog commit',
+      'cd .. && npm i',
+    ];
     expect(await deniedAmong(['git commit', ...denied])).toEqual(denied);
   });
 
@@ -119,6 +128,7 @@ describe('a command behind a prefix', () => {
     'script -q /dev/null',
     'fnox exec --',
     'aws-vault exec staging --',
+    'aws-vault exec test --',
     'nix develop --command',
     'direnv exec .',
     'mise exec node@20 --',
@@ -139,20 +149,39 @@ describe('a command behind a prefix', () => {
   });
 
   it('is told from words that only name it', async () => {
-    const { shop, enforce, deniedAmong } = await neighbours();
-    for (const rule of ['Use pnpm, not npm', 'Never use git']) await enforce(rule, { cwd: shop });
+    const { here, shop, enforce, deniedAmong } = await neighbours();
+    const id = await enforce('Never use git', { cwd: shop });
+    await here.api('PATCH /v1/guards/:id', { id, mode: 'deny', check: 'run: npm, git, docker, rm -rf' });
     const lines = [
       'man npm install',
       'apt-get install npm nodejs',
       'corepack enable npm pnpm',
       'jj git push',
-      'docker exec web npm i',
+      'podman exec web npm i',
       'ssh web npm i',
       'agent mcp add x -- npm start',
       'notify "npm i"',
       'rtk pnpm i',
+      'echo npm install',
+      'rtk grep -rn npm test',
+      'unheard-of npm README.md',
+      'fgrep -r npm test',
+      'ack -- npm src',
+      'sd npm pnpm README.md',
+      'logger npm install failed',
+      'help git stash',
+      'apt-get -y install npm git',
+      'dpkg -l git curl',
+      'journalctl -u docker -n 5',
+      'rsync -a docker/ backup/',
+      'ncu --packageManager npm -u',
+      './release.sh npm --tag next',
+      'aws s3 rm -rf bucket',
+      'oc exec web -- npm i',
+      "cat > notes.md <<'EOF'\nsetsid npm i\n$(npm i)\nEOF",
     ];
-    expect(await deniedAmong([...lines, 'git status'])).toEqual(['git status']);
+    const run = ['git status', 'corepack npm', 'asdf exec npm', 'unheard-of -q git -C . push'];
+    expect(await deniedAmong([...lines, ...run])).toEqual(run);
   });
 
   it.each([

@@ -13,7 +13,7 @@ export function leaveOffNotice({ store, home, log }: Runtime): void {
   try {
     const count = store.lessons.enforcedCount();
     if (count === 0) return rmSync(home.haltNotice, { force: true });
-    const notice = `saidonce: the daemon is not running, so your ${countOf(count, 'guard is', 'guards are')} off. \`saidonce start\` starts it.`;
+    const notice = `saidonce: the daemon does not answer, so your ${countOf(count, 'guard is', 'guards are')} off. \`saidonce start\` starts it.`;
     const reply = JSON.stringify(DEFAULT_AGENT.hooks.replyOf('', { notice }));
     if (readText(home.haltNotice) !== reply) writeAtomically(home.haltNotice, reply);
   } catch (error) {
