@@ -43,6 +43,16 @@ function boundsIn({ path, text }: NamedText): { begin: Line; end: Line } | undef
   );
 }
 
+/** Until it is resolved, nobody has said which side counts, and a rewrite would mix the two. */
+export function refuseConflict({ path, text }: NamedText): void {
+  if (/^(?:<{7}|>{7})(?: |\r?$)/m.test(text))
+    throw new Problem(
+      'merge_conflict',
+      `${path} holds a merge conflict. Keep the lines that you want, and delete those of <<<<<<<, ======= and >>>>>>>.`,
+      409,
+    );
+}
+
 export const withUnixBreaks = (text: string): string => text.replaceAll('\r\n', '\n');
 
 /** `addition` with the line breaks that `text` mostly has. */

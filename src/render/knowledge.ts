@@ -1,6 +1,7 @@
 import type { Gap } from '../core/insights.ts';
 import type { Card, Lesson } from '../core/lesson.ts';
 import type { Project } from '../core/project.ts';
+import { unionOf } from '../core/text.ts';
 
 /** A lesson with its claim on the briefing, and the facts behind its words. */
 export type RankedLesson = Lesson & Pick<Card, 'rank' | 'facts'>;
@@ -17,8 +18,12 @@ export interface Knowledge {
   gaps: Gap[];
 }
 
-/** In a home folder, or on a Windows drive. */
-const LOCAL_PATH = /(?:^|[\s`'"(=])(?:~\/|\/(?:Users|home|root|[c-h])\/|[A-Za-z]:[\\/])/;
+/** In a home folder, or on a drive, however that is spelled. */
+const LOCAL_PATH = unionOf(
+  '',
+  /(?:^|[\s`'"“‘([<>=:,|!]|file:\/\/\/?)(?:~[a-z]*[\\/]|\/(?:Users|Volumes|home|root|(?:mnt\/)?[c-h])\/|[A-Za-z]:[\\/])/,
+  /\$\{?HOME\}?\/|%USERPROFILE%\\|\/var\/folders\/|\/-(?:Users|home)-/,
+);
 
 export const namesLocalPath = (text: string): boolean => LOCAL_PATH.test(text);
 

@@ -55,9 +55,12 @@ function bodyOf({ provenance, sections }: Part, present: string[], isOurs: (line
 export function withPart(block: string, part: Part, isOurs: (text: string) => boolean): SharedBlock {
   let lines = block.split('\n').slice(0, -1);
   // Earlier versions wrote a block whole, and knew it again as a whole.
-  const headLength = partsIn(lines)[0]?.start ?? lines.length;
-  if (headLength === 0 || isOurs(`${lines.slice(0, headLength).join('\n')}\n`))
-    lines = [HEADING, '', ...lines.slice(headLength)];
+  const inParts = new Set(partsIn(lines).flatMap(({ start, end }) => [...lines.keys()].slice(start, end)));
+  const rest = lines.filter((_, at) => !inParts.has(at));
+  const isReplaced = rest.length === 0 || isOurs(`${rest.join('\n')}\n`);
+  if (isReplaced) lines = [HEADING, '', ...lines.filter((_, at) => inParts.has(at))];
+  // Below somebody else's such block, a new part would touch the lines that their next `apply` rewrites.
+  const isAboveOld = !isReplaced && rest[0] === HEADING && rest.slice(1).some((line) => line.trim());
 
   const parts = partsIn(lines);
   const own = parts.find(({ id }) => isOurs(openingOf(id)));
@@ -69,7 +72,8 @@ export function withPart(block: string, part: Part, isOurs: (text: string) => bo
 
   // The id says nothing of the person. Its order spreads those who join at the same time over different places.
   const id = own?.id ?? hashOf(ours.join('\n')).replace(/[-_]/g, '').slice(0, 6);
-  const start = own?.start ?? parts.find((other) => other.id > id)?.start ?? lines.length;
+  const last = parts.at(-1)?.end ?? (isAboveOld ? 1 : lines.length);
+  const start = own?.start ?? parts.find((other) => other.id > id)?.start ?? last;
   const updated = lines.toSpliced(
     start,
     (own?.end ?? start) - start,

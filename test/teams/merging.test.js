@@ -81,6 +81,36 @@ describe('apply', () => {
     expect((await bob.apply()).changes).toEqual([]);
   });
 
+  it('leaves a block with a merge conflict as it is', async () => {
+    const [ann] = teamOf(1);
+    await ann.add(CENTS);
+    await ann.apply();
+    const sides = `<<<<<<< HEAD\n- ${CENTS}\n=======\n- ${UTC}\n>>>>>>> main`;
+    ann.file(join(ann.cwd, 'CLAUDE.md'), ann.read('CLAUDE.md').replace(`- ${CENTS}`, sides));
+    await expect(ann.apply()).rejects.toMatchObject({ code: 'merge_conflict' });
+  });
+
+  it.each([
+    ['at the same time', false],
+    ['one after the other', true],
+  ])("merges a newcomer's part with the upgrade of an earlier version's block, %s", async (_name, isInTurn) => {
+    const [ann, bob] = teamOf(2);
+    ann.file(join(ann.cwd, 'CLAUDE.md'), blockWith(OLD));
+    const written = [{ digest: fingerprintOf(OLD), root: ann.cwd, project: '' }];
+    ann.file(ann.home.applied, JSON.stringify({ written, applications: [] }));
+    ann.push();
+    bob.pull();
+    await bob.add(QUEUE);
+    await bob.apply();
+    bob.push();
+    if (isInTurn) ann.pull();
+    await ann.add(CENTS);
+    await ann.apply();
+    ann.push();
+    expect(rulesIn(ann.read('CLAUDE.md'))).toEqual([CENTS, QUEUE]);
+    expect((await ann.apply()).changes).toEqual([]);
+  });
+
   it.each([
     ["keeps a teammate's", false, [CENTS, UTC]],
     ['replaces its own', true, [CENTS]],

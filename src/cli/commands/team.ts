@@ -3,8 +3,8 @@ import { Problem } from '../../core/errors.ts';
 import { countOf } from '../../core/text.ts';
 import { confirm, type Invocation, report } from '../command.ts';
 import { sync } from '../sync.ts';
-import { bold, cyan, fields, print, wrap, yellow } from '../terminal.ts';
-import { backtestLines, MODES } from '../views/guard.ts';
+import { bold, cyan, print, wrap, yellow } from '../terminal.ts';
+import { backtestLines } from '../views/guard.ts';
 
 const CHANGES = { add: 'New', change: 'Changed', remove: 'Removed' };
 
@@ -13,7 +13,7 @@ function offerLines({ id, change, kind, text, contradicts, guard }: Offer): stri
   return [
     wrap(lead, text, bold),
     ...contradicts.map((rule) => wrap(`${yellow('!')} `, `It contradicts your #${rule.id}: ${rule.text}`)),
-    ...(guard ? [...fields([['Mode', MODES[guard.mode]]]), ...backtestLines(guard.backtest)] : ['']),
+    ...(guard ? backtestLines(guard.backtest, guard.mode) : ['']),
   ];
 }
 
@@ -32,7 +32,7 @@ export async function run(invocation: Invocation): Promise<void> {
   if (!options.json) print(...offers.flatMap(offerLines), ...mistakes);
   if (!action || offers.length === 0) {
     const idle = team.exists
-      ? `${team.file} offers nothing new.`
+      ? `${team.file} offers nothing new${mistakes.length > 0 ? ' in the lines that can be read' : ''}.`
       : `There is no ${team.file}. \`saidonce export --team\` writes one.`;
     const waiting =
       'None of this applies until you run `saidonce team accept`, for all or with their ids. `decline` refuses.';

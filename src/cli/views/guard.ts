@@ -47,7 +47,7 @@ export function callLines(calls: Breach[], indent: string): string[] {
   });
 }
 
-export function backtestLines(backtest: Backtest): string[] {
+export function backtestLines(backtest: Backtest, mode?: keyof typeof MODES): string[] {
   const { notation, meaning, sessions, chances, stopped, objected, asked, calls, unguarded } = backtest;
   const reactions = stopped > 0 ? ` You objected to ${objected}, and had asked for ${asked}.` : '';
   return [
@@ -55,6 +55,7 @@ export function backtestLines(backtest: Backtest): string[] {
       ['Check', notation],
       ['Forbids', meaning],
       ['Would stop', exampleText(backtest)],
+      ['Mode', mode && MODES[mode]],
     ]),
     '',
     wrap(

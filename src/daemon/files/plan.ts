@@ -7,7 +7,7 @@ import { pathWithin } from '../../core/paths.ts';
 import { readText, statOf } from '../../home/files.ts';
 import type { Home } from '../../home/paths.ts';
 import { alreadySaidIn } from '../../recall/already-said.ts';
-import { blockIn, inBreaksOf, withBlock, withoutBlock, withUnixBreaks } from '../../render/block.ts';
+import { blockIn, inBreaksOf, refuseConflict, withBlock, withoutBlock, withUnixBreaks } from '../../render/block.ts';
 import { partOf } from '../../render/instructions.ts';
 import type { Knowledge } from '../../render/knowledge.ts';
 import { withPart } from '../../render/parts.ts';
@@ -111,6 +111,7 @@ const unlessEdited = (site: Site, edits: PlannedEdit[]): PlannedChanges =>
 export function planApply(home: Home, site: Site, knowledge: Knowledge): PlannedChanges {
   const path = instructionsPathIn(site.root);
   const block = blockIn(readUserFile(join(site.root, path))) ?? '';
+  refuseConflict({ path: join(site.root, path), text: block });
   const { text, written } = withPart(block, partOf(unsaidIn(home, site.root, knowledge)), site.isOurs);
   return [...blockEdit(site, path, text, written), ...skillEdits(site, knowledge)];
 }

@@ -9,6 +9,7 @@ import { clip } from '../../core/text.ts';
 import { afterEditsOf, afterRunOf, judge, mayBreakUnseen } from '../../guard/judge.ts';
 import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
 import { peekText } from '../../home/files.ts';
+import { defused } from '../../recall/message.ts';
 import { isStatedIn } from '../learning/file-rules.ts';
 import type { Audience } from './audience.ts';
 import type { HookEngine } from './engine.ts';
@@ -58,7 +59,8 @@ function adviceOf({ check }: Guard): string {
 function reasonFor(broken: Enforced[], remark: string): string {
   const rules = broken.slice(0, MAX_RULES_TOLD).map(({ id, text, guard }) => {
     const meaning = clip(meaningOf(guard.check), MAX_MEANING_CHARS);
-    return `${tagOf(id)} The user's rule "${text}" forbids ${meaning}. ${clip(adviceOf(guard), MAX_MEANING_CHARS)}`;
+    const advice = clip(adviceOf(guard), MAX_MEANING_CHARS);
+    return `${tagOf(id)} ${defused(`The user's rule "${text}" forbids ${meaning}. ${advice}`)}`;
   });
   return [...rules, remark].filter(Boolean).join('\n');
 }

@@ -35,6 +35,12 @@ function entryOf({ store }: Runtime, { id, kind, text, guard }: Lesson): TeamEnt
   return { kind, text, answers: store.lessons.cardOf(id)?.keys[0] };
 }
 
+/** A checkout at `/app` is not named by `src/app/page.tsx`, nor by `/application`. */
+function namesFolder(line: string, folder: string): boolean {
+  const pieces = line.split(folder);
+  return pieces.slice(1).some((after, at) => !/[\w.]$/.test(pieces[at] ?? '') && !/^\w/.test(after));
+}
+
 function whyWithheld(runtime: Runtime, { root, projectId }: Team, lesson: Lesson): string | undefined {
   const { id, kind, status, scope, source, guard } = lesson;
   const { store, home } = runtime;
@@ -48,7 +54,7 @@ function whyWithheld(runtime: Runtime, { root, projectId }: Team, lesson: Lesson
   const check = guard ? notationOf(guard.check) : '';
   if (redact(check) !== check) return 'its check seems to hold a secret';
   const line = lineOf(entryOf(runtime, lesson));
-  const isLocal = namesLocalPath(line) || [home.user, ...checkouts].some((folder) => line.includes(folder));
+  const isLocal = namesLocalPath(line) || [home.user, ...checkouts].some((folder) => namesFolder(line, folder));
   return isLocal ? 'it names a path on your machine' : undefined;
 }
 

@@ -12,6 +12,7 @@ import { redact } from '../../core/redact.ts';
 import { clip, oneLine } from '../../core/text.ts';
 import { flawIn } from '../../guard/example.ts';
 import { statOf } from '../../home/files.ts';
+import { refuseConflict } from '../../render/block.ts';
 import { readUserFile, resolveLinks, type UserFile } from '../files/disk.ts';
 import { lessonText } from '../lessons/edit.ts';
 
@@ -77,11 +78,12 @@ export function readTeamFile(root: string): TeamFile {
   if ((statOf(path)?.size ?? 0) > MAX_BYTES)
     throw new Problem('too_large', `${path} is over ${MAX_BYTES / 1024} KB, which is too much for a team file.`, 409);
   const file = readUserFile(path);
+  refuseConflict(file);
   const mistakes: string[] = [];
   const texts = file.text === '' ? [] : file.text.replace(/\r?\n$/, '').split(/\r?\n/);
   const lines = texts.map((text, index): TeamFile['lines'][number] => {
     try {
-      return text.trim() ? { text, entry: entryIn(text) } : { text };
+      return text.trim() ? { text, entry: entryIn(text.trim()) } : { text };
     } catch (error) {
       const cause = error instanceof SyntaxError ? 'It is not valid JSON.' : oneLine(messageOf(error));
       mistakes.push(`Line ${index + 1}: ${clip(cause, MAX_MISTAKE_CHARS)}`);

@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import type { Output, Parsed } from '../../core/api/index.ts';
 import type { Offer } from '../../core/api/teams.ts';
+import { Mode } from '../../core/check.ts';
 import { Problem } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { hashOf } from '../../core/hash.ts';
@@ -85,18 +86,33 @@ export async function offersIn(runtime: Runtime, place: ProjectChoice): Promise<
   return { file: file.path, exists: file.exists, offers, mistakes: file.mistakes };
 }
 
-/** Tells the user of each offer once, as a session starts, and quotes none. */
+/** What there is to tell of the file, and the ids by which it is told only once. It quotes no line. */
+function newsOf(runtime: Runtime, team: Team): { ids: string[]; notice: string } {
+  try {
+    const file = readTeamFile(team.root);
+    const offers = differencesOf(runtime, team, file).map(({ id }) => id);
+    const unread = file.lines.filter(({ text, entry }) => text.trim() && !entry).map(({ text }) => idOf(text));
+    const states = [
+      offers.length > 0 && `offers ${countOf(offers.length, 'change')} to your lessons`,
+      unread.length > 0 && `has ${countOf(unread.length, 'line')} that cannot be read`,
+    ];
+    return { ids: [...offers, ...unread], notice: states.filter(Boolean).join(', and ') };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return { ids: [`${error.code} ${statOf(join(team.root, TEAM_FILE))?.size}`], notice: 'cannot be read' };
+  }
+}
+
+/** Tells the user of each offer or fault once, as a session starts. */
 export function announceOffers(runtime: Runtime, folder: string): string[] {
   const team = teamIn(runtime, folder);
   // A branch from before the team file says nothing of it.
   if (!team || !statOf(join(team.root, TEAM_FILE))) return [];
-  const ids = differencesOf(runtime, team, readTeamFile(team.root)).map(({ id }) => id);
+  const { ids, notice } = newsOf(runtime, team);
   const news = ids.filter((id) => !team.announced.includes(id));
   if (news.length === 0) return [];
   team.save({ announced: [...team.announced.slice(-MAX_ANNOUNCED), ...news] });
-  return [
-    `saidonce: ${TEAM_FILE} offers ${countOf(ids.length, 'change')} to your lessons (\`saidonce team\` shows what)`,
-  ];
+  return [`saidonce: ${TEAM_FILE} ${notice} (\`saidonce team\` says more)`];
 }
 
 /** Only the line that the user saw is ever told, so a pitfall's detail is that line too. */
@@ -117,11 +133,12 @@ function findingOf(runtime: Runtime, folder: string | null, entry: TeamEntry): F
   };
 }
 
+const strictnessOf = ({ guard }: Pick<TeamEntry, 'guard'>): number => Mode.options.indexOf(guard?.mode ?? 'watch');
+
 function editFor({ entry, change }: Difference, lesson: Lesson): Edit {
   if (!entry) return { status: 'retired' };
-  // A new line may turn out to be the user's own rule in other words, whose guard it must not turn off.
-  if (change === 'add' && entry.guard?.mode === 'watch' && lesson.guard && lesson.guard.mode !== 'watch')
-    return { status: 'active' };
+  // A new line may turn out to be the user's own rule in other words, whose guard it must not weaken.
+  if (change === 'add' && strictnessOf(entry) < strictnessOf(lesson)) return { status: 'active' };
   // A rule that has lost its guard in the file is no longer enforced.
   const guard = entry.guard ?? (change === 'change' && lesson.guard ? { mode: 'watch' as const } : undefined);
   return { status: 'active', ...(guard && { guard: { ...guard, wording: lesson.text } }) };
@@ -165,8 +182,11 @@ export async function settleOffers(
     record(engine, ...edits);
     for (const difference of [...declined, ...accepted]) {
       const { key, entry } = difference;
-      const lesson = accepted.includes(difference) ? lessonOf(difference)?.id : settled[key]?.lesson;
-      if (entry) settled[key] = { ...settled[key], version: versionOf(entry), lesson };
+      const isAccepted = accepted.includes(difference);
+      const lesson = isAccepted ? lessonOf(difference)?.id : settled[key]?.lesson;
+      // A declined change makes the line somebody else's, which the next export must not put back.
+      const wasWrittenHere = isAccepted && settled[key]?.wasWrittenHere;
+      if (entry) settled[key] = { version: versionOf(entry), lesson, wasWrittenHere };
       else delete settled[key];
     }
     const done = new Set([...request.accept, ...request.decline]);
