@@ -25,6 +25,7 @@ const VERB =
 /** `npm install` and `rm -rf` read as commands. `npm README.md` and `--lang python -e` do not. */
 function readsAsCommand(program: string, args: string[], followsFlag: boolean): boolean {
   const { kind, takes } = toolNamed(program);
+  if (kind === 'builtin') return false;
   if (takes === 'subcommand' && kind !== 'shell' && kind !== 'interpreter')
     return VERB.test(fromSubcommand({ program, args })[0] ?? '');
   // `rm`, `ls` and `diff` are also subcommands of many programs, which seldom take short flags.

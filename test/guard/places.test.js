@@ -151,7 +151,7 @@ describe('a command behind a prefix', () => {
   it('is told from words that only name it', async () => {
     const { here, shop, enforce, deniedAmong } = await neighbours();
     const id = await enforce('Never use git', { cwd: shop });
-    await here.api('PATCH /v1/guards/:id', { id, mode: 'deny', check: 'run: npm, git, docker, rm -rf' });
+    await here.api('PATCH /v1/guards/:id', { id, mode: 'deny', check: 'run: npm, git, docker, rm -rf, test' });
     const lines = [
       'man npm install',
       'apt-get install npm nodejs',
@@ -177,6 +177,7 @@ describe('a command behind a prefix', () => {
       'ncu --packageManager npm -u',
       './release.sh npm --tag next',
       'aws s3 rm -rf bucket',
+      'playwright test cart.spec.ts',
       'oc exec web -- npm i',
       "cat > notes.md <<'EOF'\nsetsid npm i\n$(npm i)\nEOF",
     ];
