@@ -13,16 +13,14 @@ function transcriptIn(home) {
   const path = home.writeLive(told);
   const bytes = () => (existsSync(path) ? readFileSync(path) : Buffer.alloc(0));
   const shareOf = (length, percent) => Math.floor((length * percent) / 100);
+  const made = [];
   let unwritten = Buffer.alloc(0);
 
   function nextLines() {
     told.records.length = 0;
-    return Buffer.from(
-      told
-        .says(`続けて 🌸 ${'続き'.repeat(40)}`)
-        .runs('ls')
-        .text(),
-    );
+    told.says(`続けて 🌸 ${'続き'.repeat(40)}`).runs('ls');
+    made.push(...told.records);
+    return Buffer.from(told.text());
   }
 
   function write(percent) {
@@ -34,25 +32,14 @@ function transcriptIn(home) {
 
   return {
     path,
-    bytes,
+    // A record counts wherever it stands whole, even glued to a torn one.
+    wholeRecords: () => made.filter((record) => bytes().includes(JSON.stringify(record))),
     write,
     truncate: (percent) => existsSync(path) && truncateSync(path, shareOf(bytes().length, percent)),
     rotate: (percent) => (existsSync(path) && renameSync(path, `${path}.1`), write(percent)),
     delete: () => rmSync(path, { force: true }),
     prepend: () => renameSync(home.file(`${path}.new`, Buffer.concat([nextLines(), bytes()])), path),
   };
-}
-
-function recordsIn(bytes) {
-  return String(bytes)
-    .split('\n')
-    .flatMap((line) => {
-      try {
-        return JSON.parse(line);
-      } catch {
-        return [];
-      }
-    });
 }
 
 const step = fc.record({
@@ -62,7 +49,7 @@ const step = fc.record({
   next: fc.constantFrom('nothing', 'look', 'look', 'restart'),
 });
 
-it('loses no whole line and counts none twice, through any writes, truncations, rotations and deletions', async () => {
+it('loses no whole record and counts none twice, through any writes, truncations, rotations and deletions', async () => {
   const property = fc.asyncProperty(fc.array(step, { minLength: 30, maxLength: 40 }), async (steps) => {
     const home = world();
     const transcripts = Array.from({ length: SESSIONS }, () => transcriptIn(home));
@@ -78,7 +65,7 @@ it('loses no whole line and counts none twice, through any writes, truncations, 
       if (next === 'nothing') continue;
       if (next === 'restart') await home.restart();
 
-      for (const record of transcripts.flatMap(({ bytes }) => recordsIn(bytes()))) seen.set(record.uuid, record);
+      for (const record of transcripts.flatMap(({ wholeRecords }) => wholeRecords())) seen.set(record.uuid, record);
       expect(await home.sync()).toMatchObject({
         userMessages: countOf(({ message }) => typeof message.content === 'string'),
         toolCalls: countOf(({ type }) => type === 'assistant'),

@@ -101,6 +101,7 @@ describe.skipIf(skipping(WHY_NO_CLIENT))('the real client', () => {
       .runs('gh pr diff --stat', { fails: 'unknown flag: --stat' })
       .runs('gh pr diff --name-only', { prints: 'src/cart.js' });
     const { client, api, waiting } = await installed({}, stumbled);
+    await api('POST /v1/lessons', { text: 'Keep each function short.', scope: 'global' });
     const kinds = (await api('GET /v1/model/requests', {})).requests.map(({ kind }) => kind);
     expect(new Set(kinds)).toEqual(new Set(RequestKind.options));
     client.model.push({ tool: FETCH, input: {} }, ...Array(kinds.length + 1).fill(obedient));

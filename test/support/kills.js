@@ -91,6 +91,7 @@ export async function recover(box, { act, words }) {
       (error) => (REFUSALS.includes(error.status) ? error : Promise.reject(error)),
     );
     await sync(api);
+    while ((await api('GET /v1/history', { q: 'anything' })).unindexed > 0) await sleep(50);
     return !refusal;
   });
   return { wasUndone, outcome: outcomeIn(box.home, words) };
