@@ -64,6 +64,7 @@ export function replyTo(body, lists = {}) {
   if (blockOf(body, 'messages')) return hearingOf(body, lists);
   if (blockOf(body, 'lessons')) return vettingOf(body, lists);
   if (blockOf(body, 'failures')) return { failures: lists.failures ?? [] };
+  if (blockOf(body, 'rules')) return { checks: lists.checks ?? [] };
   const holding = (name, text) =>
     blockOf(body, name).find((record) => Object.values(record).some((value) => String(value).includes(text)));
   const itemsOf = (list) =>
