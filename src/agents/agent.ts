@@ -116,6 +116,11 @@ export interface JsonEntry {
   value: unknown;
 }
 
+export interface HookEntry extends JsonEntry {
+  hook: string;
+  command: string;
+}
+
 /** One of the agent's JSON files. `shape` checks the parts that we touch, and finds the entries that are ours. */
 export interface SharedFile<Found = unknown> {
   path: string;
@@ -133,9 +138,9 @@ export interface McpServer {
 /** What `install` writes into the agent's files, and `doctor` looks for there. */
 export interface Setup {
   /** `curl` is the command that reaches the daemon, and `haltNotice` the shell word for the reply that it leaves behind. */
-  hookEntries(shell: { curl: string; haltNotice: string }): JsonEntry[];
+  hookEntries(shell: { curl: string; haltNotice: string }): HookEntry[];
   /** `disabledBy` is the setting that turns all hooks off, if it is set. */
-  hookFile(places: Places): SharedFile<{ commands: { hook: string; command: string }[]; disabledBy?: string }>;
+  hookFile(places: Places): SharedFile<{ commands: HookEntry[]; disabledBy?: string }>;
   /** A hook's call that the daemon answers with `{}`, and that changes nothing and uses up no notice. */
   probe: { payload: string; env: Record<string, string> };
   serverEntry(server: McpServer): JsonEntry;

@@ -1,7 +1,7 @@
 import { rmdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { JsonEntry, McpServer, SharedFile } from '../agents/agent.ts';
+import type { HookEntry, JsonEntry, McpServer, SharedFile } from '../agents/agent.ts';
 import { DEFAULT_AGENT } from '../agents/index.ts';
 import { COMMAND_MARK, FILE_MARK } from '../agents/names.ts';
 import { Problem } from '../core/errors.ts';
@@ -23,7 +23,7 @@ const { setup } = DEFAULT_AGENT;
 const curlToDaemon = (home: Home): string =>
   `curl -q -sf --noproxy '*' --connect-timeout 0.3 -m 1 -K ${shellWord(home.curlConfig)}`;
 
-export const hookEntries = (home: Home): JsonEntry[] =>
+export const hookEntries = (home: Home): HookEntry[] =>
   setup.hookEntries({ curl: curlToDaemon(home), haltNotice: shellWord(home.haltNotice) });
 
 /** Its command gives up the token only while our own daemon answers and has this port, so a squatter never gets it. */

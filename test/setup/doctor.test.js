@@ -167,6 +167,13 @@ describe('doctor', () => {
     expect((await examine(box)).named('skipped')).toMatchObject(warning);
   });
 
+  it("only warns of an earlier release's hooks, which do not fire before a file is read", async () => {
+    const box = await healthy();
+    edit(box, box.settings, /\|(?:Read|Grep)/g, '');
+    const { ok, named } = await examine(box);
+    expect([ok, named('hooks').status]).toEqual([true, 'warning']);
+  });
+
   it('warns of slow hooks, and of a daemon that nothing will restart', async () => {
     const box = await healthy({ hasManager: false });
     box.program('curl', 'sleep 0.4; printf {}');

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { HOOK_TIMEOUT_SECONDS } from '../../core/hook.ts';
 import { REVIEW_SKILL, REVIEW_TOOLS } from '../../core/review-skill.ts';
-import type { JsonEntry, McpServer, Setup } from '../agent.ts';
+import type { HookEntry, McpServer, Setup } from '../agent.ts';
 import { COMMAND_MARK, FILE_MARK } from '../names.ts';
 import { ENTRYPOINT_HEADER } from './hooks.ts';
 import { statePath } from './loading.ts';
@@ -80,7 +80,8 @@ const hookEntries: Setup['hookEntries'] = ({ curl, haltNotice }) => {
     const command = `${COMMAND_MARK} r=$(${ask})${event === 'SessionStart' ? orTellHalt : ''} && case $r in '{'*'}') printf %s "$r";; esac; exit 0`;
     // Without a timeout, SessionEnd would get only 1.5 seconds.
     const hooks = [{ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }];
-    return { path: ['hooks', event, -1], value: { ...(tools.length > 0 && { matcher: tools.join('|') }), hooks } };
+    const value = { ...(tools.length > 0 && { matcher: tools.join('|') }), hooks };
+    return { path: ['hooks', event, -1], value, hook: event, command };
   });
 };
 
@@ -89,7 +90,7 @@ const Hook = z.looseObject({ command: z.string().optional() }).catch({});
 const Groups = z.array(z.object({ matcher: z.unknown().optional(), hooks: z.array(Hook) }).catch({ hooks: [] }));
 const OurEvents = z.object(Object.fromEntries(Object.keys(EVENTS).map((event) => [event, Groups.default([])])));
 
-function ourHooksIn(events: Record<string, z.infer<typeof Groups>>): (JsonEntry & { hook: string; command: string })[] {
+function ourHooksIn(events: Record<string, z.infer<typeof Groups>>): HookEntry[] {
   return Object.entries(events).flatMap(([event, groups]) =>
     groups.flatMap(({ matcher, hooks }, group) =>
       hooks.flatMap((hook, index) => {

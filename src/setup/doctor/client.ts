@@ -26,12 +26,17 @@ const runAsClient = (command: string): ProgramResult =>
 
 export function checkHooks(home: Home): CheckResult {
   const file = setup.hookFile(home);
-  const { ours, disabledBy } = contentOf(file);
+  const { ours, commands, disabledBy } = contentOf(file);
   if (ours.length === 0) return failure(`None of ours is in ${file.path}.`, INSTALL);
   if (disabledBy) return failure(`"${disabledBy}" is set in ${file.path}.`, 'Remove that setting.');
-  if (entryChanges(home, file, hookEntries(home)).length > 0)
-    return failure(`Those in ${file.path} are incomplete, edited, or for another version or home.`, INSTALL);
-  return ok(`${ours.length} in ${file.path}`);
+  const wanted = hookEntries(home);
+  if (entryChanges(home, file, wanted).length === 0) return ok(`${ours.length} in ${file.path}`);
+  const hasEveryCommand =
+    commands.length === wanted.length &&
+    wanted.every(({ hook, command }) => commands.some((each) => each.hook === hook && each.command === command));
+  return hasEveryCommand
+    ? warning(`Those in ${file.path} work, but with other tools or timeouts than this version sets.`, INSTALL)
+    : failure(`Those in ${file.path} are incomplete, edited, or for another version or home.`, INSTALL);
 }
 
 export function checkHookReplies(home: Home): CheckResult | undefined {
