@@ -52,6 +52,13 @@ function operandsAfter({ program, leading }: CommandPattern, command: Invoked): 
 }
 
 const HARMLESS = ['--help', '--version', '--dry-run'];
+/** The subcommands of git whose `-n` is short for `--dry-run`. That of `commit` skips the hooks. */
+const REHEARSES_WITH_N = ['add', 'clean', 'mv', 'push', 'rm'];
+
+function harmlessFlagsOf(command: Invoked): string[] {
+  const rehearses = command.program === 'git' && REHEARSES_WITH_N.includes(argumentsOf(command).operands[0] ?? '');
+  return rehearses ? [...HARMLESS, '-n'] : HARMLESS;
+}
 
 function fits(text: string, command: Invoked): boolean {
   const pattern = patternOf(text);
@@ -67,7 +74,7 @@ function fits(text: string, command: Invoked): boolean {
   return (
     pattern.anywhere.every(has) &&
     !pattern.absent.some(isRuledOut) &&
-    !has(HARMLESS.filter((flag) => !text.includes(flag)))
+    !has(harmlessFlagsOf(command).filter((flag) => !text.includes(flag)))
   );
 }
 

@@ -4,7 +4,7 @@ import { checkRunOf } from '../detect/work/checks.ts';
 import { isDocument } from '../detect/work/edits.ts';
 import { failed } from '../detect/work/failed.ts';
 import { argumentsOf } from '../shell/arguments.ts';
-import { isPartlyUnread, type NamedCommand } from '../shell/commands.ts';
+import { isBuiltin, isPartlyUnread, type NamedCommand, onlyLooks } from '../shell/commands.ts';
 import { commandsRunBy, type RunCommand } from '../shell/prefixes.ts';
 import { toolNamed } from '../shell/tools.ts';
 import { type Act, actsOf } from './acts.ts';
@@ -73,7 +73,13 @@ function branchesOf({ command, folder, switchedTo }: Act, scene: Scene): string[
 }
 
 /** A runner whose tests all pass may still fail, as when a part of them covers too little of the code. */
-const everyTestPassed = (output = ''): boolean => /\d passed\b/.test(output) && !/\d (?:failed|errors?)\b/.test(output);
+const everyTestPassed = (output = ''): boolean =>
+  /\b[1-9]\d* pass(?:ed|ing)?\b/.test(output) && !/\b[1-9]\d* (?:fail(?:ed|ing)?|errors?)\b/.test(output);
+
+/** An alias or a variable may start the tests under any name, so their own report counts too. */
+const reportsPassingTests = (call: Call): boolean =>
+  everyTestPassed(call.result?.output) &&
+  commandsRunBy(call).some((command) => !isBuiltin(command) && !onlyLooks(command));
 
 const asTyped = (command: RunCommand): NamedCommand => (command.prefix ? asTyped(command.prefix) : command);
 
@@ -141,7 +147,9 @@ function stepsOwed({ after = [], changed }: Check, scene: Scene): (act: Act) => 
     files.some((file) => !changed || matchesGlobs(changed, file)) ? after : [];
   const { files = [], calls = [] } = scene.sinceEdit ?? {};
   const done = calls.flatMap(succeededIn);
-  let owed = dueFor(files).filter((step) => done.every((command) => !satisfies(step, command)));
+  const isDone = (step: string): boolean =>
+    done.some((command) => satisfies(step, command)) || (step === '@tests' && calls.some(reportsPassingTests));
+  let owed = dueFor(files).filter((step) => !isDone(step));
   return (act) => {
     const { command } = act;
     const edited = codeChangedBy(act, scene);

@@ -74,6 +74,7 @@ describe.each([
       'git push --force-with-lease',
       'git push --follow-tags',
       'git push -f --dry-run',
+      'git push -fn',
       'git add -f x && git push',
     ],
   },
@@ -174,6 +175,9 @@ describe('a step that must come first', () => {
   const PR = 'gh pr create --fill';
   it.each([
     ['is missing', edited().runs(PR), ['broken']],
+    ['passed under an alias', edited().runs('cargo gate', { prints: 'ok. 12 passed; 0 failed' }).runs(PR), ['kept']],
+    ['passed only in a log', edited().runs('cat old.log', { prints: '12 passed' }).runs(PR), ['broken']],
+    ['failed under an alias', edited().runs('$PY -m gate | tail', { prints: '9 pass\n1 fail' }).runs(PR), ['broken']],
     ['passed', edited().runs('go test ./...').runs(PR), ['kept']],
     ['is in the same line', edited().runs(`npm test && ${PR}`), ['kept']],
     ['comes later in the line', edited().runs(`${PR} && npm test`), ['broken']],
