@@ -1,7 +1,7 @@
 // The built daemon as a process: watching, locking, ports, kills and secrets.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -179,6 +179,6 @@ it('keeps its last good settings when the file breaks, and says so', async () =>
       expect.stringMatching(/config\.json is not valid JSON: .* line 2/),
     ]),
   );
-  rmSync(box.home.settings);
+  box.configure({});
   expect(await hook(api, 'SessionStart')).not.toBe('');
 });
