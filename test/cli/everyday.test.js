@@ -175,9 +175,9 @@ it('gives every command help with an example, and a place in the manual', async 
   for (const { usage, options = {} } of Object.values(CATALOGUE).flat()) {
     const [name] = usage.split(' ');
     expect((await box.cli([name, '--help'])).stdout).toMatch(new RegExp(`Examples:\\n  saidonce ${name}`));
-    const row = manual.split('\n').find((line) => new RegExp(`^\\| \`${name}[ \`]`).test(line));
+    const rows = manual.match(new RegExp(`^\\| \`${name}[ \`].*`, 'gm')).join();
     const flags = Object.keys(options).map((flag) => /--[\w-]+/.exec(flag)[0]);
-    expect(flags.filter((flag) => !row.includes(flag) && !['--json', '--project'].includes(flag))).toEqual([]);
+    expect(flags.filter((flag) => !rows.includes(flag) && !['--json', '--project'].includes(flag))).toEqual([]);
   }
 });
 

@@ -148,7 +148,7 @@ describe('folders that were gone before they were ever seen', () => {
     const home = world();
     const log = (folder, command = 'git log --oneline') =>
       story({ folder }).runs(command, { prints: '4be1a07 Round the totals once per order' });
-    await home.learn(log('/gone/shop'), log('/old/copy'), log('/gone/docs', 'git -C ../shop log --oneline'));
+    await home.learn(log('/gone/shop'), log('/tmp/old/copy'), log('/gone/docs', 'git -C ../shop log --oneline'));
     expect(await namesIn(home)).toEqual(['docs', 'shop']);
   });
 

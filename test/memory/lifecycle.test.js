@@ -291,7 +291,7 @@ describe('a lesson that no longer fits the repository', () => {
 
 describe('the tiers', () => {
   it('keep a trace in full for 30 days of activity, and lessons and quotes for good', async () => {
-    const home = world();
+    const home = world({ settings: { historyDays: 0 } });
     const old = wrongFlag().says(TABS).replies('A remark that nobody needs for long.');
     await home.learn(old, uneventful({ day: 29 }));
     const isWhole = async () => {
