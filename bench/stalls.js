@@ -15,20 +15,18 @@ const RULES = [
 ];
 const SYNTAX = [
   ...'$( "$( <( ${ ${a:- $(( $(($( $(${ $[ (( ( ` {a, @( a[ a=( a=$( $a $(a) a; a| echo>a/b; \\ "'.split(' '),
-  ...[
-    '{ ',
-    '[[ ( ',
-    'a ',
-    'rm -r ',
-    'eval ',
-    'sudo ',
-    'cd a;',
-    'if a; then ',
-    '$(case ',
-    '<<A ',
-    '$(<<A\n',
-    'git push;',
-  ],
+  '{ ',
+  '[[ ( ',
+  'a ',
+  'rm -r ',
+  'eval ',
+  'sudo ',
+  'cd a;',
+  'if a; then ',
+  '$(case ',
+  '<<A ',
+  '$(<<A\n',
+  'git push;',
 ];
 const TEXTS = [
   'a',

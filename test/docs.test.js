@@ -33,7 +33,7 @@ it.each(PAGES)('links from %s only to pages and headings that exist', (page) => 
 });
 
 it('names only source files and folders that exist in the architecture page', () => {
-  const entries = readdirSync(join(ROOT, 'src'), { recursive: true }).map((path) => `/src/${path}`);
+  const entries = readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf8' }).map((path) => `/src/${path}`);
   const named = matchesIn('docs/architecture.md', /`([a-z/-]+(?:\.tsx?|(?=\/`)))\/?`/g);
   const exists = (path) => existsSync(join(ROOT, path)) || entries.some((entry) => entry.endsWith(`/${path}`));
   expect(named.length).toBeGreaterThan(50);

@@ -18,7 +18,7 @@ const NEAR = 2;
 const NEAR_SHARE = 0.25;
 const EXCERPT_CHARS = 320;
 const LEAD_CHARS = 50;
-const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
+const LETTERS = 'abcdefghijklmnopqrstuvwxyz'.split('');
 
 /** One word of a question, and the passages that hold it. */
 export interface Clue {

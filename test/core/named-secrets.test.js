@@ -116,7 +116,7 @@ it.each(SEPARATORS)('leaves %j readable when its value only stands for a secret'
 
 it('redacts a random value of any length whole', () => {
   const run = fc.stringMatching(/^[A-Z][a-w]\d[A-Za-w\d]{7,12}$/);
-  const signs = fc.constantFrom(...'$&;(!#%*+/@^~_-.=');
+  const signs = fc.constantFrom(...'$&;(!#%*+/@^~_-.='.split(''));
   const value = fc
     .tuple(run, signs, run, fc.constantFrom(1, 1, 40))
     .map(([first, sign, last, times]) => [first, sign, last.repeat(times)]);

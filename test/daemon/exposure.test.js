@@ -1,6 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { ENDPOINTS } from '../../src/core/api/index.ts';
 import { openSqlite } from '../../src/home/sqlite.ts';
+import { repositoryIn } from '../support/git.js';
 import { corrected, KEY, reflectingWorld } from '../support/reflection.js';
 import { wrongFlag } from '../support/stories.js';
 import { world } from '../support/world.js';
@@ -17,8 +18,11 @@ it("gives the model's key to no GET, and lets none change what is kept or call t
   const inputs = {
     'GET /v1/context': { cwd: '/work/shop' },
     'GET /v1/extraction': { session: session.id },
+    'GET /v1/history': { q: 'pnpm' },
+    'GET /v1/history/:id': { id: `${session.id}:1` },
     'GET /v1/search': { q: 'pnpm' },
     'GET /v1/sessions/:id': { id: session.id },
+    'GET /v1/team': { cwd: repositoryIn(w, 'blog') },
   };
   const onlooker = openSqlite(w.home.database, { readonly: true });
   onTestFinished(() => onlooker.close());

@@ -146,7 +146,7 @@ it(
       }),
       { endOnFailure: true, ...(RUNS ? { numRuns: RUNS } : { numRuns: 12, seed: 14 }) },
     );
-    expect([...kinds].sort()).toEqual(['lesson', 'project', 'session']);
+    expect(kinds).toEqual(new Set(['lesson', 'project', 'session']));
   },
   RUNS ? 0 : undefined,
 );

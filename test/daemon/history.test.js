@@ -78,11 +78,10 @@ describe('a search of the history', () => {
   it('filters by project, speaker and day', async () => {
     const [shop, blog] = [cache(), story({ folder: '/work/blog', day: 10 }).says('Warm the cache')];
     const home = await knowing(shop, blog);
-    const sessions = async (filter) =>
-      [...new Set((await find(home, 'cache', filter)).map(({ session }) => session))].sort();
-    expect(await sessions({})).toEqual([shop.id, blog.id].sort());
+    const sessions = async (filter) => new Set((await find(home, 'cache', filter)).map(({ session }) => session));
+    expect(await sessions({})).toEqual(new Set([shop.id, blog.id]));
     for (const filter of [{ project: 'blog' }, { speaker: 'user' }, { since: '2026-03-05' }])
-      expect(await sessions(filter)).toEqual([blog.id]);
+      expect(await sessions(filter)).toEqual(new Set([blog.id]));
     const long = story().says('Morning wombat');
     long.records.push(...story({ id: long.id, day: 9 }).says('Evening wombat').records);
     await home.learn(long);

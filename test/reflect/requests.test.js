@@ -66,7 +66,7 @@ describe('the requests for a model', () => {
   it('hold a backlog in a few batches, each message once, which can be answered in any order', async () => {
     const w = world();
     const typed = Array.from({ length: 400 }, (_, n) => `Add the field number ${n}`);
-    await w.learn(...typed.map((text, day) => story({ day }).says(text)));
+    await w.learn(...typed.map((text, n) => story({ day: n - typed.length }).says(text)));
     const { requests } = await waiting(w);
 
     expect(requests).toHaveLength(3);

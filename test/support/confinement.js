@@ -12,8 +12,10 @@ export const failing = (call, error) => [...tracing(call, '/dev/null'), '-e', `i
 
 /** SIGKILL, as a call is made on one file for the `nth` time. Under `--seccomp-bpf`, strace would send none. */
 export const killedAt = (call, path, nth = 1) => [
-  ...['strace', '-Dfqq', '-o', '/dev/null', '-P', path],
-  ...['-e', `trace=${call}`, '-e', `inject=${call}:signal=KILL:when=${nth}`],
+  ...'strace -Dfqq -o /dev/null'.split(' '),
+  `--trace-path=${path}`,
+  `--trace=${call}`,
+  `--inject=${call}:signal=KILL:when=${nth}`,
 ];
 
 /** Root reads any file, whatever its mode, until it gives that up. */

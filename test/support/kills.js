@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { apiOver } from '../../src/cli/api.ts';
+import { compareText } from '../../src/core/text.ts';
 import { readAddress } from '../../src/home/address.ts';
 import { askDaemon } from '../../src/home/ask-daemon.ts';
 import { openSqlite } from '../../src/home/sqlite.ts';
@@ -56,7 +57,8 @@ function tablesIn(database) {
   const db = openSqlite(database, { readonly: true });
   const names = db.prepare(`SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'`).pluck().all();
   const lineOf = (row) => timeless(JSON.stringify(row, (key, value) => (INCIDENTAL_COLUMNS.has(key) ? 0 : value)));
-  const tables = names.map((name) => [name, db.prepare(`SELECT * FROM ${name}`).all().map(lineOf).sort()]);
+  const linesIn = (table) => db.prepare(`SELECT * FROM ${table}`).all().map(lineOf).sort(compareText);
+  const tables = names.map((name) => [name, linesIn(name)]);
   const integrity = db.prepare('PRAGMA integrity_check').pluck().all();
   db.close();
   return { ...Object.fromEntries(tables), integrity };

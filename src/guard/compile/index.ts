@@ -3,7 +3,6 @@ import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
 import { remembering } from '../../core/remembering.ts';
 import type { Clause } from '../../language/clause.ts';
 import {
-  BAN,
   CONDITION,
   IS_FORBIDDEN,
   isOneOff,

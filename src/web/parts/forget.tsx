@@ -41,7 +41,10 @@ function Group({ heading, items }: { heading: string; items: { text: string; met
 }
 
 function Listing({ listing }: { listing: Forgetting }): VNode {
-  const itemOf = ({ id, text, note }: Touched) => ({ text, meta: dotted(`#${id}`, note) });
+  const itemOf = ({ id, text, note }: Touched): { text: string; meta: string } => ({
+    text,
+    meta: dotted(`#${id}`, note),
+  });
   const sessions = listing.sessions.map((session) => ({ text: titleOf(session), meta: session.id.slice(0, 8) }));
   return (
     <>

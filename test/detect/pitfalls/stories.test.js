@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { answersFrom, draftsFrom, linesFrom, stumbles } from '../../support/pitfalls.js';
+import { draftsFrom, linesFrom, stumbles } from '../../support/pitfalls.js';
 
 const NO_FILE = { fails: 'File does not exist.' };
 const only = (text) => [expect.stringContaining(text)];
