@@ -87,7 +87,7 @@ describe('a search of the history', () => {
     await home.learn(long);
     expect(await texts(home, 'wombat', { since: '2026-03-05' })).toEqual(['Evening wombat']);
     const day = new Date(shop.records[1].timestamp).toLocaleDateString('sv');
-    expect(await sessions({ since: day, until: day })).toEqual([shop.id]);
+    expect(await sessions({ since: day, until: day })).toEqual(new Set([shop.id]));
     await expect(sessions({ since: 'May' })).rejects.toThrow('a day such as');
     await expect(sessions({ since: '2026-03-02', until: '2026-03-01' })).rejects.toThrow('is after the last');
   });
