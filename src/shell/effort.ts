@@ -3,7 +3,7 @@ export const MAX_LINE_CHARS = 20_000;
 /** In characters that the parser passes over. Spending all of it takes some tens of milliseconds. */
 const BUDGET = 200_000;
 /** What describing and judging one node of the syntax costs, in the same unit. */
-const NODE_COST = 50;
+const NODE_COST = 125;
 const MAX_DEPTH = 200;
 const OPENER = /[$<>]\(|\$[{[]|<</g;
 /** Looking for the end of an expansion or a here-document is much cheaper than for that of a command. */
