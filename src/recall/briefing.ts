@@ -1,6 +1,7 @@
 import { sumOf, uniqueBy } from '../core/collections.ts';
 import type { Card } from '../core/lesson.ts';
 import { NOTE_REQUEST } from '../core/note.ts';
+import { remembering } from '../core/remembering.ts';
 import { tokensIn } from '../core/text.ts';
 import { covers } from '../language/relations.ts';
 import { continuityLine, type EarlierSession } from './continuity.ts';
@@ -24,6 +25,7 @@ const RULES_SHARE = 0.6;
 const REMARKS_SHARE = 0.4;
 /** Comparing wordings takes the square of their number, and no briefing holds more rules than this. */
 const MAX_COMPARED = 60;
+const MAX_REMEMBERED = 10;
 
 export interface BriefingRequest {
   /** Active lessons that the agent's instruction files do not already state. */
@@ -36,21 +38,31 @@ export interface BriefingRequest {
 
 const costOf = (line: string): number => tokensIn(`${line}\n`);
 
+type Wording = Pick<Card, 'id' | 'text' | 'pinned'> & { isUsers: boolean };
+
+/** The ids of the rules that another says too. Every session of a project asks about the same rules, given as JSON. */
+const coveredAmong = remembering((wordings): number[] => {
+  const bestFirst: Wording[] = JSON.parse(wordings);
+  const rules = new Set(bestFirst);
+  for (const rule of bestFirst.toReversed()) {
+    // The user's rule is never left to a line that claims less authority.
+    const isSaid = (other: Wording): boolean =>
+      other !== rule && (other.isUsers || !rule.isUsers) && covers(other.text, rule.text);
+    if (!rule.pinned && [...rules].some(isSaid)) rules.delete(rule);
+  }
+  return bestFirst.filter((rule) => !rules.has(rule)).map(({ id }) => id);
+}, MAX_REMEMBERED);
+
 /** Best first, without those that another says too. Of two that say the same, the better one stays. */
 export function distinct(cards: Card[]): Card[] {
   const bestFirst = cards.toSorted((a, b) => b.rank - a.rank || a.id - b.id);
   const ranked = uniqueBy(bestFirst, ({ text, claim }) => claim?.key ?? text.toLowerCase());
-  const rules = new Set(ranked.filter(({ kind }) => kind === 'semantic').slice(0, MAX_COMPARED));
-  const said = new Set<Card>();
-  for (const rule of [...rules].reverse()) {
-    // The user's rule is never left to a line that claims less authority.
-    const isSaid = (other: Card): boolean =>
-      other !== rule && (isUsersRule(other) || !isUsersRule(rule)) && covers(other.text, rule.text);
-    if (rule.pinned || ![...rules].some(isSaid)) continue;
-    rules.delete(rule);
-    said.add(rule);
-  }
-  return ranked.filter((card) => !said.has(card));
+  const wordings = ranked
+    .filter(({ kind }) => kind === 'semantic')
+    .slice(0, MAX_COMPARED)
+    .map((card): Wording => ({ id: card.id, text: card.text, pinned: card.pinned, isUsers: isUsersRule(card) }));
+  const covered = coveredAmong(JSON.stringify(wordings));
+  return ranked.filter(({ id }) => !covered.includes(id));
 }
 
 /** Whole lessons only, best first. One that does not fit leaves its room to a shorter one. */

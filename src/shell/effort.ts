@@ -4,6 +4,8 @@ export const MAX_LINE_CHARS = 20_000;
 const BUDGET = 200_000;
 /** What describing and judging one node of the syntax costs, in the same unit. */
 const NODE_COST = 125;
+/** The parser builds every command of a line before any is counted as a node. */
+const SEPARATOR_COST = 60;
 const MAX_DEPTH = 200;
 const OPENER = /[$<>]\(|\$[{[]|<</g;
 /** Looking for the end of an expansion or a here-document is much cheaper than for that of a command. */
@@ -22,6 +24,7 @@ export class Effort {
   affordsParsing(text: string): boolean {
     this.#left -= text.length > MAX_LINE_CHARS ? Infinity : text.length;
     if (this.isSpent) return false;
+    this.#left -= (text.match(/[;|&]/g)?.length ?? 0) * SEPARATOR_COST;
     for (const { 0: opener, index } of text.matchAll(OPENER))
       this.#left -= (text.length - index) * (opener.endsWith('(') ? SEEKING.command : SEEKING.other);
     return !this.isSpent;
