@@ -104,7 +104,7 @@ export function flagsOf({ args, command }: Attempt): string[] {
 }
 
 const NAME = /^[\w@][\w@.:/ -]{0,60}$/;
-const IMPORT = /\b(?:import|from|require) ?\(?['"]?(@?\w[\w/-]*)/g;
+const IMPORT = /\b(?:import|from|require)\b ?\(?['"]?(@?\w[\w/-]*)/g;
 
 /** A route as it is whatever it is asked about. */
 export const levelled = (word: string): string =>

@@ -155,3 +155,12 @@ it.each(['npx', 'pnpm dlx', 'yarn dlx'])(
     expect(linesFrom([tale, tale])).toEqual(['`shopctl sync` has no `--json` option; `--format=json` worked.']);
   },
 );
+
+it('takes no word that only begins like `require` for an import', () => {
+  const tale = stumbles(
+    'uv pip install --group lint',
+    "error: The dependency group 'lint' was not found in the project",
+    'uv pip install -r requirements_lint.txt',
+  );
+  expect(linesFrom([tale, tale])).toEqual([expect.not.stringContaining('`ments_lint`')]);
+});
