@@ -120,7 +120,7 @@ function innerScript({ program, args }: ShellCommand): string | undefined {
 
 function collect(node: SyntaxNode, outer: Position, found: ShellCommand[]): void {
   const { effort } = outer;
-  if (!effort.affordsNode(outer.depth)) return;
+  if (!effort.affordsNode(outer.depth, node.type === 'Command')) return;
   // The parts of these are parsed when they are first asked for.
   const isText = node.type === 'Word' || node.type === 'HereDocBody';
   if (isText && !(MAY_HOLD_COMMAND.test(node.text) && effort.affordsParsing(node.text))) return;
