@@ -1,4 +1,4 @@
-/** Asks for the checks of rules that do not compile, in batches of one project's. A subject is a batch's first rule. */
+/** Asks for the checks of rules that do not compile, in batches of one project's. */
 
 import { groupBy } from '../../../core/collections.ts';
 import { IN_USE, type Lesson } from '../../../core/lesson.ts';
@@ -9,6 +9,7 @@ import { Checks, reviewChecks } from '../../../reflect/check/review.ts';
 import type { KnownLesson } from '../../../reflect/known.ts';
 import { recordLine } from '../../../reflect/prompt.ts';
 import type { Store } from '../../../store/store.ts';
+import { inBatches } from './batches.ts';
 import { knownIn, mayShow } from './known.ts';
 import type { ModelWork, Sources } from './work.ts';
 
@@ -55,25 +56,21 @@ function unasked(sources: Sources, project: string): Map<string | undefined, Les
   return groupBy(rules, ({ id }) => lessons.placeOf(id)?.fold);
 }
 
+const batches = inBatches(BATCH_RULES, unasked);
+
 export const check: ModelWork<Shown, Checks> = {
   kind: 'check',
   reply: Checks,
 
-  owed: (sources, project) =>
-    [...unasked(sources, project).values()].flatMap((rules) =>
-      rules.flatMap(({ id }, at) => (at % BATCH_RULES === 0 ? String(id) : [])),
-    ),
+  owed: batches.owed,
 
   draw(sources, subject) {
-    const project = sources.store.lessons.placeOf(Number(subject))?.fold ?? EVERYWHERE;
-    const waiting = unasked(sources, project).get(project) ?? [];
-    const first = waiting.findIndex(({ id }) => String(id) === subject);
-    if (first < 0) return undefined;
-    const batch = waiting.slice(first, first + BATCH_RULES);
+    const batch = batches.batchOf(sources, subject)?.batch;
+    if (!batch) return undefined;
     const shown: Shown = batch.map(({ id, text }) => [id, wordingOf(text)]);
     return {
       subject,
-      session: batch[0]?.evidence[0]?.session ?? '',
+      session: batch[0].evidence[0]?.session ?? '',
       covers: shown.map(([id, wording]) => [String(id), wording]),
       shown,
       blocks: { rules: batch.map(({ id, text }) => recordLine({ id, text })) },

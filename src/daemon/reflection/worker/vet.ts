@@ -1,4 +1,4 @@
-/** Weeds what was inferred, in batches of one project's lessons. A subject is a batch's first lesson. */
+/** Weeds what was inferred, in batches of one project's lessons. */
 
 import { groupBy, unique, uniqueBy } from '../../../core/collections.ts';
 import type { Finding } from '../../../core/finding.ts';
@@ -12,6 +12,7 @@ import { recordLine } from '../../../reflect/prompt.ts';
 import { aftermathOf, recordOfStep } from '../../../reflect/scene.ts';
 import { reviewVetting, Vetting } from '../../../reflect/vet/review.ts';
 import { loadTrace } from '../../sessions/worker/trace.ts';
+import { inBatches } from './batches.ts';
 import { findingsBehind, knownIn, mayShow, nearestTo } from './known.ts';
 import type { ModelWork, Sources } from './work.ts';
 
@@ -99,22 +100,19 @@ function linesOf(sources: Sources, lesson: KnownLesson, sessionNamed: (id: strin
   ];
 }
 
+const batches = inBatches(BATCH_LESSONS, unvetted);
+
 export const vet: ModelWork<Shown, Vetting> = {
   kind: 'vet',
   reply: Vetting,
 
-  owed: (sources, project) =>
-    [...unvetted(sources, project).values()].flatMap((lessons) =>
-      lessons.flatMap(({ id }, at) => (at % BATCH_LESSONS === 0 ? String(id) : [])),
-    ),
+  owed: batches.owed,
 
   draw(sources, subject) {
     const { store } = sources;
-    const project = store.lessons.placeOf(Number(subject))?.fold ?? EVERYWHERE;
-    const waiting = unvetted(sources, project).get(project) ?? [];
-    const first = waiting.findIndex(({ id }) => String(id) === subject);
-    const batch = first < 0 ? [] : waiting.slice(first, first + BATCH_LESSONS);
-    if (!batch[0]) return undefined;
+    const drawn = batches.batchOf(sources, subject);
+    if (!drawn) return undefined;
+    const { project, batch } = drawn;
 
     const lookUp = knownIn(store);
     const near = batch.flatMap(({ text }) => nearestTo(store, [text], { project, statuses: ['active'] }, 2));
