@@ -14,7 +14,7 @@ import { liveSettings } from './live-settings.ts';
 import { Projects } from './projects/registry.ts';
 import { redactIfOutdated } from './redaction.ts';
 import { type ReflectionEngine, Reflector } from './reflection/reflector.ts';
-import type { Runtime } from './runtime.ts';
+import { exclusionsOf, type Runtime } from './runtime.ts';
 import { inlineRunner, type TaskRunner, ThreadRunner } from './tasks/runner.ts';
 
 const BACKFILL_FILES = 32;
@@ -64,7 +64,7 @@ export function openEngine(home: Home, { role, now = Date.now }: EngineOptions =
   const settings = liveSettings(home, faults);
   const store = openOrRecover(home.database);
   redactIfOutdated({ home, store, faults });
-  const projects = new Projects(store, () => ({ patterns: settings().exclude, userHome: home.user }));
+  const projects = new Projects(store, () => exclusionsOf({ settings, home }));
   const tasks = runnerFor(role, store, home);
   const servingSince = role === 'daemon' ? now() : undefined;
   const runtime: Runtime = { home, store, projects, tasks, faults, log, settings, now, servingSince };

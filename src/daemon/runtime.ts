@@ -3,6 +3,7 @@ import type { Log } from '../home/log.ts';
 import type { Home } from '../home/paths.ts';
 import type { Store } from '../store/store.ts';
 import type { Faults } from './faults.ts';
+import type { Exclusions } from './projects/exclusion.ts';
 import type { Projects } from './projects/registry.ts';
 import type { TaskRunner } from './tasks/runner.ts';
 
@@ -25,3 +26,8 @@ export const isoNow = ({ now }: Pick<Runtime, 'now'>): string => new Date(now())
 
 /** Sessions that have been still since before this time are complete. */
 export const quietSince = (runtime: Runtime): number => runtime.now() - runtime.settings().quietMinutes * 60_000;
+
+export const exclusionsOf = ({ settings, home }: Pick<Runtime, 'settings' | 'home'>): Exclusions => ({
+  patterns: settings().exclude,
+  userHome: home.user,
+});

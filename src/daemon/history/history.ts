@@ -12,15 +12,11 @@ import { MAX_QUERY_CHARS } from '../../recall/search.ts';
 import type { LearningEngine } from '../learning/learner.ts';
 import { searchableSince } from '../learning/retention.ts';
 import { sessionNamed } from '../lookup.ts';
-import { type Exclusions, excluderOf } from '../projects/exclusion.ts';
+import { excluderOf } from '../projects/exclusion.ts';
+import { exclusionsOf } from '../runtime.ts';
 import { historyTasks } from './tasks.ts';
 
 const PATIENCE_MS = 8000;
-
-const exclusionsOf = ({ settings, home }: LearningEngine): Exclusions => ({
-  patterns: settings().exclude,
-  userHome: home.user,
-});
 
 /** A command fills the index when it is first needed. A daemon soon answers from as much as it has. */
 async function catchUp({ store, learner, servingSince }: LearningEngine): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Runtime } from '../runtime.ts';
+import { exclusionsOf, type Runtime } from '../runtime.ts';
 import type { Backlog } from './backlog.ts';
 import { ingest } from './ingest.ts';
 import { learningTasks } from './tasks.ts';
@@ -18,10 +18,10 @@ interface Batch {
 const NOTHING: Batch = { reads: [], isUrgent: false };
 
 async function readBatch(runtime: Runtime, backlog: Backlog, inHand: FileRead[]): Promise<Batch> {
-  const { home, tasks, settings, servingSince, now } = runtime;
+  const { home, tasks, servingSince, now } = runtime;
   const { paths, fresh } = backlog.take(new Set(inHand.map(({ path }) => path)));
   if (paths.length === 0) return NOTHING;
-  const exclusions = { patterns: settings().exclude, userHome: home.user };
+  const exclusions = exclusionsOf(runtime);
   const maxBytes = servingSince === undefined ? BATCH_BYTES.inCommand : BATCH_BYTES.besideHooks;
   const reads = await tasks.run(learningTasks.read, {
     projects: home.projects,
