@@ -1,11 +1,7 @@
 import type { CallResult, Outcome } from '../../../core/event.ts';
-import { head, outputExcerpt } from '../../../core/excerpt.ts';
+import { keptFailure, keptSuccess } from '../../kept.ts';
 import { actionOf } from '../tools.ts';
 import { withoutClientSpans } from './speaker.ts';
-
-const MAX_ERROR_CHARS = 2400;
-const MAX_OUTPUT_CHARS = 1000;
-const MAX_BRIEF_CHARS = 400;
 
 const REJECTED =
   /^(?:The user doesn't want to|Permission for this tool use was denied|User (?:chose to stay in plan mode|rejected))/;
@@ -40,12 +36,9 @@ export function readCallResult(tool: string | undefined, raw: RawResult): CallRe
   const text = keepsOutput ? withoutClientSpans(raw.output).replace(/^<tool_use_error>|<\/tool_use_error>$/g, '') : '';
   const outcome = outcomeOf(tool, text, raw);
 
-  if (outcome === 'ok') {
-    return { outcome, output: isCommand ? outputExcerpt(text, MAX_OUTPUT_CHARS) : head(text, MAX_BRIEF_CHARS) };
-  }
+  if (outcome === 'ok') return keptSuccess(text, isCommand);
   // A refusal's text is boilerplate, or a hook's words, which may be our own.
   if (outcome !== 'failed') return { outcome, output: '' };
   const [lead, code] = /^(?:Error: )?Exit code (\d+)\s*/.exec(text) ?? [''];
-  const output = outputExcerpt(text.slice(lead.length), MAX_ERROR_CHARS);
-  return code === undefined ? { outcome, output } : { outcome, exitCode: Number(code), output };
+  return keptFailure(text.slice(lead.length), code === undefined ? undefined : Number(code));
 }

@@ -1,9 +1,9 @@
 import type { EventBody, EventHead, TraceEvent } from '../../../core/event.ts';
-import { ends, head } from '../../../core/excerpt.ts';
+import { head } from '../../../core/excerpt.ts';
 import { hashOf } from '../../../core/hash.ts';
-import { taggedIds } from '../../../core/lesson.ts';
-import { notesIn } from '../../../core/note.ts';
 import type { ReaderState } from '../../agent.ts';
+import { keptReceipt, keptReply } from '../../kept.ts';
+import { isoTime } from '../../records.ts';
 import { readCallInput } from './call-input.ts';
 import { type RawResult, readCallResult } from './call-result.ts';
 import {
@@ -16,17 +16,10 @@ import {
 } from './records.ts';
 import { answersIn, messageIn, queuedWords, rejectionReason, senderOf } from './speaker.ts';
 
-const MAX_REPLY_CHARS = 8000;
-const MAX_NOTE_CHARS = 400;
 const MAX_OPEN_CALLS = 200;
 
 function assistantBodies({ message }: AssistantRecord, state: ReaderState): EventBody[] {
-  const bodies: EventBody[] = [];
-  const text = message.model === '<synthetic>' ? '' : textOf(message.content).trim();
-  if (text) {
-    const notes = notesIn(text).map((note) => head(note, MAX_NOTE_CHARS));
-    bodies.push({ kind: 'reply', text: ends(text, MAX_REPLY_CHARS), ...(notes.length > 0 && { notes }) });
-  }
+  const bodies: EventBody[] = message.model === '<synthetic>' ? [] : keptReply(textOf(message.content));
   for (const block of typeof message.content === 'string' ? [] : message.content) {
     if (block?.type !== 'tool_use') continue;
     bodies.push({ kind: 'call', callId: block.id, tool: block.name, input: readCallInput(block.name, block.input) });
@@ -67,8 +60,7 @@ function attachmentBodies({ attachment = {}, isSidechain }: AttachmentRecord): E
   }
   if (type !== 'hook_additional_context') return [];
   const parts = [content].flat().filter((part) => typeof part === 'string');
-  const lessons = taggedIds(parts.join('\n'));
-  return lessons.length > 0 ? [{ kind: 'receipt', lessons }] : [];
+  return keptReceipt(parts.join('\n'));
 }
 
 function bodiesOf(record: TranscriptRecord, state: ReaderState): EventBody[] {
@@ -113,12 +105,6 @@ function bodiesOf(record: TranscriptRecord, state: ReaderState): EventBody[] {
 function contentId(body: EventBody, at: string, state: ReaderState): string {
   const place = body.kind === 'words' ? at : state.session;
   return hashOf(`${place} ${JSON.stringify(body)}`);
-}
-
-function isoTime(timestamp: string | undefined): string | undefined {
-  if (timestamp === undefined || /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/.test(timestamp)) return timestamp;
-  const time = new Date(timestamp);
-  return Number.isNaN(time.getTime()) ? undefined : time.toISOString();
 }
 
 /** Each line of an API message repeats its usage. They share one id here, so the last one stands. */

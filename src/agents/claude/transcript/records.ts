@@ -1,12 +1,5 @@
 import { z } from 'zod';
-
-/** Another program owns this format and keeps changing it, so a field of an unexpected type counts as absent. */
-const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
-  schema.optional().catch(undefined);
-
-const text = lenient(z.string());
-const flag = lenient(z.boolean());
-const count = z.number().catch(0);
+import { count, flag, lenient, objectIn, text } from '../../records.ts';
 
 const TextBlock = z.object({ type: z.literal('text'), text: z.string() });
 const blocksOf = <Schema extends z.ZodType>(block: Schema): z.ZodType<string | (z.infer<Schema> | undefined)[]> =>
@@ -123,15 +116,8 @@ export const Answers = z.object({
 
 /** Returns undefined for a type that we have no use for, and throws when the line is broken. */
 export function parseRecord(line: string): TranscriptRecord | undefined {
-  let value: unknown;
-  try {
-    value = JSON.parse(line);
-  } catch {
-    // The parser's own message quotes the line, which may hold a secret.
-    throw new Error('it is not valid JSON');
-  }
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) throw new Error('it is not a JSON object');
-  const type = 'type' in value ? value.type : undefined;
+  const value = objectIn(line);
+  const { type } = value;
   const parsed = SCHEMAS.get(type)?.safeParse(value);
   if (parsed?.error) throw new Error(`it is a record of type "${String(type)}" without readable content`);
   return parsed?.data;

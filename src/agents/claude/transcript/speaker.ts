@@ -1,7 +1,7 @@
 import type { EventBody, Words } from '../../../core/event.ts';
-import { ends, head } from '../../../core/excerpt.ts';
+import { head } from '../../../core/excerpt.ts';
 import { REVIEW_SKILL } from '../../../core/review-skill.ts';
-import { MAX_PLAN_CHARS } from './call-input.ts';
+import { keptPlan, keptQuestion, keptWords } from '../../kept.ts';
 import { Answers, type Marks, textOf, type UserRecord } from './records.ts';
 
 /**
@@ -9,14 +9,11 @@ import { Answers, type Marks, textOf, type UserRecord } from './records.ts';
  * Where the client marks a record, the mark decides. Wording is read only in records that have none.
  */
 
-const MAX_WORDS_CHARS = 8000;
 const PLAN_LEAD = 'Implement the following plan:';
 
 /** Markers count only at the start, because people quote them. Another agent's message may have one line before it. */
 const NOT_A_PERSON =
   /^(?:This session is being continued from|(?:.{1,80}:\n)?<(?!command-)[a-z-]+-(?:notification|message)\b|\{"task_id":|<(?:local-command|bash)-|Operation stopped by hook|Unknown (?:skill|slash command|command):|Caveat: The messages below were generated)/;
-/** What a tool that drives the client puts before the person's words. No HTML element has such a name. */
-const BANNERS = /^(?:<(?!pasted_content|user-memory-input)([a-z]+[_-][\w-]+)(?: [^>]{0,200})?>[^]*?<\/\1>\s*)+/;
 const CLIENT_SPANS = ['ide_opened_file', 'ide_selection', 'system-reminder'];
 
 /** Removes what the client wraps around a person's message or a tool's output. */
@@ -33,10 +30,7 @@ export function withoutClientSpans(text: string): string {
   return rest.trim();
 }
 
-function words(via: Words['via'], said: string, extra: Partial<Words> = {}): Words[] {
-  const text = withoutClientSpans(said).replace(BANNERS, '');
-  return text ? [{ kind: 'words', via, text: ends(text, MAX_WORDS_CHARS), ...extra }] : [];
-}
+const words: typeof keptWords = (via, said, extra) => keptWords(via, withoutClientSpans(said), extra);
 
 function contentOfTag(text: string, tag: string): string {
   const start = text.indexOf(`<${tag}>`);
@@ -64,7 +58,7 @@ export function messageIn(record: UserRecord): EventBody[] {
   if (sender === 'machine' || (!sender && NOT_A_PERSON.test(text))) return [];
   if (/^\[Request interrupted by user[^\]]*\]\s*$/.test(text)) return [{ kind: 'interrupt' }];
   if (record.planContent || (!sender && text.startsWith(PLAN_LEAD))) {
-    return [{ kind: 'plan', text: head(record.planContent ?? text.slice(PLAN_LEAD.length).trim(), MAX_PLAN_CHARS) }];
+    return [{ kind: 'plan', text: keptPlan(record.planContent ?? text.slice(PLAN_LEAD.length).trim()) }];
   }
   if (!sender && record.entrypoint?.startsWith('sdk-')) return [{ kind: 'scripted' }];
   // The client records a forked skill as it was typed, so each run of ours would leave a message to be heard.
@@ -94,12 +88,6 @@ export function answersIn(toolUseResult: unknown): Words[] {
     const answer = [given].flat().join(', ');
     const options =
       parsed.data.questions.find(({ question }) => question === asked)?.options.map(({ label }) => label) ?? [];
-    const picked = options.reduce((rest, label) => rest.replace(label, ''), answer).replace(/[\s,]/g, '') === '';
-    const question = {
-      text: head(asked, 400),
-      options: options.map((label) => head(label, 200)),
-      picked: picked || options.includes(answer),
-    };
-    return words('answer', answer, { question });
+    return words('answer', answer, { question: keptQuestion(asked, options, answer) });
   });
 }
