@@ -41,7 +41,7 @@ export interface ReaderState {
   isDelivering?: true;
 }
 
-/** Paths are given as their steps below the folder of transcripts. */
+/** Paths are given as their steps below the folder of transcripts, or the archive. A packed file goes by its plain name. */
 export interface Transcripts {
   /** Raise it when the same lines yield other events than they did. Transcripts that are still there are read again. */
   edition: number;

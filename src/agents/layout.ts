@@ -1,6 +1,24 @@
-// Where the default agent keeps things. Every command needs that as it starts, and the listing would load zod.
+// Where the agents keep things. Every command needs that as it starts, and the listing would load zod.
 
-export { layout as LAYOUT } from './claude/layout.ts';
+import type { AgentName } from '../core/agents.ts';
+import { layout as claude } from './claude/layout.ts';
+import { layout as codex } from './codex/layout.ts';
+
+export interface Layout {
+  /** The agent's folder in the user's home, and the variable that moves it. */
+  folder: string;
+  variable: string;
+  /** Within that folder: where transcripts are written, and where they are moved when they are put away. */
+  transcripts: string;
+  archive?: string;
+  /** Within a project. */
+  instructions: string;
+  skills: string;
+}
+
+export const LAYOUTS: Record<AgentName, Layout> = { claude, codex };
+
+export const LAYOUT = claude;
 
 /** Where an agent's files are on this machine. */
 export interface Places {

@@ -1,8 +1,28 @@
 import { z } from 'zod';
+import { byAgent, titleOf } from './agents.ts';
 import { ModelSettings } from './model-settings.ts';
 
 const whole = (least: number, fallback: number, meaning: string): z.ZodDefault<z.ZodInt> =>
   z.int().min(least).default(fallback).describe(meaning);
+
+const Folder = z.string().regex(/^(?:\/|~(?:\/|$))/, 'must be a whole path, which starts with / or ~/');
+
+const AgentSettings = z.strictObject(
+  byAgent((agent) =>
+    z
+      .strictObject({
+        enabled: z
+          .boolean()
+          .default(true)
+          .describe(`Learn from ${titleOf(agent)}, and answer its hooks`),
+        folders: z
+          .array(Folder)
+          .default([])
+          .describe(`Further profiles of ${titleOf(agent)}, beside its usual folder`),
+      })
+      .prefault({}),
+  ),
+);
 
 export const Settings = z.strictObject({
   briefingTokens: whole(0, 600, 'The most that the briefing at the start of a session may take'),
@@ -25,6 +45,7 @@ export const Settings = z.strictObject({
     .union([z.literal('forever'), z.int().min(0)], 'must be a number of days, 0 for none, or "forever"')
     .optional()
     .describe('How long a session\'s passages are kept for search: days, 0 for not at all, or "forever"'),
+  agents: AgentSettings.prefault({}),
   model: ModelSettings.prefault({}),
 });
 export type Settings = z.infer<typeof Settings>;

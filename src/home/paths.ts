@@ -1,7 +1,8 @@
 import { chmodSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { LAYOUT, type Places } from '../agents/layout.ts';
+import { LAYOUTS, type Places } from '../agents/layout.ts';
+import { type AgentName, byAgent } from '../core/agents.ts';
 import { messageOf, Problem } from '../core/errors.ts';
 import { expandHome } from '../core/paths.ts';
 
@@ -9,6 +10,8 @@ const DEFAULT_PORT = 7439;
 
 /** Everything that we keep is named here, which is how `uninstall --purge` knows it from the user's own files. */
 export interface Home extends Places {
+  /** Each agent's usual folder: the one that its variable names, or its default. `profilesOf` lists them all. */
+  agents: Record<AgentName, Places>;
   /** Ours: nothing outside it is written without being asked for. */
   folder: string;
   database: string;
@@ -40,11 +43,17 @@ export interface Home extends Places {
   signInPage: string;
 }
 
+/** `moved` is the value of the agent's variable. */
+export function placesOf(agent: AgentName, user: string, moved?: string): Places {
+  const layout = LAYOUTS[agent];
+  const folder = resolve(expandHome(moved || `~/${layout.folder}`, user));
+  return { user, agent: { folder, isMoved: Boolean(moved) }, projects: join(folder, layout.transcripts) };
+}
+
 export function homeFrom(env: NodeJS.ProcessEnv): Home {
   const user = env.HOME || homedir();
   const folder = resolve(expandHome(env.SAIDONCE_HOME || '~/.saidonce', user));
-  const moved = env[LAYOUT.variable];
-  const agent = { folder: resolve(expandHome(moved || `~/${LAYOUT.folder}`, user)), isMoved: Boolean(moved) };
+  const agents = byAgent((agent) => placesOf(agent, user, env[LAYOUTS[agent].variable]));
   return {
     folder,
     database: join(folder, 'saidonce.db'),
@@ -64,9 +73,8 @@ export function homeFrom(env: NodeJS.ProcessEnv): Home {
     generated: join(folder, 'generated'),
     applied: join(folder, 'applied.json'),
     signInPage: join(folder, 'ui.html'),
-    user,
-    agent,
-    projects: join(agent.folder, LAYOUT.transcripts),
+    agents,
+    ...agents.claude,
   };
 }
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { LAYOUT } from '../agents/layout.ts';
+import { LAYOUTS, type Places } from '../agents/layout.ts';
 import { unlessThrown } from '../core/errors.ts';
 import { readText } from '../home/files.ts';
 import { type Home, homeFrom } from '../home/paths.ts';
@@ -16,8 +16,9 @@ export interface Installation {
   service: Service | 'detached' | null;
   /** The MCP entry names it, so the daemon has to keep it. */
   port: number;
-  /** The agent's folder, if its variable had moved it. Released records have it under this name. */
+  /** Each agent's folder, if its variable had moved it. Released records have only the first, under this name. */
   claudeConfigDir: string | null;
+  codexHome?: string | null;
 }
 
 /** All that `install` keeps in our home, backups apart. */
@@ -39,12 +40,20 @@ export function readInstallation(home: Home): Installation | undefined {
 export const managedService = (installation?: Installation): Service | undefined =>
   installation?.service === 'detached' ? undefined : (installation?.service ?? undefined);
 
-export const installationOf = ({ agent }: Home, service: Installation['service'], port: number): Installation => ({
+const movedFolder = ({ agent }: Places): string | null => (agent.isMoved ? agent.folder : null);
+
+export const installationOf = ({ agents }: Home, service: Installation['service'], port: number): Installation => ({
   service,
   port,
-  claudeConfigDir: agent.isMoved ? agent.folder : null,
+  claudeConfigDir: movedFolder(agents.claude),
+  codexHome: movedFolder(agents.codex),
 });
 
-/** Our home, beside the agent's folder that it was installed for. */
-export const homeAsInstalled = (home: Home, { claudeConfigDir }: Installation): Home =>
-  homeFrom({ HOME: home.user, SAIDONCE_HOME: home.folder, [LAYOUT.variable]: claudeConfigDir ?? undefined });
+/** Our home, beside the agents' folders that it was installed for. */
+export const homeAsInstalled = (home: Home, { claudeConfigDir, codexHome }: Installation): Home =>
+  homeFrom({
+    HOME: home.user,
+    SAIDONCE_HOME: home.folder,
+    [LAYOUTS.claude.variable]: claudeConfigDir ?? undefined,
+    [LAYOUTS.codex.variable]: codexHome ?? undefined,
+  });

@@ -1,6 +1,7 @@
 import { delimiter, isAbsolute } from 'node:path';
 import { DEFAULT_AGENT } from '../agents/index.ts';
-import { LAYOUT } from '../agents/layout.ts';
+import { LAYOUTS } from '../agents/layout.ts';
+import { AGENT_NAMES } from '../core/agents.ts';
 import { unique } from '../core/collections.ts';
 import type { Home } from '../home/paths.ts';
 import { shellWord } from '../shell/quote.ts';
@@ -38,19 +39,20 @@ function nodeCandidates(): string {
 
 function launcherFor(home: Home, installation: Installation): string {
   const { output, starts } = servicePaths(home);
-  const { agent } = homeAsInstalled(home, installation);
+  const { agents } = homeAsInstalled(home, installation);
+  const moved = AGENT_NAMES.filter((name) => agents[name].agent.isMoved);
   const variables = {
     SAIDONCE_HOME: home.folder,
     SAIDONCE_PORT: String(installation.port),
     SAIDONCE_SERVICE: managedService(installation)?.manager ?? 'detached',
-    ...(agent.isMoved && { [LAYOUT.variable]: agent.folder }),
+    ...Object.fromEntries(moved.map((name) => [LAYOUTS[name].variable, agents[name].agent.folder])),
     PATH: lastingPath(),
   };
   const major = Number.parseInt(process.versions.node, 10);
 
   return `#!/bin/sh
 # Written by saidonce, and run by its service. With \`which\` it only prints the Node and the program that it would run.
-unset ${LAYOUT.variable}
+unset ${AGENT_NAMES.map((name) => LAYOUTS[name].variable).join(' ')}
 ${Object.entries(variables)
   .map(([name, value]) => `export ${name}=${shellWord(value)}`)
   .join('\n')}

@@ -47,7 +47,7 @@ function removal(summary: string, path: string, others: string[] = []): SetupSte
 }
 
 /** SAIDONCE_HOME may name a folder that holds other things, so only what has one of our names is deleted. */
-function purge({ user: _user, agent: _agent, projects: _projects, ...home }: Home): SetupStep[] {
+function purge({ user: _user, agent: _agent, agents: _agents, projects: _projects, ...home }: Home): SetupStep[] {
   const names = Object.values(home)
     .filter((path) => dirname(path) === home.folder)
     .map((path) => basename(path));
