@@ -1,5 +1,4 @@
 // A process that only loads what the daemon cannot do without.
-import 'chokidar';
 import 'fastify';
 import 'zod';
 import { openSqlite } from '../../dist/cli/sqlite.js';

@@ -114,7 +114,7 @@ async function start(home: Home, wantedPort: number): Promise<Started> {
     async stop() {
       withdrawAddress(home);
       for (const server of [onPort, onSocket]) server?.close().closeAllConnections();
-      await stopWatching();
+      stopWatching();
       leaveOffNotice(engine);
       await engine.close();
       engine.log('Stopped.');

@@ -58,10 +58,11 @@ export interface SkippedLines {
 }
 
 export class Files extends Subject {
-  stampsUnder(folder: string): Map<string, FileStamp> {
+  /** Of the files whose paths begin so. */
+  stampsFrom(prefix: string): Map<string, FileStamp> {
     const rows = this.sql.rows<FileStamp & { path: string }>(
-      `SELECT path, size, modified_at AS modifiedAt FROM files WHERE path > @folder || '/' AND path < @folder || '0'`,
-      { folder },
+      `SELECT path, size, modified_at AS modifiedAt FROM files WHERE path > @prefix AND path < @prefix || char(1114111)`,
+      { prefix },
     );
     return new Map(rows.map((row) => [row.path, row]));
   }
@@ -118,6 +119,11 @@ export class Files extends Subject {
     );
   }
 
+  /** Keeps what was read of a file for its new path. */
+  move(from: string, to: string): void {
+    this.sql.run('UPDATE OR IGNORE files SET path = ? WHERE path = ?', to, from);
+  }
+
   /** Has the session's files read again from the start. Returns their paths. */
   rewind(session: string): string[] {
     return this.sql.column(
@@ -127,11 +133,15 @@ export class Files extends Subject {
     );
   }
 
-  /** Has every file that was left unread, or read by another edition of the reader, looked at again. */
-  reconsiderUnread(edition: number): void {
-    this.sql.run(`UPDATE files SET checkpoint = NULL, size = -1 WHERE checkpoint ->> 'isWithheld'`);
+  /** Has every file of an agent that was left unread, or read by another edition of the reader, looked at again. */
+  reconsiderUnread(agent: string, edition: number): void {
     this.sql.run(
-      `UPDATE files SET size = -1 WHERE checkpoint ->> 'offset' < size OR checkpoint ->> 'edition' IS NOT ?`,
+      `UPDATE files SET checkpoint = NULL, size = -1 WHERE agent = ? AND checkpoint ->> 'isWithheld'`,
+      agent,
+    );
+    this.sql.run(
+      `UPDATE files SET size = -1 WHERE agent = ? AND (checkpoint ->> 'offset' < size OR checkpoint ->> 'edition' IS NOT ?)`,
+      agent,
       edition,
     );
   }

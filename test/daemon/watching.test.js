@@ -1,6 +1,7 @@
 // How the daemon comes to know of new lines, and what it holds open to do so.
-import { appendFileSync, chmodSync, linkSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, chmodSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startWatching } from '../../src/daemon/watching/watcher.ts';
 import { BOUND_BY_MODES, failing, WHY_NO_STRACE } from '../support/confinement.js';
@@ -32,27 +33,19 @@ function handlesOf(pid) {
 }
 
 describe.runIf(process.platform === 'linux')('on Linux', () => {
-  it('holds under 200 descriptors and watches for 20,000 fresh transcripts', { timeout: 180_000 }, async () => {
+  it('holds under 120 descriptors and watches for 300 projects with subagents', async () => {
     const box = sandbox();
     // What is watched does not hang on what the files hold, and empty ones that name no session are soon read.
-    for (let index = 0; index < 20_000; index += 1) {
-      const folder = `shop${index % 50}`;
-      const hasOwnFolder = index < 300;
-      box.file(
-        hasOwnFolder ? subagentPath(box, { id: index, folder }) : box.pathOf({ id: `agent-${index}`, folder }),
-        '',
-      );
-    }
+    for (let id = 0; id < 300; id += 1) box.file(subagentPath(box, { id, folder: `shop${id}` }), '');
     const daemon = await box.serve();
     await daemon.api('POST /v1/sync', {});
 
-    // Watches start in turn, so all of them have once a new folder's is seen to work.
     const latest = story({ id: 'latest', folder: 'shop7' });
     for (const toolCalls of [1, 2, 3]) {
       box.file(subagentPath(box, latest), latest.runs('ls').text());
       await reaches(daemon, { toolCalls });
     }
-    expect(handlesOf(daemon.pid)).toBeLessThan(200);
+    expect(handlesOf(daemon.pid)).toBeLessThan(120);
   });
 
   it.skipIf(skipping(process.platform === 'linux' && WHY_NO_STRACE))(
@@ -102,6 +95,50 @@ describe('a transcript or a folder that may not be read', () => {
   });
 });
 
+describe('a project that has been still for longer than a hundred others', () => {
+  async function watched() {
+    const home = world();
+    const told = uneventful();
+    await home.learn(told);
+    utimesSync(dirname(home.pathOf(told)), 0, 0);
+    for (let index = 0; index < 100; index += 1) mkdirSync(join(home.home.projects, `other-${index}`));
+    const rescan = vi.spyOn(home.engine.learner, 'rescan');
+    onTestFinished(startWatching(home.engine));
+    await eventually(() => expect(rescan).toHaveResolved());
+    return { home, told };
+  }
+
+  it('is followed from its first hook on, with no scan', async () => {
+    const { home, told } = await watched();
+    vi.spyOn(home.engine.learner, 'look').mockResolvedValue();
+    appendFileSync(home.pathOf(told), moreOf(told));
+    await home.hook('UserPromptSubmit', { prompt: RULE, transcript_path: home.pathOf(told) });
+    await reaches(home, { userMessages: 2 });
+    appendFileSync(home.pathOf(told), moreOf(told));
+    await reaches(home, { userMessages: 3 });
+  });
+
+  it('is found with no hook', async () => {
+    const { home, told } = await watched();
+    appendFileSync(home.pathOf(told), moreOf(told));
+    await reaches(home, { userMessages: 2 });
+  });
+});
+
+it('follows a profile from when it is listed, and no longer once its agent is off', async () => {
+  const home = world();
+  const told = uneventful();
+  const path = home.file(join(home.root, 'work/projects/shop', `${told.id}.jsonl`), told.text());
+  onTestFinished(startWatching(home.engine));
+  home.configure({ agents: { claude: { folders: ['~/work'] } } });
+  await reaches(home, { userMessages: 1 });
+
+  home.configure({ agents: { claude: { folders: ['~/work'], enabled: false } } });
+  appendFileSync(path, moreOf(told));
+  await sleep(200);
+  expect(await home.sync()).toMatchObject({ userMessages: 1, faults: [] });
+});
+
 it.each([
   ['ahead, as after sleep', 8],
   ['back', -8],
@@ -114,14 +151,13 @@ it.each([
   const rescan = vi.spyOn(home.engine.learner, 'rescan');
   const stop = startWatching(home.engine);
   try {
-    // One at the start, and one when the watches are in place.
-    await eventually(() => expect(rescan).toHaveResolvedTimes(2));
+    await eventually(() => expect(rescan).toHaveResolvedTimes(1));
     appendFileSync(backDoor, moreOf(told));
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + hours * 3_600_000 });
     onTestFinished(() => vi.useRealTimers());
     await reaches(home, { userMessages: 2 });
   } finally {
-    await stop();
+    stop();
   }
 });
 

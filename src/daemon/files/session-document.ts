@@ -1,28 +1,30 @@
 import { isAbsolute } from 'node:path';
-import { DEFAULT_AGENT } from '../../agents/index.ts';
-import { LAYOUT } from '../../agents/layout.ts';
 import type { SessionDocument } from '../../core/documents.ts';
 import { Problem } from '../../core/errors.ts';
-import { pathWithin } from '../../core/paths.ts';
 import { statOf } from '../../home/files.ts';
 import { sessionDocumentOf } from '../../render/documents.ts';
 import type { StoredSession } from '../../store/sessions.ts';
 import { sessionNamed } from '../lookup.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
+import { sourcesOf, spotOf, storedPathOf, transcriptAt } from '../sources.ts';
 import { resolveLinks } from './disk.ts';
 
 /** The path only names the session: no file is read on a request's word. */
-function sessionAt({ home, store }: Runtime, path: string): StoredSession {
-  const inside = pathWithin(home.projects, path) ?? pathWithin(resolveLinks(home.projects), resolveLinks(path));
-  const name = inside === undefined ? undefined : DEFAULT_AGENT.transcripts.nameOf(inside.split('/'));
-  const session = name && store.sessions.find(name.session);
+function sessionAt(runtime: Runtime, path: string): StoredSession {
+  const { store } = runtime;
+  const sources = sourcesOf(runtime);
+  const spot = spotOf(sources, path) ?? spotOf(sources, resolveLinks(path));
+  const name = transcriptAt(spot);
+  const recorded = spot && store.files.checkpointOf(storedPathOf(spot))?.reader.session;
+  const session = name && store.sessions.find(recorded ?? name.session);
   if (session) return session;
   if (!statOf(path)) throw new Problem('session_not_found', `There is no file ${path}.`, 404);
   if (name)
     throw new Problem('session_not_found', `${path} holds no session of its own, or its project is excluded.`, 404);
+  const folders = sources.map(({ folder }) => folder).filter(statOf);
   throw new Problem(
     'not_watched',
-    `${path} is not a transcript under ${home.projects}. Copy it there, or set ${LAYOUT.variable}.`,
+    `${path} is not a transcript under ${folders.join(' or ') || 'a folder that is read'}. Copy it there, or add its profile to the setting \`agents\`.`,
     400,
   );
 }

@@ -8,9 +8,10 @@ import { markSuspect } from '../../store/damage.ts';
 import { recoveryNotice } from '../../store/recovery.ts';
 import type { Engine } from '../engine.ts';
 import { retentionOf } from '../learning/retention.ts';
-import { changedTranscripts } from '../learning/scan.ts';
+import { surveyAll } from '../learning/scan.ts';
 import { modelStatusOf, unheardOf } from '../reflection/status.ts';
 import { quietSince } from '../runtime.ts';
+import { sourcesOf } from '../sources.ts';
 import { healthTasks } from './tasks.ts';
 
 const MAX_LISTED = 10;
@@ -53,8 +54,9 @@ export function statusOf(engine: Engine): DaemonStatus {
   };
 }
 
-export async function checkupOf({ home, store, faults, tasks, now }: Engine): Promise<Checkup> {
-  const changed = await changedTranscripts(home.projects, store.files, faults);
+export async function checkupOf(engine: Engine): Promise<Checkup> {
+  const { home, tasks, now } = engine;
+  const { changed } = await surveyAll(engine, sourcesOf(engine));
   const unread = changed.filter(({ modifiedAt }) => modifiedAt < now() - OVERDUE_MS).length;
   const found = await tasks.run(healthTasks.checkup, home.database);
   if (!found.isSound) markSuspect(home.database);

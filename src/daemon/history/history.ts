@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentNamed } from '../../agents/index.ts';
 import type { Output } from '../../core/api/index.ts';
@@ -7,13 +6,13 @@ import { Problem } from '../../core/errors.ts';
 import { MAIN_THREAD } from '../../core/session.ts';
 import { clip } from '../../core/text.ts';
 import { END_OF_TIME } from '../../core/time.ts';
-import { statOf } from '../../home/files.ts';
 import { MAX_QUERY_CHARS } from '../../recall/search.ts';
 import type { LearningEngine } from '../learning/learner.ts';
 import { searchableSince } from '../learning/retention.ts';
 import { sessionNamed } from '../lookup.ts';
 import { excluderOf } from '../projects/exclusion.ts';
 import { exclusionsOf } from '../runtime.ts';
+import { fileOf } from '../sources.ts';
 import { historyTasks } from './tasks.ts';
 
 const PATIENCE_MS = 8000;
@@ -59,9 +58,7 @@ export async function searchHistory(
 
 /** Null once the agent has deleted the transcript. */
 function resumeCommandOf({ store, home }: LearningEngine, session: string): string | null {
-  const file = store.files
-    .ofSession(session)
-    .find(({ thread, path }) => thread === MAIN_THREAD && statOf(join(home.projects, path)));
+  const file = store.files.ofSession(session).find(({ thread, path }) => thread === MAIN_THREAD && fileOf(home, path));
   return file ? agentNamed(file.agent).resumeCommand(session, file.folder) : null;
 }
 

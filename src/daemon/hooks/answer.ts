@@ -18,6 +18,7 @@ const TURN_FLUSH_MS = 500;
 function followSession(engine: HookEngine, request: HookRequest): void {
   const { moment, session, transcript } = request;
   const read = (): void => (transcript ? engine.learner.notice(transcript) : undefined);
+  if (transcript) setImmediate(() => engine.learner.expect(transcript));
   if (moment === 'turn-end') setTimeout(read, TURN_FLUSH_MS).unref();
   if (moment === 'start' && request.how === 'resumed') engine.store.lifetimes.setEnd(session, null);
   if (moment !== 'end') return;

@@ -7,6 +7,7 @@ import { redact } from '../../core/redact.ts';
 import { clip, countOf, oneLine } from '../../core/text.ts';
 import { recoveryNotice } from '../../store/recovery.ts';
 import { isoNow } from '../runtime.ts';
+import { sourcesOf } from '../sources.ts';
 import { announceOffers } from '../teams/offers.ts';
 import { audienceIn } from './audience.ts';
 import type { HookEngine } from './engine.ts';
@@ -17,8 +18,11 @@ const MAX_FAULT_CHARS = 240;
 /** The subjects of the faults that were told. The database keeps them too, when it is not itself the fault. */
 const toldBy = new WeakMap<HookEngine, string[]>();
 
-function faultsOf({ faults, store, home }: HookEngine): { subject: string; message: string }[] {
-  const stopping = faults.all().filter(({ subject }) => ['learning', 'model', home.projects].includes(subject));
+function faultsOf(engine: HookEngine): { subject: string; message: string }[] {
+  const { faults, store } = engine;
+  const isStopping = (subject: string): boolean =>
+    ['learning', 'model'].includes(subject) || sourcesOf(engine).some(({ folder }) => folder === subject);
+  const stopping = faults.all().filter(({ subject }) => isStopping(subject));
   const recovery = recoveryNotice(store);
   const failed = store.jobs.failed().map(({ type, error }) => ({
     subject: `${type} job`,

@@ -57,6 +57,7 @@ function keep(runtime: Runtime, read: Read): string[] {
   const { path, tail } = read;
   const { checkpoint } = tail;
   const { offset, rereadsTo = 0, reader } = checkpoint;
+  if (read.movedFrom !== undefined) store.files.move(read.movedFrom, path);
   const before = store.files.checkpointOf(path);
   // The file was rewound while it was being read.
   if (before?.offset !== read.from) return [path];

@@ -1,11 +1,10 @@
 import { EventEmitter } from 'node:events';
-import { relative } from 'node:path';
 import PQueue from 'p-queue';
-import { DEFAULT_AGENT } from '../../agents/index.ts';
 import { type Output } from '../../core/api/index.ts';
 import { messageOf, Problem } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import { quietSince, type Runtime } from '../runtime.ts';
+import { type Source, type Spot, sourcesOf, spotOf, spotOfStored, storedPathOf, transcriptAt } from '../sources.ts';
 import { Backlog } from './backlog.ts';
 import { extractDue } from './extraction.ts';
 import { withdrawalsDue } from './file-rules.ts';
@@ -14,7 +13,7 @@ import { expirePassages, indexSome } from './indexing.ts';
 import { record } from './journal.ts';
 import { readRound } from './reading.ts';
 import { isUpgraded, renewIfOutdated } from './renewal.ts';
-import { changedTranscripts } from './scan.ts';
+import { type Survey, survey, surveyAll } from './scan.ts';
 import { archiveOld, checkpoints, dailyBackups, inspectProject } from './upkeep.ts';
 
 /** Every job but those that have failed for the last time. */
@@ -23,6 +22,13 @@ const USERS_PRIORITY = 1;
 const INDEX_PRIORITY = -1;
 
 type Step = 'renew' | 'round' | 'tidy' | 'back up' | 'index';
+
+interface Signals {
+  changed: [];
+  completed: [sessions: string[]];
+  scanned: [Survey];
+  expected: [transcript: string];
+}
 
 /** The part of the engine that it takes to change lessons. */
 export interface LearningEngine extends Runtime {
@@ -33,12 +39,14 @@ export interface LearningEngine extends Runtime {
  * Takes transcripts to lessons: read, extract, fold. Everything that writes truth or lessons takes its turn in one
  * queue, so no step ever sees another half done. The work that is owed is in the store, and survives a crash.
  */
-export class Learner extends EventEmitter<{ changed: []; completed: [sessions: string[]] }> {
+export class Learner extends EventEmitter<Signals> {
   readonly #runtime: Runtime;
   readonly #backUp: () => Promise<void>;
   readonly #checkpoint: () => Promise<void>;
   readonly #queue = new PQueue({ concurrency: 1 });
-  readonly #backlog = new Backlog();
+  readonly #backlog = new Backlog((path) => transcriptAt(spotOfStored(this.#sources, path))?.session ?? '');
+  /** As of the last scan. */
+  #sources: Source[] = [];
   /** Sessions that were completed since listeners were last told, and since their repositories were last looked at. */
   readonly #unannounced = new Set<string>();
   readonly #uninspected = new Set<string>();
@@ -56,12 +64,32 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     this.#checkpoint = checkpoints(runtime);
   }
 
-  /** Learns from a file that has changed, if it is a transcript inside the watched folder. */
+  /** Learns from a file that has changed, if it is a transcript in one of the sources. */
   notice(path: string): void {
-    const steps = relative(this.#runtime.home.projects, path).split('/');
-    if (steps.length < 2 || steps[0] === '..' || !DEFAULT_AGENT.transcripts.nameOf(steps)) return;
-    this.#backlog.addFresh(steps.join('/'));
+    const spot = spotOf(sourcesOf(this.#runtime), path);
+    if (spot && transcriptAt(spot)) this.noticeAt(spot);
+  }
+
+  noticeAt(transcript: Spot): void {
+    this.#backlog.addFresh(storedPathOf(transcript));
     this.nudge();
+  }
+
+  /** Tells whoever watches that a transcript is about to grow. */
+  expect(transcript: string): void {
+    this.emit('expected', transcript);
+  }
+
+  /** Learns in the background from whatever has changed. */
+  async look(): Promise<void> {
+    this.#takeUp(await this.#survey());
+  }
+
+  /** The same for the files in one folder. */
+  async lookInto(folder: Spot): Promise<Survey> {
+    const found = await survey(this.#runtime, [folder], 0);
+    this.#takeUp(found);
+    return found;
   }
 
   /** Does whatever is owed, in the background. */
@@ -165,12 +193,25 @@ export class Learner extends EventEmitter<{ changed: []; completed: [sessions: s
     if (isUpgraded(this.#runtime)) await renewIfOutdated(this.#runtime);
   }
 
-  async #scan(): Promise<void> {
-    const { home, store, faults } = this.#runtime;
+  async #survey(): Promise<Survey> {
     await this.#inTurn('renew', () => renewIfOutdated(this.#runtime));
-    if (this.#isClosed) return;
-    for (const { path, size } of await changedTranscripts(home.projects, store.files, faults))
-      this.#backlog.add(path, size);
+    if (this.#isClosed) return { changed: [], folders: [], milliseconds: 0 };
+    this.#sources = sourcesOf(this.#runtime);
+    const found = await surveyAll(this.#runtime, this.#sources);
+    this.emit('scanned', found);
+    return found;
+  }
+
+  async #scan(): Promise<void> {
+    for (const { path, size } of (await this.#survey()).changed) this.#backlog.add(path, size);
+  }
+
+  /** Looks come often, so what has failed is left for a rescan to try again. */
+  #takeUp({ changed }: Survey): void {
+    const faulty = new Set(this.#runtime.faults.all().map(({ subject }) => subject));
+    const news = changed.filter(({ path }) => !faulty.has(path));
+    for (const { path, size } of news) this.#backlog.add(path, size);
+    if (news.length > 0 && this.#failing.size === 0) this.nudge();
   }
 
   async #drain(): Promise<void> {

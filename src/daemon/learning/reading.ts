@@ -1,4 +1,5 @@
 import { exclusionsOf, type Runtime } from '../runtime.ts';
+import { sourcesOf } from '../sources.ts';
 import type { Backlog } from './backlog.ts';
 import { ingest } from './ingest.ts';
 import { learningTasks } from './tasks.ts';
@@ -25,6 +26,7 @@ async function readBatch(runtime: Runtime, backlog: Backlog, inHand: FileRead[])
   const maxBytes = servingSince === undefined ? BATCH_BYTES.inCommand : BATCH_BYTES.besideHooks;
   const reads = await tasks.run(learningTasks.read, {
     projects: home.projects,
+    sources: sourcesOf(runtime),
     paths,
     maxBytes,
     exclusions,

@@ -1,4 +1,4 @@
-import { DEFAULT_AGENT } from '../../agents/index.ts';
+import { AGENTS } from '../../agents/index.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { BUILD } from '../../home/package.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
@@ -39,7 +39,7 @@ export async function renewIfOutdated(runtime: Runtime): Promise<void> {
   store.transaction(() => {
     if (isNewVersion) for (const session of store.files.sessions()) reopen(runtime, session);
     for (const session of store.archives.withoutPassages(sparedSince(runtime))) reopen(runtime, session);
-    store.files.reconsiderUnread(DEFAULT_AGENT.transcripts.edition);
+    for (const { name, transcripts } of AGENTS) store.files.reconsiderUnread(name, transcripts.edition);
     deriveAgain(runtime);
     store.meta.set('version', BUILD);
     store.meta.set('premises', premises);

@@ -1,66 +1,77 @@
 import { messageOf } from '../../core/errors.ts';
 import { statOf } from '../../home/files.ts';
 import type { LearningEngine } from '../learning/learner.ts';
-import { type Listener, watchProjects } from './folders.ts';
+import type { Survey } from '../learning/scan.ts';
+import { plainName, type Spot, sourcesOf, spotOf, transcriptAt } from '../sources.ts';
+import { Watches } from './watches.ts';
 
 const TICK_MS = 1000;
 const MINUTE_MS = 60_000;
-/** Rescans of a large history are spaced out, so that they take about a thousandth of the time. */
-const RESCAN_SPACING = 1000;
-const LONGEST_RESCAN_MS = 5 * MINUTE_MS;
-const RESCAN_UNWATCHED_MS = 5000;
+/** Scans are spaced out by what they cost, so that they take this small a part of the time. */
+const SCAN_SPACING = 500;
+const SCAN_MS = { least: 2000, most: 5 * MINUTE_MS, unwatched: 5000 };
 
-/** Follows the projects folder, which may not exist yet, until the returned function is called. */
-export function startWatching({ home, learner, faults }: LearningEngine): () => Promise<void> {
-  let watched: { stop: () => Promise<void>; inode: number } | undefined;
+/**
+ * Follows the sources, which may come and go, until the returned function is called. Folders in which something
+ * happened lately, or a hook says that it is about to, are watched. Scans find what happens in the others.
+ */
+export function startWatching(engine: LearningEngine): () => void {
+  const { learner, faults } = engine;
+  let sources = sourcesOf(engine);
+  let lastState = '';
   let isWatchBroken = false;
-  let rescannedAt = 0;
-  let rescanMs = MINUTE_MS;
-  let isRescanning = false;
+  let isScanning = false;
+  let [scannedAt, tidiedAt, scanMs] = [0, 0, SCAN_MS.least];
 
-  function rescanIfDue(): void {
-    // By the wall clock, which unlike a timer goes on while the machine sleeps.
-    const isDue = Math.abs(Date.now() - rescannedAt) >= (isWatchBroken ? RESCAN_UNWATCHED_MS : rescanMs);
-    if (!isDue || isRescanning) return;
-    [rescannedAt, isRescanning] = [Date.now(), true];
-    const began = performance.now();
-    // A failure is already among the faults.
-    void learner
-      .rescan()
-      .catch(() => undefined)
-      .then(() => {
-        isRescanning = false;
-        rescanMs = Math.min(LONGEST_RESCAN_MS, Math.max(MINUTE_MS, (performance.now() - began) * RESCAN_SPACING));
-      });
-  }
-
-  const listener: Listener = {
-    onFile: (path) => learner.notice(path),
-    onWatching() {
-      rescannedAt = 0;
-      rescanIfDue();
+  const watches = new Watches({
+    onChange({ source, steps }) {
+      const spot = { source, steps: steps.map(plainName) };
+      if (transcriptAt(spot)) learner.noticeAt(spot);
+      else watches.offer([{ spot, activeAt: Date.now() }]);
     },
+    onWatching: (spot) => void learner.lookInto(spot).then(({ folders }) => watches.offer(folders), ignore),
     onError(error) {
       isWatchBroken = true;
       faults.report('watcher', `Watching failed, so transcripts are polled instead: ${messageOf(error)}`);
     },
-  };
+  });
 
-  function tick(): void {
-    const inode = statOf(home.projects)?.ino;
-    if (inode !== watched?.inode) {
-      void watched?.stop();
-      watched = inode === undefined ? undefined : { stop: watchProjects(home.projects, listener), inode };
-      rescannedAt = 0;
-    }
-    rescanIfDue();
+  function onScanned({ folders, milliseconds }: Survey): void {
+    scanMs = Math.min(SCAN_MS.most, Math.max(SCAN_MS.least, milliseconds * SCAN_SPACING));
+    watches.prune(({ source }) => sources.some(({ folder }) => folder === source.folder));
+    watches.offer(folders);
   }
 
+  /** The transcript's folder may not have been made yet, so those above it are watched too. */
+  function onExpected(transcript: string): void {
+    const spot = spotOf(sources, transcript);
+    const above = spot?.steps.map((_, depth): Spot => ({ ...spot, steps: spot.steps.slice(0, depth) })) ?? [];
+    watches.offer(above.map((each) => ({ spot: each, activeAt: Date.now() })));
+  }
+
+  function tick(): void {
+    if (isScanning) return;
+    sources = sourcesOf(engine);
+    const state = sources.map(({ folder }) => `${folder} ${statOf(folder)?.ino}`).join();
+    // By the wall clock, which unlike a timer goes on while the machine sleeps.
+    const hasPassed = (ms: number, since: number): boolean => Math.abs(Date.now() - since) >= ms;
+    if (state === lastState && !hasPassed(isWatchBroken ? SCAN_MS.unwatched : scanMs, scannedAt)) return;
+    const tidies = hasPassed(MINUTE_MS, tidiedAt);
+    [lastState, scannedAt, isScanning] = [state, Date.now(), true];
+    if (tidies) tidiedAt = scannedAt;
+    void (tidies ? learner.rescan() : learner.look()).catch(ignore).then(() => (isScanning = false));
+  }
+
+  learner.on('scanned', onScanned).on('expected', onExpected);
   // A nudge is what completes the sessions that have fallen quiet.
   const timers = [setInterval(tick, TICK_MS), setInterval(() => learner.nudge(), MINUTE_MS)];
   tick();
-  return async () => {
+  return () => {
     timers.forEach(clearInterval);
-    await watched?.stop();
+    learner.off('scanned', onScanned).off('expected', onExpected);
+    watches.close();
   };
 }
+
+/** A failure of learning is already among the faults. */
+function ignore(): void {}

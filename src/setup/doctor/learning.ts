@@ -1,5 +1,5 @@
 // Checks of what the daemon says about its own work.
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import type { Checkup, DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf } from '../../core/text.ts';
 import { localMinuteOf } from '../../core/time.ts';
@@ -34,7 +34,7 @@ export function checkReading(home: Home, status: DaemonStatus, { unread }: Check
 
 export function checkSkipped({ skippedLines, skipped, transcripts }: DaemonStatus): CheckResult {
   if (skippedLines === 0) return ok('none');
-  const first = skipped.find(({ path }) => statOf(join(transcripts, path)));
+  const first = skipped.find(({ path }) => statOf(resolve(transcripts, path)));
   const lines = countOf(skippedLines, 'line');
   if (!first)
     return warning(
@@ -43,7 +43,7 @@ export function checkSkipped({ skippedLines, skipped, transcripts }: DaemonStatu
     );
   // What a crash tore cannot be mended, so it must not fail every later check-up.
   return warning(
-    `${lines} could not be read, the first in ${transcripts}/${first.path} (${first.reason}).`,
+    `${lines} could not be read, the first in ${resolve(transcripts, first.path)} (${first.reason}).`,
     'All that was whole was read, so nothing needs doing. `saidonce status` lists the files.',
   );
 }

@@ -1,17 +1,16 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import type { Transcripts } from '../../../agents/agent.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { TraceEvent } from '../../../core/event.ts';
 import { hashOf } from '../../../core/hash.ts';
 import type { EventRow } from '../../../store/events.ts';
 import type { Checkpoint, FileStamp } from '../../../store/files.ts';
+import { CHUNK_BYTES, type Contents } from './contents.ts';
 import { partsOf, wellFormed } from './salvage.ts';
 
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
 const NEWLINE = 0x0a;
 const RECENT_ROWS = 6;
 const SEAL_BYTES = 512;
-const CHUNK_BYTES = 256 * 1024;
 /** A live session writes on while it is being read. */
 const CLOCK_SLACK_MS = 60_000;
 
@@ -39,16 +38,9 @@ export interface TailRequest {
   now: number;
 }
 
-const sharedChunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
-
-function bytesAt(file: number, position: number, length: number): Buffer {
-  const buffer = length > CHUNK_BYTES ? Buffer.allocUnsafe(length) : sharedChunk;
-  return buffer.subarray(0, readSync(file, buffer, 0, length, position));
-}
-
-function sealOf(file: number, offset: number): string {
+function sealOf({ bytesAt }: Contents, offset: number): string {
   const length = Math.min(offset, SEAL_BYTES);
-  return hashOf(bytesAt(file, 0, length)) + hashOf(bytesAt(file, offset - length, length));
+  return hashOf(bytesAt(0, length)) + hashOf(bytesAt(offset - length, length));
 }
 
 function startOf({ edition }: Transcripts, session: string): Checkpoint {
@@ -83,9 +75,9 @@ function redate({ checkpoint, clock }: Tail, events: TraceEvent[], previous: str
 }
 
 /** At least one whole line if there is one within the limit, else as much as there is of an unfinished one. */
-function chunkAt(file: number, { offset, skipping }: Checkpoint, size: number): Buffer {
+function chunkAt({ bytesAt, size }: Contents, { offset, skipping }: Checkpoint): Buffer {
   for (let length = CHUNK_BYTES; ; length *= 4) {
-    const chunk = bytesAt(file, offset, Math.min(length, size - offset, MAX_LINE_BYTES + 1));
+    const chunk = bytesAt(offset, Math.min(length, size - offset, MAX_LINE_BYTES + 1));
     if (skipping || chunk.length < length || chunk.includes(NEWLINE)) return chunk;
   }
 }
@@ -163,42 +155,32 @@ function takeUnendedLine(tail: Tail, format: Transcripts, rest: Buffer): void {
 }
 
 /** Reads about `maxBytes` of what a transcript has gained. One that was truncated or rewritten is read from the start. */
-export function tailFile(path: string, format: Transcripts, request: TailRequest): Tail {
+export function tailOf(file: Contents, format: Transcripts, request: TailRequest): Tail {
   const { session, saved, maxBytes } = request;
-  // Opening a named pipe would otherwise wait for a writer.
-  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    const stats = fstatSync(file);
-    if (!stats.isFile()) throw new Error('it is not a regular file');
-    const { size, mtimeMs: modifiedAt } = stats;
-    const isAppended = saved && saved.offset <= size && saved.seal === sealOf(file, saved.offset);
-    const start = startOf(format, session);
-    const checkpoint = isAppended ? resumed(saved, start) : start;
-    const tail: Tail = {
-      size,
-      modifiedAt,
-      checkpoint,
-      rows: [],
-      bytesRead: 0,
-      hasMore: false,
-      torn: false,
-      hasConversation: false,
-      clock: clockOf(modifiedAt, request),
-    };
-    followMove(checkpoint);
-    const from = checkpoint.offset;
+  const { size, stamp } = file;
+  const isAppended = saved && saved.offset <= size && saved.seal === sealOf(file, saved.offset);
+  const start = startOf(format, session);
+  const checkpoint = isAppended ? resumed(saved, start) : start;
+  const tail: Tail = {
+    ...stamp,
+    checkpoint,
+    rows: [],
+    bytesRead: 0,
+    hasMore: false,
+    torn: false,
+    hasConversation: false,
+    clock: clockOf(stamp.modifiedAt, request),
+  };
+  followMove(checkpoint);
+  const from = checkpoint.offset;
 
-    while (checkpoint.offset < size && !tail.torn && !tail.hasMore) {
-      const chunk = chunkAt(file, checkpoint, size);
-      if (chunk.length === 0) break;
-      if (takeWholeLines(tail, format, chunk) === 0) takeUnendedLine(tail, format, chunk);
-      tail.bytesRead = checkpoint.offset - from;
-      tail.hasMore =
-        checkpoint.reader.movesTo !== undefined || (tail.bytesRead >= maxBytes && checkpoint.offset < size);
-    }
-    checkpoint.seal = sealOf(file, checkpoint.offset);
-    return tail;
-  } finally {
-    closeSync(file);
+  while (checkpoint.offset < size && !tail.torn && !tail.hasMore) {
+    const chunk = chunkAt(file, checkpoint);
+    if (chunk.length === 0) break;
+    if (takeWholeLines(tail, format, chunk) === 0) takeUnendedLine(tail, format, chunk);
+    tail.bytesRead = checkpoint.offset - from;
+    tail.hasMore = checkpoint.reader.movesTo !== undefined || (tail.bytesRead >= maxBytes && checkpoint.offset < size);
   }
+  checkpoint.seal = sealOf(file, checkpoint.offset);
+  return tail;
 }
