@@ -1,3 +1,4 @@
+import { groupBy } from '../core/collections.ts';
 import type { EventOf, TraceEvent } from '../core/event.ts';
 import { ends } from '../core/excerpt.ts';
 import { MAIN_THREAD, type Session, type Step } from '../core/session.ts';
@@ -17,9 +18,11 @@ const INLINE_THREAD = 'sidechain';
 /** What a reply means for learning is said at its start or its end. The rest is kept for search. */
 const REPLY_CHARS = 1200;
 
-function stepsOfThread({ name, events }: Thread, { factsOf }: Tools): Step[] {
+/** `files` are all that hold some of the thread: one copy of a transcript may end between a call and its result. */
+function stepsOfThread({ name, events }: Thread, files: Thread[], { factsOf }: Tools): Step[] {
   const results = new Map<string, EventOf<'result'>>();
-  for (const event of events) if (event.kind === 'result') results.set(event.callId, event);
+  for (const file of files)
+    for (const event of file.events) if (event.kind === 'result') results.set(event.callId, event);
   return events.flatMap((event): Step | [] => {
     const thread = name === MAIN_THREAD && event.sidechain ? INLINE_THREAD : name;
     if (event.kind === 'result') return [];
@@ -89,8 +92,11 @@ export function assembleSession(place: Pick<Session, 'id' | 'agent' | 'folder' |
   const distinct = threads
     .toSorted((a, b) => compareText(a.name, b.name))
     .map(({ name, events }) => ({ name, events: events.filter((event) => !seen.has(event.id) && seen.add(event.id)) }));
+  const named = groupBy(distinct, ({ name }) => name);
   const steps = withoutRewoundWords(
-    withoutQueueEchoes(interleave(distinct.map((thread) => stepsOfThread(thread, tools)))),
+    withoutQueueEchoes(
+      interleave(distinct.map((thread) => stepsOfThread(thread, named.get(thread.name) ?? [], tools))),
+    ),
   );
 
   const hasPerson = steps.some((step) => step.kind === 'words' && step.via === 'prompt');

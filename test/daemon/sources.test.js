@@ -39,16 +39,19 @@ describe('a second profile', () => {
     expect(JSON.stringify(await home.api('GET /v1/extraction', { session: path }))).toContain(OTHER_RULE);
   });
 
-  it.each([0, 1])('counts a session that both hold once, when copy %i ends between a call and its result', async (cut) => {
-    const home = world({ settings: TWO_PROFILES });
-    const told = wrongFlag();
-    const lines = told.text().split(/(?<=\n)/);
-    const short = lines.slice(0, lines.findIndex((line) => line.includes('"tool_use"')) + 1).join('');
-    for (const [index, path] of [home.pathOf(told), atWork(home, told)].entries())
-      home.file(path, index === cut ? short : told.text());
-    expect(await home.sync()).toMatchObject({ sessions: 1, userMessages: 1, toolCalls: 2 });
-    expect(await home.lessons()).toMatchObject([{ kind: 'gotcha', frequency: 1 }]);
-  });
+  it.each([0, 1])(
+    'counts a session that both hold once, when copy %i ends between a call and its result',
+    async (cut) => {
+      const home = world({ settings: TWO_PROFILES });
+      const told = wrongFlag();
+      const lines = told.text().split(/(?<=\n)/);
+      const short = lines.slice(0, lines.findIndex((line) => line.includes('"tool_use"')) + 1).join('');
+      for (const [index, path] of [home.pathOf(told), atWork(home, told)].entries())
+        home.file(path, index === cut ? short : told.text());
+      expect(await home.sync()).toMatchObject({ sessions: 1, userMessages: 1, toolCalls: 2 });
+      expect(await home.lessons()).toMatchObject([{ kind: 'gotcha', frequency: 1 }]);
+    },
+  );
 
   it('is read once if its transcripts are a link to those of the first', async () => {
     const home = world({ settings: TWO_PROFILES });
@@ -63,10 +66,13 @@ describe('a second profile', () => {
 });
 
 describe.each([
-  ['moved', (home, path, told) => {
-    mkdirSync(dirname(atWork(home, told)), { recursive: true });
-    renameSync(path, atWork(home, told));
-  }],
+  [
+    'moved',
+    (home, path, told) => {
+      mkdirSync(dirname(atWork(home, told)), { recursive: true });
+      renameSync(path, atWork(home, told));
+    },
+  ],
   ['compressed', pack],
 ])('a transcript that is %s', (_, change) => {
   it('is not read again', async () => {

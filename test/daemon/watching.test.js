@@ -40,7 +40,7 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
     const daemon = await box.serve();
     await daemon.api('POST /v1/sync', {});
 
-    const latest = story({ id: 'latest', folder: 'shop7' });
+    const latest = story({ id: 'latest', folder: 'new-shop' });
     for (const toolCalls of [1, 2, 3]) {
       box.file(subagentPath(box, latest), latest.runs('ls').text());
       await reaches(daemon, { toolCalls });

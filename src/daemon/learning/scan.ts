@@ -22,6 +22,7 @@ export interface Survey {
   changed: ChangedFile[];
   /** Each with the last time that anything in it or below it changed. */
   folders: { spot: Spot; activeAt: number }[];
+  /** What it cost. */
   milliseconds: number;
 }
 
@@ -49,7 +50,7 @@ function entriesOf({ faults }: Scanner, folder: string): Dirent[] {
 
 /** Looks into these folders, and so many levels below them. Hooks get their turns meanwhile. */
 export async function survey(scanner: Scanner, starts: Spot[], levels = MAX_DEPTH): Promise<Survey> {
-  const began = performance.now();
+  const [began, used] = [performance.now(), process.cpuUsage()];
   const changed: ChangedFile[] = [];
   const folders: Survey['folders'] = [];
   const visited = new Set<string>();
@@ -95,7 +96,9 @@ export async function survey(scanner: Scanner, starts: Spot[], levels = MAX_DEPT
 
   for (const spot of starts) await visit(spot, levels);
   changed.sort((a, b) => b.modifiedAt - a.modifiedAt);
-  return { changed, folders, milliseconds: performance.now() - began };
+  const { user, system } = process.cpuUsage(used);
+  // The clock counts the work of other programs too, and the processor's time that of our other thread.
+  return { changed, folders, milliseconds: Math.min(performance.now() - began, (user + system) / 1000) };
 }
 
 export function surveyAll(scanner: Scanner, sources: Source[]): Promise<Survey> {

@@ -8,7 +8,7 @@ import { Watches } from './watches.ts';
 const TICK_MS = 1000;
 const MINUTE_MS = 60_000;
 /** Scans are spaced out by what they cost, so that they take this small a part of the time. */
-const SCAN_SPACING = 500;
+const SCAN_SPACING = 400;
 const SCAN_MS = { least: 2000, most: 5 * MINUTE_MS, unwatched: 5000 };
 
 /**
