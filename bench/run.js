@@ -1,10 +1,11 @@
-// npm run bench -- [--history PROJECTS_FOLDER] [--only backfill|hooks|stalls|learning|search|idle] [--beside TOOL.json]
+// npm run bench -- [--history PROJECTS_FOLDER] [--only backfill|hooks|stalls|learning|search|disk|idle] [--beside TOOL.json]
 // docs/figures.md explains each figure, and the file that describes another tool.
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { backfill } from './backfill.js';
+import { disk } from './disk.js';
 import { ordinaryHistory } from './histories.js';
 import { hooks } from './hooks.js';
 import { idle } from './idle.js';
@@ -12,7 +13,7 @@ import { learning } from './learning.js';
 import { search } from './search.js';
 import { stalls } from './stalls.js';
 
-const SUITES = { backfill, hooks, stalls, learning, search, idle };
+const SUITES = { backfill, hooks, stalls, learning, search, disk, idle };
 const { values } = parseArgs({
   options: { history: { type: 'string' }, only: { type: 'string' }, beside: { type: 'string' } },
 });

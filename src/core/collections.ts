@@ -34,3 +34,6 @@ export const lastOf = <Item>(items: readonly [Item, ...Item[]]): Item => items.a
 export function mapStrings<Data>(data: Data, change: (text: string, field: string) => string): Data {
   return JSON.parse(JSON.stringify(data), (field, value) => (typeof value === 'string' ? change(value, field) : value));
 }
+
+export const batchesOf = <Item>(items: Item[], size: number): Item[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));

@@ -7,7 +7,9 @@ export const suspicionPath = (database: string): string => `${database}.suspect`
 
 export const isSuspect = (database: string): boolean => statOf(suspicionPath(database)) !== undefined;
 
-export const isDamage = (error: unknown): boolean => /^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error) ?? '');
+/** Found by SQLite, or by zlib in a pack or a backup. */
+export const isDamage = (error: unknown): boolean =>
+  /^(?:SQLITE_(?:CORRUPT|NOTADB)|Z_(?:DATA_ERROR|BUF_ERROR|NEED_DICT))/.test(codeOf(error) ?? '');
 
 export function markSuspect(database: string): void {
   writeFileSync(suspicionPath(database), '');

@@ -47,14 +47,12 @@ export class Deliveries extends Subject {
   }
 
   /**
-   * For each of the latest deliveries of lessons, whether its transcript holds a receipt for it. Only those count whose
+   * The latest deliveries whose transcripts should hold a receipt, each with its first lesson. Only those count whose
    * transcript has been read well past them and is still whole. A guard's answer leaves no receipt.
    */
-  arrivals(limit: number): boolean[] {
-    const found = this.sql.column<number>(
-      `SELECT EXISTS (
-         SELECT 1 FROM events, json_each(body, '$.lessons') AS received
-         WHERE file = files.id AND body ->> 'kind' = 'receipt' AND received.value = deliveries.lessons ->> 0)
+  owedReceipts(limit: number): { file: number; lesson: number }[] {
+    return this.sql.rows(
+      `SELECT files.id AS file, lessons ->> 0 AS lesson
        FROM deliveries CROSS JOIN files ON files.session = deliveries.session AND thread = ''
        WHERE subagent = '' AND moment != 'before-call' AND lessons != '[]'
          AND unixepoch(last_at, 'subsec') > unixepoch(at, 'subsec') + 1
@@ -62,6 +60,5 @@ export class Deliveries extends Subject {
        ORDER BY deliveries.id DESC LIMIT ?`,
       limit,
     );
-    return found.map(Boolean);
   }
 }

@@ -2,24 +2,6 @@ import { Subject } from './sql.ts';
 
 /** What `forget` needs of every table that holds text. */
 export class Erasure extends Subject {
-  /** A page of the whole trace, for looking through it. */
-  eventsAfter(row: number, limit: number): { row: number; id: string; body: string }[] {
-    return this.sql.rows(
-      'SELECT rowid AS row, id, body FROM events WHERE rowid > ? AND body IS NOT NULL ORDER BY rowid LIMIT ?',
-      row,
-      limit,
-    );
-  }
-
-  /** Replaces an event in every file that holds it, so that no later reading brings it back. Returns their sessions. */
-  replaceEvent(id: string, body: string | null): string[] {
-    return this.sql.column(
-      `UPDATE events SET form = 'erased', body = ? WHERE id = ? RETURNING (SELECT session FROM files WHERE files.id = file)`,
-      body,
-      id,
-    );
-  }
-
   eventIdsOf(session: string): string[] {
     return this.sql.column('SELECT events.id FROM files JOIN events ON file = files.id WHERE session = ?', session);
   }
@@ -27,7 +9,7 @@ export class Erasure extends Subject {
   /** Whether a session had records, and all of them were erased. */
   isForgotten(session: string): boolean {
     const events = 'SELECT 1 FROM files JOIN events ON file = files.id WHERE session = @session';
-    const query = `SELECT EXISTS (${events}) AND NOT EXISTS (${events} AND (form != 'erased' OR body IS NOT NULL))`;
+    const query = `SELECT EXISTS (${events}) AND NOT EXISTS (${events} AND (form != 'erased' OR place IS NOT NULL))`;
     return this.sql.value(query, { session }) === 1;
   }
 

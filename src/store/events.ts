@@ -1,3 +1,6 @@
+import { groupBy } from '../core/collections.ts';
+import type { TraceEvent } from '../core/event.ts';
+import { Packs } from './packs.ts';
 import { Subject } from './sql.ts';
 
 export type EventRow = [id: string, position: number, body: string];
@@ -9,25 +12,38 @@ export interface StoredEvent {
   body: string | null;
 }
 
+interface FiledEvent extends StoredEvent {
+  row: number;
+  file: number;
+  position: number;
+  /** Where its body is among the packs. */
+  place: number | null;
+}
+
+type Change = Omit<FiledEvent, 'row' | 'place'>;
+
+/** An id cannot be compressed and is in its row already, so a packed body has this in its stead. No JSON holds it. */
+const OWN_ID = '\u0001';
+export const lineOf = (id: string, body: string): string => body.replaceAll(id, OWN_ID);
+
+const WITH_IDS = 'json_each(?) AS wanted CROSS JOIN events INDEXED BY events_by_id ON events.id = wanted.value';
+
+/** The trace. Bodies are read through `#from`, and changed through `#put` and `#drop`, which keep the packs in step. */
 export class Events extends Subject {
+  readonly #packs = new Packs(this.sql);
+
   /** What was forgotten stays so, even in a new copy of its record. */
   add(file: number, rows: EventRow[]): void {
     const isAnyErased = this.sql.value(`SELECT 1 FROM events INDEXED BY erased_events WHERE form = 'erased' LIMIT 1`);
-    for (const [id, position, body] of rows) {
-      const erased = isAnyErased
-        ? this.sql.row<StoredEvent>(`SELECT body FROM events WHERE id = ? AND form = 'erased'`, id)
-        : undefined;
-      if (isAnyErased && !erased && this.#isErasedUnderAnotherId(file, position, body)) continue;
-      this.sql.run(
-        `INSERT INTO events (file, id, position, form, body) VALUES (?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET position = excluded.position, form = excluded.form, body = excluded.body`,
-        file,
-        id,
-        position,
-        erased ? 'erased' : 'whole',
-        erased ? erased.body : body,
-      );
-    }
+    const ids = isAnyErased ? JSON.stringify(rows.map(([id]) => id)) : '[]';
+    const erased = new Map(this.#from(`${WITH_IDS} WHERE form = 'erased'`, ids).map(({ id, body }) => [id, body]));
+    this.#put(
+      rows.flatMap(([id, position, body]): Change | [] => {
+        if (erased.has(id)) return { file, id, position, form: 'erased', body: erased.get(id) ?? null };
+        if (isAnyErased && this.#isErasedUnderAnotherId(file, position, body)) return [];
+        return { file, id, position, form: 'whole', body };
+      }),
+    );
   }
 
   /** Keeps only the ids of those that are new, as if they had been erased. */
@@ -56,28 +72,39 @@ export class Events extends Subject {
 
   /** Drops the words that were read from these bytes. `since` spares those of a file that the present one replaced. */
   dropWords(file: number, from: number, to: number, since: string): void {
-    this.sql.run(
-      `DELETE FROM events WHERE file = ? AND position >= ? AND position < ? AND form = 'whole'
-         AND body ->> 'kind' = 'words' AND body ->> 'at' >= ?`,
-      file,
-      from,
-      to,
-      since,
+    this.#drop(
+      this.#between(file, from, to).filter(({ form, body }) => {
+        const event: TraceEvent | undefined = form === 'whole' && body ? JSON.parse(body) : undefined;
+        return event?.kind === 'words' && event.at >= since;
+      }),
     );
   }
 
   /** Drops what was read from these bytes, which belong to a later stay of the file's session. */
   dropAll(file: number, from: number, to: number): void {
-    this.sql.run(
-      `DELETE FROM events WHERE file = ? AND position >= ? AND position < ? AND form != 'erased'`,
-      file,
-      from,
-      to,
-    );
+    this.#drop(this.#between(file, from, to).filter(({ form }) => form !== 'erased'));
+  }
+
+  #between(file: number, from: number, to: number): FiledEvent[] {
+    return this.#from('events WHERE file = ? AND position >= ? AND position < ?', file, from, to);
   }
 
   ofFile(file: number): StoredEvent[] {
-    return this.sql.rows('SELECT id, form, body FROM events WHERE file = ? ORDER BY position, rowid', file);
+    return this.#from('events WHERE file = ? ORDER BY position, row', file);
+  }
+
+  /** Every copy of an event says the same, unless it was thinned. That of `file` is preferred. */
+  find(id: string, file: number): TraceEvent | undefined {
+    const [event] = this.#from('events WHERE id = ? AND place IS NOT NULL ORDER BY file != ? LIMIT 1', id, file);
+    return event?.body ? JSON.parse(event.body) : undefined;
+  }
+
+  /** Every event that has a body, a page at a time. */
+  *pages(size = 2000): Iterable<(Change & { body: string })[]> {
+    const after = (row = 0): FiledEvent[] =>
+      this.#from('events WHERE row > ? AND place IS NOT NULL ORDER BY row LIMIT ?', row, size);
+    for (let page = after(); page.length > 0; page = after(page.at(-1)?.row))
+      yield page.flatMap(({ body, ...event }) => (body ? { ...event, body } : []));
   }
 
   /** The session's events that other sessions hold too. */
@@ -92,12 +119,86 @@ export class Events extends Subject {
     );
   }
 
-  thin(file: number, id: string, body: string | null): void {
-    this.sql.run(
-      `UPDATE events SET form = 'thinned', body = ? WHERE id = ? AND file = ? AND form != 'erased'`,
-      body,
-      id,
-      file,
+  thin(events: { file: number; id: string; body: string | null }[]): void {
+    for (const [file, own] of groupBy(events, (event) => event.file)) {
+      const bodies = new Map(own.map(({ id, body }) => [id, body]));
+      const held = this.#withIds(file, bodies.keys()).filter(({ form }) => form !== 'erased');
+      this.#put(held.map((event) => ({ ...event, form: 'thinned', body: bodies.get(event.id) ?? null })));
+    }
+  }
+
+  /** Replaces events in every file that holds them, so that no later reading brings them back. Returns their sessions. */
+  erase(bodies: Map<string, string | null>): string[] {
+    const copies = this.#from(WITH_IDS, JSON.stringify([...bodies.keys()]));
+    this.#put(copies.map((event) => ({ ...event, form: 'erased', body: bodies.get(event.id) ?? null })));
+    return this.sql.column(
+      'SELECT session FROM json_each(?) CROSS JOIN files ON files.id = value',
+      JSON.stringify([...new Set(copies.map(({ file }) => file))]),
     );
+  }
+
+  /** Passes every body through `change`. */
+  rewrite(change: (body: string) => string): void {
+    for (const page of this.pages())
+      this.#put(
+        page.flatMap((event) => {
+          const body = change(event.body);
+          return body === event.body ? [] : { ...event, body };
+        }),
+      );
+  }
+
+  #withIds(file: number, ids: Iterable<string>): FiledEvent[] {
+    return this.#from(`${WITH_IDS} AND file = ?`, JSON.stringify([...ids]), file);
+  }
+
+  /** `source` is all of a query that follows its FROM. */
+  #from(source: string, ...values: unknown[]): FiledEvent[] {
+    const lineAt = this.#packs.reader();
+    // One array crosses from SQLite many times faster than as many rows.
+    const [rows = []] = this.sql.documents<[number, number, string, number, StoredEvent['form'], number | null][]>(
+      `SELECT json_group_array(json_array(row, file, id, position, form, place))
+       FROM (SELECT row, file, events.id, position, form, place FROM ${source})`,
+      ...values,
+    );
+    return rows.map(([row, file, id, position, form, place]) => {
+      const line = place === null ? undefined : lineAt(place);
+      return { row, file, id, position, form, place, body: line ? line.split(OWN_ID).join(id) : null };
+    });
+  }
+
+  /** Of several changes to one event, the last stands. A body gets a new place only if it differs, which triggers rely on. */
+  #put(changes: Change[]): void {
+    const vacated: number[] = [];
+    for (const [file, own] of groupBy(changes, (change) => change.file)) {
+      const events = new Map(own.map((event) => [event.id, event]));
+      const places = new Map<string, number | null | undefined>();
+      for (const { id, place, body } of this.#withIds(file, events.keys())) {
+        if (body === events.get(id)?.body) places.set(id, place);
+        else if (place !== null) vacated.push(place);
+      }
+      const unplaced = [...events.values()].filter(({ id, body }) => body !== null && !places.has(id));
+      const added = this.#packs.add(
+        file,
+        unplaced.map(({ id, body }) => lineOf(id, body ?? '')),
+      );
+      for (const [index, { id }] of unplaced.entries()) places.set(id, added[index]);
+      for (const { id, position, form } of events.values())
+        this.sql.run(
+          `INSERT INTO events (file, id, position, form, place) VALUES (?, ?, ?, ?, ?)
+           ON CONFLICT DO UPDATE SET position = excluded.position, form = excluded.form, place = excluded.place`,
+          file,
+          id,
+          position,
+          form,
+          places.get(id) ?? null,
+        );
+    }
+    this.#packs.drop(vacated);
+  }
+
+  #drop(events: FiledEvent[]): void {
+    for (const { row } of events) this.sql.run('DELETE FROM events WHERE row = ?', row);
+    this.#packs.drop(events.flatMap(({ place }) => place ?? []));
   }
 }

@@ -10,9 +10,10 @@ import { passages } from './migrations/006-passages.ts';
 import { bySession } from './migrations/007-by-session.ts';
 import { indexedSessions } from './migrations/008-indexed-sessions.ts';
 import { merges } from './migrations/009-merges.ts';
+import { packs } from './migrations/010-packs.ts';
 
 /** Only ever appended to: a database's version is how many of these it has had. */
-export const MIGRATIONS: readonly string[] = [
+export const MIGRATIONS: readonly (string | ((db: Database) => void))[] = [
   initial,
   modelWork,
   legacies,
@@ -22,6 +23,7 @@ export const MIGRATIONS: readonly string[] = [
   bySession,
   indexedSessions,
   merges,
+  packs,
 ];
 
 export function migrate(db: Database, migrations = MIGRATIONS): void {
@@ -35,7 +37,10 @@ export function migrate(db: Database, migrations = MIGRATIONS): void {
   }
   if (version > 0) copyDatabase(db, backupPath(db.name, version));
   db.transaction(() => {
-    for (const migration of migrations.slice(version)) db.exec(migration);
+    for (const migration of migrations.slice(version)) {
+      if (typeof migration === 'string') db.exec(migration);
+      else migration(db);
+    }
     db.pragma(`user_version = ${migrations.length}`);
   }).immediate();
 }

@@ -1,4 +1,3 @@
-import type { TraceEvent } from '../core/event.ts';
 import type { Speaker, Turn } from '../core/passage.ts';
 import { STRESSES } from '../core/terms.ts';
 import { END_OF_TIME } from '../core/time.ts';
@@ -137,14 +136,5 @@ export class Passages extends Subject {
       `SELECT key FROM json_each(?) WHERE EXISTS (SELECT 1 FROM passage_search WHERE passage_search MATCH value)`,
       JSON.stringify(Object.fromEntries(terms.map((term) => [term, atAnyStress(term)]))),
     );
-  }
-
-  /** Every copy of an event says the same, unless it was thinned. */
-  event(id: string, file: number): TraceEvent | undefined {
-    return this.sql.documents<TraceEvent>(
-      'SELECT body FROM events WHERE id = ? AND body IS NOT NULL ORDER BY file != ? LIMIT 1',
-      id,
-      file,
-    )[0];
   }
 }

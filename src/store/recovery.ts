@@ -1,9 +1,9 @@
-import { copyFileSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, Problem } from '../core/errors.ts';
 import { putInPlace, statOf } from '../home/files.ts';
-import { backupPath, isSound } from './backup.ts';
+import { backupPath, expand, isSound, withDraft } from './backup.ts';
 import { isDamage, isSuspect, suspicionPath } from './damage.ts';
 import { openStore, type Store } from './store.ts';
 
@@ -19,13 +19,13 @@ function moveAside(database: string): string {
   return folder;
 }
 
-function copyOf(backup: string): string {
-  const draft = `${backup}.tmp`;
+/** False when the backup is damaged too. */
+function expandIfSound(backup: string, draft: string): boolean {
   try {
-    copyFileSync(backup, draft);
-    return draft;
+    expand(backup, draft);
+    return isSound(draft);
   } catch (error) {
-    rmSync(draft, { force: true });
+    if (isDamage(error)) return false;
     throw new Problem(
       'restore_failed',
       `The database is damaged, and its backup cannot be restored (${messageOf(error)}). Make room on the disk, and try again.`,
@@ -37,12 +37,13 @@ function copyOf(backup: string): string {
 function recover(database: string): z.infer<typeof Recovery> {
   const backup = backupPath(database);
   const stats = statOf(backup);
-  if (!stats || !isSound(backup)) return { setAside: moveAside(database), backupAt: null };
-  // The copy comes first. If it failed with the database gone, the next start would begin an empty one, and back that up.
-  const draft = copyOf(backup);
-  const setAside = moveAside(database);
-  putInPlace(draft, database);
-  return { setAside, backupAt: stats.mtime.toISOString() };
+  return withDraft(backup, (draft) => {
+    // The copy comes first. If it failed with the database gone, the next start would begin an empty one, and back that up.
+    if (!stats || !expandIfSound(backup, draft)) return { setAside: moveAside(database), backupAt: null };
+    const setAside = moveAside(database);
+    putInPlace(draft, database);
+    return { setAside, backupAt: stats.mtime.toISOString() };
+  });
 }
 
 /** SQLite takes an empty file for a new database, but a new one has no backup. */

@@ -1,11 +1,13 @@
-import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { Problem } from '../core/errors.ts';
+import { rmSync, statSync, utimesSync } from 'node:fs';
+import { Problem, unlessThrown } from '../core/errors.ts';
 import { redact } from '../core/redact.ts';
 import { type Redactor, redactorOf, safeId } from '../core/secrets/stored.ts';
 import { putInPlace } from '../home/files.ts';
 import { type Database, openSqlite } from '../home/sqlite.ts';
-import { backupsOf } from './backup.ts';
+import { backupsOf, compress, expand, isOfEarlierFormat, using, withDraft } from './backup.ts';
 import { isDamage } from './damage.ts';
+import { Events } from './events.ts';
+import { createSql } from './sql.ts';
 
 /** The JSON columns that hold anybody's words, by table. The first is the record from which the others were made. */
 const DOCUMENTS = {
@@ -32,7 +34,8 @@ const INDEXES = {
   session_search: { columns: ['text'], records: 'SELECT number AS id, summary AS record FROM sessions' },
 };
 
-function defineFunctions(db: Database): void {
+/** Returns what redacts a record that is out of their reach. */
+function defineFunctions(db: Database): (record: string) => string {
   let latest: { json: string; redactor?: Redactor } = { json: '' };
   const outlines = new Set<string>();
   function redactorFor(json: string): Redactor | undefined {
@@ -47,9 +50,14 @@ function defineFunctions(db: Database): void {
   db.function('safe_terms', (terms: string, record: string) => redactorFor(record)?.terms(terms));
   db.function('safe_id', (id: string) => safeId(outlines, id));
   db.function('safe_text', (text: string | null) => text && redact(text));
+  return (record) => {
+    const data: unknown = unlessThrown(() => JSON.parse(record));
+    const redactor = data === undefined ? undefined : redactorFor(record);
+    return redactor ? JSON.stringify(redactor.data(data)) : record;
+  };
 }
 
-function rewrite(db: Database): void {
+function rewrite(db: Database, safeRecord: (record: string) => string): void {
   // A backup may be of an earlier format, with fewer tables.
   const tables = new Set(db.prepare('SELECT name FROM sqlite_schema').pluck().all());
   // The indexes go first, while the records still show which of their terms are secrets.
@@ -59,6 +67,10 @@ function rewrite(db: Database): void {
       `UPDATE ${index} SET ${changes.join()} FROM (${records}) WHERE id = ${index}.rowid AND holds_secret(record)`,
     );
     db.exec(`INSERT INTO ${index} (${index}) VALUES ('rebuild')`);
+  }
+  if (tables.has('packs')) {
+    new Events(createSql(db)).rewrite(safeRecord);
+    tables.delete('events');
   }
   for (const [table, columns] of Object.entries(DOCUMENTS).filter(([name]) => tables.has(name))) {
     const changes = columns.map((column) => `${column} = safe_json(${column}, ${columns[0]})`);
@@ -75,8 +87,8 @@ function rewrite(db: Database): void {
 
 /** All rows change or none does. Doing it again changes nothing more. */
 export function redactDatabase(db: Database): void {
-  defineFunctions(db);
-  db.transaction(() => rewrite(db)).immediate();
+  const safeRecord = defineFunctions(db);
+  db.transaction(() => rewrite(db, safeRecord)).immediate();
   // Pages keep pieces of rows that were moved or deleted, until the file is written anew.
   db.exec('VACUUM');
   if (db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0)
@@ -84,25 +96,26 @@ export function redactDatabase(db: Database): void {
 }
 
 function redactBackup(path: string): void {
-  const draft = `${path}.tmp`;
   const { atime, mtime } = statSync(path);
-  try {
-    copyFileSync(path, draft);
-    const db = openSqlite(draft);
-    try {
-      redactDatabase(db);
-    } finally {
-      db.close();
-    }
+  function replaceWith(draft: string): void {
     // Its time says how old its content is.
     utimesSync(draft, atime, mtime);
     putInPlace(draft, path);
+  }
+  try {
+    withDraft(`${path}-whole`, (copy) => {
+      expand(path, copy);
+      using(openSqlite(copy), redactDatabase);
+      if (isOfEarlierFormat(path)) return replaceWith(copy);
+      withDraft(path, (draft) => {
+        compress(copy, draft);
+        replaceWith(draft);
+      });
+    });
   } catch (error) {
     if (!isDamage(error)) throw error;
     // It could restore nothing, and may hold anything.
     rmSync(path);
-  } finally {
-    rmSync(draft, { force: true });
   }
 }
 

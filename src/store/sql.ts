@@ -15,6 +15,8 @@ export interface Sql {
   column<Value>(text: string, ...values: unknown[]): Value[];
   /** The first column of every row, parsed as JSON. */
   documents<Document>(text: string, ...values: unknown[]): Document[];
+  /** Runs what decodes stored bytes. If it finds them damaged, so is the database. */
+  noticingDamage<Result>(work: () => Result): Result;
 }
 
 /** The queries on one subject, such as lessons or jobs. */
@@ -29,9 +31,9 @@ export abstract class Subject {
 export function createSql(db: Database): Sql {
   const prepared = remembering((text): Sqlite.Statement => db.prepare(text));
 
-  function using<Result>(text: string, use: (statement: Sqlite.Statement) => unknown): Result {
+  function noticingDamage<Result>(work: () => Result): Result {
     try {
-      return use(prepared(text)) as Result;
+      return work();
     } catch (error) {
       if (!isDamage(error)) throw error;
       markSuspect(db.name);
@@ -42,7 +44,11 @@ export function createSql(db: Database): Sql {
     }
   }
 
+  const using = <Result>(text: string, use: (statement: Sqlite.Statement) => unknown): Result =>
+    noticingDamage(() => use(prepared(text)) as Result);
+
   const sql: Sql = {
+    noticingDamage,
     run: (text, ...values) => using(text, (statement) => statement.run(...values)),
     row: (text, ...values) => using(text, (statement) => statement.get(...values)),
     rows: (text, ...values) => using(text, (statement) => statement.all(...values)),

@@ -1,4 +1,5 @@
 import { chmodSync } from 'node:fs';
+import { unlessThrown } from '../core/errors.ts';
 import { type Database, openSqlite } from '../home/sqlite.ts';
 import { Anchors } from './anchors.ts';
 import { Announcements } from './announcements.ts';
@@ -26,6 +27,8 @@ import { Search } from './search.ts';
 import { Sessions } from './sessions.ts';
 import { createSql, type Sql } from './sql.ts';
 import { Stays } from './stays.ts';
+
+const LEAST_FREE_PAGES = 256;
 
 const SUBJECTS = {
   anchors: Anchors,
@@ -87,6 +90,14 @@ function storeOn(db: Database): Store {
   };
 }
 
+/** SQLite uses freed pages again, but keeps them. A migration or a `forget` can free more than will ever be needed. */
+function shrinkIfHollow(db: Database): void {
+  const pages = (name: string): number => Number(db.pragma(name, { simple: true }));
+  if (pages('freelist_count') < Math.max(LEAST_FREE_PAGES, pages('page_count') / 2)) return;
+  // On a full disk the database is still good to use, and the next start tries again.
+  unlessThrown(() => db.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)'));
+}
+
 /** For the holder of the lock. */
 export function openStore(path: string): Store {
   const db = openSqlite(path);
@@ -99,11 +110,13 @@ export function openStore(path: string): Store {
     db.pragma('secure_delete = ON');
     // The system caches the file anyway, and unlike SQLite gives the memory back.
     db.pragma('cache_size = -2000');
-    db.pragma('cache_spill = OFF');
     // A checkpoint holds hooks up, so the learner has them made on another thread. This is only the backstop.
     db.pragma('wal_autocheckpoint = 20000');
     db.pragma('journal_size_limit = 1000000');
     migrate(db);
+    shrinkIfHollow(db);
+    // Only now, or those two would hold the whole database in memory.
+    db.pragma('cache_spill = OFF');
     return storeOn(db);
   } catch (error) {
     db.close();

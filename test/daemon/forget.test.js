@@ -236,7 +236,7 @@ it('does not bring back the words of an old session when its transcript is read 
   await forgetExactly(home, { lesson: 1 });
   await rescan(home, told);
   expect(await home.lessons()).toEqual([]);
-  expect(home.engine.store.erasure.eventsAfter(0, 100).filter(({ body }) => body.includes('"picked"'))).toEqual([]);
+  expect([...home.engine.store.events.pages()].flat().filter(({ body }) => body.includes('"picked"'))).toEqual([]);
 });
 
 it('names the guard that ends with a session, which is then counted nowhere', async () => {

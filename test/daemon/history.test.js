@@ -172,7 +172,7 @@ describe('the index', () => {
 
 describe('an old session', () => {
   const bodiesWith = (home, word) =>
-    home.engine.store.erasure.eventsAfter(0, 99).filter(({ body }) => body.includes(word));
+    [...home.engine.store.events.pages()].flat().filter(({ body }) => body.includes(word));
 
   /** Its trace is thinned. */
   async function aged(home) {

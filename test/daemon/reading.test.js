@@ -212,10 +212,8 @@ it("reads again what an earlier release read, and drops what it mistook for a pe
   const { uuid, timestamp } = told.records.at(-1);
   const mistaken = { id: uuid, uuid, at: timestamp, kind: 'words', via: 'prompt', text: 'Never use tabs' };
   const position = told.text().lastIndexOf('{"uuid"');
-  await home.restart(() => {
-    home.sql(`INSERT INTO events (file, id, position, form, body)
-      SELECT id, '${uuid}', ${position}, 'whole', '${JSON.stringify(mistaken)}' FROM files`);
-  });
+  const { store } = home.engine;
+  store.events.add(store.files.ofSession(told.id)[0].id, [[uuid, position, JSON.stringify(mistaken)]]);
   await home.api('POST /v1/refold', {});
   expect(await home.lessons({ status: 'active' })).toHaveLength(2);
 

@@ -1,9 +1,9 @@
 // An earlier version is played by this one with redaction of named values switched off.
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { openSqlite } from '../../src/home/sqlite.ts';
-import { backupPath, copyDatabase } from '../../src/store/backup.ts';
+import { backUpIfSound, backupPath, copyDatabase } from '../../src/store/backup.ts';
 import { states, uneventful } from '../support/stories.js';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
@@ -15,10 +15,7 @@ vi.mock('../../src/core/secrets/named.ts', async (original) => {
 });
 
 const SECRET = /hunter\d|xy\d+z/i;
-const leaksIn = ({ home: { folder } }) =>
-  readdirSync(folder, { recursive: true }).filter(
-    (name) => statSync(join(folder, name)).isFile() && SECRET.test(readFileSync(join(folder, name), 'latin1')),
-  );
+const leaksIn = (home) => home.filesHolding(SECRET);
 
 const login = (day) =>
   story({ day })
@@ -59,8 +56,8 @@ const upgrade = (home, whileDown) =>
     home.sql(`UPDATE files SET checkpoint = json_remove(checkpoint, '$.edition')`);
     const db = openSqlite(home.home.database);
     copyDatabase(db, backupPath(home.home.database, 1));
-    copyDatabase(db, backupPath(home.home.database));
     db.close();
+    backUpIfSound(home.home.database);
     whileDown?.();
     version.isEarlier = false;
   });
@@ -136,6 +133,8 @@ describe('an upgrade', () => {
     await home.restart();
     expect(statSync(backup).ino).toBe(ino);
     await home.restart(() => home.file(home.home.database, readFileSync(backup)));
+    expect(await standing(home)).toEqual(before);
+    await home.restart(() => home.file(home.home.database, ''));
     expect(await standing(home)).toEqual(before);
   });
 

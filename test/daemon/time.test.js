@@ -1,5 +1,8 @@
+import { rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { MIGRATIONS } from '../../src/store/migrate.ts';
+import { openSqlite } from '../../src/home/sqlite.ts';
+import { MIGRATIONS, migrate } from '../../src/store/migrate.ts';
+import { merges } from '../../src/store/migrations/009-merges.ts';
 import { states, uneventful } from '../support/stories.js';
 import { dayFromNow } from '../support/transcript.js';
 import { world } from '../support/world.js';
@@ -41,12 +44,20 @@ it.each([
 
 it('brings back what an earlier release stored from the future', async () => {
   const home = world();
-  home.pass({ days: 400 });
-  await home.learn(states(NPM, inDays(365)));
-  await home.restart(() =>
-    home.sql(MIGRATIONS.find((each) => each.includes('TABLE merges')).replace('TABLE', 'TABLE IF NOT EXISTS')),
-  );
-  await home.api('POST /v1/refold', {});
+  const at = new Date(Date.now() + 365 * 86_400_000).toISOString();
+  const said = { id: 'a', uuid: 'a', at, cwd: '/work/shop', kind: 'words', via: 'prompt', text: NPM };
+  await home.restart(() => {
+    rmSync(home.home.database);
+    const db = openSqlite(home.home.database);
+    migrate(db, MIGRATIONS.slice(0, MIGRATIONS.indexOf(merges)));
+    db.exec(`
+      INSERT INTO files (path, session, thread, folder, first_at, last_at, size, modified_at, skipped, torn)
+        VALUES ('shop/s.jsonl', 's', '', '/work/shop', '${at}', '${at}', 1, 1, 0, 0);
+      INSERT INTO folders (path) VALUES ('/work/shop');
+      INSERT INTO events (file, id, position, body) VALUES (1, 'a', 0, '${JSON.stringify(said)}')`);
+    db.close();
+  });
+  await home.sync();
   expect(Date.parse((await home.lessons())[0].lastSeen)).toBeLessThanOrEqual(Date.now());
 });
 

@@ -138,7 +138,7 @@ describe('a rule that a model heard', () => {
     await w.api('POST /v1/forget', { lesson: verdicts[0].lesson });
 
     expect(await w.lessons()).toMatchObject([{ text: 'Indent with tabs.', status: 'active' }]);
-    await w.restart(() => expect(readFileSync(w.home.database, 'latin1')).not.toMatch(/Zanzibar|staging host/));
+    await w.restart(() => expect(w.filesHolding(/Zanzibar|staging host/)).toEqual([]));
   });
 });
 

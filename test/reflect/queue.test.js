@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { answering, blockOf, corrected, failing, reflectingWorld } from '../support/reflection.js';
 import { eventually } from '../support/sandbox.js';
 import { SECRETS } from '../support/secrets.js';
+import { contentOf } from '../support/stored.js';
 import { story } from '../support/transcript.js';
 
 const typedIn = ({ body }) => blockOf(body, 'trace').flatMap(({ user }) => user ?? []);
@@ -204,7 +205,7 @@ describe('secrets', () => {
     await reflectOn(session, { semantic: invented });
 
     const paths = readdirSync(w.home.folder).map((name) => join(w.home.folder, name));
-    const stored = paths.filter((path) => statSync(path).isFile()).map((path) => readFileSync(path, 'latin1'));
+    const stored = paths.filter((path) => statSync(path).isFile()).map((path) => contentOf(path).toString('latin1'));
     const everything = [...stored, ...model.requests.map(({ text }) => text)].join('\n');
     expect(everything).toContain('Shelf0 opens with [redacted]');
     expect(SECRETS.filter(({ secret }) => everything.includes(secret))).toEqual([]);

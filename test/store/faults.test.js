@@ -13,13 +13,15 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { gunzipSync } from 'node:zlib';
 import { describe, expect, it, vi } from 'vitest';
 import { openSqlite } from '../../src/home/sqlite.ts';
-import { backupPath } from '../../src/store/backup.ts';
+import { backUpIfSound, backupPath } from '../../src/store/backup.ts';
 import { MIGRATIONS, migrate } from '../../src/store/migrate.ts';
 import { canRun, skipping } from '../support/needs.js';
 import { BIN, eventually, sandbox } from '../support/sandbox.js';
 import { scriptArguments, source } from '../support/script.js';
+import { contentOf } from '../support/stored.js';
 import { busyHistory, states, withoutIds } from '../support/stories.js';
 import { world } from '../support/world.js';
 
@@ -81,6 +83,30 @@ describe('a damaged database', () => {
     expect((await home.sync()).faults).toEqual([]);
   });
 
+  it('is known by one wrong byte in a compressed trace, and its backup can be searched', async () => {
+    const home = world();
+    await home.learn(states(RULE));
+    await home.engine.learner.fillIndex();
+    await home.engine.learner.rescan();
+    rmSync(home.home.projects, { recursive: true });
+    home.sql(`UPDATE packs SET lines = unhex(substr(hex(lines), 1, 200) || 'FF' || substr(hex(lines), 203))`);
+    backUpIfSound(home.home.database);
+    await home.restart();
+    expect((await home.sync()).faults).toEqual([expect.stringContaining('Its backup of')]);
+    expect((await home.api('GET /v1/history', { q: 'commit' })).results).toMatchObject([{ text: RULE }]);
+  });
+
+  it.each([
+    ['as an earlier release wrote it', gunzipSync, 'Its backup of'],
+    ['cut short', (bytes) => bytes.subarray(0, 2000), 'There was no backup'],
+  ])('is set aside with its backup %s', async (_, change, notice) => {
+    const home = await backedUp();
+    const backup = backupPath(home.home.database);
+    writeFileSync(backup, change(readFileSync(backup)));
+    await home.restart(() => scribbleOn(home.home.database, 0));
+    expect((await home.sync()).faults).toEqual([expect.stringContaining(notice)]);
+  });
+
   it('is replaced by its backup in a running daemon, even when the damage lies deep', async () => {
     const box = sandbox();
     await box.cli(['add', 'Ask before deleting']);
@@ -140,7 +166,17 @@ it('goes on making its daily backup after the clock is set back', async () => {
   const inAYear = new Date(Date.now() + 365 * 86_400_000);
   utimesSync(backupPath(home.database), inAYear, inAYear);
   await engine.learner.rescan();
-  expect(readFileSync(backupPath(home.database)).includes('Never use npm.')).toBe(true);
+  expect(contentOf(backupPath(home.database)).includes('Never use npm.')).toBe(true);
+});
+
+it('keeps the database of an earlier format for two weeks', async () => {
+  const { home, file } = await backedUp();
+  const [old, recent] = [1, 2].map((version) => file(backupPath(home.database, version), 'as it was'));
+  const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
+  utimesSync(old, daysAgo(15), daysAgo(15));
+  utimesSync(recent, daysAgo(13), daysAgo(13));
+  backUpIfSound(home.database);
+  expect([old, recent].filter(existsSync)).toEqual([recent]);
 });
 
 it('backs up before a migration, and survives a kill in the middle of one', async () => {

@@ -10,14 +10,16 @@ import { compareText } from '../../src/core/text.ts';
 import { readAddress } from '../../src/home/address.ts';
 import { askDaemon } from '../../src/home/ask-daemon.ts';
 import { openSqlite } from '../../src/home/sqlite.ts';
+import { openReadOnlyStore } from '../../src/store/store.ts';
 import { blockOf, replyTo } from './reflection.js';
+import { contentOf } from './stored.js';
 
 const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 export const RELEASED_DATABASE = fileURLToPath(new URL('../fixtures/releases/740bc6e.db', import.meta.url));
 
 const BEGAN = Date.now();
-/** They hash the clock's time. */
-const INCIDENTAL_COLUMNS = new Set(['digest', 'stamp']);
+/** They hash the clock's time, or say where a body happens to be packed. */
+const INCIDENTAL_COLUMNS = new Set(['digest', 'stamp', 'place']);
 
 const sync = (api) => api('POST /v1/sync', {});
 
@@ -61,7 +63,10 @@ function tablesIn(database) {
   const tables = names.map((name) => [name, linesIn(name)]);
   const integrity = db.prepare('PRAGMA integrity_check').pluck().all();
   db.close();
-  return { ...Object.fromEntries(tables), integrity };
+  const store = openReadOnlyStore(database);
+  const packs = [...store.events.pages()].flat().map(lineOf).sort(compareText);
+  store.close();
+  return { ...Object.fromEntries(tables), packs, integrity };
 }
 
 /** As lists of lines: every table, every generated file, and the files whose bytes hold `words`. */
@@ -71,7 +76,7 @@ function outcomeIn({ folder, database, generated }, words) {
     .filter((path) => statSync(path).isFile())
     .sort();
   return {
-    holders: paths.filter((path) => words && readFileSync(path).includes(words)),
+    holders: paths.filter((path) => words && contentOf(path).includes(words)),
     drafts: paths.filter((path) => path.endsWith('.tmp')),
     ...Object.fromEntries(
       paths

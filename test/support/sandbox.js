@@ -21,6 +21,7 @@ import { readAddress } from '../../src/home/address.ts';
 import { askDaemon } from '../../src/home/ask-daemon.ts';
 import { homeFrom } from '../../src/home/paths.ts';
 import { openSqlite } from '../../src/home/sqlite.ts';
+import { filesHolding } from './stored.js';
 
 export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
@@ -74,12 +75,7 @@ export function sandbox({ env: extraEnv, prefix = 'so-' } = {}) {
       db.exec(statements);
       db.close();
     },
-    /** The files in our home whose bytes hold `text`. */
-    filesHolding: (text) =>
-      readdirSync(home.folder, { recursive: true }).filter((name) => {
-        const path = join(home.folder, name);
-        return statSync(path).isFile() && readFileSync(path).includes(text);
-      }),
+    filesHolding: (text) => filesHolding(home.folder, text),
     configure: (settings) => file(home.settings, JSON.stringify(settings)),
 
     /** Runs a command. Resolves to `{ code, stdout, stderr }` however it exits. */

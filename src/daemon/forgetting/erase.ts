@@ -24,7 +24,7 @@ export function erase(store: Store, edits: Edits, at: string): string[] {
   const { events = [], archives = [], entries = [], legacies = [], tombstones = [], actions = [] } = edits;
   const { findings = [], sessions = [], lessons = [] } = edits;
 
-  const holders = events.flatMap(([id, body]) => erasure.replaceEvent(id, body));
+  const holders = store.events.erase(new Map(events));
   for (const [session, body] of archives) erasure.replaceArchive(session, body);
   for (const [id, body] of entries) erasure.replaceEntry(id, body);
   for (const [id, row] of legacies) {

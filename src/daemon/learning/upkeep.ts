@@ -1,7 +1,7 @@
 /** What the learner does between rounds, to keep the store small, safe and true to the repositories. */
 
 import { join } from 'node:path';
-import { unique } from '../../core/collections.ts';
+import { batchesOf, unique } from '../../core/collections.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Project } from '../../core/project.ts';
 import { DAY_MS } from '../../core/time.ts';
@@ -28,7 +28,7 @@ export async function archiveOld(runtime: Runtime): Promise<void> {
   for (const session of [...old, ...store.archives.withPassages(terms.sparedSince)]) {
     const { archive, hasPassages, events } = await tasks.run(learningTasks.archive, { session, ...terms });
     store.archives.save(session, archive);
-    await inTurns(store, events, ({ file, id, body }) => store.events.thin(file, id, body), EVENTS_PER_TURN);
+    await inTurns(store, batchesOf(events, EVENTS_PER_TURN), (batch) => store.events.thin(batch), 1);
     store.jobs.add('index', session);
     store.archives.close(session, hasPassages);
   }

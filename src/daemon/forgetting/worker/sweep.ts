@@ -9,8 +9,6 @@ import type { Store } from '../../../store/store.ts';
 import type { Edits } from '../erase.ts';
 import { findingsOfFold, lessonHolding, type Target } from './target.ts';
 
-const PAGE = 2000;
-
 /** What is to be left of a finding. */
 export type Remains = (finding: Finding) => Finding | undefined;
 
@@ -50,11 +48,7 @@ function sweptEvents(store: Store, target: Target, remains: Remains): Edits['eve
     if (target.events.has(event.id)) return blankedEvidence(event, pattern);
     return spared.has(event.id) ? event : blanked(event, pattern);
   }
-  for (
-    let page = store.erasure.eventsAfter(0, PAGE);
-    page.length > 0;
-    page = store.erasure.eventsAfter(page.at(-1)?.row ?? 0, PAGE)
-  ) {
+  for (const page of store.events.pages()) {
     for (const { id, body } of page) {
       const after = JSON.stringify(sweptEvent(JSON.parse(body)));
       if (after !== body || target.events.has(id)) swept.set(id, after);

@@ -80,12 +80,16 @@ function inOrder(scored: Scored[]): Scored[] {
     .map(({ each }) => each);
 }
 
-function ranked({ passages }: Store, candidates: Candidate[], nearness: (text: string) => number): PassageRow[] {
+function ranked(
+  { passages, events }: Store,
+  candidates: Candidate[],
+  nearness: (text: string) => number,
+): PassageRow[] {
   const least = Math.max(...candidates.map(({ own }) => own)) * LEAST_SHARE;
   const scores = new Map(candidates.filter(({ own }) => own >= least).map(({ id, own, around }) => [id, own + around]));
   const scored = inOrder(passages.withIds([...scores.keys()]).map((row) => ({ row, score: scores.get(row.id) ?? 0 })));
   for (const best of scored.slice(0, READ_CLOSELY)) {
-    const event = passages.event(best.row.event, best.row.file);
+    const event = events.find(best.row.event, best.row.file);
     if (event) best.score += nearness(textOf(event));
   }
   return inOrder(scored).map(({ row }) => row);

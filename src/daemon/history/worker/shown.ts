@@ -26,7 +26,7 @@ function isRiskyCall(event: TraceEvent): boolean {
 }
 
 function shownEvent({ store, forAgent }: Showing, id: string, file: number): TraceEvent | undefined {
-  const event = store.passages.event(id, file);
+  const event = store.events.find(id, file);
   return event && !(forAgent && isRiskyCall(event)) ? event : undefined;
 }
 
