@@ -40,7 +40,7 @@ export async function searchable(box) {
 function probesIn(database) {
   const store = openReadOnlyStore(database);
   const rows = store.passages.sessions(EVERYWHERE, '').flatMap(({ number }) => store.passages.ofSession(number));
-  const texts = rows.map(({ event, file }) => textOf(store.passages.event(event, file))).sort();
+  const texts = rows.map(({ event, file }) => textOf(store.events.find(event, file))).sort();
   const isRare = remembering(
     (word) => termsOf(word).length === 1 && store.passages.holding(termsOf(word)).length <= RARE,
   );

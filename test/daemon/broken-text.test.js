@@ -58,7 +58,7 @@ it('stores and tells only well-formed text, whichever field held half a characte
 
   const briefing = await home.hook('SessionStart', { source: 'startup' });
   expect(briefing).toContain('a\ufffdb\ufffd cart 🛒 or \\ud83d');
-  const { erasure } = home.engine.store;
-  const rows = [...erasure.eventsAfter(0, 100), ...erasure.journal()].map(({ body }) => body);
+  const { erasure, events } = home.engine.store;
+  const rows = [...[...events.pages()].flat(), ...erasure.journal()].map(({ body }) => body);
   expect([...rows, JSON.stringify([briefing, await home.lessons()])].join()).not.toMatch(/(?<!\\)\\u(?:d[89a-f]|0000)/);
 });
