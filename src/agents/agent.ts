@@ -27,8 +27,10 @@ export interface TranscriptName {
 }
 
 /** What reading a line needs to know of the lines before it. It is saved with the offset. */
-export interface ReaderState {
+export interface ReaderState<Own = unknown> {
   session: string;
+  /** The subagent that wrote the file, where only its records say. */
+  subagent?: string;
   /** Where the agent was launched, or where the person has since moved the session. */
   folder?: string;
   /** The last line moved the session to this folder. */
@@ -39,6 +41,8 @@ export interface ReaderState {
   openCalls: [string, string][];
   /** A queued message is being delivered, and the record that says who sent it is still to come. */
   isDelivering?: true;
+  /** Whatever else one agent's reader needs, as plain data. */
+  own?: Own;
 }
 
 /** Paths are given as their steps below the folder of transcripts, or the archive. A packed file goes by its plain name. */

@@ -2,8 +2,9 @@ import { Problem } from '../core/errors.ts';
 import type { CallFacts } from '../core/session.ts';
 import type { Agent, ToolMessage } from './agent.ts';
 import { claude } from './claude/index.ts';
+import { codex } from './codex/index.ts';
 
-export const AGENTS: Agent[] = [claude];
+export const AGENTS: Agent[] = [claude, codex];
 
 /** The one that the daemon watches and `install` connects. Lessons name its tools. */
 export const DEFAULT_AGENT = claude;

@@ -51,6 +51,17 @@ export function keptReceipt(context: string): EventBody[] {
   return lessons.length > 0 ? [{ kind: 'receipt', lessons }] : [];
 }
 
+/** An edit repeats the lines around its change. Leaving them out lets a short excerpt show the change. */
+export function changedLines(before: string, after: string): [before: string, after: string] {
+  const [old, next] = [before.split('\n'), after.split('\n')];
+  let start = 0;
+  while (start < old.length && old[start] === next[start]) start += 1;
+  let end = 0;
+  while (start + end < Math.min(old.length, next.length) && old.at(-1 - end) === next.at(-1 - end)) end += 1;
+  const changed = (lines: string[]): string => lines.slice(start, lines.length - end).join('\n');
+  return [changed(old), changed(next)];
+}
+
 export type TextField = Exclude<keyof CallInput, 'todos' | 'options'>;
 
 function excerptOf(field: TextField, value: string): string {
@@ -98,3 +109,9 @@ export const keptFailure = (output: string, exitCode?: number): CallResult => ({
   ...(exitCode !== undefined && { exitCode }),
   output: outputExcerpt(output, MAX_ERROR_CHARS),
 });
+
+/** Two parts of one command's output, as one. */
+export function joinedOutput(earlier: string, later: string): string {
+  const whole = `${earlier}\n${later}`.trim();
+  return whole.length > 2 * MAX_ERROR_CHARS ? outputExcerpt(whole, MAX_ERROR_CHARS) : whole;
+}

@@ -1,4 +1,5 @@
 // The names that are spelled alike for every agent.
+import { shellWord } from '../shell/quote.ts';
 
 /** Agents name a server's tool `mcp__SERVER__TOOL`, and so does the trace. `server` keeps the prefix. */
 export function mcpToolNamed(tool: string): { server: string; name: string } | undefined {
@@ -12,3 +13,9 @@ export const COMMAND_MARK = ': saidonce;';
 /** Marks a whole file as ours, in its front matter. */
 export const FILE_MARK =
   '# Written by `saidonce install`, which replaces it. Delete this line to make the file your own.';
+
+/** A folder with a control character is left out: it would be shown, and so pasted, as another. */
+export const resumedBy =
+  (command: string) =>
+  (session: string, folder: string | null): string =>
+    `${folder && !/\p{Cc}/u.test(folder) ? `cd ${shellWord(folder)} && ` : ''}${command} ${shellWord(session)}`;

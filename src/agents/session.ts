@@ -5,6 +5,7 @@ import { MAIN_THREAD, type Session, type Step } from '../core/session.ts';
 import { compareText, oneLine } from '../core/text.ts';
 import type { Tools } from './agent.ts';
 import { agentNamed } from './index.ts';
+import { joinedOutput } from './kept.ts';
 
 /** The events of one transcript file, in file order. */
 export interface Thread {
@@ -18,11 +19,23 @@ const INLINE_THREAD = 'sidechain';
 /** What a reply means for learning is said at its start or its end. The rest is kept for search. */
 const REPLY_CHARS = 1200;
 
+/** By call. A polled command has no result until it ends, and then one with the ends of all its output. */
+function resultsIn(events: TraceEvent[]): Map<string, EventOf<'result'>> {
+  const results = new Map<string, EventOf<'result'>>();
+  const printed = new Map<string, string>();
+  for (const event of events) {
+    if (event.kind !== 'result') continue;
+    const { callId, part } = event;
+    const output = part ? joinedOutput(printed.get(callId) ?? '', event.output) : event.output;
+    if (part === 'early') printed.set(callId, output);
+    else results.set(callId, part ? { ...event, output } : event);
+  }
+  return results;
+}
+
 /** `files` are all that hold some of the thread: one copy of a transcript may end between a call and its result. */
 function stepsOfThread({ name, events }: Thread, files: Thread[], { factsOf }: Tools): Step[] {
-  const results = new Map<string, EventOf<'result'>>();
-  for (const file of files)
-    for (const event of file.events) if (event.kind === 'result') results.set(event.callId, event);
+  const results = resultsIn(files.flatMap((file) => file.events));
   return events.flatMap((event): Step | [] => {
     const thread = name === MAIN_THREAD && event.sidechain ? INLINE_THREAD : name;
     if (event.kind === 'result') return [];
@@ -77,6 +90,10 @@ function withoutQueueEchoes(steps: Step[]): Step[] {
 function withoutRewoundWords(steps: Step[]): Step[] {
   const rewound = new Set<Step>();
   const branches = new Map<string, number>();
+  for (const [at, rewind] of steps.entries()) {
+    if (rewind.kind !== 'rewind') continue;
+    for (const step of steps.slice(0, at)) if ((step.place ?? -1) >= rewind.to) rewound.add(step);
+  }
   for (const [at, { parent }] of steps.entries()) {
     if (parent === undefined) continue;
     for (const step of steps.slice(branches.get(parent) ?? at, at)) if (step.kind === 'words') rewound.add(step);

@@ -11,6 +11,8 @@ export interface EventHead {
   sidechain?: true;
   /** For a prompt or a command: the record that it follows, or empty at the start. Two share one after a rewind. */
   parent?: string;
+  /** For words that a `rewind` may take back: a number that grows along the conversation. */
+  place?: number;
 }
 
 /**
@@ -77,6 +79,8 @@ export interface CallResult {
 export interface CallEnd extends CallResult {
   kind: 'result';
   callId: string;
+  /** A command that was polled has its output in parts. Only the last says how it ended. */
+  part?: 'early' | 'last';
 }
 
 export interface Reply {
@@ -105,6 +109,8 @@ export type EventBody =
   | Usage
   | { kind: 'interrupt' }
   | { kind: 'compaction' }
+  /** The person took back what they had said from this place on. */
+  | { kind: 'rewind'; to: number }
   /** A slash command or skill that the person invoked. */
   | { kind: 'command'; name: string }
   /** A prompt that a script gave. Nobody's words, so its text is not kept. */

@@ -23,6 +23,8 @@ export interface CallFacts {
   shell?: 'posix' | 'powershell';
   /** It reads or writes all of its file. */
   isWholeFile?: boolean;
+  /** It named the folder to start in, and did not inherit one from the last call's `cd`. */
+  choseFolder?: true;
   leftSandbox?: true;
   inBackground?: true;
   timeoutMs?: number;

@@ -101,7 +101,8 @@ export class Files extends Subject {
         `INSERT INTO files (path, agent, session, thread, folder, first_at, last_at, size, modified_at, checkpoint, skipped, first_skip, torn)
          VALUES (@path, @agent, @session, @thread, @folder, @firstAt, @lastAt, @size, @modifiedAt, @checkpoint, @skipped, @firstSkip, @torn)
          ON CONFLICT (path) DO UPDATE SET
-           session = iif(@session = '', session, @session), folder = coalesce(folder, @folder),
+           session = iif(@session = '', session, @session), thread = iif(@thread = '', thread, @thread),
+           folder = coalesce(folder, @folder),
            first_at = coalesce(first_at, @firstAt), last_at = coalesce(@lastAt, last_at), size = @size,
            modified_at = @modifiedAt, checkpoint = @checkpoint, skipped = @skipped, first_skip = @firstSkip, torn = @torn
          RETURNING id`,

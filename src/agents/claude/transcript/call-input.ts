@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CallInput, Todo } from '../../../core/event.ts';
 import { redact } from '../../../core/redact.ts';
-import { keptInput, keptTodos, type TextField } from '../../kept.ts';
+import { changedLines, keptInput, keptTodos, type TextField } from '../../kept.ts';
 import { Fields } from '../../records.ts';
 
 const MAX_ARGUMENTS = 64;
@@ -30,17 +30,6 @@ const FIELDS = new Map<string, TextField>([
   ['plan', 'plan'],
 ]);
 
-/** An edit repeats the lines around its change. Leaving them out lets a short excerpt show the change. */
-function changedLines(before: string, after: string): { old_string: string; new_string: string } {
-  const [old, next] = [before.split('\n'), after.split('\n')];
-  let start = 0;
-  while (start < old.length && old[start] === next[start]) start += 1;
-  let end = 0;
-  while (start + end < Math.min(old.length, next.length) && old.at(-1 - end) === next.at(-1 - end)) end += 1;
-  const changed = (lines: string[]): string => lines.slice(start, lines.length - end).join('\n');
-  return { old_string: changed(old), new_string: changed(next) };
-}
-
 const bounded = (value: unknown): unknown => (Array.isArray(value) ? value.slice(0, MAX_ITEMS) : value);
 
 /** A tool's arguments by name, with several edits joined into one. Each side of an edit goes through `prepare` whole. */
@@ -55,8 +44,8 @@ function argumentsOf(raw: unknown, prepare = (side: string): string => side): Re
   const edits = Edits.parse(fields.edits ?? [fields]).map((edit) =>
     changedLines(prepare(edit.old_string), prepare(edit.new_string)),
   );
-  const joined = (side: 'old_string' | 'new_string'): string => edits.map((edit) => edit[side]).join('\n');
-  return { ...fields, old_string: joined('old_string'), new_string: joined('new_string') };
+  const joined = (side: 0 | 1): string => edits.map((edit) => edit[side]).join('\n');
+  return { ...fields, old_string: joined(0), new_string: joined(1) };
 }
 
 function todosOf(tool: string, { todos, subject, taskId, status }: Record<string, unknown>): Todo[] | undefined {

@@ -55,14 +55,14 @@ export function read(store: Store, { projects, sources, paths, maxBytes, exclusi
     const from = saved?.offset;
     const request = { session, saved, times: store.files.timesOf(known), maxBytes: budget, now };
     const tail = readContents(fullPathOf(spot), (file) => tailOf(file, transcripts, request));
-    const { folder } = tail.checkpoint.reader;
+    const { folder, subagent } = tail.checkpoint.reader;
     const isExcluded = folder !== undefined && excludes(folder);
     // It is still followed, since the session may be moved to a project that is not excluded.
     if (isExcluded) {
       Object.assign(tail, { rows: [], torn: false });
       Object.assign(tail.checkpoint, { isWithheld: true, skipped: saved?.skipped ?? 0, firstSkip: saved?.firstSkip });
     }
-    return { agent, thread, from, isExcluded, tail };
+    return { agent, thread: subagent ?? thread, from, isExcluded, tail };
   }
 
   function readAt(spot: Spot, path: string): Read {

@@ -65,7 +65,10 @@ export const STRAY_SHELL = 'stray shell';
 
 /** A relative path missed while the shell stood in a subfolder. Only the rest of the session can show that it strayed. */
 export const mayHaveStrayed = ({ operand, folder, attempt }: Miss, root: string): boolean =>
-  !isAbsolutePath(operand) && folder === folderOf(attempt.call, root) && (projectPath(root, folder) ?? '.') !== '.';
+  !attempt.call.choseFolder &&
+  !isAbsolutePath(operand) &&
+  folder === folderOf(attempt.call, root) &&
+  (projectPath(root, folder) ?? '.') !== '.';
 
 export const missingPath: CauseReader = (complaint, root) => {
   const miss = missOf(complaint, root);

@@ -1,0 +1,67 @@
+// What Codex tells the model about a call, in the words of each of its tools.
+import { z } from 'zod';
+import { unlessThrown } from '../../../core/errors.ts';
+import type { CallResult } from '../../../core/event.ts';
+import { keptFailure, keptSuccess } from '../../kept.ts';
+
+export interface Run {
+  output: string;
+  exitCode?: number;
+  /** It still runs, and this names it. */
+  process?: string;
+}
+
+const HEADER =
+  /^(?:(?:Chunk ID|Command|Wall time|Exit code|Process|Original token count|Total output lines)\b.*\n){1,6}Output:\n?/;
+const JsonRun = z.object({
+  output: z.string(),
+  exit_code: z.number().optional(),
+  session_id: z.number().optional(),
+  metadata: z.object({ exit_code: z.number() }).optional(),
+});
+
+/** Undefined when the text does not say how the command stands, as when it never ran. */
+export function runIn(text: string): Run | undefined {
+  if (text.startsWith('{')) {
+    const run = unlessThrown(() => JsonRun.parse(JSON.parse(text)));
+    const exitCode = run?.exit_code ?? run?.metadata?.exit_code;
+    if (!run || (exitCode ?? run.session_id) === undefined) return undefined;
+    return { output: run.output, exitCode, process: run.session_id?.toString() };
+  }
+  const [header] = HEADER.exec(text) ?? [];
+  if (!header) return undefined;
+  const [, code, process] =
+    /^(?:Exit code:|Process exited with code) (-?\d+)|^Process running with session ID (\d+)/m.exec(header) ?? [];
+  const output = text.slice(header.length);
+  if (process) return { output, process };
+  return code ? { output, exitCode: Number(code) } : runIn(output);
+}
+
+const BY_MACHINE =
+  /^(?:Command|Tool call) blocked by \w+ hook|approval request failed|rejected due to unacceptable risk|blocked by policy|approval policy is|^patch rejected: |^\w+ failed.*Rejected\((?!\\?"(?:Failed to create|.*by user))/;
+const BY_PERSON = /^(?:.*\bRejected\(.*)?(?:(?:exec command|patch) )?rejected by user|^user (?:rejected|cancelled) MCP/;
+/** Codex says so first. Further on, the same words may be a program's. */
+const REFUSAL_CHARS = 300;
+
+export const stopped = (outcome: 'rejected' | 'blocked' | 'cancelled'): CallResult => ({ outcome, output: '' });
+
+/** For a text with no exit status. What it says is not kept: it is boilerplate, or a hook's words, which may be our own. */
+export function refusalIn(text: string): CallResult | undefined {
+  const lead = text.slice(0, REFUSAL_CHARS);
+  if (BY_MACHINE.test(lead)) return stopped('blocked');
+  if (BY_PERSON.test(lead)) return stopped('rejected');
+  return /^(?:Wall time.*\n)?aborted\b/.test(lead) ? stopped('cancelled') : undefined;
+}
+
+const INTERRUPTED = 130;
+const TRUNCATION = /^(?:Warning: truncated output.*\n)?Total output lines: \d+\n+/;
+
+export function resultOf({ output, exitCode }: Run): CallResult {
+  const text = output.replace(TRUNCATION, '').replaceAll('\r\n', '\n').trim();
+  if (exitCode === 0) return keptSuccess(text, true);
+  if (exitCode === undefined) return keptFailure(text);
+  if (exitCode >= 0) return exitCode === INTERRUPTED ? stopped('cancelled') : keptFailure(text, exitCode);
+  // Codex gives -1 both to a command that it killed and to one that it could not start.
+  if (/^(?:Failed to create unified exec|execution error)/.test(text)) return keptFailure(text);
+  return refusalIn(text) ?? stopped('cancelled');
+}
