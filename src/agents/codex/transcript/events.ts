@@ -14,6 +14,7 @@ import { type Entry, type Rollout, remember } from './state.ts';
 const MAX_PROMPTS = 50;
 /** A copy is written in one go. */
 const COPYING_MS = 5000;
+const ID_TIME_CHARS = 13;
 /** Codex notes the branch only as a thread starts. */
 const CHANGES_BRANCH = /\b(?:checkout|switch)\b/;
 
@@ -44,7 +45,7 @@ function isCopied({ ordinal = 0, payload }: RolloutRecord, time: number, rollout
   const { copy, thread } = rollout;
   if (!copy) return false;
   const turn = (payload?.type === 'task_started' && payload.turn_id) || '';
-  const isOwnTurn = turn.length === thread.length && turn > thread;
+  const isOwnTurn = turn.length === thread.length && turn >= thread.slice(0, ID_TIME_CHARS);
   if (isOwnTurn || ordinal >= (copy.end ?? Infinity) || time > copy.at + COPYING_MS) rollout.copy = undefined;
   return rollout.copy !== undefined;
 }

@@ -41,7 +41,7 @@ function advance(call: OpenCall, run: Run, chunk: string, rollout: Rollout): Ent
 }
 
 const fileNamedIn = (error: string): string | undefined =>
-  /^.*? (?:lines in|to update|to read|' in) (.+?)(?::|$)(?![\\/])/m.exec(error)?.[1];
+  /^.*? (?:lines in|' in|to update|to delete|to read(?! file)) (.+?)(?::|$)(?![\\/])/m.exec(error)?.[1];
 
 /** A patch is applied whole or not at all, so one of its files takes the failure. */
 function closePatch(files: OpenCall[], result: CallResult, rollout: Rollout): Entry[] {
