@@ -1,6 +1,6 @@
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import type { Parsed, Route } from '../core/api/index.ts';
-import { messageOf, Problem } from '../core/errors.ts';
+import { codeOf, messageOf, Problem } from '../core/errors.ts';
 import { describeInvalid, IN_PLAIN_WORDS } from '../core/invalid.ts';
 import { didYouMean } from '../core/nearest.ts';
 import { redact } from '../core/redact.ts';
@@ -15,6 +15,7 @@ const MAX_BODY_BYTES = 64 * 1024 * 1024;
 const MAX_ROUTE_CHARS = 200;
 /** Every session's hooks wait while one is parsed. */
 const MAX_HOOK_BYTES = 1_500_000;
+const RPC_PARSE_ERROR = -32700;
 const UNREAD = Symbol('A hook that is too large to answer in time');
 
 /** The length is asked first, because counting the bytes of a huge text takes long too. */
@@ -57,12 +58,18 @@ function register<Of extends Route>(app: FastifyInstance, engine: Engine, route:
 
 /** The SDK is loaded by the first request, so a daemon that gets none never pays for it. */
 function registerMcp(app: FastifyInstance, engine: Engine): void {
+  function errorHandler(error: unknown, _: FastifyRequest, reply: FastifyReply): void {
+    if (codeOf(error) !== 'invalid_json') throw error;
+    void reply
+      .code(400)
+      .send({ jsonrpc: '2.0', id: null, error: { code: RPC_PARSE_ERROR, message: messageOf(error) } });
+  }
   const servers = {
     '/v1/mcp': async () => (await import('./mcp.ts')).serverFor(engine),
     [REVIEW_MCP_PATH]: async () => (await import('./mcp-review.ts')).reviewServerFor(engine),
   };
   for (const [url, serverOf] of Object.entries(servers)) {
-    app.post(url, async (request) => (await import('./mcp.ts')).answerMcp(await serverOf(), request));
+    app.post(url, { errorHandler }, async (request) => (await import('./mcp.ts')).answerMcp(await serverOf(), request));
     app.route({
       method: ['GET', 'DELETE'],
       url,

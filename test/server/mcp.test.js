@@ -33,6 +33,21 @@ it('lists three tools, finds a rule and shows its evidence', async () => {
   expect(await call('show', { id })).toContain('"From now on, always use pnpm, not npm."');
 });
 
+it.each(['/v1/mcp', '/v1/mcp/review'])("answers broken JSON at %s with JSON-RPC's parse error", async (path) => {
+  const { port, token } = (await sandbox().serve()).address;
+  const post = (headers) => fetch(`http://127.0.0.1:${port}${path}`, { method: 'POST', headers, body: '{"jsonrpc":' });
+  const answer = await post({ authorization: `Bearer ${token}` });
+  expect([answer.status, await answer.json()]).toMatchObject([
+    400,
+    { jsonrpc: '2.0', id: null, error: { code: -32700 } },
+  ]);
+  const refusal = await post({});
+  expect([refusal.status, await refusal.json()]).toEqual([
+    401,
+    { code: expect.any(String), message: expect.any(String) },
+  ]);
+});
+
 it('tells no other folder of a project, and an excluded one nothing', async () => {
   const { box, call } = await connected(story({ folder: '/work/blog' }).says('Fix the feed').replies('Done.'));
   for (const cwd of ['/work/blog', '/somewhere/new'])
