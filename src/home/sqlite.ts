@@ -1,11 +1,20 @@
 import { createRequire } from 'node:module';
 import type Sqlite from 'better-sqlite3';
-import { messageOf, Problem } from '../core/errors.ts';
+import { codeOf, messageOf, Problem } from '../core/errors.ts';
 
 export type Database = Sqlite.Database;
 
-/** Version 13 ships binaries that work on every Node from 22 on, but crashes Node 20, which needs a build of 12. */
-export const DRIVER = Number.parseInt(process.versions.node, 10) >= 22 ? 'better-sqlite3' : 'better-sqlite3-node20';
+/** Version 13 ships binaries for this Node-API, which came with Node 22.14 and 23.6. They crash an older Node. */
+export const PREBUILT_NAPI = 10;
+
+export const IS_PREBUILT = Number(process.versions.napi) >= PREBUILT_NAPI;
+
+/** Version 12 is built as it is installed, for that major version of Node alone. */
+export const DRIVER = IS_PREBUILT ? 'better-sqlite3' : 'better-sqlite3-node20';
+
+const REMEDY = IS_PREBUILT
+  ? 'Install saidonce again. Where its driver has no binary for this system, that takes python3, make and a C++ compiler.'
+  : 'Use Node 22.14, 23.6 or later, which needs no build, or install saidonce again on this Node with --allow-scripts=better-sqlite3.';
 
 let driver: typeof Sqlite | undefined;
 
@@ -16,10 +25,13 @@ function loadDriver(): typeof Sqlite {
     new loaded(':memory:').close();
     return loaded;
   } catch (error) {
+    const cause =
+      codeOf(error) === 'ERR_DLOPEN_FAILED'
+        ? 'it was built for another Node or system'
+        : messageOf(error).split('\n')[0];
     throw new Problem(
       'driver_unavailable',
-      `The SQLite driver does not load on Node ${process.versions.node} (${messageOf(error).split('\n')[0]}). ` +
-        'Use Node 22 or later, which needs no build, or install saidonce again with --allow-scripts=better-sqlite3.',
+      `The SQLite driver does not load on Node ${process.versions.node} (${cause}). ${REMEDY}`,
     );
   }
 }

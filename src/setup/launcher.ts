@@ -4,6 +4,7 @@ import { LAYOUTS } from '../agents/layout.ts';
 import { AGENT_NAMES } from '../core/agents.ts';
 import { unique } from '../core/collections.ts';
 import type { Home } from '../home/paths.ts';
+import { IS_PREBUILT, PREBUILT_NAPI } from '../home/sqlite.ts';
 import { shellWord } from '../shell/quote.ts';
 import { fileChange, type SetupStep } from './change.ts';
 import { homeAsInstalled, type Installation, managedService, servicePaths } from './installation.ts';
@@ -48,7 +49,7 @@ function launcherFor(home: Home, installation: Installation): string {
     ...Object.fromEntries(moved.map((name) => [LAYOUTS[name].variable, agents[name].agent.folder])),
     PATH: lastingPath(),
   };
-  const major = Number.parseInt(process.versions.node, 10);
+  const orSameMajor = IS_PREBUILT ? '' : ` || process.versions.modules == ${process.versions.modules}`;
 
   return `#!/bin/sh
 # Written by saidonce, and run by its service. With \`which\` it only prints the Node and the program that it would run.
@@ -60,10 +61,10 @@ output=${shellWord(output)}
 starts=${shellWord(starts)}
 cd / || exit
 
-# The database driver loads on any Node from 22 on, and on the one that it was installed with.
+# The database driver loads on any Node with a recent Node-API, and on an older one that it was built for.
 node=
 for candidate in ${nodeCandidates()}; do
-  "$candidate" -e 'v = parseInt(process.versions.node); process.exit(v >= 22 || v === ${major} ? 0 : 1)' 2>/dev/null &&
+  "$candidate" -e 'process.exit(process.versions.napi >= ${PREBUILT_NAPI}${orSameMajor} ? 0 : 1)' 2>/dev/null &&
     node=$candidate && break
 done
 program=
@@ -81,7 +82,7 @@ halt() {
   printf ${shellWord(haltReply('%s'))} "$1" >${shellWord(home.haltNotice)}
   exit 0
 }
-[ -n "$node" ] || halt 'The Node that it was installed with is gone, and no other will do.'
+[ -n "$node" ] || halt 'The Node that it was installed with is gone, and no other will do. Install Node 22.14 or later.'
 [ -n "$program" ] || halt 'Its program is gone.'
 
 # A daemon that stops in good order empties this list, so each line of it is a crash.
