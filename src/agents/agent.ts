@@ -130,6 +130,8 @@ export interface SharedFile<Found = unknown> {
   path: string;
   /** What our entries are, for the user. */
   subject: string;
+  /** A file that the agent reads in place of this one, whenever it exists. */
+  supersededBy?: string;
   shape: z.ZodType<{ ours: JsonEntry[] } & Found>;
 }
 

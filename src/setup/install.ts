@@ -18,6 +18,7 @@ import { launcherChanges } from './launcher.ts';
 import { isReachable, managerOf, nativeService } from './managers.ts';
 import { freePortNear, wantedPort } from './port.ts';
 import { runProgram } from './shell.ts';
+import { inForceFirst } from './superseded.ts';
 import { disconnection, serviceInPlace, serviceRemoval } from './uninstall.ts';
 
 export function refuseWindows(): void {
@@ -41,7 +42,8 @@ function chooseService(home: Home): Installation['service'] {
 
 function connection(home: Home, port: number): SetupStep[] {
   const { setup } = DEFAULT_AGENT;
-  const [hookFile, serverFile] = [setup.hookFile(home), setup.serverFile(home)];
+  const hookFile = setup.hookFile(home);
+  const [serverFile] = inForceFirst(setup.serverFile(home));
   const earlier = readInstallation(home);
   const rewritten = [hookFile.path, serverFile.path, ...Object.values(setup.skillPaths(home))];
   const { server, ours } = contentOf(serverFile);

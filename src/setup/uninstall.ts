@@ -8,13 +8,14 @@ import { entryChanges, skillRemoval } from './client-file.ts';
 import { findDaemon, stopDaemon } from './control.ts';
 import { homeAsInstalled, managedService, readInstallation, type Service } from './installation.ts';
 import { managerOf, nativeService } from './managers.ts';
+import { inForceFirst } from './superseded.ts';
 
 /** Takes our entries out of the agent's files, wherever each of these homes has them, but for `kept` files. */
 export function disconnection(homes: Home[], kept: string[] = []): SetupStep[] {
   const { setup } = DEFAULT_AGENT;
   const changes = homes.flatMap((home) => [
     ...entryChanges(home, setup.hookFile(home), []),
-    ...entryChanges(home, setup.serverFile(home), []),
+    ...inForceFirst(setup.serverFile(home)).flatMap((file) => entryChanges(home, file, [])),
     ...skillRemoval(home),
   ]);
   return [...new Map(changes.map((change) => [change.path, change])).values()].filter(

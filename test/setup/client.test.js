@@ -108,4 +108,17 @@ describe.skipIf(skipping(WHY_NO_CLIENT))('the real client, headless', () => {
     await box.cli(['uninstall']);
     expect((await client.print('And now?')).requests[0].text).not.toContain('saidonce');
   });
+
+  it('lists the MCP tools where a legacy .config.json takes the place of .claude.json', async () => {
+    const { box, client } = await installed();
+    await box.serve();
+    const isListed = async () => (await client.print('Hello')).requests[0].text.includes('mcp__saidonce__search');
+    const doctorSays = async () =>
+      JSON.parse((await box.cli(['doctor', '--json'])).stdout).checks.find(({ name }) => name === 'mcp').status;
+
+    box.file(`${box.home.agent.folder}/.config.json`, '{}');
+    expect([await isListed(), await doctorSays()]).toEqual([false, 'failed']);
+    await box.cli(['install', '--no-service']);
+    expect([await isListed(), await doctorSays()]).toEqual([true, 'ok']);
+  });
 });

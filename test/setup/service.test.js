@@ -159,6 +159,17 @@ describe('install', () => {
 });
 
 describe('stop and uninstall', () => {
+  it.each(['before', 'after'])('find the MCP server when a legacy .config.json came %s install', async (when) => {
+    const box = machine();
+    const [legacy, text] = [join(box.home.agent.folder, '.config.json'), '{"theme": "dark"}'];
+    if (when === 'before') box.file(legacy, text);
+    await box.succeeds(['install', '--no-service']);
+    if (when === 'after') box.file(legacy, text);
+    expect(read(legacy).includes('saidonce')).toBe(when === 'before');
+    await box.succeeds(['uninstall']);
+    expect([read(legacy), read(join(box.root, '.claude.json'))]).toEqual([text, undefined]);
+  });
+
   it('never signal a process that only has the pid on file', async () => {
     const box = machine();
     const bystander = await machine().serve();

@@ -23,6 +23,9 @@ const State = z.object({
 /** Where Claude Code keeps the user's MCP servers, and what they approved in each project. */
 export const statePath = ({ user, agent }: Places): string => join(agent.isMoved ? agent.folder : user, '.claude.json');
 
+/** Early versions kept their state here, and every later one goes on doing so if the file exists. */
+export const legacyStatePath = ({ agent }: Places): string => join(agent.folder, '.config.json');
+
 /** What Claude Code's own settings say about the instructions that it loads. */
 export interface Loading {
   excludes: (path: string) => boolean;
@@ -56,13 +59,13 @@ export function loadingIn(places: Places, folder: string, mainFolder: string, { 
   const isAllOff = isSet('CLAUDE_CODE_DISABLE_CLAUDE_MDS');
   const isMemoryOff = isSet('CLAUDE_CODE_DISABLE_AUTO_MEMORY') || setting((layer) => layer.autoMemoryEnabled) === false;
   const movedMemory = setting((layer) => layer.autoMemoryDirectory);
+  const state = (): string | undefined =>
+    textOf(legacyStatePath(places), MAX_STATE_BYTES) ?? textOf(statePath(places), MAX_STATE_BYTES);
   let isApproved: boolean | undefined;
   return {
     excludes: isAllOff ? () => true : matcherOf(layers.flatMap((layer) => layer.claudeMdExcludes)),
     approvesOutside: () =>
-      (isApproved ??=
-        parsedAs(State, textOf(statePath(places), MAX_STATE_BYTES))?.projects[folder]
-          ?.hasClaudeMdExternalIncludesApproved ?? false),
+      (isApproved ??= parsedAs(State, state())?.projects[folder]?.hasClaudeMdExternalIncludesApproved ?? false),
     memoryFolder: movedMemory
       ? expandHome(movedMemory, places.user)
       : join(places.projects, mainFolder.replace(/[^A-Za-z\d]/g, '-'), 'memory'),

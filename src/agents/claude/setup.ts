@@ -5,7 +5,7 @@ import { REVIEW_SKILL, REVIEW_TOOLS } from '../../core/review-skill.ts';
 import type { HookEntry, McpServer, Setup } from '../agent.ts';
 import { COMMAND_MARK, FILE_MARK } from '../names.ts';
 import { ENTRYPOINT_HEADER } from './hooks.ts';
-import { statePath } from './loading.ts';
+import { legacyStatePath, statePath } from './loading.ts';
 import { toolsThat } from './tools.ts';
 
 /** The daemon ends a run well before this. It only stops a model that goes on regardless. */
@@ -131,7 +131,12 @@ export const setup: Setup = {
   hookFile: ({ agent }) => ({ path: join(agent.folder, 'settings.json'), subject: 'the hooks', shape: HookSettings }),
   probe: { payload: '{"hook_event_name":"Probe"}', env: { CLAUDE_CODE_ENTRYPOINT: 'sdk-doctor' } },
   serverEntry: (server) => ({ path: SERVER_PATH, value: settingsOf(server) }),
-  serverFile: (places) => ({ path: statePath(places), subject: 'the MCP server', shape: ServerSettings }),
+  serverFile: (places) => ({
+    path: statePath(places),
+    supersededBy: legacyStatePath(places),
+    subject: 'the MCP server',
+    shape: ServerSettings,
+  }),
   skillPaths: ({ agent }) => ({
     skill: join(agent.folder, 'skills', REVIEW_SKILL, 'SKILL.md'),
     subagent: join(agent.folder, 'agents', `${REVIEW_SKILL}.md`),

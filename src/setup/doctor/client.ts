@@ -10,6 +10,7 @@ import type { FoundDaemon } from '../control.ts';
 import { hasCurl } from '../install.ts';
 import { readInstallation } from '../installation.ts';
 import { type ProgramResult, runProgram } from '../shell.ts';
+import { inForceFirst } from '../superseded.ts';
 import { type CheckResult, failure, INSTALL, ok, RESTART, warning } from './result.ts';
 
 const SLOW_HOOK_MS = 300;
@@ -64,7 +65,7 @@ export function checkHookReplies(home: Home): CheckResult | undefined {
 }
 
 export function checkMcp(home: Home, daemon?: FoundDaemon): CheckResult {
-  const file = setup.serverFile(home);
+  const [file] = inForceFirst(setup.serverFile(home));
   const { server, ours } = contentOf(file);
   if (!server) return failure(`It is not in ${file.path}.`, INSTALL);
   if (ours.length === 0)
