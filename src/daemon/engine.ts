@@ -18,22 +18,22 @@ import { exclusionsOf, type Runtime } from './runtime.ts';
 import { inlineRunner, type TaskRunner, ThreadRunner } from './tasks/runner.ts';
 
 const BACKFILL_FILES = 32;
-/** A line is garbage as soon as it is read, so a reader gains nothing from a large young generation. */
-const READER_LIMITS = { maxYoungGenerationSizeMb: 12 };
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 /**
- * For a command: a backfill is read on a thread while this one learns from it. Less is not worth starting a thread.
- * The first batch is read here, so that there is something to learn from while the thread starts.
+ * For a command: a backfill is read and stored here while a thread learns from it, so that each warms up only its own
+ * code and no event is copied between them. Less is not worth starting a thread.
  */
 function commandRunner(store: Store, database: string): TaskRunner {
-  const [inline, thread] = [inlineRunner(store), new ThreadRunner(database, READER_LIMITS)];
-  const { read, checkpoint } = learningTasks;
+  const [inline, thread] = [inlineRunner(store), new ThreadRunner(database, THREAD_LIMITS)];
+  const { read } = learningTasks;
   let isBackfill = false;
   return {
+    // Enough that the thread does not run dry while a batch is read.
+    lanes: 4,
     run(task, input) {
-      const runner = isBackfill && [read.id, checkpoint.id].includes(task.id) ? thread : inline;
       isBackfill ||= task.id === read.id && (input as ReadRequest).paths.length >= BACKFILL_FILES;
-      return runner.run(task, input);
+      return (isBackfill && task.id !== read.id ? thread : inline).run(task, input);
     },
     close: () => thread.close(),
   };

@@ -14,8 +14,12 @@ const FOR_A_MODEL = `type NOT IN ('extract', 'regroup', 'fold', 'index')`;
 
 /** Work that is owed. A job is added in the transaction that causes it, and removed in the one that finishes it. */
 export class Jobs extends Subject {
+  /** The jobs that were begun, each with whether it has been added again since. */
+  readonly #begun = new Map<string, boolean>();
+
   /** A job that is already owed keeps the earlier time, and gets a fresh start if it had failed. */
   add(type: JobType, subject: string, dueAt = 0): void {
+    if (this.#begun.has(`${type} ${subject}`)) this.#begun.set(`${type} ${subject}`, true);
     this.sql.run(
       `INSERT INTO jobs (type, subject, due_at) VALUES (?, ?, ?)
        ON CONFLICT DO UPDATE SET due_at = min(due_at, excluded.due_at), attempts = 0`,
@@ -34,8 +38,15 @@ export class Jobs extends Subject {
     );
   }
 
+  /** For work that runs while the store changes: if the job is added again meanwhile, finishing leaves it owed. */
+  begin({ type, subject }: Job): void {
+    this.#begun.set(`${type} ${subject}`, false);
+  }
+
   finish(type: JobType, subject: string): void {
-    this.sql.run('DELETE FROM jobs WHERE type = ? AND subject = ?', type, subject);
+    const isOwedAgain = this.#begun.get(`${type} ${subject}`);
+    this.#begun.delete(`${type} ${subject}`);
+    if (!isOwedAgain) this.sql.run('DELETE FROM jobs WHERE type = ? AND subject = ?', type, subject);
   }
 
   /** `retryAt` may be Infinity: the job then waits until it is added again. */

@@ -1,12 +1,14 @@
+import { batchesOf } from '../../core/collections.ts';
 import type { Scope } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import type { Job } from '../../store/jobs.ts';
 import type { Store } from '../../store/store.ts';
 import type { Runtime } from '../runtime.ts';
+import { inLanes } from '../tasks/turns.ts';
 import { reopen } from './ingest.ts';
 import { failJob } from './retry.ts';
 import { learningTasks } from './tasks.ts';
-import type { Extraction } from './worker/extract.ts';
+import type { Extraction, ExtractOutcome } from './worker/extract.ts';
 
 const BATCH_SESSIONS = 8;
 /** A change that brings no finding can only age or judge lessons, which may wait for the next rescan. */
@@ -47,38 +49,38 @@ function keep(runtime: Runtime, extraction: Extraction): void {
   jobs.finish('extract', record.id);
 }
 
-/** Runs the detectors on every session that is owed it and ready. Returns the paths of transcripts to read again. */
-export async function extractDue(runtime: Runtime, isReady: (session: string) => boolean): Promise<string[]> {
-  const { store, tasks } = runtime;
-  const done = new Set<string>();
-  const reopened: string[] = [];
-  let waiting: Job[] = [];
-  function nextBatch(): Job[] {
-    if (waiting.length === 0)
-      waiting = store.jobs.due('extract', runtime.now()).filter(({ subject }) => isReady(subject));
-    return waiting.splice(0, BATCH_SESSIONS);
-  }
+/** Stores a batch's outcomes. Returns the paths of transcripts to read again. */
+function keepAll(runtime: Runtime, jobs: Job[], outcomes: ExtractOutcome[], current: ReadonlySet<string>): string[] {
+  return outcomes.flatMap((outcome, index) => {
+    if ('error' in outcome) {
+      failJob(runtime, jobs[index] as Job, outcome.error);
+      return [];
+    }
+    keep(runtime, outcome.extraction);
+    // Which session a shared record counts for may have changed.
+    const stale = outcome.extraction.relatives.filter((id) => !current.has(id));
+    for (const relative of stale) runtime.store.jobs.add('extract', relative);
+    return stale.flatMap((relative) => reopen(runtime, relative));
+  });
+}
 
-  for (let jobs = nextBatch(); jobs.length > 0; jobs = nextBatch()) {
+/**
+ * Runs the detectors on the sessions of these jobs. Returns the paths of transcripts to read again.
+ * `current` gains them: it holds the sessions whose extraction sees all that was stored before this call.
+ */
+export async function extractAll(runtime: Runtime, jobs: Job[], current: Set<string>): Promise<string[]> {
+  const { store, tasks } = runtime;
+  const reopened: string[] = [];
+  for (const job of jobs) {
+    store.jobs.begin(job);
+    current.add(job.subject);
+  }
+  await inLanes(tasks.lanes, batchesOf(jobs, BATCH_SESSIONS), async (batch) => {
     const outcomes = await tasks.run(learningTasks.extract, {
-      sessions: jobs.map(({ subject }) => subject),
+      sessions: batch.map(({ subject }) => subject),
       settings: runtime.settings(),
     });
-    for (const { id } of outcomes) done.add(id);
-    store.transaction(() => {
-      for (const [index, outcome] of outcomes.entries()) {
-        if ('error' in outcome) {
-          failJob(runtime, jobs[index] as Job, outcome.error);
-          continue;
-        }
-        keep(runtime, outcome.extraction);
-        // Which session a shared record counts for may have changed.
-        for (const relative of outcome.extraction.relatives.filter((id) => !done.has(id))) {
-          store.jobs.add('extract', relative);
-          reopened.push(...reopen(runtime, relative));
-        }
-      }
-    });
-  }
+    reopened.push(...store.transaction(() => keepAll(runtime, batch, outcomes, current)));
+  });
   return reopened;
 }

@@ -6,7 +6,7 @@ import type { Project } from '../../core/project.ts';
 import { quietSince, type Runtime } from '../runtime.ts';
 import { type Source, type Spot, sourcesOf, spotOf, spotOfStored, storedPathOf, transcriptAt } from '../sources.ts';
 import { Backlog } from './backlog.ts';
-import { extractDue } from './extraction.ts';
+import { extractAll } from './extraction.ts';
 import { withdrawalsDue } from './file-rules.ts';
 import { foldDue } from './folding.ts';
 import { expirePassages, indexSome } from './indexing.ts';
@@ -226,11 +226,14 @@ export class Learner extends EventEmitter<Signals> {
     this.#latestRound = this.#inTurn('round', async () => {
       this.#isRoundWaiting = false;
       await this.#noticeUpgrade();
-      const isReadWhole = (session: string): boolean => !this.#backlog.holdsFileOf(session);
+      // A session that is owed a second extraction waits for the end of the round, when nothing is being read.
+      const tried = new Set<string>();
+      const isReady = (session: string): boolean =>
+        !this.#backlog.holdsFileOf(session) && !tried.has(session) && Boolean(tried.add(session));
       await readRound(
         this.#runtime,
         this.#backlog,
-        () => this.#extract(isReadWhole),
+        () => this.#extract(isReady, new Set()),
         () => this.#isClosed || this.#queue.sizeBy({ priority: USERS_PRIORITY }) > 0,
       );
       await this.#learn();
@@ -238,8 +241,8 @@ export class Learner extends EventEmitter<Signals> {
     return this.#latestRound;
   }
 
-  /** Marks the sessions that are complete, and runs the detectors on those that are owed it and ready. */
-  async #extract(isReady: (session: string) => boolean): Promise<void> {
+  /** Marks the sessions that are complete, and runs the detectors on those that are owed it and ready. True if any was. */
+  async #extract(isReady: (session: string) => boolean, current: Set<string>): Promise<boolean> {
     const { store, now } = this.#runtime;
     store.transaction(() => {
       for (const session of store.lifetimes.complete(now(), quietSince(this.#runtime))) {
@@ -249,12 +252,16 @@ export class Learner extends EventEmitter<Signals> {
       }
     });
     this.#hasNews ||= store.jobs.count('extract') > 0;
-    for (const path of await extractDue(this.#runtime, isReady)) this.#backlog.add(path);
+    const jobs = store.jobs.due('extract', now()).filter(({ subject }) => isReady(subject));
+    for (const path of await extractAll(this.#runtime, jobs, current)) this.#backlog.add(path);
     await this.#checkpoint();
+    return jobs.length > 0;
   }
 
   async #learn(): Promise<void> {
-    await this.#extract(() => true);
+    const current = new Set<string>();
+    // An extraction may leave others owed, such as those of a session's forks.
+    while (await this.#extract(() => true, current));
     await this.#fold(this.#runtime.now());
     const completed = [...this.#unannounced];
     this.#unannounced.clear();

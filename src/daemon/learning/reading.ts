@@ -7,8 +7,13 @@ import type { FileRead } from './worker/read.ts';
 
 /** A backfill stops after this much to fold what it has learned, and to let the user's own changes in. */
 const ROUND_BYTES = 256 * 1024 * 1024;
-/** A hook may have to wait while a batch is stored. With no hooks to answer, fewer commits are faster. */
-const BATCH_BYTES = { besideHooks: 768 * 1024, inCommand: 8 * 1024 * 1024 };
+/** A hook may have to wait while a batch is stored, and a live session's lines for all that was read before them. */
+const BESIDE_HOOKS = { batchBytes: 768 * 1024, aheadBytes: 0 };
+/** Fewer commits are faster. Reading waits for learning only so that the write-ahead log can start over. */
+const IN_COMMAND = { batchBytes: 4 * 1024 * 1024, aheadBytes: 48 * 1024 * 1024 };
+
+const paceOf = ({ servingSince }: Runtime): typeof IN_COMMAND =>
+  servingSince === undefined ? IN_COMMAND : BESIDE_HOOKS;
 
 interface Batch {
   reads: FileRead[];
@@ -19,11 +24,11 @@ interface Batch {
 const NOTHING: Batch = { reads: [], isUrgent: false };
 
 async function readBatch(runtime: Runtime, backlog: Backlog, inHand: FileRead[]): Promise<Batch> {
-  const { home, tasks, servingSince, now } = runtime;
+  const { home, tasks, now } = runtime;
   const { paths, fresh } = backlog.take(new Set(inHand.map(({ path }) => path)));
   if (paths.length === 0) return NOTHING;
   const exclusions = exclusionsOf(runtime);
-  const maxBytes = servingSince === undefined ? BATCH_BYTES.inCommand : BATCH_BYTES.besideHooks;
+  const maxBytes = paceOf(runtime).batchBytes;
   const reads = await tasks.run(learningTasks.read, {
     projects: home.projects,
     sources: sourcesOf(runtime),
@@ -51,28 +56,39 @@ function keep(runtime: Runtime, backlog: Backlog, reads: FileRead[]): void {
 }
 
 /**
- * Reads a round's worth of the backlog. While one batch is stored and `learn`ed from, the next is being read.
+ * Reads a round's worth of the backlog. While what is stored is `learn`ed from, more is being read.
  * The round ends early when `shouldYield` says so, or when a live session's lines are waiting to become lessons.
  */
 export async function readRound(
   runtime: Runtime,
   backlog: Backlog,
-  learn: () => Promise<void>,
+  learn: () => Promise<unknown>,
   shouldYield: () => boolean,
 ): Promise<void> {
   const until = backlog.bytesRead + ROUND_BYTES;
   let batch = await readBatch(runtime, backlog, []);
   let isLast = false;
+  let learning: Promise<unknown> = Promise.resolve();
+  let learnedBytes = backlog.bytesRead;
 
   async function learnFrom({ reads }: Batch): Promise<void> {
     if (reads.length === 0) return;
     keep(runtime, backlog, reads);
-    await learn();
+    learning = learning.then(learn);
+    // Its failure is met where it is awaited.
+    learning.catch(() => undefined);
+    if (backlog.bytesRead - learnedBytes < paceOf(runtime).aheadBytes) return;
+    await learning;
+    learnedBytes = backlog.bytesRead;
   }
 
-  // A batch is empty when all that is left is the rest of a file that was in hand.
-  while (!isLast && (batch.reads.length > 0 || !backlog.isEmpty)) {
-    isLast = batch.isUrgent || backlog.bytesRead >= until || shouldYield();
-    [batch] = await Promise.all([isLast ? NOTHING : readBatch(runtime, backlog, batch.reads), learnFrom(batch)]);
+  try {
+    // A batch is empty when all that is left is the rest of a file that was in hand.
+    while (!isLast && (batch.reads.length > 0 || !backlog.isEmpty)) {
+      isLast = batch.isUrgent || backlog.bytesRead >= until || shouldYield();
+      [batch] = await Promise.all([isLast ? NOTHING : readBatch(runtime, backlog, batch.reads), learnFrom(batch)]);
+    }
+  } finally {
+    await learning;
   }
 }

@@ -9,6 +9,8 @@ import type { Task } from './task.ts';
 const IDLE_MS = 10_000;
 
 export interface TaskRunner {
+  /** How many tasks it should be given at once. */
+  readonly lanes: number;
   run<Input, Output>(task: Task<Input, Output>, input: NoInfer<Input>): Promise<Output>;
   close(): Promise<void>;
 }
@@ -16,6 +18,7 @@ export interface TaskRunner {
 /** Does the work in this thread, between the turns of whatever else it does. */
 export function inlineRunner(store: Store): TaskRunner {
   return {
+    lanes: 1,
     async run(task, input) {
       await nextTurn();
       return task.run(store, input);
@@ -26,6 +29,8 @@ export function inlineRunner(store: Store): TaskRunner {
 
 /** Keeps heavy work away from the thread that answers hooks. The thread ends when idle, and takes its memory with it. */
 export class ThreadRunner implements TaskRunner {
+  /** Whatever is urgent must wait for no more than one task. */
+  readonly lanes = 1;
   readonly #database: string;
   readonly #limits: ResourceLimits | undefined;
   #thread: { worker: Worker; waiting: ((reply: ThreadReply) => void)[] } | undefined;

@@ -15,3 +15,16 @@ export async function inTurns<Item>(
     store.transaction(() => items.slice(start, start + perTurn).forEach(write));
   }
 }
+
+/** Works on the items in order, so many at a time. After a failure it begins no more, and fails once all have ended. */
+export async function inLanes<Item>(lanes: number, items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
+  // The lanes share one generator, which the first of them to throw closes.
+  const waiting = (function* () {
+    yield* items;
+  })();
+  const running = Array.from({ length: lanes }, async () => {
+    for (const item of waiting) await work(item);
+  });
+  await Promise.allSettled(running);
+  await Promise.all(running);
+}
