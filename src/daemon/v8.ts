@@ -14,8 +14,6 @@ export function tuneForBursts(): void {
   setFlagsFromString('--no-opt');
   // By default the heap may grow to four times what is in use before it is collected.
   setFlagsFromString('--heap-growing-percent=30');
-  // Nearly every pattern is used twice, and would be compiled once for the interpreter and then again.
-  setFlagsFromString('--no-regexp-tier-up');
 }
 
 function collectGarbage(): void {
