@@ -40,7 +40,7 @@ export function ruleKey(text: string): string {
 }
 
 /** Of two rules that contradict each other, one `holds` all the marks in one of the sets that the other `opposes`. */
-function sidesOf(text: string): { holds: string[]; opposes: string[][] } {
+export function sidesOf(text: string): { holds: string[]; opposes: string[][] } {
   const stance = stanceOf(text);
   const { wanted } = stance;
   const bans = [...bansOf(stance), ...displacedBy(stance).map((rival) => [rival])];
@@ -51,20 +51,23 @@ function sidesOf(text: string): { holds: string[]; opposes: string[][] } {
   return { holds: [...wanted, frame], opposes: [...bans, [frame]] };
 }
 
+const isWithin = (few: string[], many: string[]): boolean => few.every((term) => many.includes(term));
+
 /** For each rule, others that may contradict it, found without comparing every pair. `limit` bounds each search. */
 export function suspectsAmong<Rule extends { text: string }>(rules: Rule[], limit: number): [Rule, Rule[]][] {
   const sided = rules.map((rule) => ({ rule, ...sidesOf(rule.text) }));
-  const held = sided.flatMap(({ rule, holds }) => holds.map((mark) => ({ rule, mark })));
+  const held = sided.flatMap(({ rule, holds }) => unique(holds).map((mark) => ({ rule, mark, holds })));
   const holders = groupBy(held, ({ mark }) => mark);
-  const holdersOfRarest = (marks: string[]): typeof held =>
-    marks.map((mark) => holders.get(mark) ?? []).reduce((a, b) => (b.length < a.length ? b : a));
+  function holdersOfAll(marks: string[]): typeof held {
+    const ofRarest = marks.map((mark) => holders.get(mark) ?? []).reduce((a, b) => (b.length < a.length ? b : a));
+    return marks.length > 1 ? ofRarest.filter(({ holds }) => isWithin(marks, holds)) : ofRarest;
+  }
   return sided.map(({ rule, opposes }) => {
-    const others = opposes.flatMap((marks) => holdersOfRarest(marks).slice(-limit)).map((other) => other.rule);
+    const others = opposes.flatMap((marks) => holdersOfAll(marks).slice(-limit)).map((other) => other.rule);
     return [rule, unique(others).filter((other) => other !== rule)];
   });
 }
 
-const isWithin = (few: string[], many: string[]): boolean => few.every((term) => many.includes(term));
 const isEqual = (a: string[], b: string[]): boolean => a.length === b.length && isWithin(a, b);
 const without = (terms: string[], others: string[]): string[] => terms.filter((term) => !others.includes(term));
 

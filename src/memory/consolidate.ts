@@ -3,10 +3,11 @@ import type { Finding, TrialLookup } from '../core/finding.ts';
 import type { EntryOf } from '../core/journal.ts';
 import type { Detail, Episode, Kind } from '../core/lesson.ts';
 import { compareText } from '../core/text.ts';
+import { offers, shares, type Tie } from '../core/ties.ts';
 import { consolidateDecisions } from './decisions.ts';
 import { type Consolidator, type Draft, draftOfLatest, type PastSession } from './draft.ts';
-import { consolidatePitfalls } from './pitfalls.ts';
-import { consolidateRules } from './rules.ts';
+import { consolidatePitfalls, tiesOfPitfall } from './pitfalls.ts';
+import { consolidateRules, tiesOfRule } from './rules.ts';
 import { consolidateWorkflows } from './workflows.ts';
 
 const isRoutine = ({ origin, trusted }: Finding): boolean => origin === 'observed' && !trusted;
@@ -34,6 +35,36 @@ const CONSOLIDATORS: { [Of in Kind]: Consolidator<DetailOf<Of>> } = {
   procedural: consolidateWorkflows,
   decision: consolidateDecisions,
 };
+
+/** What each kind is merged or judged by, besides its key. */
+const TIES: { [Of in Kind]: (finding: Finding<DetailOf<Of>>) => Tie[] } = {
+  gotcha: tiesOfPitfall,
+  semantic: tiesOfRule,
+  episodic: () => [],
+  procedural: () => [],
+  // Each is compared with the latest that have any word of it, which leaves none apart.
+  decision: () => [shares('decisions')],
+};
+
+const tiesOfKind = <Of extends Kind>(kind: Of, finding: Finding<DetailOf<Of>>): Tie[] => TIES[kind](finding);
+
+/** What a finding shares with one that a model or another version read from the same records, or about the same thing. */
+export const tracesOf = ({ detail, key, events }: Finding): string[] =>
+  [key, ...events].map((trace) => `${detail.kind} ${trace}`);
+
+export const nameOfFinding = ({ id }: Finding): string => `finding ${id}`;
+
+/** The ties that a finding has by itself, whatever lesson it is part of. */
+export function tiesOfFinding(finding: Finding): Tie[] {
+  const [key = '', ...events] = tracesOf(finding);
+  return [
+    shares(nameOfFinding(finding)),
+    shares(key),
+    // What a model heard takes the place of what the keywords made of the same message.
+    ...events.map(finding.heard ? shares : offers),
+    ...tiesOfKind(finding.detail.kind, finding),
+  ];
+}
 
 const isFromModel = ({ origin }: Finding): boolean => origin === 'model';
 

@@ -20,6 +20,8 @@ export interface Draft<Of extends Detail = Detail> {
   facts?: Facts;
   /** The share of sessions that it is expected to help, weighted by how much. Zero keeps it out of the briefing. */
   rank: number;
+  /** Its rank falls as sessions pass. */
+  ages?: boolean;
   /** In place of its findings' cues. */
   cues?: string[];
   /** The failures that it answers. */

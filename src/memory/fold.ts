@@ -4,7 +4,8 @@ import type { Entry } from '../core/journal.ts';
 import type { Legacy } from '../core/legacy.ts';
 import { isOpen, type Lesson } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
-import { consolidate } from './consolidate.ts';
+import { NAMES, seeks, shares, type Tie } from '../core/ties.ts';
+import { consolidate, inRecordOrder, tiesOfFinding } from './consolidate.ts';
 import { dismissalHappenings } from './dismissals.ts';
 import { type PastSession, usesAmong } from './draft.ts';
 import { judgeByChecks, type ScoreLookup } from './guards.ts';
@@ -12,6 +13,7 @@ import {
   entryHappenings,
   evidenceHappenings,
   type Happening,
+  limitedBy,
   overTheLimit,
   proposalHappenings,
   retractionHappenings,
@@ -19,13 +21,12 @@ import {
 } from './happenings.ts';
 import { withHeardWordings } from './heard.ts';
 import { type Identified, identify } from './identity.ts';
-import { carry, inheritanceOf, withLegacies } from './legacy.ts';
+import { carry, inheritanceOf, tiesOfLegacy, withLegacies } from './legacy.ts';
 import { type FoldedLesson, lessonOf } from './lesson.ts';
-import { standingOf } from './lifecycle.ts';
-import { linksAmong } from './links.ts';
-import { settleConflicts } from './reversals.ts';
+import { type Standing, standingOf } from './lifecycle.ts';
+import { settleConflicts, type Timeline } from './reversals.ts';
 
-/** All that one project's lessons follow from. */
+/** All that one project's lessons follow from, or a part of it from which no tie leads out. */
 export interface FoldInput {
   findings: Finding[];
   /** Oldest first. */
@@ -44,6 +45,8 @@ export interface FoldInput {
 export interface Fold {
   lessons: FoldedLesson[];
   anchors: [string, number][];
+  /** What each finding depends on, and each lesson or legacy by its id. */
+  ties: { findings: Map<Finding, Tie[]>; lessons: Map<number, Tie[]> };
 }
 
 function happeningsFrom(
@@ -76,9 +79,7 @@ function happeningsFrom(
 }
 
 function connect(lessons: Lesson[], conflicts: [number, number][]): void {
-  const undecided = lessons.filter(({ status }) => isOpen(status));
-  for (const [index, links] of linksAmong(undecided).entries()) undecided[index]?.links.push(...links);
-  const open = new Map(undecided.map((lesson) => [lesson.id, lesson]));
+  const open = new Map(lessons.filter(({ status }) => isOpen(status)).map((lesson) => [lesson.id, lesson]));
   for (const pair of conflicts) {
     const [a, b] = pair.map((id) => open.get(id));
     if (!a || !b) continue;
@@ -87,32 +88,63 @@ function connect(lessons: Lesson[], conflicts: [number, number][]): void {
   }
 }
 
-/** Derives a project's lessons from its whole past. The same past always gives the same lessons, ids apart. */
+function tiesOfLesson({ id, aliases, draft, ties }: Timeline, { fadesBy }: Standing): Tie[] {
+  const session = limitedBy(draft);
+  return [
+    ...[id, ...aliases].map((each) => shares(NAMES.lesson(each))),
+    ...(session === null ? [] : [shares(`limit ${session}`)]),
+    ...[...fadesBy, ...(draft.ages ? [NAMES.newSession] : [])].map(seeks),
+    ...ties,
+  ];
+}
+
+/** A finding is also tied to the lesson that it was last part of, and to any that it was split off. */
+function tiesOfFindings(past: FoldInput, anchors: [string, number][]): Map<Finding, Tie[]> {
+  const moved = new Map(anchors);
+  const splits = past.journal.flatMap((entry) =>
+    entry.type === 'split' ? entry.findings.map((id) => ({ id, lesson: entry.lesson })) : [],
+  );
+  const splitsOf = groupBy(splits, ({ id }) => id);
+  return new Map(
+    past.findings.map((finding) => {
+      const ties = tiesOfFinding(finding);
+      const anchored = moved.get(finding.id) ?? past.anchoredId(finding.id);
+      if (anchored !== undefined) ties.push(shares(NAMES.lesson(anchored)));
+      for (const { lesson } of splitsOf.get(finding.id) ?? []) ties.push(shares(NAMES.lesson(lesson)));
+      return [finding, ties];
+    }),
+  );
+}
+
+/** Derives lessons from their past. The same past always gives the same lessons, ids apart. */
 export function fold(past: FoldInput): Fold {
   const { settings, sessions } = past;
   const undone = undoneIn(past.journal);
   const splits = past.journal.filter((entry) => entry.type === 'split').filter(({ id }) => !undone.has(id));
   const edited = new Set(past.journal.flatMap((entry) => (entry.type === 'edit' ? entry.lesson : [])));
   const isSteered = ({ id }: Finding): boolean => edited.size > 0 && edited.has(past.anchoredId(id) ?? 0);
-  const drafts = consolidate(withHeardWordings(past.findings), sessions, past.trials, splits, isSteered);
+  const findings = withHeardWordings(past.findings.toSorted(inRecordOrder));
+  const drafts = consolidate(findings, sessions, past.trials, splits, isSteered);
   const carried = carry(past.legacies, past.journal, undone);
   const identities = identify(drafts, past.anchoredId, past.lastId, inheritanceOf(carried, drafts));
   const identified = withLegacies(identities, carried, past.findings);
 
   const happeningsOf = happeningsFrom(past, identified, undone);
-  const timelines = identified.map((lesson) => Object.assign(lesson, { happenings: happeningsOf(lesson) }));
+  const timelines = identified.map((lesson) => Object.assign(lesson, { happenings: happeningsOf(lesson), ties: [] }));
   judgeByChecks(timelines, sessions, past.scores);
   const conflicts = settleConflicts(timelines);
 
   const interactive = sessions.filter(({ headless }) => !headless);
-  const latestAt = interactive.reduce((latest, { endedAt }) => (endedAt > latest ? endedAt : latest), '');
+  const lessonTies = new Map(past.legacies.map((legacy) => [legacy.lesson.id, tiesOfLegacy(legacy)]));
   const lessons = timelines.map((timeline) => {
     const standing = standingOf(timeline, interactive, settings);
-    return lessonOf(timeline, standing, latestAt, settings.halfLifeDays);
+    lessonTies.set(timeline.id, [...(lessonTies.get(timeline.id) ?? []), ...tiesOfLesson(timeline, standing)]);
+    return lessonOf(timeline, standing, settings.halfLifeDays);
   });
   connect(
     lessons.map(({ lesson }) => lesson),
     conflicts,
   );
-  return { lessons, anchors: identities.anchors };
+  const { anchors } = identities;
+  return { lessons, anchors, ties: { findings: tiesOfFindings(past, anchors), lessons: lessonTies } };
 }

@@ -1,5 +1,6 @@
 import { type Check, type Guard, isSameCheck } from '../core/check.ts';
 import type { Edit } from '../core/journal.ts';
+import { NAMES, seeks, shares } from '../core/ties.ts';
 import { compile } from '../guard/compile/index.ts';
 import { heldIn, type Scored, type SessionScore } from '../guard/scorecard.ts';
 import { relate } from '../language/relations.ts';
@@ -45,8 +46,11 @@ export function judgeByChecks(timelines: Timeline[], sessions: PastSession[], sc
   const checked = timelines
     .flatMap((timeline) => {
       const since = timeline.draft.findings[0].evidence.at;
-      const guard = since < latestStart && guardOf(timeline, Object.assign({}, ...editsOf(timeline)));
-      return guard ? { timeline, rule: { ids: [timeline.id, ...timeline.aliases], check: guard.check, since } } : [];
+      const guard = guardOf(timeline, Object.assign({}, ...editsOf(timeline)));
+      if (!guard) return [];
+      const isDue = since < latestStart;
+      timeline.ties.push(isDue ? shares(NAMES.checks) : seeks(NAMES.newSession));
+      return isDue ? { timeline, rule: { ids: [timeline.id, ...timeline.aliases], check: guard.check, since } } : [];
     })
     .slice(0, MAX_JUDGED);
   if (checked.length === 0) return;

@@ -19,10 +19,13 @@ export type Happening = { at: string } & (
 /** A session counts once as evidence. What came from no session counts each time. */
 export const occasionOf = ({ id, evidence }: Finding): string => evidence.session ?? id;
 
+/** The session against whose share of rules a draft counts, if any. */
+export const limitedBy = ({ trusted, detail, findings }: Draft): string | null =>
+  trusted && detail.kind === 'semantic' ? findings[0].evidence.session : null;
+
 /** The rules that wait as candidates because their session had already activated its share. */
 export function overTheLimit(drafts: Draft[], rulesPerSession: number): Set<Draft> {
-  const rules = drafts.filter(({ trusted, detail }) => trusted && detail.kind === 'semantic');
-  const bySession = groupBy(rules, ({ findings }) => findings[0].evidence.session);
+  const bySession = groupBy(drafts, limitedBy);
   bySession.delete(null);
   return new Set([...bySession.values()].flatMap((learned) => learned.slice(rulesPerSession)));
 }

@@ -30,9 +30,12 @@ export interface Identities {
 
 function anchorsOf({ findings }: Draft): string[] {
   const ids = findings.map(({ id }) => id);
-  const [{ evidence, detail, key }] = findings;
+  const [{ evidence, detail, key, scope }] = findings;
+  if (detail.kind !== 'semantic') return ids;
   // A queued message is later replaced by its own record. What was said, and in which session, stays the same.
-  return detail.kind === 'semantic' ? [...ids, hashOf(`${evidence.session ?? evidence.at} ${key}`)] : ids;
+  const saying = `${evidence.session ?? evidence.at} ${key}`;
+  // A session may say the same for its project and for all, and two folds must not take an anchor from each other.
+  return [...ids, hashOf(scope === 'global' ? `global ${saying}` : saying)];
 }
 
 /**

@@ -8,12 +8,16 @@ export type Claimed = Finding<Gotcha & { claim: Claim }>;
 
 export const claimIn = ({ detail }: Claimed): Claim => detail.claim;
 
+/** Of the calls that would disprove a claim, or bear it out. */
+export const signaturesOf = ({ disproof, remedy }: Claim): string[] =>
+  remedy?.trial === undefined ? [disproof] : [disproof, remedy.trial];
+
 /** Holds claims against the calls that came after them, in any session. */
 export class LaterCalls {
   readonly #trials: Map<string, Trial[]>;
 
   constructor(findings: Claimed[], lookUp: TrialLookup) {
-    const signatures = findings.map(claimIn).flatMap(({ disproof, remedy }) => [disproof, remedy?.trial ?? []].flat());
+    const signatures = findings.map(claimIn).flatMap(signaturesOf);
     const trials = lookUp(unique(signatures)).toSorted((a, b) => compareText(a.at, b.at));
     this.#trials = groupBy(trials, ({ signature }) => signature);
   }

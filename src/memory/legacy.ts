@@ -6,7 +6,8 @@ import { pitfallLine } from '../core/kinds/claim.ts';
 import type { CarriedLegacy, Legacy } from '../core/legacy.ts';
 import { Detail, type Lesson } from '../core/lesson.ts';
 import { similarity, termsOf } from '../core/terms.ts';
-import { inRecordOrder } from './consolidate.ts';
+import { NAMES, seeks, shares, type Tie } from '../core/ties.ts';
+import { inRecordOrder, nameOfFinding, tracesOf } from './consolidate.ts';
 import { type Draft, draftOfLatest } from './draft.ts';
 import type { Identified, Identities, Inheritance } from './identity.ts';
 import { PINNED_RANK } from './lesson.ts';
@@ -40,9 +41,11 @@ export function carry(legacies: Legacy[], journal: Entry[], undone: Map<number, 
   });
 }
 
-/** What a finding shares with one that another version read from the same records, or about the same thing. */
-const tracesOf = ({ detail, key, events }: Finding): string[] =>
-  [key, ...events].map((trace) => `${detail.kind} ${trace}`);
+/** A legacy answers for its aliases, and looks for an heir or for evidence among findings like its own. */
+export const tiesOfLegacy = ({ lesson, findings }: Legacy): Tie[] => [
+  ...[lesson.id, ...lesson.aliases].map((id) => shares(NAMES.lesson(id))),
+  ...findings.flatMap((finding) => [nameOfFinding(finding), ...tracesOf(finding)]).map(seeks),
+];
 
 /** How far a draft says what a legacy said, in any of the words that it had. */
 function likenessOf({ lesson, findings }: Legacy, { text }: Draft): number {

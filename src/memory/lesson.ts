@@ -5,8 +5,8 @@ import type { Finding } from '../core/finding.ts';
 import type { Action, Edit } from '../core/journal.ts';
 import { type BySession, type Card, type Detail, type Facts, type Lesson, MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip, oneLine } from '../core/text.ts';
-import { DAY_MS } from '../core/time.ts';
 import { codeSpansIn } from '../detect/grounds.ts';
+import { rounded } from './decay.ts';
 import type { Draft } from './draft.ts';
 import { guardOf } from './guards.ts';
 import { occasionOf } from './happenings.ts';
@@ -18,6 +18,8 @@ export interface FoldedLesson {
   card: Card;
   bySession: BySession;
   undo: Action | null;
+  /** The days in which its confidence halves, or null if it does not. */
+  halfLife: number | null;
   firstFinding: Finding;
 }
 
@@ -27,14 +29,11 @@ const KEPT_RULE_RANK = 1;
 const KEPT_RANK = 0.1;
 const VERIFIED_CONFIDENCE = 0.9;
 
-/** Coarse figures change seldom, which spares a refold rewriting every lesson. */
-const rounded = (value: number): number => Number(value.toPrecision(2));
-
-function confidenceOf(draft: Draft, { edits, verified, failuresInARow }: Standing, halfLives: number): number {
+function confidenceOf(draft: Draft, { edits, verified, failuresInARow }: Standing): number {
   const vouched =
     edits.status === 'active' || verified ? Math.max(VERIFIED_CONFIDENCE, draft.confidence) : draft.confidence;
   const doubts = draft.origin === 'user' ? 0 : failuresInARow;
-  return rounded(edits.pinned ? vouched : vouched * 0.5 ** (halfLives + doubts));
+  return edits.pinned ? vouched : vouched * 0.5 ** doubts;
 }
 
 function rankOf(draft: Draft, { edits, failuresInARow }: Standing): number {
@@ -76,8 +75,8 @@ function callsIn(findings: Finding[]): BySession['calls'] {
   return calls;
 }
 
-/** `latestAt` is the project's latest activity, from which age counts. Links and conflicts are left for the fold. */
-export function lessonOf(timeline: Timeline, standing: Standing, latestAt: string, halfLifeDays: number): FoldedLesson {
+/** Conflicts are left for the fold, and links and decay for whoever reads it. */
+export function lessonOf(timeline: Timeline, standing: Standing, halfLifeDays: number): FoldedLesson {
   const { id, aliases, draft } = timeline;
   const { findings } = draft;
   const { status, edits, verified, uses, successes, history, undo, isMisfit } = standing;
@@ -94,8 +93,6 @@ export function lessonOf(timeline: Timeline, standing: Standing, latestAt: strin
   const text = clip(oneLine(edits.text ?? keptLine), MAX_LESSON_CHARS);
   const evidence = uniqueBy(findings, occasionOf).map((finding) => finding.evidence);
   const lastEvidence = lastOf(findings).evidence;
-  // A clock set backwards must not strengthen a lesson.
-  const idleDays = Math.max(0, Math.floor((Date.parse(latestAt) - Date.parse(lastEvidence.at)) / DAY_MS) || 0);
   const [files, commands] = [commonest((finding) => finding.files), commonest((finding) => finding.commands)];
 
   const guard = guardOf(timeline, edits);
@@ -121,7 +118,7 @@ export function lessonOf(timeline: Timeline, standing: Standing, latestAt: strin
     detail: editedDetail(draft.detail, edits),
     snippet: findings.findLast(({ snippet }) => snippet)?.snippet,
     evidence,
-    confidence: confidenceOf(draft, standing, idleDays / halfLifeDays),
+    confidence: confidenceOf(draft, standing),
     verified,
     uses,
     successes,
@@ -167,6 +164,7 @@ export function lessonOf(timeline: Timeline, standing: Standing, latestAt: strin
     card,
     bySession: { calls: callsIn(findings), held: standing.held },
     undo,
+    halfLife: pinned ? null : halfLifeDays,
     firstFinding: findings[0],
   };
 }

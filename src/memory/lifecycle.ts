@@ -4,6 +4,8 @@ import type { CarriedLegacy } from '../core/legacy.ts';
 import { type BySession, type HistoryEntry, isInUse, isOpen, type Status } from '../core/lesson.ts';
 import type { Settings } from '../core/settings.ts';
 import { clip, compareText, countOf } from '../core/text.ts';
+import { NAMES } from '../core/ties.ts';
+import { END_OF_TIME } from '../core/time.ts';
 import { dismissalReason } from './dismissals.ts';
 import { type Draft, type PastSession, type Use, weightOf } from './draft.ts';
 import type { Happening } from './happenings.ts';
@@ -24,6 +26,8 @@ export interface Standing {
   history: HistoryEntry[];
   /** Takes back the latest change. */
   undo: Action | null;
+  /** The names of the changes among sessions by which it could fade otherwise. */
+  fadesBy: Set<string>;
 }
 
 const FAILURES_TO_RETIRE_VERIFIED = 3;
@@ -69,6 +73,7 @@ class Life {
     isMisfit: false,
     history: [],
     undo: null,
+    fadesBy: new Set(),
   };
   readonly #id: number;
   readonly #draft: Draft;
@@ -107,6 +112,7 @@ class Life {
     const count = this.#settings.fadeAfterSessions;
     const first = sessions.findIndex(({ startedAt }) => startedAt > this.#lastRelevantAt);
     const last = first < 0 ? undefined : sessions[first + count - 1];
+    this.standing.fadesBy.add(NAMES.earlierSession).add(last ? NAMES.end(last.id) : NAMES.newSession);
     if (!last || last.endedAt >= at) return;
     this.#become('dormant', last.endedAt, `Faded after ${countOf(count, 'session')} without new evidence`);
     this.#asleepFor = 'silence';
@@ -311,8 +317,6 @@ function wasKnownTo({ at, through }: CarriedLegacy, happening: Happening): boole
     happening.type === 'match' || (happening.type === 'evidence' && !happening.findings[0].evidence.session);
   return happening.at <= (isFromHere ? at : through);
 }
-
-const END_OF_TIME = '9999';
 
 /** `sessions` are the project's interactive ones, oldest first: headless sessions age no lesson. */
 export function standingOf(

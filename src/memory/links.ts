@@ -1,56 +1,23 @@
-import type { Lesson } from '../core/lesson.ts';
+/** Lessons are linked by the files, commands and sessions that they share. The store finds the closest as one is read. */
+import type { Finding } from '../core/finding.ts';
+import { hashOf } from '../core/hash.ts';
+import { isOpen, type Lesson } from '../core/lesson.ts';
 
-const MAX_LINKS = 5;
-/** What this many lessons share, such as `git commit` or one long session, relates none of them. */
-const MAX_SHARERS = 12;
-
-type Linkable = Pick<Lesson, 'id' | 'files' | 'commands' | 'evidence'>;
-
-const TIES: { weight: number; namesOf: (lesson: Linkable) => (string | null)[] }[] = [
+const BONDS: { weight: number; namesOf: (lesson: Lesson) => string[] }[] = [
   { weight: 3, namesOf: ({ files }) => files },
   { weight: 2, namesOf: ({ commands }) => commands },
-  { weight: 1, namesOf: ({ evidence }) => evidence.map(({ session }) => session) },
+  { weight: 1, namesOf: ({ evidence }) => evidence.flatMap(({ session }) => session ?? []) },
 ];
 
-/** The lessons that share one file, command or session, by their positions. */
-interface Circle {
-  weight: number;
-  members: number[];
-}
-
-/** The circles that each lesson is in. */
-function circlesOf(lessons: Linkable[]): Circle[][] {
-  const circles = lessons.map((): Circle[] => []);
-  for (const { weight, namesOf } of TIES) {
-    const sharers = new Map<string | null, number[]>();
-    lessons.forEach((lesson, index) => {
-      for (const name of namesOf(lesson)) if (!sharers.get(name)?.push(index)) sharers.set(name, [index]);
-    });
-    sharers.delete(null);
-    for (const members of sharers.values()) {
-      if (members.length < 2 || members.length > MAX_SHARERS) continue;
-      const circle = { weight: weight / members.length, members };
-      for (const index of members) circles[index]?.push(circle);
-    }
-  }
-  return circles;
-}
-
-/** The positions of the closest, which within a single circle are simply the oldest. */
-function closestIn(circles: Circle[]): number[] {
-  if (circles.length < 2) return circles[0]?.members ?? [];
-  const strengths = new Map<number, number>();
-  for (const { weight, members } of circles)
-    for (const member of members) strengths.set(member, (strengths.get(member) ?? 0) + weight);
-  return [...strengths.keys()].sort((a, b) => (strengths.get(b) ?? 0) - (strengths.get(a) ?? 0) || a - b);
-}
-
-/** For each lesson in turn, the ids of those with which it shares the most files, commands and sessions. */
-export function linksAmong(lessons: Linkable[]): number[][] {
-  return circlesOf(lessons).map((circles, own) =>
-    closestIn(circles)
-      .filter((index) => index !== own)
-      .slice(0, MAX_LINKS)
-      .map((index) => lessons[index]?.id ?? 0),
+/** A circle is the open lessons of one fold that share one name. Gives the weight of each that a lesson is in. */
+export function circlesOf(fold: string, lesson: Lesson): Record<string, number> {
+  const bonds = isOpen(lesson.status) ? BONDS : [];
+  return Object.fromEntries(
+    bonds.flatMap(({ weight, namesOf }) =>
+      namesOf(lesson).map((name) => [hashOf(`${fold} ${weight} ${name}`), weight]),
+    ),
   );
 }
+
+/** Orders lessons that are equally close by their first findings, since ids depend on when a file was read. */
+export const seniorityOf = ({ id, evidence }: Finding): string => `${evidence.at} ${hashOf(id).slice(0, 6)}`;

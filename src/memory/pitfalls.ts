@@ -4,9 +4,10 @@ import type { Finding } from '../core/finding.ts';
 import { type Claim, type ClaimedGotcha, Gotcha, pitfallLine } from '../core/kinds/claim.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
+import { NAMES, seeks, shares, type Tie } from '../core/ties.ts';
 import { cuesOf, pathsOf, wordsOf } from '../detect/pitfalls/words.ts';
 import { type Consolidator, type Draft, draftOfLatest, type PastSession } from './draft.ts';
-import { type Claimed, claimIn, LaterCalls } from './later-calls.ts';
+import { type Claimed, claimIn, LaterCalls, signaturesOf } from './later-calls.ts';
 import { type Proof, proofOf, remedyChooser, sessionsOf, showsCure } from './pitfall-proof.ts';
 
 /** The share of each kind that came back in a later session, in the public histories. `bench/odds.js` counts them. */
@@ -116,6 +117,11 @@ function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, later: LaterCalls
     explanation: claim.explained?.why,
     cost,
   } as const;
+  const rank =
+    isExpectedFrom(proof) && !hasPassed
+      ? rankOf(met, claim.explained ? REPORTED_ODDS : oddsOf(claim)) *
+        (claim.remedy || detail.solution ? 1 : UNSOLVED_SHARE)
+      : 0;
   return {
     findings: group,
     origin: 'observed',
@@ -125,11 +131,8 @@ function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, later: LaterCalls
     confidence: 1 - (detail.solution ? 0.3 : 0.5) / met.length,
     detail,
     facts: { paths: pathsOf([claim.cause, ...kin], claim.remedy) },
-    rank:
-      isExpectedFrom(proof) && !hasPassed
-        ? rankOf(met, claim.explained ? REPORTED_ODDS : oddsOf(claim)) *
-          (claim.remedy || detail.solution ? 1 : UNSOLVED_SHARE)
-        : 0,
+    rank,
+    ages: rank > 0,
     keys: answers,
     approvedKeys: claim.answers,
     cues: hasPassed ? [] : cuesOf(claim.cause),
@@ -142,6 +145,7 @@ function reportedDraftOf(group: [Finding<Gotcha>, ...Finding<Gotcha>[]], rankOf:
   const draft = draftOfLatest(group);
   const detail = Gotcha.parse(draft.detail);
   const met = unique(group.map(({ evidence }) => evidence.session));
+  const rank = rankOf(met, REPORTED_ODDS) * (detail.solution ? 1 : UNSOLVED_SHARE);
   return {
     ...draft,
     detail,
@@ -149,8 +153,16 @@ function reportedDraftOf(group: [Finding<Gotcha>, ...Finding<Gotcha>[]], rankOf:
     approvedText: linesOf(detail).approvedText,
     // An import brings the key of the failure that it was learned from.
     keys: draft.origin === 'imported' ? [group[0].key] : [],
-    rank: rankOf(met, REPORTED_ODDS) * (detail.solution ? 1 : UNSOLVED_SHARE),
+    rank,
+    ages: rank > 0 && met.some((session) => session !== null),
   };
+}
+
+/** A claim merges by its remedy's family as well as by its key, and is held against later calls. */
+export function tiesOfPitfall({ detail: { claim } }: Finding<ClaimedGotcha>): Tie[] {
+  if (!claim) return [];
+  const trials = signaturesOf(claim).map((signature) => seeks(NAMES.trial(signature)));
+  return claim.remedy?.family === undefined ? trials : [...trials, shares(`family ${claim.remedy.family}`)];
 }
 
 /**

@@ -3,7 +3,8 @@ import type { Finding } from '../core/finding.ts';
 import type { Edit } from '../core/journal.ts';
 import type { Rule } from '../core/lesson.ts';
 import { compareText } from '../core/text.ts';
-import { abandons, relate, suspectsAmong } from '../language/relations.ts';
+import { offers, seeks, type Tie } from '../core/ties.ts';
+import { abandons, relate, sidesOf, suspectsAmong } from '../language/relations.ts';
 import type { Conflict, Draft } from './draft.ts';
 import type { Happening } from './happenings.ts';
 
@@ -53,12 +54,21 @@ export function conflictsAmong(drafts: Draft<Rule>[]): Conflict[] {
   });
 }
 
+/** A rule can be contradicted only by one that holds all of some marks, so any one of them will do. A long one is rare. */
+function tiesOfStance(text: string): Tie[] {
+  const { holds, opposes } = sidesOf(text);
+  const opposed = opposes.map((marks) => marks.reduce((a, b) => (b.length > a.length ? b : a)));
+  return [...holds.map((mark) => offers(`mark ${mark}`)), ...opposed.map((mark) => seeks(`mark ${mark}`))];
+}
+
 /** A lesson with what has happened to it so far. */
 export interface Timeline {
   id: number;
   aliases: number[];
   draft: Draft;
   happenings: Happening[];
+  /** What that depends on, besides its findings. */
+  ties: Tie[];
 }
 
 /** The user's edits that still stand, oldest first. */
@@ -98,6 +108,7 @@ export function settleConflicts(timelines: Timeline[]): [number, number][] {
     // A candidate that the user kept is in force, and ends like any other rule.
     const trusted = draft.trusted || timesKept(timeline).length > 0;
     rules.set({ ...draft, text: text ?? draft.text, trusted }, timeline);
+    timeline.ties.push(...tiesOfStance(text ?? draft.text));
   }
 
   return conflictsAmong([...rules.keys()] as Draft<Rule>[]).flatMap(({ between, clear }): [number, number][] => {

@@ -1,7 +1,9 @@
 import type { Origin, Rule } from '../core/lesson.ts';
+import { offers, shares, type Tie } from '../core/ties.ts';
+import { phrasesOf } from '../language/stance.ts';
 import type { Consolidator, Draft } from './draft.ts';
 import { HABIT_SESSIONS, type Habit, habitsAmong } from './rules/habits.ts';
-import { fullnessOf, rewordingsAmong, type Saying, type Sayings, timesSaid } from './rules/rewordings.ts';
+import { fullnessOf, groupKeyOf, rewordingsAmong, type Saying, type Sayings, timesSaid } from './rules/rewordings.ts';
 
 /** Whose words win a merge, and how much their rules claim of the briefing, where pitfalls claim at most 1. */
 const RANK: Record<Origin, number> = { user: 1, imported: 0.8, assistant: 0.6, model: 0.5, observed: 0.4 };
@@ -72,6 +74,12 @@ function draftOfHabit({ sayings, typical }: Habit): Draft<Rule> {
 }
 
 const isOnlyRepeated = (sayings: Sayings): boolean => sayings.every(isMention);
+
+/** A saying merges with its rewordings. A mention also does by a phrase, unless a rule has settled that. */
+export function tiesOfRule(saying: Saying): Tie[] {
+  const tie = isMention(saying) ? shares : offers;
+  return [shares(`saying ${groupKeyOf(saying)}`), ...phrasesOf(saying.text).map((phrase) => tie(`phrase ${phrase}`))];
+}
 
 export const consolidateRules: Consolidator<Rule> = (findings) => {
   const wordings = rewordingsAmong(findings);

@@ -148,6 +148,7 @@ function workflowOf(ways: Way[], allSessions: number): Draft<Workflow> | [] {
   const underSkill = findings.filter(({ detail }) => detail.underSkill).length * 2 > findings.length;
   const trusted = successes / runs >= MIN_SUCCESS_RATE;
   const isWorthBriefing = trusted && !underSkill && sessions >= MIN_SESSIONS_TO_BRIEF;
+  const rank = isWorthBriefing ? Math.max(MIN_RANK, Math.min(MAX_RANK, sessions / allSessions / 2)) : 0;
   const { name, trigger } = first.detail;
   return {
     findings,
@@ -158,7 +159,8 @@ function workflowOf(ways: Way[], allSessions: number): Draft<Workflow> | [] {
     // The success rate, discounted while the sessions are few.
     confidence: (successes / runs) * (sessions / (sessions + 1)),
     detail: { kind: 'procedural', name, steps: steps.map(stepLine), trigger, runs, successes, underSkill },
-    rank: isWorthBriefing ? Math.max(MIN_RANK, Math.min(MAX_RANK, sessions / allSessions / 2)) : 0,
+    rank,
+    ages: rank > MIN_RANK,
   };
 }
 

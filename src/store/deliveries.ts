@@ -40,9 +40,10 @@ export class Deliveries extends Subject {
   }
 
   /** When each lesson matched a prompt, oldest first. */
-  promptMatches(): { lesson: number; at: string }[] {
+  promptMatches(since: string): { lesson: number; at: string }[] {
     return this.sql.rows(
-      `SELECT value AS lesson, at FROM deliveries, json_each(lessons) WHERE moment = 'prompt' ORDER BY at`,
+      `SELECT value AS lesson, at FROM deliveries, json_each(lessons) WHERE moment = 'prompt' AND at >= ? ORDER BY at`,
+      since,
     );
   }
 

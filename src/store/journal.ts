@@ -2,6 +2,7 @@ import type { Action, Entry, EntryOf } from '../core/journal.ts';
 import { inProject, Subject } from './sql.ts';
 
 const ENTRY = `json_set(body, '$.id', id, '$.at', at)`;
+const BRINGS_FINDINGS = `lesson IS NULL AND (${inProject('folder')} OR (@project = '*' AND folder IS NULL))`;
 
 export class Journal extends Subject {
   append(action: Action, at: string): number {
@@ -23,10 +24,14 @@ export class Journal extends Subject {
 
   /** The entries that bring findings into a project. For `EVERYWHERE`, into any project or none. */
   findingsIn(project: string): EntryOf<'findings'>[] {
-    return this.sql.documents(
-      `SELECT ${ENTRY} FROM journal
-       WHERE lesson IS NULL AND (${inProject('folder')} OR (@project = '*' AND folder IS NULL)) ORDER BY id`,
-      { project },
-    );
+    return this.sql.documents(`SELECT ${ENTRY} FROM journal WHERE ${BRINGS_FINDINGS} ORDER BY id`, { project });
+  }
+
+  idsOfFindingsIn(project: string): number[] {
+    return this.sql.column(`SELECT id FROM journal WHERE ${BRINGS_FINDINGS}`, { project });
+  }
+
+  findingsOf(id: number): Extract<Action, { type: 'findings' }> | undefined {
+    return this.sql.documents<Extract<Action, { type: 'findings' }>>('SELECT body FROM journal WHERE id = ?', id)[0];
   }
 }

@@ -28,12 +28,12 @@ export class Legacies extends Subject {
     return this.sql.rows('SELECT lesson, scope, folder, body FROM legacies');
   }
 
-  /** Those that one fold answers for, in order of id. */
-  in(project: string, scope: Scope): Legacy[] {
+  /** Those that one fold answers for, in order of id: all of them, or those among `lessons`. */
+  in(project: string, scope: Scope, lessons?: number[]): Legacy[] {
     return this.sql.documents(
-      `SELECT body FROM legacies
+      `SELECT body FROM ${lessons ? 'json_each(@lessons) CROSS JOIN legacies ON lesson = value' : 'legacies'}
        WHERE scope = @scope AND (${inProject('folder')} OR (@project = '*' AND folder IS NULL)) ORDER BY lesson`,
-      { project, scope },
+      { project, scope, lessons: JSON.stringify(lessons ?? []) },
     );
   }
 }

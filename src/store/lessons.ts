@@ -1,9 +1,11 @@
 import { ENFORCED } from '../core/check.ts';
 import type { Action } from '../core/journal.ts';
 import { type BySession, type Card, IN_USE, type Kind, type Lesson, type Origin, type Status } from '../core/lesson.ts';
-import { Subject } from './sql.ts';
+import { remembering } from '../core/remembering.ts';
+import { decayed } from '../memory/decay.ts';
+import { inProject, Subject } from './sql.ts';
 
-/** A folded lesson, ready to be written. `card`, `undo`, `body` and `bySession` are JSON. */
+/** A folded lesson, ready to be written. `card`, `undo`, `body`, `bySession` and `circles` are JSON. */
 export interface LessonRow extends Pick<Card, 'id' | 'kind' | 'origin' | 'status' | 'rank' | 'keys'> {
   fold: string;
   project: string | null;
@@ -16,6 +18,9 @@ export interface LessonRow extends Pick<Card, 'id' | 'kind' | 'origin' | 'status
   undo: string;
   body: string;
   bySession: string;
+  halfLife: number | null;
+  circles: string;
+  seniority: string;
 }
 
 export interface LessonFilter {
@@ -39,8 +44,28 @@ export interface LessonCount {
   count: number;
 }
 
-/** Projects are renamed when a namesake appears, so the name is added as a lesson is read. */
-const LESSON = `json_set(body, '$.project', (SELECT name FROM projects WHERE projects.id = project))`;
+const MAX_LINKS = 5;
+/** What more lessons share, such as `git commit` or one long session, relates none of them. */
+const MAX_SHARERS = 12;
+
+/** The lessons with which one shares the most circles, a small circle counting for more. */
+const LINKS = `(
+  WITH own AS MATERIALIZED (
+    SELECT circle, (SELECT count(*) FROM (SELECT 1 FROM circles WHERE circle = mine.circle LIMIT ${MAX_SHARERS + 1})) AS size
+    FROM circles AS mine WHERE lesson = lessons.id
+  )
+  SELECT json_group_array(lesson) FROM (
+    SELECT lesson FROM own CROSS JOIN circles USING (circle) WHERE size BETWEEN 2 AND ${MAX_SHARERS} AND lesson != lessons.id
+    GROUP BY lesson ORDER BY sum(weight / size) DESC, seniority LIMIT ${MAX_LINKS}
+  ))`;
+
+/** What changes while a lesson itself does not is added as it is read: its project's name, its links, and its decay. */
+const LESSON = `fold, half_life AS halfLife, body, ${LINKS} AS links, (SELECT name FROM projects WHERE projects.id = project) AS name`;
+
+interface ReadRow extends Pick<LessonRow, 'fold' | 'halfLife' | 'body'> {
+  links: string;
+  name: string | null;
+}
 
 export const MATCHES_FILTER = `(@project = '*' OR audience IN (@project, '*')) AND instr(coalesce(@statuses, status), status)
   AND kind = coalesce(@kind, kind) AND origin = coalesce(@origin, origin)`;
@@ -52,10 +77,10 @@ export function filterValues({ project, statuses, kind, origin }: LessonFilter):
 export class Lessons extends Subject {
   save(row: LessonRow, now: string): void {
     this.sql.run(
-      `INSERT INTO lessons (id, fold, project, audience, kind, origin, status, rank, active_since, digest, card, undo, body, by_session)
-       VALUES (@id, @fold, @project, @audience, @kind, @origin, @status, @rank, iif(@status = 'active', @now, NULL), @digest, @card, @undo, @body, @bySession)
+      `INSERT INTO lessons (id, fold, project, audience, kind, origin, status, rank, active_since, digest, card, undo, body, by_session, half_life)
+       VALUES (@id, @fold, @project, @audience, @kind, @origin, @status, @rank, iif(@status = 'active', @now, NULL), @digest, @card, @undo, @body, @bySession, @halfLife)
        ON CONFLICT DO UPDATE SET fold = @fold, project = @project, audience = @audience, kind = @kind, origin = @origin,
-         status = @status, rank = @rank, digest = @digest, card = @card, undo = @undo, body = @body, by_session = @bySession,
+         status = @status, rank = @rank, digest = @digest, card = @card, undo = @undo, body = @body, by_session = @bySession, half_life = @halfLife,
          active_since = iif(@status = 'active', coalesce(iif(audience IS @audience, active_since, NULL), @now), NULL)`,
       { ...row, now },
     );
@@ -63,10 +88,23 @@ export class Lessons extends Subject {
     for (const key of row.keys)
       this.sql.run('INSERT OR IGNORE INTO lesson_keys (key, lesson) VALUES (?, ?)', key, row.id);
     for (const alias of row.aliases) this.sql.run('REPLACE INTO aliases (alias, lesson) VALUES (?, ?)', alias, row.id);
+    this.#encircle(row);
+  }
+
+  #encircle({ id, circles, seniority }: Pick<LessonRow, 'id' | 'circles' | 'seniority'>): void {
+    this.sql.run('DELETE FROM circles WHERE lesson = ? AND circle NOT IN (SELECT key FROM json_each(?))', id, circles);
+    this.sql.run(
+      `INSERT INTO circles SELECT key, ?, value, ? FROM json_each(?) WHERE true
+       ON CONFLICT DO UPDATE SET seniority = excluded.seniority WHERE seniority != excluded.seniority`,
+      id,
+      seniority,
+      circles,
+    );
   }
 
   remove(id: number): void {
     this.sql.run('DELETE FROM lessons WHERE id = ?', id);
+    this.sql.run('DELETE FROM circles WHERE lesson = ?', id);
     this.#unlink(id);
   }
 
@@ -75,17 +113,42 @@ export class Lessons extends Subject {
     this.sql.run('DELETE FROM aliases WHERE lesson = @id OR alias = @id', { id });
   }
 
-  digestsIn(fold: string): Map<number, string> {
-    const rows = this.sql.rows<{ id: number; digest: string }>('SELECT id, digest FROM lessons WHERE fold = ?', fold);
+  /** Of all the lessons of a fold, or of those among `ids`. */
+  digestsIn(fold: string, ids?: number[]): Map<number, string> {
+    const rows = this.sql.rows<{ id: number; digest: string }>(
+      `SELECT lessons.id, digest FROM ${ids ? 'json_each(@ids) CROSS JOIN lessons ON lessons.id = value' : 'lessons'} WHERE fold = @fold`,
+      { fold, ids: JSON.stringify(ids ?? []) },
+    );
     return new Map(rows.map(({ id, digest }) => [id, digest]));
+  }
+
+  /** When a person last drove a session of a fold. */
+  #latestActivityIn(project: string): string {
+    const latest = this.sql.value<string | null>(
+      `SELECT max((SELECT ended_at FROM sessions WHERE folder = path AND NOT headless ORDER BY ended_at DESC LIMIT 1))
+       FROM folders WHERE ${inProject('path')}`,
+      { project },
+    );
+    return latest ?? '';
+  }
+
+  #read(condition: string, values: object): Lesson[] {
+    const latestActivityIn = remembering((fold) => this.#latestActivityIn(fold));
+    return this.sql.rows<ReadRow>(`SELECT ${LESSON} FROM lessons WHERE ${condition}`, values).map((row) => {
+      const lesson: Lesson = JSON.parse(row.body);
+      const confidence = decayed(lesson, row.halfLife, latestActivityIn(row.fold));
+      return Object.assign(lesson, { project: row.name, links: JSON.parse(row.links), confidence });
+    });
   }
 
   /** Finds a lesson by its id or by an alias. */
   find(id: number): Lesson | undefined {
-    return this.sql.documents<Lesson>(
-      `SELECT ${LESSON} FROM lessons WHERE id = coalesce((SELECT lesson FROM aliases WHERE alias = @id), @id)`,
-      { id },
-    )[0];
+    return this.#read('id = @id', { id: this.standingIdOf(id) })[0];
+  }
+
+  /** The id that an alias stands for. Any other stands for itself. */
+  standingIdOf(id: number): number {
+    return this.sql.value('SELECT lesson FROM aliases WHERE alias = ?', id) ?? id;
   }
 
   cardOf(id: number): Card | undefined {
@@ -104,10 +167,8 @@ export class Lessons extends Subject {
 
   /** In order of id. */
   list(filter: LessonFilter, afterId = 0, limit = -1): Lesson[] {
-    return this.sql.documents(
-      `SELECT ${LESSON} FROM lessons WHERE id > @afterId AND ${MATCHES_FILTER} ORDER BY id LIMIT @limit`,
-      { ...filterValues(filter), afterId, limit },
-    );
+    const values = { ...filterValues(filter), afterId, limit };
+    return this.#read(`id > @afterId AND ${MATCHES_FILTER} ORDER BY id LIMIT @limit`, values);
   }
 
   /** Of a project's own lessons and the global ones, by id. */

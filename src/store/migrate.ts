@@ -11,6 +11,7 @@ import { bySession } from './migrations/007-by-session.ts';
 import { indexedSessions } from './migrations/008-indexed-sessions.ts';
 import { merges } from './migrations/009-merges.ts';
 import { packs } from './migrations/010-packs.ts';
+import { pieces } from './migrations/011-pieces.ts';
 
 /** Only ever appended to: a database's version is how many of these it has had. */
 export const MIGRATIONS: readonly (string | ((db: Database) => void))[] = [
@@ -24,6 +25,7 @@ export const MIGRATIONS: readonly (string | ((db: Database) => void))[] = [
   indexedSessions,
   merges,
   packs,
+  pieces,
 ];
 
 export function migrate(db: Database, migrations = MIGRATIONS): void {

@@ -1,6 +1,7 @@
 import type { Finding, Trial } from '../core/finding.ts';
 import type { Scope } from '../core/lesson.ts';
 import type { SessionSummary } from '../core/summary.ts';
+import { END_OF_TIME } from '../core/time.ts';
 import type { PastSession } from '../memory/draft.ts';
 import { inProject, Subject } from './sql.ts';
 
@@ -15,6 +16,9 @@ export interface SessionRecord extends PastSession, SessionCounts {
   folder: string;
   summary: SessionSummary;
 }
+
+/** What gives a session its place among the others of a fold. */
+export type SessionPlace = Pick<SessionRecord, 'folder' | 'startedAt' | 'headless'>;
 
 export interface StoredSession extends SessionRecord {
   project: string;
@@ -67,14 +71,30 @@ export class Sessions extends Subject {
     return changes > 0;
   }
 
-  /** Takes the trials as a JSON object. */
-  saveTrials(number: number, trials: string): void {
-    this.sql.run('DELETE FROM trials WHERE session = ?', number);
-    this.sql.run(
-      `INSERT INTO trials SELECT ?, key, value ->> 'worked', value ->> 'at' FROM json_each(?)`,
+  /** Takes the trials as a JSON object. Returns the signatures of those that are new, changed or gone. */
+  saveTrials(number: number, trials: string): string[] {
+    const gone = this.sql.column<string>(
+      'DELETE FROM trials WHERE session = ? AND signature NOT IN (SELECT key FROM json_each(?)) RETURNING signature',
       number,
       trials,
     );
+    const changed = this.sql.column<string>(
+      `INSERT INTO trials SELECT ?, key, value ->> 'worked', value ->> 'at' FROM json_each(?) WHERE true
+       ON CONFLICT DO UPDATE SET worked = excluded.worked, at = excluded.at WHERE (worked, at) != (excluded.worked, excluded.at)
+       RETURNING signature`,
+      number,
+      trials,
+    );
+    return [...gone, ...changed];
+  }
+
+  /** Undefined until it holds something of its own. */
+  placeOf(id: string): SessionPlace | undefined {
+    const row = this.sql.row<Omit<SessionPlace, 'headless'> & { headless: number }>(
+      `SELECT folder, started_at AS startedAt, headless FROM sessions WHERE id = ? AND started_at != ''`,
+      id,
+    );
+    return row && { ...row, headless: row.headless === 1 };
   }
 
   find(id: string): StoredSession | undefined {
@@ -128,16 +148,30 @@ export class Sessions extends Subject {
     }
   }
 
-  /** Oldest first, as the fold needs them. */
-  past(project: string): (PastSession & { project: string })[] {
+  /** Oldest first, as the fold needs them, without those that were over before `since`. */
+  past(project: string, since = ''): (PastSession & { project: string })[] {
     return this.sql
       .rows<Omit<PastSession, 'headless'> & { project: string; headless: number }>(
         `SELECT id, project, headless, started_at AS startedAt, ended_at AS endedAt
          FROM sessions JOIN folders ON path = folder
-         WHERE ${inProject('folder')} AND started_at != '' ORDER BY started_at, id`,
-        { project },
+         WHERE ${inProject('folder')} AND started_at != '' AND ended_at >= @since ORDER BY started_at, id`,
+        { project, since },
       )
       .map((row) => ({ ...row, headless: row.headless === 1 }));
+  }
+
+  /** When the first of some sessions began. If none has, the end of time. */
+  firstStartOf(ids: string[]): string {
+    const query = `SELECT min(started_at) FROM sessions WHERE id IN (SELECT value FROM json_each(?)) AND started_at != ''`;
+    return this.sql.value<string | null>(query, JSON.stringify(ids)) ?? END_OF_TIME;
+  }
+
+  /** The ids of the sessions that have findings of a scope. */
+  withFindings(project: string, scope: Scope): string[] {
+    return this.sql.column(
+      `SELECT id FROM sessions CROSS JOIN findings ON scope = @scope AND session = id WHERE ${inProject('folder')}`,
+      { project, scope },
+    );
   }
 
   findings(project: string, scope: Scope): Finding[] {
@@ -149,10 +183,17 @@ export class Sessions extends Subject {
       .flat();
   }
 
-  findingsOf(session: string): Finding[] {
+  /** Of one scope, or of both. */
+  findingsOf(session: string, scope?: Scope): Finding[] {
+    const scopes = [scope ?? 'project', scope ?? 'global'];
     return this.sql
-      .documents<Finding[]>(`SELECT body FROM findings WHERE scope IN ('project', 'global') AND session = ?`, session)
+      .documents<Finding[]>('SELECT body FROM findings WHERE scope IN (?, ?) AND session = ?', ...scopes, session)
       .flat();
+  }
+
+  /** Those of a session's trials. */
+  signaturesOf(id: string): string[] {
+    return this.sql.column('SELECT signature FROM sessions JOIN trials ON session = number WHERE id = ?', id);
   }
 
   /** Every time that a session tried one of these things. */

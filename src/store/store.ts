@@ -4,6 +4,7 @@ import { type Database, openSqlite } from '../home/sqlite.ts';
 import { Anchors } from './anchors.ts';
 import { Announcements } from './announcements.ts';
 import { Archives } from './archives.ts';
+import { Changes } from './changes.ts';
 import { Deliveries } from './deliveries.ts';
 import { Erasure } from './erasure.ts';
 import { Events } from './events.ts';
@@ -19,6 +20,7 @@ import { Messages } from './messages.ts';
 import { Meta } from './meta.ts';
 import { migrate } from './migrate.ts';
 import { Passages } from './passages.ts';
+import { Pieces } from './pieces.ts';
 import { redactDatabase } from './redaction.ts';
 import { Reported } from './reported.ts';
 import { Requests } from './requests.ts';
@@ -34,6 +36,7 @@ const SUBJECTS = {
   anchors: Anchors,
   announcements: Announcements,
   archives: Archives,
+  changes: Changes,
   deliveries: Deliveries,
   erasure: Erasure,
   events: Events,
@@ -48,6 +51,7 @@ const SUBJECTS = {
   messages: Messages,
   meta: Meta,
   passages: Passages,
+  pieces: Pieces,
   reported: Reported,
   scores: Scores,
   requests: Requests,

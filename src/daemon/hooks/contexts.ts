@@ -5,6 +5,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { HookRequest } from '../../core/hook.ts';
 import { tokensIn } from '../../core/text.ts';
 import type { AlreadyTold, Message } from '../../recall/message.ts';
+import { noteLesson } from '../learning/changes.ts';
 import { isoNow, quietSince, type Runtime } from '../runtime.ts';
 
 const MAX_CONTEXTS = 500;
@@ -123,9 +124,7 @@ export class Contexts extends EventEmitter<{ logged: [] }> {
         for (const delivery of deliveries) store.deliveries.add(delivery);
         // A dormant lesson wakes when it matches a prompt.
         const matched = deliveries.flatMap(({ moment, lessons }) => (moment === 'prompt' ? lessons : []));
-        for (const { fold, status } of matched.flatMap((id) => store.lessons.placeOf(id) ?? [])) {
-          if (status === 'dormant') store.jobs.add('fold', fold);
-        }
+        for (const id of matched) if (store.lessons.placeOf(id)?.status === 'dormant') noteLesson(store, id);
       });
       faults.clear('deliveries');
       this.emit('logged');

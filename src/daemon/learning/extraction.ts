@@ -1,30 +1,29 @@
 import { batchesOf } from '../../core/collections.ts';
 import type { Scope } from '../../core/lesson.ts';
-import { EVERYWHERE } from '../../core/project.ts';
 import type { Job } from '../../store/jobs.ts';
 import type { Store } from '../../store/store.ts';
 import type { Runtime } from '../runtime.ts';
 import { inLanes } from '../tasks/turns.ts';
+import { noteSession, type SessionChange, UNHURRIED_MS } from './changes.ts';
 import { reopen } from './ingest.ts';
 import { failJob } from './retry.ts';
 import { learningTasks } from './tasks.ts';
 import type { Extraction, ExtractOutcome } from './worker/extract.ts';
 
 const BATCH_SESSIONS = 8;
-/** A change that brings no finding can only age or judge lessons, which may wait for the next rescan. */
-const UNHURRIED_MS = 20_000;
 
-/** Stores what was derived from one session. Returns, for each scope, whether it gives the fold other findings. */
-export function saveExtraction(store: Store, extraction: Extraction): Record<Scope, boolean> {
+/** Stores what was derived from one session. */
+export function saveExtraction(store: Store, extraction: Extraction): SessionChange {
   const { record, findings, trials, messages, unsaid, terms } = extraction;
+  const before = store.sessions.placeOf(record.id);
   const number = store.sessions.save(record);
-  store.sessions.saveTrials(number, trials);
+  const changedTrials = store.sessions.saveTrials(number, trials);
   store.messages.save(record.id, messages);
   store.scores.drop(record.id);
   store.search.indexSession(number, terms);
   const losesRules = store.messages.unsay(unsaid);
-  const save = (scope: Scope): boolean => store.sessions.saveFindings(record.id, scope, findings[scope]) || losesRules;
-  return { project: save('project'), global: save('global') };
+  const save = (scope: Scope): boolean => store.sessions.saveFindings(record.id, scope, findings[scope]);
+  return { before, findings: { project: save('project'), global: save('global') }, trials: changedTrials, losesRules };
 }
 
 function keep(runtime: Runtime, extraction: Extraction): void {
@@ -32,12 +31,7 @@ function keep(runtime: Runtime, extraction: Extraction): void {
   const { folders, jobs } = store;
   const { record, kinship } = extraction;
   if (!folders.find(record.folder)) projects.notice(record.folder);
-  const differs = saveExtraction(store, extraction);
-
-  const project = folders.find(record.folder)?.project ?? null;
-  const dueAt = (scope: Scope): number => (differs[scope] ? 0 : runtime.now() + UNHURRIED_MS);
-  if (project !== null) jobs.add('fold', project, dueAt('project'));
-  jobs.add('fold', EVERYWHERE, dueAt('global'));
+  noteSession(runtime, record, saveExtraction(store, extraction));
 
   const news = [
     ...kinship.marks.map((mark) => folders.mark(record.folder, mark)),

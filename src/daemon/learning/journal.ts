@@ -2,13 +2,18 @@ import { type Finding } from '../../core/finding.ts';
 import type { Action } from '../../core/journal.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { ruleKey } from '../../language/relations.ts';
+import { sourceOfEntry } from '../../store/changes.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
+import { foldsOfFolder, noteLesson } from './changes.ts';
 
-function foldsTouchedBy({ store, projects }: Runtime, action: Action): string[] {
-  if (action.type !== 'findings') return [store.lessons.placeOf(action.lesson)?.fold ?? EVERYWHERE];
-  if (action.folder === null) return [EVERYWHERE];
-  projects.notice(action.folder);
-  return [EVERYWHERE, store.folders.find(action.folder)?.project ?? EVERYWHERE];
+function noteEntry({ store, projects }: Runtime, id: number, action: Action): void {
+  if (action.type !== 'findings') {
+    noteLesson(store, action.lesson);
+    return;
+  }
+  if (action.folder !== null) projects.notice(action.folder);
+  for (const fold of action.folder === null ? [EVERYWHERE] : foldsOfFolder(store, action.folder))
+    store.changes.add(fold, { type: 'findings', subject: sourceOfEntry(id) });
 }
 
 /** As `record`, for a caller that has more to commit with it, and so begins the transaction itself. */
@@ -16,7 +21,7 @@ export function append(runtime: Runtime, actions: Action[]): number[] {
   const { store } = runtime;
   return actions.map((action) => {
     const id = store.journal.append(action, isoNow(runtime));
-    for (const fold of foldsTouchedBy(runtime, action)) store.jobs.add('fold', fold);
+    noteEntry(runtime, id, action);
     return id;
   });
 }

@@ -14,7 +14,7 @@ const MAX_COMPARED = 16;
 export const fullnessOf = ({ text }: Saying): number => stanceOf(text).refused.length;
 
 /** Rewordings ask for the same, or else refuse the same, on the same occasion, so only such rules need comparing. */
-function groupKeyOf({ text, source = '' }: Saying): string {
+export function groupKeyOf({ text, source = '' }: Saying): string {
   const { wanted, refused, occasion } = stanceOf(text);
   const subject = (wanted.length > 0 ? wanted : refused.flat().sort()).join();
   return `${source}\n${subject || text}\n${occasion.join()}`;

@@ -2,75 +2,126 @@ import type { Finding } from '../../../core/finding.ts';
 import { hashOf } from '../../../core/hash.ts';
 import { EVERYWHERE } from '../../../core/project.ts';
 import type { Settings } from '../../../core/settings.ts';
-import { fold } from '../../../memory/fold.ts';
+import { type Fold, type FoldInput, fold } from '../../../memory/fold.ts';
+import type { FoldedLesson } from '../../../memory/lesson.ts';
+import { circlesOf, seniorityOf } from '../../../memory/links.ts';
 import { lessonTerms } from '../../../recall/index-terms.ts';
+import type { Change } from '../../../store/changes.ts';
 import type { LessonRow } from '../../../store/lessons.ts';
 import type { ScoreSheet } from '../../../store/scores.ts';
 import type { SearchTerms } from '../../../store/search.ts';
 import type { Store } from '../../../store/store.ts';
+import { Part } from './part.ts';
+import { type Retying, retying } from './pieces.ts';
 import { Scorer } from './scores.ts';
 
-/** How the stored lessons of one project differ from those that its past now gives. */
+interface RefoldRequest {
+  project: string;
+  /** Without them, the whole project is folded. */
+  changes?: Change[];
+  settings: Settings;
+}
+
+/** How what is stored of one project differs from what its past now gives. */
 export interface Refold {
   changed: (LessonRow & { terms: SearchTerms })[];
   removed: number[];
   anchors: [string, number][];
   sheets: ScoreSheet[];
+  pieces: Retying;
 }
 
-export function refold(store: Store, { project, settings }: { project: string; settings: Settings }): Refold {
-  const scope = project === EVERYWHERE ? 'global' : 'project';
-  const sessions = store.sessions.past(project);
-  const projectOfSession = new Map(sessions.map((session) => [session.id, session.project]));
-  const entries = store.journal.findingsIn(project);
-  const folderOfFinding = new Map(entries.flatMap(({ folder, findings }) => findings.map(({ id }) => [id, folder])));
+/** Nothing that was over before a lesson's first session bears on it, but a workflow is ranked among all sessions. */
+function beginningOf(store: Store, findings: Finding[]): string {
+  if (findings.some(({ detail }) => detail.kind === 'procedural')) return '';
+  const firstStart = store.sessions.firstStartOf(findings.flatMap(({ evidence }) => evidence.session ?? []));
+  return findings.reduce((first, { evidence }) => (evidence.at < first ? evidence.at : first), firstStart);
+}
 
-  /** A global lesson remembers where it was first seen, which is where it goes if the user narrows it. */
-  function homeOf({ id, evidence }: Finding): string | null {
-    if (project !== EVERYWHERE) return project;
-    const folder = folderOfFinding.get(id);
-    return (folder ? store.folders.find(folder)?.project : projectOfSession.get(evidence.session ?? '')) ?? null;
+function pastOf(store: Store, part: Part, { project, changes, settings }: RefoldRequest): Omit<FoldInput, 'scores'> {
+  const findings = part.found().flatMap((found) => found.findings);
+  const legacies = part.legacies();
+  const since = changes ? beginningOf(store, [...findings, ...legacies.flatMap((legacy) => legacy.findings)]) : '';
+  const anchored = new Map<string, number | undefined>(changes ? [] : store.anchors.ofFold(project));
+  function anchoredId(anchor: string): number | undefined {
+    if (!anchored.has(anchor)) anchored.set(anchor, store.anchors.lessonOf(anchor, project));
+    return anchored.get(anchor);
   }
-
-  const isStillSaid = ({ heard, events }: Finding): boolean =>
-    !heard || !events.some((id) => store.messages.isUnsaid(id));
-  const anchored = store.anchors.ofFold(project);
-  const scorer = new Scorer(store);
-  const { lessons, anchors } = fold({
-    findings: [
-      ...store.sessions.findings(project, scope),
-      ...entries
-        .flatMap(({ findings }) => findings)
-        .filter((finding) => finding.scope === scope && isStillSaid(finding)),
-    ],
-    sessions,
+  return {
+    findings,
+    sessions: store.sessions.past(project, since),
     trials: (signatures) => store.sessions.trialsOf(project, signatures),
-    scores: (rules) => scorer.score(project, rules),
     journal: store.journal.aboutLessons(),
-    legacies: store.legacies.in(project, scope),
-    promptMatches: store.deliveries.promptMatches(),
-    anchoredId: (anchor) => anchored.get(anchor) ?? store.anchors.lessonOf(anchor, project),
+    legacies,
+    promptMatches: store.deliveries.promptMatches(since),
+    anchoredId,
     lastId: store.anchors.lastId(),
     settings,
-  });
+  };
+}
 
-  const stored = store.lessons.digestsIn(project);
-  const changed = lessons.flatMap(({ lesson, card, bySession, undo, firstFinding }) => {
-    const home = homeOf(firstFinding);
-    const json = {
-      card: JSON.stringify(card),
-      undo: JSON.stringify(undo),
-      body: JSON.stringify(lesson),
-      bySession: JSON.stringify(bySession),
-    };
-    const digest = hashOf(`${home} ${json.card} ${json.undo} ${json.body} ${json.bySession}`);
-    const isUnchanged = stored.get(lesson.id) === digest;
-    stored.delete(lesson.id);
-    if (isUnchanged) return [];
-    const { id, kind, origin, status, rank, keys } = card;
-    const place = { fold: project, project: home, audience: lesson.scope === 'global' ? EVERYWHERE : home };
-    const indexed = { id, kind, origin, status, rank, keys, aliases: lesson.aliases, terms: lessonTerms(lesson, card) };
-    return { ...indexed, ...place, ...json, digest };
+/** A fold may show new ties, such as a reworded rule's, so a part is folded until none leads out of it. */
+function foldClosed(store: Store, part: Part, request: RefoldRequest, scorer: Scorer): Fold {
+  const scores: FoldInput['scores'] = (rules) => scorer.score(request.project, rules);
+  if (!request.changes) return fold({ ...pastOf(store, part, request), scores });
+  for (;;) {
+    const past = pastOf(store, part, request);
+    // Scores may cost the reading of every trace, and tie nothing together, so they wait until the part is closed.
+    let needsScores = false;
+    const folded = fold({
+      ...past,
+      scores: () => {
+        needsScores = true;
+        return [];
+      },
+    });
+    const { findings, lessons } = folded.ties;
+    if (!part.reach([...findings.values(), ...lessons.values()]))
+      return needsScores ? fold({ ...past, scores }) : folded;
+  }
+}
+
+/** A global lesson remembers where it was first seen, which is where it goes if the user narrows it. */
+function homeOf(store: Store, part: Part, { id, evidence }: Finding): string | null {
+  if (part.project !== EVERYWHERE) return part.project;
+  const folder = part.folderOfFinding.get(id) || store.sessions.folderOf(evidence.session ?? '');
+  return (folder === undefined ? undefined : store.folders.find(folder)?.project) ?? null;
+}
+
+/** Undefined when it is stored as it is. */
+function rowOf(
+  project: string,
+  home: string | null,
+  { lesson, card, bySession, undo, halfLife, firstFinding }: FoldedLesson,
+  storedDigest: string | undefined,
+): Refold['changed'][number] | undefined {
+  const seniority = seniorityOf(firstFinding);
+  const json = {
+    card: JSON.stringify(card),
+    undo: JSON.stringify(undo),
+    body: JSON.stringify(lesson),
+    bySession: JSON.stringify(bySession),
+  };
+  const digest = hashOf(`${home} ${halfLife} ${seniority} ${json.card} ${json.undo} ${json.body} ${json.bySession}`);
+  if (digest === storedDigest) return undefined;
+  const { id, kind, origin, status, rank, keys } = card;
+  const place = { fold: project, project: home, audience: lesson.scope === 'global' ? EVERYWHERE : home };
+  const indexed = { id, kind, origin, status, rank, keys, aliases: lesson.aliases, terms: lessonTerms(lesson, card) };
+  const circles = JSON.stringify(circlesOf(project, lesson));
+  return { ...indexed, ...place, ...json, halfLife, circles, seniority, digest };
+}
+
+export function refold(store: Store, request: RefoldRequest): Refold {
+  const { project, changes } = request;
+  const part = new Part(store, project, changes);
+  const scorer = new Scorer(store);
+  const { lessons, anchors, ties } = foldClosed(store, part, request, scorer);
+
+  const stored = store.lessons.digestsIn(project, part.lessonIds());
+  const changed = lessons.flatMap((folded) => {
+    const row = rowOf(project, homeOf(store, part, folded.firstFinding), folded, stored.get(folded.lesson.id));
+    stored.delete(folded.lesson.id);
+    return row ?? [];
   });
-  return { changed, removed: [...stored.keys()], anchors, sheets: scorer.fresh };
+  return { changed, removed: [...stored.keys()], anchors, sheets: scorer.fresh, pieces: retying(store, part, ties) };
 }
