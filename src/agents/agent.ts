@@ -80,10 +80,15 @@ export interface Tools {
 
 export type Headers = Record<string, string | string[] | undefined>;
 
+/** So many bytes of one end of a transcript, as text. Empty for a file that is in none of the agent's profiles. */
+export type Glance = (transcript: string, at: 'start' | 'end', bytes: number) => string;
+
 export interface Hooks {
   /** Of a payload and a reply, by which the API checks and describes its route. */
   schemas: Pick<Endpoint, 'input' | 'output'>;
-  requestOf(payload: unknown, headers: Headers): HookRequest;
+  /** Whether the agent puts a reply's `ask` to the user. One that does not is never given it. */
+  canAsk: boolean;
+  requestOf(payload: unknown, headers: Headers, glance: Glance): HookRequest;
   /** `hook` is the request's. */
   replyOf(hook: string, answer: HookAnswer): Record<string, unknown>;
 }
@@ -114,25 +119,46 @@ export interface Instructions {
   withoutMacros(skill: string): string;
 }
 
-/** A value of ours in one of the agent's JSON files. The index -1 appends it to a list. */
-export interface JsonEntry {
+/** A value of ours in one of the agent's files of settings. The index -1 appends it to a list. */
+export interface Entry {
   path: (string | number)[];
   value: unknown;
+  /** What is left in its place when it goes, because those behind it must not move. */
+  filler?: unknown;
 }
 
-export interface HookEntry extends JsonEntry {
+export interface HookEntry extends Entry {
   hook: string;
   command: string;
 }
 
-/** One of the agent's JSON files. `shape` checks the parts that we touch, and finds the entries that are ours. */
-export interface SharedFile<Found = unknown> {
+export interface FoundHook extends HookEntry {
+  value: Record<string, unknown>;
+  /** Its group's place among those of its event, and its own in that group. */
+  group: number;
+  index: number;
+}
+
+export interface SettingsFile {
   path: string;
+  format: 'json' | 'toml';
+}
+
+export interface Findings {
+  ours: Entry[];
+  /** What the user has under one of our names. It is left alone. */
+  taken?: Entry[];
+  /** The setting that keeps the agent from using our entries, if there is one. */
+  disabledBy?: string;
+}
+
+/** A file that we share with the user. `shape` checks the parts that we touch, and finds the entries that are ours. */
+export interface SharedFile<Found = unknown> extends SettingsFile {
   /** What our entries are, for the user. */
   subject: string;
   /** A file that the agent reads in place of this one, whenever it exists. */
   supersededBy?: string;
-  shape: z.ZodType<{ ours: JsonEntry[] } & Found>;
+  shape: z.ZodType<Findings & Found>;
 }
 
 export interface McpServer {
@@ -141,18 +167,35 @@ export interface McpServer {
   headersCommand: string;
 }
 
-/** What `install` writes into the agent's files, and `doctor` looks for there. */
+/** A file that is all ours. */
+export interface SkillFile {
+  path: string;
+  subject: string;
+  text: (review: McpServer) => string;
+}
+
+/** Worded for the user, of several hooks. */
+export type HookStanding = 'trusted' | 'not trusted yet' | 'modified since they were trusted' | 'turned off';
+
+/** What `install` writes into the files of one of the agent's profiles, and `doctor` looks for there. */
 export interface Setup {
   /** `curl` is the command that reaches the daemon, and `haltNotice` the shell word for the reply that it leaves behind. */
   hookEntries(shell: { curl: string; haltNotice: string }): HookEntry[];
-  /** `disabledBy` is the setting that turns all hooks off, if it is set. */
-  hookFile(places: Places): SharedFile<{ commands: HookEntry[]; disabledBy?: string }>;
-  /** A hook's call that the daemon answers with `{}`, and that changes nothing and uses up no notice. */
-  probe: { payload: string; env: Record<string, string> };
-  serverEntry(server: McpServer): JsonEntry;
+  hookFile(places: Places): SharedFile<{ commands: FoundHook[] }>;
+  /** The variables under which a hook's command uses up no notice. */
+  probeEnv?: Record<string, string>;
+  /** For an agent that runs a hook only once the user has trusted it. */
+  trust?: {
+    /** What the user has to do. `variables` go before the agent's command, and choose the profile. */
+    step(variables: string): string;
+    file(places: Places): SettingsFile;
+    /** `paths` are those by which the agent may know its file of hooks, and `content` is that of `file`. */
+    standingOf(hook: FoundHook, paths: string[], content: unknown): HookStanding;
+  };
+  serverEntries(servers: Record<'main' | 'review', McpServer>): Entry[];
   /** `server` is whatever is registered under our name, even by the user. */
   serverFile(places: Places): SharedFile<{ server?: Partial<McpServer> }>;
-  /** The review skill is two files. */
-  skillPaths(places: Places): Record<'skill' | 'subagent', string>;
-  skillTexts(server: McpServer): Record<'skill' | 'subagent', string>;
+  /** What the user types to start the review skill. */
+  skillCommand: string;
+  skillFiles(places: Places): [SkillFile, ...SkillFile[]];
 }

@@ -19,3 +19,9 @@ export const resumedBy =
   (command: string) =>
   (session: string, folder: string | null): string =>
     `${folder && !/\p{Cc}/u.test(folder) ? `cd ${shellWord(folder)} && ` : ''}${command} ${shellWord(session)}`;
+
+/** A Markdown file of ours. JSON is YAML, and keeps every value a value. */
+export function withFrontMatter(fields: Record<string, unknown>, body: string): string {
+  const lines = Object.entries(fields).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  return ['---', FILE_MARK, ...lines, '---', '', body, ''].join('\n');
+}

@@ -1,7 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { z } from 'zod';
 import { Problem } from '../core/errors.ts';
-import { REVIEW_SKILL, REVIEW_TOOLS } from '../core/review-skill.ts';
+import { MAX_REVIEW_CHARS, REVIEW_SKILL, REVIEW_TOOLS } from '../core/review-skill.ts';
 import type { Engine } from '../daemon/engine.ts';
 import { VERSION } from '../home/package.ts';
 import { resultOf } from './mcp.ts';
@@ -10,7 +10,7 @@ import { projectOf } from './routes.ts';
 
 const MAX_RUNS = 8;
 /** The client saves a longer result than it expects to a file, which this subagent has no tool to read. */
-const WHOLE_RESULTS = { 'anthropic/maxResultSizeChars': 200_000 };
+const WHOLE_RESULTS = { 'anthropic/maxResultSizeChars': MAX_REVIEW_CHARS };
 
 const runsOf = new WeakMap<Engine, ReviewRun[]>();
 

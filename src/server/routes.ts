@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { DEFAULT_AGENT } from '../agents/index.ts';
+import { agentNamed } from '../agents/index.ts';
 import { ENDPOINTS, type Output, type Parsed, type Route } from '../core/api/index.ts';
 import { EVERYWHERE } from '../core/project.ts';
 import type { ReportCard } from '../core/report.ts';
@@ -31,10 +31,11 @@ import { exportToTeam } from '../daemon/teams/export.ts';
 import { offersIn, settleOffers } from '../daemon/teams/offers.ts';
 import { changeSettings } from '../home/settings.ts';
 
-/** The endpoints, with the agent's own schemas for its hooks. */
+/** The endpoints, with each agent's own schemas for its hooks. */
 export const SERVED = {
   ...ENDPOINTS,
-  'POST /v1/hook': { ...ENDPOINTS['POST /v1/hook'], ...DEFAULT_AGENT.hooks.schemas },
+  'POST /v1/hook': { ...ENDPOINTS['POST /v1/hook'], ...agentNamed('claude').hooks.schemas },
+  'POST /v1/hook/codex': { ...ENDPOINTS['POST /v1/hook/codex'], ...agentNamed('codex').hooks.schemas },
 };
 
 export type Handler<Of extends Route> = (
@@ -54,7 +55,8 @@ function withUnheard(engine: Engine, card: ReportCard): ReportCard {
 }
 
 export const HANDLERS: { [Of in Route]: Handler<Of> } = {
-  'POST /v1/hook': (engine, payload, headers) => answerHook(engine, DEFAULT_AGENT.hooks, payload, headers),
+  'POST /v1/hook': (engine, payload, headers) => answerHook(engine, 'claude', payload, headers),
+  'POST /v1/hook/codex': (engine, payload, headers) => answerHook(engine, 'codex', payload, headers),
   'POST /v1/sync': async (engine) => {
     await engine.learner.sync();
     return statusOf(engine);

@@ -1,13 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { DEFAULT_AGENT } from '../agents/index.ts';
 import { Problem } from '../core/errors.ts';
 import { VERSION } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
+import { changeSettings, readSettings } from '../home/settings.ts';
 import { fileChange, type SetupStep } from './change.ts';
-import { contentOf, entryChanges, hookEntries, mcpServer, skillChanges } from './client-file.ts';
+import { connection, disconnection } from './connection.ts';
 import { type FoundDaemon, findDaemon, startDaemon, stopDaemon } from './control.ts';
 import {
-  homeAsInstalled,
   type Installation,
   installationOf,
   managedService,
@@ -17,9 +16,9 @@ import {
 import { launcherChanges } from './launcher.ts';
 import { isReachable, managerOf, nativeService } from './managers.ts';
 import { freePortNear, wantedPort } from './port.ts';
+import { everConnected, type Served, servedFrom } from './profiles.ts';
 import { runProgram } from './shell.ts';
-import { inForceFirst } from './superseded.ts';
-import { disconnection, serviceInPlace, serviceRemoval } from './uninstall.ts';
+import { serviceInPlace, serviceRemoval } from './uninstall.ts';
 
 export function refuseWindows(): void {
   if (process.platform !== 'win32') return;
@@ -40,22 +39,12 @@ function chooseService(home: Home): Installation['service'] {
   return serviceInPlace(home) ?? (isReachable(native) ? native : 'detached');
 }
 
-function connection(home: Home, port: number): SetupStep[] {
-  const { setup } = DEFAULT_AGENT;
-  const hookFile = setup.hookFile(home);
-  const [serverFile] = inForceFirst(setup.serverFile(home));
-  const earlier = readInstallation(home);
-  const rewritten = [hookFile.path, serverFile.path, ...Object.values(setup.skillPaths(home))];
-  const { server, ours } = contentOf(serverFile);
-  // A server that the user registered under our name is theirs, and is left alone.
-  const isUsersServer = server !== undefined && ours.length === 0;
-  return [
-    ...disconnection(earlier ? [homeAsInstalled(home, earlier)] : [], rewritten),
-    ...entryChanges(home, hookFile, hookEntries(home)),
-    ...(isUsersServer ? [] : entryChanges(home, serverFile, [setup.serverEntry(mcpServer(home, port))])),
-    ...skillChanges(home, port),
-  ];
-}
+const listing = ({ home, unlisted }: Served): SetupStep[] =>
+  Object.entries(unlisted).map(([setting, folders]) => ({
+    summary: `Set ${setting} to ${folders.join(', ')} in`,
+    path: home.settings,
+    make: () => changeSettings(home, { [setting]: folders }),
+  }));
 
 function serviceChanges(home: Home, installation: Installation, daemon?: FoundDaemon): SetupStep[] {
   const service = managedService(installation);
@@ -79,24 +68,30 @@ function serviceChanges(home: Home, installation: Installation, daemon?: FoundDa
 export async function installPlan(
   home: Home,
   { hasService }: { hasService: boolean },
-): Promise<{ installation: Installation; changes: SetupStep[] }> {
+): Promise<{ installation: Installation; served: Served; changes: SetupStep[] }> {
   refuseWindows();
   if (!hasCurl()) throw new Problem('no_curl', 'The hooks need curl, which is not on the PATH. Install it first.');
+  const served = servedFrom(home, readSettings(home));
+  const { profiles } = served;
+  if (profiles.length === 0)
+    throw new Problem('no_agent', `No agent on this machine is turned on: see "agents" in ${home.settings}.`);
   const daemon = await findDaemon(home);
   const service = hasService ? chooseService(home) : null;
   // A daemon that the user runs is not ours to move to another port.
   const port = daemon && !hasService ? daemon.port : await freePortNear(wantedPort(home), daemon?.port);
-  const installation = installationOf(home, service, port);
+  const installation = installationOf(served.home, service, port, profiles);
   const record = isDeepStrictEqual(installation, readInstallation(home))
     ? []
     : fileChange('Record the installation', servicePaths(home).record, `${JSON.stringify(installation, null, 2)}\n`);
   const unwanted = hasService ? undefined : serviceInPlace(home);
   const changes = [
     // The client rewrites its files while it runs, so they come first, while they are still as we read them.
-    ...connection(home, port),
+    ...disconnection(home, everConnected(home), profiles),
+    ...connection(home, profiles, port),
+    ...listing(served),
     ...record,
     ...(hasService ? serviceChanges(home, installation, daemon) : []),
     ...(unwanted ? serviceRemoval(home, unwanted) : []),
   ];
-  return { installation, changes };
+  return { installation, served, changes };
 }

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { LAYOUTS, type Places } from '../agents/layout.ts';
+import type { AgentName } from '../core/agents.ts';
 import { unlessThrown } from '../core/errors.ts';
 import { readText } from '../home/files.ts';
 import { type Home, homeFrom } from '../home/paths.ts';
+import type { Profile } from '../home/profiles.ts';
 
 export interface Service {
   manager: 'systemd' | 'launchd';
@@ -19,6 +21,8 @@ export interface Installation {
   /** Each agent's folder, if its variable had moved it. Released records have only the first, under this name. */
   claudeConfigDir: string | null;
   codexHome?: string | null;
+  /** Those that were connected, so that one which leaves the settings is still found. */
+  profiles?: { agent: AgentName; movedTo: string | null }[];
 }
 
 /** All that `install` keeps in our home, backups apart. */
@@ -42,11 +46,12 @@ export const managedService = (installation?: Installation): Service | undefined
 
 const movedFolder = ({ agent }: Places): string | null => (agent.isMoved ? agent.folder : null);
 
-export const installationOf = ({ agents }: Home, service: Installation['service'], port: number): Installation => ({
+export const installationOf = ({ agents }: Home, service: Installation['service'], port: number, profiles: Profile[] = []): Installation => ({
   service,
   port,
   claudeConfigDir: movedFolder(agents.claude),
   codexHome: movedFolder(agents.codex),
+  profiles: profiles.map(({ agent, places }) => ({ agent, movedTo: movedFolder(places) })),
 });
 
 /** Our home, beside the agents' folders that it was installed for. */

@@ -4,7 +4,7 @@ import { type JSONPath, type Node, parseTree } from 'jsonc-parser';
 
 const endOf = (node: Node): number => node.offset + node.length;
 
-const splice = (text: string, from: number, to: number, inserted = ''): string =>
+export const splice = (text: string, from: number, to: number, inserted = ''): string =>
   text.slice(0, from) + inserted + text.slice(to);
 
 function childOf({ type, children = [] }: Node, step: string | number): Node | undefined {
@@ -37,6 +37,11 @@ export function withAdded(text: string, path: JSONPath, value: unknown): string 
   return last
     ? splice(text, endOf(last), endOf(last), `,${member}`)
     : splice(text, container.offset + 1, endOf(container) - 1, member + margin);
+}
+
+export function withReplaced(text: string, path: JSONPath, value: unknown): string {
+  const node = nodeAt(text, path);
+  return node ? splice(text, node.offset, endOf(node), JSON.stringify(value)) : text;
 }
 
 /**

@@ -1,5 +1,5 @@
 import { delimiter, isAbsolute } from 'node:path';
-import { DEFAULT_AGENT } from '../agents/index.ts';
+import { noticeReply } from '../agents/hook-protocol.ts';
 import { LAYOUTS } from '../agents/layout.ts';
 import { AGENT_NAMES } from '../core/agents.ts';
 import { unique } from '../core/collections.ts';
@@ -18,11 +18,7 @@ export const HALTED = 'saidonce has stopped learning:';
 
 /** The reply that tells the user so, at the start of their next session. */
 export const haltReply = (reason: string): string =>
-  JSON.stringify(
-    DEFAULT_AGENT.hooks.replyOf('', {
-      notice: `${HALTED} ${reason} Any guards are off. \`saidonce doctor\` says more.`,
-    }),
-  );
+  noticeReply(`${HALTED} ${reason} Any guards are off. \`saidonce doctor\` says more.`);
 
 /** A service gets no shell's PATH. Folders that last only as long as this command or terminal are left out. */
 function lastingPath(): string {

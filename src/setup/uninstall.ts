@@ -1,27 +1,13 @@
 import { readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { DEFAULT_AGENT } from '../agents/index.ts';
 import { statOf } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';
 import { fileChange, type SetupStep } from './change.ts';
-import { entryChanges, skillRemoval } from './client-file.ts';
+import { disconnection } from './connection.ts';
 import { findDaemon, stopDaemon } from './control.ts';
-import { homeAsInstalled, managedService, readInstallation, type Service } from './installation.ts';
+import { managedService, readInstallation, type Service } from './installation.ts';
 import { managerOf, nativeService } from './managers.ts';
-import { inForceFirst } from './superseded.ts';
-
-/** Takes our entries out of the agent's files, wherever each of these homes has them, but for `kept` files. */
-export function disconnection(homes: Home[], kept: string[] = []): SetupStep[] {
-  const { setup } = DEFAULT_AGENT;
-  const changes = homes.flatMap((home) => [
-    ...entryChanges(home, setup.hookFile(home), []),
-    ...inForceFirst(setup.serverFile(home)).flatMap((file) => entryChanges(home, file, [])),
-    ...skillRemoval(home),
-  ]);
-  return [...new Map(changes.map((change) => [change.path, change])).values()].filter(
-    ({ path = '' }) => !kept.includes(path),
-  );
-}
+import { everConnected } from './profiles.ts';
 
 /** The login service that is in place. Its file gives it away even when our home has been deleted. */
 export function serviceInPlace(home: Home): Service | undefined {
@@ -65,11 +51,10 @@ function purge({ user: _user, agent: _agent, agents: _agents, projects: _project
 }
 
 export async function uninstallPlan(home: Home, { purges }: { purges: boolean }): Promise<SetupStep[]> {
-  const installation = readInstallation(home);
   const service = serviceInPlace(home);
   const daemon = service ? undefined : await findDaemon(home);
   return [
-    ...disconnection(installation ? [home, homeAsInstalled(home, installation)] : [home]),
+    ...disconnection(home, everConnected(home)),
     ...(service ? serviceRemoval(home, service) : []),
     ...(daemon ? [{ summary: `Stop the daemon (pid ${daemon.pid})`, make: () => stopDaemon(home) }] : []),
     ...removal("Remove the installation's own files", home.service, [home.haltNotice]),

@@ -3,7 +3,7 @@ import { ENDPOINTS } from '../../src/core/api/index.ts';
 import { world } from '../support/world.js';
 
 /** The client owns the hook's payload, and the others take nothing that could be mistyped. */
-const LENIENT = ['POST /v1/hook', 'POST /v1/sync', 'POST /v1/refold'];
+const LENIENT = ['POST /v1/hook', 'POST /v1/hook/codex', 'POST /v1/sync', 'POST /v1/refold'];
 
 it('refuses an unknown field wherever it could change what is done', async () => {
   const { api, lessons } = world();

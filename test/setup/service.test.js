@@ -130,11 +130,12 @@ describe('install', () => {
     expect(filesIn(box.home.agent.folder)).toEqual([]);
   });
 
-  it('moves to another CLAUDE_CONFIG_DIR', async () => {
-    const box = machine();
+  it('moves to another CLAUDE_CONFIG_DIR once the first folder is gone', async () => {
+    const box = machine({ env: { CLAUDE_CONFIG_DIR: '~/old' } });
     await box.succeeds(['install']);
+    rmSync(box.home.agent.folder, { recursive: true });
     await box.succeeds(['install'], { env: { CLAUDE_CONFIG_DIR: '~/work' } });
-    expect([box.settings, join(box.root, '.claude.json')].filter(existsSync)).toEqual([]);
+    expect(existsSync(box.home.agent.folder)).toBe(false);
     expect((await statusOf(box)).transcripts).toBe(join(box.root, 'work/projects'));
   });
 

@@ -4,11 +4,13 @@ import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { setup } from '../../src/agents/claude/setup.ts';
 import { homeFrom } from '../../src/home/paths.ts';
-import { entryChanges, hookEntries } from '../../src/setup/client-file.ts';
+import { entryChanges } from '../../src/setup/client-file.ts';
+import * as connection from '../../src/setup/connection.ts';
 import { BOUND_BY_MODES } from '../support/confinement.js';
 import { BIN, sandbox } from '../support/sandbox.js';
 import { execute, filesIn, machine, read } from './machine.js';
 
+const hookEntries = (home) => connection.hookEntries(home, { agent: 'claude' });
 const theirs = (command) => ({ hooks: [{ type: 'command', command }] });
 const USERS = {
   model: 'opus',

@@ -1,8 +1,8 @@
 import type { Agent } from '../agent.ts';
-import { hooks } from '../claude/hooks.ts';
-import { setup } from '../claude/setup.ts';
 import { resumedBy } from '../names.ts';
+import { hooks } from './hooks.ts';
 import { instructions } from './instructions.ts';
+import { setup } from './setup.ts';
 import { tools } from './tools.ts';
 import { transcripts } from './transcript/index.ts';
 

@@ -4,6 +4,7 @@ export interface FileChange {
   change: 'add' | 'update' | 'delete';
   /** Where the file is afterwards. */
   path: string;
+  movedFrom?: string;
   /** Lines that begin with `+`, `-` or a space, in hunks that `@@` lines part. */
   diff: string;
 }
@@ -13,13 +14,13 @@ const FILE_HEAD = /^\*\*\* (Add|Update|Delete) File: (.+)(?:\r?\n\*\*\* Move to:
 const CHANGES = { Add: 'add', Delete: 'delete' } as const;
 
 /** Whatever surrounds the patch, such as the here-document of a shell, is passed over. */
-export function changesIn(patch: string): FileChange[] {
-  const parts = patch.split(FILE_HEAD, 1 + 4 * MAX_FILES);
+export function changesIn(patch: string, maxFiles = MAX_FILES): FileChange[] {
+  const parts = patch.split(FILE_HEAD, 1 + 4 * maxFiles);
   const changes: FileChange[] = [];
   for (let at = 1; at < parts.length; at += 4) {
     const [verb, path = '', movedTo, diff = ''] = parts.slice(at, at + 4);
     const change = verb === 'Add' || verb === 'Delete' ? CHANGES[verb] : 'update';
-    changes.push({ change, path: (movedTo ?? path).trim(), diff });
+    changes.push({ change, path: (movedTo ?? path).trim(), diff, ...(movedTo && { movedFrom: path.trim() }) });
   }
   return changes;
 }
@@ -33,10 +34,8 @@ export const sideOf = (diff: string, signs: string): string =>
     .join('\n');
 
 /** One input for each file of a patch, uncut and unredacted. They must never be stored. */
-export const wholeEditsIn = (patch: string): CallInput[] =>
-  changesIn(patch).map(({ change, path, diff }) => ({
-    path,
-    before: sideOf(diff, '-'),
-    after: sideOf(diff, '+'),
-    options: { change },
-  }));
+export const wholeEditsIn = (patch: string, maxFiles: number): CallInput[] =>
+  changesIn(patch, maxFiles).flatMap(({ change, path, movedFrom, diff }) => [
+    ...(movedFrom ? [{ path: movedFrom, options: { change: 'delete' } }] : []),
+    { path, before: sideOf(diff, '-'), after: sideOf(diff, '+'), options: { change } },
+  ]);

@@ -52,6 +52,11 @@ export const daemonEndpoints = {
     input: z.looseObject({}),
     output: z.looseObject({}),
   },
+  'POST /v1/hook/codex': {
+    summary: "Answer one of Codex's hooks, given its payload as it is",
+    input: z.looseObject({}),
+    output: z.looseObject({}),
+  },
   'POST /v1/sync': {
     summary: 'Return once everything on disk, and every ended session, has been learned from',
     input: NoInput,

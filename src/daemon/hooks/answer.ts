@@ -1,4 +1,6 @@
-import type { Headers, Hooks } from '../../agents/agent.ts';
+import type { Headers } from '../../agents/agent.ts';
+import { agentNamed } from '../../agents/index.ts';
+import type { AgentName } from '../../core/agents.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { HookAnswer, HookRequest } from '../../core/hook.ts';
 import { type Message, NOTHING } from '../../recall/message.ts';
@@ -7,6 +9,7 @@ import { briefingFor } from './briefing.ts';
 import type { Context } from './contexts.ts';
 import type { HookEngine } from './engine.ts';
 import { answerResult } from './failure.ts';
+import { glanceFor } from './glance.ts';
 import { guardCall, updateGuardState } from './guard.ts';
 import { noticeFor } from './notices.ts';
 import { answerPrompt } from './prompt.ts';
@@ -51,7 +54,7 @@ function answerTo(engine: HookEngine, request: HookRequest, movedTo: string | un
     engine.contexts.told(context, message, request, { fresh, milliseconds: performance.now() - began });
 
   if (request.moment === 'before-call') {
-    const stop = guardCall(engine, audience, request);
+    const stop = guardCall(engine, audience, request, agentNamed(request.agent).hooks.canAsk);
     if (stop) log({ text: stop.reason, lessons: stop.lessons, remarks: [] });
     return { stop };
   }
@@ -64,12 +67,14 @@ function answerTo(engine: HookEngine, request: HookRequest, movedTo: string | un
 /** Answers from what is already stored, and waits for nothing. Whatever goes wrong, the answer is to say nothing. */
 export function answerHook(
   engine: HookEngine,
-  hooks: Hooks,
+  agent: AgentName,
   payload: unknown,
   headers: Headers,
 ): Record<string, unknown> {
+  if (!engine.settings().agents[agent].enabled) return {};
   const began = performance.now();
-  const request = hooks.requestOf(payload, headers);
+  const { hooks } = agentNamed(agent);
+  const request = hooks.requestOf(payload, headers, glanceFor(engine, agent));
   try {
     const stay = engine.store.stays.after(request.session).at(-1);
     if (stay) request.session = stay.session;

@@ -47,7 +47,8 @@ export class Contexts extends EventEmitter<{ logged: [] }> {
   }
 
   /** A fresh context has heard nothing: it has just begun, or has been compacted. */
-  of({ session, subagent, cwd, transcript }: HookRequest, isFresh = false, movedTo?: string): Context {
+  of(request: HookRequest, isFresh = false, movedTo?: string): Context {
+    const { session, subagent, cwd, transcript } = request;
     const key = `${session} ${subagent}`;
     const known = this.#live.get(key);
     const last = known ?? this.#live.get(`${session} `);
@@ -57,6 +58,8 @@ export class Contexts extends EventEmitter<{ logged: [] }> {
       ? cwd
       : (last?.folder ?? movedTo ?? (this.#runtime.store.sessions.folderOf(session) || cwd));
     const context = (isFresh ? undefined : known) ?? this.#restore(session, subagent, folder, isFresh);
+    if (last && 'how' in request && request.how === 'inherited')
+      Object.assign(context, { lessons: new Set(last.lessons), remarks: new Set(last.remarks) });
     this.#live.set(key, Object.assign(context, { folder, transcript: transcript ?? last?.transcript }));
     return context;
   }

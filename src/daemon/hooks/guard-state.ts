@@ -1,5 +1,6 @@
 import QuickLRU from 'quick-lru';
 import type { SinceEdit } from '../../guard/judge.ts';
+import { Consents } from './consent.ts';
 
 const MAX_SESSIONS = 500;
 
@@ -14,6 +15,7 @@ export interface GuardState {
   /** The lessons whose guards stopped a call in this turn, and in the one before. */
   stoppers: Set<number>;
   earlierStoppers: Set<number>;
+  consents: Consents;
 }
 
 /** Working memory. It is lost in a restart, after which a step is not demanded before the next edit. */
@@ -26,6 +28,7 @@ export class GuardStates {
       denials: new Map(),
       stoppers: new Set(),
       earlierStoppers: new Set(),
+      consents: new Consents(),
     };
     this.#live.set(session, state);
     return state;

@@ -2,16 +2,17 @@ import { ENFORCED, type Guard } from '../../core/check.ts';
 import { meaningOf } from '../../core/check-meaning.ts';
 import { uniqueBy } from '../../core/collections.ts';
 import { hashOf } from '../../core/hash.ts';
-import type { HookAnswer, HookRequest, RequestAt } from '../../core/hook.ts';
+import { type HookAnswer, type HookRequest, MAX_PARTS, type RequestAt } from '../../core/hook.ts';
 import { type Card, tagOf } from '../../core/lesson.ts';
 import type { Call, ToolUse } from '../../core/session.ts';
 import { clip } from '../../core/text.ts';
-import { afterEditsOf, afterRunOf, judge, mayBreakUnseen } from '../../guard/judge.ts';
+import { afterEditsOf, afterRunOf, judge, mayBreakUnseen, type Scene } from '../../guard/judge.ts';
 import { givesLeave, MAX_READ_CHARS, makesException } from '../../guard/mentions.ts';
 import { peekText } from '../../home/files.ts';
 import { defused } from '../../recall/message.ts';
 import { isStatedIn } from '../learning/file-rules.ts';
 import type { Audience } from './audience.ts';
+import { ASK_THE_USER } from './consent.ts';
 import type { HookEngine } from './engine.ts';
 import type { GuardState } from './guard-state.ts';
 import { type Site, sitesOf } from './sites.ts';
@@ -80,43 +81,72 @@ function decide(broken: Enforced[], call: ToolUse, state: GuardState): { decisio
 }
 
 /** No breach was seen, so none is logged against these lessons. */
-function askUnread(doubted: Enforced[]): Stop | undefined {
+function askUnread(doubted: Enforced[], what: string): Stop | undefined {
   if (doubted.length === 0) return undefined;
   const rules = doubted.slice(0, MAX_RULES_TOLD).map(({ text }) => `"${text}"`);
-  const reason = `saidonce: this command is too long or too deeply nested to check against ${rules.join(', ')}, so the user decides.`;
+  const reason = `saidonce: ${what} to check against ${rules.join(', ')}, so the user decides.`;
   return { decision: 'ask', reason, lessons: [] };
 }
 
-/** `deny` or `ask` for a call that breaks an enforced rule, and otherwise nothing. */
-export function guardCall(engine: HookEngine, audience: Audience, request: RequestAt<'before-call'>): Stop | undefined {
-  if (engine.store.lessons.enforcedCount() === 0) return undefined;
-  const state = engine.guardStates.of(request.session);
-  const [own, ...others] = sitesOf(engine, audience, request.call);
+/** The guards that stand where one part of a call takes place, and those of them that it breaks. */
+function guardsOver(
+  engine: HookEngine,
+  audience: Audience,
+  { sinceEdit }: GuardState,
+  part: ToolUse,
+): { scene: Scene; guards: Enforced[]; broken: Enforced[] } {
+  const [own, ...others] = sitesOf(engine, audience, part);
   // What has passed since the last edit is known only of the session's own project.
-  const scene = { ...own.scene, sinceEdit: state.sinceEdit };
+  const scene = { ...own.scene, sinceEdit };
   const posted = [{ ...own, scene }, ...others].flatMap((site) =>
     enforcedFor(engine, site).map((card) => ({ card, site })),
   );
-  const guards = uniqueBy(
-    posted.map(({ card }) => card),
-    ({ id }) => id,
+  const guards = posted.map(({ card }) => card);
+  const call = withPresentText(part, guards);
+  const breaches = posted.filter(
+    ({ card, site }) => judge(card.guard.check, call, { ...site.scene, isGlobal: card.scope === 'global' }) === 'broken',
   );
-  const call = withPresentText(request.call, guards);
-  const breaks = ({ id, guard, scope }: Enforced): boolean =>
-    posted.some(
-      ({ card, site }) =>
-        card.id === id && judge(guard.check, call, { ...site.scene, isGlobal: scope === 'global' }) === 'broken',
-    );
-  const applies = (card: Enforced): boolean => !hasLeave(card.guard, state) && isStillStated(engine, card);
-  const broken = guards.filter((card) => breaks(card) && applies(card));
+  return { scene, guards, broken: breaches.map(({ card }) => card) };
+}
+
+function stopFor(engine: HookEngine, audience: Audience, state: GuardState, parts: ToolUse[]): Stop | undefined {
+  const [call] = parts;
+  if (!call) return undefined;
+  const judged = parts.slice(0, MAX_PARTS).map((part) => ({ part, ...guardsOver(engine, audience, state, part) }));
+  const applying = (cards: Enforced[]): Enforced[] =>
+    uniqueBy(cards, ({ id }) => id).filter((card) => !hasLeave(card.guard, state) && isStillStated(engine, card));
+  const guards = judged.flatMap((each) => each.guards);
+  const broken = applying(judged.flatMap((each) => each.broken));
   const verdict = broken.length > 0 ? decide(broken, call, state) : undefined;
   // No hook follows an edit tool, so an edit counts as made once it is not denied.
-  const isEdit = call.action === 'edit' && guards.some(({ guard }) => guard.check.after);
-  if (isEdit && verdict?.decision !== 'deny') state.sinceEdit = afterEditsOf(call, scene);
-  if (!verdict) return askUnread(guards.filter((card) => mayBreakUnseen(card.guard.check, call) && applies(card)));
+  if (call.action === 'edit' && verdict?.decision !== 'deny' && guards.some(({ guard }) => guard.check.after)) {
+    const files = judged.flatMap(({ part, scene }) => afterEditsOf(part, { ...scene, sinceEdit: undefined })?.files ?? []);
+    if (files.length > 0) state.sinceEdit = { files, calls: [] };
+  }
 
-  for (const { id } of broken) state.stoppers.add(id);
-  return { decision: verdict.decision, reason: reasonFor(broken, verdict.remark), lessons: broken.map(({ id }) => id) };
+  if (verdict) {
+    for (const { id } of broken) state.stoppers.add(id);
+    return { decision: verdict.decision, reason: reasonFor(broken, verdict.remark), lessons: broken.map(({ id }) => id) };
+  }
+  if (parts.length > MAX_PARTS)
+    return askUnread(applying(guards.filter(({ guard }) => guard.check.edit)), 'this patch has too many files');
+  const doubted = applying(guards.filter(({ guard }) => mayBreakUnseen(guard.check, call)));
+  return askUnread(doubted, 'this command is too long or too deeply nested');
+}
+
+/** `deny` or `ask` for a call that breaks an enforced rule, and otherwise nothing. */
+export function guardCall(
+  engine: HookEngine,
+  audience: Audience,
+  { session, parts }: RequestAt<'before-call'>,
+  canAsk: boolean,
+): Stop | undefined {
+  if (engine.store.lessons.enforcedCount() === 0) return undefined;
+  const state = engine.guardStates.of(session);
+  const stop = stopFor(engine, audience, state, parts);
+  if (stop?.decision !== 'ask' || canAsk) return stop;
+  if (state.consents.claim(parts)) return undefined;
+  return { ...stop, decision: 'deny', reason: `${stop.reason}\n${ASK_THE_USER}` };
 }
 
 function followCall(engine: HookEngine, audience: Audience, state: GuardState, request: RequestAt<'after-call'>): void {
@@ -134,9 +164,11 @@ export function updateGuardState(engine: HookEngine, audience: Audience, request
   const { moment, session } = request;
   if (moment === 'end') engine.guardStates.end(session);
   else if (moment === 'after-call') followCall(engine, audience, engine.guardStates.of(session), request);
-  else if (moment === 'prompt') {
+  // A subagent's prompt is its parent's words.
+  else if (moment === 'prompt' && !request.subagent) {
     const state = engine.guardStates.of(session);
     const prompt = request.prompt.slice(0, MAX_READ_CHARS);
     Object.assign(state, { prompt, earlierStoppers: state.stoppers, stoppers: new Set() });
+    state.consents.hear(prompt);
   }
 }

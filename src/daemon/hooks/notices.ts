@@ -1,4 +1,4 @@
-// What the user, and not the model, is told as a session starts. Each thing is told once.
+// What the user, and not the model, is told as a session starts or a turn ends. Each thing is told once.
 
 import { unique } from '../../core/collections.ts';
 import { messageOf } from '../../core/errors.ts';
@@ -73,6 +73,7 @@ function attempt<Result>({ log }: HookEngine, step: () => Result): Result | unde
 }
 
 export function noticeFor(engine: HookEngine, request: HookRequest): string | undefined {
+  if (request.moment === 'turn-end') return engine.guardStates.of(request.session).consents.endTurn();
   // Compaction comes in the middle of work, when nobody may be looking.
   if (request.moment !== 'start' || request.how === 'compacted' || request.isHeadless) return undefined;
   const lines = [

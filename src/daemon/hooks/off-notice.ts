@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { DEFAULT_AGENT } from '../../agents/index.ts';
+import { noticeReply } from '../../agents/hook-protocol.ts';
 import { messageOf } from '../../core/errors.ts';
 import { countOf } from '../../core/text.ts';
 import { readText, writeAtomically } from '../../home/files.ts';
@@ -14,7 +14,7 @@ export function leaveOffNotice({ store, home, log }: Runtime): void {
     const count = store.lessons.enforcedCount();
     if (count === 0) return rmSync(home.haltNotice, { force: true });
     const notice = `saidonce: the daemon does not answer, so your ${countOf(count, 'guard is', 'guards are')} off. \`saidonce start\` starts it.`;
-    const reply = JSON.stringify(DEFAULT_AGENT.hooks.replyOf('', { notice }));
+    const reply = noticeReply(notice);
     if (readText(home.haltNotice) !== reply) writeAtomically(home.haltNotice, reply);
   } catch (error) {
     log(`The notice that guards are off could not be written: ${messageOf(error)}`);

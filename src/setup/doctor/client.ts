@@ -1,36 +1,37 @@
 // Checks of what `install` wrote into the agent's files.
 
-import { DEFAULT_AGENT } from '../../agents/index.ts';
+import { PROBE } from '../../agents/hook-protocol.ts';
+import { LAYOUTS } from '../../agents/layout.ts';
+import { titleOf } from '../../core/agents.ts';
 import { HOOK_TIMEOUT_SECONDS } from '../../core/hook.ts';
-import { REVIEW_SKILL } from '../../core/review-skill.ts';
 import { countOf } from '../../core/text.ts';
 import type { Home } from '../../home/paths.ts';
-import { contentOf, entryChanges, hookEntries, mcpServer, skillChanges, usersSkillFile } from '../client-file.ts';
+import type { Profile } from '../../home/profiles.ts';
+import { shellWord } from '../../shell/quote.ts';
+import { contentOf, entryChanges } from '../client-file.ts';
+import { distrustedIn, hookEntries, mcpServer, serverEntries, serverFilesOf, setupOf, skillChanges, usersSkillFile } from '../connection.ts';
 import type { FoundDaemon } from '../control.ts';
 import { hasCurl } from '../install.ts';
 import { readInstallation } from '../installation.ts';
 import { type ProgramResult, runProgram } from '../shell.ts';
-import { inForceFirst } from '../superseded.ts';
 import { type CheckResult, failure, INSTALL, ok, RESTART, warning } from './result.ts';
 
 const SLOW_HOOK_MS = 300;
 
-const { setup } = DEFAULT_AGENT;
-
 /** Runs a command as the client would in a headless session, where a hook uses up no notice. */
-const runAsClient = (command: string): ProgramResult =>
+const runAsClient = (profile: Profile, command: string): ProgramResult =>
   runProgram(['/bin/sh', '-c', command], {
-    input: setup.probe.payload,
-    env: { ...process.env, ...setup.probe.env },
+    input: PROBE,
+    env: { ...process.env, ...setupOf(profile).probeEnv },
     timeout: HOOK_TIMEOUT_SECONDS * 1000,
   });
 
-export function checkHooks(home: Home): CheckResult {
-  const file = setup.hookFile(home);
+export function checkHooks(home: Home, profile: Profile): CheckResult {
+  const file = setupOf(profile).hookFile(profile.places);
   const { ours, commands, disabledBy } = contentOf(file);
   if (ours.length === 0) return failure(`None of ours is in ${file.path}.`, INSTALL);
-  if (disabledBy) return failure(`"${disabledBy}" is set in ${file.path}.`, 'Remove that setting.');
-  const wanted = hookEntries(home);
+  if (disabledBy) return failure(`"${disabledBy}" is set in ${file.path}, so no hook runs.`, 'Remove that setting.');
+  const wanted = hookEntries(home, profile);
   if (entryChanges(home, file, wanted).length === 0) return ok(`${ours.length} in ${file.path}`);
   const hasEveryCommand =
     commands.length === wanted.length &&
@@ -40,10 +41,25 @@ export function checkHooks(home: Home): CheckResult {
     : failure(`Those in ${file.path} are incomplete, edited, or for another version or home.`, INSTALL);
 }
 
-export function checkHookReplies(home: Home): CheckResult | undefined {
-  const runs = contentOf(setup.hookFile(home)).commands.map(({ hook, command }) => {
+export function checkTrust(profile: Profile): CheckResult | undefined {
+  const { trust, hookFile } = setupOf(profile);
+  const { agent, places } = profile;
+  const { commands } = contentOf(hookFile(places));
+  if (!trust || commands.length === 0) return undefined;
+  const { path } = trust.file(places);
+  const faults = [...distrustedIn(profile)].map(([standing, hooks]) => {
+    const which = hooks.length === commands.length ? 'our hooks' : hooks.map(({ hook }) => hook).join(', ');
+    return `${which} (${standing})`;
+  });
+  if (faults.length === 0) return ok(`all ${commands.length} are trusted in ${path}`);
+  const command = places.agent.isMoved ? `${LAYOUTS[agent].variable}=${shellWord(places.agent.folder)} ` : '';
+  return failure(`${titleOf(agent)} silently skips ${faults.join(' and ')}, as ${path} has it.`, trust.step(command));
+}
+
+export function checkHookReplies(profile: Profile): CheckResult | undefined {
+  const runs = contentOf(setupOf(profile).hookFile(profile.places)).commands.map(({ hook, command }) => {
     const began = performance.now();
-    const outcome = runAsClient(command);
+    const outcome = runAsClient(profile, command);
     return { hook, isAnswered: outcome.ok && outcome.output === '{}', ms: Math.round(performance.now() - began) };
   });
   if (runs.length === 0) return undefined;
@@ -64,26 +80,30 @@ export function checkHookReplies(home: Home): CheckResult | undefined {
     : ok(detail);
 }
 
-export function checkMcp(home: Home, daemon?: FoundDaemon): CheckResult {
-  const [file] = inForceFirst(setup.serverFile(home));
-  const { server, ours } = contentOf(file);
+export function checkMcp(home: Home, profile: Profile, daemon?: FoundDaemon): CheckResult {
+  const [file] = serverFilesOf(profile);
+  const { server, taken: [own] = [], disabledBy } = contentOf(file);
   if (!server) return failure(`It is not in ${file.path}.`, INSTALL);
-  if (ours.length === 0)
-    return warning(`The "saidonce" in ${file.path} is your own.`, `To have ours instead, remove it. ${INSTALL}`);
+  if (own)
+    return warning(`The "${own.path.at(-1)}" in ${file.path} is your own.`, `To have ours instead, remove it. ${INSTALL}`);
+  if (disabledBy) return warning(`"${disabledBy}" is set in ${file.path}.`, 'To let the agent search, remove that.');
   if (daemon && server.url !== mcpServer(home, daemon.port).url)
     return failure(`It names ${server.url}, but the daemon has port ${daemon.port}.`, INSTALL);
-  if (daemon && !runAsClient(server.headersCommand ?? '').output.includes(daemon.token))
-    return failure('Its headersHelper does not give the token.', `${INSTALL} ${RESTART}`);
+  if (daemon && !runAsClient(profile, server.headersCommand ?? '').output.includes(daemon.token))
+    return failure('Its helper for headers does not give the token.', `${INSTALL} ${RESTART}`);
+  if (daemon && entryChanges(home, file, serverEntries(home, profile, daemon.port)).length > 0)
+    return warning(`What ${file.path} has is incomplete, edited, or for another version.`, INSTALL);
   return ok(`${server.url} in ${file.path}`);
 }
 
 /** Only a warning, as everything else works without it. */
-export function checkSkill(home: Home, daemon?: FoundDaemon): CheckResult | undefined {
-  const own = usersSkillFile(home);
+export function checkSkill(home: Home, profile: Profile, daemon?: FoundDaemon): CheckResult | undefined {
+  const own = usersSkillFile(profile);
   if (own) return warning(`${own} is your own.`, `To have ours instead, remove it. ${INSTALL}`);
   const port = daemon?.port ?? readInstallation(home)?.port;
   if (port === undefined) return undefined;
-  const [outdated] = skillChanges(home, port);
+  const [outdated] = skillChanges(home, profile, port);
   if (outdated) return warning(`${outdated.path} is missing, edited, or for another version or port.`, INSTALL);
-  return ok(`/${REVIEW_SKILL} in ${setup.skillPaths(home).skill}`);
+  const { skillCommand, skillFiles } = setupOf(profile);
+  return ok(`${skillCommand} in ${skillFiles(profile.places)[0].path}`);
 }

@@ -1,10 +1,13 @@
 import type { Api } from '../../core/api/index.ts';
 import { codeOf, messageOf, Problem } from '../../core/errors.ts';
+import { Settings } from '../../core/settings.ts';
 import type { Home } from '../../home/paths.ts';
+import type { Profile } from '../../home/profiles.ts';
 import { readSettings } from '../../home/settings.ts';
 import { isDamage } from '../../store/damage.ts';
-import { findDaemon } from '../control.ts';
-import { checkHookReplies, checkHooks, checkMcp, checkSkill } from './client.ts';
+import { type FoundDaemon, findDaemon } from '../control.ts';
+import { isAmong, servedFrom } from '../profiles.ts';
+import { checkHookReplies, checkHooks, checkMcp, checkSkill, checkTrust } from './client.ts';
 import * as learning from './learning.ts';
 import { checkDaemon, checkRuntime, checkService, checkVersions } from './process.ts';
 import { type CheckResult, failure, ok } from './result.ts';
@@ -31,13 +34,30 @@ function checkSettings(home: Home): CheckResult {
   return ok('valid');
 }
 
+/** The first profile's checks have plain names, and the others' are led by `codex`, `claude 2` and so on. */
+function checkProfiles(home: Home, profiles: Profile[], daemon?: FoundDaemon): Results {
+  const named = profiles.flatMap((profile, index) => {
+    const rank = profiles.slice(0, index + 1).filter(({ agent }) => agent === profile.agent).length;
+    const lead = index === 0 ? '' : `${profile.agent} ${rank > 1 ? `${rank} ` : ''}`;
+    const checks = {
+      hooks: () => checkHooks(home, profile),
+      trust: () => checkTrust(profile),
+      replies: () => daemon && checkHookReplies(profile),
+      mcp: () => checkMcp(home, profile, daemon),
+      skill: () => checkSkill(home, profile, daemon),
+    };
+    return Object.entries(checks).map(([name, check]) => [lead + name, ofFile(check)]);
+  });
+  return Object.fromEntries(named);
+}
+
 function unopenedDatabase(home: Home, error: unknown): CheckResult {
   if (isDamage(error)) return learning.damagedDatabase(home);
   const remedy = codeOf(error) === 'newer_database' ? 'Run the newer saidonce that wrote it.' : `See ${home.log}.`;
   return failure(messageOf(error), remedy);
 }
 
-async function checkLearning(home: Home, api: Api): Promise<Results> {
+async function checkLearning(home: Home, api: Api, expected?: string): Promise<Results> {
   try {
     const checkup = await api('GET /v1/checkup', {});
     const database = learning.checkDatabase(home, checkup);
@@ -45,7 +65,7 @@ async function checkLearning(home: Home, api: Api): Promise<Results> {
     const [status, progress] = await Promise.all([api('GET /v1/status', {}), api('GET /v1/progress', {})]);
     return {
       database,
-      reading: learning.checkReading(home, status, checkup, progress.bytesLeft > 0),
+      reading: learning.checkReading(expected, status, checkup, progress.bytesLeft > 0),
       skipped: learning.checkSkipped(status),
       jobs: learning.checkJobs(home, status),
       faults: learning.checkFaults(home, status),
@@ -60,20 +80,23 @@ async function checkLearning(home: Home, api: Api): Promise<Results> {
 export async function examine(home: Home, api: Api): Promise<DoctorCheck[]> {
   const daemon = await findDaemon(home);
   const answering = daemon?.isHung ? undefined : daemon;
-  const hooks = ofFile(() => checkHooks(home));
   const settings = ofFile(() => checkSettings(home));
-  const canAsk = daemon ? !daemon.isHung : settings?.status === 'ok';
+  const isSettled = settings?.status === 'ok';
+  const canAsk = daemon ? !daemon.isHung : isSettled;
+  const given = isSettled ? readSettings(home) : Settings.parse({});
+  const { profiles } = servedFrom(home, given);
+  // A folder that the settings list is read by any daemon. Another is read only by one that was told of it.
+  const isExpected =
+    profiles.some(({ places }) => places.projects === home.projects) &&
+    !isAmong(given.agents.claude.folders, home.agent.folder, home);
   const results: Results = {
     service: checkService(home),
     node: checkRuntime(home),
     daemon: checkDaemon(home, daemon),
     versions: daemon && checkVersions(daemon),
     settings,
-    hooks,
-    replies: answering && ofFile(() => checkHookReplies(home)),
-    mcp: ofFile(() => checkMcp(home, answering)),
-    skill: ofFile(() => checkSkill(home, answering)),
-    ...(canAsk && (await checkLearning(home, api))),
+    ...checkProfiles(home, profiles, answering),
+    ...(canAsk && (await checkLearning(home, api, isExpected ? home.projects : undefined))),
   };
   return Object.entries(results).flatMap(([name, result]) => (result ? { name, ...result } : []));
 }

@@ -21,10 +21,11 @@ export function checkDatabase(home: Home, { isSound }: Checkup): CheckResult {
   return isSound ? ok(`sound, ${megabytes} MB`) : damagedDatabase(home);
 }
 
-export function checkReading(home: Home, status: DaemonStatus, { unread }: Checkup, isBusy: boolean): CheckResult {
+/** `expected` is the folder of transcripts that the daemon has to have as its own. */
+export function checkReading(expected: string | undefined, status: DaemonStatus, { unread }: Checkup, isBusy: boolean): CheckResult {
   const { transcripts, lastReadAt, daemon } = status;
-  if (transcripts !== home.projects)
-    return failure(`The daemon reads ${transcripts}, but Claude Code here writes to ${home.projects}.`, INSTALL);
+  if (expected && transcripts !== expected)
+    return failure(`The daemon reads ${transcripts}, but Claude Code here writes to ${expected}.`, INSTALL);
   const last = lastReadAt ? `last at ${localMinuteOf(lastReadAt)}` : 'nothing yet';
   if (unread === 0) return ok(`${last}, from ${transcripts}`);
   const behind = `Behind by ${countOf(unread, 'transcript')}; it read ${last}.`;
