@@ -23,7 +23,7 @@ describe('the files of the skill', () => {
 
   it('are written by install, checked by doctor, and removed by uninstall with the folders that they leave empty', async () => {
     const box = machine();
-    const { skill, subagent: agent } = setup.skillPaths(box.home);
+    const [skill, agent] = setup.skillFiles(box.home).map(({ path }) => path);
     box.file(join(box.home.agent.folder, 'agents/mine.md'), 'Mine');
     await box.succeeds(['install', '--no-service']);
     expect(await doctor(box)).toMatchObject({ status: 'ok' });
@@ -40,7 +40,7 @@ describe('the files of the skill', () => {
 
   it("never replace or remove the user's own", async () => {
     const box = machine();
-    const { skill, subagent: agent } = setup.skillPaths(box.home);
+    const [skill, agent] = setup.skillFiles(box.home).map(({ path }) => path);
     box.file(skill, 'My own review');
     await box.succeeds(['install', '--no-service']);
     expect(existsSync(agent)).toBe(false);
