@@ -20,7 +20,8 @@ const UNREAD = Symbol('A hook that is too large to answer in time');
 
 /** The length is asked first, because counting the bytes of a huge text takes long too. */
 const isTooLargeHook = ({ routeOptions }: FastifyRequest, text: string): boolean =>
-  routeOptions.url?.startsWith('/v1/hook') === true && (text.length > MAX_HOOK_BYTES || Buffer.byteLength(text) > MAX_HOOK_BYTES);
+  routeOptions.url?.startsWith('/v1/hook') === true &&
+  (text.length > MAX_HOOK_BYTES || Buffer.byteLength(text) > MAX_HOOK_BYTES);
 
 function parseBody(text: string): unknown {
   try {

@@ -53,7 +53,12 @@ const backupOf = (home: Home, path: string): string =>
   join(home.backups, `${hashOf(path).slice(0, 8)}-${basename(path)}`);
 
 /** An entry that is already as wanted stays where it is. */
-function withEntries(file: SharedFile, text: string | undefined, wanted: Entry[], original?: string): string | undefined {
+function withEntries(
+  file: SharedFile,
+  text: string | undefined,
+  wanted: Entry[],
+  original?: string,
+): string | undefined {
   const { add, remove } = FORMATS[file.format];
   const asFound = wanted.map((entry) => parse(file, add(undefined, entry)).ours[0]?.value);
   const placeOf = ({ value }: Entry): number => asFound.findIndex((each) => isDeepStrictEqual(each, value));

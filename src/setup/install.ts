@@ -6,13 +6,7 @@ import { changeSettings, readSettings } from '../home/settings.ts';
 import { fileChange, type SetupStep } from './change.ts';
 import { connection, disconnection } from './connection.ts';
 import { type FoundDaemon, findDaemon, startDaemon, stopDaemon } from './control.ts';
-import {
-  type Installation,
-  installationOf,
-  managedService,
-  readInstallation,
-  servicePaths,
-} from './installation.ts';
+import { type Installation, installationOf, managedService, readInstallation, servicePaths } from './installation.ts';
 import { launcherChanges } from './launcher.ts';
 import { isReachable, managerOf, nativeService } from './managers.ts';
 import { freePortNear, wantedPort } from './port.ts';

@@ -46,7 +46,12 @@ export const managedService = (installation?: Installation): Service | undefined
 
 const movedFolder = ({ agent }: Places): string | null => (agent.isMoved ? agent.folder : null);
 
-export const installationOf = ({ agents }: Home, service: Installation['service'], port: number, profiles: Profile[] = []): Installation => ({
+export const installationOf = (
+  { agents }: Home,
+  service: Installation['service'],
+  port: number,
+  profiles: Profile[] = [],
+): Installation => ({
   service,
   port,
   claudeConfigDir: movedFolder(agents.claude),

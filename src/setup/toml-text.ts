@@ -59,8 +59,12 @@ function withoutMember(text: string, node: Member): string {
   if (node.type === 'TOMLKeyValue' && node.parent.type === 'TOMLInlineTable') {
     const isComma = ({ value }: { value: unknown }): boolean => value === ',';
     const { tokens } = treeOf(text);
-    const [before, after] = [tokens.findLast(({ range }) => range[1] <= from), tokens.find(({ range }) => range[0] >= to)];
-    if (before && isComma(before)) return splice(text, before.range[0], to, text.slice(before.range[1], from).replace(/^ +$/, ''));
+    const [before, after] = [
+      tokens.findLast(({ range }) => range[1] <= from),
+      tokens.find(({ range }) => range[0] >= to),
+    ];
+    if (before && isComma(before))
+      return splice(text, before.range[0], to, text.slice(before.range[1], from).replace(/^ +$/, ''));
     return after && isComma(after) ? splice(text, from, after.range[1]) : splice(text, from, to);
   }
   const before = text.slice(0, from).replace(/[ \t]*$/, '');

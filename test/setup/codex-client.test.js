@@ -8,6 +8,8 @@ import { skipping } from '../support/needs.js';
 import { eventually, sandbox } from '../support/sandbox.js';
 
 const theirs = (command) => ({ hooks: [{ type: 'command', command }] });
+/** A tagged line of ours, in the JSON of a request. */
+const lessonWith = (words) => new RegExp(`${words}[^\\\\]{0,200}\\[#\\d+\\]`);
 const timesIn = (text, part) => text.split(part).length - 1;
 
 /** Both agents have been used on this machine, `install` has run, and the user has trusted the hooks. */
@@ -46,12 +48,12 @@ describe.skipIf(skipping(WHY_NO_CODEX ?? WHY_NO_TERMINAL))('both real clients', 
     const second = await claude.open();
     await second.type('From now on, never edit the files in vendor/ by hand.');
     await second.shows('Will do.');
-    expect(second.requests()[0].text).toMatch(/\[#\d+\][^[]*pnpm/);
+    expect(second.requests()[0].text).toMatch(lessonWith("pnpm"));
     await second.exit();
     await learned(2);
 
     const { told, notices, failedHooks } = await (await codex.open()).say('Good morning');
-    expect(told).toMatch(/\[#\d+\][^[]*vendor\//);
+    expect(told).toMatch(lessonWith("vendor/"));
     expect(told).toContain(NOTE_PREFIX);
     expect(notices).toEqual([expect.stringMatching(/saidonce learned ".*vendor.*saidonce undo \d+/)]);
     expect(failedHooks).toEqual([]);
@@ -69,7 +71,7 @@ describe.skipIf(skipping(WHY_NO_CODEX ?? WHY_NO_CLIENT))('both real clients, hea
     await codex.exec('Go', { turns: [runs(wrong), runs(right)] });
     await api('POST /v1/sync', {});
 
-    const answer = /\[#\d+\][^[]*--summary/;
+    const answer = lessonWith("--summary");
     expect((await codex.exec('Go', { turns: [runs('true')] })).told).not.toMatch(answer);
     expect((await codex.exec('Go', { turns: [runs(wrong)] })).told).toMatch(answer);
     const claude = await clientIn(box, { turns: [{ tool: 'Bash', input: { command: wrong } }] });
@@ -78,11 +80,16 @@ describe.skipIf(skipping(WHY_NO_CODEX ?? WHY_NO_CLIENT))('both real clients, hea
 
   it('are stopped by an enforced guard', async () => {
     const { box, codex, enforce, has } = await installed();
-    await enforce('Never use touch', 'deny', { run: ['touch'] });
-    await enforce('Never edit vendor', 'deny', { edit: ['vendor/**'] });
+    await enforce('Never use touch', 'deny', 'run: touch');
+    await enforce('Never edit vendor', 'deny', 'edit: vendor/**');
     const patch = '*** Begin Patch\n*** Add File: a.txt\n+a\n*** Add File: vendor/b.txt\n+b\n*** End Patch';
     const { told } = await codex.exec('Go', {
-      turns: [runs('touch codex'), calls('apply_patch', patch), runs(`apply_patch <<'E'\n${patch}\nE`), runs(': > fine')],
+      turns: [
+        runs('touch codex'),
+        calls('apply_patch', patch),
+        runs(`apply_patch <<'E'\n${patch}\nE`),
+        runs(': > fine'),
+      ],
       flags: ['--ephemeral'],
     });
     expect(told).toMatch(/blocked by PreToolUse hook.*Never use touch.*blocked by PreToolUse hook.*Never edit vendor/);
@@ -97,7 +104,7 @@ describe.skipIf(skipping(WHY_NO_CODEX ?? WHY_NO_CLIENT))('both real clients, hea
 describe.skipIf(skipping(WHY_NO_CODEX))('the real Codex', () => {
   it('runs a call that a guard asks about only once the user has typed its code', async () => {
     const { box, codex, enforce, has } = await installed();
-    await enforce('Never use touch', 'ask', { run: ['touch'] });
+    await enforce('Never use touch', 'ask', 'run: touch');
     const thread = await codex.open();
     const asked = await thread.say('Go', runs('touch made'));
     const [reply] = /allow \d{4}$/.exec(asked.notices.at(-1));
@@ -134,7 +141,7 @@ describe.skipIf(skipping(WHY_NO_CODEX))('the real Codex', () => {
 
   it('works on when the daemon is gone, and tells the user that guards are off', async () => {
     const { codex, daemon, enforce, has } = await installed();
-    await enforce('Never use touch', 'deny', { run: ['touch'] });
+    await enforce('Never use touch', 'deny', 'run: touch');
     await daemon.stop();
     const { notices, failedHooks } = await (await codex.open()).say('Go', runs('touch made'));
     expect([notices, failedHooks, has('made')]).toEqual([[expect.stringContaining('1 guard is off')], [], true]);
@@ -167,12 +174,16 @@ describe.skipIf(skipping(WHY_NO_CODEX))('the real Codex', () => {
       change(content.hooks);
       box.file(path, JSON.stringify(content));
     };
-    const standings = async () => (await codex.hooks()).map(({ command, trustStatus }) => [command.slice(0, 6), trustStatus]);
+    const standings = async () =>
+      (await codex.hooks()).map(({ command, trustStatus }) => [command.slice(0, 6), trustStatus]);
     await codex.trustHooks();
 
     expect((await box.cli(['install', '--no-service'])).stdout).toMatch(/not trusted yet[^]*Start\s+`codex`/);
     expect((await standings()).filter(([, status]) => status !== 'untrusted')).toEqual([['echo 1', 'trusted']]);
-    expect((await checksOf(box)).trust).toMatchObject({ status: 'failed', detail: expect.stringContaining('our hooks') });
+    expect((await checksOf(box)).trust).toMatchObject({
+      status: 'failed',
+      detail: expect.stringContaining('our hooks'),
+    });
 
     edit((hooks) => hooks.Stop.push(theirs('echo 2')));
     await codex.trustHooks();

@@ -136,7 +136,9 @@ export async function codexIn(box, { folder = join(box.root, 'shop'), env: varia
         const hooks = news.filter((each) => each.method === 'hook/completed').map((each) => each.params.run);
         return {
           told: model.requests.findLast(({ isSubagent }) => !isSubagent)?.text,
-          notices: hooks.flatMap(({ entries }) => entries.flatMap(({ kind, text }) => (kind === 'warning' ? text : []))),
+          notices: hooks.flatMap(({ entries }) =>
+            entries.flatMap(({ kind, text }) => (kind === 'warning' ? text : [])),
+          ),
           failedHooks: hooks.filter(({ status }) => status === 'failed'),
           questions: news.filter((each) => 'id' in each),
         };

@@ -6,7 +6,7 @@ import { afterAll } from 'vitest';
 
 const home = mkdtempSync(join(tmpdir(), 'so-home-'));
 for (const name of Object.keys(process.env)) {
-  if (/^(ANTHROPIC_|CLAUDE|SAIDONCE_(HOME|PORT)|XDG_|DBUS_)/.test(name)) delete process.env[name];
+  if (/^(ANTHROPIC_|CLAUDE|CODEX_|OPENAI_|SAIDONCE_(HOME|PORT)|XDG_|DBUS_)/.test(name)) delete process.env[name];
 }
 process.env.HOME = home;
 // Days are printed by the reader's clock.

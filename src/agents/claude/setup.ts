@@ -82,7 +82,9 @@ const ServerSettings = z
   .transform(({ mcpServers: { saidonce: value } }) => {
     const found = value ? [{ path: SERVER_PATH, value }] : [];
     const server = value && { url: value.url, headersCommand: value.headersHelper };
-    return value?.headersHelper?.startsWith(COMMAND_MARK) ? { ours: found, server } : { ours: [], taken: found, server };
+    return value?.headersHelper?.startsWith(COMMAND_MARK)
+      ? { ours: found, server }
+      : { ours: [], taken: found, server };
   });
 
 const settingsOf = ({ url, headersCommand }: McpServer): object => ({
@@ -93,13 +95,28 @@ const settingsOf = ({ url, headersCommand }: McpServer): object => ({
 
 export const setup: Setup = {
   hookEntries,
-  hookFile: ({ agent }) => ({ path: join(agent.folder, 'settings.json'), format: 'json', subject: 'the hooks', shape: HookSettings }),
+  hookFile: ({ agent }) => ({
+    path: join(agent.folder, 'settings.json'),
+    format: 'json',
+    subject: 'the hooks',
+    shape: HookSettings,
+  }),
   probeEnv: { CLAUDE_CODE_ENTRYPOINT: 'sdk-doctor' },
   serverEntries: ({ main }) => [{ path: SERVER_PATH, value: settingsOf(main) }],
-  serverFile: (places) => ({ path: statePath(places), supersededBy: legacyStatePath(places), format: 'json', subject: 'the MCP server', shape: ServerSettings }),
+  serverFile: (places) => ({
+    path: statePath(places),
+    supersededBy: legacyStatePath(places),
+    format: 'json',
+    subject: 'the MCP server',
+    shape: ServerSettings,
+  }),
   skillCommand: `/${REVIEW_SKILL}`,
   skillFiles: ({ agent }) => [
-    { path: join(agent.folder, 'skills', REVIEW_SKILL, 'SKILL.md'), subject: `the /${REVIEW_SKILL} skill`, text: () => SKILL },
+    {
+      path: join(agent.folder, 'skills', REVIEW_SKILL, 'SKILL.md'),
+      subject: `the /${REVIEW_SKILL} skill`,
+      text: () => SKILL,
+    },
     {
       path: join(agent.folder, 'agents', `${REVIEW_SKILL}.md`),
       subject: "that skill's subagent",

@@ -34,7 +34,8 @@ function partsOf(tool: string, command: string, cwd: string): ToolUse[] {
 }
 
 /** Undefined for a line that the glance has cut. */
-const recordIn = (line: string): RolloutRecord['payload'] => unlessThrown(() => parseRecord(line, () => false))?.payload;
+const recordIn = (line: string): RolloutRecord['payload'] =>
+  unlessThrown(() => parseRecord(line, () => false))?.payload;
 
 /** No hook carries it, but the command's record is written first. An older Codex writes none. */
 function exitCodeOf({ transcript = '', callId }: HookHead, glance: Glance): number | undefined {

@@ -1,6 +1,12 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { MAX_REVIEW_CHARS, REVIEW_PROMPT, REVIEW_PURPOSE, REVIEW_SKILL, REVIEW_TOOLS } from '../../core/review-skill.ts';
+import {
+  MAX_REVIEW_CHARS,
+  REVIEW_PROMPT,
+  REVIEW_PURPOSE,
+  REVIEW_SKILL,
+  REVIEW_TOOLS,
+} from '../../core/review-skill.ts';
 import type { Entry, FoundHook, McpServer, Setup } from '../agent.ts';
 import { type HookGroups, hookEntry, hookGroups, ourHooksIn } from '../hook-file.ts';
 import type { Places } from '../layout.ts';
@@ -55,9 +61,12 @@ const Config = z
     const servers = SERVERS.flatMap((name) => {
       const table = tables[name];
       // What else a table holds, the user may change.
-      return table ? { path: ['mcp_servers', name], value: { url: table.url, headersCommand: table.http_headers_helper } } : [];
+      return table
+        ? { path: ['mcp_servers', name], value: { url: table.url, headersCommand: table.http_headers_helper } }
+        : [];
     });
-    const isOurs = ({ value }: (typeof servers)[number]): boolean => Boolean(value.headersCommand?.startsWith(COMMAND_MARK));
+    const isOurs = ({ value }: (typeof servers)[number]): boolean =>
+      Boolean(value.headersCommand?.startsWith(COMMAND_MARK));
     return {
       ours: servers.filter(isOurs),
       taken: servers.filter((server) => !isOurs(server)),
@@ -86,9 +95,15 @@ const POLICY = `${FILE_MARK}\npolicy:\n  allow_implicit_invocation: false\n`;
 
 export const setup: Setup = {
   hookEntries,
-  hookFile: ({ agent }) => ({ path: join(agent.folder, 'hooks.json'), format: 'json', subject: 'the hooks', shape: HookFile }),
+  hookFile: ({ agent }) => ({
+    path: join(agent.folder, 'hooks.json'),
+    format: 'json',
+    subject: 'the hooks',
+    shape: HookFile,
+  }),
   trust: {
-    step: (variables) => `Start \`${variables}codex\`, and trust them where it says "Hooks need review", or under /hooks.`,
+    step: (variables) =>
+      `Start \`${variables}codex\`, and trust them where it says "Hooks need review", or under /hooks.`,
     file: (places) => ({ path: configPath(places), format: 'toml' }),
     standingOf,
   },
@@ -102,7 +117,15 @@ export const setup: Setup = {
   serverFile: (places) => ({ path: configPath(places), format: 'toml', subject: 'the MCP servers', shape: Config }),
   skillCommand: `$${REVIEW_SKILL}`,
   skillFiles: ({ agent }) => [
-    { path: join(agent.folder, 'skills', REVIEW_SKILL, 'SKILL.md'), subject: `the $${REVIEW_SKILL} skill`, text: () => SKILL },
-    { path: join(agent.folder, 'skills', REVIEW_SKILL, 'agents', 'openai.yaml'), subject: "that skill's policy", text: () => POLICY },
+    {
+      path: join(agent.folder, 'skills', REVIEW_SKILL, 'SKILL.md'),
+      subject: `the $${REVIEW_SKILL} skill`,
+      text: () => SKILL,
+    },
+    {
+      path: join(agent.folder, 'skills', REVIEW_SKILL, 'agents', 'openai.yaml'),
+      subject: "that skill's policy",
+      text: () => POLICY,
+    },
   ],
 };

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ClaudeReply, type Payload } from '../../agents/claude/hooks.ts';
+import { Reply } from '../../agents/hook-protocol.ts';
 import type { Api } from '../../core/api/index.ts';
 import { createHome, type Home, homeFrom } from '../../home/paths.ts';
 import { embedApp } from '../../server/embedded.ts';
@@ -15,9 +15,9 @@ import { overviewLines } from '../views/overview.ts';
 const step = (number: number, text: string): string[] => ['', wrap(bold(`${number}. `), text, bold)];
 
 async function showLoop(home: Home, api: Api): Promise<void> {
-  async function hook(session: string, payload: Omit<Payload, 'session_id' | 'cwd'>): Promise<string[]> {
+  async function hook(session: string, payload: object): Promise<string[]> {
     const reply = await api('POST /v1/hook', { session_id: session, cwd: demoFolder(home), ...payload });
-    const context = ClaudeReply.parse(reply).hookSpecificOutput?.additionalContext ?? '(nothing)';
+    const context = Reply.parse(reply).hookSpecificOutput?.additionalContext ?? '(nothing)';
     return context.split('\n').map((line) => wrap(dim('   │ '), line));
   }
 

@@ -19,7 +19,9 @@ function howItRuns({ service }: Installation): string {
 function leftToDo({ home, profiles, missing }: Served): string[] {
   const checks = profiles.flatMap((profile) => [checkHooks(home, profile), checkTrust(profile)]);
   return [
-    ...missing.map(({ places }) => `${places.agent.folder} is in your settings but does not exist, so it was left out.`),
+    ...missing.map(
+      ({ places }) => `${places.agent.folder} is in your settings but does not exist, so it was left out.`,
+    ),
     ...checks.flatMap((check) => (check?.status === 'failed' ? `${check.detail} ${check.remedy}` : [])),
   ].map((line) => wrap(`${yellow('!')} `, line));
 }
@@ -31,9 +33,7 @@ export async function run({ home, options }: Invocation<{ service: boolean; dryR
   await makeChanges(changes);
   const agents = unique(served.profiles.map(({ agent }) => titleOf(agent))).join(' and ');
   print(
-    changes.length > 0
-      ? `\nsaidonce is installed, for every new ${agents} session.`
-      : 'saidonce is already installed.',
+    changes.length > 0 ? `\nsaidonce is installed, for every new ${agents} session.` : 'saidonce is already installed.',
     wrap('', howItRuns(installation)),
     '`saidonce doctor` checks all of this, and `saidonce uninstall` takes it back.',
     ...leftToDo(served),

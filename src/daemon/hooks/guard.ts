@@ -4,6 +4,7 @@ import { uniqueBy } from '../../core/collections.ts';
 import { hashOf } from '../../core/hash.ts';
 import { type HookAnswer, type HookRequest, MAX_PARTS, type RequestAt } from '../../core/hook.ts';
 import { type Card, tagOf } from '../../core/lesson.ts';
+import { resolvePath } from '../../core/paths.ts';
 import type { Call, ToolUse } from '../../core/session.ts';
 import { clip } from '../../core/text.ts';
 import { afterEditsOf, afterRunOf, judge, mayBreakUnseen, type Scene } from '../../guard/judge.ts';
@@ -31,7 +32,7 @@ const enforcedFor = ({ store }: HookEngine, { projectId }: Pick<Site, 'projectId
 function withPresentText(call: ToolUse, guards: Enforced[]): ToolUse {
   const { path } = call.input;
   const isNeeded = call.action === 'edit' && call.isWholeFile && guards.some(({ guard }) => guard.check.write);
-  return path && isNeeded ? { ...call, input: { ...call.input, before: peekText(path) } } : call;
+  return path && isNeeded ? { ...call, input: { ...call.input, before: peekText(resolvePath(call.cwd ?? '/', path)) } } : call;
 }
 
 /** A line that has just left its file must not block anything while the lesson waits for the next rescan. */
@@ -104,7 +105,8 @@ function guardsOver(
   const guards = posted.map(({ card }) => card);
   const call = withPresentText(part, guards);
   const breaches = posted.filter(
-    ({ card, site }) => judge(card.guard.check, call, { ...site.scene, isGlobal: card.scope === 'global' }) === 'broken',
+    ({ card, site }) =>
+      judge(card.guard.check, call, { ...site.scene, isGlobal: card.scope === 'global' }) === 'broken',
   );
   return { scene, guards, broken: breaches.map(({ card }) => card) };
 }
@@ -120,13 +122,19 @@ function stopFor(engine: HookEngine, audience: Audience, state: GuardState, part
   const verdict = broken.length > 0 ? decide(broken, call, state) : undefined;
   // No hook follows an edit tool, so an edit counts as made once it is not denied.
   if (call.action === 'edit' && verdict?.decision !== 'deny' && guards.some(({ guard }) => guard.check.after)) {
-    const files = judged.flatMap(({ part, scene }) => afterEditsOf(part, { ...scene, sinceEdit: undefined })?.files ?? []);
+    const files = judged.flatMap(
+      ({ part, scene }) => afterEditsOf(part, { ...scene, sinceEdit: undefined })?.files ?? [],
+    );
     if (files.length > 0) state.sinceEdit = { files, calls: [] };
   }
 
   if (verdict) {
     for (const { id } of broken) state.stoppers.add(id);
-    return { decision: verdict.decision, reason: reasonFor(broken, verdict.remark), lessons: broken.map(({ id }) => id) };
+    return {
+      decision: verdict.decision,
+      reason: reasonFor(broken, verdict.remark),
+      lessons: broken.map(({ id }) => id),
+    };
   }
   if (parts.length > MAX_PARTS)
     return askUnread(applying(guards.filter(({ guard }) => guard.check.edit)), 'this patch has too many files');

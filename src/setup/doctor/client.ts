@@ -9,7 +9,16 @@ import type { Home } from '../../home/paths.ts';
 import type { Profile } from '../../home/profiles.ts';
 import { shellWord } from '../../shell/quote.ts';
 import { contentOf, entryChanges } from '../client-file.ts';
-import { distrustedIn, hookEntries, mcpServer, serverEntries, serverFilesOf, setupOf, skillChanges, usersSkillFile } from '../connection.ts';
+import {
+  distrustedIn,
+  hookEntries,
+  mcpServer,
+  serverEntries,
+  serverFilesOf,
+  setupOf,
+  skillChanges,
+  usersSkillFile,
+} from '../connection.ts';
 import type { FoundDaemon } from '../control.ts';
 import { hasCurl } from '../install.ts';
 import { readInstallation } from '../installation.ts';
@@ -85,7 +94,10 @@ export function checkMcp(home: Home, profile: Profile, daemon?: FoundDaemon): Ch
   const { server, taken: [own] = [], disabledBy } = contentOf(file);
   if (!server) return failure(`It is not in ${file.path}.`, INSTALL);
   if (own)
-    return warning(`The "${own.path.at(-1)}" in ${file.path} is your own.`, `To have ours instead, remove it. ${INSTALL}`);
+    return warning(
+      `The "${own.path.at(-1)}" in ${file.path} is your own.`,
+      `To have ours instead, remove it. ${INSTALL}`,
+    );
   if (disabledBy) return warning(`"${disabledBy}" is set in ${file.path}.`, 'To let the agent search, remove that.');
   if (daemon && server.url !== mcpServer(home, daemon.port).url)
     return failure(`It names ${server.url}, but the daemon has port ${daemon.port}.`, INSTALL);

@@ -22,7 +22,12 @@ export function checkDatabase(home: Home, { isSound }: Checkup): CheckResult {
 }
 
 /** `expected` is the folder of transcripts that the daemon has to have as its own. */
-export function checkReading(expected: string | undefined, status: DaemonStatus, { unread }: Checkup, isBusy: boolean): CheckResult {
+export function checkReading(
+  expected: string | undefined,
+  status: DaemonStatus,
+  { unread }: Checkup,
+  isBusy: boolean,
+): CheckResult {
   const { transcripts, lastReadAt, daemon } = status;
   if (expected && transcripts !== expected)
     return failure(`The daemon reads ${transcripts}, but Claude Code here writes to ${expected}.`, INSTALL);
