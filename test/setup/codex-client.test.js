@@ -48,12 +48,12 @@ describe.skipIf(skipping(WHY_NO_CODEX ?? WHY_NO_TERMINAL))('both real clients', 
     const second = await claude.open();
     await second.type('From now on, never edit the files in vendor/ by hand.');
     await second.shows('Will do.');
-    expect(second.requests()[0].text).toMatch(lessonWith("pnpm"));
+    expect(second.requests()[0].text).toMatch(lessonWith('pnpm'));
     await second.exit();
     await learned(2);
 
     const { told, notices, failedHooks } = await (await codex.open()).say('Good morning');
-    expect(told).toMatch(lessonWith("vendor/"));
+    expect(told).toMatch(lessonWith('vendor/'));
     expect(told).toContain(NOTE_PREFIX);
     expect(notices).toEqual([expect.stringMatching(/saidonce learned ".*vendor.*saidonce undo \d+/)]);
     expect(failedHooks).toEqual([]);
@@ -71,7 +71,7 @@ describe.skipIf(skipping(WHY_NO_CODEX ?? WHY_NO_CLIENT))('both real clients, hea
     await codex.exec('Go', { turns: [runs(wrong), runs(right)] });
     await api('POST /v1/sync', {});
 
-    const answer = lessonWith("--summary");
+    const answer = lessonWith('--summary');
     expect((await codex.exec('Go', { turns: [runs('true')] })).told).not.toMatch(answer);
     expect((await codex.exec('Go', { turns: [runs(wrong)] })).told).toMatch(answer);
     const claude = await clientIn(box, { turns: [{ tool: 'Bash', input: { command: wrong } }] });
@@ -162,7 +162,6 @@ describe.skipIf(skipping(WHY_NO_CODEX))('the real Codex', () => {
     const reviewed = await thread.say('$saidonce-review', calls('mcp__saidonce_review__fetch_work', {}));
     expect(reviewed.told).toContain('You answer requests from saidonce');
     expect(reviewed.questions).toHaveLength(1);
-    process.env.DUMP && (await import('node:fs')).writeFileSync(process.env.DUMP, reviewed.told);
   });
 
   it("keeps its trust in the user's own hooks, and doctor sees which of ours lack it", async () => {

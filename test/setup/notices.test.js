@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import { ENTRYPOINT_HEADER, hooks } from '../../src/agents/claude/hooks.ts';
+import { ENTRYPOINT_HEADER } from '../../src/agents/claude/hooks.ts';
 import { answerHook } from '../../src/daemon/hooks/answer.ts';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
@@ -20,7 +20,7 @@ function start({ engine }, { entrypoint = 'cli', ...payload } = {}) {
     source: 'startup',
     ...payload,
   };
-  return answerHook(engine, hooks, whole, { [ENTRYPOINT_HEADER]: entrypoint });
+  return answerHook(engine, 'claude', whole, { [ENTRYPOINT_HEADER]: entrypoint });
 }
 
 const notice = (...args) => start(...args).systemMessage;

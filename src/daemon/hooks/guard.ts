@@ -32,7 +32,9 @@ const enforcedFor = ({ store }: HookEngine, { projectId }: Pick<Site, 'projectId
 function withPresentText(call: ToolUse, guards: Enforced[]): ToolUse {
   const { path } = call.input;
   const isNeeded = call.action === 'edit' && call.isWholeFile && guards.some(({ guard }) => guard.check.write);
-  return path && isNeeded ? { ...call, input: { ...call.input, before: peekText(resolvePath(call.cwd ?? '/', path)) } } : call;
+  return path && isNeeded
+    ? { ...call, input: { ...call.input, before: peekText(resolvePath(call.cwd ?? '/', path)) } }
+    : call;
 }
 
 /** A line that has just left its file must not block anything while the lesson waits for the next rescan. */
