@@ -19,7 +19,7 @@ export const words = (count) => Array.from({ length: count }, () => wordAt(Math.
 
 export const said = (text) => [{ role: 'user', content: text }];
 
-function called(name, input, content, is_error = false) {
+export function called(name, input, content, is_error = false) {
   const id = `toolu_${randomUUID()}`;
   return [
     {

@@ -105,6 +105,12 @@ const psField = (pid, field) =>
 
 export const residentMiB = (pid) => Number(psField(pid, 'rss')) / 1024;
 
+/** The most that it has held. Only Linux keeps count, so elsewhere this is what it holds now. */
+export const peakMiB = (pid) =>
+  process.platform === 'linux'
+    ? Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024
+    : residentMiB(pid);
+
 /** Processor seconds so far, of all threads. Linux's `ps` gives only whole ones. */
 export function cpuSeconds(pid) {
   if (process.platform !== 'linux')

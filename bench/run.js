@@ -1,4 +1,4 @@
-// npm run bench -- [--history PROJECTS_FOLDER] [--only backfill|hooks|stalls|learning|search|disk|idle] [--beside TOOL.json]
+// npm run bench -- [--history PROJECTS_FOLDER] [--only backfill|hooks|stalls|learning|long|search|disk|idle] [--beside TOOL.json]
 // docs/figures.md explains each figure, and the file that describes another tool.
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -10,10 +10,11 @@ import { ordinaryHistory } from './histories.js';
 import { hooks } from './hooks.js';
 import { idle } from './idle.js';
 import { learning } from './learning.js';
+import { longSession } from './long-session.js';
 import { search } from './search.js';
 import { stalls } from './stalls.js';
 
-const SUITES = { backfill, hooks, stalls, learning, search, disk, idle };
+const SUITES = { backfill, hooks, stalls, learning, long: longSession, search, disk, idle };
 const { values } = parseArgs({
   options: { history: { type: 'string' }, only: { type: 'string' }, beside: { type: 'string' } },
 });

@@ -23,10 +23,14 @@ export function sumOf<Item>(items: Iterable<Item>, valueOf: (item: Item) => numb
   return sum;
 }
 
+/** The keys, that of the largest group first. Ties keep their order. */
+export const mostFirst = <Key>(groups: ReadonlyMap<Key, readonly unknown[]>): Key[] =>
+  Array.from(groups, ([key, { length }]) => ({ key, length }))
+    .sort((a, b) => b.length - a.length)
+    .map(({ key }) => key);
+
 /** The distinct items, the most frequent first. Ties keep the order in which they first appear. */
-export function byFrequency<Item>(items: Iterable<Item>): Item[] {
-  return [...groupBy(items, (item) => item)].sort(([, a], [, b]) => b.length - a.length).map(([item]) => item);
-}
+export const byFrequency = <Item>(items: Iterable<Item>): Item[] => mostFirst(groupBy(items, (item) => item));
 
 export const lastOf = <Item>(items: readonly [Item, ...Item[]]): Item => items.at(-1) ?? items[0];
 

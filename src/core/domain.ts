@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { remembering } from './remembering.ts';
 
 export const Domain = z.enum([
   'frontend',
@@ -14,7 +15,7 @@ export type Domain = z.infer<typeof Domain>;
 
 interface Signs {
   files: string[];
-  commands: string[];
+  commands: readonly string[];
   text: string;
 }
 
@@ -74,10 +75,14 @@ const WORDS_FOR_FULL_WEIGHT = 2;
 
 const ANY_WORD = new RegExp(MARKS.map(({ word }) => word.source).join('|'), 'i');
 
+const MAX_REMEMBERED = 2000;
+const markOfFile = remembering((path) => MARKS.find(({ file }) => file.test(path)) ?? null, MAX_REMEMBERED);
+const markOfCommand = remembering((name) => MARKS.find(({ command }) => command.test(name)) ?? null, MAX_REMEMBERED);
+
 /** The field of work that the signs point to. `commands` are programs with their subcommands. */
 export function domainOf({ files, commands, text }: Signs): Domain {
-  const fileMarks = files.map((path) => MARKS.find(({ file }) => file.test(path)));
-  const commandMarks = commands.map((name) => MARKS.find(({ command }) => command.test(name)));
+  const fileMarks = files.map(markOfFile);
+  const commandMarks = commands.map(markOfCommand);
   const opening = text.slice(0, MAX_TEXT_CHARS);
   if (!fileMarks.some(Boolean) && !commandMarks.some(Boolean) && !ANY_WORD.test(opening)) return 'unknown';
 

@@ -1,14 +1,17 @@
 import type { CallInput, CallResult, EventOf, TraceEvent } from './event.ts';
+import { grouped, listOf } from './views.ts';
 
-/** Several detectors ask the same of one call or session. The answer is worked out once, and freed with its subject. */
+/** Several detectors ask the same of one call. The answer is worked out once, and freed with its subject. */
 export function once<Subject extends object, Answer>(
   answer: (subject: Subject) => Answer,
 ): (subject: Subject) => Answer {
-  const known = new WeakMap<Subject, { value: Answer }>();
+  const known = new WeakMap<Subject, Answer>();
   return (subject) => {
-    const entry = known.get(subject) ?? { value: answer(subject) };
-    known.set(subject, entry);
-    return entry.value;
+    const remembered = known.get(subject);
+    if (remembered !== undefined || known.has(subject)) return remembered as Answer;
+    const value = answer(subject);
+    known.set(subject, value);
+    return value;
   };
 }
 
@@ -57,8 +60,8 @@ export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;
 
 export const MAIN_THREAD = '';
 
-/** One session with its subagents, in order, without records that count for another session. */
-export interface Session {
+/** What holds for all of a session. When any of it changes, the session is gone through again from its start. */
+export interface Place {
   id: string;
   /** The name of the agent that ran it. */
   agent: string;
@@ -68,11 +71,44 @@ export interface Session {
   root: string;
   /** Driven by a script. It has no `words` steps, and teaches only pitfalls. */
   headless: boolean;
-  startedAt: string;
-  endedAt: string;
-  steps: Step[];
+  /** Its own checkout and the worktrees that it opened, the innermost first. */
+  checkouts: string[];
 }
 
-export function stepsOf<Kind extends Step['kind']>(session: Session, kind: Kind): StepOf<Kind>[] {
-  return session.steps.filter((step): step is StepOf<Kind> => step.kind === kind);
+/** What a view is taken of. */
+export interface Course extends Place {
+  steps: readonly Step[];
+}
+
+/** One session with its subagents, in order, without records that count for another session. */
+export interface Session extends Course {
+  startedAt: string;
+  endedAt: string;
+}
+
+export const allSteps = ({ steps }: Course): readonly Step[] => steps;
+
+const NONE: readonly never[] = [];
+const byKind = grouped(allSteps, ({ kind }) => kind);
+
+export const stepsOf = <Kind extends Step['kind']>(session: Course, kind: Kind): readonly StepOf<Kind>[] =>
+  (byKind(session).groups.get(kind) ?? NONE) as readonly StepOf<Kind>[];
+
+export const callsIn = (session: Course): readonly StepOf<'call'>[] => stepsOf(session, 'call');
+
+export type PastCall = StepOf<'call'> & FinishedCall;
+
+export const pastCallsIn = listOf(callsIn, (call) => (call.result ? (call as PastCall) : undefined));
+
+const courses = new WeakMap<readonly Step[], Course>();
+
+/** Each thread of some steps on its own, for views of what one agent did. */
+export function threadsOf(source: (session: Course) => readonly Step[]): (session: Course) => Course[] {
+  const byThread = grouped(source, ({ thread }) => thread);
+  return (session) =>
+    Array.from(byThread(session).groups.values(), (steps) => {
+      const thread = courses.get(steps) ?? { ...session, steps };
+      courses.set(steps, thread);
+      return thread;
+    });
 }

@@ -1,9 +1,10 @@
 import { uniqueBy } from '../core/collections.ts';
 import { evidenceOf, type Finding } from '../core/finding.ts';
 import { type Decision, MAX_LESSON_CHARS } from '../core/lesson.ts';
-import { type Session, type Step, type StepOf, stepsOf } from '../core/session.ts';
+import { type Course, type Place, type Step, type StepOf, stepsOf } from '../core/session.ts';
 import { termsOf } from '../core/terms.ts';
 import { clip, dayOf, oneLine } from '../core/text.ts';
+import { listOf } from '../core/views.ts';
 import { type Plan, plansIn } from './work/plans.ts';
 
 const MAX_DECISIONS = 6;
@@ -77,7 +78,7 @@ function choiceInPlan({ step, title, text, approved }: Plan): Choice | [] {
   };
 }
 
-function findingOf(session: Session, choice: Choice): Finding<Decision> {
+function findingOf(session: Place, choice: Choice): Finding<Decision> {
   const { step, subject, decision, alternatives, quote } = choice;
   const rationale = clip(choice.rationale, MAX_RATIONALE_CHARS);
   return {
@@ -98,10 +99,13 @@ function findingOf(session: Session, choice: Choice): Finding<Decision> {
   };
 }
 
+const planned = listOf(plansIn, choiceInPlan);
+const answered = listOf((session: Course) => stepsOf(session, 'words'), choiceInAnswer);
+
 /** The choices of lasting interest that the person made, by answering a question or approving a plan. */
-export function decisionsIn(session: Session): Finding<Decision>[] {
+export function decisionsIn(session: Course): Finding<Decision>[] {
   if (session.headless) return [];
-  const choices = [...plansIn(session).flatMap(choiceInPlan), ...stepsOf(session, 'words').flatMap(choiceInAnswer)];
+  const choices = [...planned(session), ...answered(session)];
   return uniqueBy(choices.reverse(), ({ subject }) => subject)
     .reverse()
     .slice(0, MAX_DECISIONS)

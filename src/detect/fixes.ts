@@ -1,10 +1,12 @@
 import { unique, uniqueBy } from '../core/collections.ts';
 import { evidenceOf, type Finding } from '../core/finding.ts';
+import { itemsOf, whileUnchanged } from '../core/growing.ts';
 import { type Episode, MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { baseName } from '../core/paths.ts';
-import type { Call, Session, StepOf } from '../core/session.ts';
+import { type Course, type Place, type StepOf } from '../core/session.ts';
 import { similarity, termsOf } from '../core/terms.ts';
 import { clip, countOf, oneLine } from '../core/text.ts';
+import { listOf } from '../core/views.ts';
 import { type FileEdit, isDocument, isTestFile } from './work/edits.ts';
 import { type Incident, incidentsIn } from './work/incidents.ts';
 import type { Symptom } from './work/symptom.ts';
@@ -114,11 +116,8 @@ function resolutionOf(edits: FileEdit[], keyEdit: FileEdit | undefined, change: 
 }
 
 /** What the agent made of the failure, just before it edited. */
-function diagnosisOf({ steps }: Session, { failure, edits }: Incident): StepOf<'reply'> | undefined {
-  const position = (call?: Call): number => steps.findIndex((step) => step === call);
-  const replies = steps.slice(position(failure.call), position(edits[0]?.call)).filter((step) => step.kind === 'reply');
-  return replies.findLast(({ text }) => !ADDRESSES_READER.test(text));
-}
+const diagnosisOf = ({ replies, edits }: Incident): StepOf<'reply'> | undefined =>
+  itemsOf(edits[0]?.replies, replies).findLast(({ text }) => !ADDRESSES_READER.test(text));
 
 function severityOf({ attempts }: Incident, { form }: Symptom): Episode['severity'] {
   if (attempts > 2) return 'high';
@@ -128,7 +127,7 @@ function severityOf({ attempts }: Incident, { form }: Symptom): Episode['severit
 /** What a prompt about the same failure holds. A test's name alone is also the name of a feature. */
 const cueOf = ({ form, text }: Symptom): string => (form === 'test' ? `${text} fails` : text);
 
-export function fixOf(session: Session, incident: Incident): Finding<Episode> | [] {
+export function fixOf(session: Place, incident: Incident): Finding<Episode> | [] {
   const { call, checks, symptom } = incident.failure;
   if (!symptom || UNTELLING.test(symptom.text) || ADDRESSES_READER.test(`${symptom.text} ${symptom.cause}`)) return [];
   const edits = incident.edits.filter(
@@ -145,7 +144,7 @@ export function fixOf(session: Session, incident: Incident): Finding<Episode> | 
   const change = keyEdit && changeInBrief(keyEdit);
   const resolution = resolutionOf(edits, keyEdit, change);
   const text = clip(`${what}. ${resolution}.`, MAX_LESSON_CHARS);
-  const diagnosis = diagnosisOf(session, incident);
+  const diagnosis = diagnosisOf(incident);
   const context = clip(oneLine(`${symptom.cause ?? ''} ${diagnosis?.text ?? ''}`), MAX_LESSON_CHARS);
   const isLint = symptom.form === 'diagnostic' && checks.some(({ kind }) => kind === 'lint');
   const rule = isLint ? LINT_RULE.exec(symptom.text)?.[1] : undefined;
@@ -172,16 +171,18 @@ export function fixOf(session: Session, incident: Incident): Finding<Episode> | 
 
 const SEVERITIES = ['high', 'medium', 'low'];
 
-/** The few failures of a session that an edit fixed and that someone may ask about again. */
-export function fixesIn(session: Session): Finding<Episode>[] {
-  if (session.headless) return [];
-  const found = incidentsIn(session)
-    .slice(-MAX_CONSIDERED)
-    .flatMap((incident) => fixOf(session, incident));
+const fixByIncident = listOf(incidentsIn, (incident, { place }) => ({ fix: fixOf(place, incident) }));
+
+const gravestOf = whileUnchanged((incidents: ReturnType<typeof fixByIncident>) => {
+  const found = incidents.slice(-MAX_CONSIDERED).flatMap(({ fix }) => fix);
   // One edit often mends several symptoms.
   const fixes = uniqueBy(found, ({ events }) => events.at(-1));
   const gravest = fixes
     .toSorted((a, b) => SEVERITIES.indexOf(a.detail.severity) - SEVERITIES.indexOf(b.detail.severity))
     .slice(0, MAX_FIXES);
   return fixes.filter((fix) => gravest.includes(fix));
-}
+});
+
+/** The few failures of a session that an edit fixed and that someone may ask about again. */
+export const fixesIn = (session: Course): Finding<Episode>[] =>
+  session.headless ? [] : gravestOf(fixByIncident(session));

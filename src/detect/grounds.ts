@@ -41,7 +41,7 @@ function sentencesQuoted({ prose }: Turn, quote: string): string {
 
 const refuses = (text: string): boolean => stanceOf(text).refused.length > 0;
 
-export function groundedInWords(lesson: string, quote: string, turns: Turn[]): Grounded | undefined {
+export function groundedInWords(lesson: string, quote: string, turns: readonly Turn[]): Grounded | undefined {
   const turn = turns.findLast((earlier) => sentencesQuoted(earlier, quote));
   const sentence = turn ? plainWording(sentencesQuoted(turn, quote)) : '';
   if (!turn || isQuestion(sentence) || isOneOff(sentence) || sentence.length > MAX_LESSON_CHARS) return undefined;

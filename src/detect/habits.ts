@@ -1,7 +1,8 @@
 import { uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Rule } from '../core/lesson.ts';
-import type { Session } from '../core/session.ts';
+import { type Course } from '../core/session.ts';
+import { listOf } from '../core/views.ts';
 import { isImperative, sentencesOf, VERB } from '../language/clause.ts';
 import { isOneOff, NEVER, openingWith, plainWording, splitAt } from '../language/grammar.ts';
 import { clauseOpening, isQuestion, sharesNegation, type TypedClause } from '../language/rules/chat.ts';
@@ -64,16 +65,17 @@ function mentionsIn({ prose }: Turn): Mention[] {
   });
 }
 
+const mentioned = listOf(turnsOf, (turn, { place }) =>
+  mentionsIn(turn)
+    .filter(({ text }) => text.length >= MIN_CHARS && text.length <= MAX_CHARS)
+    .map((mention) =>
+      ruleFinding(place, turn.step, { ...mention, origin: 'observed', category: 'habit', trusted: false }),
+    ),
+);
+
 /** Short instructions that came with a request. Alone they are nothing; in several sessions they are a habit. */
-export function habitsIn(session: Session): Finding<Rule>[] {
-  const findings = turnsOf(session).flatMap((turn) =>
-    mentionsIn(turn)
-      .filter(({ text }) => text.length >= MIN_CHARS && text.length <= MAX_CHARS)
-      .map((mention) =>
-        ruleFinding(session, turn.step, { ...mention, origin: 'observed', category: 'habit', trusted: false }),
-      ),
-  );
-  return uniqueBy(findings, ({ key }) => key)
+export function habitsIn(session: Course): Finding<Rule>[] {
+  return uniqueBy(mentioned(session), ({ key }) => key)
     .sort((a, b) => b.confidence - a.confidence)
     .slice(0, MAX_PER_SESSION);
 }

@@ -1,9 +1,10 @@
-import { uniqueBy } from '../core/collections.ts';
+import { unique, uniqueBy } from '../core/collections.ts';
 import type { Finding } from '../core/finding.ts';
 import { type Rule, taggedIds } from '../core/lesson.ts';
 import { partsOfNote } from '../core/note.ts';
-import type { Call, Session, Step } from '../core/session.ts';
+import { allSteps, type Call, type Course, type Step } from '../core/session.ts';
 import { termsOf } from '../core/terms.ts';
+import { follow } from '../core/views.ts';
 import { commandsOf } from '../shell/commands.ts';
 import { isRisky } from '../shell/risk.ts';
 import {
@@ -43,9 +44,8 @@ function groundedInFailure(lesson: string, quote: string, calls: Call[]): Ground
   return how && { text, category: 'fact', event: failure.id, facts: { needs } };
 }
 
-function findingOf(session: Session, reply: Step, note: string): Finding<Rule> {
+function findingOf(earlier: Course, reply: Step, note: string): Finding<Rule> {
   const { lesson, quotes } = partsOfNote(note);
-  const earlier = { ...session, steps: session.steps.slice(0, session.steps.indexOf(reply)) };
   const turns = turnsOf(earlier);
   const calls = earlier.steps.flatMap((step) => (step.kind === 'call' ? step : []));
   const [grounded] = quotes
@@ -55,7 +55,7 @@ function findingOf(session: Session, reply: Step, note: string): Finding<Rule> {
 
   const { text, category } = grounded ?? { text: lesson, category: 'fact' as const };
   const trusted = grounded !== undefined;
-  const finding = ruleFinding(session, reply, {
+  const finding = ruleFinding(earlier, reply, {
     text,
     category,
     quote: note,
@@ -66,14 +66,17 @@ function findingOf(session: Session, reply: Step, note: string): Finding<Rule> {
   return grounded ? { ...finding, events: [reply.id, grounded.event], facts: grounded.facts } : finding;
 }
 
+const isOwn = (note: string): boolean =>
+  taggedIds(note).length === 0 && !PLACEHOLDER.test(note) && termsOf(note).length > 1;
+
+const noted = follow<Course, Step, readonly string[], Finding<Rule>>(allSteps, [], (taken, step, look) => {
+  if (step.kind !== 'reply' || !step.notes) return taken;
+  const notes = unique([...taken, ...step.notes.filter(isOwn)]).slice(0, MAX_NOTES);
+  for (const note of notes.slice(taken.length))
+    look.give(findingOf({ ...look.place, steps: look.behind() }, step, note));
+  return notes;
+});
+
 /** What the agent noted as worth keeping. A note is trusted only as far as the session itself bears it out. */
-export function notesOf(session: Session): Finding<Rule>[] {
-  if (session.headless) return [];
-  const notes = session.steps
-    .flatMap((step) => (step.kind === 'reply' ? (step.notes ?? []).map((note) => ({ step, note })) : []))
-    .filter(({ note }) => taggedIds(note).length === 0 && !PLACEHOLDER.test(note) && termsOf(note).length > 1);
-  const findings = uniqueBy(notes, ({ note }) => note)
-    .slice(0, MAX_NOTES)
-    .map(({ step, note }) => findingOf(session, step, note));
-  return uniqueBy(findings, ({ id }) => id);
-}
+export const notesOf = (session: Course): Finding<Rule>[] =>
+  session.headless ? [] : uniqueBy(noted(session).given, ({ id }) => id);

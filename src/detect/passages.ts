@@ -1,8 +1,10 @@
 /** Which steps of a session can be searched for. */
+
 import type { TraceEvent } from '../core/event.ts';
 import type { Turn } from '../core/passage.ts';
-import { type Call, type Session, type Step, stepsOf } from '../core/session.ts';
-import { retryOf } from './pitfalls/index.ts';
+import { allSteps, type Call, type Course, callsIn, type Place, type Step } from '../core/session.ts';
+import { grouped, listOf } from '../core/views.ts';
+import { retriesIn } from './pitfalls/index.ts';
 import { editOf } from './work/edits.ts';
 import { failed, wasRefused, worked } from './work/failed.ts';
 import { incidentsIn } from './work/incidents.ts';
@@ -14,11 +16,8 @@ export interface Source extends Pick<Turn, 'speaker' | 'kind'> {
   event: TraceEvent;
 }
 
-/** The calls that ended an error. */
-interface Recovery {
-  edits: Call[];
-  success: Call;
-}
+/** The ids of the edits between an error and the call that worked, and last that of the call itself, as JSON. */
+const recoveryBy = (calls: Call[]): string => JSON.stringify(calls.map(({ id }) => id));
 
 /** The words that an event is found by. */
 export function textOf(event: TraceEvent): string {
@@ -59,35 +58,42 @@ function sourcesOfStep(step: Step): Source[] {
 }
 
 /** In the order of the session. */
-export const sourcesIn = (session: Session): Source[] =>
-  session.steps.flatMap(sourcesOfStep).filter(({ event }) => textOf(event).trim() !== '');
+export const sourcesIn = listOf(allSteps, (step) =>
+  sourcesOfStep(step).filter(({ event }) => /\S/.test(textOf(event))),
+);
 
-function rerunOf(session: Session, failure: Call): Recovery | undefined {
-  const calls = stepsOf(session, 'call');
-  const at = calls.findIndex((call) => call === failure);
-  const later = calls.slice(at + 1, at + 1 + MAX_CALLS_TO_RERUN);
-  const success = later.find(
+function rerunOf(place: Place, failure: Call, later: Call[]): string | undefined {
+  const at = later.findIndex(
     (call) => call.input.command === failure.input.command && call.cwd === failure.cwd && worked(call),
   );
-  const between = success ? later.slice(0, later.indexOf(success)) : [];
-  const edits = between.filter((call) => editOf(session, call));
-  return success && { edits, success };
+  const calls = later.slice(0, at + 1).filter((call, index) => index === at || editOf(place, call));
+  return at < 0 ? undefined : recoveryBy(calls);
 }
 
-/** A check that passed after edits, a form of the command that worked, or the same command working again. */
-function recoveryOf(session: Session, failure: Call): Recovery | undefined {
-  if (failure.action !== 'run') return undefined;
-  const incident = incidentsIn(session).find((each) => each.failure.call === failure);
-  if (incident?.passing) return { edits: incident.edits.map(({ call }) => call), success: incident.passing };
-  const cure = retryOf(session, failure);
-  return cure ? { edits: [], success: cure } : rerunOf(session, failure);
+const mended = listOf(incidentsIn, ({ failure, edits, passing }) => ({
+  failure: failure.call,
+  recovery: recoveryBy([...edits.map(({ call }) => call), passing]),
+}));
+const retried = listOf(retriesIn, ({ failure, retry }) => ({ failure, recovery: recoveryBy([retry]) }));
+const [mendedBy, retriedBy] = [grouped(mended, ({ failure }) => failure), grouped(retried, ({ failure }) => failure)];
+
+const provedRecoveryOf = (session: Course, failure: Call): string | undefined =>
+  (mendedBy(session).groups.get(failure) ?? retriedBy(session).groups.get(failure))?.[0].recovery;
+
+export interface Recovery {
+  /** The id of the result. */
+  error: string;
+  recovery: string;
 }
 
-/** By the id of each error that was ended: the ids of the edits in between, and last that of the call that worked. */
-export function recoveriesIn(session: Session): Record<string, string[]> {
-  const entries = stepsOf(session, 'call').flatMap((call) => {
-    const recovery = failed(call) && recoveryOf(session, call);
-    return recovery ? [[call.result?.id, [...recovery.edits, recovery.success].map(({ id }) => id)]] : [];
-  });
-  return Object.fromEntries(entries);
-}
+/** The errors that were ended: by a check that passed after edits, a form of the command that worked, or its working again. */
+export const recoveriesIn = listOf(callsIn, (call, look): Recovery | undefined => {
+  if (call.action !== 'run' || !call.result || !failed(call)) return undefined;
+  const recovery = look.ask(provedRecoveryOf, call) ?? rerunOf(look.place, call, look.ahead(MAX_CALLS_TO_RERUN));
+  return recovery === undefined ? undefined : { error: call.result.id, recovery };
+});
+
+const recoveryByError = grouped(recoveriesIn, ({ error }) => error);
+
+export const recoveryOf = (session: Course, error: string): string | undefined =>
+  recoveryByError(session).groups.get(error)?.at(-1)?.recovery;

@@ -1,7 +1,9 @@
 import type { Check } from '../core/check.ts';
 import type { Delivery } from '../core/delivery.ts';
 import { expandHome, pathWithin } from '../core/paths.ts';
-import type { Call, Session } from '../core/session.ts';
+import { remembering } from '../core/remembering.ts';
+import { allSteps, type Call, type Course, type Place, type Step, type StepOf } from '../core/session.ts';
+import { follow, type Look, listOf } from '../core/views.ts';
 import { pathInSession } from '../detect/work/edits.ts';
 import { commandsRunBy } from '../shell/prefixes.ts';
 import { matchesCommand } from './command-pattern.ts';
@@ -27,17 +29,22 @@ export interface Chance {
   command?: string;
 }
 
-/** A call with the user's words before and after its turn. */
+/** What the user said before some calls, and which of the session's turns that began. */
+interface Turn {
+  number: number;
+  prompt: string;
+}
+
 interface Played {
   call: Call;
   scene: Scene;
-  turn: { prompt: string; answer?: string; lastInterrupted?: Call };
+  turn: Turn;
 }
 
 const HOME = /^(?:(?:[A-Z]:)?\/(?:Users|home)\/[^/]+|\/root)(?=\/|$)/;
 const WORKTREES = /(?:^|\/)\.?worktrees?\//;
 
-function sceneOf(session: Session, call: Call, sinceEdit: SinceEdit | undefined): Scene {
+function sceneOf(session: Place, call: Call, sinceEdit: SinceEdit | undefined): Scene {
   const [home = '~'] = HOME.exec(session.root) ?? [];
   return {
     sinceEdit,
@@ -50,41 +57,61 @@ function sceneOf(session: Session, call: Call, sinceEdit: SinceEdit | undefined)
   };
 }
 
-function play(session: Session): Played[] {
-  const played: Played[] = [];
-  let turn: Played['turn'] = { prompt: '' };
-  let sinceEdit: SinceEdit | undefined;
-  for (const step of session.steps) {
-    if (step.kind === 'interrupt') turn.lastInterrupted = played.at(-1)?.call;
-    if (step.kind === 'words' && step.via !== 'withdrawn') {
-      turn.answer = step.text;
-      turn = { prompt: step.via === 'prompt' ? step.text : `${step.text}\n${turn.prompt.slice(0, 2000)}` };
-    }
-    if (step.kind !== 'call') continue;
-    const scene = sceneOf(session, step, sinceEdit);
-    played.push({ call: step, scene, turn });
-    const outcome = step.result?.outcome;
-    if (outcome === 'ok') sinceEdit = afterEditsOf(step, scene);
-    if (sinceEdit && step.action === 'run' && (outcome === 'ok' || outcome === 'failed'))
-      sinceEdit = afterRunOf(step, sinceEdit);
+const isAnswer = (step: Step): step is StepOf<'words'> => step.kind === 'words' && step.via !== 'withdrawn';
+
+const OPENING: { turn: Turn; sinceEdit?: SinceEdit } = { turn: { number: 0, prompt: '' } };
+
+const play = follow<Course, Step, typeof OPENING, Played>(allSteps, OPENING, (state, step, look) => {
+  const { turn } = state;
+  if (isAnswer(step)) {
+    const prompt = step.via === 'prompt' ? step.text : `${step.text}\n${turn.prompt.slice(0, 2000)}`;
+    return { ...state, turn: { number: turn.number + 1, prompt } };
   }
-  return played;
+  if (step.kind !== 'call') return state;
+  const scene = sceneOf(look.place, step, state.sinceEdit);
+  look.give({ call: step, scene, turn });
+  const outcome = step.result?.outcome;
+  const sinceEdit = outcome === 'ok' ? afterEditsOf(step, scene) : state.sinceEdit;
+  const hasRun = step.action === 'run' && (outcome === 'ok' || outcome === 'failed');
+  return { turn, sinceEdit: sinceEdit && hasRun ? afterRunOf(step, sinceEdit) : sinceEdit };
+});
+
+/** How a turn ended. */
+interface Ending {
+  answer?: string;
+  lastCall?: Call;
+  lastInterrupted?: Call;
 }
 
-function reactionTo({ call, turn }: Played, check: Check): Pick<Chance, 'reaction' | 'quote'> {
+const endings = follow<Course, Step, Ending, Ending>(allSteps, {}, (ending, step, look) => {
+  if (step.kind === 'call') return { ...ending, lastCall: step };
+  if (step.kind === 'interrupt') return { ...ending, lastInterrupted: ending.lastCall };
+  if (!isAnswer(step)) return ending;
+  look.give({ ...ending, answer: step.text });
+  return {};
+});
+
+const endingOf = (session: Course, { number }: Turn): Ending =>
+  endings(session).given[number] ?? endings(session).state;
+const answerTo = (session: Course, turn: Turn): string => endingOf(session, turn).answer ?? '';
+const interruptedIn = (session: Course, turn: Turn): string | undefined => endingOf(session, turn).lastInterrupted?.id;
+
+type Hindsight = Look<Course, Played>;
+
+function reactionTo({ call, turn }: Played, check: Check, look: Hindsight): Pick<Chance, 'reaction' | 'quote'> {
   // Words about a commit say nothing of the form of its subject.
   if (check.unless === 'conventional') return {};
-  const objection = objectionIn(check, turn.answer ?? '');
-  if (call.result?.outcome === 'rejected' || turn.lastInterrupted === call)
+  const objection = objectionIn(check, look.ask(answerTo, turn));
+  if (call.result?.outcome === 'rejected' || look.ask(interruptedIn, turn) === call.id)
     return { reaction: 'objected', quote: objection };
   const request = requestIn(check, turn.prompt);
   if (request) return { reaction: 'asked', quote: request };
   return objection ? { reaction: 'objected', quote: objection } : {};
 }
 
-function breachOf(played: Played, check: Check, wasStopped: boolean): Chance {
+function breachOf(played: Played, check: Check, wasStopped: boolean, look: Hindsight): Chance {
   const { call } = played;
-  const reaction = reactionTo(played, check);
+  const reaction = reactionTo(played, check, look);
   const didRun = call.result?.outcome === 'ok' || call.result?.outcome === 'failed';
   let outcome: Chance['outcome'] = 'broken';
   // To ask and be told yes is to keep such a rule.
@@ -97,19 +124,31 @@ function breachOf(played: Played, check: Check, wasStopped: boolean): Chance {
   return { call, outcome, wasStopped, command: named?.words.join(' '), ...reaction };
 }
 
+const MAX_CHECKS = 200;
+
+/** A view for each check, as JSON with the ids of the calls that its guard stopped. */
+const chancesOf = remembering((json) => {
+  const { check, isGlobal, stopped }: Omit<Watched, 'ids'> & { stopped: string[] } = JSON.parse(json);
+  return listOf(
+    (session: Course) => play(session).given,
+    (played, look): Chance | undefined => {
+      const { call, scene } = played;
+      // The guard saw the whole call, of which the trace may keep too little to show the breach.
+      const wasStopped = stopped.includes(call.callId);
+      const judgement = wasStopped ? 'broken' : judge(check, call, { ...scene, isGlobal });
+      if (judgement === 'broken') return breachOf(played, check, wasStopped, look);
+      return judgement && { call, outcome: 'kept', wasStopped };
+    },
+  );
+}, MAX_CHECKS);
+
 /** Plays a session once, to be held against any number of checks. `deliveries` are those to the session. */
-export function replay(session: Session, deliveries: Delivery[]): (watched: Watched) => Chance[] {
-  const calls = play(session);
+export function replay(session: Course, deliveries: Delivery[]): (watched: Watched) => readonly Chance[] {
   const stops = new Map(
     deliveries.filter(({ moment }) => moment === 'before-call').map((stop) => [stop.callId, stop.lessons]),
   );
-  return ({ ids, check, isGlobal }) =>
-    calls.flatMap((played): Chance | [] => {
-      const { call, scene } = played;
-      // The guard saw the whole call, of which the trace may keep too little to show the breach.
-      const wasStopped = stops.get(call.callId)?.some((id) => ids.includes(id)) ?? false;
-      const judgement = wasStopped ? 'broken' : judge(check, call, { ...scene, isGlobal });
-      if (judgement === 'broken') return breachOf(played, check, wasStopped);
-      return judgement ? { call, outcome: 'kept', wasStopped } : [];
-    });
+  return ({ ids, check, isGlobal }) => {
+    const stopped = [...stops].flatMap(([call, lessons]) => (lessons.some((id) => ids.includes(id)) ? [call] : []));
+    return chancesOf(JSON.stringify({ check, isGlobal, stopped }))(session);
+  };
 }

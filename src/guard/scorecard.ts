@@ -22,7 +22,7 @@ export interface SessionScore {
 const CHANCES_TO_JUDGE = 5;
 const TIMES_TO_SUGGEST = 3;
 
-const countOf = (chances: Chance[], wanted: Chance['outcome']): number =>
+const countOf = (chances: readonly Chance[], wanted: Chance['outcome']): number =>
   chances.filter(({ outcome }) => outcome === wanted).length;
 
 const tallyOf = (count: (outcome: Chance['outcome']) => number): Tally => {
@@ -36,7 +36,7 @@ const tallyOf = (count: (outcome: Chance['outcome']) => number): Tally => {
 };
 
 /** Null for a session in which the rule had no occasion. */
-export function scoreOf(chances: Chance[], since: string): SessionScore | null {
+export function scoreOf(chances: readonly Chance[], since: string): SessionScore | null {
   if (chances.length === 0) return null;
   const [before, after] = [
     chances.filter(({ call }) => call.at < since),

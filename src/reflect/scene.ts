@@ -61,7 +61,7 @@ export function recordOfStep(session: Session, step: Step): object {
 }
 
 /** The agent's first words on a failure, which are its diagnosis, and the next few calls that could have mended it. */
-export function aftermathOf(failure: StepOf<'call'>, steps: Step[], maxCalls = AFTERMATH_CALLS): Step[] {
+export function aftermathOf(failure: StepOf<'call'>, steps: readonly Step[], maxCalls = AFTERMATH_CALLS): Step[] {
   const later = steps
     .slice(steps.indexOf(failure) + 1)
     .filter(({ thread, kind }) => thread === failure.thread && (kind === 'call' || kind === 'reply'))

@@ -48,6 +48,7 @@ export class Events extends Subject {
 
   /** Keeps only the ids of those that are new, as if they had been erased. */
   addErased(file: number, rows: EventRow[]): void {
+    this.#noteRewrite();
     for (const [id, position] of rows)
       this.sql.run(
         `INSERT OR IGNORE INTO events (file, id, position, form) VALUES (?, ?, ?, 'erased')`,
@@ -89,8 +90,47 @@ export class Events extends Subject {
     return this.#from('events WHERE file = ? AND position >= ? AND position < ?', file, from, to);
   }
 
-  ofFile(file: number): StoredEvent[] {
-    return this.#from('events WHERE file = ? ORDER BY position, row', file);
+  /** In order, those that lie beyond a position. */
+  ofFile(file: number, after = -1): StoredEvent[] {
+    return this.#from('events WHERE file = ? AND position > ? ORDER BY position, row', file, after);
+  }
+
+  /** For each of a session's files that has events, where the last one lies. */
+  lastPositions(session: string): Map<number, number> {
+    const [entries] = this.sql.documents<[number, number][]>(
+      `SELECT json_group_array(json_array(id, last)) FROM (
+         SELECT id, (SELECT max(position) FROM events WHERE file = files.id) AS last FROM files WHERE session = ?
+       ) WHERE last IS NOT NULL`,
+      session,
+    );
+    return new Map(entries);
+  }
+
+  /** Until the next rewrite, every new event gets a later row. */
+  lastRow(): number {
+    return this.sql.value('SELECT max(row) FROM events') ?? 0;
+  }
+
+  /** Rises whenever the trace changes other than at the end of a file. */
+  rewrites(): number {
+    return this.sql.value('SELECT count FROM rewrites') ?? 0;
+  }
+
+  #noteRewrite(): void {
+    this.sql.run('UPDATE rewrites SET count = count + 1');
+  }
+
+  /** Whether a later row made one of the session's events a copy, or is a copy of one. */
+  isCopiedSince(session: string, row: number): boolean {
+    return Boolean(
+      this.sql.value(
+        `SELECT 1 FROM events event CROSS JOIN events copy ON copy.id = event.id AND copy.file != event.file
+         CROSS JOIN files ON files.id IN (event.file, copy.file)
+         WHERE event.row > ? AND session = ? LIMIT 1`,
+        row,
+        session,
+      ),
+    );
   }
 
   /** Every copy of an event says the same, unless it was thinned. That of `file` is preferred. */
@@ -171,6 +211,8 @@ export class Events extends Subject {
   #put(changes: Change[]): void {
     const vacated: number[] = [];
     for (const [file, own] of groupBy(changes, (change) => change.file)) {
+      const end = this.sql.value<number>('SELECT max(position) FROM events WHERE file = ?', file) ?? -1;
+      if (own.some(({ position }) => position <= end)) this.#noteRewrite();
       const events = new Map(own.map((event) => [event.id, event]));
       const places = new Map<string, number | null | undefined>();
       for (const { id, place, body } of this.#withIds(file, events.keys())) {
@@ -198,6 +240,7 @@ export class Events extends Subject {
   }
 
   #drop(events: FiledEvent[]): void {
+    if (events.length > 0) this.#noteRewrite();
     for (const { row } of events) this.sql.run('DELETE FROM events WHERE row = ?', row);
     this.#packs.drop(events.flatMap(({ place }) => place ?? []));
   }

@@ -12,6 +12,7 @@ import { indexedSessions } from './migrations/008-indexed-sessions.ts';
 import { merges } from './migrations/009-merges.ts';
 import { packs } from './migrations/010-packs.ts';
 import { pieces } from './migrations/011-pieces.ts';
+import { resuming } from './migrations/012-resuming.ts';
 
 /** Only ever appended to: a database's version is how many of these it has had. */
 export const MIGRATIONS: readonly (string | ((db: Database) => void))[] = [
@@ -26,6 +27,7 @@ export const MIGRATIONS: readonly (string | ((db: Database) => void))[] = [
   merges,
   packs,
   pieces,
+  resuming,
 ];
 
 export function migrate(db: Database, migrations = MIGRATIONS): void {

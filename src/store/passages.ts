@@ -63,10 +63,11 @@ export class Passages extends Subject {
     return this.sql.value('SELECT number FROM sessions WHERE id = ?', session);
   }
 
-  ofSession(number: number): PassageRow[] {
+  /** Without the first `skipped` of them. */
+  ofSession(number: number, skipped = 0): PassageRow[] {
     return this.sql.rows(
-      'SELECT * FROM passages WHERE id >= ? AND id < ? ORDER BY id',
-      number * PER_SESSION,
+      'SELECT * FROM passages WHERE id > ? AND id < ? ORDER BY id',
+      number * PER_SESSION + skipped,
       (number + 1) * PER_SESSION,
     );
   }

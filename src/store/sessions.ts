@@ -43,15 +43,15 @@ function toSession(row: SessionRow): StoredSession {
 /** What extraction derives from each session's trace. `project` is a project's id, or `EVERYWHERE`. */
 export class Sessions extends Subject {
   /** Returns the session's number, which its trials and search terms go by. */
-  save(session: SessionRecord): number {
+  save(session: SessionRecord, receipt: string | null): number {
     return Number(
       this.sql.value(
-        `INSERT INTO sessions (id, folder, headless, started_at, ended_at, files, user_messages, tool_calls, summary)
-         VALUES (@id, @folder, @headless, @startedAt, @endedAt, @files, @userMessages, @toolCalls, @summary)
+        `INSERT INTO sessions (id, folder, headless, started_at, ended_at, files, user_messages, tool_calls, summary, receipt)
+         VALUES (@id, @folder, @headless, @startedAt, @endedAt, @files, @userMessages, @toolCalls, @summary, @receipt)
          ON CONFLICT (id) DO UPDATE SET folder = @folder, headless = @headless, started_at = @startedAt, ended_at = @endedAt,
-           files = @files, user_messages = @userMessages, tool_calls = @toolCalls, summary = @summary
+           files = @files, user_messages = @userMessages, tool_calls = @toolCalls, summary = @summary, receipt = @receipt
          RETURNING number`,
-        { ...session, headless: Number(session.headless), summary: JSON.stringify(session.summary) },
+        { ...session, receipt, headless: Number(session.headless), summary: JSON.stringify(session.summary) },
       ),
     );
   }
@@ -71,15 +71,21 @@ export class Sessions extends Subject {
     return changes > 0;
   }
 
-  /** Takes the trials as a JSON object. Returns the signatures of those that are new, changed or gone. */
-  saveTrials(number: number, trials: string): string[] {
+  /**
+   * Takes trials as a JSON object, in which null drops one. With `isAll`, those that it lacks are dropped too.
+   * Returns the signatures of those that are new, changed or gone.
+   */
+  saveTrials(number: number, trials: string, isAll: boolean): string[] {
+    const unwanted = isAll
+      ? 'NOT IN (SELECT key FROM json_each(?))'
+      : `IN (SELECT key FROM json_each(?) WHERE type = 'null')`;
     const gone = this.sql.column<string>(
-      'DELETE FROM trials WHERE session = ? AND signature NOT IN (SELECT key FROM json_each(?)) RETURNING signature',
+      `DELETE FROM trials WHERE session = ? AND signature ${unwanted} RETURNING signature`,
       number,
       trials,
     );
     const changed = this.sql.column<string>(
-      `INSERT INTO trials SELECT ?, key, value ->> 'worked', value ->> 'at' FROM json_each(?) WHERE true
+      `INSERT INTO trials SELECT ?, key, value ->> 'worked', value ->> 'at' FROM json_each(?) WHERE type != 'null'
        ON CONFLICT DO UPDATE SET worked = excluded.worked, at = excluded.at WHERE (worked, at) != (excluded.worked, excluded.at)
        RETURNING signature`,
       number,
@@ -95,6 +101,11 @@ export class Sessions extends Subject {
       id,
     );
     return row && { ...row, headless: row.headless === 1 };
+  }
+
+  /** That of the extraction which was stored last. */
+  receiptOf(id: string): string | null | undefined {
+    return this.sql.value('SELECT receipt FROM sessions WHERE id = ?', id);
   }
 
   find(id: string): StoredSession | undefined {

@@ -11,18 +11,23 @@ import { learningTasks } from './tasks.ts';
 import type { Extraction, ExtractOutcome } from './worker/extract.ts';
 
 const BATCH_SESSIONS = 8;
+/** The longer a session, the more it costs to start again, and the longer a pause that the worker waits out for it. */
+const PATIENCE_MS = { perStep: 40, most: 15 * 60_000 };
 
 /** Stores what was derived from one session. */
 export function saveExtraction(store: Store, extraction: Extraction): SessionChange {
-  const { record, findings, trials, messages, unsaid, terms } = extraction;
+  const { record, receipt, findings, trials, messages, unsaid, terms } = extraction;
   const before = store.sessions.placeOf(record.id);
-  const number = store.sessions.save(record);
-  const changedTrials = store.sessions.saveTrials(number, trials);
-  store.messages.save(record.id, messages);
+  const number = store.sessions.save(record, receipt);
+  const changedTrials = store.sessions.saveTrials(number, trials.json, trials.isAll);
+  if (messages !== undefined) store.messages.save(record.id, messages);
   store.scores.drop(record.id);
   store.search.indexSession(number, terms);
   const losesRules = store.messages.unsay(unsaid);
-  const save = (scope: Scope): boolean => store.sessions.saveFindings(record.id, scope, findings[scope]);
+  function save(scope: Scope): boolean {
+    const body = findings[scope];
+    return body !== undefined && store.sessions.saveFindings(record.id, scope, body);
+  }
   return { before, findings: { project: save('project'), global: save('global') }, trials: changedTrials, losesRules };
 }
 
@@ -39,8 +44,11 @@ function keep(runtime: Runtime, extraction: Extraction): void {
   ];
   if (news.includes(true)) jobs.add('regroup', '');
   // A session that goes on is indexed now and then, or as soon as someone searches.
-  jobs.add('index', record.id, store.lifetimes.isComplete(record.id) ? 0 : runtime.now() + UNHURRIED_MS);
+  const isComplete = store.lifetimes.isComplete(record.id);
+  jobs.add('index', record.id, isComplete ? 0 : runtime.now() + UNHURRIED_MS);
   jobs.finish('extract', record.id);
+  const patience = Math.min(extraction.heldSteps * PATIENCE_MS.perStep, PATIENCE_MS.most);
+  runtime.tasks.stayFor?.(record.id, isComplete ? 0 : patience);
 }
 
 /** Stores a batch's outcomes. Returns the paths of transcripts to read again. */

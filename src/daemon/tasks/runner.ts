@@ -12,6 +12,8 @@ export interface TaskRunner {
   /** How many tasks it should be given at once. */
   readonly lanes: number;
   run<Input, Output>(task: Task<Input, Output>, input: NoInfer<Input>): Promise<Output>;
+  /** Keeps a thread, with what it holds for some subject, from ending so soon. It replaces the last such wish. */
+  stayFor?(subject: string, milliseconds: number): void;
   close(): Promise<void>;
 }
 
@@ -35,6 +37,7 @@ export class ThreadRunner implements TaskRunner {
   readonly #limits: ResourceLimits | undefined;
   #thread: { worker: Worker; waiting: ((reply: ThreadReply) => void)[] } | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
+  readonly #staysUntil = new Map<string, number>();
 
   constructor(database: string, limits?: ResourceLimits) {
     this.#database = database;
@@ -47,10 +50,21 @@ export class ThreadRunner implements TaskRunner {
     worker.postMessage({ id: task.id, input } satisfies ThreadRequest);
     const reply = await new Promise<ThreadReply>((resolve) => waiting.push(resolve));
     clearTimeout(this.#idleTimer);
-    if (waiting.length === 0) this.#idleTimer = setTimeout(() => void this.close(), IDLE_MS).unref();
+    if (waiting.length === 0) this.#idleTimer = setTimeout(() => this.#endIfUnwanted(), IDLE_MS).unref();
     if ('output' in reply) return reply.output as Output;
     const { code, message, status } = reply.error;
     throw code && status ? new Problem(code, message, status) : Object.assign(new Error(message), { code });
+  }
+
+  stayFor(subject: string, milliseconds: number): void {
+    if (milliseconds > 0) this.#staysUntil.set(subject, Date.now() + milliseconds);
+    else this.#staysUntil.delete(subject);
+  }
+
+  #endIfUnwanted(): void {
+    for (const [subject, until] of this.#staysUntil) if (until <= Date.now()) this.#staysUntil.delete(subject);
+    if (this.#staysUntil.size > 0) this.#idleTimer?.refresh();
+    else void this.close();
   }
 
   async close(): Promise<void> {

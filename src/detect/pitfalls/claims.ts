@@ -21,9 +21,9 @@ export interface Hindsight {
   root: string;
   /** The next calls of the same agent, up to the first that was refused. */
   later: FinishedCall[];
-  /** All of the session's calls. */
-  calls: FinishedCall[];
-  layout: () => SeenPaths;
+  /** Whether any call of the session may have changed a file of this name. */
+  isEdited: (name: string) => boolean;
+  layout: SeenPaths;
 }
 
 /** A claim, with what a finding needs beside it. */
@@ -70,14 +70,14 @@ function isProposed(change: Change, { cause }: Diagnosis, { call }: Attempt): bo
 function pathClaim(diagnosis: Diagnosis, path: string, attempt: Attempt, hindsight: Hindsight): Sighting | undefined {
   const { root, later, layout } = hindsight;
   const miss = missOf({ line: diagnosis.line, suspects: [attempt], byShell: false }, root);
-  if (miss && hasStrayed(miss, layout(), root)) return strayShell(diagnosis, placeOf(attempt.call, root) ?? '.', root);
+  if (miss && hasStrayed(miss, layout, root)) return strayShell(diagnosis, placeOf(attempt.call, root) ?? '.', root);
   // Removing or staging what is not there says how the work stands. So does a path that was made or removed meanwhile.
-  const isAboutWork = /^(?:rm|rmdir|mv|git)\b/.test(attempt.job) || layout().paths.has(path);
+  const isAboutWork = /^(?:rm|rmdir|mv|git)\b/.test(attempt.job) || layout.has(path);
   const isElsewhere =
     placeOf(attempt.call, root, attempt.command) === undefined || (isAbsolutePath(path) && !path.startsWith('~'));
   if (isAboutWork || isElsewhere || /[$*"]|^\.$|[\da-f]{8}/.test(path) || (isOnWindows(root) && path.includes(':')))
     return undefined;
-  const found = realPathOf(path, later, layout(), root);
+  const found = realPathOf(path, later, layout, root);
   // It is where it was said to be, as seen from the top of the project.
   if (miss && found?.remedy.change.type === 'replacement' && found.remedy.change.name === miss.operand)
     return strayShell(diagnosis, projectPath(root, miss.folder) ?? '.', root);
@@ -167,7 +167,7 @@ export function claimOf(diagnosis: Diagnosis, hindsight: Hindsight): Sighting | 
   if (failureClass === 'network_error' && cure?.remedy.change.type !== 'sandbox') return undefined;
   if (attempt && cure) return curedClaim(diagnosis, attempt, cure, root);
   if (cause.type !== 'error' || !attempt) return sightingOf(diagnosis, root);
-  const standing = isWorkInProgress(failureClass) ? asStanding(diagnosis, hindsight.calls, root) : undefined;
+  const standing = isWorkInProgress(failureClass) ? asStanding(diagnosis, hindsight.isEdited, root) : undefined;
   if (standing) return sightingOf(standing, root);
   // A bare error is worth keeping only if it surely stopped one job of the project's.
   const isSure = hasFailed(attempt.call) && isReal(attempt) && !usesUtility(attempt) && !diagnosis.rivals;

@@ -1,4 +1,4 @@
-import { groupBy, unique, uniqueBy } from '../../core/collections.ts';
+import { uniqueBy } from '../../core/collections.ts';
 import { baseName } from '../../core/paths.ts';
 import { REDACTED } from '../../core/redact.ts';
 import { type FinishedCall, once } from '../../core/session.ts';
@@ -158,33 +158,6 @@ export function hasWorked(attempt: Attempt): boolean {
   if (call.result.outcome !== 'ok' || hasFailed(call) || !wouldShowFailure(attempt)) return false;
   if (command && call.inBackground) return false;
   return !complaintsOf(call).some(({ suspects }) => suspects.some((suspect) => suspect.command === command));
-}
-
-const firstLineOf = ({ result }: FinishedCall): string => result.output.trim().split('\n', 1)[0]?.trim() ?? '';
-
-/** It may read like an error, but different jobs begin with it, and one of them went on and exited well. */
-function sharedOpenings(calls: FinishedCall[]): string[] {
-  const wentOn = (call: FinishedCall): boolean => !hasFailed(call) && call.result.output.trim().includes('\n');
-  const runs = calls.filter(({ action }) => action === 'run');
-  const openings = groupBy(runs, firstLineOf);
-  const sharesNoJob = (a: FinishedCall, b: FinishedCall): boolean =>
-    !attemptsOf(a).some((own) => acts(own) && attemptsOf(b).some(({ job }) => job === own.job));
-  return [...openings].flatMap(([line, group]) => {
-    const good = group.length > 1 ? group.find(wentOn) : undefined;
-    return good && group.some((other) => other !== good && sharesNoJob(good, other)) ? line : [];
-  });
-}
-
-/** The lines that good calls begin or end with too, such as a warning from the shell's start-up. */
-export function noiseIn(calls: FinishedCall[]): Set<string> {
-  const edges = calls
-    .filter((call) => call.result.outcome === 'ok' && !hasFailed(call) && complaintsOf(call).length === 0)
-    .flatMap(({ result }) => {
-      const lines = result.output.trim().split('\n');
-      return unique([lines[0] ?? '', lines.at(-1) ?? '']);
-    });
-  const repeated = [...groupBy(edges, (line) => line.trim())].flatMap(([line, { length }]) => (length > 1 ? line : []));
-  return new Set([...repeated, ...sharedOpenings(calls)]);
 }
 
 /** The same for two sightings of one diagnostic, whatever their paths, names, numbers and secrets. */

@@ -6,36 +6,52 @@
  * 4. `claims.ts` joins the two, `trials.ts` names the call that would disprove the claim, and `words.ts` tells it.
  */
 
-import { groupBy, lastOf } from '../../core/collections.ts';
+import { lastOf } from '../../core/collections.ts';
 import { evidenceOf, type Finding, type Trials } from '../../core/finding.ts';
+import { whileUnchanged } from '../../core/growing.ts';
 import { type Cause, type ClaimedGotcha, pitfallLine } from '../../core/kinds/claim.ts';
 import { isAbsolutePath } from '../../core/paths.ts';
-import { type Call, type FinishedCall, once, type Session, type StepOf } from '../../core/session.ts';
+import {
+  type Call,
+  type Course,
+  type FinishedCall,
+  type PastCall,
+  type Place,
+  pastCallsIn,
+} from '../../core/session.ts';
+import { type Group, grouped, type Look, listOf } from '../../core/views.ts';
+import { hasFailed } from '../work/failed.ts';
 import { type Attempt, attemptsOf, isReal, repositoryOf } from './attempt.ts';
 import type { Diagnosis } from './causes/diagnosis.ts';
 import { diagnose } from './causes/index.ts';
+import { mayHaveEdited } from './causes/standing.ts';
 import { claimOf, type Sighting } from './claims.ts';
 import { isWorkInProgress } from './classes.ts';
-import { noiseIn } from './complaints.ts';
+import { isNoise } from './noise.ts';
 import { cureOf } from './remedies/index.ts';
 import { layoutIn } from './remedies/whereabouts.ts';
 import { provenBy } from './trials.ts';
 import { cuesOf, wordsOf } from './words.ts';
 
-type PastCall = StepOf<'call'> & FinishedCall;
 type Seen = Sighting & { call: PastCall };
+
+interface Diagnosed {
+  call: PastCall;
+  diagnoses: Diagnosis[];
+}
 
 const MAX_LATER_CALLS = 40;
 
-const pastCallsIn = once((steps: Session['steps']) =>
-  steps.filter((step): step is PastCall => step.kind === 'call' && step.result !== undefined),
+const diagnosedIn = listOf(
+  pastCallsIn,
+  (call, look): Diagnosed => ({ call, diagnoses: diagnose(call, look.place.root, (line) => look.ask(isNoise, line)) }),
 );
-const noiseOf = once(noiseIn);
 
-function laterCalls(calls: PastCall[], index: number): PastCall[] {
-  const own = calls
-    .slice(index + 1, index + 1 + MAX_LATER_CALLS)
-    .filter(({ thread, result }) => thread === calls[index]?.thread && result.outcome !== 'cancelled');
+function laterCalls(failure: PastCall, look: Look<Course, Diagnosed>): PastCall[] {
+  const own = look
+    .ahead(MAX_LATER_CALLS)
+    .map(({ call }) => call)
+    .filter(({ thread, result }) => thread === failure.thread && result.outcome !== 'cancelled');
   // What follows a refusal is a way around it, and must not be taught.
   const refusal = own.findIndex(({ result }) => result.outcome === 'rejected' || result.outcome === 'blocked');
   return refusal < 0 ? own : own.slice(0, refusal);
@@ -50,36 +66,65 @@ function isForeignPolicy({ failureClass }: Diagnosis, call: FinishedCall, root: 
   return failureClass === 'policy_violation' && attemptsOf(call).filter(isReal).every(isOutside);
 }
 
-/** Findings and trials are asked for one after the other, and come from one reading. */
-const readingOf = once(({ steps, root }: Session) => {
-  const calls = pastCallsIn(steps);
-  const layoutOf = once((all: PastCall[]) => layoutIn(all, root));
-  const trials: Trials = {};
-  const seen = calls.flatMap((call, index) => {
-    for (const signature of provenBy(call, root)) trials[signature] = { worked: true, at: call.at };
-    return diagnose(call, root, (line) => noiseOf(calls).has(line)).flatMap((diagnosis): Seen | [] => {
-      if (isForeignPolicy(diagnosis, call, root)) return [];
-      // An error that names no cause may be a red test, which is no fault of the job's.
-      if (diagnosis.cause.type !== 'error') trials[diagnosis.disproof] = { worked: false, at: call.at };
-      const sighting = claimOf(diagnosis, {
-        root,
-        calls,
-        later: laterCalls(calls, index),
-        layout: () => layoutOf(calls),
-      });
-      return sighting ? { ...sighting, call } : [];
-    });
+const ownDiagnoses = ({ call, diagnoses }: Diagnosed, root: string): Diagnosis[] =>
+  diagnoses.filter((diagnosis) => !isForeignPolicy(diagnosis, call, root));
+
+const seenIn = listOf(diagnosedIn, (diagnosed, look) => {
+  const { call, diagnoses } = diagnosed;
+  if (diagnoses.length === 0) return undefined;
+  const { root } = look.place;
+  const isEdited = (name: string): boolean => look.ask(mayHaveEdited, name);
+  const hindsight = { root, later: laterCalls(call, look), isEdited, layout: layoutIn(look) };
+  return ownDiagnoses(diagnosed, root).flatMap((diagnosis): Seen | [] => {
+    const sighting = claimOf(diagnosis, hindsight);
+    return sighting ? { ...sighting, call } : [];
   });
-  // A quirk that needs some state is got round by the very command that met it.
-  for (const { claim, call } of seen)
-    if (claim.cause.type === 'quirk' && claim.conditional) trials[claim.disproof] = { worked: false, at: call.at };
-  return { seen, trials };
 });
+
+/** One call's verdict on one signature. */
+export type Try = Trials[string] & { signature: string };
+
+export const triesIn = listOf(diagnosedIn, (diagnosed, { place: { root } }): Try[] => {
+  const { at } = diagnosed.call;
+  // An error that names no cause may be a red test, which is no fault of the job's.
+  const named = ownDiagnoses(diagnosed, root).filter(({ cause }) => cause.type !== 'error');
+  return [
+    ...provenBy(diagnosed.call, root).map((signature) => ({ signature, worked: true, at })),
+    ...named.map(({ disproof }) => ({ signature: disproof, worked: false, at })),
+  ];
+});
+
+const tried = grouped(triesIn, ({ signature }) => signature);
+
+/** A quirk that needs some state is got round by the very command that met it, so no later success counts. */
+const gotRound = grouped(
+  listOf(seenIn, ({ claim, call }): Try | undefined =>
+    claim.cause.type === 'quirk' && claim.conditional
+      ? { signature: claim.disproof, worked: false, at: call.at }
+      : undefined,
+  ),
+  ({ signature }) => signature,
+);
+
+export function trialOf(session: Course, signature: string): Trials[string] | undefined {
+  const last = (gotRound(session).groups.get(signature) ?? tried(session).groups.get(signature))?.at(-1);
+  return last && { worked: last.worked, at: last.at };
+}
+
+export function trialsIn(session: Course): Trials {
+  const trials: Trials = {};
+  for (const { groups } of [tried(session), gotRound(session)])
+    groups.forEach((tries, signature) => {
+      const { worked, at } = lastOf(tries);
+      trials[signature] = { worked, at };
+    });
+  return trials;
+}
 
 const fileOf = (cause: Cause): string[] | undefined =>
   'path' in cause && !isAbsolutePath(cause.path) ? [cause.path] : undefined;
 
-function findingOf(session: Session, group: [Seen, ...Seen[]]): Finding<ClaimedGotcha> {
+const findingOf = whileUnchanged((group: Group<Seen>, session: Place): Finding<ClaimedGotcha> => {
   const [first] = group;
   const worthOf = ({ claim: { remedy } }: Seen): number =>
     remedy ? 1 + Number(!remedy.doubtful) * 2 + Number(!remedy.risky) : 0;
@@ -103,31 +148,36 @@ function findingOf(session: Session, group: [Seen, ...Seen[]]): Finding<ClaimedG
     commands: attempt?.command && [attempt.job],
     cues: cuesOf(claim.cause),
   };
+});
+
+function isDisproved(session: Course, { claim, call }: Seen): boolean {
+  const later = trialOf(session, claim.disproof);
+  return later?.worked === true && later.at > call.at;
 }
 
-/** One finding for each failure that a session met. What it disproved itself is left out, and so is a red check that it mended. */
-export function pitfallsIn(session: Session): Finding<ClaimedGotcha>[] {
-  const { seen, trials } = readingOf(session);
-  const stands = ({ claim, call, failureClass }: Seen): boolean => {
-    const later = trials[claim.disproof];
+const standing = grouped(
+  listOf(seenIn, (seen, look) => {
+    const { claim, failureClass } = seen;
     const isRed = claim.cause.type === 'error' && isWorkInProgress(failureClass);
     const mayReturn = claim.conditional && (claim.remedy !== undefined || !isRed);
-    return mayReturn || !(later?.worked && later.at > call.at);
-  };
-  return [...groupBy(seen.filter(stands), ({ key }) => key).values()].map((group) => findingOf(session, group));
-}
+    return mayReturn || !look.ask(isDisproved, seen) ? seen : undefined;
+  }),
+  ({ key }) => key,
+);
 
-export const trialsIn = (session: Session): Trials => readingOf(session).trials;
+/** One finding for each failure that a session met. What it disproved itself is left out, and so is a red check that it mended. */
+export const pitfallsIn = (session: Course): Finding<ClaimedGotcha>[] =>
+  Array.from(standing(session).groups.values(), (group) => findingOf(group, session));
 
-/** The later call that shows a proved remedy for a failed one. */
-export function retryOf({ steps, root }: Session, failure: Call): Call | undefined {
-  const calls = pastCallsIn(steps);
-  const index = calls.findIndex((call) => call === failure);
-  const call = calls[index];
-  const later = laterCalls(calls, index);
-  const cures = call
-    ? diagnose(call, root, (line) => noiseOf(calls).has(line)).map((diagnosis) => cureOf(diagnosis, later, root))
-    : [];
-  const retry = cures.find((cure) => cure && !cure.remedy.doubtful)?.retry.call;
-  return later.find((each) => each === retry);
-}
+/** The commands that failed, each with the later call that shows a proved remedy for it. */
+export const retriesIn = listOf(
+  diagnosedIn,
+  ({ call, diagnoses }, look): { failure: Call; retry: Call } | undefined => {
+    if (diagnoses.length === 0 || call.action !== 'run' || !hasFailed(call)) return undefined;
+    const later = laterCalls(call, look);
+    const cures = diagnoses.map((diagnosis) => cureOf(diagnosis, later, look.place.root));
+    const cured = cures.find((cure) => cure && !cure.remedy.doubtful)?.retry.call;
+    const retry = later.find((each) => each === cured);
+    return retry && { failure: call, retry };
+  },
+);

@@ -4,8 +4,9 @@ import { uniqueBy } from '../../core/collections.ts';
 import { evidenceOf, type Finding } from '../../core/finding.ts';
 import { hashOf } from '../../core/hash.ts';
 import { MAX_LESSON_CHARS, type Rule, type RuleSaid } from '../../core/lesson.ts';
-import { type Call, once, type Session, type Step, type StepOf } from '../../core/session.ts';
+import { allSteps, type Call, type Course, type Place, type Step, type StepOf } from '../../core/session.ts';
 import { clip, oneLine } from '../../core/text.ts';
+import { follow, listOf } from '../../core/views.ts';
 import { HENCEFORTH, IN_ALL_PROJECTS, plainWording, wordsLike } from '../../language/grammar.ts';
 import { ruleKey } from '../../language/relations.ts';
 import { isSure, type Statement, statementsIn } from '../../language/rules/index.ts';
@@ -38,29 +39,30 @@ function vouches({ instructions }: Agent, following: Step[]): boolean {
   return answer.some(saves) || PROMISE.test(plainWording(reply));
 }
 
-export const turnsOf = once((session: Session): Turn[] => {
-  const turns: Turn[] = [];
-  let stopped = false;
-  let lastCall: Call | undefined;
-  let lastReply = '';
-  for (const [at, step] of session.steps.entries()) {
-    if (step.kind === 'interrupt') stopped = true;
-    else if (step.kind === 'reply') lastReply = step.text;
-    else if (step.kind === 'call') [lastCall, stopped] = [step, step.result?.outcome === 'rejected'];
-    // An option that was picked, or a prompt that was suggested, is in the agent's words.
-    else if (step.kind === 'words' && !step.question?.picked && !step.suggested) {
-      turns.push({
-        step,
-        prose: proseOf(step.text),
-        stoppedCall: stopped ? lastCall : undefined,
-        lastReply,
-        vouched: vouches(agentNamed(session.agent), session.steps.slice(at + 1, at + 1 + ANSWER_STEPS)),
-      });
-      stopped = false;
-    }
-  }
-  return turns;
+interface Scene {
+  stopped: boolean;
+  lastCall?: Call;
+  lastReply: string;
+}
+
+const turns = follow<Course, Step, Scene, Turn>(allSteps, { stopped: false, lastReply: '' }, (scene, step, look) => {
+  const { stopped, lastCall, lastReply } = scene;
+  if (step.kind === 'interrupt') return { ...scene, stopped: true };
+  if (step.kind === 'reply') return { stopped, lastCall, lastReply: step.text };
+  if (step.kind === 'call') return { stopped: step.result?.outcome === 'rejected', lastCall: step, lastReply };
+  // An option that was picked, or a prompt that was suggested, is in the agent's words.
+  if (step.kind !== 'words' || step.question?.picked || step.suggested) return scene;
+  look.give({
+    step,
+    prose: proseOf(step.text),
+    stoppedCall: stopped ? lastCall : undefined,
+    lastReply,
+    vouched: vouches(agentNamed(look.place.agent), look.ahead(ANSWER_STEPS)),
+  });
+  return { ...scene, stopped: false };
 });
+
+export const turnsOf = (session: Course): readonly Turn[] => turns(session).given;
 
 export interface RuleFields extends Pick<Finding, 'text' | 'origin' | 'trusted' | 'confidence'> {
   category: Rule['category'];
@@ -78,11 +80,7 @@ function requestOf(step: Step): Pick<RuleSaid, 'request'> {
   return { request: hashOf(step.text) };
 }
 
-export function ruleFinding(
-  session: Session,
-  step: Step,
-  { category, quote, ...fields }: RuleFields,
-): Finding<RuleSaid> {
+export function ruleFinding(session: Place, step: Step, { category, quote, ...fields }: RuleFields): Finding<RuleSaid> {
   const text = clip(oneLine(fields.text), MAX_LESSON_CHARS);
   const key = ruleKey(text);
   return {
@@ -109,13 +107,12 @@ function statementsOf({ prose, stoppedCall, vouched, lastReply }: Turn): Stateme
   return statementsIn(prose, { vouched, refused }).filter((statement) => !quotesAgent(statement));
 }
 
+const stated = listOf(turnsOf, (turn, { place }) =>
+  statementsOf(turn).map(({ certainty, ...words }) => {
+    const belief = { trusted: isSure({ certainty }), confidence: CONFIDENCE[certainty] };
+    return ruleFinding(place, turn.step, { ...words, ...belief, origin: 'user', category: 'rule' });
+  }),
+);
+
 /** The lasting rules that the person stated in a session: trusted when that is clear, otherwise for review. */
-export function rulesIn(session: Session): Finding<Rule>[] {
-  const findings = turnsOf(session).flatMap((turn) =>
-    statementsOf(turn).map(({ certainty, ...words }) => {
-      const belief = { trusted: isSure({ certainty }), confidence: CONFIDENCE[certainty] };
-      return ruleFinding(session, turn.step, { ...words, ...belief, origin: 'user', category: 'rule' });
-    }),
-  );
-  return uniqueBy(findings, ({ id }) => id);
-}
+export const rulesIn = (session: Course): Finding<Rule>[] => uniqueBy(stated(session), ({ id }) => id);

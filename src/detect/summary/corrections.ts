@@ -1,6 +1,7 @@
 import { evidenceOf } from '../../core/finding.ts';
-import type { Session, StepOf } from '../../core/session.ts';
+import { allSteps, type Course, type Step, type StepOf } from '../../core/session.ts';
 import type { Corrections } from '../../core/summary.ts';
+import { follow } from '../../core/views.ts';
 
 const MAX_QUOTED = 3;
 const OPENING_CHARS = 200;
@@ -41,27 +42,36 @@ export interface Correction {
   afterDone: boolean;
 }
 
-/** The times that the person set the agent right, in so many words. */
-export function correctionsIn({ steps }: Session): Correction[] {
-  const corrections: Correction[] = [];
-  let scene: Scene = 'nothing';
-  let hasEdited = false;
-  for (const step of steps) {
-    if (step.kind === 'call') hasEdited ||= step.action === 'edit';
-    if (step.sidechain) continue;
-    if (step.kind === 'call' || step.kind === 'interrupt') scene = 'working';
-    else if (step.kind === 'reply') {
-      const isDone = hasEdited && CALLED_DONE.test(step.text.slice(0, OPENING_CHARS));
-      scene = /[?？]\W{0,4}$/.test(step.text.slice(-10)) ? 'asking' : isDone ? 'done' : 'working';
-    } else if (step.kind === 'words') {
-      if (isCorrection(step, scene)) corrections.push({ step, afterDone: scene === 'done' && step.via === 'prompt' });
-      if (step.via === 'prompt') hasEdited = false;
-    }
-  }
-  return corrections;
+interface State {
+  scene: Scene;
+  /** Since the last prompt. */
+  hasEdited: boolean;
 }
 
-export function tallyOf(sessionId: string, corrections: Correction[]): Corrections {
+function sceneAfter({ scene, hasEdited }: State, step: Step): Scene {
+  if (step.sidechain) return scene;
+  if (step.kind !== 'reply') return step.kind === 'call' || step.kind === 'interrupt' ? 'working' : scene;
+  if (/[?？]\W{0,4}$/.test(step.text.slice(-10))) return 'asking';
+  return hasEdited && CALLED_DONE.test(step.text.slice(0, OPENING_CHARS)) ? 'done' : 'working';
+}
+
+const START: State = { scene: 'nothing', hasEdited: false };
+
+const corrected = follow<Course, Step, State, Correction>(allSteps, START, (state, step, look) => {
+  if (step.kind === 'words' && !step.sidechain) {
+    const isPrompt = step.via === 'prompt';
+    if (isCorrection(step, state.scene)) look.give({ step, afterDone: state.scene === 'done' && isPrompt });
+    return isPrompt ? { ...state, hasEdited: false } : state;
+  }
+  const scene = sceneAfter(state, step);
+  const hasEdited = state.hasEdited || (step.kind === 'call' && step.action === 'edit');
+  return scene === state.scene && hasEdited === state.hasEdited ? state : { scene, hasEdited };
+});
+
+/** The times that the person set the agent right, in so many words. */
+export const correctionsIn = (session: Course): readonly Correction[] => corrected(session).given;
+
+export function tallyOf(sessionId: string, corrections: readonly Correction[]): Corrections {
   const late = corrections.filter(({ afterDone }) => afterDone).slice(0, MAX_QUOTED);
   return { count: corrections.length, afterDone: late.map(({ step }) => evidenceOf(sessionId, step, step.text)) };
 }

@@ -1,10 +1,11 @@
 import { agentNamed } from '../../agents/index.ts';
-import { groupBy, sumOf, unique } from '../../core/collections.ts';
+import { groupBy } from '../../core/collections.ts';
 import { type Domain, domainOf } from '../../core/domain.ts';
-import { type Call, type Session, type StepOf, stepsOf } from '../../core/session.ts';
+import { allSteps, type Call, type Course, callsIn, type Step, stepsOf, threadsOf } from '../../core/session.ts';
 import type { Activity, Complexity, LearningValue, SessionSummary, TaskType, Tokens } from '../../core/summary.ts';
 import { similarity } from '../../core/terms.ts';
 import { clip, oneLine } from '../../core/text.ts';
+import { distinct, follow, listOf } from '../../core/views.ts';
 import { commandsOf, onlyReads } from '../../shell/commands.ts';
 import { checkRunOf } from '../work/checks.ts';
 import { isDocument } from '../work/edits.ts';
@@ -34,15 +35,16 @@ function isRecovery(failure: Call, later: Call): boolean {
   return tried.size === 0 || similarity(tried, wordsOf(later)) >= MIN_LIKENESS;
 }
 
-function setbacksIn(calls: StepOf<'call'>[]): SessionSummary['setbacks'] {
-  const setbacks = [...groupBy(calls, ({ thread }) => thread).values()].flatMap((thread) =>
-    thread.flatMap((call, index): [string, boolean][] => {
-      if (!isSetback(call)) return [];
-      const next = thread.slice(index + 1, index + 1 + RECOVERY_CALLS);
-      return [[call.callId, next.some((later) => isRecovery(call, later))]];
-    }),
-  );
-  return Object.fromEntries(setbacks.slice(0, MAX_SETBACKS));
+const callsByThread = threadsOf(callsIn);
+const setbacksOfThread = listOf(callsIn, (call, look) =>
+  isSetback(call)
+    ? { id: call.callId, isOvercome: look.ahead(RECOVERY_CALLS).some((later) => isRecovery(call, later)) }
+    : undefined,
+);
+
+function setbacksIn(session: Course): SessionSummary['setbacks'] {
+  const setbacks = callsByThread(session).flatMap(setbacksOfThread).slice(0, MAX_SETBACKS);
+  return Object.fromEntries(setbacks.map(({ id, isOvercome }) => [id, isOvercome]));
 }
 
 const SIMPLE = { files: 2, calls: 25 };
@@ -50,11 +52,14 @@ const COMPLEX = { files: 10, calls: 120 };
 const HIGH_LEARNING = 4;
 const HARD_TO_UNDO = /(?:^|\/)(?:migrations?|migrate|terraform|k8s|helm)\/|\.tf$/;
 
-function domainOfWork({ files, calls, request }: Work): Domain {
+const commandsIn = distinct(
+  listOf(callsIn, (call) => (onlyReads(call) ? undefined : commandsOf(call).map(({ name }) => name))),
+);
+
+function domainOfWork({ session, files, request }: Work): Domain {
   // Notes are written beside work of any kind, and would outvote it.
   const code = files.filter((file) => !isDocument(file));
-  const commands = calls.flatMap((call) => (onlyReads(call) ? [] : commandsOf(call).map(({ name }) => name)));
-  return domainOf({ files: code.length > 0 ? code : files, commands: unique(commands), text: request });
+  return domainOf({ files: code.length > 0 ? code : files, commands: commandsIn(session), text: request });
 }
 
 /** By size. Complex work is critical when it is about security, or changes a schema or infrastructure. */
@@ -80,16 +85,38 @@ const MAX_TITLE_CHARS = 100;
 /** A longer silence is a break, of which only this much counts. */
 const MAX_PAUSE_MS = 5 * 60_000;
 
-function activeSecondsOf({ steps }: Session): number {
-  const times = steps.flatMap(({ kind, at }) => (kind === 'usage' ? [] : Date.parse(at))).filter(Number.isFinite);
-  times.sort((a, b) => a - b);
-  const gaps = times.map((time, index) => time - (times[index - 1] ?? time));
-  return Math.round(sumOf(gaps, (gap) => Math.min(gap, MAX_PAUSE_MS)) / 1000);
+/** A time of work without a break. */
+interface Span {
+  from: number;
+  to: number;
 }
 
-function subagentsOf({ session, calls }: Work): SessionSummary['subagents'] {
+/** Times may run backwards, so spans may overlap. */
+const spansIn = follow<Course, Step, Span | undefined, Span>(allSteps, undefined, (span, { kind, at }, look) => {
+  const time = kind === 'usage' ? Number.NaN : Date.parse(at);
+  if (Number.isNaN(time)) return span;
+  if (span && time >= span.from && time <= span.to + MAX_PAUSE_MS)
+    return time > span.to ? { from: span.from, to: time } : span;
+  if (span) look.give(span);
+  return { from: time, to: time };
+});
+
+function activeSecondsOf(session: Course): number {
+  const { given, state } = spansIn(session);
+  const spans = state ? [...given, state].sort((a, b) => a.from - b.from) : [];
+  let [active, reached] = [0, spans[0]?.from ?? 0];
+  for (const { from, to } of spans) {
+    active += Math.min(Math.max(from - reached, 0), MAX_PAUSE_MS) + Math.max(to - Math.max(from, reached), 0);
+    reached = Math.max(reached, to);
+  }
+  return Math.round(active / 1000);
+}
+
+const launchesIn = listOf(callsIn, (call) => (call.action === 'delegate' && !wasRefused(call) ? call : undefined));
+
+function subagentsOf({ session }: Work): SessionSummary['subagents'] {
   const { defaultSubagent } = agentNamed(session.agent).tools;
-  const launches = calls.filter((call) => call.action === 'delegate' && !wasRefused(call));
+  const launches = launchesIn(session);
   return [...groupBy(launches, ({ input }) => input.target ?? defaultSubagent)].map(([type, runs]) => ({
     type,
     runs: runs.length,
@@ -97,44 +124,50 @@ function subagentsOf({ session, calls }: Work): SessionSummary['subagents'] {
   }));
 }
 
+const counted = follow(callsIn, { commands: 0, edits: 0, failures: 0 }, (counts, call) => ({
+  commands: counts.commands + Number(call.action === 'run'),
+  edits: counts.edits + Number(call.action === 'edit' && call.result?.outcome === 'ok'),
+  failures: counts.failures + Number(isSetback(call)),
+}));
+
 function activityOf({ session, calls, commits }: Work): Activity {
   return {
     messages: stepsOf(session, 'words').length,
     calls: calls.length,
-    commands: calls.filter(({ action }) => action === 'run').length,
-    edits: calls.filter(({ action, result }) => action === 'edit' && result?.outcome === 'ok').length,
-    failures: calls.filter(isSetback).length,
+    ...counted(session).state,
     interruptions: stepsOf(session, 'interrupt').length,
     commits: commits.length,
   };
 }
 
-function tokensOf(session: Session): Tokens {
-  const usage = stepsOf(session, 'usage');
-  const total = (field: keyof Tokens): number => sumOf(usage, (each) => each[field]);
-  return {
-    input: total('input'),
-    output: total('output'),
-    cacheRead: total('cacheRead'),
-    cacheWrite: total('cacheWrite'),
-  };
-}
+const tokensUsed = follow(
+  (session: Course) => stepsOf(session, 'usage'),
+  { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
+  (total, usage): Tokens => ({
+    input: total.input + usage.input,
+    output: total.output + usage.output,
+    cacheRead: total.cacheRead + usage.cacheRead,
+    cacheWrite: total.cacheWrite + usage.cacheWrite,
+  }),
+);
 
-export function summarise(session: Session): SessionSummary {
+const lastBranch = follow(allSteps, '', (last, { branch, sidechain }) => (branch && !sidechain ? branch : last));
+
+export function summarise(session: Course): SessionSummary {
   const work = workOf(session);
   const activity = activityOf(work);
   const taskType = taskTypeOf(work);
-  const branch = session.steps.findLast((step) => step.branch && !step.sidechain)?.branch;
+  const branch = lastBranch(session).state;
   return {
     title: clip(oneLine(stepsOf(session, 'title').at(-1)?.text ?? work.request), MAX_TITLE_CHARS),
-    branch: branch === undefined || branch === 'HEAD' ? null : branch,
+    branch: branch === '' || branch === 'HEAD' ? null : branch,
     accomplished: accomplishedIn(work),
     unfinished: unfinishedIn(work),
     filesModified: work.files,
     activeSeconds: activeSecondsOf(session),
     activity,
-    setbacks: setbacksIn(work.calls),
-    tokens: tokensOf(session),
+    setbacks: setbacksIn(session),
+    tokens: tokensUsed(session).state,
     corrections: tallyOf(session.id, work.corrections),
     subagents: subagentsOf(work),
     taskType,

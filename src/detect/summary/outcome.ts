@@ -1,4 +1,4 @@
-import type { Step } from '../../core/session.ts';
+import { type Step, stepsOf } from '../../core/session.ts';
 import type { SessionSummary, TaskType } from '../../core/summary.ts';
 import { countOf } from '../../core/text.ts';
 import { isDocument } from '../work/edits.ts';
@@ -30,9 +30,9 @@ function wasStopped({ session, calls }: Work): boolean {
 function proofOf({ session, edits, commits, checkRuns }: Work): string | undefined {
   const changedAt = (edits.findLast(({ file }) => !isDocument(file)) ?? edits.at(-1))?.call.at ?? '';
   if (commits.some(({ call }) => call.at >= changedAt)) return 'The last change was committed.';
-  const isChecked = edits.length > 0 && checkRuns.some(({ passed, call }) => passed && call.at >= changedAt);
+  const isChecked = edits.length > 0 && checkRuns.findLast(({ passed, call }) => passed && call.at >= changedAt);
   if (isChecked) return 'A check passed after the last change.';
-  const said = session.steps.findLast((step) => step.kind === 'words');
+  const said = stepsOf(session, 'words').at(-1);
   return said && said.at > changedAt && APPROVAL.test(said.text) ? 'The user approved at the end.' : undefined;
 }
 

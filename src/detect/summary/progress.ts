@@ -34,7 +34,7 @@ export function accomplishedIn({ session, commits, todos, files }: Work): string
 
 function failingLine({ checks, call }: CheckRun, { edits }: Work): string {
   const names = unique(checks.map(({ name }) => name)).join('` or `');
-  const wasEditedSince = edits.some((edit) => edit.call.at > call.at);
+  const wasEditedSince = edits.findLast((edit) => edit.call.at > call.at);
   return `\`${names}\` ${wasEditedSince ? 'failed, and was not run again after the last edits' : 'was still failing'}`;
 }
 
@@ -42,8 +42,8 @@ function planLine({ plans, edits, commits, calls }: Work): string | [] {
   const plan = plans.at(-1);
   if (!plan) return [];
   const isAfter = ({ at }: { at: string }): boolean => at > plan.step.at;
-  const wasBegun = [...edits, ...commits].some(({ call }) => isAfter(call));
-  if (wasBegun || (plan.approved && calls.some((call) => isAfter(call) && call.input.command))) return [];
+  const wasBegun = [edits, commits].some((all) => all.findLast(({ call }) => isAfter(call)));
+  if (wasBegun || (plan.approved && calls.findLast((call) => isAfter(call) && call.input.command))) return [];
   return `The plan ${quoted(plan.title)} was ${plan.approved ? 'approved' : 'proposed'} but not begun in that session`;
 }
 

@@ -1,7 +1,8 @@
-import { byFrequency } from '../../core/collections.ts';
+import { mostFirst } from '../../core/collections.ts';
 import { stepsOf } from '../../core/session.ts';
 import type { TaskType } from '../../core/summary.ts';
-import { isDocument, isTestFile } from '../work/edits.ts';
+import { grouped, listOf } from '../../core/views.ts';
+import { editsIn, isDocument, isTestFile } from '../work/edits.ts';
 import type { Work } from './work.ts';
 
 const OPENING_CHARS = 300;
@@ -42,6 +43,11 @@ const PREFIXES = new Map<string, TaskType>([
 
 const typeOfPrefix = (text = ''): TaskType | [] => PREFIXES.get(/^([a-z]+)[(:!/]/.exec(text)?.[1] ?? '') ?? [];
 
+const editsByBranchType = grouped(
+  listOf(editsIn, ({ call }) => typeOfPrefix(call.branch)),
+  (type) => type,
+);
+
 function typeOfRequest(request: string): TaskType | undefined {
   const found = REQUESTS.map(([type, , words]) => ({ type, index: request.search(words) }));
   return found.filter(({ index }) => index >= 0).sort((a, b) => a.index - b.index)[0]?.type;
@@ -61,7 +67,7 @@ export function taskTypeOf({ session, request, files, commits, calls, edits, pla
   const asked = typeOfRequest(plans.find(({ approved }) => approved)?.title ?? '') ?? typeOfRequest(opening);
   if (files.length > 0 && files.every(isTestFile)) return asked === 'bug' ? 'bug' : 'test';
 
-  const [branched] = byFrequency(edits.flatMap(({ call }) => typeOfPrefix(call.branch)));
+  const [branched] = mostFirst(editsByBranchType(session).groups);
   // A session that opens with a question turns to work with a later message.
   const turning = stepsOf(session, 'words').findLast(({ at }) => at <= (edits[0]?.call.at ?? ''));
   return committed ?? asked ?? typeOfRequest(turning?.text.slice(0, OPENING_CHARS) ?? '') ?? branched ?? 'unknown';

@@ -1,20 +1,22 @@
 import { agentNamed } from '../../agents/index.ts';
-import { byFrequency, unique } from '../../core/collections.ts';
+import { mostFirst, unique } from '../../core/collections.ts';
 import type { Todo } from '../../core/event.ts';
+import { whileUnchanged } from '../../core/growing.ts';
 import { baseName } from '../../core/paths.ts';
-import { type Call, type Session, type StepOf, stepsOf } from '../../core/session.ts';
+import { type Call, type Course, callsIn, type Place, type StepOf, stepsOf } from '../../core/session.ts';
 import { oneLine } from '../../core/text.ts';
+import { follow, grouped, listOf } from '../../core/views.ts';
 import { commandsOf } from '../../shell/commands.ts';
 import { foldersAlong, isTemporary, repositoryFolder, type WorkingFolder } from '../../shell/folders.ts';
 import type { CheckKind } from '../../shell/tools.ts';
 import { type CheckRun, checkRunOf } from '../work/checks.ts';
-import { editOf, type FileEdit, pathInSession } from '../work/edits.ts';
+import { editsIn, type FileEdit, pathInSession } from '../work/edits.ts';
 import { worked } from '../work/failed.ts';
 import { type Plan, plansIn } from '../work/plans.ts';
 import { type Correction, correctionsIn } from './corrections.ts';
 
 /** The agent's to-do list as it last stood. */
-function todosAfter(calls: Call[]): { done: string[]; open: string[] } {
+const todosAfter = whileUnchanged((calls: readonly Call[]): { done: string[]; open: string[] } => {
   let written: Todo[] = [];
   const tasks = new Map<string, Todo>();
   for (const { action, input, result, sidechain } of calls) {
@@ -34,22 +36,24 @@ function todosAfter(calls: Call[]): { done: string[]; open: string[] } {
     done: textsOf(all.filter(({ status }) => status === 'completed')),
     open: textsOf(all.filter(({ status }) => status !== 'completed')),
   };
-}
+});
+
+const todoCallsIn = listOf(callsIn, (call) => (call.input.todos ? call : undefined));
 
 /** The facts of a session that its summary and its grades are drawn from. */
 export interface Work {
-  session: Session;
-  calls: StepOf<'call'>[];
+  session: Course;
+  calls: readonly StepOf<'call'>[];
   /** What was first asked for: by a plan's title, or in the person's words. */
   request: string;
-  edits: FileEdit[];
+  edits: readonly FileEdit[];
   /** The most edited first. */
   files: string[];
-  commits: Commit[];
-  plans: Plan[];
+  commits: readonly Commit[];
+  plans: readonly Plan[];
   todos: { done: string[]; open: string[] };
-  corrections: Correction[];
-  checkRuns: CheckRun[];
+  corrections: readonly Correction[];
+  checkRuns: readonly CheckRun[];
   /** Failed runs of its own making after which nothing of their kind passed. */
   stillFailing: CheckRun[];
 }
@@ -75,55 +79,62 @@ function subjectOf(args: string[]): string {
 }
 
 /** A repository that was made or entered to try something out is not the project. */
-const isElsewhere = (session: Session, folder: WorkingFolder): boolean =>
+const isElsewhere = (session: Place, folder: WorkingFolder): boolean =>
   folder === undefined || (isTemporary(folder) && pathInSession(session, folder) === undefined);
 
-function commitsIn(session: Session, calls: Call[]): Commit[] {
-  return calls.flatMap((call) => {
-    if (!call.input.command?.includes('commit') || !worked(call)) return [];
-    const commands = commandsOf(call);
-    const folders = foldersAlong(commands, call.cwd ?? session.folder, session.root);
-    return commands
-      .filter(
-        (command, at) =>
-          command.name === 'git commit' && !isElsewhere(session, repositoryFolder(command, folders[at], session.root)),
-      )
-      .map(({ rest }) => ({ call, subject: subjectOf(rest) }));
-  });
-}
+const commitsIn = listOf(callsIn, (call, { place }): Commit[] | undefined => {
+  if (!call.input.command?.includes('commit') || !worked(call)) return undefined;
+  const commands = commandsOf(call);
+  const folders = foldersAlong(commands, call.cwd ?? place.folder, place.root);
+  return commands
+    .filter(
+      (command, at) =>
+        command.name === 'git commit' && !isElsewhere(place, repositoryFolder(command, folders[at], place.root)),
+    )
+    .map(({ rest }) => ({ call, subject: subjectOf(rest) }));
+});
 
-function lastFailures(runs: CheckRun[]): CheckRun[] {
-  const red = new Map<CheckKind, CheckRun>();
-  for (const run of runs) {
-    for (const { kind } of run.checks) {
-      if (run.passed) red.delete(kind);
-      else red.set(kind, run);
-    }
-    // Code that passes any check compiles, whichever check said that it did not.
-    for (const [kind, { symptom }] of run.passed ? red : []) {
-      if (kind === 'build' || (kind === 'test' && symptom?.form === 'diagnostic')) red.delete(kind);
-    }
+const checkRunsIn = listOf(callsIn, checkRunOf);
+
+const NONE_RED: ReadonlyMap<CheckKind, CheckRun> = new Map();
+
+const lastFailures = follow(checkRunsIn, NONE_RED, (before, run) => {
+  const red = new Map(before);
+  for (const { kind } of run.checks) {
+    if (run.passed) red.delete(kind);
+    else red.set(kind, run);
   }
-  return unique(red.values());
-}
+  // Code that passes any check compiles, whichever check said that it did not.
+  for (const [kind, { symptom }] of run.passed ? red : []) {
+    if (kind === 'build' || (kind === 'test' && symptom?.form === 'diagnostic')) red.delete(kind);
+  }
+  return run.passed && red.size === before.size ? before : red;
+});
+
+const editsByFile = grouped(editsIn, ({ file }) => file);
 
 /** Whether a failure is surely the session's to mend. */
-function isLeftOpen({ call, checks, symptom }: CheckRun, edits: FileEdit[], commits: Commit[]): boolean {
+function isLeftOpen({ call, checks, symptom }: CheckRun, files: string[], commits: readonly Commit[]): boolean {
   // A red line inside a longer command that was then committed is more often a probe than a failure.
   if (call.result?.outcome === 'ok' && commits.some((commit) => commit.call.at >= call.at)) return false;
   // A linter objects to much that was there before.
   const isLint = symptom?.form !== 'test' && checks.some(({ kind }) => kind === 'lint');
-  return !isLint || edits.some(({ file }) => baseName(file) === baseName(symptom?.file ?? ''));
+  return !isLint || files.some((file) => baseName(file) === baseName(symptom?.file ?? ''));
 }
 
-function requestOf(session: Session, plans: Plan[]): string {
+const requestsIn = listOf(
+  (session: Course) => stepsOf(session, 'words'),
+  ({ via, text, command }, { place }) => {
+    if (via !== 'argument') return via === 'prompt' ? text : undefined;
+    return command && !agentNamed(place.agent).tools.builtInCommands.has(command) ? `/${command} ${text}` : undefined;
+  },
+);
+
+function requestOf(session: Course, plans: readonly Plan[]): string {
   const [plan] = plans;
   if (plan?.step.kind === 'plan') return plan.title;
   const { builtInCommands } = agentNamed(session.agent).tools;
-  const said = stepsOf(session, 'words').flatMap(({ via, text, command }) => {
-    if (via === 'argument') return command && !builtInCommands.has(command) ? `/${command} ${text}` : [];
-    return via === 'prompt' ? text : [];
-  });
+  const said = requestsIn(session);
   const command = stepsOf(session, 'command').find(({ name }) => !builtInCommands.has(name));
   return (
     said.find((text) => text.length >= MIN_REQUEST_CHARS && !GO_AHEAD.test(text))?.replace(ADDRESS_LEAD, '') ??
@@ -131,23 +142,21 @@ function requestOf(session: Session, plans: Plan[]): string {
   );
 }
 
-export function workOf(session: Session): Work {
-  const calls = stepsOf(session, 'call');
-  const edits = calls.flatMap((call) => editOf(session, call) ?? []);
-  const commits = commitsIn(session, calls);
+export function workOf(session: Course): Work {
+  const commits = commitsIn(session);
   const plans = plansIn(session);
-  const checkRuns = calls.flatMap((call) => checkRunOf(call) ?? []);
+  const files = mostFirst(editsByFile(session).groups);
   return {
     session,
-    calls,
+    calls: callsIn(session),
     request: requestOf(session, plans),
-    edits,
-    files: byFrequency(edits.map(({ file }) => file)),
+    edits: editsIn(session),
+    files,
     commits,
     plans,
-    todos: todosAfter(calls),
+    todos: todosAfter(todoCallsIn(session)),
     corrections: correctionsIn(session),
-    checkRuns,
-    stillFailing: lastFailures(checkRuns).filter((run) => isLeftOpen(run, edits, commits)),
+    checkRuns: checkRunsIn(session),
+    stillFailing: unique(lastFailures(session).state.values()).filter((run) => isLeftOpen(run, files, commits)),
   };
 }

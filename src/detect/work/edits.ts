@@ -1,8 +1,6 @@
-import { unique } from '../../core/collections.ts';
-import { type Call, once, type Session } from '../../core/session.ts';
-import { commandsOf } from '../../shell/commands.ts';
-import { absolutePath, expandedPath, foldersAlong, projectPath, repositoryFolder } from '../../shell/folders.ts';
-import { isFlag } from '../../shell/parse.ts';
+import { type Call, callsIn, type Place } from '../../core/session.ts';
+import { listOf } from '../../core/views.ts';
+import { absolutePath, projectPath } from '../../shell/folders.ts';
 
 export interface FileEdit {
   call: Call;
@@ -22,36 +20,17 @@ const SHELL_EDIT =
 /** Whether a command may have changed files, of which the trace then knows neither the names nor the lines. */
 export const editsUnseen = ({ input }: Call): boolean => SHELL_EDIT.test(input.command ?? '');
 
-function worktreesAddedBy(call: Call, { folder, root }: Session): string[] {
-  if (!call.input.command?.includes('worktree add')) return [];
-  const commands = commandsOf(call);
-  const folders = foldersAlong(commands, call.cwd ?? folder, root);
-  return commands.flatMap((command, at) => {
-    const path = command.rest.find((arg, index, all) => !isFlag(arg) && !/^-[bB]$/.test(all[index - 1] ?? ''));
-    if (command.name !== 'git worktree add' || !path) return [];
-    return expandedPath(root, repositoryFolder(command, folders[at], root), path) ?? [];
-  });
+/** The project's name for a path, in whichever of the session's checkouts it lies. */
+export function pathInSession({ checkouts }: Place, path: string | undefined): string | undefined {
+  return checkouts.map((checkout) => projectPath(checkout, path)).find(Boolean);
 }
 
-/** The session's own checkout and the worktrees that it opened, the innermost first. */
-const checkoutsOf = once((session: Session): string[] => {
-  const worktrees = session.steps.flatMap((step) => {
-    if (step.kind === 'call') return worktreesAddedBy(step, session);
-    return step.kind === 'worktree' ? step.path : [];
-  });
-  return unique([session.root, ...worktrees]).sort((a, b) => b.length - a.length);
-});
-
-/** The project's name for a path, in whichever of the session's checkouts it lies. */
-export const pathInSession = (session: Session, path: string | undefined): string | undefined =>
-  checkoutsOf(session)
-    .map((checkout) => projectPath(checkout, path))
-    .find(Boolean);
-
 /** The change that a call made to one of the project's files. */
-export function editOf(session: Session, call: Call): FileEdit | undefined {
+export function editOf(session: Place, call: Call): FileEdit | undefined {
   const { action, input, result, cwd } = call;
   if (action !== 'edit' || !input.path || result?.outcome !== 'ok') return undefined;
   const file = pathInSession(session, absolutePath(session.root, cwd ?? session.folder, input.path));
   return file === undefined ? undefined : { call, file };
 }
+
+export const editsIn = listOf(callsIn, (call, { place }) => editOf(place, call));

@@ -1,5 +1,6 @@
-import type { Session, Step } from '../../core/session.ts';
+import { allSteps, type Step } from '../../core/session.ts';
 import { oneLine } from '../../core/text.ts';
+import { listOf } from '../../core/views.ts';
 
 export interface Plan {
   step: Step;
@@ -14,10 +15,8 @@ function titleOf(text: string): string {
 }
 
 /** The plans that the agent put forward, and the one that the session was opened to carry out. */
-export function plansIn({ steps }: Session): Plan[] {
-  return steps.flatMap((step): Plan | [] => {
-    if (step.kind === 'plan') return { step, title: titleOf(step.text), text: step.text, approved: true };
-    if (step.kind !== 'call' || step.action !== 'plan' || !step.input.plan) return [];
-    return { step, title: titleOf(step.input.plan), text: step.input.plan, approved: step.result?.outcome === 'ok' };
-  });
-}
+export const plansIn = listOf(allSteps, (step): Plan | undefined => {
+  if (step.kind === 'plan') return { step, title: titleOf(step.text), text: step.text, approved: true };
+  if (step.kind !== 'call' || step.action !== 'plan' || !step.input.plan) return undefined;
+  return { step, title: titleOf(step.input.plan), text: step.input.plan, approved: step.result?.outcome === 'ok' };
+});

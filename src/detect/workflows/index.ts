@@ -2,11 +2,12 @@ import { groupBy, lastOf, unique } from '../../core/collections.ts';
 import { evidenceOf, type Finding } from '../../core/finding.ts';
 import { CHECKING, type Purpose, stepLine, type WorkflowRun } from '../../core/kinds/workflow.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
-import type { Session } from '../../core/session.ts';
+import { allSteps, type Course, once, type Place, threadsOf } from '../../core/session.ts';
 import { clip } from '../../core/text.ts';
+import { listOf } from '../../core/views.ts';
 import { checkRunOf } from '../work/checks.ts';
 import { wasRefused, worked } from '../work/failed.ts';
-import { cutsCorner, generalised, type Stretch, stretchesIn, type TakenStep } from './steps.ts';
+import { cutsCorner, generalised, type Stretch, stretchesIn, stretchOf, type TakenStep } from './steps.ts';
 
 const MAX_STEPS = 12;
 const MAX_FINDINGS = 6;
@@ -43,6 +44,8 @@ const INCIDENTAL = / (?:add|remove|install|i|ci|update|upgrade|tidy|sync)$/;
 
 interface Run {
   job: Purpose;
+  /** The same for runs that took the same steps. */
+  way: string;
   steps: [TakenStep, ...TakenStep[]];
   succeeded: boolean;
   underSkill: boolean;
@@ -66,7 +69,8 @@ function runOf(job: Purpose, taken: TakenStep[], { underSkill }: Stretch): Run |
   const attempts = [...groupBy(taken, ({ name }) => name).values()];
   const [first, ...rest] = attempts.map(settled).slice(-MAX_STEPS);
   if (!first || rest.length === 0) return [];
-  return { job, steps: [first, ...rest], succeeded: [first, ...rest].every(stepWorked), underSkill };
+  const way = [job.name, ...[first, ...rest].map(({ name }) => name).sort()].join('\n');
+  return { job, way, steps: [first, ...rest], succeeded: [first, ...rest].every(stepWorked), underSkill };
 }
 
 function jobDoneBy({ steps }: Stretch): Purpose | undefined {
@@ -88,7 +92,7 @@ function runsIn(stretch: Stretch): Run[] {
   return [runOf(CHECKING, checks, stretch), job && hasSubstance ? runOf(job, steps, stretch) : []].flat();
 }
 
-function findingOf(session: Session, runs: [Run, ...Run[]]): Finding<WorkflowRun> {
+function findingOf(session: Place, runs: [Run, ...Run[]]): Finding<WorkflowRun> {
   const successes = runs.filter(({ succeeded }) => succeeded);
   const { job, steps } = successes[0] ?? runs[0];
   const [{ call }] = steps;
@@ -119,12 +123,23 @@ function findingOf(session: Session, runs: [Run, ...Run[]]): Finding<WorkflowRun
   };
 }
 
+const threadsIn = threadsOf(allSteps);
+const endedRunsIn = listOf((thread: Course) => stretchesIn(thread).given, runsIn);
+
+const runsSoFar = once((open: Parameters<typeof stretchOf>[0]): Run[] => {
+  const stretch = stretchOf(open);
+  return stretch ? runsIn(stretch) : [];
+});
+
 /** Each way in which a session did a job of several commands. Only other sessions can show it to be a workflow. */
-export function workflowsIn(session: Session): Finding<WorkflowRun>[] {
+export function workflowsIn(session: Course): Finding<WorkflowRun>[] {
   if (session.headless) return [];
-  const wayOf = ({ job, steps }: Run): string => [job.name, ...steps.map(({ name }) => name).sort()].join('\n');
-  return [...groupBy(stretchesIn(session).flatMap(runsIn), wayOf).values()]
+  const runs = threadsIn(session).flatMap((thread) => [
+    ...endedRunsIn(thread),
+    ...runsSoFar(stretchesIn(thread).state),
+  ]);
+  return [...groupBy(runs, ({ way }) => way).values()]
     .sort(([a], [b]) => b.steps.length - a.steps.length)
     .slice(0, MAX_FINDINGS)
-    .map((runs) => findingOf(session, runs));
+    .map((alike) => findingOf(session, alike));
 }

@@ -1,8 +1,9 @@
 import { agentNamed } from '../../agents/index.ts';
-import { groupBy } from '../../core/collections.ts';
+import { type Chain, itemsOf } from '../../core/growing.ts';
 import type { RunStep } from '../../core/kinds/workflow.ts';
 import { baseName, isAbsolutePath } from '../../core/paths.ts';
-import { type Call, once, type Session, type Step } from '../../core/session.ts';
+import { allSteps, type Call, type Course, once, type Place, type Step } from '../../core/session.ts';
+import { follow } from '../../core/views.ts';
 import { checkKindOf, commandsOf, escalates, type NamedCommand } from '../../shell/commands.ts';
 import { foldersAlong } from '../../shell/folders.ts';
 import { isRisky } from '../../shell/risk.ts';
@@ -69,8 +70,9 @@ function wordsOf({ name, words, args, env }: NamedCommand): string[] {
 }
 
 /** The commands of a call that do something, as against look at something. */
-function stepsTakenBy(session: Session, call: Call): TakenStep[] {
+function stepsTakenBy(session: Place, call: Call): TakenStep[] {
   const commands = commandsOf(call);
+  if (!commands.some((ran) => roleOf(ran) || isAlwaysStep(ran))) return [];
   const folders = foldersAlong(commands, call.cwd ?? session.folder, session.root);
   return commands.flatMap((ran, at) => {
     const role = roleOf(ran) ?? (isAlwaysStep(ran) ? 'task' : undefined);
@@ -95,44 +97,44 @@ function releaseEdit({ call, file }: FileEdit): TakenStep {
   return { call, role: 'routine', name: `edit ${file}` };
 }
 
-function stretchesOfThread(session: Session, steps: Step[]): Stretch[] {
-  const { builtInCommands } = agentNamed(session.agent).tools;
-  const stretches: Stretch[] = [];
-  let current: Stretch = { steps: [], closesChange: false, underSkill: false };
-  const begin = (next: Omit<Stretch, 'steps'>): void => {
-    stretches.push(current);
-    current = { ...next, steps: [] };
-  };
+type Open = Omit<Stretch, 'steps'> & { taken: Chain<TakenStep> };
 
-  for (const step of steps) {
-    if (step.kind === 'command' && !builtInCommands.has(step.name)) begin({ closesChange: false, underSkill: true });
-    const isRequest = step.kind === 'words' && step.via === 'prompt' && step.text.length > MAX_GO_AHEAD_CHARS;
-    if (isRequest) begin({ closesChange: false, underSkill: false });
-    if (step.kind !== 'call') continue;
-    if (step.action === 'skill') current.underSkill = true;
+const opening = (closesChange: boolean, underSkill: boolean): Open => ({ closesChange, underSkill, taken: undefined });
 
-    const edit = editOf(session, step);
-    if (!edit) current.steps.push(...stepsTakenBy(session, step));
-    else if (RELEASE_FILE.test(baseName(edit.file)) && /^[\w./@-]+$/.test(edit.file))
-      current.steps.push(releaseEdit(edit));
-    else if (!isDocument(edit.file)) {
-      current.closesChange = false;
-      begin({ closesChange: true, underSkill: current.underSkill });
+const taking = (open: Open, step: TakenStep): Open => ({ ...open, taken: { last: step, before: open.taken } });
+
+/** One step is no stretch. */
+export const stretchOf = ({ closesChange, underSkill, taken }: Open): Stretch | undefined =>
+  taken?.before && { steps: itemsOf(taken), closesChange, underSkill };
+
+/** Of one thread: the stretches that have ended, and as its state the one that goes on. */
+export const stretchesIn = follow<Course, Step, Open, Stretch>(
+  allSteps,
+  opening(false, false),
+  (before, step, look) => {
+    function begin(ended: Open, next: Open): Open {
+      const stretch = stretchOf(ended);
+      if (stretch) look.give(stretch);
+      return next;
     }
-  }
-  return [...stretches, current].filter((stretch) => stretch.steps.length > 1);
-}
+    if (step.kind === 'command' && !agentNamed(look.place.agent).tools.builtInCommands.has(step.name))
+      return begin(before, opening(false, true));
+    const isRequest = step.kind === 'words' && step.via === 'prompt' && step.text.length > MAX_GO_AHEAD_CHARS;
+    if (isRequest) return begin(before, opening(false, false));
+    if (step.kind !== 'call') return before;
 
-export function stretchesIn(session: Session): Stretch[] {
-  return [...groupBy(session.steps, ({ thread }) => thread).values()].flatMap((steps) =>
-    stretchesOfThread(session, steps),
-  );
-}
+    const open = step.action === 'skill' ? { ...before, underSkill: true } : before;
+    const edit = editOf(look.place, step);
+    if (!edit) return stepsTakenBy(look.place, step).reduce(taking, open);
+    if (RELEASE_FILE.test(baseName(edit.file)) && /^[\w./@-]+$/.test(edit.file)) return taking(open, releaseEdit(edit));
+    return isDocument(edit.file) ? open : begin({ ...open, closesChange: false }, opening(true, open.underSkill));
+  },
+);
 
 /** It skips a check, forces, escalates or runs a download. */
 export const cutsCorner = ({ ran }: TakenStep): boolean => ran !== undefined && isRisky(ran);
 
-export function generalised(session: Session, { name, ran, cwd }: TakenStep): RunStep {
+export function generalised(session: Place, { name, ran, cwd }: TakenStep): RunStep {
   if (!ran) return { name, words: ['#', name] };
   const folder = toolNamed(ran.program).kind === 'version control' ? undefined : pathInSession(session, cwd);
   const words = wordsOf(ran);

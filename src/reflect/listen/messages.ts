@@ -1,7 +1,9 @@
 /** What a listening model is given of a session: the person's own words, and nothing that a stranger can have written. */
+
 import { unique } from '../../core/collections.ts';
 import { baseName } from '../../core/paths.ts';
-import type { Call, Session, StepOf } from '../../core/session.ts';
+import { type Call, type Place, type StepOf } from '../../core/session.ts';
+import { listOf } from '../../core/views.ts';
 import { type Turn, turnsOf } from '../../detect/rules/index.ts';
 import { pathInSession } from '../../detect/work/edits.ts';
 import type { Prose } from '../../language/rules/prose.ts';
@@ -29,7 +31,7 @@ export const typedIn = ({ lines }: Prose): string =>
   lines.map(({ text, lead }) => (lead === undefined ? text : `- ${text}`)).join('\n');
 
 /** Names and flags alone: the agent wrote the call after reading output, so its arguments may say anything. */
-function namesOf(session: Session, call: Call): string[] {
+function namesOf(session: Place, call: Call): string[] {
   const { path } = call.input;
   if (path && call.action === 'edit')
     return [pathInSession(session, path) ?? baseName(path)].filter((file) => PLAIN_WORD.test(file));
@@ -41,11 +43,10 @@ function namesOf(session: Session, call: Call): string[] {
     );
 }
 
-function messageOf(session: Session, { step, prose, stoppedCall }: Turn): TypedMessage | [] {
+function messageOf(session: Place, { step, prose, stoppedCall }: Turn): TypedMessage | [] {
   const text = typedIn(prose);
   const refused = stoppedCall?.result?.outcome === 'rejected' ? unique(namesOf(session, stoppedCall)) : [];
   return Buffer.byteLength(text) < MIN_BYTES ? [] : { step, text: bothEnds(text, MAX_CHARS), refused };
 }
 
-export const messagesIn = (session: Session): TypedMessage[] =>
-  session.headless ? [] : turnsOf(session).flatMap((turn) => messageOf(session, turn));
+export const messagesIn = listOf(turnsOf, (turn, { place }) => messageOf(place, turn));

@@ -4,7 +4,7 @@ import type { Archive } from '../../../store/archives.ts';
 import type { Store } from '../../../store/store.ts';
 import { thinned, thinnedPassage } from '../../../store/thinning.ts';
 import { loadTrace } from '../../sessions/worker/trace.ts';
-import { detectIn } from './extract.ts';
+import { allTrialsIn, detectIn } from './extract.ts';
 
 export interface Thinning {
   archive: Archive;
@@ -30,6 +30,8 @@ export function archive(
       return { file, id, body: kept ? JSON.stringify(kept) : null };
     }),
   );
-  const recoveries = { ...store.archives.of(session)?.recoveries, ...recoveriesIn(trace.whole) };
-  return { archive: { ...detectIn(store, trace, settings), recoveries }, hasPassages, events };
+  const recoveries = { ...store.archives.of(session)?.recoveries };
+  for (const { error, recovery } of recoveriesIn(trace.whole)) recoveries[error] = JSON.parse(recovery);
+  const learned = { ...detectIn(store, trace, settings), trials: allTrialsIn(store, trace), recoveries };
+  return { archive: learned, hasPassages, events };
 }

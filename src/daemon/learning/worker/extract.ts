@@ -1,12 +1,14 @@
+import { randomUUID } from 'node:crypto';
 import { uniqueBy } from '../../../core/collections.ts';
 import { messageOf } from '../../../core/errors.ts';
-import type { Finding } from '../../../core/finding.ts';
+import { type Finding, type Trials } from '../../../core/finding.ts';
+import { Bookmark, Changes } from '../../../core/growing.ts';
 import type { Scope } from '../../../core/lesson.ts';
-import { MAIN_THREAD, stepsOf } from '../../../core/session.ts';
+import { MAIN_THREAD, type Session, stepsOf } from '../../../core/session.ts';
 import type { Settings } from '../../../core/settings.ts';
 import { findingsIn } from '../../../detect/findings.ts';
 import { type Kinship, kinshipIn } from '../../../detect/kinship.ts';
-import { trialsIn } from '../../../detect/pitfalls/index.ts';
+import { type Try, trialOf, trialsIn, triesIn } from '../../../detect/pitfalls/index.ts';
 import { summarise } from '../../../detect/summary/index.ts';
 import { BLANK, ownSealOf, sealOf } from '../../../memory/blanking.ts';
 import { sessionTerms } from '../../../recall/index-terms.ts';
@@ -17,12 +19,18 @@ import { firstStayOf } from '../../../store/stays.ts';
 import type { Store } from '../../../store/store.ts';
 import { launchFolderOf, loadTrace, type Trace } from '../../sessions/worker/trace.ts';
 
+/** What is absent has not changed since the extraction that is stored. */
 export interface Extraction {
   record: SessionRecord;
+  /** Stored with it, so that the next one can tell whether this one was. Null if none can resume from it. */
+  receipt: string | null;
+  /** The steps that the worker holds in order to resume. */
+  heldSteps: number;
   /** As JSON, like `trials`: the main thread only stores them. */
-  findings: Record<Scope, string>;
-  trials: string;
-  messages: string;
+  findings: Partial<Record<Scope, string>>;
+  /** All of them, or else those that were tried again, with null for one that is no more. */
+  trials: { json: string; isAll: boolean };
+  messages?: string;
   /** The ids of messages that the person has since taken back. */
   unsaid: string[];
   terms: string;
@@ -32,8 +40,11 @@ export interface Extraction {
 
 export type ExtractOutcome = { id: string } & ({ extraction: Extraction } | { error: string });
 
+export const allTrialsIn = (store: Store, { whole, isThinned }: Trace): Trials =>
+  isThinned ? { ...store.archives.of(whole.id)?.trials, ...trialsIn(whole) } : trialsIn(whole);
+
 /** What the detectors find in a trace, together with what they found in it before it was thinned. */
-export function detectIn(store: Store, trace: Trace, settings: Settings): Archive {
+export function detectIn(store: Store, trace: Trace, settings: Settings): Omit<Archive, 'trials'> {
   const { session, whole, owned } = trace;
   const archive = trace.isThinned ? store.archives.of(session.id) : undefined;
   const kept = archive?.findings.filter(({ events }) => events.every((id) => owned.has(id))) ?? [];
@@ -50,7 +61,6 @@ export function detectIn(store: Store, trace: Trace, settings: Settings): Archiv
     findings: uniqueBy([...kept, ...findingsIn(whole, settings)], ({ id }) => id).filter(
       (finding) => !isForgotten(finding),
     ),
-    trials: { ...archive?.trials, ...trialsIn(whole) },
     summary: archive && whole.steps.length === 0 ? archive.summary : summarise(whole),
     startedAt: times[0] ?? '',
     endedAt: times.at(-1) ?? '',
@@ -63,12 +73,42 @@ function unsaidIn(store: Store, { session, owned, isThinned }: Trace): string[] 
   return isThinned ? [] : store.messages.idsIn(session.id).filter((id) => owned.has(id) && !said.has(id));
 }
 
+/** What the last extraction of a session said. */
+class Told {
+  receipt: string | undefined;
+  findings: Extraction['findings'] = {};
+  readonly tries = new Changes<Try>();
+  readonly messages = new Bookmark();
+}
+
+const toldOf = new WeakMap<Session, Told>();
+
+function trialsSince(told: Told, session: Session): Record<string, Trials[string] | null> {
+  const { gone, added } = told.tries.in(triesIn(session));
+  return Object.fromEntries(
+    [...gone, ...added].map(({ signature }) => [signature, trialOf(session, signature) ?? null]),
+  );
+}
+
 export function extractOne(store: Store, id: string, settings: Settings): Extraction {
   const trace = loadTrace(store, id);
-  const { session, files, relatives } = trace;
-  const { findings, trials, summary, startedAt, endedAt } = detectIn(store, trace, settings);
+  const { session, whole, files, isHeld } = trace;
+  const last = toldOf.get(session);
+  const resumes = last !== undefined && last.receipt === store.sessions.receiptOf(id);
+  const told = resumes ? last : new Told();
+  told.receipt = randomUUID();
+  toldOf.set(session, told);
+  if (isHeld && !resumes) told.tries.in(triesIn(session));
+
+  const { findings, summary, startedAt, endedAt } = detectIn(store, trace, settings);
+  function inScope(scope: Scope): string | undefined {
+    const before = told.findings[scope];
+    told.findings[scope] = JSON.stringify(findings.filter((finding) => finding.scope === scope));
+    return told.findings[scope] === before ? undefined : told.findings[scope];
+  }
+  const messages = messagesIn(whole);
+  const hasSpoken = told.messages.advance(messages) !== undefined;
   const hasTranscript = id === firstStayOf(id) && files.some(({ thread }) => thread === MAIN_THREAD);
-  const inScope = (scope: Scope): string => JSON.stringify(findings.filter((finding) => finding.scope === scope));
   return {
     record: {
       id,
@@ -81,15 +121,18 @@ export function extractOne(store: Store, id: string, settings: Settings): Extrac
       toolCalls: stepsOf(session, 'call').length,
       summary,
     },
+    receipt: isHeld ? told.receipt : null,
+    heldSteps: isHeld ? session.steps.length : 0,
     findings: { project: inScope('project'), global: inScope('global') },
-    trials: JSON.stringify(trials),
-    messages: JSON.stringify(
-      messagesIn(trace.whole).map(({ step, text }) => [step.id, step.at, Buffer.byteLength(text)]),
-    ),
-    unsaid: unsaidIn(store, trace),
+    trials: { json: JSON.stringify(resumes ? trialsSince(told, session) : allTrialsIn(store, trace)), isAll: !resumes },
+    messages: hasSpoken
+      ? JSON.stringify(messages.map(({ step, text }) => [step.id, step.at, Buffer.byteLength(text)]))
+      : undefined,
+    unsaid: hasSpoken ? unsaidIn(store, trace) : [],
     terms: sessionTerms(summary),
-    kinship: kinshipIn(trace.whole),
-    relatives,
+    kinship: kinshipIn(whole),
+    // While a session resumes, what it shares with others stays as it was.
+    relatives: resumes ? [] : trace.relatives,
   };
 }
 

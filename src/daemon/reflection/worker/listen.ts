@@ -29,7 +29,7 @@ interface Shown {
 
 const subjectOf = ({ session, id }: Place): string => `${session} ${id}`;
 const isHeard = (store: Store, id: string): boolean => store.requests.markOf('listen', id) !== undefined;
-const heardIn = (store: Store, session: string): TypedMessage[] => messagesIn(loadTrace(store, session).whole);
+const heardIn = (store: Store, session: string): readonly TypedMessage[] => messagesIn(loadTrace(store, session).whole);
 
 const unheardIn = ({ store, isExcluded }: Sources, project: string): StoredMessage[] =>
   store.messages.unheard(project).filter(({ folder }) => !isExcluded(folder));

@@ -1,7 +1,9 @@
 /** A red check is work in progress, unless it is red about a file that the work never touched. */
 
 import { baseName } from '../../../core/paths.ts';
-import type { FinishedCall } from '../../../core/session.ts';
+import { remembering } from '../../../core/remembering.ts';
+import { type Course, type FinishedCall, pastCallsIn } from '../../../core/session.ts';
+import { listOf } from '../../../core/views.ts';
 import { absolutePath, projectPath } from '../../../shell/folders.ts';
 import { type Attempt, attemptsOf, folderOf, titleAsTyped } from '../attempt.ts';
 import { signatureOf } from '../complaints.ts';
@@ -30,14 +32,26 @@ const mayEdit = (call: FinishedCall, name: string): boolean =>
     ? baseName(call.input.path ?? '') === name
     : call.input.command?.includes(name) === true && attemptsOf(call).some(mayChange);
 
-/** `calls` are all of the session's. */
-export function asStanding(diagnosis: Diagnosis, calls: FinishedCall[], root: string): Diagnosis | undefined {
+const MAX_FILES = 500;
+const editsOf = remembering(
+  (name) => listOf(pastCallsIn, (call) => (mayEdit(call, name) ? call : undefined)),
+  MAX_FILES,
+);
+
+/** Whether any call may have changed a file of this name. */
+export const mayHaveEdited = (session: Course, name: string): boolean => editsOf(name)(session).length > 0;
+
+export function asStanding(
+  diagnosis: Diagnosis,
+  isEdited: (name: string) => boolean,
+  root: string,
+): Diagnosis | undefined {
   const { attempt, line } = diagnosis;
   const [key, named] = attempt ? [standingKey(attempt, line), fileIn(attempt, line)] : [];
   if (!attempt?.command || !key || !named) return undefined;
   const file = projectPath(root, absolutePath(root, folderOf(attempt.call, root, attempt.command), named));
   const quote = quoted(line.replace(LOCATION, ''), root);
-  if (!file || !quote || calls.some((call) => mayEdit(call, baseName(file)))) return undefined;
+  if (!file || !quote || isEdited(baseName(file))) return undefined;
   const cause = { type: 'standing', command: titleAsTyped(attempt), file, quote } as const;
   return { ...diagnosis, cause, key, disproof: trial.job(attempt.job) };
 }

@@ -2,7 +2,9 @@
 
 import type { Remedy } from '../../../core/kinds/claim.ts';
 import { baseName, isAbsolutePath, parentPath, portablePath } from '../../../core/paths.ts';
-import type { FinishedCall } from '../../../core/session.ts';
+import { remembering } from '../../../core/remembering.ts';
+import { type Course, type FinishedCall, pastCallsIn } from '../../../core/session.ts';
+import { distinct, grouped, type Look, listOf } from '../../../core/views.ts';
 import { absolutePath, changesFolder, projectPath } from '../../../shell/folders.ts';
 import { attemptsOf, foldersAbove, lastingPath, pathsUsedBy, placeOf } from '../attempt.ts';
 import type { Miss } from '../causes/paths.ts';
@@ -17,10 +19,12 @@ const COMMON_STEM = /^(?:index|main|mod|lib|__init__|page|route|readme|package|t
 
 /** The layout of a project as one session saw it. */
 export interface SeenPaths {
-  /** The files and folders that it opened, listed or worked in. */
-  paths: ReadonlySet<string>;
+  /** Whether it opened, listed or worked in a file or folder. */
+  has(path: string): boolean;
   /** The folders that its shell was in. */
-  visited: ReadonlySet<string>;
+  visited(): string[];
+  /** The only one of its paths that is surely what a guess meant. */
+  onlyOneLike(guess: string): string | undefined;
 }
 
 /** The paths that a search for names printed. */
@@ -36,14 +40,41 @@ function pathsFoundBy(call: FinishedCall, root: string): string[] {
 const pathsOpenedBy = (call: FinishedCall, root: string): string[] =>
   attemptsOf(call).flatMap((attempt) => (hasWorked(attempt) ? pathsUsedBy(attempt, root) : []));
 
-export function layoutIn(calls: FinishedCall[], root: string): SeenPaths {
-  const visited = new Set(calls.flatMap((call) => placeOf(call, root) ?? []));
-  const seen = [...visited, ...calls.flatMap((call) => [...pathsOpenedBy(call, root), ...pathsFoundBy(call, root)])];
-  return { visited, paths: new Set(seen.flatMap((path) => [path, ...foldersAbove(path)])) };
+const visitedIn = distinct(listOf(pastCallsIn, (call, { place }) => placeOf(call, place.root)));
+const metIn = distinct(
+  listOf(pastCallsIn, (call, { place: { root } }) =>
+    [placeOf(call, root) ?? [], pathsOpenedBy(call, root), pathsFoundBy(call, root)].flat(),
+  ),
+);
+const seenIn = grouped(
+  listOf(metIn, (path) => [path, ...foldersAbove(path)]),
+  (path) => path,
+);
+const MAX_GUESSES = 500;
+const pathsLike = remembering(
+  (guess) =>
+    listOf(
+      (session: Course) => seenIn(session).firsts,
+      (path) => (likeness(guess, path) === 2 ? path : undefined),
+    ),
+  MAX_GUESSES,
+);
+
+const hasSeen = (session: Course, path: string): boolean => seenIn(session).groups.has(path);
+const foldersVisited = (session: Course): string => JSON.stringify(visitedIn(session));
+function onlyOneLike(session: Course, guess: string): string | undefined {
+  const alike = pathsLike(guess)(session);
+  return alike.length === 1 ? alike[0] : undefined;
 }
 
+export const layoutIn = (look: Pick<Look<Course, unknown>, 'ask'>): SeenPaths => ({
+  has: (path) => look.ask(hasSeen, path),
+  visited: () => JSON.parse(look.ask(foldersVisited, undefined)),
+  onlyOneLike: (guess) => look.ask(onlyOneLike, guess),
+});
+
 /** Whether a relative path was right for another folder than the one that the shell was in. */
-export function hasStrayed({ operand, folder, attempt }: Miss, { paths, visited }: SeenPaths, root: string): boolean {
+export function hasStrayed({ operand, folder, attempt }: Miss, paths: SeenPaths, root: string): boolean {
   if (isAbsolutePath(operand)) return false;
   const path = portablePath(operand);
   const place = projectPath(root, folder);
@@ -55,7 +86,7 @@ export function hasStrayed({ operand, folder, attempt }: Miss, { paths, visited 
   if (has(place, path)) return attempt.command !== undefined && changesFolder(attempt.command);
   // A line that began with a `cd` of its own was where it meant to be.
   if (placeOf(attempt.call, root) !== place) return false;
-  const others = ['.', ...visited].filter((other) => other !== place);
+  const others = ['.', ...paths.visited()].filter((other) => other !== place);
   return (
     others.some((other) => has(other, path)) ||
     (!has(place, first) && (isDoubled || others.some((other) => has(other, first))))
@@ -94,7 +125,7 @@ export interface Whereabouts {
 }
 
 /** Guesses go wrong alike: by the folders that they start with, or by what follows the name, as `.ts` for `.tsx`. */
-function mistakeIn(guess: string, real: string, paths: SeenPaths['paths']): { family: string; misleading?: string } {
+function mistakeIn(guess: string, real: string, paths: SeenPaths): { family: string; misleading?: string } {
   if (baseName(guess) !== baseName(real)) {
     const folder = parentPath(guess);
     return { family: `in ${folder} end with ${real.slice(guess.replace(EXTENSION, '').length)}`, misleading: folder };
@@ -109,16 +140,15 @@ function mistakeIn(guess: string, real: string, paths: SeenPaths['paths']): { fa
 export function realPathOf(
   guess: string,
   later: FinishedCall[],
-  { paths }: SeenPaths,
+  paths: SeenPaths,
   root: string,
 ): Whereabouts | undefined {
   const soon = later.slice(0, SEARCH_CALLS).filter(({ action, isWholeFile }) => !(action === 'edit' && isWholeFile));
   const opened = soon.flatMap((call) => pathsOpenedBy(call, root));
   const seen = [...opened, ...soon.flatMap((call) => pathsFoundBy(call, root))];
-  const alike = [...paths].filter((path) => likeness(guess, path) === 2);
   const real =
     bestMatch(guess, EXTENSION.test(guess) ? seen : seen.flatMap((path) => [path, ...foldersAbove(path)])) ??
-    bestMatch(guess, alike.length === 1 ? alike : []);
+    bestMatch(guess, [paths.onlyOneLike(guess) ?? []].flat());
   if (real === undefined) return undefined;
   if (likeness(guess, real) < 2)
     return { remedy: { change: { type: 'neighbour', name: real }, family: `beside ${real}`, trial: trial.path(real) } };

@@ -1,0 +1,69 @@
+// npm run resuming -- HISTORY_FOLDER… [--pieces 12]
+// Shows that real sessions, read piece by piece as if they were going on, give all that one reading gives.
+import { appendFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { groupBy } from '../src/core/collections.ts';
+import { openEngine } from '../src/daemon/engine.ts';
+import { createHome } from '../src/home/paths.ts';
+import { derivedIn } from '../test/support/derived.js';
+import { random } from './histories.js';
+import { sandbox } from './measure.js';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { pieces: { type: 'string', default: '12' } },
+});
+if (positionals.length === 0) throw new Error('Name one or more folders that each hold a `projects` folder.');
+
+async function derivedBy(box, feed) {
+  createHome(box.home);
+  const engine = openEngine(box.home);
+  // Only sessions that go on are held, and these ended long ago.
+  if (feed) engine.store.lifetimes.isComplete = () => false;
+  await feed?.(engine.learner);
+  await engine.learner.sync();
+  await engine.learner.fillIndex();
+  await engine.close();
+  return derivedIn(box.home.database);
+}
+
+/** A session's files grow in random turns, by random numbers of bytes. */
+async function inPieces(projects, copy, learner) {
+  const names = readdirSync(projects, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.jsonl'));
+  let pieces = 0;
+  await learner.sync();
+  for (const own of groupBy(names.sort(), (name) => /^[^/]*\/[^/.]*/.exec(name)?.[0]).values()) {
+    let files = own.map((name) => ({ path: join(copy, name), rest: readFileSync(join(projects, name)) }));
+    const mean = files.reduce((sum, { rest }) => sum + rest.length, 0) / Number(values.pieces);
+    for (; files.length > 0; files = files.filter(({ rest }) => rest.length > 0), pieces += 1) {
+      const file = files[Math.floor(random() * files.length)];
+      const bytes = Math.ceil(random() ** 2 * 3 * mean);
+      mkdirSync(dirname(file.path), { recursive: true });
+      appendFileSync(file.path, file.rest.subarray(0, bytes));
+      file.rest = file.rest.subarray(bytes);
+      learner.notice(file.path);
+      await learner.change(() => undefined);
+      await learner.fillIndex();
+    }
+  }
+  return pieces;
+}
+
+for (const history of positionals) {
+  const projects = join(history, 'projects');
+  const whole = await derivedBy(sandbox(projects));
+  const box = sandbox();
+  let pieces = 0;
+  const resumed = await derivedBy(box, async (learner) => {
+    pieces = await inPieces(projects, box.home.projects, learner);
+  });
+  const counts = Object.keys(whole).map((table) => {
+    const [wanted, got] = [whole, resumed].map((each) => new Set(each[table].map((row) => JSON.stringify(row))));
+    const odd = [...[...wanted].filter((row) => !got.has(row)), ...[...got].filter((row) => !wanted.has(row))];
+    if (odd.length > 0) process.exitCode = 1;
+    for (const row of odd.slice(0, 2)) console.error(`${table}: ${row.slice(0, 200)}`);
+    return `${wanted.size} ${table}${odd.length > 0 ? ` (${odd.length} DIFFER)` : ''}`;
+  });
+  console.log(`${basename(history)}, in ${pieces} pieces: ${counts.join(', ')}`);
+}

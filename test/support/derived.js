@@ -1,0 +1,21 @@
+// All that is derived session by session, in a form that is the same however the sessions came to be read.
+import { openSqlite } from '../../src/home/sqlite.ts';
+
+const QUERIES = {
+  sessions: `SELECT id, folder, headless, started_at, ended_at, files, user_messages, tool_calls, summary,
+    (SELECT text FROM session_search WHERE rowid = number) AS terms FROM sessions ORDER BY id`,
+  findings: 'SELECT session, scope, body FROM findings ORDER BY 1, 2',
+  trials: 'SELECT id, signature, worked, at FROM trials JOIN sessions ON number = session ORDER BY 1, 2',
+  messages: 'SELECT * FROM messages ORDER BY session, id',
+  passages: `SELECT sessions.id, passages.id & 0xfffff AS place, event, at, speaker, kind, length, recovery
+    FROM passages JOIN sessions ON number = passages.id >> 20 ORDER BY 1, 2`,
+};
+
+export function derivedIn(database) {
+  const db = openSqlite(database, { readonly: true });
+  try {
+    return Object.fromEntries(Object.entries(QUERIES).map(([name, query]) => [name, db.prepare(query).all()]));
+  } finally {
+    db.close();
+  }
+}
