@@ -14,6 +14,8 @@ const UNSPACED_SCRIPT = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangu
 const RUN = new RegExp(`([${UNSPACED_SCRIPT}]+)|(?:(?![${UNSPACED_SCRIPT}])[\\p{L}\\p{M}\\p{N}])+`, 'gu');
 /** Finds the same in most text, many times faster. */
 const ASCII_RUN = /[A-Za-z\d]+/g;
+/** All that may be part of a run. Most stretches are one word of ASCII, and need no more than this. */
+const STRETCH = /[A-Za-z\d\u0080-\uffff]+/g;
 const CAMEL_BOUNDARY = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const MAX_WORD_CHARS = 64;
 const UNSPACED = new RegExp(`[${UNSPACED_SCRIPT}]`, 'u');
@@ -37,17 +39,23 @@ function stemsOfWord(word: string): string[] {
     .map((part) => stemmer(part.normalize('NFD').replace(/[\u0300-\u036f]/g, '')));
 }
 
-const knownStemsOf = remembering(stemsOfWord);
-const stemsOf = (word: string): string[] => (word.length > MAX_WORD_CHARS ? [] : knownStemsOf(word));
+const stemsOf = (word: string): string[] => (word.length > MAX_WORD_CHARS ? [] : stemsOfWord(word));
+
+function termsOfStretch(stretch: string): string[] {
+  if (isAscii(stretch)) return stemsOf(stretch);
+  return [...stretch.matchAll(RUN)].flatMap(([run, unspaced]) => (unspaced ? pairsOf(run) : stemsOf(run)));
+}
+
+const knownTermsOf = remembering(termsOfStretch);
 
 /** The stems that carry a text's meaning, in order. Identifiers count whole and by their parts. */
 export function termsOf(text: string): string[] {
-  // All of the history passes through here, and `flatMap` takes several times as long as a loop.
+  // All of the history passes through here, and `flatMap` takes several times as long as `forEach`.
   const terms: string[] = [];
-  if (isAscii(text)) for (const run of text.match(ASCII_RUN) ?? []) terms.push(...stemsOf(run));
-  else
-    for (const [run, unspaced] of text.normalize('NFKC').matchAll(RUN))
-      for (const term of unspaced ? pairsOf(run) : stemsOf(run)) terms.push(term);
+  const add = (term: string): number => terms.push(term);
+  (text.normalize('NFKC').match(STRETCH) ?? []).forEach((stretch) => {
+    (stretch.length > MAX_WORD_CHARS ? termsOfStretch(stretch) : knownTermsOf(stretch)).forEach(add);
+  });
   return terms;
 }
 
@@ -60,14 +68,23 @@ const USUAL_TERMS = 40;
 const SATURATION = 1.2;
 const LENGTH = 0.6;
 
+export interface StressedTerm {
+  term: string;
+  stress: number;
+}
+
 /** Each distinct term of a text, with its stress. */
-export function stressesIn(text: string): [term: string, stress: number][] {
-  const counts = new Map<string, number>();
-  for (const term of termsOf(text)) counts.set(term, (counts.get(term) ?? 0) + 1);
+export function stressesIn(text: string): StressedTerm[] {
+  const counts = new Map<string, { term: string; count: number }>();
+  termsOf(text).forEach((term) => {
+    const counted = counts.get(term);
+    if (counted) counted.count += 1;
+    else counts.set(term, { term, count: 1 });
+  });
   const length = 1 - LENGTH + (LENGTH * counts.size) / USUAL_TERMS;
-  return [...counts].map(([term, count]) => {
+  return [...counts.values()].map(({ term, count }) => {
     const stress = Math.round((USUAL_STRESS * count * (SATURATION + 1)) / (count + SATURATION * length));
-    return [term, Math.min(Math.max(stress, 1), STRESSES.length)];
+    return { term, stress: Math.min(Math.max(stress, 1), STRESSES.length) };
   });
 }
 

@@ -7,37 +7,14 @@ import { resumeForgetting } from './forgetting/finish.ts';
 import { Contexts } from './hooks/contexts.ts';
 import type { HookEngine } from './hooks/engine.ts';
 import { GuardStates } from './hooks/guard-state.ts';
+import { commandRunner } from './learning/command-runner.ts';
 import { Learner } from './learning/learner.ts';
-import { learningTasks } from './learning/tasks.ts';
-import type { ReadRequest } from './learning/worker/read.ts';
 import { liveSettings } from './live-settings.ts';
 import { Projects } from './projects/registry.ts';
 import { redactIfOutdated } from './redaction.ts';
 import { type ReflectionEngine, Reflector } from './reflection/reflector.ts';
 import { exclusionsOf, type Runtime } from './runtime.ts';
 import { inlineRunner, type TaskRunner, ThreadRunner } from './tasks/runner.ts';
-
-const BACKFILL_FILES = 32;
-const THREAD_LIMITS = { maxYoungGenerationSizeMb: 12 };
-
-/**
- * For a command: a backfill is read and stored here while a thread learns from it, so that each warms up only its own
- * code and no event is copied between them. Less is not worth starting a thread.
- */
-function commandRunner(store: Store, database: string): TaskRunner {
-  const [inline, thread] = [inlineRunner(store), new ThreadRunner(database, THREAD_LIMITS)];
-  const { read } = learningTasks;
-  let isBackfill = false;
-  return {
-    // Enough that the thread does not run dry while a batch is read.
-    lanes: 4,
-    run(task, input) {
-      isBackfill ||= task.id === read.id && (input as ReadRequest).paths.length >= BACKFILL_FILES;
-      return (isBackfill && task.id !== read.id ? thread : inline).run(task, input);
-    },
-    close: () => thread.close(),
-  };
-}
 
 /** The whole product behind the API. Making one opens the database, and starts nothing new. */
 export interface Engine extends HookEngine, ReflectionEngine {

@@ -1,5 +1,5 @@
 import type { Speaker, Turn } from '../core/passage.ts';
-import { STRESSES } from '../core/terms.ts';
+import { STRESSES, type StressedTerm } from '../core/terms.ts';
 import { END_OF_TIME } from '../core/time.ts';
 import { inProject, Subject } from './sql.ts';
 
@@ -40,18 +40,21 @@ const quoted = (term: string): string => `"${term.replaceAll('"', '')}"`;
 const stressed = (term: string, stress: number | ''): string => `${term}§${stress}`;
 const atAnyStress = (term: string): string => `${quoted(stressed(term, ''))}*`;
 
-export const indexText = (terms: [term: string, stress: number][]): string =>
-  terms.map(([term, stress]) => stressed(term, stress)).join(' ');
+export const indexText = (terms: StressedTerm[]): string =>
+  terms.map(({ term, stress }) => stressed(term, stress)).join(' ');
 
 /** The index of the history. `project` is a project's id, or `EVERYWHERE`. */
 export class Passages extends Subject {
   /** `terms` come from `indexText`. */
-  add({ terms, ...row }: PassageRow & { terms: string }): void {
-    this.sql.run(
-      'INSERT INTO passages VALUES (@id, @file, @event, @at, @speaker, @kind, @length, @edition, @recovery)',
-      row,
-    );
-    this.sql.run('INSERT INTO passage_search (rowid, terms) VALUES (?, ?)', row.id, `${terms} ${termFor(row.speaker)}`);
+  add(passages: (PassageRow & { terms: string })[]): void {
+    for (const passage of passages)
+      this.sql.run(
+        'INSERT INTO passages VALUES (@id, @file, @event, @at, @speaker, @kind, @length, @edition, @recovery)',
+        passage,
+      );
+    // Apart, because FTS5 writes a segment of all that it has gathered before each statement that has a trigger.
+    for (const { id, terms, speaker } of passages)
+      this.sql.run('INSERT INTO passage_search (rowid, terms) VALUES (?, ?)', id, `${terms} ${termFor(speaker)}`);
   }
 
   remove(id: number): void {

@@ -1,0 +1,39 @@
+import type { Store } from '../../store/store.ts';
+import { inlineRunner, type TaskRunner, ThreadRunner } from '../tasks/runner.ts';
+import { learningTasks } from './tasks.ts';
+import type { ReadRequest } from './worker/read.ts';
+
+/** Fewer transcripts or sessions are done before a thread has warmed up. */
+const WORTH_A_THREAD = 32;
+/** Enough that the thread does not run dry while this one is busy. */
+const THREAD_TASKS = 4;
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: 12 };
+
+/**
+ * Shares a command's work with one thread. A backfill is read and stored here while the thread learns from it, so that
+ * each warms up only its own code and no event is copied between them. Both plan the index.
+ */
+export function commandRunner(store: Store, database: string): TaskRunner {
+  const [inline, thread] = [inlineRunner(store), new ThreadRunner(database, THREAD_LIMITS)];
+  const { read, planIndex } = learningTasks;
+  let isBackfill = false;
+  let onThread = 0;
+
+  function suitsThread(id: string, input: unknown): boolean {
+    if (id === planIndex.id) return onThread < 2 && store.jobs.count('index') >= WORTH_A_THREAD;
+    isBackfill ||= id === read.id && (input as ReadRequest).paths.length >= WORTH_A_THREAD;
+    return isBackfill && id !== read.id;
+  }
+
+  return {
+    lanes: THREAD_TASKS,
+    run(task, input) {
+      if (!suitsThread(task.id, input)) return inline.run(task, input);
+      onThread += 1;
+      return thread.run(task, input).finally(() => {
+        onThread -= 1;
+      });
+    },
+    close: () => thread.close(),
+  };
+}
