@@ -17,10 +17,10 @@ export function commandRunner(store: Store, database: string): TaskRunner {
   const [inline, thread] = [inlineRunner(store), new ThreadRunner(database, THREAD_LIMITS)];
   const { read, planIndex } = learningTasks;
   let isBackfill = false;
-  let onThread = 0;
+  let isBusyHere = false;
 
   function suitsThread(id: string, input: unknown): boolean {
-    if (id === planIndex.id) return onThread < 2 && store.jobs.count('index') >= WORTH_A_THREAD;
+    if (id === planIndex.id) return isBusyHere && store.jobs.count('index') >= WORTH_A_THREAD;
     isBackfill ||= id === read.id && (input as ReadRequest).paths.length >= WORTH_A_THREAD;
     return isBackfill && id !== read.id;
   }
@@ -28,10 +28,10 @@ export function commandRunner(store: Store, database: string): TaskRunner {
   return {
     lanes: THREAD_TASKS,
     run(task, input) {
-      if (!suitsThread(task.id, input)) return inline.run(task, input);
-      onThread += 1;
-      return thread.run(task, input).finally(() => {
-        onThread -= 1;
+      if (suitsThread(task.id, input)) return thread.run(task, input);
+      isBusyHere = true;
+      return inline.run(task, input).finally(() => {
+        isBusyHere = false;
       });
     },
     close: () => thread.close(),

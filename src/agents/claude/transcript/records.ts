@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { remembering } from '../../../core/remembering.ts';
 import { count, flag, lenient, objectIn, text } from '../../records.ts';
 
 const TextBlock = z.object({ type: z.literal('text'), text: z.string() });
@@ -104,8 +105,10 @@ export type TranscriptRecord = z.infer<(typeof RECORDS)[number]>;
 export type AttachmentRecord = Extract<TranscriptRecord, { type: 'attachment' }>;
 
 const SCHEMAS = new Map<unknown, z.ZodType<TranscriptRecord>>(
-  RECORDS.flatMap((schema) => [...schema.shape.type.values].map((type) => [type, z.compile(schema)] as const)),
+  RECORDS.flatMap((schema) => [...schema.shape.type.values].map((type) => [type, schema] as const)),
 );
+/** Compiling takes long, and most commands and threads read no transcript. */
+const compiledFor = remembering((type) => z.compile(SCHEMAS.get(type) ?? z.never()));
 
 export const Answers = z.object({
   answers: z.record(z.string(), z.union([z.string(), z.array(z.string())])),
@@ -118,9 +121,10 @@ export const Answers = z.object({
 export function parseRecord(line: string): TranscriptRecord | undefined {
   const value = objectIn(line);
   const { type } = value;
-  const parsed = SCHEMAS.get(type)?.safeParse(value);
-  if (parsed?.error) throw new Error(`it is a record of type "${String(type)}" without readable content`);
-  return parsed?.data;
+  if (!SCHEMAS.has(type)) return undefined;
+  const parsed = compiledFor(String(type)).safeParse(value);
+  if (parsed.error) throw new Error(`it is a record of type "${String(type)}" without readable content`);
+  return parsed.data;
 }
 
 export function textOf(content: string | readonly ({ type: string; text?: string } | undefined)[] | undefined): string {
