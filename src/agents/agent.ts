@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Endpoint } from '../core/api/endpoint.ts';
 import type { CallInput, TraceEvent } from '../core/event.ts';
 import type { HookAnswer, HookRequest } from '../core/hook.ts';
-import type { Quirk } from '../core/quirk.ts';
+import type { Quirk, ToolNames } from '../core/quirk.ts';
 import type { CallFacts } from '../core/session.ts';
 import type { Places } from './layout.ts';
 
@@ -67,7 +67,7 @@ export interface Tools {
   /** Their triggers are held against the tool's name, and their subjects come quoted. */
   quirks: Quirk[];
   /** What a lesson calls the tool that does each job. */
-  names: Record<'run' | 'read' | 'edit' | 'write', string>;
+  names: ToolNames;
   /** What a lesson advises for a file that is too large to read whole. */
   largeFileAdvice: string;
   /** The slash commands that steer the agent itself, as against those that someone wrote to do a job. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AGENT_NAMES } from './agents.ts';
 import { Detail, Evidence } from './lesson.ts';
 
 export const BUNDLE_FORMAT = 'saidonce-lessons';
@@ -9,6 +10,8 @@ export const BundledLesson = z.object({
   /** Lets a pitfall answer its failure on the other machine too. */
   key: z.string().optional(),
   detail: Detail.default({ kind: 'semantic', category: 'rule' }),
+  /** The only agent that it holds for. */
+  agent: z.enum(AGENT_NAMES).optional(),
   tags: z.array(z.string()).optional(),
   files: z.array(z.string()).optional(),
   commands: z.array(z.string()).optional(),

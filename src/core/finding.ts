@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AGENT_NAMES } from './agents.ts';
 import { Check } from './check.ts';
 import type { EventHead } from './event.ts';
 import { Detail, Evidence, Facts, Origin, Scope } from './lesson.ts';
@@ -31,6 +32,8 @@ export const Finding = z.object({
   cues: z.array(z.string()).optional(),
   snippet: z.string().optional(),
   source: z.string().optional(),
+  /** For an import: the only agent that it was told to. */
+  agent: z.enum(AGENT_NAMES).optional(),
   /** Proposed for a rule whose words do not compile. It only watches until the user enforces it. */
   check: Check.optional(),
   /** A model worded it from what the person typed, having seen nothing else. */

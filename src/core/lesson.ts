@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AGENT_NAMES } from './agents.ts';
 import { Guard } from './check.ts';
 import { type Claim, Gotcha, type Remedy } from './kinds/claim.ts';
 import { Workflow } from './kinds/workflow.ts';
@@ -107,6 +108,8 @@ export const Lesson = z.object({
   conflicts: z.array(z.number()),
   /** The file that already states it to the agent, which is why it is not injected. */
   source: z.string().optional(),
+  /** The only agent that is told it, because it is about that agent's tools or sandbox. */
+  agent: z.enum(AGENT_NAMES).optional(),
   /** Absent for a rule that is only advice, and for every other kind of lesson. */
   guard: Guard.optional(),
   firstSeen: z.string(),
@@ -128,7 +131,10 @@ export type Facts = z.infer<typeof Facts>;
 
 /** As much of a lesson as a hook needs, kept apart so that hooks never read evidence. */
 export interface Card
-  extends Pick<Lesson, 'id' | 'kind' | 'origin' | 'status' | 'scope' | 'text' | 'frequency' | 'pinned' | 'source'> {
+  extends Pick<
+    Lesson,
+    'id' | 'kind' | 'origin' | 'status' | 'scope' | 'text' | 'frequency' | 'pinned' | 'source' | 'agent'
+  > {
   /** Its claim on the briefing's budget, higher first. Zero keeps it out, for prompts and failures to bring in. */
   rank: number;
   /** Only when it is enforced. */

@@ -1,5 +1,8 @@
 import type { FailureClass } from './failure-class.ts';
 
+/** What an agent calls the tool that does each job. */
+export type ToolNames = Record<'run' | 'read' | 'edit' | 'write', string>;
+
 /** A way in which a shell or a common tool surprises an agent, and whose error does not explain itself. */
 export interface Quirk {
   name: string;
@@ -20,9 +23,11 @@ export interface Quirk {
   /** A fact about the machine, unless it is about the project. */
   scope?: 'project';
   failureClass?: FailureClass;
-  issue: (subject: string) => string;
+  /** It comes of how one agent runs its commands, or its words name that agent's tools. */
+  ofAgent?: true;
+  issue: (subject: string, tools: ToolNames) => string;
   /** General knowledge, so it is never worded as something that worked here. */
-  advice?: string;
+  advice?: string | ((tools: ToolNames) => string);
   /** The error says as much, so it is only worth telling beforehand. */
   selfExplaining?: true;
   /** What a prompt says when the agent is about to meet it. */

@@ -1,3 +1,4 @@
+import type { AgentName } from '../core/agents.ts';
 import { groupBy, lastOf, unique } from '../core/collections.ts';
 import type { Finding, TrialLookup } from '../core/finding.ts';
 import type { Claim } from '../core/kinds/claim.ts';
@@ -28,6 +29,8 @@ export interface Draft<Of extends Detail = Detail> {
   keys?: string[];
   /** The failures that it answers once the user has approved its remedy, reworded it or pinned it. */
   approvedKeys?: string[];
+  /** The only agent that it holds for. */
+  agent?: AgentName;
   /** For a pitfall: the claim that `text` was rendered from. */
   claim?: Claim;
   /** The times at which later calls had disproved it. */
@@ -42,9 +45,18 @@ export interface Conflict {
 
 export interface PastSession {
   id: string;
+  agent: AgentName;
   startedAt: string;
   endedAt: string;
   headless: boolean;
+}
+
+/** The agent that ran a session. Undefined for what was added or imported outside one. */
+export type AgentLookup = (session: string | null) => AgentName | undefined;
+
+export function agentsOf(sessions: PastSession[]): AgentLookup {
+  const agents = new Map<string | null, AgentName>(sessions.map(({ id, agent }) => [id, agent]));
+  return (session) => agents.get(session);
 }
 
 /** Merges the findings of one kind, given oldest first, in the light of the sessions so far, also oldest first. */
@@ -81,9 +93,10 @@ export function usesAmong(drafts: Draft[], sessions: PastSession[], lookUp: Tria
   const signatures = drafts.flatMap(({ claim }) => claim?.remedy?.trial ?? []);
   const trials = groupBy(lookUp(unique(signatures)), ({ signature }) => signature);
 
-  return ({ claim, findings }) =>
+  return ({ claim, findings, agent }) =>
     (trials.get(claim?.remedy?.trial ?? '') ?? []).flatMap(({ session, worked }) => {
-      const { startedAt = '', endedAt = '' } = byId.get(session) ?? {};
+      const { startedAt = '', endedAt = '', agent: triedBy } = byId.get(session) ?? {};
+      if (agent && agent !== triedBy) return [];
       return startedAt > findings[0].evidence.at ? { session, at: endedAt, held: worked } : [];
     });
 }

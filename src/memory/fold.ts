@@ -7,7 +7,7 @@ import type { Settings } from '../core/settings.ts';
 import { NAMES, seeks, shares, type Tie } from '../core/ties.ts';
 import { consolidate, inRecordOrder, tiesOfFinding } from './consolidate.ts';
 import { dismissalHappenings } from './dismissals.ts';
-import { type PastSession, usesAmong } from './draft.ts';
+import { agentsOf, type PastSession, usesAmong } from './draft.ts';
 import { judgeByChecks, type ScoreLookup } from './guards.ts';
 import {
   entryHappenings,
@@ -24,6 +24,7 @@ import { type Identified, identify } from './identity.ts';
 import { carry, inheritanceOf, tiesOfLegacy, withLegacies } from './legacy.ts';
 import { type FoldedLesson, lessonOf } from './lesson.ts';
 import { type Standing, standingOf } from './lifecycle.ts';
+import { ownerOf } from './ownership.ts';
 import { settleConflicts, type Timeline } from './reversals.ts';
 
 /** All that one project's lessons follow from, or a part of it from which no tie leads out. */
@@ -128,6 +129,8 @@ export function fold(past: FoldInput): Fold {
   const carried = carry(past.legacies, past.journal, undone);
   const identities = identify(drafts, past.anchoredId, past.lastId, inheritanceOf(carried, drafts));
   const identified = withLegacies(identities, carried, past.findings);
+  const agentOf = agentsOf(sessions);
+  for (const { draft } of identified) if (!draft.claim) draft.agent = ownerOf(draft.text, draft.findings, agentOf);
 
   const happeningsOf = happeningsFrom(past, identified, undone);
   const timelines = identified.map((lesson) => Object.assign(lesson, { happenings: happeningsOf(lesson), ties: [] }));

@@ -36,8 +36,12 @@ function confidenceOf(draft: Draft, { edits, verified, failuresInARow }: Standin
   return edits.pinned ? vouched : vouched * 0.5 ** doubts;
 }
 
+/** A rule that the person has also said is for every agent, and not only for those that load its file. */
+const onlySourceOf = ({ origin, findings }: Draft): string | undefined =>
+  origin === 'user' ? undefined : findings[0].source;
+
 function rankOf(draft: Draft, { edits, failuresInARow }: Standing): number {
-  if (draft.findings[0].source) return 0;
+  if (onlySourceOf(draft)) return 0;
   if (edits.pinned) return PINNED_RANK + draft.rank;
   if (draft.detail.kind === 'semantic')
     return edits.status === 'active' ? Math.max(KEPT_RULE_RANK, draft.rank) : draft.rank;
@@ -129,6 +133,7 @@ export function lessonOf(timeline: Timeline, standing: Standing, halfLifeDays: n
     links: [],
     conflicts: [],
     source: findings[0].source,
+    agent: draft.agent,
     guard,
     firstSeen: findings[0].evidence.at,
     lastSeen: lastEvidence.at,
@@ -157,7 +162,8 @@ export function lessonOf(timeline: Timeline, standing: Standing, halfLifeDays: n
     cues: isMisfit ? [] : (draft.cues ?? commonest((finding) => finding.cues)),
     lastSession: lastEvidence.session,
     byModel: findings.some((finding) => finding.heard || finding.origin === 'model') || undefined,
-    source: lesson.source,
+    source: onlySourceOf(draft),
+    agent: draft.agent,
   };
   return {
     lesson,

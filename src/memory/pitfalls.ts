@@ -1,14 +1,17 @@
 import { actionOfTool } from '../agents/index.ts';
+import type { AgentName } from '../core/agents.ts';
 import { groupBy, lastOf, sumOf, unique } from '../core/collections.ts';
-import type { Finding } from '../core/finding.ts';
+import type { Finding, TrialLookup } from '../core/finding.ts';
 import { type Claim, type ClaimedGotcha, Gotcha, pitfallLine } from '../core/kinds/claim.ts';
 import { MAX_LESSON_CHARS } from '../core/lesson.ts';
+import { remembering } from '../core/remembering.ts';
 import { clip } from '../core/text.ts';
 import { NAMES, seeks, shares, type Tie } from '../core/ties.ts';
 import { cuesOf, pathsOf, wordsOf } from '../detect/pitfalls/words.ts';
-import { type Consolidator, type Draft, draftOfLatest, type PastSession } from './draft.ts';
+import { agentsOf, type Consolidator, type Draft, draftOfLatest, type PastSession } from './draft.ts';
 import { type Claimed, claimIn, LaterCalls, signaturesOf } from './later-calls.ts';
-import { type Proof, proofOf, remedyChooser, sessionsOf, showsCure } from './pitfall-proof.ts';
+import { isAboutAgent } from './ownership.ts';
+import { type Proof, proofOf, type RemedyChooser, remedyChooser, sessionsOf, showsCure } from './pitfall-proof.ts';
 
 /** The share of each kind that came back in a later session, in the public histories. `bench/odds.js` counts them. */
 const ODDS = {
@@ -104,11 +107,24 @@ function isLesson(group: Claimed[], proof: Proof, later: LaterCalls): boolean {
   );
 }
 
-function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, later: LaterCalls, rankOf: Ranker): Draft<Gotcha> {
+/** What pitfalls are judged by: all sessions, or those of the one agent that they are about. */
+interface Hindsight {
+  agent?: AgentName;
+  later: LaterCalls;
+  choose: RemedyChooser;
+  rankOf: Ranker;
+}
+
+function hindsightOf(claimed: Claimed[], sessions: PastSession[], trials: TrialLookup): Hindsight {
+  const later = new LaterCalls(claimed, trials);
+  return { later, choose: remedyChooser(claimed, later), rankOf: rankerOver(sessions) };
+}
+
+function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, { agent, later, rankOf }: Hindsight): Draft<Gotcha> {
   const { shownBy, claim, standing, isStubborn, hasPassed, answers } = proof;
   const met = sessionsOf(standing);
   const kin = standing.toReversed().map((finding) => claimIn(finding).cause);
-  const words = wordsOf([claim.cause, ...kin], claim.remedy, isStubborn);
+  const words = wordsOf([claim.cause, ...kin], claim.remedy, { agent, isStubborn });
   const cost = sumOf(group, ({ detail }) => detail.cost);
   const detail = {
     kind: 'gotcha',
@@ -136,6 +152,7 @@ function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, later: LaterCalls
     keys: answers,
     approvedKeys: claim.answers,
     cues: hasPassed ? [] : cuesOf(claim.cause),
+    agent,
     claim,
     disprovedAt: later.disproofsOf(group),
   };
@@ -167,13 +184,28 @@ export function tiesOfPitfall({ detail: { claim } }: Finding<ClaimedGotcha>): Ti
 
 /**
  * Merges claims by failure, and failures by a remedy that they share. What could be told nowhere gives no draft,
- * unless the user has edited it.
+ * unless the user has edited it. What is about an agent is merged and judged for each agent apart.
  */
 export const consolidatePitfalls: Consolidator<ClaimedGotcha> = (findings, sessions, trials, isSteered) => {
-  const rankOf = rankerOver(sessions);
   const claimed = findings.filter(isClaimed);
-  const later = new LaterCalls(claimed, trials);
-  const choose = remedyChooser(claimed, later);
+  const shared = hindsightOf(claimed, sessions, trials);
+  const { choose, rankOf } = shared;
+  const agentOf = agentsOf(sessions);
+  const ofAgent = remembering((agent): Hindsight => {
+    const own = sessions.filter((session) => session.agent === agent);
+    if (own.length === sessions.length) return shared;
+    const isOwn = ({ session }: { session: string | null }): boolean => agentOf(session) === agent;
+    return hindsightOf(
+      claimed.filter(({ evidence }) => isOwn(evidence)),
+      own,
+      (signatures) => trials(signatures).filter(isOwn),
+    );
+  });
+  function draftsOf(group: [Claimed, ...Claimed[]], agent?: AgentName): Draft<Gotcha> | [] {
+    const hindsight = agent ? { ...ofAgent(agent), agent } : shared;
+    const proof = proofOf(group, hindsight.later, hindsight.choose);
+    return isLesson(group, proof, hindsight.later) || group.some(isSteered) ? draftOf(group, proof, hindsight) : [];
+  }
   const failureOf = (finding: Claimed): string => `${claimIn(finding).system} ${finding.key}`;
   const families = new Map(
     [...groupBy(claimed, failureOf)].map(([failure, group]) => [failure, choose(group)?.detail.claim.remedy?.family]),
@@ -182,10 +214,13 @@ export const consolidatePitfalls: Consolidator<ClaimedGotcha> = (findings, sessi
   // What an earlier version observed has no claim, and so no proof.
   const reported = findings.filter((finding) => !isClaimed(finding) && finding.origin !== 'observed');
   return [
-    ...[...lines.values()].flatMap((group) => {
-      const proof = proofOf(group, later, choose);
-      return isLesson(group, proof, later) || group.some(isSteered) ? draftOf(group, proof, later, rankOf) : [];
-    }),
+    ...[...lines.values()].flatMap((group) =>
+      group.some(isAboutAgent)
+        ? [...groupBy(group, ({ evidence }) => agentOf(evidence.session))].flatMap(([agent, own]) =>
+            draftsOf(own, agent),
+          )
+        : draftsOf(group),
+    ),
     ...[...groupBy(reported, ({ key }) => key).values()].map((group) => reportedDraftOf(group, rankOf)),
   ];
 };

@@ -12,7 +12,7 @@ export interface SessionCounts {
   toolCalls: number;
 }
 
-export interface SessionRecord extends PastSession, SessionCounts {
+export interface SessionRecord extends Omit<PastSession, 'agent'>, SessionCounts {
   folder: string;
   summary: SessionSummary;
 }
@@ -20,7 +20,7 @@ export interface SessionRecord extends PastSession, SessionCounts {
 /** What gives a session its place among the others of a fold. */
 export type SessionPlace = Pick<SessionRecord, 'folder' | 'startedAt' | 'headless'>;
 
-export interface StoredSession extends SessionRecord {
+export interface StoredSession extends SessionRecord, PastSession {
   project: string;
   complete: boolean;
 }
@@ -31,8 +31,10 @@ type SessionRow = Omit<StoredSession, 'headless' | 'complete' | 'summary'> & {
   summary: string;
 };
 
+const AGENT = '(SELECT agent FROM files WHERE files.session = sessions.id) AS agent';
+
 const SELECT_SESSION = `
-  SELECT id, folder, project, headless, started_at AS startedAt, sessions.ended_at AS endedAt, files,
+  SELECT id, ${AGENT}, folder, project, headless, started_at AS startedAt, sessions.ended_at AS endedAt, files,
     user_messages AS userMessages, tool_calls AS toolCalls, summary, completed_at IS NOT NULL AS complete
   FROM sessions JOIN folders ON path = folder AND project IS NOT NULL LEFT JOIN lifetimes ON session = id`;
 
@@ -163,7 +165,7 @@ export class Sessions extends Subject {
   past(project: string, since = ''): (PastSession & { project: string })[] {
     return this.sql
       .rows<Omit<PastSession, 'headless'> & { project: string; headless: number }>(
-        `SELECT id, project, headless, started_at AS startedAt, ended_at AS endedAt
+        `SELECT id, ${AGENT}, project, headless, started_at AS startedAt, ended_at AS endedAt
          FROM sessions JOIN folders ON path = folder
          WHERE ${inProject('folder')} AND started_at != '' AND ended_at >= @since ORDER BY started_at, id`,
         { project, since },

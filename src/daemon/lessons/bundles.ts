@@ -41,13 +41,13 @@ function repositoryOf({ id, path }: Project, userHome: string): string {
 }
 
 export function exportLessons({ store, home }: Runtime, project: string, withEvidence: boolean): Bundle {
-  function bundled({ id, text, detail, tags, files, commands, snippet, evidence }: Lesson): BundledLesson {
+  function bundled({ id, text, detail, agent, tags, files, commands, snippet, evidence }: Lesson): BundledLesson {
     const listed = (items: string[]): string[] | undefined => (items.length > 0 ? items.toSorted() : undefined);
     const lists = { tags: listed(tags), files: listed(files), commands: listed(commands) };
     const key = store.lessons.cardOf(id)?.keys[0];
     return withEvidence
-      ? { text, key, detail, ...lists, snippet, evidence }
-      : { text, key, detail: bareDetail(detail), ...lists };
+      ? { text, key, detail, agent, ...lists, snippet, evidence }
+      : { text, key, detail: bareDetail(detail), agent, ...lists };
   }
 
   const lessons = store.lessons
@@ -111,6 +111,7 @@ function arrivalOf(engine: LearningEngine, folder: string | null, bundled: Bundl
     detail,
     evidence: { session: null, uuid: null, at: isoNow(engine), quote: evidence?.[0]?.quote ?? text },
     events: [],
+    agent: bundled.agent,
     tags,
     files,
     commands,

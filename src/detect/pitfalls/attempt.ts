@@ -1,4 +1,4 @@
-import { LAYOUT } from '../../agents/layout.ts';
+import { LAYOUTS } from '../../agents/layout.ts';
 import { unique } from '../../core/collections.ts';
 import { baseName } from '../../core/paths.ts';
 import { type FinishedCall, once, type ToolUse } from '../../core/session.ts';
@@ -143,7 +143,9 @@ const FLEETING = /\/(?:te?mp|var\/folders|dev|proc)(?:\/|$)|worktree|[\da-f]{8}/
 /** A project path, or one outside the project that will still mean something in another session. */
 export function lastingPath(root: string, absolute: string | undefined): string | undefined {
   if (absolute === undefined) return undefined;
-  const isFleeting = FLEETING.test(absolute) || `${absolute}/`.includes(`/${LAYOUT.folder}/${LAYOUT.transcripts}/`);
+  const isFleeting =
+    FLEETING.test(absolute) ||
+    Object.values(LAYOUTS).some(({ folder, transcripts }) => `${absolute}/`.includes(`/${folder}/${transcripts}/`));
   return projectPath(root, absolute) ?? (isFleeting ? undefined : absolute.replace(HOME, '~/'));
 }
 

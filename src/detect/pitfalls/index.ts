@@ -131,7 +131,11 @@ const findingOf = whileUnchanged((group: Group<Seen>, session: Place): Finding<C
   const best = group.reduce((chosen, each) => (worthOf(each) > worthOf(chosen) ? each : chosen));
   const { key, scope, failureClass, attempt } = best;
   const claim = { ...best.claim, until: lastOf(group).call.at };
-  const { issue, solution, heldBack } = wordsOf([claim.cause], claim.remedy?.doubtful ? undefined : claim.remedy);
+  const { issue, solution, heldBack } = wordsOf(
+    [claim.cause],
+    claim.remedy?.doubtful ? undefined : claim.remedy,
+    session,
+  );
   return {
     id: `pitfall:${first.call.id}:${key}`,
     key,

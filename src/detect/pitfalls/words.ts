@@ -1,7 +1,9 @@
 /** The only place where a claim becomes words. Text from a tool's output enters only through `code` and `quoted`. */
 
-import { DEFAULT_AGENT } from '../../agents/index.ts';
+import type { Tools } from '../../agents/agent.ts';
+import { agentNamed } from '../../agents/index.ts';
 import { mcpToolNamed } from '../../agents/names.ts';
+import { AGENT_NAMES } from '../../core/agents.ts';
 import { unique } from '../../core/collections.ts';
 import type { Cause, Change, Gotcha, Remedy } from '../../core/kinds/claim.ts';
 import { baseName, parentPath } from '../../core/paths.ts';
@@ -16,7 +18,7 @@ function commandName(command: string): string {
   return tool ? `${code(tool)} (the tool)` : code(command);
 }
 
-function issueOf(cause: Cause, others: string[], inSandbox: boolean): string {
+function issueOf(cause: Cause, others: string[], inSandbox: boolean, { names }: Tools): string {
   const failed = inSandbox ? 'failed because of the sandbox' : 'failed';
   switch (cause.type) {
     case 'program':
@@ -32,7 +34,7 @@ function issueOf(cause: Cause, others: string[], inSandbox: boolean): string {
     case 'path':
       return `There is no ${[code(cause.path), ...others].join(' or ')}`;
     case 'large':
-      return `${new Intl.ListFormat('en-GB').format([code(cause.path), ...others])} ${others.length > 0 ? 'were' : 'was'} too large to ${DEFAULT_AGENT.tools.names.read} whole (over the token limit)`;
+      return `${new Intl.ListFormat('en-GB').format([code(cause.path), ...others])} ${others.length > 0 ? 'were' : 'was'} too large to ${names.read} whole (over the token limit)`;
     case 'ignored':
       return `${code(cause.path)} is git-ignored, so \`git add\` refuses new files there`;
     case 'repository':
@@ -40,7 +42,7 @@ function issueOf(cause: Cause, others: string[], inSandbox: boolean): string {
     case 'stray':
       return `The shell stays in the folder of its last \`cd\`${cause.folder === '.' ? '' : ` (such as ${folderName(cause.folder)})`}, and relative paths then fail`;
     case 'quirk':
-      return quirkNamed(cause.quirk)?.issue(cause.subject) ?? cause.quirk;
+      return quirkNamed(cause.quirk)?.issue(cause.subject, names) ?? cause.quirk;
     case 'standing':
       return `${code(cause.command)} already failed on ${code(cause.file)} with ${cause.quote}, in a session that never changed that file`;
     case 'error':
@@ -97,13 +99,14 @@ function solutionOf(change: Change, cause: Cause, others: string[]): string {
 }
 
 /** What is generally known to help. Nobody need have tried it here, so it is put as advice. */
-export function adviceFor(cause: Cause): string | undefined {
+function adviceFor(cause: Cause, tools: Tools): string | undefined {
   if (cause.type === 'stray') return 'use absolute paths, or `cd` to the repo root first';
   if (cause.type === 'standing') return 'look for new errors beside it';
   if (cause.type === 'name' && cause.command === 'Skill') return 'take the exact name from the list of skills';
   if (cause.type === 'ignored') return 'leave it out, unless the user wants it tracked';
-  if (cause.type === 'large') return DEFAULT_AGENT.tools.largeFileAdvice;
-  return cause.type === 'quirk' ? quirkNamed(cause.quirk)?.advice : undefined;
+  if (cause.type === 'large') return tools.largeFileAdvice;
+  const advice = cause.type === 'quirk' ? quirkNamed(cause.quirk)?.advice : undefined;
+  return typeof advice === 'function' ? advice(tools.names) : advice;
 }
 
 /** What sets a failure apart from others that are told in the same line. */
@@ -115,22 +118,26 @@ function subjectOf(cause: Cause, folder: string): string {
   return cause.type === 'error' && cause.command.includes(' ') ? cause.command : '';
 }
 
-/** The first cause is the one that `remedy` cured, and the others are guesses of its kind. */
+/**
+ * The first cause is the one that `remedy` cured, and the others are guesses of its kind. Only a claim that is
+ * about an agent names tools, so no other needs `agent`.
+ */
 export function wordsOf(
   [cause, ...kin]: [Cause, ...Cause[]],
   remedy: Remedy | undefined,
-  isStubborn = false,
+  { agent = AGENT_NAMES[0], isStubborn = false }: { agent?: string; isStubborn?: boolean } = {},
 ): Pick<Gotcha, 'issue' | 'solution' | 'heldBack'> {
+  const { tools } = agentNamed(agent);
   const folder = 'path' in cause ? parentPath(cause.path) : '';
   const others = unique(kin.filter(({ type }) => type === cause.type).map((each) => subjectOf(each, folder)))
     .filter((subject) => subject !== '' && subject !== subjectOf(cause, folder))
     .slice(0, MAX_GUESSES - 1)
     .map(code);
   const issue =
-    issueOf(cause, others, remedy?.change.type === 'sandbox') +
+    issueOf(cause, others, remedy?.change.type === 'sandbox', tools) +
     (isStubborn ? `, and ${'exitCode' in cause ? 'has done so ever since' : 'it has not worked since'}` : '');
   const cure = remedy && solutionOf(remedy.change, cause, others);
-  const advice = adviceFor(cause) ?? null;
+  const advice = adviceFor(cause, tools) ?? null;
   return remedy?.risky ? { issue, solution: advice, heldBack: cure } : { issue, solution: cure ?? advice };
 }
 

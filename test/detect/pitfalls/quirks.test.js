@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { tools } from '../../../src/agents/claude/tools.ts';
 import { AGENT_QUIRKS, QUIRKS } from '../../../src/detect/pitfalls/quirks/index.ts';
 import { GIT_BASH_QUIRKS, POWERSHELL_QUIRKS } from '../../../src/detect/pitfalls/quirks/windows.ts';
 import { answersFrom, briefedFrom, draftsFrom } from '../../support/pitfalls.js';
@@ -22,7 +23,8 @@ describe.each(QUIRKS.map((quirk) => [quirk.name, quirk]))('the quirk %s', (name,
     expect(quirksIn(meets)).toEqual([name]);
     const [line, ...others] = briefedFrom([meets], machine);
     expect(others).toEqual([]);
-    expect(line.endsWith(`${quirk.advice ?? ''}.`), line).toBe(true);
+    const advice = typeof quirk.advice === 'function' ? quirk.advice(tools.names) : quirk.advice;
+    expect(line.endsWith(`${advice ?? ''}.`), line).toBe(true);
     expect(line).not.toMatch(/undefined|``|\bworked\b/);
   });
 

@@ -10,7 +10,7 @@ const NO_PROGRAM =
 function shellOf({ call }: Attempt, line: string, root: string): string {
   if (call.shell === 'powershell') return 'PowerShell';
   if (isOnWindows(root)) return 'Git Bash';
-  return /^(?:\(eval\)|zsh):/.test(line) ? 'zsh' : `the ${call.tool} tool`;
+  return /^(?:\(eval\)|zsh):/.test(line) ? 'zsh' : 'the shell';
 }
 
 /** Only a program that the line itself starts. One that a script, container or other host lacks is another matter. */

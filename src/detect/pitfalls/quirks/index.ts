@@ -10,7 +10,7 @@ import { GIT_BASH_QUIRKS, POWERSHELL_QUIRKS } from './windows.ts';
 
 /** Those of the agents' own tools. */
 export const AGENT_QUIRKS = AGENTS.flatMap(({ tools }) => tools.quirks).map(
-  (quirk): Quirk => ({ ...quirk, issue: (subject) => quirk.issue(code(subject)) }),
+  (quirk): Quirk => ({ ...quirk, ofAgent: true, issue: (subject, names) => quirk.issue(code(subject), names) }),
 );
 
 export const QUIRKS = [...POSIX_QUIRKS, ...GIT_BASH_QUIRKS, ...POWERSHELL_QUIRKS, ...TOOL_QUIRKS, ...AGENT_QUIRKS];

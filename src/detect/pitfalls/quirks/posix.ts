@@ -1,8 +1,5 @@
-import { DEFAULT_AGENT } from '../../../agents/index.ts';
 import type { Quirk } from '../../../core/quirk.ts';
 import { code } from '../quoting.ts';
-
-const { names } = DEFAULT_AGENT.tools;
 
 const byZsh = (message: RegExp): RegExp =>
   new RegExp(`^(?:\\(eval\\)|zsh|\\w+):(?:\\w+:){0,2} (?:${message.source})`, 'm');
@@ -118,7 +115,8 @@ const ANY_SHELL: Quirk[] = [
     within: 'line',
     sign: /\\!=|unexpected token "\\\\"/,
     decisive: /\bjq '[^']*!=/,
-    issue: () =>
+    ofAgent: true,
+    issue: (_, names) =>
       `The ${names.run} tool turns \`!\` into \`\\!\`, even in quotes, which breaks \`!=\` in jq, SQL or \`python -c\``,
     advice: 'write `| not` or `<>`, or use a script file',
     sample: ["jq 'select(.a != 1)' a.json", 'jq: error: syntax error, unexpected INVALID_CHARACTER: select(.a \\!= 1)'],
@@ -128,8 +126,9 @@ const ANY_SHELL: Quirk[] = [
     trigger: /(?:^| )timeout /m,
     sign: /command not found: timeout$|\btimeout: command not found/m,
     failureClass: 'command_not_found',
+    ofAgent: true,
     issue: () => 'There is no `timeout` command on this machine',
-    advice: `drop it, and use the ${names.run} tool's own timeout`,
+    advice: (names) => `drop it, and use the ${names.run} tool's own timeout`,
     sample: ['timeout 60 make test', '(eval):1: command not found: timeout'],
   },
   {
@@ -146,8 +145,9 @@ const ANY_SHELL: Quirk[] = [
     trigger: /^sed -i (?!$)(?! )/m,
     sign: /^sed: (?:\d+: ".{0,200}(?:invalid command code|extra characters|undefined label|expects \\ followed|unterminated substitute)|-I or -i may not)/m,
     failureClass: 'usage_error',
+    ofAgent: true,
     issue: () => '`sed` is BSD sed, whose `-i` takes a backup suffix first',
-    advice: `write \`sed -i ''\`, or use the ${names.edit} tool`,
+    advice: (names) => `write \`sed -i ''\`, or use the ${names.edit} tool`,
     sample: ["sed -i 's/a/b/' notes.txt", 'sed: 1: "notes.txt": extra characters at the end of n command'],
   },
   {

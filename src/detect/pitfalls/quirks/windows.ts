@@ -1,13 +1,11 @@
-import { DEFAULT_AGENT } from '../../../agents/index.ts';
 import type { Quirk } from '../../../core/quirk.ts';
-
-const { names } = DEFAULT_AGENT.tools;
 
 export const GIT_BASH_QUIRKS: Quirk[] = [
   {
     name: 'eaten backslashes',
     trigger: /(?:^| )[A-Za-z]:\\\w/,
     sign: /\b[A-Za-z]:(?![\\/])[\w.-]{4,200}'?: No such file|cannot (?:access|change to) '[A-Za-z]:\w/,
+    ofAgent: true,
     issue: () => 'Git Bash drops the backslashes of an unquoted Windows path ("No such file or directory")',
     advice: 'quote it, or use forward slashes',
     sample: ['cd C:\\work\\shop', 'bash: cd: C:workshop: No such file or directory'],
@@ -18,8 +16,9 @@ export const GIT_BASH_QUIRKS: Quirk[] = [
     within: 'line',
     sign: /(?:incomplete|bad) escape|unterminated (?:subpattern|character set)|Invalid regular expression|unicodeescape|Invalid Unicode escape/,
     conditional: true,
+    ofAgent: true,
     issue: () => 'In Git Bash doubled backslashes reach an inline script halved, even in a quoted heredoc',
-    advice: `write a script file with the ${names.write} tool`,
+    advice: (names) => `write a script file with the ${names.write} tool`,
     sample: ['python -c "import re; re.compile(\'\\\\\\\\\')"', 're.error: bad escape (end of pattern) at position 0'],
   },
   {
@@ -28,6 +27,7 @@ export const GIT_BASH_QUIRKS: Quirk[] = [
     within: 'line',
     sign: /[A-Z]:\/Program Files\/Git\/(?!usr\/|bin\/|mingw|cmd\/)/,
     conditional: true,
+    ofAgent: true,
     issue: () => 'Git Bash rewrites an argument that starts with `/` to `C:/Program Files/Git/…`',
     advice: 'set `MSYS_NO_PATHCONV=1`',
     sample: ['gh api /user', 'invalid API endpoint: "C:/Program Files/Git/user"'],
@@ -38,7 +38,8 @@ export const GIT_BASH_QUIRKS: Quirk[] = [
     within: 'line',
     sign: /^(?:File|Path) does not exist|(?:ENOENT|No such file or directory|Cannot find module).{0,40}'(?:\/|[A-Z]:\\{1,2})(?:tmp|[a-z])[\\/]/m,
     conditional: true,
-    issue: () =>
+    ofAgent: true,
+    issue: (_, names) =>
       `Git Bash paths (\`/tmp/…\`, \`/c/…\`) do not exist for native Windows programs such as node, python and ${names.read}`,
     advice: 'use relative or `C:/…` paths',
     sample: ['node -e "require(\'/tmp/a.json\')"', "Error: Cannot find module '/tmp/a.json'"],
@@ -65,7 +66,8 @@ export const GIT_BASH_QUIRKS: Quirk[] = [
     name: 'cmd syntax in bash',
     trigger: /^(?:[A-Z][a-z]+-[A-Z][A-Za-z]+|del|copy|move|findstr|cls|cd \/d|dir \/\w)(?: |$)/m,
     sign: /\b(?:[A-Z][a-z]+-[A-Z][A-Za-z]+|del|copy|move|findstr|cls): command not found|cd: too many arguments|^dir: cannot access '\//m,
-    issue: () =>
+    ofAgent: true,
+    issue: (_, names) =>
       `The ${names.run} tool is Git Bash, where PowerShell cmdlets and cmd forms (\`del\`, \`dir /b\`, \`cd /d\`) fail`,
     advice: 'use POSIX commands, or `powershell -Command`',
     sample: ['Get-ChildItem src', 'bash: Get-ChildItem: command not found'],
@@ -75,6 +77,7 @@ export const GIT_BASH_QUIRKS: Quirk[] = [
     trigger: /(?:powershell|pwsh)[^"]{0,80}"[^"]{0,2000}(?<!\\)\$_/i,
     within: 'line',
     sign: /\bextglob\b|\/usr\/bin\/bash\.\w|The term '(?:=|\.\w{1,30}|:\w{1,40})' is not recognized/,
+    ofAgent: true,
     issue: () => 'Git Bash expands `$_` and `$name` inside a double-quoted `powershell -Command`',
     advice: 'use single quotes or a `.ps1` file',
     sample: ['powershell -Command "ls | % { $_.Name }"', "The term 'extglob.Name' is not recognized"],
