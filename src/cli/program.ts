@@ -48,7 +48,7 @@ function addCommand(program: Command, group: string, spec: CommandSpec): void {
 
 function buildProgram(): Command {
   const program = new Command('saidonce')
-    .description('Makes Claude Code learn from its own history.')
+    .description('Makes Claude Code and Codex learn from their own history.')
     .version(VERSION)
     .helpCommand(false)
     .exitOverride()

@@ -1,4 +1,5 @@
 /** What a person is told of a lesson, the same in the terminal and on the page. */
+import type { Namer } from './agent-words.ts';
 import type { AddedRule } from './api/lessons.ts';
 import type { Detail, HistoryEntry, Kind, Lesson, Origin } from './lesson.ts';
 import { countOf } from './text.ts';
@@ -22,6 +23,10 @@ export const ORIGIN_NAMES: Record<Origin, string> = {
 
 export const whereOf = ({ scope, project }: Pick<Lesson, 'scope' | 'project'>): string =>
   scope === 'global' ? 'all projects' : (project ?? 'no project');
+
+/** The same, with the agent that it is kept to. */
+export const audienceOf = (lesson: Lesson, name: Namer): string =>
+  name(lesson.agent) ? `${whereOf(lesson)}, ${name(lesson.agent)} only` : whereOf(lesson);
 
 export function whenOf({ frequency, firstSeen, lastSeen, evidence }: Lesson, dayText = localDayOf): string {
   const [first, last] = [dayText(firstSeen), dayText(lastSeen)];

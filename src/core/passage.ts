@@ -1,4 +1,5 @@
 /** A passage is one thing that was said or done in a session, as a search shows it. */
+import { AGENT_NAMES } from './agents.ts';
 import { z } from 'zod';
 
 export const Speaker = z.enum(['user', 'assistant', 'tool']);
@@ -22,6 +23,7 @@ export type Ending = z.infer<typeof Ending>;
 
 export const Passage = Turn.extend({
   session: z.string(),
+  agent: z.enum(AGENT_NAMES).optional(),
   project: z.string().nullable(),
   marks: z.array(z.tuple([z.number(), z.number()])).describe('Where each match in `text` starts and ends, in UTF-16'),
   ending: Ending.nullable().describe('For an error: what ended it, if the session shows that'),

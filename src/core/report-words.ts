@@ -56,7 +56,7 @@ export function reportRows(card: ReportCard): [label: string, value: string][] {
       count === 0 ? 'none' : `${count}${afterDone.length > 0 ? ', some after the work was called done' : ''}`,
     ],
     ['Lessons', lessonsText(card)],
-    ['Waiting', card.unheard ? unheardText(card.unheard) : ''],
+    ['Waiting', card.unheard ? unheardText(card.unheard, [card.agent]) : ''],
     ['Tokens used', tokensText(card)],
     ['Tokens injected', card.injectedTokens === 0 ? 'none' : `about ${card.injectedTokens.toLocaleString('en-US')}`],
   ];

@@ -1,3 +1,4 @@
+import { AGENT_NAMES } from './agents.ts';
 import { z } from 'zod';
 import { Lesson } from './lesson.ts';
 import { SessionSummary } from './summary.ts';
@@ -11,6 +12,7 @@ export const briefOf = ({ id, kind, status, text }: LessonBrief): LessonBrief =>
 /** One session: what it did, what it was told, and what it taught. */
 export const ReportCard = SessionSummary.omit({ setbacks: true }).extend({
   id: z.string(),
+  agent: z.enum(AGENT_NAMES),
   /** The project's name. */
   project: z.string(),
   startedAt: z.string(),

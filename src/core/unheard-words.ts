@@ -1,3 +1,5 @@
+import type { AgentName } from './agents.ts';
+import { reviewText } from './agent-words.ts';
 import { countOf, dollars } from './text.ts';
 import type { Unheard } from './unheard.ts';
 
@@ -8,7 +10,7 @@ const BY_A_MODEL: Record<Unheard['model'], string> = {
 };
 
 /** How many wait, what they would cost, and the two ways to have them heard. Empty for none. */
-export function unheardText({ messages, cost, model }: Unheard): string {
+export function unheardText({ messages, cost, model }: Unheard, agents: readonly AgentName[]): string {
   if (messages === 0) return '';
   const price =
     cost === null || cost === 0
@@ -16,7 +18,7 @@ export function unheardText({ messages, cost, model }: Unheard): string {
       : ` (${cost < 0.01 ? 'under $0.01' : `about ${dollars(Number(cost.toFixed(2)))}`})`;
   return (
     `No model has heard ${countOf(messages, 'message')} of yours, answers and interruptions included, so a rule said in ` +
-    `passing is missed. Run \`/saidonce-review\` in Claude Code (\`saidonce install\` adds it; it uses your plan), ` +
+    `passing is missed. Run ${reviewText(agents)} (\`saidonce install\` adds it; it uses your plan), ` +
     `or ${BY_A_MODEL[model]}${price}.`
   );
 }

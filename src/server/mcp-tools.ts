@@ -1,3 +1,5 @@
+import { agentStatusOf } from '../daemon/health/agents.ts';
+import { namerOf } from '../core/agent-words.ts';
 import { randomUUID } from 'node:crypto';
 import type { HistoryQuery } from '../core/api/search.ts';
 import { codeOf, Problem } from '../core/errors.ts';
@@ -49,11 +51,13 @@ export async function searchMemory(
     true,
   );
   const results = Object.values(filter).some(Boolean) ? [] : search(engine, query, project, MAX_MATCHES);
+  const name = namerOf({ agents: agentStatusOf(engine) });
   const learned = results.flatMap((result) => {
     if (result.type === 'session')
       return passages.length > 0 ? [] : `- Session of ${localDayOf(result.at)}: ${safe(result.text)}`;
     const where = project === EVERYWHERE && result.project ? `In ${safe(result.project)}: ` : '';
-    return isInUse(result.status) ? `- ${where}${safe(result.text)} ${tagOf(result.id)}` : [];
+    const owner = name(engine.store.lessons.cardOf(result.id)?.agent);
+    return isInUse(result.status) ? `- ${where}${owner ? `Only for ${owner}: ` : ''}${safe(result.text)} ${tagOf(result.id)}` : [];
   });
   const lines = [
     ...(learned.length > 0 ? ['Found in earlier sessions (saidonce):', ...learned.slice(0, MAX_RESULTS)] : []),

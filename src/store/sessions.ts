@@ -1,3 +1,5 @@
+import { EVERYWHERE } from '../core/project.ts';
+import type { AgentName } from '../core/agents.ts';
 import type { Finding, Trial } from '../core/finding.ts';
 import type { Scope } from '../core/lesson.ts';
 import type { SessionSummary } from '../core/summary.ts';
@@ -219,6 +221,19 @@ export class Sessions extends Subject {
         { project, signatures: JSON.stringify(signatures) },
       )
       .flat();
+  }
+
+  agentOf(id: string): AgentName | undefined {
+    return this.sql.value('SELECT agent FROM files WHERE session = ? LIMIT 1', id);
+  }
+
+  /** As `counts` counts sessions, across all projects. */
+  countsByAgent(): Map<AgentName, number> {
+    const rows = this.sql.rows<{ agent: AgentName; count: number }>(
+      `SELECT ${AGENT}, total(files) AS count FROM sessions WHERE ${inProject('folder')} GROUP BY 1`,
+      { project: EVERYWHERE },
+    );
+    return new Map(rows.map(({ agent, count }) => [agent, count]));
   }
 
   counts(project: string): SessionCounts {

@@ -1,3 +1,5 @@
+import { AGENT_NAMES } from '../../core/agents.ts';
+import { LAYOUTS } from '../../agents/layout.ts';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -59,8 +61,9 @@ export async function run({ options }: Invocation<{ keep?: boolean }>): Promise<
     await app.close();
     if (!options.keep) rmSync(root, { recursive: true, force: true });
   }
+  const variables = AGENT_NAMES.map((name) => `${LAYOUTS[name].variable}=${home.agents[name].agent.folder}`);
   const ending = options.keep
-    ? `To look around, run any command with SAIDONCE_HOME=${home.folder} CLAUDE_CONFIG_DIR=${home.agent.folder}`
+    ? `To look around, run any command with SAIDONCE_HOME=${home.folder} ${variables.join(' ')}`
     : 'That all happened in a temporary home, which is gone now. `saidonce learn` does it for your own history.';
   print('', ending);
 }

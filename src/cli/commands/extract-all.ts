@@ -1,3 +1,4 @@
+import { foldersText } from '../../core/agent-words.ts';
 import { countOf } from '../../core/text.ts';
 import { type Invocation, report } from '../command.ts';
 import { sync } from '../sync.ts';
@@ -15,7 +16,7 @@ export async function run(invocation: Invocation): Promise<void> {
 
   const news = `${countOf(read.sessions, 'session')}, ${countOf(read.userMessages, 'message')} and ${countOf(read.toolCalls, 'tool call')}`;
   report(invocation, { read, reflection, status }, () => [
-    Object.values(read).some(Boolean) ? `New: ${news}.` : `Nothing is new in ${status.transcripts}.`,
+    Object.values(read).some(Boolean) ? `New: ${news}.` : `Nothing is new in ${foldersText(status, 'or')}.`,
     `In all, ${readSoFar(status)}.`,
     ...troubleLines(status),
     ...reflectionLines(reflection),

@@ -57,7 +57,7 @@ export async function run(invocation: Forget): Promise<void> {
 
   const forgotten = await api('POST /v1/forget', { ...subject, digest: listing?.digest });
   report(invocation, forgotten, ({ lessons, sessions, endedGuards = [] }) => [
-    `Forgot ${countOf(lessons, 'lesson')}${sessions > 0 ? ` and ${countOf(sessions, 'session')}` : ''}. Claude Code's own transcripts are untouched.`,
+    `Forgot ${countOf(lessons, 'lesson')}${sessions > 0 ? ` and ${countOf(sessions, 'session')}` : ''}. Your agent's own transcripts are untouched.`,
     ...(listing ? [] : endedGuards.map(guardWarning).map(warningLine)),
     ...(project ? ['To learn nothing more from this project, add it to the setting `exclude`.'] : []),
   ]);

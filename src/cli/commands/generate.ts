@@ -1,4 +1,3 @@
-import { LAYOUT } from '../../agents/layout.ts';
 import type { GeneratedProject } from '../../core/api/files.ts';
 import type { Output } from '../../core/api/index.ts';
 import type { Skill } from '../../core/documents.ts';
@@ -32,7 +31,7 @@ function generatedLines({ folder, projects }: Output<'POST /v1/generate'>): stri
   return [
     ...shown.flatMap(projectLines),
     ...(unchanged > 0 ? [`The files of ${countOf(unchanged, 'project')} in ${folder} were up to date.`] : []),
-    `\`saidonce apply\` puts a project's ${LAYOUT.instructions} lines and accepted skills into its repository.`,
+    `\`saidonce apply\` puts a project's lines of instructions and accepted skills into its repository.`,
   ];
 }
 

@@ -1,4 +1,5 @@
-import { LAYOUT } from '../../agents/layout.ts';
+import { agentsOf, agentsText, foldersText } from '../../core/agent-words.ts';
+import { LAYOUTS } from '../../agents/layout.ts';
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf } from '../../core/text.ts';
 import { unheardText } from '../../core/unheard-words.ts';
@@ -10,10 +11,12 @@ import { readSoFar, troubleLines } from '../views/health.ts';
 import { overviewLines } from '../views/overview.ts';
 import { retentionText } from '../views/passage.ts';
 
-function nextSteps({ daemon, lessons, model }: DaemonStatus, generated: string): string[] {
+function nextSteps(status: DaemonStatus, generated: string): string[] {
+  const { daemon, lessons, model } = status;
+  const files = agentsOf(status).map((agent) => LAYOUTS[agent].instructions);
   const steps = fields(
     [
-      ['saidonce install', !daemon && 'tell Claude Code these lessons, and keep learning as you work'],
+      ['saidonce install', !daemon && `tell ${agentsText(status)} these lessons, and keep learning as you work`],
       [
         'saidonce review',
         lessons.candidate > 0 && `keep or drop ${countOf(lessons.candidate, 'candidate')}, the best first`,
@@ -24,7 +27,7 @@ function nextSteps({ daemon, lessons, model }: DaemonStatus, generated: string):
           model.queued > 0 &&
           `have the model reflect now on the ${countOf(model.queued, 'session')} in its queue`,
       ],
-      ['saidonce apply', `put the ${LAYOUT.instructions} lines and skills from ${generated} into a repository`],
+      ['saidonce apply', `put the ${files.join(' and ')} lines and skills from ${generated} into a repository`],
       ['saidonce context', 'see what the next session in this folder will be told'],
       ['saidonce show ID', "see a lesson's evidence"],
     ],
@@ -46,14 +49,15 @@ export async function run(invocation: Invocation): Promise<void> {
         `Read ${readSoFar(status)}.`,
         ...troubleLines(status),
         ...overviewLines(overview),
-        ...section('Waiting', status.unheard?.messages ? [wrap('  ', unheardText(status.unheard))] : []),
+        ...section('Waiting', status.unheard?.messages ? [wrap('  ', unheardText(status.unheard, agentsOf(status)))] : []),
         ...section('History', retention),
         ...nextSteps(status, folder),
       ];
+    const variables = agentsOf(status).map((agent) => LAYOUTS[agent].variable);
     return [
-      `There is no Claude Code history in ${status.transcripts} yet.`,
+      `There is no ${agentsText(status, 'or')} history in ${foldersText(status, 'or')} yet.`,
       ...troubleLines(status),
-      `If yours is somewhere else, set ${LAYOUT.variable}. To see saidonce work on an invented history, run \`saidonce demo\`.`,
+      `If yours is somewhere else, set ${variables.join(' or ')}. To see saidonce work on an invented history, run \`saidonce demo\`.`,
     ];
   });
 }

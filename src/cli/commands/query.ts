@@ -1,3 +1,4 @@
+import { type Namer, namerOf } from '../../core/agent-words.ts';
 import type { Input, Output } from '../../core/api/index.ts';
 import type { SearchResult } from '../../core/api/search.ts';
 import { KIND_NAMES } from '../../core/lesson-words.ts';
@@ -26,11 +27,11 @@ function resultLines(result: SearchResult): string[] {
 }
 
 /** A session's summary is shown only when no passage is. */
-function foundLines(results: SearchResult[], passages: Passage[]): string[] {
+function foundLines(results: SearchResult[], passages: Passage[], name: Namer): string[] {
   const sessions = passages.length > 0 ? [] : results.filter(({ type }) => type === 'session');
   return [
     ...section('Lessons', results.filter(({ type }) => type === 'lesson').flatMap(resultLines)),
-    ...section('Passages', passages.flatMap(passageLines)),
+    ...section('Passages', passages.flatMap((passage) => passageLines(passage, name))),
     ...section('Sessions', sessions.flatMap(resultLines)),
     ...(passages[0]
       ? ['', `\`saidonce show ${passages[0].id}\` opens a passage, and says how to resume its session.`]
@@ -52,9 +53,10 @@ export async function run(invocation: Invocation<Options>): Promise<void> {
   const { results: passages, unindexed } = await askHistory(invocation, { ...asked, speaker, since, until });
   const isEmpty = results.length + passages.length === 0;
   const nothing = all ? 'Nothing matches.' : 'Nothing matches. --all searches every project.';
-  const limited = passages.length === 0 && limitText((await api('GET /v1/status', {})).history);
+  const status = await api('GET /v1/status', {});
+  const limited = passages.length === 0 && limitText(status.history);
   report(invocation, { results, passages }, () => [
-    ...(isEmpty ? [nothing] : foundLines(results, passages)),
+    ...(isEmpty ? [nothing] : foundLines(results, passages, namerOf(status))),
     ...(limited ? [wrap('', limited)] : []),
     ...(unindexed > 0 ? [unindexedText(unindexed)] : []),
   ]);

@@ -1,3 +1,4 @@
+import { type Namer, namerOf } from '../../core/agent-words.ts';
 import type { Output } from '../../core/api/index.ts';
 import { Problem } from '../../core/errors.ts';
 import { daysText, durationText } from '../../core/figures.ts';
@@ -20,9 +21,9 @@ function lessonLines({ id, text, status }: LessonBrief, ...notes: (string | fals
   return [wrap(idLead(id), text), ...(said ? [aside(said)] : [])];
 }
 
-function cardLines(card: ReportCard): string[] {
+function cardLines(card: ReportCard, name: Namer): string[] {
   const { id, project, branch, headless, complete, lessons, corrections } = card;
-  const about = [id, project, branch, daysOf(card), headless && 'headless', !complete && 'may still go on'];
+  const about = [id, name(card.agent), project, branch, daysOf(card), headless && 'headless', !complete && 'may still go on'];
   const listed = (briefs: LessonBrief[]): string[] => briefs.flatMap((brief) => lessonLines(brief));
   return [
     wrap('', titleOf(card), bold),
@@ -45,24 +46,25 @@ function cardLines(card: ReportCard): string[] {
   ];
 }
 
-function listLine(card: ReportCard, showsProject: boolean, daysWidth: number): string {
+function listLine(card: ReportCard, showsProject: boolean, daysWidth: number, name: Namer): string {
   const { id, outcome, taskType, activeSeconds, project } = card;
   const cells = [
     daysOf(card).padEnd(daysWidth),
+    name(card.agent)?.padEnd(11),
     outcome.padEnd(9),
     taskType.padEnd(8),
     durationText(activeSeconds).padStart(11),
   ];
   const title = clip(titleOf(card), MAX_TITLE_CHARS);
-  return fit(`${cyan(id.slice(0, 8))}  ${cells.join('  ')}  `, showsProject ? `${project}: ${title}` : title);
+  return fit(`${cyan(id.slice(0, 8))}  ${cells.filter(Boolean).join('  ')}  `, showsProject ? `${project}: ${title}` : title);
 }
 
 const NO_SESSIONS = 'No session has been read here. `saidonce learn` reads your history.';
 
-function listLines({ sessions }: Output<'GET /v1/sessions'>, instead = NO_SESSIONS): string[] {
+function listLines({ sessions }: Output<'GET /v1/sessions'>, name: Namer, instead = NO_SESSIONS): string[] {
   const showsProject = new Set(sessions.map(({ project }) => project)).size > 1;
   const daysWidth = Math.max(...sessions.map((card) => daysOf(card).length));
-  return sessions.length === 0 ? [instead] : sessions.map((card) => listLine(card, showsProject, daysWidth));
+  return sessions.length === 0 ? [instead] : sessions.map((card) => listLine(card, showsProject, daysWidth, name));
 }
 
 /** The session that runs this command has not ended, and one that was only opened has nothing to report. */
@@ -73,11 +75,11 @@ function latestOf(cards: ReportCard[]): ReportCard {
   return latest;
 }
 
-async function listDay(invocation: Invocation, day: string): Promise<void> {
+async function listDay(invocation: Invocation, day: string, name: Namer): Promise<void> {
   const span = spanOfDay(day);
   if (!span) throw new Problem('bad_usage', `"${clip(day, 40)}" is not a day. Write one as 2026-03-01.`, 400);
   const page = await invocation.api('GET /v1/sessions', { ...invocation.place, ...span, limit: MAX_OF_A_DAY });
-  report(invocation, page, () => listLines(page, `No session on ${day} has been read here.`));
+  report(invocation, page, () => listLines(page, name, `No session on ${day} has been read here.`));
 }
 
 export async function run(invocation: Invocation<{ list?: boolean; day?: string }>): Promise<void> {
@@ -85,8 +87,10 @@ export async function run(invocation: Invocation<{ list?: boolean; day?: string 
   const [id] = args;
   if (id && (options.list || options.day !== undefined))
     throw new Problem('bad_usage', `Name a session or pass ${options.list ? '--list' : '--day'}, not both.`, 400);
-  if (options.day !== undefined) return listDay(invocation, options.day);
-  if (id) return report(invocation, await api('GET /v1/sessions/:id', { id }), cardLines);
+  const name = namerOf(await api('GET /v1/status', {}));
+  const show = (card: ReportCard): void => report(invocation, card, () => cardLines(card, name));
+  if (options.day !== undefined) return listDay(invocation, options.day, name);
+  if (id) return show(await api('GET /v1/sessions/:id', { id }));
   const page = await api('GET /v1/sessions', { ...place, limit: PAGE });
-  return options.list ? report(invocation, page, listLines) : report(invocation, latestOf(page.sessions), cardLines);
+  return options.list ? report(invocation, page, () => listLines(page, name)) : show(latestOf(page.sessions));
 }

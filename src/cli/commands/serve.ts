@@ -1,3 +1,5 @@
+import { agentStatusOf } from '../../daemon/health/agents.ts';
+import { foldersText } from '../../core/agent-words.ts';
 import type { Home } from '../../home/paths.ts';
 import { awaitLock, serve } from '../../server/serve.ts';
 import { wantedPort } from '../../setup/port.ts';
@@ -14,7 +16,8 @@ async function serveUntilStopped(home: Home): Promise<number> {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve(false));
   });
   const daemon = await serve(home, lock, port);
-  print(`saidonce is watching ${home.projects} and listening on 127.0.0.1:${daemon.address.port}. Ctrl-C stops it.`);
+  const folders = foldersText({ agents: agentStatusOf(daemon.engine) });
+  print(`saidonce is watching ${folders}, and listening on 127.0.0.1:${daemon.address.port}. Ctrl-C stops it.`);
   void daemon.homeless.finally(() => {
     print(`saidonce has stopped, because ${home.folder} was deleted.`);
     // Status 0 tells the service manager not to try again.

@@ -1,3 +1,4 @@
+import { type Namer, namerOf } from '../../core/agent-words.ts';
 import type { GuardReport } from '../../core/api/guards.ts';
 import { Problem } from '../../core/errors.ts';
 import type { Lesson } from '../../core/lesson.ts';
@@ -8,7 +9,7 @@ import {
   particularsOf,
   trackRecordOf,
   whenOf,
-  whereOf,
+  audienceOf,
 } from '../../core/lesson-words.ts';
 import { localDayOf } from '../../core/time.ts';
 import { type Invocation, lessonId, report } from '../command.ts';
@@ -25,7 +26,7 @@ function abridged(lines: string[]): string[] {
   return [...lines.slice(0, half), dim(`  … ${lines.length - MAX_LISTED} more, with --json`), ...lines.slice(-half)];
 }
 
-function lessonLines(lesson: Lesson, guard: GuardReport | null): string[] {
+function lessonLines(lesson: Lesson, guard: GuardReport | null, name: Namer): string[] {
   const { id, kind, origin, status, pinned, verified, detail, evidence, snippet } = lesson;
   const ids = (list: number[]): string => list.map((each) => `#${each}`).join(', ');
   return [
@@ -39,7 +40,7 @@ function lessonLines(lesson: Lesson, guard: GuardReport | null): string[] {
           .filter(Boolean)
           .join(', '),
       ],
-      ['For', whereOf(lesson)],
+      ['For', audienceOf(lesson, name)],
       ['Seen', whenOf(lesson)],
       ...trackRecordOf(lesson),
       ...particularsOf(detail),
@@ -78,12 +79,13 @@ const SESSION_ID = /^(?!\d+$)[\da-f]{8}[\da-f-]*$/;
 
 export async function run(invocation: Invocation): Promise<void> {
   const [typed = ''] = invocation.args;
+  const name = namerOf(await invocation.api('GET /v1/status', {}));
   if (typed.includes(':'))
-    return report(invocation, await invocation.api('GET /v1/history/:id', { id: typed }), sceneLines);
+    return report(invocation, await invocation.api('GET /v1/history/:id', { id: typed }), (scene) => sceneLines(scene, name));
   if (SESSION_ID.test(typed))
     throw new Problem('bad_id', `"${typed}" is a session's id. \`saidonce report ${typed}\` shows a session.`, 400);
   const id = lessonId(typed);
   const lesson = await invocation.api('GET /v1/lessons/:id', { id });
   const { guard } = lesson.guard ? await invocation.api('GET /v1/guards/:id', { id }) : { guard: null };
-  report(invocation, { ...lesson, guard: guard ?? undefined }, () => lessonLines(lesson, guard));
+  report(invocation, { ...lesson, guard: guard ?? undefined }, () => lessonLines(lesson, guard, name));
 }

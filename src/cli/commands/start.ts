@@ -23,5 +23,5 @@ export async function run({ home }: Invocation): Promise<void> {
   const { pid, port } = await startDaemon(home, service);
   const how = service ? `under ${service.manager}` : 'detached, until the next reboot';
   print(`The daemon is running ${how} (pid ${pid}, port ${port}).`);
-  if (!installation) print('Claude Code hears nothing from it until you run `saidonce install`.');
+  if (!installation) print('Your agent hears nothing from it until you run `saidonce install`.');
 }

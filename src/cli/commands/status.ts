@@ -1,3 +1,4 @@
+import { agentsOf, foldersText } from '../../core/agent-words.ts';
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf } from '../../core/text.ts';
 import { localMinuteOf } from '../../core/time.ts';
@@ -29,13 +30,13 @@ function statusLines(status: DaemonStatus): string[] {
   const rows = fields([
     ['Daemon', daemonLine(status)],
     ['Read', status.lastReadAt ? readSoFar(status) : 'nothing yet; `saidonce learn` reads your history'],
-    ['Last read', status.lastReadAt && `${localMinuteOf(status.lastReadAt)}, from ${status.transcripts}`],
+    ['Last read', status.lastReadAt && `${localMinuteOf(status.lastReadAt)}, from ${foldersText(status)}`],
     ['Live', status.daemon && status.liveSessions > 0 && countOf(status.liveSessions, 'session')],
     ['Skipped', status.skippedLines > 0 && countOf(status.skippedLines, 'line')],
     ['Lessons', lessons.join(', ') || 'none'],
     ['Model', status.model && `${status.model.name}: ${spendingOf(status.model)}`],
     // An older daemon does not say.
-    ['Waiting', status.unheard && unheardText(status.unheard)],
+    ['Waiting', status.unheard && unheardText(status.unheard, agentsOf(status))],
     ['EXP', experienceLine(status.experience)],
   ]);
   return [...rows, ...troubleLines(status)];

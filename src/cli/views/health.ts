@@ -1,3 +1,4 @@
+import { namerOf } from '../../core/agent-words.ts';
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf } from '../../core/text.ts';
 import { localMinuteOf } from '../../core/time.ts';
@@ -15,8 +16,13 @@ export function troubleLines({ skipped, jobFailures, faults }: DaemonStatus): st
   ].map((trouble) => wrap(`${yellow('!')} `, trouble));
 }
 
-export const readSoFar = ({ sessions, projects, userMessages, toolCalls }: DaemonStatus): string =>
-  `${countOf(sessions, 'session')} in ${countOf(projects, 'project')}: ${countOf(userMessages, 'message')}, ${countOf(toolCalls, 'tool call')}`;
+export function readSoFar(status: DaemonStatus): string {
+  const { sessions, projects, userMessages, toolCalls, agents = [] } = status;
+  const name = namerOf(status);
+  const shares = agents.flatMap((agent) => (name(agent.name) ? `${agent.sessions.toLocaleString('en-US')} with ${name(agent.name)}` : []));
+  const whose = shares.length > 0 ? ` (${shares.join(', ')})` : '';
+  return `${countOf(sessions, 'session')}${whose} in ${countOf(projects, 'project')}: ${countOf(userMessages, 'message')}, ${countOf(toolCalls, 'tool call')}`;
+}
 
 /** Without a daemon nothing reads new transcripts, and an answer must not pass for a current one. */
 export function stalenessLines({ daemon, lastReadAt }: DaemonStatus): string[] {

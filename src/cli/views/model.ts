@@ -1,3 +1,5 @@
+import { AGENT_NAMES } from '../../core/agents.ts';
+import { reviewText } from '../../core/agent-words.ts';
 import type {
   LedgerDay,
   ModelCall,
@@ -66,7 +68,7 @@ export function modelLines({ status, settings, waiting, days, calls }: ModelRepo
       ])
     : [
         'No model is on, so nothing is sent anywhere. `saidonce model enable` shows what one would be sent and cost.',
-        'With no key, `/saidonce-review` in Claude Code does the same work on your plan.',
+        `With no key, ${reviewText(AGENT_NAMES)} does the same work on your plan.`,
       ];
   return [...head, ...section('By day (UTC)', days.map(dayLine)), ...section('Latest calls', calls.map(callLine))];
 }

@@ -1,3 +1,4 @@
+import type { Namer } from '../../core/agent-words.ts';
 import type { Retention } from '../../core/api/daemon.ts';
 import type { Scene } from '../../core/api/search.ts';
 import type { Passage, Turn } from '../../core/passage.ts';
@@ -9,26 +10,26 @@ import { bold, cyan, dim, green, highlighted, wrap } from '../terminal.ts';
 const INDENT = '    ';
 const MAX_NEIGHBOUR_CHARS = 400;
 
-const headOf = (turn: Turn, project?: string | null): string =>
-  `  ${cyan(turn.id)}  ${dim(oneLine([whoOf(turn), project, localMinuteOf(turn.at)].filter(Boolean).join(' · ')))}`;
+const headOf = (turn: Turn, ...place: (string | null | undefined)[]): string =>
+  `  ${cyan(turn.id)}  ${dim(oneLine([whoOf(turn), ...place, localMinuteOf(turn.at)].filter(Boolean).join(' · ')))}`;
 
 const endingLines = ({ ending }: Pick<Passage, 'ending'>): string[] =>
   ending ? [wrap(INDENT, endingText(ending), green)] : [];
 
-export function passageLines(passage: Passage): string[] {
+export function passageLines(passage: Passage, name: Namer): string[] {
   const text = piecesOf(passage).map((piece, index) => (index % 2 === 1 ? highlighted(piece) : piece));
-  return [headOf(passage, passage.project), wrap(INDENT, text.join('')), ...endingLines(passage)];
+  return [headOf(passage, passage.project, name(passage.agent)), wrap(INDENT, text.join('')), ...endingLines(passage)];
 }
 
 /** The passage whole, and its neighbours in brief. */
-export function sceneLines(scene: Scene): string[] {
+export function sceneLines(scene: Scene, name: Namer): string[] {
   const { id, session, project, turns, resume } = scene;
   const linesOf = (turn: Turn): string[] =>
     turn.id === id
       ? [...turn.text.split('\n').map((line) => wrap(`  ${cyan('│')} `, line)), ...endingLines(scene)]
       : [wrap(INDENT, clip(oneLine(turn.text), MAX_NEIGHBOUR_CHARS), dim)];
   return [
-    bold(oneLine([`Session ${session}`, project].filter(Boolean).join(' · '))),
+    bold(oneLine([`Session ${session}`, project, name(scene.agent)].filter(Boolean).join(' · '))),
     ...turns.flatMap((turn) => ['', headOf(turn), ...linesOf(turn)]),
     '',
     resume ? `Resume it: ${resume}` : 'It cannot be resumed, as its transcript is gone.',
@@ -41,5 +42,5 @@ export function retentionText(history: Retention, traceDays: number): string {
     ? `\`saidonce query\` searches what was said and run in about the last ${countOf(traceDays, 'day')} of each project. ` +
         'To keep that for good, redacted and on this machine, run `saidonce config historyDays forever`.'
     : 'Messages, replies, commands and errors are kept for good, redacted and on this machine, so that `saidonce query` ' +
-        'finds them after Claude Code has deleted its transcripts. `saidonce config historyDays 90` limits that, and 0 stops it.';
+        'finds them after your agent has deleted its transcripts. `saidonce config historyDays 90` limits that, and 0 stops it.';
 }

@@ -1,3 +1,4 @@
+import { AGENT_NAMES } from '../agents.ts';
 import { z } from 'zod';
 import { Status } from '../lesson.ts';
 import { Unheard } from '../unheard.ts';
@@ -15,7 +16,15 @@ export const DaemonStatus = z.object({
   /** Null when a command answered for itself. */
   daemon: z.object({ pid: z.number(), since: z.string() }).nullable(),
   home: z.string(),
-  transcripts: z.string(),
+  transcripts: z.string().describe("Claude Code's usual folder. `agents` has all that are read"),
+  agents: z.array(
+    z.object({
+      name: z.enum(AGENT_NAMES),
+      isPresent: z.boolean().describe('It is on, and has a folder on this machine'),
+      folders: z.array(z.string()).describe("Where each profile's transcripts are read from"),
+      sessions: z.number(),
+    }),
+  ),
   lastReadAt: z.string().nullable(),
   projects: z.number(),
   sessions: z.number(),
@@ -76,7 +85,8 @@ export const daemonEndpoints = {
   },
   'GET /v1/context': {
     summary: 'What a new session would be told as it starts, and at its first `prompt`. Nothing is logged as delivered',
-    input: InProject.extend({ prompt: z.string().optional() }),
+    input: InProject.extend({
+ prompt: z.string().optional(), agent: z.enum(AGENT_NAMES).optional().describe('By default the first that is installed') }),
     output: z.object({
       project: z.string().nullable(),
       text: z.string(),

@@ -32,6 +32,7 @@ export type HistoryQuery = z.output<typeof HistoryQuery>;
 export const Scene = z.object({
   id: z.string(),
   session: z.string(),
+  agent: Passage.shape.agent,
   project: z.string().nullable(),
   turns: z.array(Turn).describe('In order: what the user last said, and the passage among its neighbours'),
   ending: Ending.nullable(),

@@ -1,3 +1,4 @@
+import { agentStatusOf, profileFaults } from './agents.ts';
 import type { Checkup, DaemonStatus } from '../../core/api/daemon.ts';
 import { sumOf } from '../../core/collections.ts';
 import { Status } from '../../core/lesson.ts';
@@ -33,6 +34,7 @@ export function statusOf(engine: Engine): DaemonStatus {
     daemon: servingSince === undefined ? null : { pid: process.pid, since: new Date(servingSince).toISOString() },
     home: home.folder,
     transcripts: home.projects,
+    agents: agentStatusOf(engine),
     lastReadAt: store.meta.get('lastReadAt') ?? null,
     projects: store.folders.listed().length,
     sessions,
@@ -48,7 +50,7 @@ export function statusOf(engine: Engine): DaemonStatus {
     history: retentionOf(engine),
     failedJobs: failedJobs.length,
     jobFailures: failedJobs.slice(0, MAX_LISTED),
-    faults: [recoveryNotice(store) ?? [], engine.faults.all().map(({ message }) => message)]
+    faults: [recoveryNotice(store) ?? [], profileFaults(engine), engine.faults.all().map(({ message }) => message)]
       .flat()
       .slice(0, MAX_LISTED),
   };

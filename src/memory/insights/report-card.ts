@@ -20,7 +20,7 @@ function lessonsGiven(id: string, lessons: Lesson[], deliveries: Delivery[]): Re
 
 /** `lessons` are those of the session's project and the global ones. `deliveries` are the session's, oldest first. */
 export function reportCardOf(session: SummarisedSession, lessons: Lesson[], deliveries: Delivery[]): ReportCard {
-  const { id, project, startedAt, endedAt, headless, complete } = session;
+  const { id, agent, project, startedAt, endedAt, headless, complete } = session;
   const { setbacks: _, ...summary } = session.summary;
   const taught = lessons.filter(({ evidence }) => evidence.some((each) => each.session === id));
   const isNew = ({ evidence }: Lesson): boolean => evidence[0]?.session === id;
@@ -30,6 +30,7 @@ export function reportCardOf(session: SummarisedSession, lessons: Lesson[], deli
   );
   return {
     id,
+    agent,
     project,
     startedAt,
     endedAt,

@@ -1,4 +1,5 @@
 // Checks of what the daemon says about its own work.
+import { foldersText } from '../../core/agent-words.ts';
 import { resolve } from 'node:path';
 import type { Checkup, DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf } from '../../core/text.ts';
@@ -32,7 +33,7 @@ export function checkReading(
   if (expected && transcripts !== expected)
     return failure(`The daemon reads ${transcripts}, but Claude Code here writes to ${expected}.`, INSTALL);
   const last = lastReadAt ? `last at ${localMinuteOf(lastReadAt)}` : 'nothing yet';
-  if (unread === 0) return ok(`${last}, from ${transcripts}`);
+  if (unread === 0) return ok(`${last}, from ${foldersText(status)}`);
   const behind = `Behind by ${countOf(unread, 'transcript')}; it read ${last}.`;
   if (isBusy) return warning(behind, 'It is catching up now. `saidonce learn` shows how far it has got.');
   return failure(behind, daemon ? RESTART : 'Run `saidonce start`.');

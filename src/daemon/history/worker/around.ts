@@ -25,6 +25,7 @@ export function turnsAround(
   return {
     id: passage.id,
     session: wanted.session.id,
+    agent: store.sessions.agentOf(wanted.session.id),
     project: projectNameOf(showing),
     turns: unique([request, ...near])
       .sort((a, b) => a.id - b.id)

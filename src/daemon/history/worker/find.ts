@@ -121,7 +121,7 @@ export function findPassages(store: Store, query: PassageQuery): Passage[] {
     const showing = session && { store, session, forAgent };
     const turn = showing && turnOf(showing, row);
     if (!turn || said.size === said.add(`${session.id} ${turn.text}`).size) continue;
-    const place = { session: session.id, project: projectNameOf(showing) };
+    const place = { session: session.id, agent: store.sessions.agentOf(session.id), project: projectNameOf(showing) };
     found.push({ ...turn, ...place, ...excerptOf(turn.text, weightOf), ending: endingOf(showing, row) });
     if (found.length === limit) break;
   }

@@ -1,5 +1,5 @@
 /** Puts the index's rows together with their events, as a reader gets them. */
-import { DEFAULT_AGENT } from '../../../agents/index.ts';
+import { AGENTS } from '../../../agents/index.ts';
 import { unique } from '../../../core/collections.ts';
 import type { TraceEvent } from '../../../core/event.ts';
 import type { Ending, Turn } from '../../../core/passage.ts';
@@ -21,7 +21,8 @@ export interface Showing {
 
 function isRiskyCall(event: TraceEvent): boolean {
   if (event.kind !== 'call' || !event.input.command) return false;
-  const commands = commandsOf({ ...event, ...DEFAULT_AGENT.tools.factsOf(event.tool, event.input) });
+  const facts = AGENTS.map(({ tools }) => tools.factsOf(event.tool, event.input)).find(({ shell }) => shell);
+  const commands = commandsOf({ ...event, action: 'other', ...facts });
   return commands.some((command) => isRisky(command)) || runsDownload(commands);
 }
 

@@ -1,3 +1,4 @@
+import { agentsOf, agentsText, foldersText } from '../../../core/agent-words.ts';
 import type { VNode } from 'preact';
 import type { DaemonStatus } from '../../../core/api/daemon.ts';
 import { percent } from '../../../core/figures.ts';
@@ -22,7 +23,7 @@ function Health({ status: { faults, failedJobs, unheard } }: { status: DaemonSta
       {bytesLeft > 0 && (
         <Callout text={`Still reading your history: ${percent(bytesRead / (bytesRead + bytesLeft))} so far.`} />
       )}
-      {unheard.messages > 0 && <Callout text={unheardText(unheard)} />}
+      {unheard.messages > 0 && <Callout text={unheardText(unheard, agentsOf(status))} />}
     </>
   );
 }
@@ -78,7 +79,7 @@ export function OverviewPage(): VNode {
             ) : (
               <Empty
                 title="No sessions yet"
-                text={`Work with Claude Code as usual, and lessons appear here as they are learned from \`${status.transcripts}\`. To see the whole loop now, run \`saidonce demo\`.`}
+                text={`Work with ${agentsText(status, 'or')} as usual, and lessons appear here as they are learned from ${foldersText(status)}. To see the whole loop now, run \`saidonce demo\`.`}
               />
             )}
           </>

@@ -1,3 +1,4 @@
+import { useNamer } from '../../client/use-namer.ts';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Scene } from '../../../core/api/search.ts';
@@ -37,13 +38,14 @@ function Turns({ id, turns, ending }: Scene): VNode {
 }
 
 export function SceneDetail({ id }: { id: string }): VNode {
+  const name = useNamer();
   return (
     <Loaded asked={useApi('GET /v1/history/:id', { id })}>
       {(scene) => (
         <>
           <h2>
             <a href={hrefTo('sessions', scene.session)}>
-              {dotted(`Session ${scene.session.slice(0, 8)}`, scene.project)}
+              {dotted(`Session ${scene.session.slice(0, 8)}`, scene.project, name(scene.agent))}
             </a>
           </h2>
           <Section title="Resume">

@@ -1,3 +1,4 @@
+import { useNamer } from '../../client/use-namer.ts';
 import type { VNode } from 'preact';
 import { daysText, durationText } from '../../../core/figures.ts';
 import type { ReportCard, ReportPage } from '../../../core/report.ts';
@@ -12,9 +13,10 @@ import { PAGE_SIZE, Pager, Row, Split, useOffset } from '../../parts/split.tsx';
 import { filterBy, usePlace } from '../../state/place.ts';
 import { SessionBadges, SessionDetail } from './report-card.tsx';
 
-function noteOf({ project, startedAt, endedAt, activeSeconds, lessons: { learned } }: ReportCard): string {
+function noteOf({ project, startedAt, endedAt, activeSeconds, lessons: { learned } }: ReportCard, agent?: string): string {
   return dotted(
     project,
+    agent,
     daysText(startedAt, endedAt, dayText),
     durationText(activeSeconds),
     learned.length > 0 && countOf(learned.length, 'new lesson'),
@@ -25,7 +27,7 @@ function NoSessions(): VNode {
   const { day } = usePlace().params;
   if (day && spanOfDay(day))
     return <Empty title="No session on that day" text="Try another day, or another project." />;
-  return <Empty title="No sessions yet" text="Each session with Claude Code gets a report card here." />;
+  return <Empty title="No sessions yet" text="Each session with your agent gets a report card here." />;
 }
 
 function DayFilter({ day }: { day: string }): VNode {
@@ -42,6 +44,7 @@ function DayFilter({ day }: { day: string }): VNode {
 
 function SessionList({ page: { sessions, next } }: { page: ReportPage }): VNode {
   const offset = useOffset();
+  const name = useNamer();
   return (
     <>
       {sessions.length === 0 && offset === 0 && <NoSessions />}
@@ -49,7 +52,7 @@ function SessionList({ page: { sessions, next } }: { page: ReportPage }): VNode 
         {sessions.map((card) => (
           <Row key={card.id} id={card.id} text={titleOf(card)}>
             <SessionBadges card={card} />
-            {noteOf(card)}
+            {noteOf(card, name(card.agent))}
           </Row>
         ))}
       </ul>
