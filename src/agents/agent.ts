@@ -15,8 +15,8 @@ export interface Agent {
   hooks: Hooks;
   instructions: Instructions;
   setup: Setup;
-  /** The shell command that takes up a session again. `folder` is where it was launched. */
-  resumeCommand(session: string, folder: string | null): string;
+  /** The shell command that takes up a session again. `folder` is where it was launched; `launcher` goes before the program. */
+  resumeCommand(session: string, folder: string | null, launcher?: string): string;
 }
 
 export interface TranscriptName {

@@ -17,8 +17,8 @@ export const FILE_MARK =
 /** A folder with a control character is left out: it would be shown, and so pasted, as another. */
 export const resumedBy =
   (command: string) =>
-  (session: string, folder: string | null): string =>
-    `${folder && !/\p{Cc}/u.test(folder) ? `cd ${shellWord(folder)} && ` : ''}${command} ${shellWord(session)}`;
+  (session: string, folder: string | null, launcher = ''): string =>
+    `${folder && !/\p{Cc}/u.test(folder) ? `cd ${shellWord(folder)} && ` : ''}${launcher}${command} ${shellWord(session)}`;
 
 /** A Markdown file of ours. JSON is YAML, and keeps every value a value. */
 export function withFrontMatter(fields: Record<string, unknown>, body: string): string {

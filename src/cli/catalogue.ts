@@ -60,7 +60,11 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
     {
       usage: 'context',
       summary: 'Print what the next session will be told',
-      options: { '--prompt <text>': 'add what this first prompt would bring in', '--agent <name>': 'claude or codex; by default the first that is installed', ...REPORTING },
+      options: {
+        '--prompt <text>': 'add what this first prompt would bring in',
+        '--agent <name>': 'claude or codex; by default the first that is installed',
+        ...REPORTING,
+      },
       examples: ['context', 'context --prompt "cut a release"'],
     },
     {

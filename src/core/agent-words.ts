@@ -18,8 +18,7 @@ export function agentsOf({ agents = [] }: Known): readonly AgentName[] {
   return [used, present].find(({ length }) => length > 0)?.map(({ name }) => name) ?? AGENT_NAMES;
 }
 
-export const agentsText = (status: Known, word?: Joiner): string =>
-  listText(agentsOf(status).map(titleOf), word);
+export const agentsText = (status: Known, word?: Joiner): string => listText(agentsOf(status).map(titleOf), word);
 
 /** Where their transcripts are read from. */
 export function foldersText(status: Known, word?: Joiner): string {
@@ -39,4 +38,7 @@ const SKILL_SIGNS: Record<AgentName, string> = { claude: '/', codex: '$' };
 
 /** What to type, and where, to have the review skill run. */
 export const reviewText = (agents: readonly AgentName[]): string =>
-  listText(agents.map((agent) => `\`${SKILL_SIGNS[agent]}${REVIEW_SKILL}\` in ${titleOf(agent)}`), 'or');
+  listText(
+    agents.map((agent) => `\`${SKILL_SIGNS[agent]}${REVIEW_SKILL}\` in ${titleOf(agent)}`),
+    'or',
+  );

@@ -1,6 +1,7 @@
 /** A passage is one thing that was said or done in a session, as a search shows it. */
-import { AGENT_NAMES } from './agents.ts';
+
 import { z } from 'zod';
+import { AGENT_NAMES } from './agents.ts';
 
 export const Speaker = z.enum(['user', 'assistant', 'tool']);
 export type Speaker = z.infer<typeof Speaker>;

@@ -1,5 +1,5 @@
-import { AGENT_NAMES } from './agents.ts';
 import { z } from 'zod';
+import { AGENT_NAMES } from './agents.ts';
 import { Lesson } from './lesson.ts';
 import { SessionSummary } from './summary.ts';
 import { Unheard } from './unheard.ts';

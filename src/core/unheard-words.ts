@@ -1,5 +1,5 @@
-import type { AgentName } from './agents.ts';
 import { reviewText } from './agent-words.ts';
+import type { AgentName } from './agents.ts';
 import { countOf, dollars } from './text.ts';
 import type { Unheard } from './unheard.ts';
 

@@ -3,7 +3,7 @@
 import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { TranscriptName } from '../agents/agent.ts';
-import { AGENTS, agentNamed } from '../agents/index.ts';
+import { agentNamed } from '../agents/index.ts';
 import { LAYOUTS } from '../agents/layout.ts';
 import type { AgentName } from '../core/agents.ts';
 import { unlessThrown } from '../core/errors.ts';
@@ -29,7 +29,6 @@ export interface Source {
 export function sourcesOf({ home, settings }: Pick<Runtime, 'home' | 'settings'>): Source[] {
   const sources = new Map<string, Source>();
   for (const { agent, places } of profilesOf(home, settings())) {
-    if (!AGENTS.some(({ name }) => name === agent)) continue;
     const { transcripts, archive } = LAYOUTS[agent];
     for (const name of archive ? [transcripts, archive] : [transcripts]) {
       const folder = join(places.agent.folder, name);

@@ -2,7 +2,9 @@ import { realpathSync } from 'node:fs';
 import type { Places } from '../agents/layout.ts';
 import { AGENT_NAMES, type AgentName } from '../core/agents.ts';
 import { unlessThrown } from '../core/errors.ts';
+import { pathWithin } from '../core/paths.ts';
 import type { Settings } from '../core/settings.ts';
+import { statOf } from './files.ts';
 import { type Home, placesOf } from './paths.ts';
 
 /** One folder of one agent, with its own settings, instructions and transcripts. */
@@ -27,4 +29,20 @@ export function profilesOf(home: Home, { agents }: Pick<Settings, 'agents'>): Pr
     );
     return all.filter((_, index) => folders.indexOf(folders[index] ?? '') === index);
   });
+}
+
+/** As much as is known of where a session runs. `profile` is its agent's folder. */
+export interface Whereabouts {
+  agent?: AgentName;
+  profile?: string;
+  transcript?: string;
+}
+
+/** The profile that a session runs in; failing that, the first that exists. Undefined when its agent is off. */
+export function profileOf(profiles: Profile[], { agent, profile, transcript }: Whereabouts): Profile | undefined {
+  const own = profiles.filter((each) => each.agent === (agent ?? each.agent));
+  const isNamed = ({ places }: Profile): boolean =>
+    places.agent.folder === profile ||
+    (transcript !== undefined && pathWithin(places.projects, transcript) !== undefined);
+  return own.find(isNamed) ?? own.find(({ places }) => statOf(places.agent.folder)) ?? own[0];
 }

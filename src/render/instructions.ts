@@ -80,7 +80,7 @@ function provenanceOf({ sessions, lastActive }: Knowledge): string {
   return `Learned by saidonce from ${countOf(sessions, 'session')}${until}.`;
 }
 
-/** The generated CLAUDE.md, which shows every section. */
+/** The generated file of instructions, which shows every section. */
 export function instructionsOf(knowledge: Knowledge): string {
   const sections = SECTIONS.flatMap((each) => {
     const lines = linesIn(each, knowledge.lessons);

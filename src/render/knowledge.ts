@@ -1,3 +1,4 @@
+import type { AgentName } from '../core/agents.ts';
 import type { Gap } from '../core/insights.ts';
 import type { Card, Lesson } from '../core/lesson.ts';
 import type { Project } from '../core/project.ts';
@@ -12,11 +13,17 @@ export interface Knowledge {
   /** In order of id: its own, and the global ones that it taught. */
   lessons: RankedLesson[];
   sessions: number;
+  /** Those that have worked in it. */
+  agents: AgentName[];
   lastActive: string | null;
   /** The share of its sessions that succeeded. Null while too few have a known outcome. */
   baseline: number | null;
   gaps: Gap[];
 }
+
+/** Without those that are about another agent. */
+export const lessonsFor = ({ lessons }: Knowledge, agent: AgentName): RankedLesson[] =>
+  lessons.filter((lesson) => (lesson.agent ?? agent) === agent);
 
 /** In a home folder, or on a drive, however that is spelled. */
 const LOCAL_PATH = unionOf(

@@ -1,4 +1,4 @@
-import { DEFAULT_AGENT } from '../agents/index.ts';
+import { AGENTS } from '../agents/index.ts';
 import { LAYOUT } from '../agents/layout.ts';
 import type { Skill } from '../core/documents.ts';
 import { percent } from '../core/figures.ts';
@@ -103,7 +103,8 @@ function skillFileOf(skill: Skill, lesson: WorkflowLesson, lessons: RankedLesson
     `Learned by saidonce from ${countOf(count, 'session')}, in which ${successes} of ${countOf(runs, 'run')} worked.`,
   ];
   const head = frontMatter({ name, description }, { confidence, domain, pattern_type, count });
-  return DEFAULT_AGENT.instructions.withoutMacros(fileOf([...head, '', ...body]));
+  // The same file is given to any agent.
+  return AGENTS.reduce((text, { instructions }) => instructions.withoutMacros(text), fileOf([...head, '', ...body]));
 }
 
 /** The skills that a project's workflows give. One that `earlier` had accepted, and that falls short, is withdrawn. */

@@ -1,6 +1,5 @@
-import { agentStatusOf } from '../daemon/health/agents.ts';
-import { namerOf } from '../core/agent-words.ts';
 import { randomUUID } from 'node:crypto';
+import { namerOf } from '../core/agent-words.ts';
 import type { HistoryQuery } from '../core/api/search.ts';
 import { codeOf, Problem } from '../core/errors.ts';
 import { type Detail, isInUse, type Lesson, tagOf } from '../core/lesson.ts';
@@ -10,6 +9,7 @@ import { EVERYWHERE } from '../core/project.ts';
 import { countOf, oneLine } from '../core/text.ts';
 import { localDayOf } from '../core/time.ts';
 import type { Engine } from '../daemon/engine.ts';
+import { agentStatusOf } from '../daemon/health/agents.ts';
 import { searchHistory } from '../daemon/history/history.ts';
 import { audienceIn } from '../daemon/hooks/audience.ts';
 import { sessionlessRule } from '../daemon/learning/journal.ts';
@@ -57,7 +57,9 @@ export async function searchMemory(
       return passages.length > 0 ? [] : `- Session of ${localDayOf(result.at)}: ${safe(result.text)}`;
     const where = project === EVERYWHERE && result.project ? `In ${safe(result.project)}: ` : '';
     const owner = name(engine.store.lessons.cardOf(result.id)?.agent);
-    return isInUse(result.status) ? `- ${where}${owner ? `Only for ${owner}: ` : ''}${safe(result.text)} ${tagOf(result.id)}` : [];
+    return isInUse(result.status)
+      ? `- ${where}${owner ? `Only for ${owner}: ` : ''}${safe(result.text)} ${tagOf(result.id)}`
+      : [];
   });
   const lines = [
     ...(learned.length > 0 ? ['Found in earlier sessions (saidonce):', ...learned.slice(0, MAX_RESULTS)] : []),

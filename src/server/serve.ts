@@ -27,6 +27,7 @@ const HOME_CHECK_MS = 2000;
 
 export interface RunningDaemon {
   address: Address;
+  engine: Engine;
   stop(): Promise<void>;
 }
 

@@ -1,7 +1,7 @@
-import { EVERYWHERE } from '../core/project.ts';
 import type { AgentName } from '../core/agents.ts';
 import type { Finding, Trial } from '../core/finding.ts';
 import type { Scope } from '../core/lesson.ts';
+import { EVERYWHERE } from '../core/project.ts';
 import type { SessionSummary } from '../core/summary.ts';
 import { END_OF_TIME } from '../core/time.ts';
 import type { PastSession } from '../memory/draft.ts';

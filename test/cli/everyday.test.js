@@ -32,7 +32,7 @@ describe('learn', () => {
 
   it('points to the demo when there is no history', async () => {
     const { code, stdout } = await sandbox().cli(['learn']);
-    expect([code, stdout]).toEqual([0, expect.stringMatching(/no Claude Code history[^]*saidonce demo/)]);
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/no Claude Code or Codex history[^]*saidonce demo/)]);
   });
 });
 

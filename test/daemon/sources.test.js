@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { states, wrongFlag } from '../support/stories.js';
+import { states, uneventful, wrongFlag } from '../support/stories.js';
 import { world } from '../support/world.js';
 
 const RULE = 'Never commit to main.';
@@ -52,6 +52,30 @@ describe('a second profile', () => {
       expect(await home.lessons()).toMatchObject([{ kind: 'gotcha', frequency: 1 }]);
     },
   );
+
+  it('has its sessions resumed in it, and its own instructions count as said', async () => {
+    const home = world({ settings: TWO_PROFILES });
+    const told = states(RULE);
+    const path = home.file(atWork(home, told), told.text());
+    home.file(join(home.root, 'work/CLAUDE.md'), RULE);
+    await home.learn(uneventful());
+    const { results } = await home.api('GET /v1/history', { q: 'commit' });
+    const { resume } = await home.api('GET /v1/history/:id', { id: results[0].id });
+    expect(resume).toBe(`cd /work/shop && CLAUDE_CONFIG_DIR=${home.root}/work claude --resume ${told.id}`);
+
+    const briefing = (transcript_path) => home.hook('SessionStart', { source: 'startup', transcript_path });
+    expect(await briefing(home.pathOf(told))).toContain(RULE);
+    expect(await briefing(path)).not.toContain(RULE);
+  });
+
+  it('is named when it is misspelt, or is its folder of transcripts', async () => {
+    const home = world({ settings: { agents: { claude: { folders: ['~/wrok', '~/work/projects', '~/new'] } } } });
+    for (const folder of ['work/projects', 'new']) mkdirSync(join(home.root, folder), { recursive: true });
+    expect((await home.sync()).faults).toEqual([
+      `The setting agents.claude.folders lists ${home.root}/wrok, and there is no such folder.`,
+      expect.stringMatching(/work\/projects\. It needs the folder above that/),
+    ]);
+  });
 
   it('is read once if its transcripts are a link to those of the first', async () => {
     const home = world({ settings: TWO_PROFILES });

@@ -1,9 +1,9 @@
-import { AGENT_NAMES } from '../../core/agents.ts';
-import { LAYOUTS } from '../../agents/layout.ts';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Reply } from '../../agents/hook-protocol.ts';
+import { LAYOUTS } from '../../agents/layout.ts';
+import { AGENT_NAMES } from '../../core/agents.ts';
 import type { Api } from '../../core/api/index.ts';
 import { createHome, type Home, homeFrom } from '../../home/paths.ts';
 import { embedApp } from '../../server/embedded.ts';

@@ -1,5 +1,5 @@
-import { agentsOf, agentsText, foldersText } from '../../core/agent-words.ts';
 import { LAYOUTS } from '../../agents/layout.ts';
+import { agentsOf, agentsText, foldersText } from '../../core/agent-words.ts';
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf } from '../../core/text.ts';
 import { unheardText } from '../../core/unheard-words.ts';
@@ -49,7 +49,10 @@ export async function run(invocation: Invocation): Promise<void> {
         `Read ${readSoFar(status)}.`,
         ...troubleLines(status),
         ...overviewLines(overview),
-        ...section('Waiting', status.unheard?.messages ? [wrap('  ', unheardText(status.unheard, agentsOf(status)))] : []),
+        ...section(
+          'Waiting',
+          status.unheard?.messages ? [wrap('  ', unheardText(status.unheard, agentsOf(status)))] : [],
+        ),
         ...section('History', retention),
         ...nextSteps(status, folder),
       ];

@@ -31,7 +31,10 @@ function foundLines(results: SearchResult[], passages: Passage[], name: Namer): 
   const sessions = passages.length > 0 ? [] : results.filter(({ type }) => type === 'session');
   return [
     ...section('Lessons', results.filter(({ type }) => type === 'lesson').flatMap(resultLines)),
-    ...section('Passages', passages.flatMap((passage) => passageLines(passage, name))),
+    ...section(
+      'Passages',
+      passages.flatMap((passage) => passageLines(passage, name)),
+    ),
     ...section('Sessions', sessions.flatMap(resultLines)),
     ...(passages[0]
       ? ['', `\`saidonce show ${passages[0].id}\` opens a passage, and says how to resume its session.`]

@@ -23,7 +23,15 @@ function lessonLines({ id, text, status }: LessonBrief, ...notes: (string | fals
 
 function cardLines(card: ReportCard, name: Namer): string[] {
   const { id, project, branch, headless, complete, lessons, corrections } = card;
-  const about = [id, name(card.agent), project, branch, daysOf(card), headless && 'headless', !complete && 'may still go on'];
+  const about = [
+    id,
+    name(card.agent),
+    project,
+    branch,
+    daysOf(card),
+    headless && 'headless',
+    !complete && 'may still go on',
+  ];
   const listed = (briefs: LessonBrief[]): string[] => briefs.flatMap((brief) => lessonLines(brief));
   return [
     wrap('', titleOf(card), bold),
@@ -56,7 +64,10 @@ function listLine(card: ReportCard, showsProject: boolean, daysWidth: number, na
     durationText(activeSeconds).padStart(11),
   ];
   const title = clip(titleOf(card), MAX_TITLE_CHARS);
-  return fit(`${cyan(id.slice(0, 8))}  ${cells.filter(Boolean).join('  ')}  `, showsProject ? `${project}: ${title}` : title);
+  return fit(
+    `${cyan(id.slice(0, 8))}  ${cells.filter(Boolean).join('  ')}  `,
+    showsProject ? `${project}: ${title}` : title,
+  );
 }
 
 const NO_SESSIONS = 'No session has been read here. `saidonce learn` reads your history.';

@@ -1,5 +1,5 @@
-import { agentStatusOf } from '../../daemon/health/agents.ts';
 import { foldersText } from '../../core/agent-words.ts';
+import { agentStatusOf } from '../../daemon/health/agents.ts';
 import type { Home } from '../../home/paths.ts';
 import { awaitLock, serve } from '../../server/serve.ts';
 import { wantedPort } from '../../setup/port.ts';

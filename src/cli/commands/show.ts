@@ -3,13 +3,13 @@ import type { GuardReport } from '../../core/api/guards.ts';
 import { Problem } from '../../core/errors.ts';
 import type { Lesson } from '../../core/lesson.ts';
 import {
+  audienceOf,
   changesOf,
   KIND_NAMES,
   ORIGIN_NAMES,
   particularsOf,
   trackRecordOf,
   whenOf,
-  audienceOf,
 } from '../../core/lesson-words.ts';
 import { localDayOf } from '../../core/time.ts';
 import { type Invocation, lessonId, report } from '../command.ts';
@@ -81,7 +81,9 @@ export async function run(invocation: Invocation): Promise<void> {
   const [typed = ''] = invocation.args;
   const name = namerOf(await invocation.api('GET /v1/status', {}));
   if (typed.includes(':'))
-    return report(invocation, await invocation.api('GET /v1/history/:id', { id: typed }), (scene) => sceneLines(scene, name));
+    return report(invocation, await invocation.api('GET /v1/history/:id', { id: typed }), (scene) =>
+      sceneLines(scene, name),
+    );
   if (SESSION_ID.test(typed))
     throw new Problem('bad_id', `"${typed}" is a session's id. \`saidonce report ${typed}\` shows a session.`, 400);
   const id = lessonId(typed);

@@ -19,7 +19,9 @@ export function troubleLines({ skipped, jobFailures, faults }: DaemonStatus): st
 export function readSoFar(status: DaemonStatus): string {
   const { sessions, projects, userMessages, toolCalls, agents = [] } = status;
   const name = namerOf(status);
-  const shares = agents.flatMap((agent) => (name(agent.name) ? `${agent.sessions.toLocaleString('en-US')} with ${name(agent.name)}` : []));
+  const shares = agents.flatMap((agent) =>
+    name(agent.name) ? `${agent.sessions.toLocaleString('en-US')} with ${name(agent.name)}` : [],
+  );
   const whose = shares.length > 0 ? ` (${shares.join(', ')})` : '';
   return `${countOf(sessions, 'session')}${whose} in ${countOf(projects, 'project')}: ${countOf(userMessages, 'message')}, ${countOf(toolCalls, 'tool call')}`;
 }

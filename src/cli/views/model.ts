@@ -1,5 +1,5 @@
-import { AGENT_NAMES } from '../../core/agents.ts';
 import { reviewText } from '../../core/agent-words.ts';
+import { AGENT_NAMES } from '../../core/agents.ts';
 import type {
   LedgerDay,
   ModelCall,

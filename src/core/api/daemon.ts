@@ -1,5 +1,5 @@
-import { AGENT_NAMES } from '../agents.ts';
 import { z } from 'zod';
+import { AGENT_NAMES } from '../agents.ts';
 import { Status } from '../lesson.ts';
 import { Unheard } from '../unheard.ts';
 import { type Endpoints, InProject, NoInput } from './endpoint.ts';
@@ -86,7 +86,9 @@ export const daemonEndpoints = {
   'GET /v1/context': {
     summary: 'What a new session would be told as it starts, and at its first `prompt`. Nothing is logged as delivered',
     input: InProject.extend({
- prompt: z.string().optional(), agent: z.enum(AGENT_NAMES).optional().describe('By default the first that is installed') }),
+      prompt: z.string().optional(),
+      agent: z.enum(AGENT_NAMES).optional().describe('By default the first that is installed'),
+    }),
     output: z.object({
       project: z.string().nullable(),
       text: z.string(),

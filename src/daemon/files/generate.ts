@@ -2,7 +2,8 @@ import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { z } from 'zod';
-import { LAYOUT } from '../../agents/layout.ts';
+import { LAYOUTS } from '../../agents/layout.ts';
+import { AGENT_NAMES } from '../../core/agents.ts';
 import type { GeneratedProject } from '../../core/api/files.ts';
 import { ProjectDocument } from '../../core/documents.ts';
 import { unlessThrown } from '../../core/errors.ts';
@@ -11,7 +12,7 @@ import { compareText, dayOf } from '../../core/text.ts';
 import { readText, statOf } from '../../home/files.ts';
 import { projectDocumentOf } from '../../render/documents.ts';
 import { instructionsOf } from '../../render/instructions.ts';
-import type { Knowledge } from '../../render/knowledge.ts';
+import { type Knowledge, lessonsFor } from '../../render/knowledge.ts';
 import { distinctNamer, safeFolderName } from '../../render/names.ts';
 import { progressOf } from '../../render/progress.ts';
 import { skillsOf, subagentDraftsOf } from '../../render/skills.ts';
@@ -88,13 +89,19 @@ export function writeKnowledge(
   const isUnchanged = earlier && jsonOf({ ...latest, generated_at: earlier.generated_at }) === earlier.text;
   if (earlier && !isUnchanged) keepVersion(folder, earlier);
 
-  const files = new Map([
-    [LAYOUT.instructions, instructionsOf(knowledge)],
+  const agents = knowledge.agents.length > 0 ? knowledge.agents : AGENT_NAMES.slice(0, 1);
+  const files = new Map<string, string>([
+    ...agents.map((agent): [string, string] => [
+      LAYOUTS[agent].instructions,
+      instructionsOf({ ...knowledge, lessons: lessonsFor(knowledge, agent) }),
+    ]),
     [KNOWLEDGE, isUnchanged ? earlier.text : jsonOf(latest)],
     ['progress.md', progressOf(project.name, lastSessionIn(runtime, project.id, seenFrom ?? project.path))],
   ]);
   for (const { skill, file } of judged) if (file) files.set(`skills/${skill.name}/SKILL.md`, file);
   for (const { name, file } of subagents) files.set(`agents/${name}.md`, file);
+  for (const { instructions } of Object.values(LAYOUTS))
+    if (!files.has(instructions)) rmSync(join(folder, instructions), { force: true });
   const changes = mirror(folder, files, ['skills', 'agents']);
   return { project: project.name, folder, ...changes, skills, subagents: subagents.map(({ name }) => name) };
 }

@@ -9,7 +9,7 @@ import type { Home } from '../../home/paths.ts';
 import { alreadySaidIn } from '../../recall/already-said.ts';
 import { blockIn, inBreaksOf, refuseConflict, withBlock, withoutBlock, withUnixBreaks } from '../../render/block.ts';
 import { partOf } from '../../render/instructions.ts';
-import type { Knowledge } from '../../render/knowledge.ts';
+import { type Knowledge, lessonsFor } from '../../render/knowledge.ts';
 import { withPart } from '../../render/parts.ts';
 import { skillsOf } from '../../render/skills.ts';
 import { instructionFiles } from '../instructions.ts';
@@ -78,11 +78,11 @@ function instructionsPathIn(root: string): string {
 
 /** Without the lessons that the team's own files state. */
 function unsaidIn(home: Home, root: string, knowledge: Knowledge): Knowledge {
-  const shared = instructionFiles(home, root).filter(
+  const shared = instructionFiles({ agent: 'claude', places: home, isListed: false }, root).filter(
     ({ path, loaded }) => loaded && pathWithin(root, path) && !path.endsWith('.local.md'),
   );
   const isSaid = alreadySaidIn(shared.map(withoutBlock).map(DEFAULT_AGENT.instructions.visibleIn));
-  return { ...knowledge, lessons: knowledge.lessons.filter((lesson) => !isSaid(lesson)) };
+  return { ...knowledge, lessons: lessonsFor(knowledge, 'claude').filter((lesson) => !isSaid(lesson)) };
 }
 
 function skillEdits(site: Site, knowledge: Knowledge): PlannedChanges {

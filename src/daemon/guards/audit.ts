@@ -7,7 +7,7 @@ import { IN_USE, type Lesson } from '../../core/lesson.ts';
 import { EVERYWHERE } from '../../core/project.ts';
 import { contradictionsAmong, duplicatesAmong, type Placed } from '../../guard/overlaps.ts';
 import { statOf } from '../../home/files.ts';
-import { instructionFiles } from '../instructions.ts';
+import { allInstructionFiles } from '../instructions.ts';
 import { importOf, rulesInFile, statementsInFile, withdrawalsDue } from '../learning/file-rules.ts';
 import { record } from '../learning/journal.ts';
 import type { LearningEngine } from '../learning/learner.ts';
@@ -16,15 +16,17 @@ import { reportsOn } from './guards.ts';
 import { guardTasks } from './tasks.ts';
 
 /** A project's rules are read from its main checkout, because a worktree's files come and go with it. */
-function filesOf({ home, projects }: LearningEngine, folder: string): InstructionFile[] {
-  const main = projects.locate(folder).project?.path ?? folder;
-  return instructionFiles(home, statOf(main) || !statOf(folder) ? main : folder).filter(({ isGlobal }) => !isGlobal);
+function filesOf(engine: LearningEngine, folder: string): InstructionFile[] {
+  const main = engine.projects.locate(folder).project?.path ?? folder;
+  return allInstructionFiles(engine, statOf(main) || !statOf(folder) ? main : folder).filter(
+    ({ isGlobal }) => !isGlobal,
+  );
 }
 
 /** Imports the rules of the user's own files and of each folder's project, and returns the files. */
 async function importRules(engine: LearningEngine, folders: string[]): Promise<InstructionFile[]> {
   const sources = [
-    { folder: null, files: instructionFiles(engine.home, '').filter(({ isGlobal }) => isGlobal) },
+    { folder: null, files: allInstructionFiles(engine, '').filter(({ isGlobal }) => isGlobal) },
     ...folders.map((folder) => ({ folder, files: filesOf(engine, folder) })),
   ];
   const imports = (): Action[] => sources.flatMap(({ folder, files }) => importOf(engine, folder, files));

@@ -1,4 +1,3 @@
-import { agentStatusOf, profileFaults } from './agents.ts';
 import type { Checkup, DaemonStatus } from '../../core/api/daemon.ts';
 import { sumOf } from '../../core/collections.ts';
 import { Status } from '../../core/lesson.ts';
@@ -13,6 +12,7 @@ import { surveyAll } from '../learning/scan.ts';
 import { modelStatusOf, unheardOf } from '../reflection/status.ts';
 import { quietSince } from '../runtime.ts';
 import { sourcesOf } from '../sources.ts';
+import { agentStatusOf, profileFaults } from './agents.ts';
 import { healthTasks } from './tasks.ts';
 
 const MAX_LISTED = 10;

@@ -1,12 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentNamed } from '../../agents/index.ts';
+import { LAYOUTS } from '../../agents/layout.ts';
 import type { Output } from '../../core/api/index.ts';
 import type { HistoryQuery, Scene } from '../../core/api/search.ts';
 import { Problem } from '../../core/errors.ts';
 import { MAIN_THREAD } from '../../core/session.ts';
 import { clip } from '../../core/text.ts';
 import { END_OF_TIME } from '../../core/time.ts';
+import { type Profile, profilesOf } from '../../home/profiles.ts';
 import { MAX_QUERY_CHARS } from '../../recall/search.ts';
+import { shellWord } from '../../shell/quote.ts';
 import type { LearningEngine } from '../learning/learner.ts';
 import { searchableSince } from '../learning/retention.ts';
 import { sessionNamed } from '../lookup.ts';
@@ -56,10 +59,21 @@ export async function searchHistory(
   return { results, unindexed: engine.store.jobs.count('index') };
 }
 
+/** What points the agent at a profile other than the shell's own. */
+function launcherFor({ agent, places, isListed }: Profile): string {
+  const { variable } = LAYOUTS[agent];
+  if (!isListed) return '';
+  return places.agent.isMoved ? `${variable}=${shellWord(places.agent.folder)} ` : `env -u ${variable} `;
+}
+
 /** Null once the agent has deleted the transcript. */
-function resumeCommandOf({ store, home }: LearningEngine, session: string): string | null {
+function resumeCommandOf({ store, home, settings }: LearningEngine, session: string): string | null {
   const file = store.files.ofSession(session).find(({ thread, path }) => thread === MAIN_THREAD && fileOf(home, path));
-  return file ? agentNamed(file.agent).resumeCommand(session, file.folder) : null;
+  if (!file) return null;
+  const profile = profilesOf(home, settings()).findLast(({ places }) =>
+    file.path.startsWith(`${places.agent.folder}/`),
+  );
+  return agentNamed(file.agent).resumeCommand(session, file.folder, profile && launcherFor(profile));
 }
 
 /** A passage with the turns around it. */

@@ -48,7 +48,7 @@ function messageFor(engine: HookEngine, audience: Audience, context: Context, re
 function answerTo(engine: HookEngine, request: HookRequest, movedTo: string | undefined, began: number): HookAnswer {
   const fresh = 'how' in request && request.how !== 'resumed';
   const context = engine.contexts.of(request, fresh, movedTo);
-  const audience = audienceIn(engine, context.folder);
+  const audience = audienceIn(engine, context.folder, request);
   if (!audience) return {};
   const log = (message: Message): void =>
     engine.contexts.told(context, message, request, { fresh, milliseconds: performance.now() - began });

@@ -2,7 +2,6 @@ import type { Card } from '../../core/lesson.ts';
 import type { FinishedCall } from '../../core/session.ts';
 import { answerKeysOf, classify } from '../../detect/pitfalls/causes/index.ts';
 import { failureMessage, isTriedIn } from '../../recall/failure.ts';
-import { isForAnotherSystem } from '../../recall/machine.ts';
 import { type Message } from '../../recall/message.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Audience } from './audience.ts';
@@ -14,9 +13,7 @@ const CALLS_IN_VIEW = 20;
 export function answerResult({ store }: Runtime, audience: Audience, context: Context, call: FinishedCall): Message {
   const failureClass = classify(call, audience.root);
   const answersTo = (key: string): Card[] =>
-    store.lessons
-      .cardsFor(key, audience.projectId)
-      .filter((card) => !isForAnotherSystem(card, audience.root) && !isTriedIn(call, card));
+    store.lessons.cardsFor(key, audience.projectId).filter((card) => audience.fits(card) && !isTriedIn(call, card));
   const calls = tally(context, CALLS);
   return failureMessage({
     cards: answerKeysOf(call, audience.root).flatMap((keys) => keys.flatMap(answersTo).slice(0, 1)),

@@ -20,7 +20,9 @@ function leftOutOf({ store }: Runtime, { ids, needs }: Audience, told: number[])
 export function previewContext(runtime: Runtime, request: Parsed<'GET /v1/context'>): Output<'GET /v1/context'> {
   const project = runtime.projects.choose(request);
   const [ownFolder = ''] = project ? runtime.store.folders.pathsOf(project.id) : [];
-  const audience = audienceIn(runtime, (request.project ? undefined : request.cwd) ?? ownFolder);
+  const audience = audienceIn(runtime, (request.project ? undefined : request.cwd) ?? ownFolder, {
+    agent: request.agent,
+  });
   const listener = { session: '', startedAt: isoNow(runtime), lessons: new Set<number>(), remarks: new Set<string>() };
 
   const atStart = audience ? briefingFor(runtime, audience, listener, true) : NOTHING;

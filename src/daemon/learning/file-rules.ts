@@ -9,8 +9,9 @@ import { redact } from '../../core/redact.ts';
 import { remembering } from '../../core/remembering.ts';
 import { statementsOf } from '../../guard/stated.ts';
 import { statOf } from '../../home/files.ts';
+import { profilesOf } from '../../home/profiles.ts';
 import type { FileLesson } from '../../store/lessons.ts';
-import { instructionFiles } from '../instructions.ts';
+import { allInstructionFiles } from '../instructions.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
 import { sessionlessRule } from './journal.ts';
 
@@ -47,7 +48,8 @@ export function importOf(runtime: Runtime, folder: string | null, files: Instruc
 }
 
 /** The journal entries for the lessons whose lines have left their files, or have come back. */
-export function withdrawalsDue({ store, home }: Runtime): Action[] {
+export function withdrawalsDue(runtime: Runtime): Action[] {
+  const { store, home, settings } = runtime;
   const lessons = store.lessons.fromFiles();
   if (lessons.length === 0) return [];
   const withdrawn = new Map(
@@ -58,14 +60,14 @@ export function withdrawalsDue({ store, home }: Runtime): Action[] {
   return [...groupBy(lessons, ({ fold }) => fold)].flatMap(([fold, own]) => {
     const known =
       fold === EVERYWHERE
-        ? [home.agent.folder]
+        ? profilesOf(home, settings()).map(({ places }) => places.agent.folder)
         : [store.folders.project(fold)?.path ?? [], store.folders.pathsOf(fold)].flat();
     // A folder that cannot be found may only be unmounted, and says nothing.
     const folders = known.filter((folder) => statOf(folder));
     let missing: FileLesson[] = own;
     for (const folder of folders) {
       if (missing.length === 0) break;
-      const texts = new Map(instructionFiles(home, folder).map(({ path, text }) => [path, text]));
+      const texts = new Map(allInstructionFiles(runtime, folder).map(({ path, text }) => [path, text]));
       missing = missing.filter((lesson) => !isStatedIn(texts.get(lesson.source) ?? '', lesson));
     }
     const gone = new Set(missing);

@@ -1,6 +1,7 @@
 // Checks of what the daemon says about its own work.
-import { foldersText } from '../../core/agent-words.ts';
+
 import { resolve } from 'node:path';
+import { foldersText } from '../../core/agent-words.ts';
 import type { Checkup, DaemonStatus } from '../../core/api/daemon.ts';
 import { countOf } from '../../core/text.ts';
 import { localMinuteOf } from '../../core/time.ts';

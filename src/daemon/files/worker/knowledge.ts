@@ -1,3 +1,4 @@
+import { AGENT_NAMES } from '../../../core/agents.ts';
 import { groupBy, sumOf } from '../../../core/collections.ts';
 import type { Facts, Lesson } from '../../../core/lesson.ts';
 import { EVERYWHERE, type Project } from '../../../core/project.ts';
@@ -20,6 +21,7 @@ function assemble(store: Store, project: Project, sessions: StoredSession[], les
       .filter(belongs)
       .map((lesson) => ({ ...lesson, rank: ranks.get(lesson.id) ?? 0, facts: factsOf(lesson) })),
     sessions: sumOf(sessions, ({ files }) => files),
+    agents: AGENT_NAMES.filter((name) => sessions.some(({ agent }) => agent === name)),
     lastActive: sessions[0]?.endedAt ?? null,
     baseline: successOf(sessions.filter(({ complete, headless }) => complete && !headless)).rate,
     gaps: gapsIn(sessions, []),

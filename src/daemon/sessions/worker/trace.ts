@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { DEFAULT_AGENT } from '../../../agents/index.ts';
 import { Assembly, assembleSession, type Thread } from '../../../agents/session.ts';
+import { AGENT_NAMES } from '../../../core/agents.ts';
 import { sumOf, unique } from '../../../core/collections.ts';
 import type { TraceEvent } from '../../../core/event.ts';
 import { portablePath } from '../../../core/paths.ts';
@@ -39,7 +39,7 @@ export function launchFolderOf(files: SessionFile[]): string {
 /** All that a session's steps follow from, apart from the events that are appended to its files. */
 function premisesOf(store: Store, id: string, files: SessionFile[], relatives: string[]) {
   const folder = files.find((file) => file.folder)?.folder ?? '';
-  const agent = files[0]?.agent ?? DEFAULT_AGENT.name;
+  const agent = files[0]?.agent ?? AGENT_NAMES[0];
   return {
     origin: { id, agent, folder, root: store.folders.find(launchFolderOf(files))?.checkout?.root ?? folder },
     seniors: relatives.filter((other) => seniorityOf(other, store.files.ofSession(other)) < seniorityOf(id, files)),

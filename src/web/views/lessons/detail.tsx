@@ -1,11 +1,19 @@
 import type { VNode } from 'preact';
 import { percent } from '../../../core/figures.ts';
 import type { Lesson } from '../../../core/lesson.ts';
-import { changesOf, ORIGIN_NAMES, particularsOf, trackRecordOf, whenOf, whereOf } from '../../../core/lesson-words.ts';
+import {
+  audienceOf,
+  changesOf,
+  ORIGIN_NAMES,
+  particularsOf,
+  trackRecordOf,
+  whenOf,
+} from '../../../core/lesson-words.ts';
 import { plain } from '../../../core/text.ts';
 import { api } from '../../client/api.ts';
 import { editLessons, undoOf } from '../../client/edits.ts';
 import { useApi } from '../../client/use-api.ts';
+import { useNamer } from '../../client/use-namer.ts';
 import { LessonBadges } from '../../parts/badge.tsx';
 import { Button } from '../../parts/button.tsx';
 import { Abridged, Callout, type Fact, FactList, Loaded, Section } from '../../parts/layout.tsx';
@@ -17,10 +25,11 @@ import { LessonActions } from './actions.tsx';
 
 function LessonFacts({ lesson }: { lesson: Lesson }): VNode {
   const { id, kind, origin, confidence, detail, files, source, conflicts, links, aliases } = lesson;
+  const name = useNamer();
   const linked = (ids: number[]): VNode | false => ids.length > 0 && <LessonIds ids={ids} />;
   const facts: Fact[] = [
     ...particularsOf(detail),
-    ['For', whereOf(lesson)],
+    ['For', audienceOf(lesson, name)],
     ['Origin', `${ORIGIN_NAMES[origin]}, confidence ${percent(confidence)}`],
     ['Seen', whenOf(lesson, dayText)],
     ...trackRecordOf(lesson),

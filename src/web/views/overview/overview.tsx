@@ -1,5 +1,5 @@
-import { agentsOf, agentsText, foldersText } from '../../../core/agent-words.ts';
 import type { VNode } from 'preact';
+import { agentsOf, agentsText, foldersText } from '../../../core/agent-words.ts';
 import type { DaemonStatus } from '../../../core/api/daemon.ts';
 import { percent } from '../../../core/figures.ts';
 import { countOf } from '../../../core/text.ts';
@@ -12,7 +12,8 @@ import { Figures } from './figures.tsx';
 import { Briefing, HighlightLists, LessonsChart, ProjectTable, TokensChart } from './panels.tsx';
 
 /** Shows nothing while all is well and everything has been read, and heard. */
-function Health({ status: { faults, failedJobs, unheard } }: { status: DaemonStatus }): VNode {
+function Health({ status }: { status: DaemonStatus }): VNode {
+  const { faults, failedJobs, unheard } = status;
   const { bytesRead = 0, bytesLeft = 0 } = useApi('GET /v1/progress', {}).data ?? {};
   return (
     <>

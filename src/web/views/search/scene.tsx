@@ -1,10 +1,10 @@
-import { useNamer } from '../../client/use-namer.ts';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Scene } from '../../../core/api/search.ts';
 import { endingText, whoOf } from '../../../core/passage-words.ts';
 import { clip } from '../../../core/text.ts';
 import { useApi } from '../../client/use-api.ts';
+import { useNamer } from '../../client/use-namer.ts';
 import { Loaded, Section } from '../../parts/layout.tsx';
 import { capitalised, dotted, momentText, StoredText } from '../../parts/prose.tsx';
 import { hrefTo } from '../../state/place.ts';

@@ -4,6 +4,7 @@ import { KIND_NAMES } from '../../../core/lesson-words.ts';
 import type { Passage } from '../../../core/passage.ts';
 import { endingText, limitText, piecesOf, unindexedText, whoOf } from '../../../core/passage-words.ts';
 import { useApi } from '../../client/use-api.ts';
+import { useNamer } from '../../client/use-namer.ts';
 import { Select } from '../../parts/fields.tsx';
 import { Callout, Empty, Loaded, Page, Section } from '../../parts/layout.tsx';
 import { capitalised, dayText, dotted, momentText, StoredText } from '../../parts/prose.tsx';
@@ -68,7 +69,7 @@ function Lessons(): VNode | null {
   );
 }
 
-function PassageRow({ passage }: { passage: Passage }): VNode {
+function PassageRow({ passage, agent }: { passage: Passage; agent?: string }): VNode {
   const { id, project, at, ending } = passage;
   return (
     <li>
@@ -81,7 +82,7 @@ function PassageRow({ passage }: { passage: Passage }): VNode {
             <StoredText text={endingText(ending)} />
           </p>
         )}
-        <p class="meta">{dotted(capitalised(whoOf(passage)), project, momentText(at))}</p>
+        <p class="meta">{dotted(capitalised(whoOf(passage)), project, agent, momentText(at))}</p>
       </a>
     </li>
   );
@@ -93,13 +94,14 @@ function NoPassages(): VNode {
 }
 
 function Passages({ results, unindexed }: Output<'GET /v1/history'>): VNode {
+  const name = useNamer();
   return (
     <Section title="Passages">
       {unindexed > 0 && <Callout text={unindexedText(unindexed)} />}
       {results.length === 0 && <NoPassages />}
       <ul class="rows">
         {results.map((passage) => (
-          <PassageRow key={passage.id} passage={passage} />
+          <PassageRow key={passage.id} passage={passage} agent={name(passage.agent)} />
         ))}
       </ul>
     </Section>

@@ -3,6 +3,7 @@ import { KIND_NAMES } from '../../../core/lesson-words.ts';
 import type { LessonBrief, ReportCard } from '../../../core/report.ts';
 import { reportRows, titleOf } from '../../../core/report-words.ts';
 import { useApi } from '../../client/use-api.ts';
+import { useNamer } from '../../client/use-namer.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Forget } from '../../parts/forget.tsx';
 import { FactList, Loaded, Section } from '../../parts/layout.tsx';
@@ -52,13 +53,14 @@ function LessonsOf({ title, lessons }: { title: string; lessons: Listed[] }): VN
 }
 
 export function SessionDetail({ id }: { id: string }): VNode {
+  const name = useNamer();
   return (
     <Loaded asked={useApi('GET /v1/sessions/:id', { id })}>
       {(card) => (
         <>
           <p class="meta">
             <SessionBadges card={card} />
-            {dotted(card.project, card.branch, spanText(card.startedAt, card.endedAt))}
+            {dotted(card.project, name(card.agent), card.branch, spanText(card.startedAt, card.endedAt))}
           </p>
           <h2 class="statement">
             <StoredText text={titleOf(card)} />

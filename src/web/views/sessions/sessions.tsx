@@ -1,4 +1,3 @@
-import { useNamer } from '../../client/use-namer.ts';
 import type { VNode } from 'preact';
 import { daysText, durationText } from '../../../core/figures.ts';
 import type { ReportCard, ReportPage } from '../../../core/report.ts';
@@ -6,6 +5,7 @@ import { titleOf } from '../../../core/report-words.ts';
 import { countOf } from '../../../core/text.ts';
 import { spanOfDay } from '../../../core/time.ts';
 import { useApi } from '../../client/use-api.ts';
+import { useNamer } from '../../client/use-namer.ts';
 import { Button } from '../../parts/button.tsx';
 import { Empty, Loaded, Page } from '../../parts/layout.tsx';
 import { dayText, dotted } from '../../parts/prose.tsx';
@@ -13,7 +13,10 @@ import { PAGE_SIZE, Pager, Row, Split, useOffset } from '../../parts/split.tsx';
 import { filterBy, usePlace } from '../../state/place.ts';
 import { SessionBadges, SessionDetail } from './report-card.tsx';
 
-function noteOf({ project, startedAt, endedAt, activeSeconds, lessons: { learned } }: ReportCard, agent?: string): string {
+function noteOf(
+  { project, startedAt, endedAt, activeSeconds, lessons: { learned } }: ReportCard,
+  agent?: string,
+): string {
   return dotted(
     project,
     agent,
