@@ -4,6 +4,8 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo, ListenOptions } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
+import type { DaemonStatus } from '../core/api/daemon.ts';
+import { agentStatusOf } from '../daemon/health/agents.ts';
 import { messageOf, Problem } from '../core/errors.ts';
 import { type Engine, openEngine } from '../daemon/engine.ts';
 import { leaveOffNotice } from '../daemon/hooks/off-notice.ts';
@@ -27,7 +29,6 @@ const HOME_CHECK_MS = 2000;
 
 export interface RunningDaemon {
   address: Address;
-  engine: Engine;
   stop(): Promise<void>;
 }
 
@@ -36,6 +37,8 @@ interface Started extends RunningDaemon {
 }
 
 export interface Serving extends RunningDaemon {
+  /** As they stood at the start. */
+  agents: DaemonStatus['agents'];
   /** Resolves when the home has been deleted. Another daemon may be in its place, so the process must end without `stop`. */
   homeless: Promise<void>;
 }
@@ -149,6 +152,7 @@ export async function serve(home: Home, lock: Lock, wantedPort: number): Promise
 
   return {
     address: daemon.address,
+    agents: agentStatusOf(daemon.engine),
     homeless,
     async stop() {
       clearInterval(timer);

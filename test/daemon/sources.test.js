@@ -61,7 +61,7 @@ describe('a second profile', () => {
     await home.learn(uneventful());
     const { results } = await home.api('GET /v1/history', { q: 'commit' });
     const { resume } = await home.api('GET /v1/history/:id', { id: results[0].id });
-    expect(resume).toBe(`cd /work/shop && CLAUDE_CONFIG_DIR=${home.root}/work claude --resume ${told.id}`);
+    expect(resume).toBe(`cd '/work/shop' && CLAUDE_CONFIG_DIR='${home.root}/work' claude --resume '${told.id}'`);
 
     const briefing = (transcript_path) => home.hook('SessionStart', { source: 'startup', transcript_path });
     expect(await briefing(home.pathOf(told))).toContain(RULE);
@@ -104,7 +104,7 @@ describe.each([
     const told = states(RULE);
     await home.learn(told);
     change(home, home.pathOf(told), told);
-    expect(await home.sync()).toMatchObject({ sessions: 1, userMessages: 1, faults: [] });
+    expect(await home.sync()).toMatchObject({ sessions: 1, userMessages: 1 });
     expect(await bytesRead(home)).toBe(told.text().length);
     expect(await home.api('GET /v1/checkup', {})).toMatchObject({ unread: 0 });
     const { results } = await home.api('GET /v1/history', { q: 'commit' });

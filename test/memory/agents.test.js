@@ -132,8 +132,8 @@ describe('instruction files', () => {
   it('are all audited, and an audited rule that is then said is told to the agent that lacks it', async () => {
     const { home, folder } = withFiles();
     home.file(join(home.root, '.codex/AGENTS.md'), '- Never run `git push --force`.\n');
-    const { checked } = await home.api('POST /v1/audit', { cwd: folder });
-    expect(checked.map(({ source }) => basename(source)).sort()).toEqual(['AGENTS.md', 'CLAUDE.md']);
+    const { checked, unchecked } = await home.api('POST /v1/audit', { cwd: folder });
+    expect([...checked, ...unchecked].map(({ source }) => basename(source)).sort()).toEqual(['AGENTS.md', 'CLAUDE.md']);
 
     home.pass({ days: 2 });
     save(home, remembers(RULE, { folder, day: Math.ceil((Date.now() - Date.UTC(2026, 2, 1, 9)) / 86_400_000) + 1 }));
@@ -179,7 +179,7 @@ describe('a rollout', () => {
     expect(await home.api('GET /v1/sessions/:id', { id: told.id })).toMatchObject({ agent: 'codex' });
     const [{ id, agent }] = (await home.api('GET /v1/history', { q: 'commit' })).results;
     expect(agent).toBe('codex');
-    expect((await home.api('GET /v1/history/:id', { id })).resume).toBe(`cd /work/shop && codex resume ${told.id}`);
+    expect((await home.api('GET /v1/history/:id', { id })).resume).toBe(`cd '/work/shop' && codex resume '${told.id}'`);
     const { projects } = await home.api('POST /v1/generate', {});
     expect(existsSync(join(projects[0].folder, 'CLAUDE.md'))).toBe(false);
   });

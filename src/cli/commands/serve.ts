@@ -1,5 +1,4 @@
 import { foldersText } from '../../core/agent-words.ts';
-import { agentStatusOf } from '../../daemon/health/agents.ts';
 import type { Home } from '../../home/paths.ts';
 import { awaitLock, serve } from '../../server/serve.ts';
 import { wantedPort } from '../../setup/port.ts';
@@ -16,8 +15,7 @@ async function serveUntilStopped(home: Home): Promise<number> {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve(false));
   });
   const daemon = await serve(home, lock, port);
-  const folders = foldersText({ agents: agentStatusOf(daemon.engine) });
-  print(`saidonce is watching ${folders}, and listening on 127.0.0.1:${daemon.address.port}. Ctrl-C stops it.`);
+  print(`saidonce is watching ${foldersText(daemon)}, and listening on 127.0.0.1:${daemon.address.port}. Ctrl-C stops it.`);
   void daemon.homeless.finally(() => {
     print(`saidonce has stopped, because ${home.folder} was deleted.`);
     // Status 0 tells the service manager not to try again.
