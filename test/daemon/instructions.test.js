@@ -93,7 +93,7 @@ function homeWith(files) {
 
 function loadedOf(files) {
   const { home, root } = homeWith(files);
-  const texts = instructionFiles(home, join(root, 'shop')).map(({ loaded }) => loaded);
+  const texts = instructionFiles({ agent: 'claude', places: home }, join(root, 'shop')).map(({ loaded }) => loaded);
   return wordsIn(texts.join(' '));
 }
 

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { ownerOf } from '../../src/memory/ownership.ts';
 import { rollout } from '../support/rollout.js';
 import { sandbox } from '../support/sandbox.js';
-import { states, wrongFlag } from '../support/stories.js';
+import { states, uneventful, wrongFlag } from '../support/stories.js';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
 
@@ -132,6 +132,7 @@ describe('instruction files', () => {
   it('are all audited, and an audited rule that is then said is told to the agent that lacks it', async () => {
     const { home, folder } = withFiles();
     home.file(join(home.root, '.codex/AGENTS.md'), '- Never run `git push --force`.\n');
+    await home.learn(uneventful({ folder }));
     const { checked, unchecked } = await home.api('POST /v1/audit', { cwd: folder });
     expect([...checked, ...unchecked].map(({ source }) => basename(source)).sort()).toEqual(['AGENTS.md', 'CLAUDE.md']);
 

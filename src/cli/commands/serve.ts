@@ -15,7 +15,9 @@ async function serveUntilStopped(home: Home): Promise<number> {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve(false));
   });
   const daemon = await serve(home, lock, port);
-  print(`saidonce is watching ${foldersText(daemon)}, and listening on 127.0.0.1:${daemon.address.port}. Ctrl-C stops it.`);
+  print(
+    `saidonce is watching ${foldersText(daemon)}, and listening on 127.0.0.1:${daemon.address.port}. Ctrl-C stops it.`,
+  );
   void daemon.homeless.finally(() => {
     print(`saidonce has stopped, because ${home.folder} was deleted.`);
     // Status 0 tells the service manager not to try again.
