@@ -45,7 +45,8 @@ describe("a pitfall of one agent's sandbox", () => {
 
   it("is told to it alone, and stands until its own call works, whatever the other's do", async () => {
     const home = await learned();
-    expect(await toldTo(home, 'codex')).toContain('because of the sandbox');
+    const start = { hook_event_name: 'SessionStart', source: 'startup', session_id: 'new', cwd: '/work/shop' };
+    expect(JSON.stringify(await home.api('POST /v1/hook/codex', start))).toContain('because of the sandbox');
     expect(await toldTo(home, 'claude')).not.toContain('sandbox');
     const failure = { tool_name: 'Bash', tool_input: { command: 'git fetch' }, error: `Exit code 1\n${NO_HOST}` };
     expect(await home.hook('PostToolUseFailure', failure)).toBe('');
