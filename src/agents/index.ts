@@ -7,9 +7,6 @@ import { mcpToolNamed } from './names.ts';
 
 export const AGENTS: Agent[] = [claude, codex];
 
-/** The one that the daemon watches and `install` connects. Lessons name its tools. */
-export const DEFAULT_AGENT = claude;
-
 export function agentNamed(name: string): Agent {
   const agent = AGENTS.find((each) => each.name === name);
   if (agent) return agent;

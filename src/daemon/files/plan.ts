@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import { DEFAULT_AGENT } from '../../agents/index.ts';
+import { agentNamed } from '../../agents/index.ts';
 import { LAYOUT } from '../../agents/layout.ts';
 import type { ApplyPlan } from '../../core/api/files.ts';
 import { hashOf } from '../../core/hash.ts';
@@ -81,7 +81,7 @@ function unsaidIn(home: Home, root: string, knowledge: Knowledge): Knowledge {
   const shared = instructionFiles({ agent: 'claude', places: home, isListed: false }, root).filter(
     ({ path, loaded }) => loaded && pathWithin(root, path) && !path.endsWith('.local.md'),
   );
-  const isSaid = alreadySaidIn(shared.map(withoutBlock).map(DEFAULT_AGENT.instructions.visibleIn));
+  const isSaid = alreadySaidIn(shared.map(withoutBlock).map(agentNamed('claude').instructions.visibleIn));
   return { ...knowledge, lessons: lessonsFor(knowledge, 'claude').filter((lesson) => !isSaid(lesson)) };
 }
 
