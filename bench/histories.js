@@ -89,8 +89,11 @@ export async function withTenThousandLessons(projectCount) {
   return { box, daemon };
 }
 
-export const twentyThousandTranscripts = () =>
-  writeSessions(20_000, 200, () => [...said(words(8)), ...called('Bash', { command: 'git status' }, 'clean')]);
+const glanceAtGit = () => [...said(words(8)), ...called('Bash', { command: 'git status' }, 'clean')];
+
+export const twentyThousandTranscripts = () => writeSessions(20_000, 200, glanceAtGit);
+
+export const sessionsInProjects = (count) => writeSessions(count * 2, count, glanceAtGit);
 
 /** About as large as two hundred real sessions, most of it the contents of files. */
 export function ordinaryHistory() {

@@ -1,12 +1,42 @@
-import { appendFileSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FOLDER, linesOf, said, teaching, twentyThousandTranscripts } from './histories.js';
+import { unlessThrown } from '../src/core/errors.ts';
+import { FOLDER, linesOf, said, sessionsInProjects, teaching, twentyThousandTranscripts } from './histories.js';
 import { BIN, cpuSeconds, launch, pathTo, residentMiB, sandbox, serve, timed, until } from './measure.js';
 
 const SETTLE_MS = 30_000;
 /** Long enough to hold rescans in their true proportion. */
 const WATCH_MS = 300_000;
+
+const watchesOf = (pid) =>
+  readdirSync(`/proc/${pid}/fdinfo`).flatMap(
+    (descriptor) =>
+      unlessThrown(() => readFileSync(`/proc/${pid}/fdinfo/${descriptor}`, 'utf8').match(/^inotify /gm)) ?? [],
+  ).length;
+
+/** The projects with the lowest numbers have been still the longest, and are not watched. */
+function oldestIn({ home }, project) {
+  const folder = join(home.projects, `project-${project}`);
+  return join(folder, readdirSync(folder)[0]);
+}
+
+/** The time from a rule's being written to a transcript until a search finds it. */
+async function untilServed(daemon, path, { hooksFire } = {}) {
+  const marker = `marker${randomUUID().slice(0, 8)}`;
+  const prompt = `remember: mind the ${marker}`;
+  const payload = { hook_event_name: 'UserPromptSubmit', session_id: 's', cwd: FOLDER, prompt, transcript_path: path };
+  const began = performance.now();
+  if (hooksFire) await daemon.call('POST /v1/hook', payload);
+  appendFileSync(path, linesOf(said(prompt)));
+  await until(async () =>
+    (await daemon.call(`GET /v1/search?q=${marker}`)).results.some(
+      ({ type, text }) => type === 'lesson' && text.includes(marker),
+    ),
+  );
+  return performance.now() - began;
+}
 
 export async function idle({ history, report }) {
   const [usual, many] = [sandbox(), sandbox(twentyThousandTranscripts())];
@@ -42,13 +72,36 @@ export async function idle({ history, report }) {
     unit: '%',
   });
 
-  const folder = join(many.home.projects, 'project-123');
-  const appended = performance.now();
-  appendFileSync(join(folder, readdirSync(folder)[0]), linesOf(said('remember: mind the marker')));
-  await until(async () => (await large.call('GET /v1/search?q=marker')).results.some(({ type }) => type === 'lesson'));
-  report('From a line appended to any of them to its lesson served', {
-    value: performance.now() - appended,
+  report('From a line appended to any of them to its lesson served, with hooks', {
+    value: await untilServed(large, oldestIn(many, 0), { hooksFire: true }),
     limit: 1000,
   });
   await Promise.all([small, grown, large, floorProcess].map((each) => each.stop()));
+}
+
+export async function watching({ report }) {
+  for (const projects of [100, 1000]) {
+    const box = sandbox(sessionsInProjects(projects));
+    timed(box, [process.execPath, BIN, 'learn']);
+    const daemon = await serve(box);
+    await daemon.call('POST /v1/sync', {});
+    report(`Watch handles at ${projects.toLocaleString('en-US')} projects`, {
+      value: watchesOf(daemon.pid),
+      limit: 64,
+      unit: '',
+    });
+    report('… a line in a project that has long been still, to its lesson served, with hooks', {
+      value: await untilServed(daemon, oldestIn(box, 0), { hooksFire: true }),
+      limit: 1000,
+    });
+    report('… a new session there, with no hooks', {
+      value: await untilServed(daemon, join(box.home.projects, 'project-1', 'new.jsonl')),
+      limit: 30_000,
+    });
+    report('… an old session there, with no hooks', {
+      value: await untilServed(daemon, oldestIn(box, 2)),
+      limit: 60_000,
+    });
+    await daemon.stop();
+  }
 }

@@ -8,13 +8,13 @@ import { backfill } from './backfill.js';
 import { disk } from './disk.js';
 import { ordinaryHistory } from './histories.js';
 import { hooks } from './hooks.js';
-import { idle } from './idle.js';
+import { idle, watching } from './idle.js';
 import { learning } from './learning.js';
 import { longSession } from './long-session.js';
 import { search } from './search.js';
 import { stalls } from './stalls.js';
 
-const SUITES = { backfill, hooks, stalls, learning, long: longSession, search, disk, idle };
+const SUITES = { backfill, hooks, stalls, learning, long: longSession, search, disk, idle, watching };
 const { values } = parseArgs({
   options: { history: { type: 'string' }, only: { type: 'string' }, beside: { type: 'string' } },
 });

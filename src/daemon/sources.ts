@@ -49,6 +49,8 @@ export interface Spot {
   steps: string[];
 }
 
+export const rootsOf = (sources: Source[]): Spot[] => sources.map((source) => ({ source, steps: [] }));
+
 export const storedPathOf = ({ source, steps }: Spot): string => source.prefix + steps.join('/');
 
 export const fullPathOf = ({ source, steps }: Spot): string => join(source.folder, ...steps);

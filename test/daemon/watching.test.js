@@ -118,6 +118,13 @@ describe('a project that has been still for longer than a hundred others', () =>
     await reaches(home, { userMessages: 3 });
   });
 
+  it('has a new session found with no hook and no scan', async () => {
+    const { home } = await watched();
+    vi.spyOn(home.engine.learner, 'look').mockResolvedValue();
+    home.writeLive(states(RULE));
+    await reaches(home, { sessions: 2 });
+  });
+
   it('is found with no hook', async () => {
     const { home, told } = await watched();
     appendFileSync(home.pathOf(told), moreOf(told));

@@ -6,7 +6,17 @@ import { codeOf, messageOf } from '../../core/errors.ts';
 import { statOf } from '../../home/files.ts';
 import type { FileStamp } from '../../store/files.ts';
 import type { Runtime } from '../runtime.ts';
-import { fileOf, fullPathOf, PACKED, plainName, type Source, type Spot, spotOf, storedPathOf } from '../sources.ts';
+import {
+  fileOf,
+  fullPathOf,
+  PACKED,
+  plainName,
+  rootsOf,
+  type Source,
+  type Spot,
+  spotOf,
+  storedPathOf,
+} from '../sources.ts';
 
 /** Deep enough for a workflow's subagents, and the end of any loop of links. */
 const MAX_DEPTH = 5;
@@ -108,8 +118,5 @@ export function surveyAll(scanner: Scanner, sources: Source[]): Promise<Survey> 
     if (!subject.includes('/')) continue;
     if (!fileOf(home, subject) || !spotOf(sources, resolve(home.projects, subject))) faults.clear(subject);
   }
-  return survey(
-    scanner,
-    sources.map((source) => ({ source, steps: [] })),
-  );
+  return survey(scanner, rootsOf(sources));
 }

@@ -1,19 +1,26 @@
 import { messageOf } from '../../core/errors.ts';
 import { statOf } from '../../home/files.ts';
 import type { LearningEngine } from '../learning/learner.ts';
-import type { Survey } from '../learning/scan.ts';
-import { plainName, type Spot, sourcesOf, spotOf, transcriptAt } from '../sources.ts';
+import { type Survey, survey } from '../learning/scan.ts';
+import { plainName, rootsOf, type Spot, sourcesOf, spotOf, transcriptAt } from '../sources.ts';
 import { Watches } from './watches.ts';
 
 const TICK_MS = 1000;
 const MINUTE_MS = 60_000;
-/** Scans are spaced out by what they cost, so that they take this small a part of the time. */
-const SCAN_SPACING = 400;
-const SCAN_MS = { least: 2000, most: 5 * MINUTE_MS, unwatched: 5000 };
+/** Both are spaced out by what they cost, so that each takes this small a part of the time. */
+const SPACING = { scan: 500, glance: 1000 };
+const PAUSE_MS = { least: 2000, most: 5 * MINUTE_MS, unwatched: 5000 };
+
+const pauseAfter = ({ milliseconds }: Survey, spacing: number): number =>
+  Math.min(PAUSE_MS.most, Math.max(PAUSE_MS.least, milliseconds * spacing));
+
+/** By the wall clock, which unlike a timer goes on while the machine sleeps. */
+const hasPassed = (ms: number, since: number): boolean => Math.abs(Date.now() - since) >= ms;
 
 /**
  * Follows the sources, which may come and go, until the returned function is called. Folders in which something
- * happened lately, or a hook says that it is about to, are watched. Scans find what happens in the others.
+ * happened lately, or a hook says that it is about to, are watched. A glance at the folders' own times finds a new
+ * session in any other, and a scan finds all the rest.
  */
 export function startWatching(engine: LearningEngine): () => void {
   const { learner, faults } = engine;
@@ -21,7 +28,8 @@ export function startWatching(engine: LearningEngine): () => void {
   let lastState = '';
   let isWatchBroken = false;
   let isScanning = false;
-  let [scannedAt, tidiedAt, scanMs] = [0, 0, SCAN_MS.least];
+  let [scannedAt, tidiedAt, scanMs] = [0, 0, PAUSE_MS.least];
+  let [glancedAt, glanceMs] = [Date.now(), PAUSE_MS.least];
 
   const watches = new Watches({
     onChange({ source, steps }) {
@@ -36,10 +44,10 @@ export function startWatching(engine: LearningEngine): () => void {
     },
   });
 
-  function onScanned({ folders, milliseconds }: Survey): void {
-    scanMs = Math.min(SCAN_MS.most, Math.max(SCAN_MS.least, milliseconds * SCAN_SPACING));
+  function onScanned(found: Survey): void {
+    scanMs = pauseAfter(found, SPACING.scan);
     watches.prune(({ source }) => sources.some(({ folder }) => folder === source.folder));
-    watches.offer(folders);
+    watches.offer(found.folders);
   }
 
   /** The transcript's folder may not have been made yet, so those above it are watched too. */
@@ -49,13 +57,21 @@ export function startWatching(engine: LearningEngine): () => void {
     watches.offer(above.map((each) => ({ spot: each, activeAt: Date.now() })));
   }
 
+  async function glance(): Promise<void> {
+    // A file's time may lag a little behind the clock.
+    const since = glancedAt - TICK_MS;
+    glancedAt = Date.now();
+    const found = await survey(engine, rootsOf(sources), 0);
+    glanceMs = pauseAfter(found, SPACING.glance);
+    watches.offer(found.folders.filter(({ activeAt }) => activeAt >= since));
+  }
+
   function tick(): void {
+    if (watches.isFull && hasPassed(glanceMs, glancedAt)) glance().catch(ignore);
     if (isScanning) return;
     sources = sourcesOf(engine);
     const state = sources.map(({ folder }) => `${folder} ${statOf(folder)?.ino}`).join();
-    // By the wall clock, which unlike a timer goes on while the machine sleeps.
-    const hasPassed = (ms: number, since: number): boolean => Math.abs(Date.now() - since) >= ms;
-    if (state === lastState && !hasPassed(isWatchBroken ? SCAN_MS.unwatched : scanMs, scannedAt)) return;
+    if (state === lastState && !hasPassed(isWatchBroken ? PAUSE_MS.unwatched : scanMs, scannedAt)) return;
     const tidies = hasPassed(MINUTE_MS, tidiedAt);
     [lastState, scannedAt, isScanning] = [state, Date.now(), true];
     if (tidies) tidiedAt = scannedAt;

@@ -32,6 +32,10 @@ export class Watches {
     this.#listener = listener;
   }
 
+  get isFull(): boolean {
+    return this.#watches.size >= MAX_WATCHES;
+  }
+
   /** Watches those of these folders that deserve it more than others. */
   offer(folders: Survey['folders']): void {
     const now = Date.now();
@@ -68,7 +72,7 @@ export class Watches {
   }
 
   #makeRoom(activeAt: number): boolean {
-    if (this.#watches.size < MAX_WATCHES) return true;
+    if (!this.isFull) return true;
     const [folder, stalest] = [...this.#watches].reduce((a, b) => (b[1].activeAt < a[1].activeAt ? b : a));
     if (stalest.activeAt >= activeAt) return false;
     this.#drop(folder);
