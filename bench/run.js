@@ -24,7 +24,7 @@ const history = values.history ? resolve(values.history) : ordinaryHistory();
 
 const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 
-/** The target is either a `limit`, or so many `times` a `floor` that was measured in the same run. */
+/** The target is either a `limit`, or so many `times` a `floor` that was measured in the same run. A row may have none. */
 function report(name, { value, floor, times, limit = floor * times, theirs, unit = 'ms' }) {
   const amount = (number) =>
     number === undefined ? '' : `${Number(number.toPrecision(3)).toLocaleString('en-US')} ${unit}`;
@@ -33,8 +33,7 @@ function report(name, { value, floor, times, limit = floor * times, theirs, unit
     name,
     `${amount(value)}${ratio}`,
     amount(floor),
-    times ? `${times}×` : amount(limit),
-    value <= limit ? 'yes' : '**no**',
+    ...(Number.isNaN(limit) ? ['', ''] : [times ? `${times}×` : amount(limit), value <= limit ? 'yes' : '**no**']),
     ...(peer ? [amount(theirs)] : []),
   );
 }

@@ -1,7 +1,11 @@
 /** Paths in transcripts come from any machine, so these never consult the one we run on. */
 
+/** Most paths have none of this, and are portable as they are. */
+const UNTIDY = /\\|\/\/|(?:^|\/)\.{0,2}$|(?:^|\/)\.{1,2}\/|^\/?[a-z]:/;
+
 /** Forward slashes, an upper-case drive letter, no `.` or `..` steps that can be resolved, and no final slash. */
 export function portablePath(path: string): string {
+  if (!UNTIDY.test(path)) return path;
   const slashed = /^([a-z]:\\|\\\\|\.{1,2}\\)/i.test(path) ? path.replaceAll('\\', '/') : path;
   const steps: string[] = [];
   for (const step of slashed.split('/')) {

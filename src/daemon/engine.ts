@@ -1,7 +1,6 @@
 import { createLog } from '../home/log.ts';
 import type { Home } from '../home/paths.ts';
 import { openOrRecover } from '../store/recovery.ts';
-import type { Store } from '../store/store.ts';
 import { Faults } from './faults.ts';
 import { resumeForgetting } from './forgetting/finish.ts';
 import { Contexts } from './hooks/contexts.ts';
@@ -29,9 +28,9 @@ export interface EngineOptions {
   now?: () => number;
 }
 
-function runnerFor(role: EngineOptions['role'], store: Store, { database }: Home): TaskRunner {
-  if (role === 'daemon') return new ThreadRunner(database);
-  return role === 'command' ? commandRunner(store, database) : inlineRunner(store);
+function runnerFor(role: EngineOptions['role'], parts: Pick<Runtime, 'home' | 'store' | 'settings'>): TaskRunner {
+  if (role === 'daemon') return new ThreadRunner(parts.home.database);
+  return role === 'command' ? commandRunner(parts) : inlineRunner(parts.store);
 }
 
 /** The caller holds the home's lock. */
@@ -42,7 +41,7 @@ export function openEngine(home: Home, { role, now = Date.now }: EngineOptions =
   const store = openOrRecover(home.database);
   redactIfOutdated({ home, store, faults });
   const projects = new Projects(store, () => exclusionsOf({ settings, home }));
-  const tasks = runnerFor(role, store, home);
+  const tasks = runnerFor(role, { home, store, settings });
   const servingSince = role === 'daemon' ? now() : undefined;
   const runtime: Runtime = { home, store, projects, tasks, faults, log, settings, now, servingSince };
   const learner = new Learner(runtime);

@@ -16,6 +16,12 @@ export function tuneForBursts(): void {
   setFlagsFromString('--heap-growing-percent=30');
 }
 
+/**
+ * For work that uses nearly every pattern twice, so that V8 would compile each for its interpreter and then again.
+ * `--no-regexp-tier-up` seems to say the same, but crashes a process in which a pattern has already run.
+ */
+export const compilePatternsOnce = (): void => setFlagsFromString('--regexp-tier-up-ticks=0');
+
 function collectGarbage(): void {
   setFlagsFromString('--expose-gc');
   setFlagsFromString('--compact-on-every-full-gc');

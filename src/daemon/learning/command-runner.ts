@@ -1,5 +1,6 @@
-import type { Store } from '../../store/store.ts';
+import type { Runtime } from '../runtime.ts';
 import { inlineRunner, type TaskRunner, ThreadRunner } from '../tasks/runner.ts';
+import { compilePatternsOnce } from '../v8.ts';
 import { learningTasks } from './tasks.ts';
 import type { ReadRequest } from './worker/read.ts';
 
@@ -13,22 +14,29 @@ const THREAD_LIMITS = { maxYoungGenerationSizeMb: 12 };
  * Shares a command's work with one thread. A backfill is read and stored here while the thread learns from it, so that
  * each warms up only its own code and no event is copied between them. Both plan the index.
  */
-export function commandRunner(store: Store, database: string): TaskRunner {
-  const [inline, thread] = [inlineRunner(store), new ThreadRunner(database, THREAD_LIMITS)];
-  const { read, planIndex } = learningTasks;
+export function commandRunner({ home, store, settings }: Pick<Runtime, 'home' | 'store' | 'settings'>): TaskRunner {
+  const [inline, thread] = [inlineRunner(store), new ThreadRunner(home.database, THREAD_LIMITS)];
+  const { read, extract, planIndex } = learningTasks;
   let isBackfill = false;
   let isBusyHere = false;
 
-  function suitsThread(id: string, input: unknown): boolean {
+  function beginBackfill(): void {
+    isBackfill = true;
+    compilePatternsOnce();
+    // The thread loads the detectors while the first batch is read. If it cannot, the next task says so.
+    thread.run(extract, { sessions: [], settings: settings() }).catch(() => undefined);
+  }
+
+  function suitsThread(id: string): boolean {
     if (id === planIndex.id) return isBusyHere && store.jobs.count('index') >= WORTH_A_THREAD;
-    isBackfill ||= id === read.id && (input as ReadRequest).paths.length >= WORTH_A_THREAD;
     return isBackfill && id !== read.id;
   }
 
   return {
     lanes: THREAD_TASKS,
     run(task, input) {
-      if (suitsThread(task.id, input)) return thread.run(task, input);
+      if (!isBackfill && task.id === read.id && (input as ReadRequest).paths.length >= WORTH_A_THREAD) beginBackfill();
+      if (suitsThread(task.id)) return thread.run(task, input);
       isBusyHere = true;
       return inline.run(task, input).finally(() => {
         isBusyHere = false;
