@@ -18,7 +18,12 @@ export function backfill({ history, peer, report }) {
     ...(peer?.backfill ? [() => timed(sandboxWithCopy(history), ['sh', '-c', peer.backfill])] : []),
   ]);
   report('learn, until its findings are shown', { value: learned, floor, times: 3 });
-  report('… with the search index complete', { value: learned + searched, floor: theirs, times: theirs && 0.7, theirs });
+  report('… with the search index complete', {
+    value: learned + searched,
+    floor: theirs,
+    times: theirs && 0.7,
+    theirs,
+  });
 
   box = sandbox(multiplied(history, 10));
   const runs = [LEARN, SEARCH].map((args) => run(box, args, PEAK));

@@ -230,12 +230,11 @@ export class Learner extends EventEmitter<Signals> {
       const tried = new Set<string>();
       const isReady = (session: string): boolean =>
         !this.#backlog.holdsFileOf(session) && !tried.has(session) && Boolean(tried.add(session));
-      await readRound(
-        this.#runtime,
-        this.#backlog,
-        () => this.#extract(isReady, new Set()),
-        () => this.#isClosed || this.#queue.sizeBy({ priority: USERS_PRIORITY }) > 0,
-      );
+      await readRound(this.#runtime, this.#backlog, {
+        learn: () => this.#extract(isReady, new Set()),
+        caughtUp: this.#checkpoint,
+        shouldYield: () => this.#isClosed || this.#queue.sizeBy({ priority: USERS_PRIORITY }) > 0,
+      });
       await this.#learn();
     });
     return this.#latestRound;
@@ -254,7 +253,6 @@ export class Learner extends EventEmitter<Signals> {
     this.#hasNews ||= store.jobs.count('extract') > 0;
     const jobs = store.jobs.due('extract', now()).filter(({ subject }) => isReady(subject));
     for (const path of await extractAll(this.#runtime, jobs, current)) this.#backlog.add(path);
-    await this.#checkpoint();
     return jobs.length > 0;
   }
 
@@ -262,6 +260,7 @@ export class Learner extends EventEmitter<Signals> {
     const current = new Set<string>();
     // An extraction may leave others owed, such as those of a session's forks.
     while (await this.#extract(() => true, current));
+    await this.#checkpoint();
     await this.#fold(this.#runtime.now());
     const completed = [...this.#unannounced];
     this.#unannounced.clear();

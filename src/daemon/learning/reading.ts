@@ -1,5 +1,6 @@
 import { exclusionsOf, type Runtime } from '../runtime.ts';
 import { sourcesOf } from '../sources.ts';
+import { allEnded } from '../tasks/turns.ts';
 import type { Backlog } from './backlog.ts';
 import { ingest } from './ingest.ts';
 import { learningTasks } from './tasks.ts';
@@ -10,7 +11,7 @@ const ROUND_BYTES = 256 * 1024 * 1024;
 /** A hook may have to wait while a batch is stored, and a live session's lines for all that was read before them. */
 const BESIDE_HOOKS = { batchBytes: 768 * 1024, aheadBytes: 0 };
 /** Fewer commits are faster. Reading waits for learning only so that the write-ahead log can start over. */
-const IN_COMMAND = { batchBytes: 4 * 1024 * 1024, aheadBytes: 48 * 1024 * 1024 };
+const IN_COMMAND = { batchBytes: 8 * 1024 * 1024, aheadBytes: 48 * 1024 * 1024 };
 
 const paceOf = ({ servingSince }: Runtime): typeof IN_COMMAND =>
   servingSince === undefined ? IN_COMMAND : BESIDE_HOOKS;
@@ -55,30 +56,38 @@ function keep(runtime: Runtime, backlog: Backlog, reads: FileRead[]): void {
   for (const path of again) backlog.add(path);
 }
 
+interface Round {
+  /** Learns from what was just stored. Earlier calls may still be running. */
+  learn: () => Promise<unknown>;
+  /** Called when all that is stored has been learned from. */
+  caughtUp: () => Promise<void>;
+  shouldYield: () => boolean;
+}
+
 /**
- * Reads a round's worth of the backlog. While what is stored is `learn`ed from, more is being read.
+ * Reads a round's worth of the backlog, and reads on while what is stored is learned from.
  * The round ends early when `shouldYield` says so, or when a live session's lines are waiting to become lessons.
  */
 export async function readRound(
   runtime: Runtime,
   backlog: Backlog,
-  learn: () => Promise<unknown>,
-  shouldYield: () => boolean,
+  { learn, caughtUp, shouldYield }: Round,
 ): Promise<void> {
   const until = backlog.bytesRead + ROUND_BYTES;
   let batch = await readBatch(runtime, backlog, []);
   let isLast = false;
-  let learning: Promise<unknown> = Promise.resolve();
+  let learning = Promise.resolve();
   let learnedBytes = backlog.bytesRead;
 
   async function learnFrom({ reads }: Batch): Promise<void> {
     if (reads.length === 0) return;
     keep(runtime, backlog, reads);
-    learning = learning.then(learn);
+    learning = allEnded([learning, learn()]);
     // Its failure is met where it is awaited.
     learning.catch(() => undefined);
     if (backlog.bytesRead - learnedBytes < paceOf(runtime).aheadBytes) return;
     await learning;
+    await caughtUp();
     learnedBytes = backlog.bytesRead;
   }
 

@@ -16,15 +16,20 @@ export async function inTurns<Item>(
   }
 }
 
-/** Works on the items in order, so many at a time. After a failure it begins no more, and fails once all have ended. */
+/** Like `Promise.all`, but it fails only once nothing is running any more. */
+export async function allEnded(running: Promise<unknown>[]): Promise<void> {
+  await Promise.allSettled(running);
+  await Promise.all(running);
+}
+
+/** Works on the items in order, so many at a time. After a failure it begins no more. */
 export async function inLanes<Item>(lanes: number, items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
   // The lanes share one generator, which the first of them to throw closes.
   const waiting = (function* () {
     yield* items;
   })();
-  const running = Array.from({ length: lanes }, async () => {
+  async function lane(): Promise<void> {
     for (const item of waiting) await work(item);
-  });
-  await Promise.allSettled(running);
-  await Promise.all(running);
+  }
+  await allEnded(Array.from({ length: lanes }, lane));
 }
