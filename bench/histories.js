@@ -38,7 +38,7 @@ export const pitfall = (number) => ({
   error: `Exit code 1\nError: unknown flag: --${wordAt(number)}`,
 });
 
-function stumble(number) {
+export function stumble(number) {
   const { command, error } = pitfall(number);
   return [
     ...called('Bash', { command }, error, true),
@@ -94,6 +94,10 @@ const glanceAtGit = () => [...said(words(8)), ...called('Bash', { command: 'git 
 export const twentyThousandTranscripts = () => writeSessions(20_000, 200, glanceAtGit);
 
 export const sessionsInProjects = (count) => writeSessions(count * 2, count, glanceAtGit);
+
+/** One project, each of whose sessions has lessons of its own, and may also meet one of 40 pitfalls that keep coming back. */
+export const projectOf = (sessions, { recurring }) =>
+  writeSessions(sessions, 1, (number) => [...teaching(number), ...(recurring ? stumble(7000 + (number % 40)) : [])]);
 
 /** About as large as two hundred real sessions, most of it the contents of files. */
 export function ordinaryHistory() {

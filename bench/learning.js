@@ -1,44 +1,49 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { linesOf, said, teaching, withTenThousandLessons } from './histories.js';
+import { linesOf, pitfall, said, stumble, withTenThousandLessons } from './histories.js';
 import { median, until } from './measure.js';
 
 const ROUNDS = 5;
 /** Long enough for the worker thread to have ended. */
 const IDLE_MS = 12_000;
 
-/** From writing a session that ends by stating a rule about `word`, to a search finding that rule. */
-async function timeToServe({ box, daemon }, word, before = []) {
+/** Milliseconds for `work`, asked of a daemon that owes nothing and has been idle. */
+async function fromIdle({ daemon }, work) {
+  await daemon.call('POST /v1/sync', {});
+  await sleep(IDLE_MS);
   const began = performance.now();
-  appendFileSync(
-    join(box.home.projects, 'project-0', `${word}.jsonl`),
-    linesOf([...before, ...said(`remember: mind the ${word}`)], { sessionId: word }),
-  );
-  await until(async () =>
-    (await daemon.call(`GET /v1/search?q=${word}`)).results.some(({ type }) => type === 'lesson'),
-  );
+  await work();
   return performance.now() - began;
 }
 
-async function learningInto(projectCount, where, report) {
-  const store = await withTenThousandLessons(projectCount);
-  const [lines, sessions] = [[], []];
-  for (let round = 0; round < ROUNDS; round += 1) {
-    await sleep(IDLE_MS);
-    lines.push(await timeToServe(store, `marker${round}`));
-    await store.daemon.call('POST /v1/sync', {});
-    sessions.push(await timeToServe(store, `token${round}`, teaching(2600 + round)));
-  }
-  report(`From a line appended to its lesson served, 10,000 lessons in ${where}`, {
-    value: median(lines),
-    limit: 1000,
-  });
-  report('… from a whole session', { value: median(sessions), limit: 500 });
-  await store.daemon.stop();
+/** From writing a session, to a search for `word` finding its lesson. */
+async function serveLesson({ box, daemon }, word, messages) {
+  appendFileSync(join(box.home.projects, 'project-0', `${word}.jsonl`), linesOf(messages, { sessionId: word }));
+  await until(async () =>
+    (await daemon.call(`GET /v1/search?q=${word}`)).results.some(({ type }) => type === 'lesson'),
+  );
 }
 
+function stumbleAnew(store, round) {
+  const messages = JSON.stringify(stumble(round)).replaceAll(pitfall(round).command.split('--')[1], `token${round}`);
+  return serveLesson(store, `token${round}`, JSON.parse(messages));
+}
+
+const WORKS = {
+  'From a line that states a rule to its lesson served, 10,000 lessons in one project': (store, round) =>
+    serveLesson(store, `marker${round}`, said(`remember: mind the marker${round}`)),
+  '… from the lines of a pitfall': stumbleAnew,
+  '… from asking to pin a lesson': ({ daemon }, round) =>
+    daemon.call(`PATCH /v1/lessons/${1 + round * 1999}`, { pinned: true }),
+};
+
 export async function learning({ report }) {
-  await learningInto(10, 'ten projects', report);
-  await learningInto(1, 'one project', report);
+  const store = await withTenThousandLessons(1);
+  for (const [name, work] of Object.entries(WORKS)) {
+    const times = [];
+    for (let round = 0; round < ROUNDS; round += 1) times.push(await fromIdle(store, () => work(store, round)));
+    report(name, { value: median(times), limit: 500 });
+  }
+  await store.daemon.stop();
 }

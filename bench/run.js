@@ -1,4 +1,4 @@
-// npm run bench -- [--history PROJECTS_FOLDER] [--only backfill|hooks|stalls|learning|long|search|disk|idle] [--beside TOOL.json]
+// npm run bench -- [--history PROJECTS_FOLDER] [--only backfill|hooks|stalls|learning|folding|long|search|disk|idle] [--beside TOOL.json]
 // docs/figures.md explains each figure, and the file that describes another tool.
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -6,6 +6,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { backfill } from './backfill.js';
 import { disk } from './disk.js';
+import { folding } from './folding.js';
 import { ordinaryHistory } from './histories.js';
 import { hooks } from './hooks.js';
 import { idle, watching } from './idle.js';
@@ -14,7 +15,7 @@ import { longSession } from './long-session.js';
 import { search } from './search.js';
 import { stalls } from './stalls.js';
 
-const SUITES = { backfill, hooks, stalls, learning, long: longSession, search, disk, idle, watching };
+const SUITES = { backfill, hooks, stalls, learning, folding, long: longSession, search, disk, idle, watching };
 const { values } = parseArgs({
   options: { history: { type: 'string' }, only: { type: 'string' }, beside: { type: 'string' } },
 });

@@ -3,6 +3,7 @@ import { groupBy, lastOf, unique } from '../core/collections.ts';
 import type { Finding, TrialLookup } from '../core/finding.ts';
 import type { Claim } from '../core/kinds/claim.ts';
 import type { Detail, Facts, Origin, Scope } from '../core/lesson.ts';
+import type { Prospect } from './ranks.ts';
 
 /** The findings about one thing, merged: a lesson before it has an id, a status or a past. */
 export interface Draft<Of extends Detail = Detail> {
@@ -21,8 +22,10 @@ export interface Draft<Of extends Detail = Detail> {
   facts?: Facts;
   /** The share of sessions that it is expected to help, weighted by how much. Zero keeps it out of the briefing. */
   rank: number;
-  /** Its rank falls as sessions pass. */
-  ages?: boolean;
+  /** What `rank` was worked out from, if it falls as sessions pass. */
+  prospect?: Prospect;
+  /** The rank that an earlier version gave it, which it keeps at the least. */
+  leastRank?: number;
   /** In place of its findings' cues. */
   cues?: string[];
   /** The failures that it answers. */

@@ -94,7 +94,7 @@ function tiesOfLesson({ id, aliases, draft, ties }: Timeline, { fadesBy }: Stand
   return [
     ...[id, ...aliases].map((each) => shares(NAMES.lesson(each))),
     ...(session === null ? [] : [shares(`limit ${session}`)]),
-    ...[...fadesBy, ...(draft.ages ? [NAMES.newSession] : [])].map(seeks),
+    ...[...fadesBy].map(seeks),
     ...ties,
   ];
 }

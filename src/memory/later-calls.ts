@@ -14,27 +14,29 @@ export const signaturesOf = ({ disproof, remedy }: Claim): string[] =>
 
 /** Holds claims against the calls that came after them, in any session. */
 export class LaterCalls {
+  /** By signature, oldest first. */
   readonly #trials: Map<string, Trial[]>;
+  readonly #goodRuns: Map<string, Trial[]>;
 
   constructor(findings: Claimed[], lookUp: TrialLookup) {
     const signatures = findings.map(claimIn).flatMap(signaturesOf);
     const trials = lookUp(unique(signatures)).toSorted((a, b) => compareText(a.at, b.at));
     this.#trials = groupBy(trials, ({ signature }) => signature);
-  }
-
-  #since(signature: string, at: string): Trial[] {
-    return this.#trials.get(signature)?.filter((trial) => trial.at > at) ?? [];
+    this.#goodRuns = groupBy(
+      trials.filter(({ worked }) => worked),
+      ({ signature }) => signature,
+    );
   }
 
   /** The later runs, one a session, in which what a claim warns of worked. */
   goodRunsAfter({ disproof, until }: Pick<Claim, 'disproof' | 'until'>): Trial[] {
-    return this.#since(disproof, until).filter(({ worked }) => worked);
+    return this.#goodRuns.get(disproof)?.filter(({ at }) => at > until) ?? [];
   }
 
   /** Its remedy, unless that failed when it was last tried. */
   remedyOf({ remedy, until }: Claim): Remedy | undefined {
-    const latest = remedy?.trial === undefined ? undefined : this.#since(remedy.trial, until).at(-1);
-    return latest?.worked === false ? undefined : remedy;
+    const latest = remedy?.trial === undefined ? undefined : this.#trials.get(remedy.trial)?.at(-1);
+    return latest && latest.at > until && !latest.worked ? undefined : remedy;
   }
 
   /** The times at which all that had been claimed so far stood disproved. A later sighting reopens it. */

@@ -115,7 +115,8 @@ function draftOf({ lesson, findings, rank, keys, isHeld, isUnworded }: CarriedLe
     detail,
     trusted: isHeld && lesson.status !== 'candidate',
     confidence: (heir ?? draftOfLatest(findings)).confidence,
-    rank: Math.max(heir?.rank ?? 0, lesson.pinned ? Math.max(0, rank - PINNED_RANK) : rank),
+    rank: heir?.rank ?? 0,
+    leastRank: lesson.pinned ? Math.max(0, rank - PINNED_RANK) : rank,
   };
 }
 

@@ -3,14 +3,22 @@ import { byFrequency, lastOf, unique, uniqueBy } from '../core/collections.ts';
 import { domainOf } from '../core/domain.ts';
 import type { Finding } from '../core/finding.ts';
 import type { Action, Edit } from '../core/journal.ts';
-import { type BySession, type Card, type Detail, type Facts, type Lesson, MAX_LESSON_CHARS } from '../core/lesson.ts';
+import {
+  type BySession,
+  type Card,
+  type Detail,
+  type Facts,
+  type Kind,
+  type Lesson,
+  MAX_LESSON_CHARS,
+} from '../core/lesson.ts';
 import { clip, oneLine } from '../core/text.ts';
 import { codeSpansIn } from '../detect/grounds.ts';
-import { rounded } from './decay.ts';
 import type { Draft } from './draft.ts';
 import { guardOf } from './guards.ts';
 import { occasionOf } from './happenings.ts';
 import type { Standing } from './lifecycle.ts';
+import { type Ranking, type Weighing, weighed } from './ranks.ts';
 import type { Timeline } from './reversals.ts';
 
 export interface FoldedLesson {
@@ -20,13 +28,14 @@ export interface FoldedLesson {
   undo: Action | null;
   /** The days in which its confidence halves, or null if it does not. */
   halfLife: number | null;
+  /** Null when its rank does not fall as sessions pass. */
+  ranking: Ranking | null;
   firstFinding: Finding;
 }
 
 const MAX_LISTED = 12;
 export const PINNED_RANK = 100;
-const KEPT_RULE_RANK = 1;
-const KEPT_RANK = 0.1;
+const KEPT_RANKS: Partial<Record<Kind, number>> = { semantic: 1, gotcha: 0.1 };
 const VERIFIED_CONFIDENCE = 0.9;
 
 function confidenceOf(draft: Draft, { edits, verified, failuresInARow }: Standing): number {
@@ -40,13 +49,12 @@ function confidenceOf(draft: Draft, { edits, verified, failuresInARow }: Standin
 const onlySourceOf = ({ origin, findings }: Draft): string | undefined =>
   origin === 'user' ? undefined : findings[0].source;
 
-function rankOf(draft: Draft, { edits, failuresInARow }: Standing): number {
-  if (onlySourceOf(draft)) return 0;
-  if (edits.pinned) return PINNED_RANK + draft.rank;
-  if (draft.detail.kind === 'semantic')
-    return edits.status === 'active' ? Math.max(KEPT_RULE_RANK, draft.rank) : draft.rank;
-  const isWanted = edits.status === 'active' && draft.detail.kind === 'gotcha';
-  return (isWanted ? Math.max(KEPT_RANK, draft.rank) : draft.rank) * 0.5 ** failuresInARow;
+function weighingOf(draft: Draft, { edits, failuresInARow }: Standing): Weighing {
+  const { detail, leastRank: least = 0 } = draft;
+  if (onlySourceOf(draft)) return { least, bonus: 0, factor: 0 };
+  if (edits.pinned) return { least, bonus: PINNED_RANK, factor: 1 };
+  const kept = edits.status === 'active' ? (KEPT_RANKS[detail.kind] ?? 0) : 0;
+  return { least: Math.max(least, kept), bonus: 0, factor: detail.kind === 'semantic' ? 1 : 0.5 ** failuresInARow };
 }
 
 /** The failures that it answers. What the user approved, reworded or pinned is theirs to have told. */
@@ -99,6 +107,7 @@ export function lessonOf(timeline: Timeline, standing: Standing, halfLifeDays: n
   const lastEvidence = lastOf(findings).evidence;
   const [files, commands] = [commonest((finding) => finding.files), commonest((finding) => finding.commands)];
 
+  const weighing = weighingOf(draft, standing);
   const guard = guardOf(timeline, edits);
   const enforced = guard?.mode === 'watch' ? undefined : guard;
 
@@ -148,7 +157,7 @@ export function lessonOf(timeline: Timeline, standing: Standing, halfLifeDays: n
     text,
     frequency,
     pinned,
-    rank: rounded(rankOf(draft, standing)),
+    rank: weighed(draft.rank, weighing),
     guard: enforced,
     keys: enforced ? [ENFORCED] : keysOf(draft, standing),
     claim: draft.claim && {
@@ -171,6 +180,7 @@ export function lessonOf(timeline: Timeline, standing: Standing, halfLifeDays: n
     bySession: { calls: callsIn(findings), held: standing.held },
     undo,
     halfLife: pinned ? null : halfLifeDays,
+    ranking: draft.prospect ? { ...weighing, prospect: draft.prospect } : null,
     firstFinding: findings[0],
   };
 }

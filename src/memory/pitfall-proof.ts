@@ -95,8 +95,9 @@ function hasPassed(group: [Claimed, ...Claimed[]], { cause, remedy, disproof }: 
 }
 
 export function proofOf(group: [Claimed, ...Claimed[]], later: LaterCalls, choose: RemedyChooser): Proof {
-  const unanswered = group.filter((finding) => later.goodRunsAfter(claimIn(finding)).length === 0);
-  const undisproved = group.filter((finding) => claimIn(finding).conditional || unanswered.includes(finding));
+  const isUnanswered = (finding: Claimed): boolean => later.goodRunsAfter(claimIn(finding)).length === 0;
+  const unanswered = group.filter(isUnanswered);
+  const undisproved = group.filter((finding) => claimIn(finding).conditional || isUnanswered(finding));
   const current = undisproved.length > 0 ? undisproved : group;
   const cured = choose(current);
   const explainedBy = current.findLast((finding) => claimIn(finding).explained);

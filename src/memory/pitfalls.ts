@@ -8,10 +8,11 @@ import { remembering } from '../core/remembering.ts';
 import { clip } from '../core/text.ts';
 import { NAMES, seeks, shares, type Tie } from '../core/ties.ts';
 import { cuesOf, pathsOf, wordsOf } from '../detect/pitfalls/words.ts';
-import { agentsOf, type Consolidator, type Draft, draftOfLatest, type PastSession } from './draft.ts';
+import { agentsOf, type Consolidator, type Draft, draftOfLatest } from './draft.ts';
 import { type Claimed, claimIn, LaterCalls, signaturesOf } from './later-calls.ts';
 import { isAboutAgent } from './ownership.ts';
 import { type Proof, proofOf, type RemedyChooser, remedyChooser, sessionsOf, showsCure } from './pitfall-proof.ts';
+import { type Ranker, rankerOver } from './ranks.ts';
 
 /** The share of each kind that came back in a later session, in the public histories. `bench/odds.js` counts them. */
 const ODDS = {
@@ -28,12 +29,6 @@ const ODDS = {
 
 /** A pitfall that has not come back yet is in the briefing only if its kind is this likely to. */
 const LIKELY = 0.2;
-
-/** A kind's odds weigh as much as this many sessions of experience. */
-const PRIOR_SESSIONS = 8;
-const HALF_LIFE_SESSIONS = 40;
-/** Below this share of sessions, a line costs more tokens than it is expected to save. */
-const LEAST_RATE = 0.012;
 
 export function kindOf({ cause, remedy }: Pick<Claim, 'cause' | 'remedy'>): keyof typeof ODDS {
   const change = remedy?.change;
@@ -53,26 +48,6 @@ export function kindOf({ cause, remedy }: Pick<Claim, 'cause' | 'remedy'>): keyo
 
 /** A remedy that is held back is not in the line, so it is no reason to tell the line. */
 const oddsOf = (claim: Claim): number => ODDS[kindOf(showsCure(claim) ? claim : { cause: claim.cause })];
-
-/** The share of coming sessions that will meet a pitfall, from its odds and the sessions that did. */
-type Ranker = (met: (string | null)[], odds: number) => number;
-
-function rankerOver(sessions: PastSession[]): Ranker {
-  const ages = new Map<string | null, number>();
-  let age = 0;
-  for (const { id, headless } of sessions.toReversed()) {
-    ages.set(id, age);
-    if (!headless) age += 1;
-  }
-  const weightOf = (session: string | null): number => 0.5 ** ((ages.get(session) ?? 0) / HALF_LIFE_SESSIONS);
-
-  return (met, odds) => {
-    const [first = 1, ...repeats] = met.map(weightOf);
-    const chances = ((1 - first) * HALF_LIFE_SESSIONS) / Math.LN2;
-    const rate = (odds + sumOf(repeats, (weight) => weight)) / (PRIOR_SESSIONS + chances);
-    return rate < LEAST_RATE ? 0 : Math.min(0.9, rate);
-  };
-}
 
 /** The odds of a pitfall that a model or an import vouches for. */
 const REPORTED_ODDS = 0.4;
@@ -112,15 +87,19 @@ interface Hindsight {
   agent?: AgentName;
   later: LaterCalls;
   choose: RemedyChooser;
-  rankOf: Ranker;
 }
 
-function hindsightOf(claimed: Claimed[], sessions: PastSession[], trials: TrialLookup): Hindsight {
+function hindsightOf(claimed: Claimed[], trials: TrialLookup): Hindsight {
   const later = new LaterCalls(claimed, trials);
-  return { later, choose: remedyChooser(claimed, later), rankOf: rankerOver(sessions) };
+  return { later, choose: remedyChooser(claimed, later) };
 }
 
-function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, { agent, later, rankOf }: Hindsight): Draft<Gotcha> {
+function draftOf(
+  group: [Claimed, ...Claimed[]],
+  proof: Proof,
+  { agent, later }: Hindsight,
+  rankOf: Ranker,
+): Draft<Gotcha> {
   const { shownBy, claim, standing, isStubborn, hasPassed, answers } = proof;
   const met = sessionsOf(standing);
   const kin = standing.toReversed().map((finding) => claimIn(finding).cause);
@@ -133,11 +112,10 @@ function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, { agent, later, r
     explanation: claim.explained?.why,
     cost,
   } as const;
-  const rank =
-    isExpectedFrom(proof) && !hasPassed
-      ? rankOf(met, claim.explained ? REPORTED_ODDS : oddsOf(claim)) *
-        (claim.remedy || detail.solution ? 1 : UNSOLVED_SHARE)
-      : 0;
+  const odds = claim.explained ? REPORTED_ODDS : oddsOf(claim);
+  const saving = claim.remedy || detail.solution ? 1 : UNSOLVED_SHARE;
+  const prospect =
+    isExpectedFrom(proof) && !hasPassed ? ({ of: 'pitfall', met, odds, saving, agent } as const) : undefined;
   return {
     findings: group,
     origin: 'observed',
@@ -147,8 +125,8 @@ function draftOf(group: [Claimed, ...Claimed[]], proof: Proof, { agent, later, r
     confidence: 1 - (detail.solution ? 0.3 : 0.5) / met.length,
     detail,
     facts: { paths: pathsOf([claim.cause, ...kin], claim.remedy) },
-    rank,
-    ages: rank > 0,
+    rank: prospect ? rankOf(prospect) : 0,
+    prospect,
     keys: answers,
     approvedKeys: claim.answers,
     cues: hasPassed ? [] : cuesOf(claim.cause),
@@ -162,7 +140,7 @@ function reportedDraftOf(group: [Finding<Gotcha>, ...Finding<Gotcha>[]], rankOf:
   const draft = draftOfLatest(group);
   const detail = Gotcha.parse(draft.detail);
   const met = unique(group.map(({ evidence }) => evidence.session));
-  const rank = rankOf(met, REPORTED_ODDS) * (detail.solution ? 1 : UNSOLVED_SHARE);
+  const prospect = { of: 'pitfall', met, odds: REPORTED_ODDS, saving: detail.solution ? 1 : UNSOLVED_SHARE } as const;
   return {
     ...draft,
     detail,
@@ -170,8 +148,9 @@ function reportedDraftOf(group: [Finding<Gotcha>, ...Finding<Gotcha>[]], rankOf:
     approvedText: linesOf(detail).approvedText,
     // An import brings the key of the failure that it was learned from.
     keys: draft.origin === 'imported' ? [group[0].key] : [],
-    rank,
-    ages: rank > 0 && met.some((session) => session !== null),
+    rank: rankOf(prospect),
+    // What no session met does not age.
+    prospect: met.some((session) => session !== null) ? prospect : undefined,
   };
 }
 
@@ -188,23 +167,24 @@ export function tiesOfPitfall({ detail: { claim } }: Finding<ClaimedGotcha>): Ti
  */
 export const consolidatePitfalls: Consolidator<ClaimedGotcha> = (findings, sessions, trials, isSteered) => {
   const claimed = findings.filter(isClaimed);
-  const shared = hindsightOf(claimed, sessions, trials);
-  const { choose, rankOf } = shared;
+  const shared = hindsightOf(claimed, trials);
+  const { choose } = shared;
+  const rankOf = rankerOver(sessions);
   const agentOf = agentsOf(sessions);
   const ofAgent = remembering((agent): Hindsight => {
-    const own = sessions.filter((session) => session.agent === agent);
-    if (own.length === sessions.length) return shared;
+    if (sessions.every((session) => session.agent === agent)) return shared;
     const isOwn = ({ session }: { session: string | null }): boolean => agentOf(session) === agent;
     return hindsightOf(
       claimed.filter(({ evidence }) => isOwn(evidence)),
-      own,
       (signatures) => trials(signatures).filter(isOwn),
     );
   });
   function draftsOf(group: [Claimed, ...Claimed[]], agent?: AgentName): Draft<Gotcha> | [] {
     const hindsight = agent ? { ...ofAgent(agent), agent } : shared;
     const proof = proofOf(group, hindsight.later, hindsight.choose);
-    return isLesson(group, proof, hindsight.later) || group.some(isSteered) ? draftOf(group, proof, hindsight) : [];
+    return isLesson(group, proof, hindsight.later) || group.some(isSteered)
+      ? draftOf(group, proof, hindsight, rankOf)
+      : [];
   }
   const failureOf = (finding: Claimed): string => `${claimIn(finding).system} ${finding.key}`;
   const families = new Map(

@@ -5,6 +5,7 @@ import { MAX_LESSON_CHARS } from '../core/lesson.ts';
 import { clip } from '../core/text.ts';
 import { isFlag } from '../shell/parse.ts';
 import { type Consolidator, type Draft, draftOfLatest } from './draft.ts';
+import { type Ranker, rankerOver } from './ranks.ts';
 
 /** The value that most agree on, if enough do. */
 function agreed(values: string[], minAlike: number): string | undefined {
@@ -47,8 +48,6 @@ const MIN_SESSIONS = 3;
 const MIN_AGREEMENT = 0.4;
 const MIN_SUCCESS_RATE = 0.7;
 const MIN_SESSIONS_TO_BRIEF = 5;
-const MAX_RANK = 0.2;
-const MIN_RANK = 0.05;
 /** A project's ways change, so only this many of a job's latest sessions say how it is done. */
 const RECENT_SESSIONS = 15;
 /** What anyone would do unprompted: git's daily round, and a toolchain's own verbs without an option that is always given. */
@@ -124,7 +123,7 @@ function sentenceOf(job: string, forms: RunStep[][]): string {
   return sentences.find(({ length }) => length <= MAX_LESSON_CHARS) ?? clip(sentences.at(-1) ?? '', MAX_LESSON_CHARS);
 }
 
-function workflowOf(ways: Way[], allSessions: number): Draft<Workflow> | [] {
+function workflowOf(ways: Way[], rankOf: Ranker): Draft<Workflow> | [] {
   const common = commonSteps(latestOf(ways));
   const [first, ...rest] = ways.filter((way) => namesOf(way).filter((name) => common.has(name)).length === common.size);
   if (!first || common.size < 2) return [];
@@ -148,7 +147,7 @@ function workflowOf(ways: Way[], allSessions: number): Draft<Workflow> | [] {
   const underSkill = findings.filter(({ detail }) => detail.underSkill).length * 2 > findings.length;
   const trusted = successes / runs >= MIN_SUCCESS_RATE;
   const isWorthBriefing = trusted && !underSkill && sessions >= MIN_SESSIONS_TO_BRIEF;
-  const rank = isWorthBriefing ? Math.max(MIN_RANK, Math.min(MAX_RANK, sessions / allSessions / 2)) : 0;
+  const prospect = isWorthBriefing ? ({ of: 'workflow', worked: sessions } as const) : undefined;
   const { name, trigger } = first.detail;
   return {
     findings,
@@ -159,8 +158,8 @@ function workflowOf(ways: Way[], allSessions: number): Draft<Workflow> | [] {
     // The success rate, discounted while the sessions are few.
     confidence: (successes / runs) * (sessions / (sessions + 1)),
     detail: { kind: 'procedural', name, steps: steps.map(stepLine), trigger, runs, successes, underSkill },
-    rank,
-    ages: rank > MIN_RANK,
+    rank: prospect ? rankOf(prospect) : 0,
+    prospect,
   };
 }
 
@@ -178,6 +177,7 @@ export const consolidateWorkflows: Consolidator<WorkflowRun> = (findings, sessio
   const traced = groupBy(withRun, ({ key }) => key);
   const withoutRun = findings.filter(({ detail }) => !detail.run);
   const described = groupBy(withoutRun, ({ key }) => key);
-  const mined = [...traced.values()].flatMap((ways) => workflowOf(ways, sessions.length || 1));
+  const rankOf = rankerOver(sessions);
+  const mined = [...traced.values()].flatMap((ways) => workflowOf(ways, rankOf));
   return [...mined, ...[...described.values()].map(describedWorkflow)];
 };

@@ -29,6 +29,15 @@ export class Changes extends Subject {
     );
   }
 
+  /** Makes what is owed for a session's coming and going on due at once. */
+  hasten(fold: string, session: string): void {
+    this.sql.run(
+      `UPDATE changes SET due_at = 0 WHERE fold = ? AND type IN ('arrival', 'progress') AND subject = ?`,
+      fold,
+      session,
+    );
+  }
+
   foldsDue(by: number): string[] {
     return this.sql.column('SELECT DISTINCT fold FROM changes WHERE due_at <= ?', by);
   }

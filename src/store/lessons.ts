@@ -3,6 +3,7 @@ import type { Action } from '../core/journal.ts';
 import { type BySession, type Card, IN_USE, type Kind, type Lesson, type Origin, type Status } from '../core/lesson.ts';
 import { remembering } from '../core/remembering.ts';
 import { decayed } from '../memory/decay.ts';
+import type { Ranking } from '../memory/ranks.ts';
 import { inProject, Subject } from './sql.ts';
 
 /** A folded lesson, ready to be written. `card`, `undo`, `body`, `bySession` and `circles` are JSON. */
@@ -12,16 +13,20 @@ export interface LessonRow extends Pick<Card, 'id' | 'kind' | 'origin' | 'status
   /** The project that is told of it, or `EVERYWHERE`. */
   audience: string | null;
   aliases: number[];
-  /** A hash of the rest, which spares a refold writing what did not change. */
+  /** A hash of the rest but for the rank, which spares a refold writing what did not change. */
   digest: string;
   card: string;
   undo: string;
   body: string;
   bySession: string;
   halfLife: number | null;
+  /** As JSON. */
+  ranking: string | null;
   circles: string;
   seniority: string;
 }
+
+export type Digest = Pick<LessonRow, 'digest' | 'rank'>;
 
 export interface LessonFilter {
   /** A project's id, for its own and the global lessons; or `EVERYWHERE` for all. */
@@ -77,10 +82,10 @@ export function filterValues({ project, statuses, kind, origin }: LessonFilter):
 export class Lessons extends Subject {
   save(row: LessonRow, now: string): void {
     this.sql.run(
-      `INSERT INTO lessons (id, fold, project, audience, kind, origin, status, rank, active_since, digest, card, undo, body, by_session, half_life)
-       VALUES (@id, @fold, @project, @audience, @kind, @origin, @status, @rank, iif(@status = 'active', @now, NULL), @digest, @card, @undo, @body, @bySession, @halfLife)
+      `INSERT INTO lessons (id, fold, project, audience, kind, origin, status, rank, active_since, digest, card, undo, body, by_session, half_life, ranking)
+       VALUES (@id, @fold, @project, @audience, @kind, @origin, @status, @rank, iif(@status = 'active', @now, NULL), @digest, @card, @undo, @body, @bySession, @halfLife, @ranking)
        ON CONFLICT DO UPDATE SET fold = @fold, project = @project, audience = @audience, kind = @kind, origin = @origin,
-         status = @status, rank = @rank, digest = @digest, card = @card, undo = @undo, body = @body, by_session = @bySession, half_life = @halfLife,
+         status = @status, rank = @rank, digest = @digest, card = @card, undo = @undo, body = @body, by_session = @bySession, half_life = @halfLife, ranking = @ranking,
          active_since = iif(@status = 'active', coalesce(iif(audience IS @audience, active_since, NULL), @now), NULL)`,
       { ...row, now },
     );
@@ -114,12 +119,30 @@ export class Lessons extends Subject {
   }
 
   /** Of all the lessons of a fold, or of those among `ids`. */
-  digestsIn(fold: string, ids?: number[]): Map<number, string> {
-    const rows = this.sql.rows<{ id: number; digest: string }>(
-      `SELECT lessons.id, digest FROM ${ids ? 'json_each(@ids) CROSS JOIN lessons ON lessons.id = value' : 'lessons'} WHERE fold = @fold`,
+  digestsIn(fold: string, ids?: number[]): Map<number, Digest> {
+    const rows = this.sql.rows<Digest & { id: number }>(
+      `SELECT lessons.id, digest, rank FROM ${ids ? 'json_each(@ids) CROSS JOIN lessons ON lessons.id = value' : 'lessons'} WHERE fold = @fold`,
       { fold, ids: JSON.stringify(ids ?? []) },
     );
-    return new Map(rows.map(({ id, digest }) => [id, digest]));
+    return new Map(rows.map((row) => [row.id, row]));
+  }
+
+  /** The lessons of a fold whose ranks can still fall. */
+  ageingIn(fold: string): { id: number; rank: number; ranking: Ranking }[] {
+    return this.sql.documents(
+      `SELECT json_object('id', id, 'rank', rank, 'ranking', json(ranking)) FROM lessons INDEXED BY ageing_lessons
+       WHERE fold = ? AND ranking IS NOT NULL AND rank > 0`,
+      fold,
+    );
+  }
+
+  setRank(id: number, rank: number): void {
+    this.sql.run(
+      `UPDATE lessons SET rank = ?, card = json_set(card, '$.rank', json(?)) WHERE id = ?`,
+      rank,
+      String(rank),
+      id,
+    );
   }
 
   /** When a person last drove a session of a fold. */

@@ -13,6 +13,7 @@ import { merges } from './migrations/009-merges.ts';
 import { packs } from './migrations/010-packs.ts';
 import { pieces } from './migrations/011-pieces.ts';
 import { resuming } from './migrations/012-resuming.ts';
+import { rankings } from './migrations/013-rankings.ts';
 
 /** Only ever appended to: a database's version is how many of these it has had. */
 export const MIGRATIONS: readonly (string | ((db: Database) => void))[] = [
@@ -28,6 +29,7 @@ export const MIGRATIONS: readonly (string | ((db: Database) => void))[] = [
   packs,
   pieces,
   resuming,
+  rankings,
 ];
 
 export function migrate(db: Database, migrations = MIGRATIONS): void {

@@ -176,7 +176,7 @@ export class Sessions extends Subject {
   }
 
   /** When the first of some sessions began. If none has, the end of time. */
-  firstStartOf(ids: string[]): string {
+  firstStartOf(ids: (string | null)[]): string {
     const query = `SELECT min(started_at) FROM sessions WHERE id IN (SELECT value FROM json_each(?)) AND started_at != ''`;
     return this.sql.value<string | null>(query, JSON.stringify(ids)) ?? END_OF_TIME;
   }

@@ -52,14 +52,13 @@ export function noteSession({ store, now }: Runtime, record: SessionRecord, chan
   }
 
   const subject = record.id;
-  const isComplete = store.lifetimes.isComplete(subject);
-  const after = (delay: number): number => (isComplete ? 0 : now() + delay);
   for (const fold of foldsOf(record.folder)) {
     if (findings[fold === EVERYWHERE ? 'global' : 'project']) store.changes.add(fold, { type: 'findings', subject });
-    if (!before) store.changes.add(fold, { type: 'arrival', subject }, after(UNHURRIED_MS));
+    if (!before) store.changes.add(fold, { type: 'arrival', subject }, now() + UNHURRIED_MS);
     else {
-      store.changes.add(fold, { type: 'progress', subject }, after(PROGRESS_MS));
-      for (const signature of trials) noteName(store, fold, NAMES.trial(signature), after(UNHURRIED_MS));
+      store.changes.add(fold, { type: 'progress', subject }, now() + PROGRESS_MS);
+      for (const signature of trials) noteName(store, fold, NAMES.trial(signature), now() + UNHURRIED_MS);
     }
+    if (store.lifetimes.isComplete(subject)) store.changes.hasten(fold, subject);
   }
 }

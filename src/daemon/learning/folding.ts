@@ -21,7 +21,7 @@ async function retie({ store }: Runtime, fold: string, { tied, saved, removed, u
 /** Folds the part of a project that `changes` reach, or without them the whole. */
 async function foldProject(runtime: Runtime, project: string, changes?: Change[]): Promise<boolean> {
   const { store } = runtime;
-  const { changed, removed, anchors, sheets, pieces } = await runtime.tasks.run(learningTasks.refold, {
+  const { changed, removed, ranks, anchors, sheets, pieces } = await runtime.tasks.run(learningTasks.refold, {
     project,
     changes,
     settings: runtime.settings(),
@@ -42,9 +42,10 @@ async function foldProject(runtime: Runtime, project: string, changes?: Change[]
     store.lessons.save(row, now);
     store.search.indexLesson(row.id, row.terms);
   });
+  await inTurns(store, ranks, ([id, rank]) => store.lessons.setRank(id, rank));
   if (changed.length > ROWS_PER_MERGE) store.search.mergeSegments();
   await retie(runtime, project, pieces);
-  return changed.length + removed.length > 0;
+  return changed.length + removed.length + ranks.length > 0;
 }
 
 /**

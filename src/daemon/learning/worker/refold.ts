@@ -5,9 +5,10 @@ import type { Settings } from '../../../core/settings.ts';
 import { type Fold, type FoldInput, fold } from '../../../memory/fold.ts';
 import type { FoldedLesson } from '../../../memory/lesson.ts';
 import { circlesOf, seniorityOf } from '../../../memory/links.ts';
+import { rankerOver, weighed } from '../../../memory/ranks.ts';
 import { lessonTerms } from '../../../recall/index-terms.ts';
 import type { Change } from '../../../store/changes.ts';
-import type { LessonRow } from '../../../store/lessons.ts';
+import type { Digest, LessonRow } from '../../../store/lessons.ts';
 import type { ScoreSheet } from '../../../store/scores.ts';
 import type { SearchTerms } from '../../../store/search.ts';
 import type { Store } from '../../../store/store.ts';
@@ -26,6 +27,8 @@ interface RefoldRequest {
 export interface Refold {
   changed: (LessonRow & { terms: SearchTerms })[];
   removed: number[];
+  /** The new ranks of lessons that have only aged. */
+  ranks: [lesson: number, rank: number][];
   anchors: [string, number][];
   sheets: ScoreSheet[];
   pieces: Retying;
@@ -34,7 +37,7 @@ export interface Refold {
 /** Nothing that was over before a lesson's first session bears on it, but a workflow is ranked among all sessions. */
 function beginningOf(store: Store, findings: Finding[]): string {
   if (findings.some(({ detail }) => detail.kind === 'procedural')) return '';
-  const firstStart = store.sessions.firstStartOf(findings.flatMap(({ evidence }) => evidence.session ?? []));
+  const firstStart = store.sessions.firstStartOf(findings.map(({ evidence }) => evidence.session));
   return findings.reduce((first, { evidence }) => (evidence.at < first ? evidence.at : first), firstStart);
 }
 
@@ -92,23 +95,36 @@ function homeOf(store: Store, part: Part, { id, evidence }: Finding): string | n
 function rowOf(
   project: string,
   home: string | null,
-  { lesson, card, bySession, undo, halfLife, firstFinding }: FoldedLesson,
-  storedDigest: string | undefined,
+  { lesson, card, bySession, undo, halfLife, ranking, firstFinding }: FoldedLesson,
+  stored: Digest | undefined,
 ): Refold['changed'][number] | undefined {
   const seniority = seniorityOf(firstFinding);
   const json = {
-    card: JSON.stringify(card),
     undo: JSON.stringify(undo),
     body: JSON.stringify(lesson),
     bySession: JSON.stringify(bySession),
+    ranking: ranking && JSON.stringify(ranking),
   };
-  const digest = hashOf(`${home} ${halfLife} ${seniority} ${json.card} ${json.undo} ${json.body} ${json.bySession}`);
-  if (digest === storedDigest) return undefined;
+  const rankless = JSON.stringify({ ...card, rank: 0 });
+  const digest = hashOf([home, halfLife, seniority, rankless, ...Object.values(json)].join(' '));
+  if (digest === stored?.digest && card.rank === stored.rank) return undefined;
   const { id, kind, origin, status, rank, keys } = card;
   const place = { fold: project, project: home, audience: lesson.scope === 'global' ? EVERYWHERE : home };
   const indexed = { id, kind, origin, status, rank, keys, aliases: lesson.aliases, terms: lessonTerms(lesson, card) };
   const circles = JSON.stringify(circlesOf(project, lesson));
-  return { ...indexed, ...place, ...json, halfLife, circles, seniority, digest };
+  return { ...indexed, ...place, ...json, card: JSON.stringify(card), halfLife, circles, seniority, digest };
+}
+
+function ranksIn(store: Store, project: string, folded: Set<number>): Refold['ranks'] {
+  const ageing = store.lessons.ageingIn(project).filter(({ id }) => !folded.has(id));
+  const prospects = ageing.map(({ ranking }) => ranking.prospect);
+  const met = prospects.flatMap((prospect) => (prospect.of === 'pitfall' ? prospect.met : []));
+  const since = prospects.some(({ of }) => of === 'workflow') ? '' : store.sessions.firstStartOf(met);
+  const rankOf = rankerOver(store.sessions.past(project, since));
+  return ageing.flatMap(({ id, rank, ranking }): Refold['ranks'] => {
+    const now = weighed(rankOf(ranking.prospect), ranking);
+    return now === rank ? [] : [[id, now]];
+  });
 }
 
 export function refold(store: Store, request: RefoldRequest): Refold {
@@ -123,5 +139,14 @@ export function refold(store: Store, request: RefoldRequest): Refold {
     stored.delete(folded.lesson.id);
     return row ?? [];
   });
-  return { changed, removed: [...stored.keys()], anchors, sheets: scorer.fresh, pieces: retying(store, part, ties) };
+  const hasAged = changes?.some(({ type }) => type === 'arrival');
+  const ranks = hasAged ? ranksIn(store, project, new Set(lessons.map(({ lesson }) => lesson.id))) : [];
+  return {
+    changed,
+    removed: [...stored.keys()],
+    ranks,
+    anchors,
+    sheets: scorer.fresh,
+    pieces: retying(store, part, ties),
+  };
 }
