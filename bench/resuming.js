@@ -1,12 +1,13 @@
 // npm run resuming -- HISTORY_FOLDER… [--pieces 12]
-// Shows that real sessions, read piece by piece as if they were going on, give all that one reading gives.
+// Shows that real sessions, read piece by piece as if they were going on, give all that one reading gives,
+// and that the folds of their parts leave the whole fold nothing to change.
 import { appendFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { groupBy } from '../src/core/collections.ts';
 import { openEngine } from '../src/daemon/engine.ts';
 import { createHome } from '../src/home/paths.ts';
-import { derivedIn } from '../test/support/derived.js';
+import { derivedIn, leftToMend } from '../test/support/derived.js';
 import { random } from './histories.js';
 import { sandbox } from './measure.js';
 
@@ -21,7 +22,7 @@ async function derivedBy(box, feed) {
   const engine = openEngine(box.home);
   // Only sessions that go on are held, and these ended long ago.
   if (feed) engine.store.lifetimes.isComplete = () => false;
-  await feed?.(engine.learner);
+  await feed?.(engine);
   await engine.learner.sync();
   await engine.learner.fillIndex();
   await engine.close();
@@ -29,7 +30,9 @@ async function derivedBy(box, feed) {
 }
 
 /** A session's files grow in random turns, by random numbers of bytes. */
-async function inPieces(projects, copy, learner) {
+async function inPieces(projects, copy, engine) {
+  const { learner } = engine;
+  const stale = [];
   const names = readdirSync(projects, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.jsonl'));
   let pieces = 0;
   await learner.sync();
@@ -46,18 +49,23 @@ async function inPieces(projects, copy, learner) {
       await learner.change(() => undefined);
       await learner.fillIndex();
     }
+    await learner.change(() => learner.foldAll());
+    stale.push(...leftToMend(engine));
   }
-  return pieces;
+  return { pieces, stale };
 }
 
 for (const history of positionals) {
   const projects = join(history, 'projects');
   const whole = await derivedBy(sandbox(projects));
   const box = sandbox();
-  let pieces = 0;
-  const resumed = await derivedBy(box, async (learner) => {
-    pieces = await inPieces(projects, box.home.projects, learner);
+  let fed;
+  const resumed = await derivedBy(box, async (engine) => {
+    fed = await inPieces(projects, box.home.projects, engine);
   });
+  const { pieces, stale } = fed;
+  if (stale.length > 0) process.exitCode = 1;
+  for (const row of stale.slice(0, 2)) console.error(`fold: ${String(row).slice(0, 200)}`);
   const counts = Object.keys(whole).map((table) => {
     const [wanted, got] = [whole, resumed].map((each) => new Set(each[table].map((row) => JSON.stringify(row))));
     const odd = [...[...wanted].filter((row) => !got.has(row)), ...[...got].filter((row) => !wanted.has(row))];
@@ -65,5 +73,5 @@ for (const history of positionals) {
     for (const row of odd.slice(0, 2)) console.error(`${table}: ${row.slice(0, 200)}`);
     return `${wanted.size} ${table}${odd.length > 0 ? ` (${odd.length} DIFFER)` : ''}`;
   });
-  console.log(`${basename(history)}, in ${pieces} pieces: ${counts.join(', ')}`);
+  console.log(`${basename(history)}, in ${pieces} pieces: ${counts.join(', ')}, ${stale.length} stale after a fold`);
 }

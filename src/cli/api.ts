@@ -8,6 +8,8 @@ import type { EmbeddedApp } from '../server/embedded.ts';
 
 /** Reading from a daemon takes milliseconds. Writing may wait its turn behind a backfill, so it has no limit. */
 const READ_TIMEOUT_MS = 30_000;
+/** A change that is answered within this time needs no progress bar. */
+const QUICK_MS = 300;
 const NOTICE_AFTER_TRIES = 20;
 
 /** Undefined while another process holds the lock. */
@@ -83,3 +85,22 @@ export function apiOver(ask: (request: ApiRequest) => Promise<Answer>): Api {
 }
 
 export const apiFor = (home: Home): Api => apiOver(transportTo(home));
+
+/** For a person who is watching: a sync runs behind a progress bar, and so does a change that has to wait for an upgrade. */
+export function withProgress(api: Api): Api {
+  return async (route, input) => {
+    if (route.startsWith('GET ')) return api(route, input);
+    let isDone = false;
+    const answering = api(route, input).finally(() => {
+      isDone = true;
+    });
+    async function show(): Promise<void> {
+      const isSync = route === 'POST /v1/sync';
+      if (!isSync) await Promise.race([answering, sleep(QUICK_MS, undefined, { ref: false })]);
+      if (!isDone) await (await import('./progress.ts')).showProgress(api, () => isDone, !isSync);
+    }
+    // If the bar fails, so does the request, with the better message.
+    const [answer] = await Promise.all([answering, show().catch(() => undefined)]);
+    return answer;
+  };
+}

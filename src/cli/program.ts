@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { codeOf, messageOf, Problem, unlessThrown } from '../core/errors.ts';
 import { VERSION } from '../home/package.ts';
 import { homeFrom } from '../home/paths.ts';
-import { apiFor } from './api.ts';
+import { apiFor, withProgress } from './api.ts';
 import { CATALOGUE, type CommandSpec } from './catalogue.ts';
 import type { CommandModule, Invocation } from './command.ts';
 import { warn } from './terminal.ts';
@@ -15,11 +15,13 @@ const currentFolder = (): string => unlessThrown(() => process.cwd()) ?? process
 
 async function run(name: string, { args, opts }: { args: string[]; opts: Invocation['options'] }): Promise<void> {
   const home = homeFrom(process.env);
+  // A progress bar takes over the keyboard, which a pager at the end of a pipe needs for itself.
+  const isWatched = process.stdout.isTTY && process.stderr.isTTY && !opts.json && process.env.TERM !== 'dumb';
   const invocation: Invocation = {
     args,
     options: opts,
     home,
-    api: apiFor(home),
+    api: isWatched ? withProgress(apiFor(home)) : apiFor(home),
     place: { project: opts.project, cwd: currentFolder() },
   };
   const command: CommandModule = await import(`./commands/${name}.ts`);

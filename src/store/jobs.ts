@@ -100,6 +100,10 @@ export class Jobs extends Subject {
     return this.sql.value('SELECT count(*) FROM jobs WHERE type = ?', type) ?? 0;
   }
 
+  countUntried(type: JobType): number {
+    return this.sql.value('SELECT count(*) FROM jobs WHERE type = ? AND attempts = 0', type) ?? 0;
+  }
+
   failed(): Job[] {
     return this.sql.rows('SELECT type, subject, attempts, error FROM jobs WHERE error IS NOT NULL');
   }

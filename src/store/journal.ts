@@ -31,6 +31,10 @@ export class Journal extends Subject {
     return this.sql.column(`SELECT id FROM journal WHERE ${BRINGS_FINDINGS}`, { project });
   }
 
+  idsIn(folder: string): number[] {
+    return this.sql.column('SELECT id FROM journal WHERE folder = ?', folder);
+  }
+
   findingsOf(id: number): Extract<Action, { type: 'findings' }> | undefined {
     return this.sql.documents<Extract<Action, { type: 'findings' }>>('SELECT body FROM journal WHERE id = ?', id)[0];
   }

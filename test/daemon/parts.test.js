@@ -1,8 +1,7 @@
 // A change has only its part of a project folded again. The whole fold is the definition, and must find nothing to mend.
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { EVERYWHERE } from '../../src/core/project.ts';
-import { refold } from '../../src/daemon/learning/worker/refold.ts';
+import { leftToMend } from '../support/derived.js';
 import { answerAll } from '../support/reflection.js';
 import { states, uneventful, wrongFlag } from '../support/stories.js';
 import { dayFromNow, story } from '../support/transcript.js';
@@ -71,7 +70,10 @@ const among = (items) => fc.nat(items.length - 1);
 const step = (weight, type, fields) => ({ weight, arbitrary: fc.record({ type: fc.constant(type), ...fields }) });
 const [which, beat] = [fc.noBias(fc.nat(999)), fc.noBias(among(BEATS))];
 const STEP = fc.oneof(
-  step(6, 'begin', { beat, kind: fc.constantFrom('routine', 'routine', 'plain', 'late', 'headless', 'elsewhere') }),
+  step(6, 'begin', {
+    beat,
+    kind: fc.constantFrom('routine', 'routine', 'plain', 'late', 'headless', 'blog', 'worktree'),
+  }),
   step(12, 'goOn', { which, beat, unwritten: fc.constantFrom(0, 0, 0, 1) }),
   step(3, 'edit', { which, edit: fc.noBias(among(EDITS)) }),
   step(2, 'undo', { which }),
@@ -82,14 +84,6 @@ const STEP = fc.oneof(
   step(2, 'crash', { beat, after: fc.noBias(fc.nat(14)) }),
   step(1, 'upheaval', { which, kind: fc.constantFrom('upgrade', 'upgrade', 'merge', 'unmerge', 'forget', 'days') }),
 );
-
-/** What the whole fold of each project would still change. */
-function leftToMend({ engine: { store, settings } }) {
-  return [...store.folders.projects().map(({ id }) => id), EVERYWHERE].flatMap((project) => {
-    const { changed, removed, anchors, pieces } = refold(store, { project, settings: settings() });
-    return [...changed.map(({ body }) => body), ...removed, ...anchors, ...pieces.tied, ...pieces.removed];
-  });
-}
 
 /** The user may ask for what cannot be done, such as an undo of nothing. */
 const unlessRefused = (asked) => asked.catch((error) => (error.status < 500 ? undefined : Promise.reject(error)));
@@ -121,7 +115,8 @@ function player(home) {
 
   return {
     begin({ beat, kind }) {
-      const folder = kind === 'elsewhere' ? '/work/blog' : '/work/shop';
+      const folder =
+        { blog: '/work/blog', worktree: `/work/shop/.worktrees/w${sessions.length}` }[kind] ?? '/work/shop';
       const told = story({ folder, entrypoint: kind === 'headless' ? 'sdk-cli' : 'cli' });
       sessions.unshift({ told, lag: kind === 'late' ? 1_000_000 : 0 });
       tell(sessions[0], () => BEATS[beat](kind === 'routine' ? routine(told) : told));
@@ -173,10 +168,10 @@ it('gives what the whole fold gives, after any sessions, actions and crashes', {
       if (next === 'rescan') await home.engine.learner.rescan();
       if (next !== 'sync') continue;
       expect((await home.sync()).jobFailures).toEqual([]);
-      expect(leftToMend(home)).toEqual([]);
+      expect(leftToMend(home.engine)).toEqual([]);
     }
   });
-  const numRuns = Number(process.env.SAIDONCE_TEST_RUNS ?? 8);
+  const numRuns = Number(process.env.SAIDONCE_TEST_RUNS ?? 10);
   await fc.assert(property, { seed: 20_261_231, numRuns, endOnFailure: true });
 });
 

@@ -3,7 +3,7 @@
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { openSqlite } from '../../src/home/sqlite.ts';
 import { copyDatabase } from '../../src/store/backup.ts';
 import { doubtfulHistory } from '../support/doubtful.js';
@@ -136,3 +136,31 @@ it.each([...new Set(['0.1.0', ...saved, ...(NEW_RELEASE ? [NEW_RELEASE] : [])])]
     expect((await home.api('POST /v1/hook', call)).hookSpecificOutput.permissionDecision).toBe('deny');
   },
 );
+
+it('answers hooks from the old lessons while an upgrade derives them again, and says how far it is', async () => {
+  const home = world();
+  const upgrade = async () => (await home.api('GET /v1/progress', {})).upgrade;
+  expect(await upgrade()).toBeUndefined();
+  await home.restart(() => copyFileSync(join(FOLDER, '740bc6e.db'), home.home.database));
+  const { tasks } = home.engine;
+  const run = tasks.run.bind(tasks);
+  const [shares, answers] = [[], new Set()];
+  const call = { cwd: '/work/shop', tool_name: 'Bash', tool_input: { command: 'npm install' } };
+
+  // Before each step of the work, which waits for these answers.
+  vi.spyOn(tasks, 'run').mockImplementation(async (task, input) => {
+    const share = await upgrade();
+    if (share !== undefined) {
+      const session_id = `during-${shares.push(share)}`;
+      const briefing = await home.hook('SessionStart', { source: 'startup', session_id });
+      const guard = await home.api('POST /v1/hook', { hook_event_name: 'PreToolUse', session_id, ...call });
+      answers.add(`${briefing.includes('There is no jq here')} ${guard.hookSpecificOutput?.permissionDecision}`);
+    }
+    return run(task, input);
+  });
+  await home.sync();
+
+  expect([...answers]).toEqual(['true deny']);
+  expect(shares).toEqual(shares.toSorted((a, b) => a - b));
+  expect([shares[0], shares.at(-1) > 0.9, await upgrade()]).toEqual([0, true, undefined]);
+});

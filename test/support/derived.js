@@ -1,4 +1,6 @@
 // All that is derived session by session, in a form that is the same however the sessions came to be read.
+import { EVERYWHERE } from '../../src/core/project.ts';
+import { refold } from '../../src/daemon/learning/worker/refold.ts';
 import { openSqlite } from '../../src/home/sqlite.ts';
 
 const QUERIES = {
@@ -18,4 +20,12 @@ export function derivedIn(database) {
   } finally {
     db.close();
   }
+}
+
+/** What the whole fold of each project would still change. A tie too many is no fault. */
+export function leftToMend({ store, settings }) {
+  return [...store.folders.projects().map(({ id }) => id), EVERYWHERE].flatMap((project) => {
+    const { changed, removed, anchors, pieces } = refold(store, { project, settings: settings() });
+    return [...changed.map(({ body }) => body), ...removed, ...anchors, ...pieces.tied, ...pieces.removed];
+  });
 }

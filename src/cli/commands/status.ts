@@ -1,5 +1,6 @@
 import { agentsOf, foldersText } from '../../core/agent-words.ts';
 import type { DaemonStatus } from '../../core/api/daemon.ts';
+import { percent } from '../../core/figures.ts';
 import { countOf } from '../../core/text.ts';
 import { localMinuteOf } from '../../core/time.ts';
 import { unheardText } from '../../core/unheard-words.ts';
@@ -23,12 +24,19 @@ function experienceLine({ points, reached, next }: DaemonStatus['experience']): 
   return `${bar(next ? points / next : 1)} ${countOf(points, 'experience point')}, one for each rule learned (${milestones})`;
 }
 
-function statusLines(status: DaemonStatus): string[] {
+function upgradeLine({ daemon }: DaemonStatus, share: number): string {
+  return daemon
+    ? `${bar(share)} ${percent(share)} of your history learned again; hooks use the earlier lessons meanwhile`
+    : 'this version has yet to learn your history again; `saidonce learn` or `saidonce start` does that';
+}
+
+function statusLines(status: DaemonStatus, upgrade: number | undefined): string[] {
   const lessons = Object.entries(status.lessons).flatMap(([name, count]) =>
     count > 0 ? `${count.toLocaleString('en-US')} ${name}` : [],
   );
   const rows = fields([
     ['Daemon', daemonLine(status)],
+    ['Upgrade', upgrade !== undefined && upgradeLine(status, upgrade)],
     ['Read', status.lastReadAt ? readSoFar(status) : 'nothing yet; `saidonce learn` reads your history'],
     ['Last read', status.lastReadAt && `${localMinuteOf(status.lastReadAt)}, from ${foldersText(status)}`],
     ['Live', status.daemon && status.liveSessions > 0 && countOf(status.liveSessions, 'session')],
@@ -43,5 +51,7 @@ function statusLines(status: DaemonStatus): string[] {
 }
 
 export async function run(invocation: Invocation): Promise<void> {
-  report(invocation, await invocation.api('GET /v1/status', {}), statusLines);
+  const { api } = invocation;
+  const [status, { upgrade }] = await Promise.all([api('GET /v1/status', {}), api('GET /v1/progress', {})]);
+  report(invocation, status, () => statusLines(status, upgrade));
 }

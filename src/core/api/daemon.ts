@@ -79,9 +79,17 @@ export const daemonEndpoints = {
   },
   'GET /v1/status': { summary: 'Counts and health, across all projects', input: NoInput, output: DaemonStatus },
   'GET /v1/progress': {
-    summary: 'How far reading has got',
+    summary: 'How far reading, and an upgrade, have got',
     input: NoInput,
-    output: z.object({ bytesRead: z.number(), bytesLeft: z.number(), sessionsLeft: z.number() }),
+    output: z.object({
+      bytesRead: z.number(),
+      bytesLeft: z.number(),
+      sessionsLeft: z.number(),
+      upgrade: z
+        .number()
+        .optional()
+        .describe('While a new version learns the history again: the share that is done, from 0 to 1'),
+    }),
   },
   'GET /v1/context': {
     summary: 'What a new session would be told as it starts, and at its first `prompt`. Nothing is logged as delivered',

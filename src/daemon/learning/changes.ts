@@ -34,7 +34,7 @@ export function noteLesson(store: Store, id: number): void {
   if (fold !== undefined) noteName(store, fold, NAMES.lesson(id));
 }
 
-/** None while it is excluded, or has yet to be given a project, which then has both folded. */
+/** None while it is excluded, or has yet to be given a project, which makes up for that. */
 export function foldsOfFolder(store: Store, folder: string): string[] {
   const project = store.folders.find(folder)?.project ?? null;
   return project === null ? [] : [project, EVERYWHERE];

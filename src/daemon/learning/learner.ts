@@ -12,7 +12,7 @@ import { foldDue } from './folding.ts';
 import { expirePassages, indexSome } from './indexing.ts';
 import { record } from './journal.ts';
 import { readRound } from './reading.ts';
-import { isUpgraded, renewIfOutdated } from './renewal.ts';
+import { endUpgradeIfDone, isUpgraded, renewIfOutdated, upgradeProgress } from './renewal.ts';
 import { type Survey, survey, surveyAll } from './scan.ts';
 import { archiveOld, checkpoints, dailyBackups, inspectProject } from './upkeep.ts';
 
@@ -153,7 +153,8 @@ export class Learner extends EventEmitter<Signals> {
 
   progress(): Output<'GET /v1/progress'> {
     const { bytesRead, bytesLeft } = this.#backlog;
-    return { bytesRead, bytesLeft, sessionsLeft: this.#runtime.store.jobs.count('extract') };
+    const sessionsLeft = this.#runtime.store.jobs.count('extract');
+    return { bytesRead, bytesLeft, sessionsLeft, upgrade: upgradeProgress(this.#runtime) };
   }
 
   async close(): Promise<void> {
@@ -262,6 +263,7 @@ export class Learner extends EventEmitter<Signals> {
     while (await this.#extract(() => true, current));
     await this.#checkpoint();
     await this.#fold(this.#runtime.now());
+    endUpgradeIfDone(this.#runtime);
     const completed = [...this.#unannounced];
     this.#unannounced.clear();
     for (const session of completed) this.#uninspected.add(session);

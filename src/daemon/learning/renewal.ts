@@ -26,6 +26,23 @@ async function keepLegacies(runtime: Runtime): Promise<void> {
 
 export const isUpgraded = ({ store }: Runtime): boolean => store.meta.get('version') !== BUILD;
 
+/** The number of jobs that an upgrade began with, until they are done. */
+const UPGRADE_JOBS = 'upgradeJobs';
+
+/** One that has failed is reported as such, and holds up nothing. */
+const jobsLeft = ({ store }: Runtime): number => store.jobs.countUntried('extract') + store.jobs.countUntried('fold');
+
+/** The share of an upgrade that is done, or undefined when none is owed. */
+export function upgradeProgress(runtime: Runtime): number | undefined {
+  if (isUpgraded(runtime)) return runtime.store.meta.get('version') === undefined ? undefined : 0;
+  const jobs = runtime.store.meta.get(UPGRADE_JOBS);
+  return jobs === undefined ? undefined : Math.max(0, 1 - jobsLeft(runtime) / Number(jobs));
+}
+
+export function endUpgradeIfDone(runtime: Runtime): void {
+  if (upgradeProgress(runtime) === 1) runtime.store.meta.remove(UPGRADE_JOBS);
+}
+
 /** Notices a new version, whose detectors may read differently the old history, or settings that lessons or passages follow from. */
 export async function renewIfOutdated(runtime: Runtime): Promise<void> {
   const { store } = runtime;
@@ -41,6 +58,7 @@ export async function renewIfOutdated(runtime: Runtime): Promise<void> {
     for (const session of store.archives.withoutPassages(sparedSince(runtime))) reopen(runtime, session);
     for (const { name, transcripts } of AGENTS) store.files.reconsiderUnread(name, transcripts.edition);
     deriveAgain(runtime);
+    if (upgradeProgress(runtime) !== undefined) store.meta.set(UPGRADE_JOBS, String(jobsLeft(runtime)));
     store.meta.set('version', BUILD);
     store.meta.set('premises', premises);
   });

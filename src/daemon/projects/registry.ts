@@ -4,6 +4,7 @@ import { didYouMean } from '../../core/nearest.ts';
 import { expandHome, isAbsolutePath, portablePath, resolvePath } from '../../core/paths.ts';
 import { EVERYWHERE, type Project } from '../../core/project.ts';
 import { statOf } from '../../home/files.ts';
+import { sourceOfEntry } from '../../store/changes.ts';
 import type { Store } from '../../store/store.ts';
 import { checkoutOf } from './checkout.ts';
 import { type Exclusions, excluderOf } from './exclusion.ts';
@@ -85,6 +86,10 @@ export class Projects {
         const after = excluded.has(id) || isExcluded(path) ? null : id;
         if (after === before) continue;
         folders.assign(path, after);
+        if (before === null && after !== null && folders.project(after)) {
+          for (const fold of [after, EVERYWHERE]) this.#noteNewFolder(fold, path);
+          continue;
+        }
         // The project that loses a lesson is folded first, so that the lesson's id is free for the one that gains it.
         if (before !== null) jobs.add('fold', before, -1);
         if (after !== null) jobs.add('fold', after);
@@ -94,6 +99,15 @@ export class Projects {
       jobs.finish('regroup', '');
     });
     this.#located.clear();
+  }
+
+  /** Some people give every session a worktree of its own, which brings a project nothing but that session. */
+  #noteNewFolder(fold: string, folder: string): void {
+    const { sessions, journal, changes } = this.#store;
+    const arrivals = sessions.idsIn(folder);
+    for (const subject of arrivals) changes.add(fold, { type: 'arrival', subject });
+    for (const subject of [...arrivals, ...journal.idsIn(folder).map(sourceOfEntry)])
+      changes.add(fold, { type: 'findings', subject });
   }
 
   #ties(): Ties {

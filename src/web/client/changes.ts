@@ -1,3 +1,4 @@
+import type { Output } from '../../core/api/index.ts';
 import { requestFor } from '../../core/api/request.ts';
 import { PAGE_ROUTES } from '../../core/page.ts';
 import { Cell } from '../state/cell.ts';
@@ -12,6 +13,8 @@ const PATIENCE_MS = 4000;
 /** Goes up whenever what the views show may be out of date. */
 export const revision = new Cell(0);
 export const daemonState = new Cell<'live' | 'gone' | 'frozen'>('live');
+/** The share of an upgrade that is done, while one is under way. */
+export const upgrade = new Cell<number | undefined>(undefined);
 
 export function refresh(): void {
   revision.value += 1;
@@ -43,6 +46,8 @@ async function ping(signal: AbortSignal): Promise<void> {
     const answer = await send(requestFor('GET /v1/progress', {}), { signal }).catch(() => undefined);
     clearTimeout(timer);
     if (answer && daemonState.value === 'frozen') daemonState.value = 'live';
+    const progress: Output<'GET /v1/progress'> | undefined = await answer?.json().catch(() => undefined);
+    upgrade.value = progress?.upgrade;
     await pause(PING_MS);
   }
 }

@@ -4,9 +4,11 @@ import type { DaemonStatus } from '../../../core/api/daemon.ts';
 import { percent } from '../../../core/figures.ts';
 import { countOf } from '../../../core/text.ts';
 import { unheardText } from '../../../core/unheard-words.ts';
+import { upgrade } from '../../client/changes.ts';
 import { useApi } from '../../client/use-api.ts';
 import { RepeatsChart } from '../../parts/charts.tsx';
 import { Callout, Empty, Failure, Loaded, Page } from '../../parts/layout.tsx';
+import { useCell } from '../../state/cell.ts';
 import { useProject } from '../../state/place.ts';
 import { Figures } from './figures.tsx';
 import { Briefing, HighlightLists, LessonsChart, ProjectTable, TokensChart } from './panels.tsx';
@@ -15,12 +17,18 @@ import { Briefing, HighlightLists, LessonsChart, ProjectTable, TokensChart } fro
 function Health({ status }: { status: DaemonStatus }): VNode {
   const { faults, failedJobs, unheard } = status;
   const { bytesRead = 0, bytesLeft = 0 } = useApi('GET /v1/progress', {}).data ?? {};
+  const upgraded = useCell(upgrade);
   return (
     <>
       {faults.map((fault) => (
         <Failure key={fault} text={fault} />
       ))}
       {failedJobs > 0 && <Failure text={`${countOf(failedJobs, 'job')} failed. \`saidonce doctor\` says why.`} />}
+      {upgraded !== undefined && (
+        <Callout text="This version is learning your history again. Hooks use the earlier lessons meanwhile.">
+          <progress value={upgraded} aria-label="Upgrade" />
+        </Callout>
+      )}
       {bytesLeft > 0 && (
         <Callout text={`Still reading your history: ${percent(bytesRead / (bytesRead + bytesLeft))} so far.`} />
       )}
