@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { backupPath } from '../src/store/backup.ts';
 import { BIN, sandbox, serve, timed, until } from './measure.js';
@@ -17,7 +17,7 @@ export async function disk({ history, report }) {
   const box = sandbox(history);
   timed(box, [process.execPath, BIN, 'learn']);
   const daemon = await serve(box);
-  await until(() => statSync(backupPath(box.home.database), { throwIfNoEntry: false }));
+  await until(() => existsSync(backupPath(box.home.database)));
   await until(async () => (await daemon.call('GET /v1/history?q=')).unindexed === 0);
   await daemon.call('POST /v1/sync', {});
   const floor = megabytesIn(history, (name) => name.endsWith('.jsonl'));

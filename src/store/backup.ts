@@ -11,8 +11,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { constants, gunzipSync, gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { DAY_MS } from '../core/time.ts';
+import { freeDeadBuffers } from '../home/buffers.ts';
 import { putInPlace } from '../home/files.ts';
 import { type Database, openSqlite } from '../home/sqlite.ts';
 import { isDamage, markSuspect } from './damage.ts';
@@ -20,23 +21,15 @@ import { unpacked } from './packs.ts';
 
 /** How long there is a way back to the release before an upgrade. */
 const EARLIER_FORMAT_MS = 14 * DAY_MS;
-const CHUNK_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 256 * 1024;
+const PACKS_AT_A_TIME = 8;
 const GZIP_MAGIC = 0x1f8b;
-
-/** The search index does not compress, and is made again from the trace. */
-const WITHOUT_SEARCH_INDEX = `
-  PRAGMA secure_delete = ON;
-  BEGIN;
-  INSERT OR IGNORE INTO jobs (type, subject, due_at) SELECT 'index', id, 0 FROM sessions;
-  DELETE FROM passages;
-  INSERT INTO passage_search (passage_search) VALUES ('delete-all');
-  COMMIT`;
 
 /** The daily backup, or the one made before migrating from `version`. */
 export const backupPath = (database: string, version?: number): string =>
   `${database}.backup${version ? `-v${version}` : ''}`;
 
-export const isOfEarlierFormat = (backup: string): boolean => /\.backup-v\d+$/.test(backup);
+const isOfEarlierFormat = (backup: string): boolean => /\.backup-v\d+$/.test(backup);
 
 /** Lends `use` the path of a draft beside `path`, and leaves nothing there. */
 export function withDraft<Result>(path: string, use: (draft: string) => Result): Result {
@@ -62,30 +55,63 @@ export function copyDatabase(db: Database, path: string): void {
   });
 }
 
-/** A chunk at a time, since gzip files that are joined make one. */
-export function compress(from: string, to: string): void {
-  const [file, chunk] = [openSync(from, 'r'), Buffer.allocUnsafeSlow(CHUNK_BYTES)];
+/** Indexes hardly compress, and can be made again: that of the history by its jobs, and the others from their statements. */
+function dropIndexes(db: Database): void {
+  db.exec(`
+    INSERT OR IGNORE INTO jobs (type, subject, due_at) SELECT 'index', id, 0 FROM sessions;
+    DELETE FROM passages;
+    INSERT INTO passage_search (passage_search) VALUES ('delete-all');
+    CREATE TABLE dropped_indexes AS SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL`);
+  for (const name of db.prepare<[], string>('SELECT name FROM dropped_indexes').pluck().all())
+    db.exec(`DROP INDEX ${name}`);
+}
+
+function restoreIndexes(db: Database): void {
+  db.exec(db.prepare<[], string>('SELECT sql FROM dropped_indexes').pluck().all().join(';'));
+  db.exec('DROP TABLE dropped_indexes');
+}
+
+/** Makes a backup out of a copy of the database, which it spoils. */
+export function compress(copy: string, to: string): void {
+  using(openSqlite(copy), (db) => {
+    // Pages of zeros take no room once compressed.
+    db.pragma('secure_delete = ON');
+    db.transaction(dropIndexes)(db);
+  });
+  const [file, chunk] = [openSync(copy, 'r'), Buffer.allocUnsafeSlow(CHUNK_BYTES)];
   try {
-    for (let length = readSync(file, chunk); length > 0; length = readSync(file, chunk))
-      appendFileSync(to, gzipSync(chunk.subarray(0, length), { level: constants.Z_BEST_SPEED }), { mode: 0o600 });
+    // Gzip files that are joined make one.
+    for (let length = readSync(file, chunk); length > 0; length = readSync(file, chunk)) {
+      appendFileSync(to, gzipSync(chunk.subarray(0, length)), { mode: 0o600 });
+      freeDeadBuffers();
+    }
   } finally {
     closeSync(file);
   }
 }
 
-/** Writes out the database that a backup holds. Only the daily one is compressed, and earlier releases' was not. */
-export function expand(backup: string, to: string): void {
+/** Writes out the database that a backup holds. Returns whether it was compressed, as only the daily one is. */
+export function expand(backup: string, to: string): boolean {
   const bytes = readFileSync(backup);
   const isCompressed = bytes.length > 1 && bytes.readUInt16BE() === GZIP_MAGIC;
   writeFileSync(to, isCompressed ? gunzipSync(bytes) : bytes, { mode: 0o600 });
+  if (isCompressed) using(openSqlite(to), restoreIndexes);
+  return isCompressed;
+}
+
+/** SQLite does not look inside them. */
+function checkPacks(db: Database): void {
+  for (const { id, lines } of db.prepare<[], { id: number; lines: Buffer }>('SELECT id, lines FROM packs').iterate()) {
+    unpacked(lines);
+    if (id % PACKS_AT_A_TIME === 0) freeDeadBuffers();
+  }
 }
 
 export function isSound(database: string): boolean {
   const db = openSqlite(database, { readonly: true });
   try {
     if (db.pragma('integrity_check(1)', { simple: true }) !== 'ok') return false;
-    if (db.prepare(`SELECT 1 FROM sqlite_schema WHERE name = 'packs'`).get())
-      for (const pack of db.prepare<[], Uint8Array>('SELECT lines FROM packs').pluck().iterate()) unpacked(pack);
+    if (db.prepare(`SELECT 1 FROM sqlite_schema WHERE name = 'packs'`).get()) checkPacks(db);
     return true;
   } catch (error) {
     if (isDamage(error)) return false;
@@ -95,9 +121,9 @@ export function isSound(database: string): boolean {
   }
 }
 
-export function using(db: Database, use: (db: Database) => void): void {
+export function using<Result>(db: Database, use: (db: Database) => Result): Result {
   try {
-    use(db);
+    return use(db);
   } finally {
     db.close();
   }
@@ -109,7 +135,6 @@ export function backUpIfSound(database: string): void {
   const backup = backupPath(database);
   withDraft(`${backup}-whole`, (copy) => {
     using(openSqlite(database, { readonly: true }), (db) => vacuumInto(db, copy));
-    using(openSqlite(copy), (db) => db.exec(WITHOUT_SEARCH_INDEX));
     withDraft(backup, (draft) => {
       compress(copy, draft);
       putInPlace(draft, backup);

@@ -14,6 +14,7 @@ import { packs } from './migrations/010-packs.ts';
 import { pieces } from './migrations/011-pieces.ts';
 import { resuming } from './migrations/012-resuming.ts';
 import { rankings } from './migrations/013-rankings.ts';
+import { passageRows } from './migrations/014-passage-rows.ts';
 
 /** Only ever appended to: a database's version is how many of these it has had. */
 export const MIGRATIONS: readonly (string | ((db: Database) => void))[] = [
@@ -30,6 +31,7 @@ export const MIGRATIONS: readonly (string | ((db: Database) => void))[] = [
   pieces,
   resuming,
   rankings,
+  passageRows,
 ];
 
 export function migrate(db: Database, migrations = MIGRATIONS): void {

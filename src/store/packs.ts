@@ -1,5 +1,6 @@
-import { constants, deflateSync, inflateSync } from 'node:zlib';
+import { deflateSync, inflateSync } from 'node:zlib';
 import { groupBy } from '../core/collections.ts';
+import { unlessThrown } from '../core/errors.ts';
 import { Subject } from './sql.ts';
 
 /** A line's place is the id of its pack times this, plus its index there. */
@@ -7,12 +8,15 @@ const MAX_LINES = 1024;
 /** A larger pack is hardly smaller, and takes longer to give up one line or to gain one. */
 const FULL_BYTES = 64 * 1024;
 const NEWLINE = Buffer.from('\n');
+const NOTHING = Buffer.alloc(0);
 
 const packOf = (place: number): number => Math.floor(place / MAX_LINES);
 
-// The best level would save another tenth, in twice the time.
+/** As fast as the lowest. The default would save another twelfth, in twice the time. */
+const LEVEL = 3;
+
 const packed = (lines: Buffer[]): Buffer =>
-  deflateSync(Buffer.concat(lines.flatMap((line) => [line, NEWLINE])), { level: constants.Z_BEST_SPEED });
+  deflateSync(Buffer.concat(lines.flatMap((line) => [line, NEWLINE])), { level: LEVEL });
 
 /** Throws if the bytes are not those that were stored. */
 export function unpacked(pack: Uint8Array): Buffer[] {
@@ -60,10 +64,23 @@ export class Packs extends Subject {
   drop(places: number[]): void {
     for (const [id, gone] of groupBy(places, packOf)) {
       const lines = this.#linesOf(id);
-      for (const place of gone) lines.fill(Buffer.alloc(0), place % MAX_LINES, (place % MAX_LINES) + 1);
-      if (lines.some(({ length }) => length > 0)) this.#save(id, lines);
-      else this.sql.run('DELETE FROM packs WHERE id = ?', id);
+      for (const place of gone) lines.fill(NOTHING, place % MAX_LINES, (place % MAX_LINES) + 1);
+      this.#save(id, lines);
     }
+  }
+
+  /** After a rescue: drops the packs that cannot be read and the lines that no event has, and frees the places of the lost. */
+  mend(): void {
+    const wanted = new Set(this.sql.column<number>('SELECT place FROM events'));
+    for (const id of this.sql.column<number>('SELECT id FROM packs')) {
+      const pack = this.sql.value<Uint8Array>('SELECT lines FROM packs WHERE id = ?', id);
+      const lines = (pack && unlessThrown(() => unpacked(pack))) ?? [];
+      this.#save(
+        id,
+        lines.map((line, index) => (wanted.has(id * MAX_LINES + index) ? line : NOTHING)),
+      );
+    }
+    this.sql.run(`UPDATE events SET place = NULL WHERE place / ${MAX_LINES} NOT IN (SELECT id FROM packs)`);
   }
 
   #linesOf(id: number): Buffer[] {
@@ -72,6 +89,7 @@ export class Packs extends Subject {
   }
 
   #save(id: number, lines: Buffer[]): void {
-    this.sql.run('UPDATE packs SET lines = ? WHERE id = ?', packed(lines), id);
+    if (lines.every(({ length }) => length === 0)) this.sql.run('DELETE FROM packs WHERE id = ?', id);
+    else this.sql.run('UPDATE packs SET lines = ? WHERE id = ?', packed(lines), id);
   }
 }

@@ -6,6 +6,7 @@ import { inProject, Subject } from './sql.ts';
 /** A passage's id holds its session's number, so that the index alone says which sessions have a term. */
 export const PER_SESSION = 2 ** 20;
 const OF_SESSION = `BETWEEN number * ${PER_SESSION} AND (number + 1) * ${PER_SESSION} - 1`;
+const PASSAGE = 'passages.id, file, events.id AS event, at, speaker, kind, length, edition, recovery';
 
 export interface PassageRow extends Pick<Turn, 'at' | 'speaker' | 'kind'> {
   id: number;
@@ -49,7 +50,8 @@ export class Passages extends Subject {
   add(passages: (PassageRow & { terms: string })[]): void {
     for (const passage of passages)
       this.sql.run(
-        'INSERT INTO passages VALUES (@id, @file, @event, @at, @speaker, @kind, @length, @edition, @recovery)',
+        `INSERT INTO passages (id, row, at, speaker, kind, length, edition, recovery)
+         VALUES (@id, (SELECT row FROM events WHERE id = @event AND file = @file), @at, @speaker, @kind, @length, @edition, @recovery)`,
         passage,
       );
     // Apart, because FTS5 writes a segment of all that it has gathered before each statement that has a trigger.
@@ -69,7 +71,7 @@ export class Passages extends Subject {
   /** Without the first `skipped` of them. */
   ofSession(number: number, skipped = 0): PassageRow[] {
     return this.sql.rows(
-      'SELECT * FROM passages WHERE id > ? AND id < ? ORDER BY id',
+      `SELECT ${PASSAGE} FROM passages CROSS JOIN events USING (row) WHERE passages.id > ? AND passages.id < ? ORDER BY 1`,
       number * PER_SESSION + skipped,
       (number + 1) * PER_SESSION,
     );
@@ -77,7 +79,7 @@ export class Passages extends Subject {
 
   withIds(ids: number[]): PassageRow[] {
     return this.sql.rows(
-      'SELECT passages.* FROM json_each(?) CROSS JOIN passages ON passages.id = value',
+      `SELECT ${PASSAGE} FROM json_each(?) CROSS JOIN passages ON passages.id = value CROSS JOIN events USING (row)`,
       JSON.stringify(ids),
     );
   }

@@ -60,6 +60,15 @@ function openIfSound(database: string): Store | undefined {
   }
 }
 
+/** The rescue in docs/reliability.md copies whatever rows can be read, and leaves this note. */
+function mendIfRescued(store: Store): void {
+  if (store.meta.get('rescued') === undefined) return;
+  store.transaction(() => {
+    store.packs.mend();
+    store.meta.remove('rescued');
+  });
+}
+
 /** Opens the database, or when it is damaged, what can stand in for it. Nothing is ever deleted. */
 export function openOrRecover(database: string): Store {
   let store = openIfSound(database);
@@ -68,6 +77,7 @@ export function openOrRecover(database: string): Store {
     store = openStore(database);
     store.meta.set('recovery', JSON.stringify(recovery));
   }
+  mendIfRescued(store);
   rmSync(suspicionPath(database), { force: true });
   return store;
 }

@@ -4,7 +4,7 @@ import { redact } from '../core/redact.ts';
 import { type Redactor, redactorOf, safeId } from '../core/secrets/stored.ts';
 import { putInPlace } from '../home/files.ts';
 import { type Database, openSqlite } from '../home/sqlite.ts';
-import { backupsOf, compress, expand, isOfEarlierFormat, using, withDraft } from './backup.ts';
+import { backupsOf, compress, expand, using, withDraft } from './backup.ts';
 import { isDamage } from './damage.ts';
 import { Events } from './events.ts';
 import { createSql } from './sql.ts';
@@ -104,9 +104,9 @@ function redactBackup(path: string): void {
   }
   try {
     withDraft(`${path}-whole`, (copy) => {
-      expand(path, copy);
+      const wasCompressed = expand(path, copy);
       using(openSqlite(copy), redactDatabase);
-      if (isOfEarlierFormat(path)) return replaceWith(copy);
+      if (!wasCompressed) return replaceWith(copy);
       withDraft(path, (draft) => {
         compress(copy, draft);
         replaceWith(draft);

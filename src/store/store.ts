@@ -19,6 +19,7 @@ import { Lifetimes } from './lifetimes.ts';
 import { Messages } from './messages.ts';
 import { Meta } from './meta.ts';
 import { migrate } from './migrate.ts';
+import { Packs } from './packs.ts';
 import { Passages } from './passages.ts';
 import { Pieces } from './pieces.ts';
 import { redactDatabase } from './redaction.ts';
@@ -50,6 +51,7 @@ const SUBJECTS = {
   lifetimes: Lifetimes,
   messages: Messages,
   meta: Meta,
+  packs: Packs,
   passages: Passages,
   pieces: Pieces,
   reported: Reported,
@@ -112,8 +114,6 @@ export function openStore(path: string): Store {
     // On macOS a plain sync leaves the data in the drive's own cache.
     db.pragma('fullfsync = ON');
     db.pragma('secure_delete = ON');
-    // The system caches the file anyway, and unlike SQLite gives the memory back.
-    db.pragma('cache_size = -2000');
     // A checkpoint holds hooks up, so the learner has them made on another thread. This is only the backstop.
     db.pragma('wal_autocheckpoint = 20000');
     db.pragma('journal_size_limit = 1000000');

@@ -1,22 +1,23 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import {
   closeSync,
+  copyFileSync,
   existsSync,
   openSync,
   readdirSync,
   readFileSync,
   rmSync,
   statSync,
+  truncateSync,
   utimesSync,
   writeFileSync,
   writeSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { gunzipSync } from 'node:zlib';
 import { describe, expect, it, vi } from 'vitest';
 import { openSqlite } from '../../src/home/sqlite.ts';
-import { backUpIfSound, backupPath } from '../../src/store/backup.ts';
+import { backUpIfSound, backupPath, using } from '../../src/store/backup.ts';
 import { MIGRATIONS, migrate } from '../../src/store/migrate.ts';
 import { canRun, skipping } from '../support/needs.js';
 import { BIN, eventually, sandbox } from '../support/sandbox.js';
@@ -96,14 +97,26 @@ describe('a damaged database', () => {
     expect((await home.api('GET /v1/history', { q: 'commit' })).results).toMatchObject([{ text: RULE }]);
   });
 
+  it('comes back from its backup with every table, index and trigger', async () => {
+    const home = await backedUp();
+    const schema = () =>
+      using(openSqlite(home.home.database), (db) =>
+        db.prepare('SELECT name, sql FROM sqlite_schema ORDER BY name').all(),
+      );
+    const before = schema();
+    await home.restart(() => scribbleOn(home.home.database, 0));
+    expect(schema()).toEqual(before);
+  });
+
   it.each([
-    ['as an earlier release wrote it', gunzipSync, 'Its backup of'],
-    ['cut short', (bytes) => bytes.subarray(0, 2000), 'There was no backup'],
+    ['as an earlier release wrote it', (database) => copyFileSync(database, backupPath(database)), 'Its backup of'],
+    ['cut short', (database) => truncateSync(backupPath(database), 2000), 'There was no backup'],
   ])('is set aside with its backup %s', async (_, change, notice) => {
     const home = await backedUp();
-    const backup = backupPath(home.home.database);
-    writeFileSync(backup, change(readFileSync(backup)));
-    await home.restart(() => scribbleOn(home.home.database, 0));
+    await home.restart(() => {
+      change(home.home.database);
+      scribbleOn(home.home.database, 0);
+    });
     expect((await home.sync()).faults).toEqual([expect.stringContaining(notice)]);
   });
 

@@ -6,6 +6,7 @@ import { openSqlite } from '../../src/home/sqlite.ts';
 import { MIGRATIONS, migrate } from '../../src/store/migrate.ts';
 import { packs } from '../../src/store/migrations/010-packs.ts';
 import { unpacked } from '../../src/store/packs.ts';
+import { openOrRecover } from '../../src/store/recovery.ts';
 import { openStore } from '../../src/store/store.ts';
 import { sandbox } from '../support/sandbox.js';
 
@@ -79,6 +80,26 @@ it('is seen through by the tests that look for forgotten text, in the log and in
   store.close();
 });
 
+it('keeps what a rescue brought whole, and no line that `forget` could not reach', () => {
+  const box = emptyHome();
+  let store = openStore(box.home.database);
+  const rowsOf = (...ids) => ids.map((id) => [id, 0, bodyOf(id, id.toUpperCase())]);
+  for (const [file, ids] of [['kept', 'orphan'], ['garbled'], ['lost']].entries())
+    store.events.add(file, rowsOf(...ids));
+  store.close();
+  box.sql(`
+    DELETE FROM events WHERE id = 'orphan';
+    UPDATE packs SET lines = substr(lines, 1, 9) WHERE file = 1;
+    DELETE FROM packs WHERE file = 2;
+    REPLACE INTO meta VALUES ('rescued', '')`);
+  store = openOrRecover(box.home.database);
+  store.events.add(3, rowsOf('later'));
+  store.redactAgain();
+  const bodies = [0, 1, 2, 3].flatMap((file) => storedIn(store, file)).map(({ body }) => body && JSON.parse(body).text);
+  expect([bodies, box.filesHolding('ORPHAN')]).toEqual([['KEPT', null, null, 'LATER'], []]);
+  store.close();
+});
+
 /** A database of the format before, with every form of event. */
 function unpackedHome() {
   const box = emptyHome();
@@ -91,6 +112,7 @@ function unpackedHome() {
   migrate(db, MIGRATIONS.slice(0, MIGRATIONS.indexOf(packs)));
   const insert = db.prepare('INSERT INTO events (file, id, position, form, body) VALUES (1, @id, 0, @form, @body)');
   db.transaction(() => events.map((event) => insert.run(event)))();
+  db.exec(`INSERT INTO passages VALUES (1, 1, '${events[3].id}', '', 'agent', 'reply', 1, 1, NULL)`);
   db.close();
   return { ...box, events, size: statSync(box.home.database).size };
 }
@@ -98,6 +120,7 @@ function unpackedHome() {
 function expectPacked({ home, events, size }) {
   const store = openStore(home.database);
   expect(storedIn(store, 1)).toEqual(events);
+  expect(store.passages.ofSession(0)).toMatchObject([{ file: 1, event: events[3].id }]);
   expect(statSync(home.database).size).toBeLessThan(size / 4);
   store.close();
 }

@@ -9,8 +9,8 @@ const QUERIES = {
   findings: 'SELECT session, scope, body FROM findings ORDER BY 1, 2',
   trials: 'SELECT id, signature, worked, at FROM trials JOIN sessions ON number = session ORDER BY 1, 2',
   messages: 'SELECT * FROM messages ORDER BY session, id',
-  passages: `SELECT sessions.id, passages.id & 0xfffff AS place, event, at, speaker, kind, length, recovery
-    FROM passages JOIN sessions ON number = passages.id >> 20 ORDER BY 1, 2`,
+  passages: `SELECT sessions.id, passages.id & 0xfffff AS place, events.id AS event, at, speaker, kind, length, recovery
+    FROM passages LEFT JOIN events USING (row) JOIN sessions ON number = passages.id >> 20 ORDER BY 1, 2`,
 };
 
 export function derivedIn(database) {

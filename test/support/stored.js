@@ -6,7 +6,8 @@ import { constants, gunzipSync, inflateSync } from 'node:zlib';
 import { unlessThrown } from '../../src/core/errors.ts';
 import { openSqlite } from '../../src/home/sqlite.ts';
 
-const PACK_START = Buffer.from([0x78, 0x01]);
+/** zlib's header, at the level of packs. */
+const PACK_START = Buffer.from([0x78, 0x5e]);
 /** So much of a row is always on its first page. */
 const FIRST_PIECE_BYTES = 450;
 

@@ -18,7 +18,8 @@ const GRACE_MS = DAY_MS;
 const SESSIONS_AT_A_TIME = 50;
 const EVENTS_PER_TURN = 300;
 const MAX_CHECKOUTS = 8;
-const LONG_LOG_BYTES = 24 * 1024 * 1024;
+/** A daemon's log stays on the disk, and a command's goes as it ends. */
+const LONG_LOG_BYTES = { inDaemon: 4 * 1024 * 1024, inCommand: 24 * 1024 * 1024 };
 
 /** Thins the traces of some sessions that have grown old. */
 export async function archiveOld(runtime: Runtime): Promise<void> {
@@ -47,11 +48,12 @@ export async function inspectProject(runtime: Runtime, project: Project): Promis
 }
 
 /** Keeps the write-ahead log short. Its file shrinks only with the next write, so one size is checkpointed once. */
-export function checkpoints({ home, tasks }: Runtime): () => Promise<void> {
+export function checkpoints({ home, tasks, servingSince }: Runtime): () => Promise<void> {
+  const long = servingSince === undefined ? LONG_LOG_BYTES.inCommand : LONG_LOG_BYTES.inDaemon;
   let doneAtSize = 0;
   return async () => {
     const size = statOf(`${home.database}-wal`)?.size ?? 0;
-    if (size < LONG_LOG_BYTES || size === doneAtSize) return;
+    if (size < long || size === doneAtSize) return;
     await tasks.run(learningTasks.checkpoint, home.database);
     doneAtSize = size;
   };
