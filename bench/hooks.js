@@ -1,8 +1,9 @@
-import { readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { backupPath } from '../src/store/backup.ts';
 import { FOLDER, pitfall, withTenThousandLessons, words } from './histories.js';
-import { BIN, inTurns, pathTo, percentile, sandbox, sandboxWithCopy, serve, timed, until } from './measure.js';
+import { BIN, inPairs, inTurns, pathTo, percentile, sandbox, sandboxWithCopy, serve, timed, until } from './measure.js';
 
 const shell = (command) => ({ tool_name: 'Bash', tool_input: { command }, tool_use_id: 'call' });
 
@@ -46,8 +47,8 @@ async function wholeProcesses(box, { peer, history, report }) {
         JSON.stringify({ ...payloadOf(event, round), ...(where === theirBox && peer.payload) }),
       );
     const peers = peer?.hooks?.[event] ? [job(theirBox, peer.hooks[event])] : [];
-    const [value, floor, theirs] = inTurns(60, [job(box, ours[event]), job(empty, floors[event]), ...peers]);
-    report(`${event} hook, whole process`, { value, floor, times: 1.25, theirs });
+    const [floor, value, theirs] = inPairs(100, [job(empty, floors[event]), job(box, ours[event]), ...peers]);
+    report(`${event} hook, whole process`, { value, floor, times: 1.1, theirs });
   }
   await route.stop();
 }
@@ -110,6 +111,9 @@ async function insideDaemon(daemon, box, { history, report }) {
 
 export async function hooks(run) {
   const { box, daemon } = await withTenThousandLessons(1);
+  // Hooks beside a backfill and its indexing have rows of their own.
+  await until(() => existsSync(backupPath(box.home.database)));
+  await until(async () => (await daemon.call('GET /v1/history?q=')).unindexed === 0);
   await wholeProcesses(box, run);
   const [value, floor] = inTurns(30, [
     () => timed(box, [process.execPath, BIN, 'status']),

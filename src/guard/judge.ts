@@ -146,10 +146,11 @@ function stepsOwed({ after = [], changed }: Check, scene: Scene): (act: Act) => 
   const dueFor = (files: string[]): string[] =>
     files.some((file) => !changed || matchesGlobs(changed, file)) ? after : [];
   const { files = [], calls = [] } = scene.sinceEdit ?? {};
-  const done = calls.flatMap(succeededIn);
+  const due = dueFor(files);
+  const done = due.length > 0 ? calls.flatMap(succeededIn) : [];
   const isDone = (step: string): boolean =>
     done.some((command) => satisfies(step, command)) || (step === '@tests' && calls.some(reportsPassingTests));
-  let owed = dueFor(files).filter((step) => !isDone(step));
+  let owed = due.filter((step) => !isDone(step));
   return (act) => {
     const { command } = act;
     const edited = codeChangedBy(act, scene);

@@ -71,9 +71,11 @@ function withinBudget(cards: Card[], budget: number): Card[] {
   const headings = new Set<string>();
   let spent = 0;
   function take(card: Card, limit: number): void {
+    // Most cards come when the budget is nearly spent, and their text alone shows that they cannot fit.
+    if (chosen.has(card) || spent + card.text.length / 4 > limit) return;
     const heading = isUsersRule(card) ? HEADINGS.rules : HEADINGS.others;
     const cost = costOf(lessonLine(card)) + (headings.has(heading) ? 0 : costOf(heading));
-    if (chosen.has(card) || spent + cost > limit) return;
+    if (spent + cost > limit) return;
     chosen.add(card);
     headings.add(heading);
     spent += cost;

@@ -36,8 +36,8 @@ export interface Loading {
 }
 
 /** Claude Code ignores a broken file too. */
-const parsedAs = <Shape>(shape: z.ZodType<Shape>, json = ''): Shape | undefined =>
-  unlessThrown(() => shape.parse(JSON.parse(json)));
+const parsedAs = <Shape>(shape: z.ZodType<Shape>, json?: string): Shape | undefined =>
+  json ? unlessThrown(() => shape.parse(JSON.parse(json))) : undefined;
 
 function matcherOf(globs: string[]): (path: string) => boolean {
   if (globs.length === 0) return () => false;

@@ -164,8 +164,10 @@ function followCall(engine: HookEngine, audience: Audience, state: GuardState, r
   const { result, ...use } = request.call;
   const head = { id: '', uuid: null, at: '', callId: request.callId ?? '' };
   const call: Call = { ...head, ...use, kind: 'call', result: { ...head, ...result, kind: 'result' } };
-  const [{ scene }] = sitesOf(engine, audience, call);
-  if (result.outcome === 'ok') state.sinceEdit = afterEditsOf(call, { ...scene, sinceEdit: state.sinceEdit });
+  if (result.outcome === 'ok') {
+    const [{ scene }] = sitesOf(engine, audience, call);
+    state.sinceEdit = afterEditsOf(call, { ...scene, sinceEdit: state.sinceEdit });
+  }
   if (call.action === 'run') state.sinceEdit &&= afterRunOf(call, state.sinceEdit);
 }
 

@@ -128,12 +128,16 @@ function keysOf({ key, kind, cause, attempt, line }: Diagnosis, root: string): s
 }
 
 /** For each failure of a call, the keys under which a lesson that answers it would be found, the closest first. */
-export const answerKeysOf = (call: FinishedCall, root: string): string[][] =>
-  diagnose(call, root).map((diagnosis) => keysOf(diagnosis, root));
+export const answerKeysOf = (call: FinishedCall, root: string, diagnoses = diagnose(call, root)): string[][] =>
+  diagnoses.map((diagnosis) => keysOf(diagnosis, root));
 
 /** The class of any failure, pitfall or not. Undefined for a call that worked, or whose output shows no class. */
-export function classify(call: FinishedCall, root = call.cwd ?? '/'): FailureClass | undefined {
+export function classify(
+  call: FinishedCall,
+  root = call.cwd ?? '/',
+  diagnoses?: Diagnosis[],
+): FailureClass | undefined {
   if (!hasFailed(call)) return undefined;
-  const named = diagnose(call, root).find(({ cause }) => cause.type !== 'error');
+  const named = (diagnoses ?? diagnose(call, root)).find(({ cause }) => cause.type !== 'error');
   return named?.failureClass ?? classBySigns(diagnosticsOf(call));
 }
