@@ -31,8 +31,19 @@ const command = {
   target: 'node20',
   rolldownOptions: {
     // `thread` is started as a worker, and `doctor` tries `sqlite` on the Node that the service would use.
-    input: { main: at('src/cli/main.ts'), thread: at('src/daemon/thread.ts'), sqlite: at('src/home/sqlite.ts') },
-    output: { chunkFileNames: '[name]-[hash].js' },
+    // The benchmarks' floors take `v8`.
+    input: {
+      main: at('src/cli/main.ts'),
+      thread: at('src/daemon/thread.ts'),
+      sqlite: at('src/home/sqlite.ts'),
+      v8: at('src/daemon/v8.ts'),
+    },
+    output: {
+      chunkFileNames: '[name]-[hash].js',
+      // V8 keeps every file's source, and at two bytes a character if a single one is not Latin.
+      comments: false,
+      minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
+    },
   },
 };
 

@@ -63,7 +63,7 @@ export async function idle({ history, report }) {
   const cpuBefore = cpuSeconds(large.pid);
   await sleep(WATCH_MS);
   const floor = residentMiB(floorProcess.pid);
-  report('Idle memory', { value: residentMiB(small.pid), floor, times: 1.4, unit: 'MiB' });
+  report('Idle memory', { value: residentMiB(small.pid), floor, times: 1.3, unit: 'MiB' });
   report('… after doing a whole backfill itself', { value: residentMiB(grown.pid), floor, times: 1.4, unit: 'MiB' });
   report('… with 20,000 transcripts', { value: residentMiB(large.pid), floor, times: 2, unit: 'MiB' });
   report('Idle processor with 20,000 transcripts', {

@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { MALLOC_TUNING } from '../src/daemon/v8.ts';
 import { readAddress } from '../src/home/address.ts';
 import { homeFrom } from '../src/home/paths.ts';
 
@@ -63,14 +64,32 @@ export function inTurns(rounds, jobs) {
   return jobs.map((_, index) => median(times.map((round) => round[index])));
 }
 
+/**
+ * For jobs that differ by less than the machine's speed wavers. The order turns round each time, and each job's figure is
+ * the first job's median plus the median of its difference from that job in the same round.
+ */
+export function inPairs(rounds, jobs) {
+  const times = Array.from({ length: rounds }, (_, round) => {
+    const inOrder = (items) => (round % 2 ? items.toReversed() : items);
+    return inOrder(inOrder(jobs).map((job) => job(round).milliseconds));
+  });
+  const first = median(times.map((round) => round[0]));
+  return jobs.map((_, index) => first + median(times.map((round) => round[index] - round[0])));
+}
+
 export async function until(isDone, limitMs = 600_000) {
   for (const began = performance.now(); !(await isDone()); await sleep(10)) {
     if (performance.now() - began > limitMs) throw new Error(`Nothing happened for ${limitMs} ms.`);
   }
 }
 
+/** With the environment that the launcher gives the daemon. */
 export function launch({ env, root }, args) {
-  const child = spawn(process.execPath, args, { env, cwd: root, stdio: ['ignore', 'ignore', 'inherit'] });
+  const child = spawn(process.execPath, args, {
+    env: { ...env, ...MALLOC_TUNING },
+    cwd: root,
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
   const exited = once(child, 'exit');
   children.add(child);
   return { pid: child.pid, stop: () => (child.kill(), children.delete(child), exited) };
@@ -119,4 +138,18 @@ export function cpuSeconds(pid) {
       .reduce((sum, part) => sum * 60 + Number(part), 0);
   const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
   return (Number(user) + Number(system)) / 100;
+}
+
+/** Long enough for the worker to end and the heap to be shrunk. */
+const QUIET_SECONDS = 32;
+const QUIET_SHARE = 0.075;
+
+/** Waits until a process has been quiet for that long. */
+export async function restingMiB(pid) {
+  for (let quiet = 0; quiet < QUIET_SECONDS; ) {
+    const before = cpuSeconds(pid);
+    await sleep(2000);
+    quiet = cpuSeconds(pid) - before < 2 * QUIET_SHARE ? quiet + 2 : 0;
+  }
+  return residentMiB(pid);
 }

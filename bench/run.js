@@ -1,4 +1,4 @@
-// npm run bench -- [--history PROJECTS_FOLDER] [--only backfill|hooks|stalls|learning|folding|long|search|disk|idle] [--beside TOOL.json]
+// npm run bench -- [--history PROJECTS_FOLDER] [--only backfill|hooks|stalls|learning|folding|long|search|disk|idle|soak|watching] [--beside TOOL.json]
 // docs/figures.md explains each figure, and the file that describes another tool.
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -13,9 +13,10 @@ import { idle, watching } from './idle.js';
 import { learning } from './learning.js';
 import { longSession } from './long-session.js';
 import { search } from './search.js';
+import { soak } from './soak.js';
 import { stalls } from './stalls.js';
 
-const SUITES = { backfill, hooks, stalls, learning, folding, long: longSession, search, disk, idle, watching };
+const SUITES = { backfill, hooks, stalls, learning, folding, long: longSession, search, disk, idle, soak, watching };
 const { values } = parseArgs({
   options: { history: { type: 'string' }, only: { type: 'string' }, beside: { type: 'string' } },
 });

@@ -1,7 +1,7 @@
-// A process that only loads what the daemon cannot do without.
-import 'fastify';
-import 'zod';
-import { openSqlite } from '../../dist/cli/sqlite.js';
+// A process that only loads what the daemon cannot do without, under the daemon's V8 flags, and shrinks its heap likewise.
+import { shrinkWhenIdle, tuneForBursts } from '../../dist/cli/v8.js';
 
-openSqlite(':memory:');
-setInterval(() => {}, 60_000);
+tuneForBursts();
+await Promise.all([import('fastify'), import('zod')]);
+(await import('../../dist/cli/sqlite.js')).openSqlite(':memory:');
+shrinkWhenIdle();

@@ -1,6 +1,6 @@
 import { compact, durationText } from './figures.ts';
 import type { ReportCard } from './report.ts';
-import { countOf } from './text.ts';
+import { countOf, withCommas } from './text.ts';
 import { unheardText } from './unheard-words.ts';
 
 const MAX_FILES = 6;
@@ -58,7 +58,7 @@ export function reportRows(card: ReportCard): [label: string, value: string][] {
     ['Lessons', lessonsText(card)],
     ['Waiting', card.unheard ? unheardText(card.unheard, [card.agent]) : ''],
     ['Tokens used', tokensText(card)],
-    ['Tokens injected', card.injectedTokens === 0 ? 'none' : `about ${card.injectedTokens.toLocaleString('en-US')}`],
+    ['Tokens injected', card.injectedTokens === 0 ? 'none' : `about ${withCommas(card.injectedTokens)}`],
   ];
 }
 

@@ -25,8 +25,11 @@ export function clip(text: string, maxChars: number): string {
     .trimEnd()}…`;
 }
 
+/** As `1,234`. Like all of `Intl`, `toLocaleString` would first spend 20 ms on loading 7 MiB that are never given back. */
+export const withCommas = (count: number): string => String(count).replace(/(?<!\.\d*)\B(?=(?:\d{3})+\b)/g, ',');
+
 export function countOf(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+  return `${withCommas(count)} ${count === 1 ? noun : plural}`;
 }
 
 /** In UTC, for what is stored or shared and so must be the same on every machine. A reader gets `localDayOf`. */

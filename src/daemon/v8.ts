@@ -4,10 +4,16 @@ import { runInNewContext } from 'node:vm';
 
 const CHECK_MS = 5000;
 const GROWTH_BYTES = 6 * 1024 * 1024;
-/** Busier than this share of the time, somebody may be waiting for us. */
-const IDLE_UTILISATION = 0.005;
+/** With more processor time than this between two checks, somebody may be waiting for us. */
+const IDLE_MICROSECONDS = 50_000;
 /** V8 shrinks its young generation only at a collection that follows a quiet spell since the one before. */
 const COLLECTIONS = 3;
+
+/**
+ * For the daemon's environment, since no call from Node can set it. Left alone, glibc raises this threshold to the largest
+ * block that was ever freed, and keeps whatever lies below it: a little more with every worker that ends.
+ */
+export const MALLOC_TUNING = { MALLOC_MMAP_THRESHOLD_: '65536' };
 
 export function tuneForBursts(): void {
   // A burst is over before the optimising compiler has paid for the third of the processor time that it takes.
@@ -34,17 +40,18 @@ export function shrinkWhenIdle(): () => void {
   const heapBytes = (): number => getHeapStatistics().total_physical_size;
   let settledBytes = 0;
   let collectionsLeft = 0;
-  let mark = performance.eventLoopUtilization();
+  let mark = process.cpuUsage();
 
   const timer = setInterval(() => {
-    const isIdle = performance.eventLoopUtilization(mark).utilization < IDLE_UTILISATION;
+    const { user, system } = process.cpuUsage(mark);
+    const isIdle = user + system < IDLE_MICROSECONDS;
     if (heapBytes() >= settledBytes + GROWTH_BYTES) collectionsLeft = COLLECTIONS;
     if (isIdle && collectionsLeft > 0) {
       collectGarbage();
       collectionsLeft -= 1;
       settledBytes = heapBytes();
     }
-    mark = performance.eventLoopUtilization();
+    mark = process.cpuUsage();
   }, CHECK_MS);
   return () => clearInterval(timer);
 }

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type Sqlite from 'better-sqlite3';
-import { codeOf, messageOf, Problem } from '../core/errors.ts';
+import { codeOf, messageOf, Problem, unlessThrown } from '../core/errors.ts';
 
 export type Database = Sqlite.Database;
 
@@ -38,5 +38,8 @@ function loadDriver(): typeof Sqlite {
 
 export function openSqlite(path: string, options?: Sqlite.Options): Database {
   driver ??= loadDriver();
-  return new driver(path, options);
+  const db = new driver(path, options);
+  // The system caches the file anyway, and unlike SQLite gives the memory back. A failure here meets the first query too.
+  unlessThrown(() => db.pragma('cache_size = -2000'));
+  return db;
 }

@@ -3,6 +3,7 @@ import { noticeReply } from '../agents/hook-protocol.ts';
 import { LAYOUTS } from '../agents/layout.ts';
 import { AGENT_NAMES } from '../core/agents.ts';
 import { unique } from '../core/collections.ts';
+import { MALLOC_TUNING } from '../daemon/v8.ts';
 import type { Home } from '../home/paths.ts';
 import { IS_PREBUILT, PREBUILT_NAPI } from '../home/sqlite.ts';
 import { shellWord } from '../shell/quote.ts';
@@ -44,6 +45,7 @@ function launcherFor(home: Home, installation: Installation): string {
     SAIDONCE_SERVICE: managedService(installation)?.manager ?? 'detached',
     ...Object.fromEntries(moved.map((name) => [LAYOUTS[name].variable, agents[name].agent.folder])),
     PATH: lastingPath(),
+    ...MALLOC_TUNING,
   };
   const orSameMajor = IS_PREBUILT ? '' : ` || process.versions.modules == ${process.versions.modules}`;
 

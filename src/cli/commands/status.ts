@@ -1,7 +1,7 @@
 import { agentsOf, foldersText } from '../../core/agent-words.ts';
 import type { DaemonStatus } from '../../core/api/daemon.ts';
 import { percent } from '../../core/figures.ts';
-import { countOf } from '../../core/text.ts';
+import { countOf, withCommas } from '../../core/text.ts';
 import { localMinuteOf } from '../../core/time.ts';
 import { unheardText } from '../../core/unheard-words.ts';
 import { VERSION } from '../../home/package.ts';
@@ -32,7 +32,7 @@ function upgradeLine({ daemon }: DaemonStatus, share: number): string {
 
 function statusLines(status: DaemonStatus, upgrade: number | undefined): string[] {
   const lessons = Object.entries(status.lessons).flatMap(([name, count]) =>
-    count > 0 ? `${count.toLocaleString('en-US')} ${name}` : [],
+    count > 0 ? `${withCommas(count)} ${name}` : [],
   );
   const rows = fields([
     ['Daemon', daemonLine(status)],

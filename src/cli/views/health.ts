@@ -1,6 +1,6 @@
 import { namerOf } from '../../core/agent-words.ts';
 import type { DaemonStatus } from '../../core/api/daemon.ts';
-import { countOf } from '../../core/text.ts';
+import { countOf, withCommas } from '../../core/text.ts';
 import { localMinuteOf } from '../../core/time.ts';
 import { dim, wrap, yellow } from '../terminal.ts';
 
@@ -20,7 +20,7 @@ export function readSoFar(status: DaemonStatus): string {
   const { sessions, projects, userMessages, toolCalls, agents = [] } = status;
   const name = namerOf(status);
   const shares = agents.flatMap((agent) =>
-    name(agent.name) ? `${agent.sessions.toLocaleString('en-US')} with ${name(agent.name)}` : [],
+    name(agent.name) ? `${withCommas(agent.sessions)} with ${name(agent.name)}` : [],
   );
   const whose = shares.length > 0 ? ` (${shares.join(', ')})` : '';
   return `${countOf(sessions, 'session')}${whose} in ${countOf(projects, 'project')}: ${countOf(userMessages, 'message')}, ${countOf(toolCalls, 'tool call')}`;

@@ -11,7 +11,7 @@ import type {
 } from '../../core/api/model.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { ModelSettings } from '../../core/model-settings.ts';
-import { countOf, dollars, oneLine } from '../../core/text.ts';
+import { countOf, dollars, oneLine, withCommas } from '../../core/text.ts';
 import { dim, fields, green, section, wrap, yellow } from '../terminal.ts';
 
 /** Nothing while no model is on. */
@@ -46,7 +46,7 @@ function tokensOf({
   outputTokens: output,
 }: Pick<ModelCall, 'inputTokens' | 'outputTokens'>): string {
   if (input === null || output === null) return dim('use unknown, so the most is counted');
-  return dim(`${input.toLocaleString('en-US')} in, ${output.toLocaleString('en-US')} out`);
+  return dim(`${withCommas(input)} in, ${withCommas(output)} out`);
 }
 
 const dayLine = (day: LedgerDay): string =>

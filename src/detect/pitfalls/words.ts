@@ -10,6 +10,9 @@ import { baseName, parentPath } from '../../core/paths.ts';
 import { quirkNamed } from './quirks/index.ts';
 import { code, folderName } from './quoting.ts';
 
+/** As `a, b and c`. */
+const listed = (items: string[]): string => [items.slice(0, -1).join(', '), items.at(-1)].filter(Boolean).join(' and ');
+
 const MAX_GUESSES = 3;
 
 /** A server's tool goes by its own name, as the agent would say it. */
@@ -34,7 +37,7 @@ function issueOf(cause: Cause, others: string[], inSandbox: boolean, { names }: 
     case 'path':
       return `There is no ${[code(cause.path), ...others].join(' or ')}`;
     case 'large':
-      return `${new Intl.ListFormat('en-GB').format([code(cause.path), ...others])} ${others.length > 0 ? 'were' : 'was'} too large to ${names.read} whole (over the token limit)`;
+      return `${listed([code(cause.path), ...others])} ${others.length > 0 ? 'were' : 'was'} too large to ${names.read} whole (over the token limit)`;
     case 'ignored':
       return `${code(cause.path)} is git-ignored, so \`git add\` refuses new files there`;
     case 'repository':

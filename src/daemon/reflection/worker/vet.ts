@@ -6,6 +6,7 @@ import { isOpen, type Lesson } from '../../../core/lesson.ts';
 import { EVERYWHERE } from '../../../core/project.ts';
 import { remembering } from '../../../core/remembering.ts';
 import type { Session, Step } from '../../../core/session.ts';
+import { compareText } from '../../../core/text.ts';
 import { wordingOf } from '../../../memory/dismissals.ts';
 import { isUsersOwn, type KnownLesson, restsOnWords } from '../../../reflect/known.ts';
 import { recordLine } from '../../../reflect/prompt.ts';
@@ -57,7 +58,7 @@ function unvetted(sources: Sources, project: string): Map<string | undefined, Kn
     .filter((lesson) => isInferred(sources, lesson) && witnessesOf(sources, lesson).length > 0);
   // Pitfalls are told the most, and lessons of one kind are the likeliest to repeat each other.
   const sorted = lessons.sort(
-    (a, b) => Number(b.kind === 'gotcha') - Number(a.kind === 'gotcha') || a.kind.localeCompare(b.kind) || a.id - b.id,
+    (a, b) => Number(b.kind === 'gotcha') - Number(a.kind === 'gotcha') || compareText(a.kind, b.kind) || a.id - b.id,
   );
   return groupBy(sorted, ({ id }) => store.lessons.placeOf(id)?.fold);
 }
