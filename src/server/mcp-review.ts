@@ -27,9 +27,10 @@ function runNamed(engine: Engine, id: string): ReviewRun {
   throw new Problem('run_not_found', message, 404);
 }
 
-/** The tools of the review skill's subagent. */
+/** The tools of the review skill. */
 export function reviewServerFor(engine: Engine): McpServer {
-  const server = new McpServer({ name: REVIEW_SKILL, version: VERSION });
+  const instructions = `Only for the ${REVIEW_SKILL} skill.`;
+  const server = new McpServer({ name: REVIEW_SKILL, version: VERSION }, { instructions });
   server.registerTool(
     REVIEW_TOOLS.fetch,
     {

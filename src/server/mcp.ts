@@ -25,13 +25,16 @@ const day = z
   .optional()
   .describe('YYYY-MM-DD');
 
+/** All that a client which defers tools shows its model at first. */
+const PURPOSE = 'Search earlier coding sessions and their lessons.';
+
 const READS = { readOnlyHint: true, openWorldHint: false };
 
 export const resultOf = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
 
 /** Descriptions cost tokens in every session, so they are short. */
 export function serverFor(engine: Engine): McpServer {
-  const server = new McpServer({ name: 'saidonce', version: VERSION });
+  const server = new McpServer({ name: 'saidonce', version: VERSION }, { instructions: PURPOSE });
   server.registerTool(
     'search',
     {

@@ -156,11 +156,13 @@ describe.skipIf(skipping(WHY_NO_CODEX))('the real Codex', () => {
     const searched = await thread.say('Our staging database is shared with the mobile team', listing, search);
     for (const tool of ['propose', 'search', 'show']) expect(searched.told).toContain(`mcp__saidonce__${tool}`);
     expect(searched.told).toMatch(/Found in earlier sessions.{0,40}Invoices are numbered/);
-    expect(searched.told).not.toContain('SKILL.md of saidonce');
+    expect(searched.told).toContain('mcp__saidonce: Search earlier');
+    expect(searched.told).not.toContain('saidonce-review/SKILL.md');
     expect(searched.questions).toEqual([]);
 
     const reviewed = await thread.say('$saidonce-review', calls('mcp__saidonce_review__fetch_work', {}));
     expect(reviewed.told).toContain('You answer requests from saidonce');
+    expect(reviewed.told).toContain('Answer this request with answer_work');
     expect(reviewed.questions).toHaveLength(1);
   });
 
