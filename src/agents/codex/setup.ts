@@ -87,7 +87,7 @@ const SKILL = withFrontMatter(
   { name: REVIEW_SKILL, description: `Let Codex ${REVIEW_PURPOSE}` },
   `${REVIEW_PROMPT}
 
-Both tools are those of the MCP server ${REVIEW_SKILL}. Use no other tool, and read each result whole. If the user named a project, give it to ${REVIEW_TOOLS.fetch}.`,
+Both tools are those of the MCP server ${REVIEW_SKILL}. Use no other tool. A script that calls one needs a max_output_tokens of ${WHOLE_RESULT.output_token_limit}, or the request is cut. If the user named a project, give it to ${REVIEW_TOOLS.fetch}.`,
 );
 
 /** Keeps the skill out of the model's list, so that only the user starts it. */
