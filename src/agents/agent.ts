@@ -111,6 +111,8 @@ export interface Disk {
 export interface Instructions {
   /** Those of a session launched in `folder`. `mainFolder` is the project's own, where `folder` is a worktree. */
   filesFor(places: Places, folder: string, mainFolder: string, disk: Disk): InstructionFile[];
+  /** The files at the top of a checkout that a team shares and the agent loads, or would once they exist. Best first. */
+  teamFiles(places: Places, root: string, disk: Pick<Disk, 'textOf'>): [string, ...string[]];
   /** The part of a file's text that reaches the model. */
   visibleIn: (text: string) => string;
   /** Matches the path of any file of instructions or memory, on any machine. */

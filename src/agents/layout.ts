@@ -11,9 +11,13 @@ export interface Layout {
   /** Within that folder: where transcripts are written, and where they are moved when they are put away. */
   transcripts: string;
   archive?: string;
+  /** Also within it: where the agent checks out projects. */
+  checkouts?: string;
   /** Within a project. */
   instructions: string;
   skills: string;
+  /** A skill hides a command of the same name in here. */
+  commands?: string;
 }
 
 export const LAYOUTS: Record<AgentName, Layout> = { claude, codex };

@@ -79,6 +79,17 @@ function filesFor(places: Places, folder: string, mainFolder: string, disk: Disk
   return [...found.values()];
 }
 
+/** Claude Code loads AGENTS.md where it has no file of its own, or one that imports it. */
+const teamFiles: Instructions['teamFiles'] = (_places, root, { textOf }) => {
+  const textIn = (name: string): string | undefined => textOf(join(root, name));
+  const own = [layout.instructions, ...layout.otherInstructions].filter((name) => textIn(name) !== undefined);
+  const [first, ...rest] = own;
+  const hasShared = textIn('AGENTS.md') !== undefined;
+  if (!first) return hasShared ? ['AGENTS.md'] : [layout.instructions, 'AGENTS.md'];
+  const imports = own.flatMap((name) => importsIn(textIn(name) ?? '').map((path) => resolve(root, dirname(name), path)));
+  return hasShared && imports.includes(join(root, 'AGENTS.md')) ? ['AGENTS.md', ...own] : [first, ...rest];
+};
+
 /** Claude Code runs !`command` and ```! blocks in a skill, and fills in $ARGUMENTS, $0 and ${CLAUDE_…}. */
 function withoutMacros(body: string): string {
   return body
@@ -90,6 +101,7 @@ function withoutMacros(body: string): string {
 
 export const instructions: Instructions = {
   filesFor,
+  teamFiles,
   visibleIn,
   path: /(?:\b(?:CLAUDE(?:\.local)?|AGENTS)|[\\/]\.claude[\\/](?:rules|.{1,300}[\\/]memory)[\\/][\w.-]+)\.md$/,
   withoutMacros,

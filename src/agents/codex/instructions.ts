@@ -44,9 +44,16 @@ function filesFor(places: Places, folder: string, _mainFolder: string, disk: Dis
   return [...filesIn(own, NAMES, true), ...ofProject];
 }
 
+/** A new AGENTS.md would hide the file that stands in for it. An override is one person's own. */
+const teamFiles: Instructions['teamFiles'] = ({ agent }, root, { textOf }) => {
+  const names = loadingIn(textOf(join(agent.folder, 'config.toml'))).names.filter((name) => name !== NAMES[0]);
+  return [names.find((name) => textOf(join(root, name))?.trim()) ?? layout.instructions];
+};
+
 /** Codex passes a file on as it is, comments included, and neither imports nor runs anything in it. */
 export const instructions: Instructions = {
   filesFor,
+  teamFiles,
   visibleIn: (text) => text,
   path: /\bAGENTS(?:\.override)?\.md$/,
   withoutMacros: (skill) => skill,

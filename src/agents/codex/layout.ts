@@ -5,6 +5,7 @@ export const layout = {
   /** Within that folder. */
   transcripts: 'sessions',
   archive: 'archived_sessions',
+  checkouts: 'worktrees',
 
   // The rest are within a project.
   instructions: 'AGENTS.md',
