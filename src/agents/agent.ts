@@ -176,8 +176,8 @@ export interface SkillFile {
   text: (review: McpServer) => string;
 }
 
-/** Worded for the user, of several hooks. */
-export type HookStanding = 'trusted' | 'not trusted yet' | 'modified since they were trusted' | 'turned off';
+/** Worded for the user. */
+export type HookStanding = 'trusted' | 'not trusted yet' | 'modified since you trusted it' | `turned off ${string}`;
 
 /** What `install` writes into the files of one of the agent's profiles, and `doctor` looks for there. */
 export interface Setup {

@@ -26,9 +26,9 @@ export function standingOf(hook: FoundHook, paths: string[], config: unknown): H
   const records = paths.flatMap(
     (path) => hooks?.state[`${path}:${snakeCase(hook.hook)}:${hook.group}:${hook.index}`] ?? [],
   );
-  if ((features?.hooks ?? features?.codex_hooks) === false || records.some(({ enabled }) => enabled === false))
-    return 'turned off';
+  if ((features?.hooks ?? features?.codex_hooks) === false) return 'turned off under [features]';
+  if (records.some(({ enabled }) => enabled === false)) return 'turned off under /hooks';
   const hashes = records.flatMap((record) => record.trusted_hash ?? []);
   if (hashes.length === 0) return 'not trusted yet';
-  return hashes.includes(hashOfHook(hook)) ? 'trusted' : 'modified since they were trusted';
+  return hashes.includes(hashOfHook(hook)) ? 'trusted' : 'modified since you trusted it';
 }

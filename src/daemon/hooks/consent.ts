@@ -13,8 +13,8 @@ const MAX_SHOWN_CHARS = 300;
 const ANSWER = /^[\s`'"]*(?:(?:yes|ok(?:ay)?)\W{1,3})?allow((?:(?:[ ,]| and )+\d{4}\b)+)/gim;
 
 export const ASK_THE_USER =
-  'Only the user can allow this call. End your turn by asking them: saidonce then shows them what to reply. ' +
-  'If they allow it, make the very same call again. Do not reach the same end another way.';
+  'Only the user can allow this call. If it is needed, end your turn by asking them: saidonce then shows them what to ' +
+  'reply. Once they have allowed it, make the very same call again.';
 
 interface Question {
   code: string;

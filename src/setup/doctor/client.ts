@@ -62,7 +62,7 @@ export function checkTrust(profile: Profile): CheckResult | undefined {
   });
   if (faults.length === 0) return ok(`all ${commands.length} are trusted in ${path}`);
   const command = places.agent.isMoved ? `${LAYOUTS[agent].variable}=${shellWord(places.agent.folder)} ` : '';
-  return failure(`${titleOf(agent)} silently skips ${faults.join(' and ')}, as ${path} has it.`, trust.step(command));
+  return failure(`${titleOf(agent)} skips ${faults.join(' and ')}, going by ${path}.`, trust.step(command));
 }
 
 export function checkHookReplies(profile: Profile): CheckResult | undefined {
