@@ -1,6 +1,19 @@
-import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { uniqueBy } from '../../src/core/collections.ts';
+import { instructionFiles } from '../../src/daemon/instructions.ts';
+import { profilesOf } from '../../src/home/profiles.ts';
+import { rollout } from '../support/rollout.js';
 import { uneventful } from '../support/stories.js';
 import { world } from '../support/world.js';
 import { checkedChanges, checkoutIn, read, SKILL, treeOf, wrongPaths } from './shop.js';
@@ -228,5 +241,76 @@ describe('apply refuses', () => {
     await expect(plan({ cwd: here.root })).rejects.toMatchObject({ code: 'not_a_project' });
     rmSync(cwd, { recursive: true });
     await expect(plan({ project: 'shop', cwd: here.root })).rejects.toMatchObject({ code: 'no_folder' });
+  });
+});
+
+describe('apply, where Codex has worked', () => {
+  const CODEX_SKILL = SKILL.replace('.claude', '.agents');
+
+  async function visit(here, cwd) {
+    const session = rollout({ folder: cwd, day: 9 }).says('Look around').replies('Done.');
+    here.file(join(here.root, '.codex', session.path), session.text());
+    await here.sync();
+  }
+
+  /** How often each agent is told the rule, by its files and its briefing together. */
+  const timesTold = (here, cwd) =>
+    Promise.all(
+      profilesOf(here.home, here.engine.settings()).map(async (profile) => {
+        const { text } = await here.api('GET /v1/context', { cwd, agent: profile.agent });
+        const files = uniqueBy(instructionFiles(profile, cwd), ({ path }) => realpathSync(path));
+        return [text, ...files.map(({ loaded }) => loaded)].join().split(RULE).length - 1;
+      }),
+    );
+
+  it.each([
+    ['neither file', {}, {}, ['AGENTS.md']],
+    ['only CLAUDE.md', { 'CLAUDE.md': '# Shop\n' }, {}, ['CLAUDE.md', 'AGENTS.md']],
+    ['an import', { 'CLAUDE.md': '@AGENTS.md\n', 'AGENTS.md': '# Shop\n' }, {}, ['AGENTS.md']],
+    [
+      'an import that is only quoted',
+      { 'CLAUDE.md': '`@AGENTS.md`\n', 'AGENTS.md': '' },
+      {},
+      ['CLAUDE.md', 'AGENTS.md'],
+    ],
+    ['AGENTS.md as a link', { 'CLAUDE.md': '# Shop\n' }, { 'AGENTS.md': 'CLAUDE.md' }, ['CLAUDE.md']],
+    ['CLAUDE.md as a link', { 'AGENTS.md': '# Shop\n' }, { 'CLAUDE.md': 'AGENTS.md' }, ['CLAUDE.md']],
+    ['the rule in CLAUDE.md alone', { 'CLAUDE.md': `- ${RULE}\n` }, {}, ['CLAUDE.md', 'AGENTS.md']],
+    [
+      'CLAUDE.md standing in for AGENTS.md',
+      { 'CLAUDE.md': '# Shop\n', '../.codex/config.toml': 'project_doc_fallback_filenames = ["CLAUDE.md"]' },
+      {},
+      ['CLAUDE.md'],
+    ],
+  ])('tells each agent once in a project with %s, and undoes it', async (_, files, links, paths) => {
+    const { here, cwd, plan, apply, undo } = await shop(files);
+    for (const [name, target] of Object.entries(links)) symlinkSync(target, join(cwd, name));
+    await visit(here, cwd);
+    const before = treeOf(cwd);
+    expect((await apply()).changes.map(({ path }) => path)).toEqual([...paths, SKILL, CODEX_SKILL]);
+    expect([await timesTold(here, cwd), (await plan()).changes]).toEqual([[1, 1], []]);
+    await undo();
+    expect(treeOf(cwd)).toEqual(before);
+  });
+
+  it('moves its lines once CLAUDE.md imports AGENTS.md, and writes a linked folder of skills once', async () => {
+    const { here, cwd, apply } = await shop({ 'CLAUDE.md': '# Shop\n' });
+    await apply();
+    await visit(here, cwd);
+    here.file(join(cwd, 'AGENTS.md'), '# Shop\n');
+    here.file(join(cwd, 'CLAUDE.md'), `@AGENTS.md\n${read(cwd, 'CLAUDE.md')}`);
+    symlinkSync('.claude', join(cwd, '.agents'));
+    expect((await apply()).changes.map(({ path }) => path)).toEqual(['AGENTS.md', 'CLAUDE.md']);
+    expect([read(cwd, 'CLAUDE.md'), await timesTold(here, cwd)]).toEqual(['@AGENTS.md\n# Shop\n', [1, 1]]);
+  });
+
+  it("writes only AGENTS.md for Codex alone, also in one of its worktrees, but never Codex's own", async () => {
+    const here = world();
+    const cwd = checkoutIn(here, '.codex/worktrees/1a2b/shop');
+    await visit(here, cwd);
+    await here.api('POST /v1/lessons', { text: RULE, cwd });
+    expect((await here.api('POST /v1/apply', { cwd })).changes).toMatchObject([{ path: 'AGENTS.md' }]);
+    symlinkSync(here.file(join(here.root, '.codex/AGENTS.md'), '# Mine\n'), join(cwd, 'AGENTS.md'));
+    await expect(here.api('POST /v1/apply', { cwd })).rejects.toThrow('all your projects would load');
   });
 });

@@ -51,7 +51,10 @@ it("never changes the text of Codex's hooks, which would untrust them for every 
 
 describe('config.toml', () => {
   it.each([
-    ['comments and other tables', '# Mine\nmodel = "x"   # best\n\n[mcp_servers.docs] # ours\ncommand = "d"\n\n# The end\n'],
+    [
+      'comments and other tables',
+      '# Mine\nmodel = "x"   # best\n\n[mcp_servers.docs] # ours\ncommand = "d"\n\n# The end\n',
+    ],
     ['no last line break', 'model = "x" # best'],
     ['blank lines at the end', 'model = "x"\n\n\n'],
     ['a BOM and CRLF', '\ufeffmodel = "x"\r\n\r\n[tui]\r\n'],
@@ -84,7 +87,10 @@ describe('config.toml', () => {
 
   const HELPER = 'http_headers_helper = ": saidonce; x"';
   it.each([
-    [`a = 1\n\n[ mcp_servers . "saidonce" ]\n${HELPER}\n\n[b]\n\n[mcp_servers.saidonce.tools.x]\nc = 1\n`, 'a = 1\n\n[b]\n'],
+    [
+      `a = 1\n\n[ mcp_servers . "saidonce" ]\n${HELPER}\n\n[b]\n\n[mcp_servers.saidonce.tools.x]\nc = 1\n`,
+      'a = 1\n\n[b]\n',
+    ],
     [`mcp_servers.saidonce.url = "u"\na = 1\nmcp_servers.saidonce.${HELPER} # old\n`, 'a = 1\n'],
     [`[mcp_servers]\n  'saidonce' = { ${HELPER} }\n  b = {}\n`, '[mcp_servers]\n  b = {}\n'],
     [`mcp_servers = {saidonce.${HELPER},b = {}, saidonce.url = "u"}\n`, 'mcp_servers = {b = {}}\n'],
@@ -137,7 +143,10 @@ describe('hooks.json', () => {
   ])('fails doctor with %j, for which Codex skips it all', (content, detail) => {
     const codex = codexWith({ 'hooks.json': JSON.stringify(content) });
     codex.install();
-    expect(checkHooks(codex.home, codex.profile)).toMatchObject({ status: 'failed', detail: expect.stringContaining(detail) });
+    expect(checkHooks(codex.home, codex.profile)).toMatchObject({
+      status: 'failed',
+      detail: expect.stringContaining(detail),
+    });
   });
 
   it('fails doctor when the feature is off', () => {

@@ -86,7 +86,9 @@ const teamFiles: Instructions['teamFiles'] = (_places, root, { textOf }) => {
   const [first, ...rest] = own;
   const hasShared = textIn('AGENTS.md') !== undefined;
   if (!first) return hasShared ? ['AGENTS.md'] : [layout.instructions, 'AGENTS.md'];
-  const imports = own.flatMap((name) => importsIn(textIn(name) ?? '').map((path) => resolve(root, dirname(name), path)));
+  const imports = own.flatMap((name) =>
+    importsIn(textIn(name) ?? '').map((path) => resolve(root, dirname(name), path)),
+  );
   return hasShared && imports.includes(join(root, 'AGENTS.md')) ? ['AGENTS.md', ...own] : [first, ...rest];
 };
 

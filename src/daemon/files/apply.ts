@@ -1,5 +1,7 @@
 import { lstatSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { LAYOUTS } from '../../agents/layout.ts';
+import { AGENT_NAMES } from '../../core/agents.ts';
 import type { ApplyPlan } from '../../core/api/files.ts';
 import type { Parsed } from '../../core/api/index.ts';
 import { unique, uniqueBy } from '../../core/collections.ts';
@@ -9,7 +11,9 @@ import { pathWithin } from '../../core/paths.ts';
 import type { Project } from '../../core/project.ts';
 import { statOf, writeAtomically } from '../../home/files.ts';
 import type { Home } from '../../home/paths.ts';
+import { type Profile, profileOf, profilesOf } from '../../home/profiles.ts';
 import { withUnixBreaks } from '../../render/block.ts';
+import type { Knowledge } from '../../render/knowledge.ts';
 import type { Runtime } from '../runtime.ts';
 import { removeIfEmpty, resolveLinks } from './disk.ts';
 import { fingerprintOf, type PlannedChanges, type PlannedEdit, planApply, planUndo, type Site } from './plan.ts';
@@ -45,11 +49,22 @@ function siteAt(root: string, { written, applications }: UndoLog, project?: Proj
 }
 
 /** A cloned repository can link its CLAUDE.md to anything. */
-function checkDestination(home: Home, { path }: PlannedEdit['file']): void {
+function checkDestination({ home, settings }: Runtime, { path }: PlannedEdit['file']): void {
   const target = resolveLinks(path);
   const refuse = (what: string): Problem => new Problem('bad_link', `${path} leads to ${target}, ${what}.`, 409);
   if (!/\.(?:md|mdc|markdown)$|rules$/i.test(target)) throw refuse('which is not a Markdown file');
-  if (pathWithin(resolveLinks(home.agent.folder), target)) throw refuse('which all your projects would load');
+  const usual = AGENT_NAMES.map((agent) => ({ agent, places: home.agents[agent] }));
+  for (const { agent, places } of [...usual, ...profilesOf(home, settings())]) {
+    const inside = pathWithin(resolveLinks(places.agent.folder), target);
+    if (inside && inside.split('/')[0] !== LAYOUTS[agent].checkouts) throw refuse('which all your projects would load');
+  }
+}
+
+/** The agents that have worked in a project, or else the first that is on this machine. */
+function readersOf({ home, settings }: Runtime, { agents }: Knowledge): Profile[] {
+  const profiles = profilesOf(home, settings());
+  const readers = agents.flatMap((agent) => profileOf(profiles, { agent }) ?? []);
+  return readers.length > 0 ? readers : [profileOf(profiles, {}) ?? []].flat();
 }
 
 function actionOf({ file, text }: PlannedEdit): ApplyPlan['changes'][number]['action'] {
@@ -134,7 +149,8 @@ async function prepare(
       `Nothing is known of ${root}. Run \`saidonce learn\`, or pick a project with -p.`,
       404,
     );
-  const plan = planApply(home, site, await tasks.run(fileTasks.knowledgeOf, project));
+  const knowledge = await tasks.run(fileTasks.knowledgeOf, project);
+  const plan = planApply(site, readersOf(runtime, knowledge), knowledge);
   return { root, plan, commit: (edits) => carryOut(home, undoLog, root, project, edits) };
 }
 
@@ -142,7 +158,7 @@ async function prepare(
 export async function apply(runtime: Runtime, request: Request): Promise<ApplyPlan> {
   const { root, plan, commit } = await prepare(runtime, request);
   const edits = plan.filter((each) => 'file' in each);
-  for (const { file } of edits) checkDestination(runtime.home, file);
+  for (const { file } of edits) checkDestination(runtime, file);
   const digest = hashOf(JSON.stringify(edits.map(({ file, text }) => [resolveLinks(file.path), file.text, text])));
   const isConfirmed = request.confirm !== undefined;
   if (isConfirmed && request.confirm !== digest)

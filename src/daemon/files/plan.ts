@@ -1,11 +1,11 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { agentNamed } from '../../agents/index.ts';
-import { LAYOUT } from '../../agents/layout.ts';
+import { LAYOUTS } from '../../agents/layout.ts';
 import type { ApplyPlan } from '../../core/api/files.ts';
 import { hashOf } from '../../core/hash.ts';
 import { pathWithin } from '../../core/paths.ts';
 import { readText, statOf } from '../../home/files.ts';
-import type { Home } from '../../home/paths.ts';
+import type { Profile } from '../../home/profiles.ts';
 import { alreadySaidIn } from '../../recall/already-said.ts';
 import { blockIn, inBreaksOf, refuseConflict, withBlock, withoutBlock, withUnixBreaks } from '../../render/block.ts';
 import { partOf } from '../../render/instructions.ts';
@@ -14,9 +14,8 @@ import { withPart } from '../../render/parts.ts';
 import { skillsOf } from '../../render/skills.ts';
 import { instructionFiles } from '../instructions.ts';
 import { listFolder, readUserFile, type UserFile } from './disk.ts';
+import { byPlace, instructionTargets, type Target } from './targets.ts';
 import type { Application, AppliedStep } from './undo-log.ts';
-
-const INSTRUCTIONS = [LAYOUT.instructions, ...LAYOUT.otherInstructions, 'AGENTS.md'];
 
 /** The checkout that is to change. */
 export interface Site {
@@ -63,37 +62,42 @@ function skillEdit(site: Site, path: string, replacement: string | null): Planne
   return [{ path, part: 'skill', file, replaced, written: replacement === null ? [] : [replacement], text }];
 }
 
-/** The file that has the block; else the one that the project keeps its instructions in. */
-function instructionsPathIn(root: string): string {
-  const files = INSTRUCTIONS.map((name) => ({ name, ...readUserFile(join(root, name)) })).filter(
-    ({ exists }) => exists,
-  );
-  const defersToAgents = files.some(({ text }) => /(?:^|\s)@(?:\.{1,2}\/)?AGENTS\.md\b/.test(text));
-  const chosen =
-    files.find((file) => blockIn(file) !== undefined) ??
-    files.find(({ name }) => name === 'AGENTS.md' && defersToAgents) ??
-    files[0];
-  return chosen?.name ?? LAYOUT.instructions;
+/** The lessons that hold for all who read a file. */
+function sharedBy(readers: Profile[], knowledge: Knowledge): Knowledge {
+  if (readers.length === 0) return { ...knowledge, lessons: [] };
+  return readers.reduce((left, { agent }) => ({ ...left, lessons: lessonsFor(left, agent) }), knowledge);
 }
 
-/** Without the lessons that the team's own files state. */
-function unsaidIn(home: Home, root: string, knowledge: Knowledge): Knowledge {
-  const shared = instructionFiles({ agent: 'claude', places: home, isListed: false }, root).filter(
-    ({ path, loaded }) => loaded && pathWithin(root, path) && !path.endsWith('.local.md'),
+/** Whether the team's own files state a lesson to this reader. */
+function saidTo(reader: Profile, root: string): ReturnType<typeof alreadySaidIn> {
+  const shared = instructionFiles(reader, root).filter(
+    ({ path, loaded }) => loaded && pathWithin(root, path) && !/\.(?:local|override)\.md$/.test(path),
   );
-  const isSaid = alreadySaidIn(shared.map(withoutBlock).map(agentNamed('claude').instructions.visibleIn));
-  return { ...knowledge, lessons: lessonsFor(knowledge, 'claude').filter((lesson) => !isSaid(lesson)) };
+  return alreadySaidIn(shared.map(withoutBlock).map(agentNamed(reader.agent).instructions.visibleIn));
 }
 
-function skillEdits(site: Site, knowledge: Knowledge): PlannedChanges {
-  const pathOf = (name: string): string => `${LAYOUT.skills}/${name}/SKILL.md`;
-  const accepted = skillsOf(knowledge).flatMap(({ skill: { name }, file }) => (file ? { name, file } : []));
+function instructionEdit(site: Site, { path, readers }: Target, knowledge: Knowledge): PlannedEdit[] {
+  const block = blockIn(readUserFile(join(site.root, path))) ?? '';
+  refuseConflict({ path: join(site.root, path), text: block });
+  const said = readers.map((reader) => saidTo(reader, site.root));
+  const lessons = sharedBy(readers, knowledge).lessons.filter((lesson) => !said.every((isSaid) => isSaid(lesson)));
+  const { text, written } = withPart(block, partOf({ ...knowledge, lessons }), site.isOurs);
+  return blockEdit(site, path, text, written);
+}
+
+function skillEdits(site: Site, { path: folder, readers }: Target, knowledge: Knowledge): PlannedChanges {
+  const pathOf = (name: string): string => `${folder}/${name}/SKILL.md`;
+  const accepted = skillsOf(sharedBy(readers, knowledge)).flatMap(({ skill: { name }, file }) =>
+    file ? { name, file } : [],
+  );
+  const commands = readers.flatMap(({ agent }) => LAYOUTS[agent].commands ?? []);
   const additions = accepted.flatMap(({ name, file }): PlannedChanges => {
-    const command = join(site.root, LAYOUT.commands, `${name}.md`);
-    if (!statOf(command)) return skillEdit(site, pathOf(name), file);
-    return [{ path: pathOf(name), reason: `it would hide your ${relative(site.root, command)}` }];
+    const hidden = commands.map((each) => `${each}/${name}.md`).find((path) => statOf(join(site.root, path)));
+    return hidden
+      ? [{ path: pathOf(name), reason: `it would hide your ${hidden}` }]
+      : skillEdit(site, pathOf(name), file);
   });
-  const withdrawals = listFolder(join(site.root, LAYOUT.skills))
+  const withdrawals = listFolder(join(site.root, folder))
     .filter((present) => !accepted.some(({ name }) => name === present.normalize('NFC')))
     .map(pathOf)
     .filter((path) => statOf(join(site.root, path))?.isFile())
@@ -108,12 +112,13 @@ const unlessEdited = (site: Site, edits: PlannedEdit[]): PlannedChanges =>
       : { path: edit.path, reason: 'its block is not as saidonce wrote it here' },
   );
 
-export function planApply(home: Home, site: Site, knowledge: Knowledge): PlannedChanges {
-  const path = instructionsPathIn(site.root);
-  const block = blockIn(readUserFile(join(site.root, path))) ?? '';
-  refuseConflict({ path: join(site.root, path), text: block });
-  const { text, written } = withPart(block, partOf(unsaidIn(home, site.root, knowledge)), site.isOurs);
-  return [...blockEdit(site, path, text, written), ...skillEdits(site, knowledge)];
+/** `readers` has one profile of each agent that is to be told. */
+export function planApply(site: Site, readers: Profile[], knowledge: Knowledge): PlannedChanges {
+  const skillFolders = byPlace(site.root, readers, ({ agent }) => LAYOUTS[agent].skills);
+  return [
+    ...instructionTargets(site.root, readers).flatMap((target) => instructionEdit(site, target, knowledge)),
+    ...skillFolders.flatMap((target) => skillEdits(site, target, knowledge)),
+  ];
 }
 
 export function planUndo(site: Site, { steps }: Application): PlannedChanges {

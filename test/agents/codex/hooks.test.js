@@ -67,7 +67,11 @@ describe('a guard that asks', () => {
     const reply = await asks();
     expect(await asks()).toBeUndefined();
     await says(`Yes, ${reply}`);
-    expect([await runs('git push -f'), await runs('git push'), await runs('git push')]).toEqual(['deny', undefined, 'deny']);
+    expect([await runs('git push -f'), await runs('git push'), await runs('git push')]).toEqual([
+      'deny',
+      undefined,
+      'deny',
+    ]);
   });
 
   it.each([
@@ -127,7 +131,9 @@ describe("a command's exit code", () => {
   function resultWith(save) {
     const here = world();
     const payload = { hook_event_name: 'PostToolUse', tool_name: 'Bash', tool_use_id: 'exec-1', tool_response: 'no' };
-    const transcript_path = save((folder, text = session.text()) => here.file(join(here.root, folder, session.path), text));
+    const transcript_path = save((folder, text = session.text()) =>
+      here.file(join(here.root, folder, session.path), text),
+    );
     return hooks.requestOf({ ...payload, transcript_path }, {}, glanceFor(here.engine, 'codex')).call.result;
   }
 
