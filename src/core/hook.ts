@@ -37,7 +37,7 @@ export type HookRequest = Occasion &
     agent: AgentName;
     /** The agent's folder, for a hook that names no transcript in it. */
     profile?: string;
-    /** A script drives the session, so no person would see a notice. */
+    /** A script drives the session, so no person would see a notice. Not every agent's hooks know it after the start. */
     isHeadless: boolean;
   };
 

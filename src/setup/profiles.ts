@@ -9,7 +9,7 @@ import { statOf } from '../home/files.ts';
 import { type Home, placesOf } from '../home/paths.ts';
 import { type Profile, profilesOf } from '../home/profiles.ts';
 import { readSettings } from '../home/settings.ts';
-import { setupOf } from './connection.ts';
+import { serverFilesOf } from './connection.ts';
 import { homeAsInstalled, readInstallation } from './installation.ts';
 
 export interface Served {
@@ -24,8 +24,9 @@ export interface Served {
 
 const usualIn = (home: Home, agent: AgentName): Profile => ({ agent, places: home.agents[agent], isListed: false });
 
+/** Claude Code may have written its state before it has a folder. */
 const exists = (profile: Profile): boolean =>
-  [profile.places.agent.folder, setupOf(profile).serverFile(profile.places).path].some(statOf);
+  statOf(profile.places.agent.folder)?.isDirectory() ?? statOf(serverFilesOf(profile)[0].path) !== undefined;
 
 export const isAmong = (listed: string[], folder: string, { user }: Home): boolean =>
   listed.some((each) => resolveLinks(expandHome(each, user)) === resolveLinks(folder));

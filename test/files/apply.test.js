@@ -300,7 +300,8 @@ describe('apply, where Codex has worked', () => {
     here.file(join(cwd, 'AGENTS.md'), '# Shop\n');
     here.file(join(cwd, 'CLAUDE.md'), `@AGENTS.md\n${read(cwd, 'CLAUDE.md')}`);
     symlinkSync('.claude', join(cwd, '.agents'));
-    expect((await apply()).changes.map(({ path }) => path)).toEqual(['AGENTS.md', 'CLAUDE.md']);
+    // The later session has also aged the skill's confidence.
+    expect((await apply()).changes.map(({ path }) => path)).toEqual(['AGENTS.md', 'CLAUDE.md', SKILL]);
     expect([read(cwd, 'CLAUDE.md'), await timesTold(here, cwd)]).toEqual(['@AGENTS.md\n# Shop\n', [1, 1]]);
   });
 

@@ -64,7 +64,6 @@ describe.skipIf(skipping(WHY_NO_CODEX ?? WHY_NO_CLIENT))('both real clients, hea
   it('are answered when they fail in a way that is known', async () => {
     const { box, codex, api } = await installed();
     box.configure({ briefingTokens: 0 });
-    // Nothing in these words shows a failure: only the exit code does.
     const script = 'if [ "$1" = --stat ]; then echo "ship: option --stat is not supported"; exit 2; fi; echo shipped';
     box.file(join(codex.folder, 'ship.sh'), script);
     const [wrong, right] = ['sh ship.sh --stat', 'sh ship.sh --summary'];
@@ -72,7 +71,8 @@ describe.skipIf(skipping(WHY_NO_CODEX ?? WHY_NO_CLIENT))('both real clients, hea
     await api('POST /v1/sync', {});
 
     const answer = lessonWith('--summary');
-    expect((await codex.exec('Go', { turns: [runs('true')] })).told).not.toMatch(answer);
+    // Only the exit code shows this failure, and a run that keeps no rollout has none.
+    expect((await codex.exec('Go', { turns: [runs(wrong)], flags: ['--ephemeral'] })).told).not.toMatch(answer);
     expect((await codex.exec('Go', { turns: [runs(wrong)] })).told).toMatch(answer);
     const claude = await clientIn(box, { turns: [{ tool: 'Bash', input: { command: wrong } }] });
     expect((await claude.print('Go')).requests.at(-1).text).toMatch(answer);
