@@ -183,7 +183,7 @@ export type HookStanding = 'trusted' | 'not trusted yet' | 'modified since you t
 export interface Setup {
   /** `curl` is the command that reaches the daemon, and `haltNotice` the shell word for the reply that it leaves behind. */
   hookEntries(shell: { curl: string; haltNotice: string }): HookEntry[];
-  hookFile(places: Places): SharedFile<{ commands: FoundHook[] }>;
+  hookFile: (places: Places) => SharedFile<{ commands: FoundHook[] }>;
   /** The variables under which a hook's command uses up no notice. */
   probeEnv?: Record<string, string>;
   /** For an agent that runs a hook only once the user has trusted it. */
@@ -199,5 +199,5 @@ export interface Setup {
   serverFile(places: Places): SharedFile<{ server?: Partial<McpServer> }>;
   /** What the user types to start the review skill. */
   skillCommand: string;
-  skillFiles(places: Places): [SkillFile, ...SkillFile[]];
+  skillFiles: (places: Places) => [SkillFile, ...SkillFile[]];
 }

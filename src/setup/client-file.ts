@@ -14,10 +14,10 @@ import { withAdded, withRemoved, withReplaced } from './json-text.ts';
 import { parseTomlFile, withoutTable, withTable } from './toml-text.ts';
 
 interface Format {
-  parse(path: string, text: string): unknown;
-  add(text: string | undefined, entry: Entry): string;
+  parse: (path: string, text: string) => unknown;
+  add: (text: string | undefined, entry: Entry) => string;
   /** `original` is the file before our entries went in. Undefined removes the file. */
-  remove(text: string, entry: Entry, original?: string): string | undefined;
+  remove: (text: string, entry: Entry, original?: string) => string | undefined;
 }
 
 const EMPTY_JSON = '{}\n';

@@ -36,7 +36,7 @@ function withFiller(found: FoundHook, events: HookGroups): FoundHook {
 
 const HookFile = z
   .looseObject({ description: z.unknown().optional(), hooks: hookGroups(EVENTS) })
-  .transform(({ description: _, hooks, ...unknown }) => {
+  .transform(({ description: _description, hooks, ...unknown }) => {
     const ours = ourHooksIn(hooks).map((found) => withFiller(found, hooks));
     // Codex skips the whole file for either.
     const hasHttp = Object.values(hooks).some((groups) =>

@@ -9,7 +9,7 @@ const DEFAULT_TIMEOUT_SECONDS = 600;
 const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
 
 /** Codex hashes a hook with its defaults filled in, as JSON whose keys are sorted. */
-function hashOfHook({ hook, value: { event: _, matcher, ...handler } }: FoundHook): string {
+function hashOfHook({ hook, value: { event: _event, matcher, ...handler } }: FoundHook): string {
   const whole = { async: false, timeout: DEFAULT_TIMEOUT_SECONDS, ...handler };
   const keys = ['event_name', 'hooks', 'matcher', ...Object.keys(whole)].sort();
   const identity = JSON.stringify({ event_name: snakeCase(hook), hooks: [whole], matcher }, keys);
