@@ -74,8 +74,9 @@ done
 mv -f "$output" "$output.1" 2>/dev/null
 exec >"$output" 2>&1
 
-# Status 0 tells the service manager not to try again.
+# Status 0 tells the service manager not to try again. The next login begins with a clean record.
 halt() {
+  rm -f "$starts"
   echo ${shellWord(HALTED)} "$1"
   printf ${shellWord(haltReply('%s'))} "$1" >${shellWord(home.haltNotice)}
   exit 0

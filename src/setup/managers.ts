@@ -41,7 +41,8 @@ function systemd(definition: string): Manager {
     isEnabled: () => runProgram(systemctl('is-enabled', unit)).ok,
     enable() {
       must(systemctl('daemon-reload'));
-      must(systemctl('enable', unit));
+      // By its path, as the manager may not have been given this shell's XDG_CONFIG_HOME.
+      must(systemctl('enable', definition));
     },
     disable: () => void runProgram(systemctl('disable', unit)),
     start() {
