@@ -2,7 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Api } from '../core/api/index.ts';
 import { type ApiRequest, requestFor } from '../core/api/request.ts';
 import { Problem } from '../core/errors.ts';
+import { readAddress } from '../home/address.ts';
 import { type Answer, askDaemon } from '../home/ask-daemon.ts';
+import { BUILD, REPLACED } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
 import type { EmbeddedApp } from '../server/embedded.ts';
 
@@ -31,6 +33,13 @@ async function embedWithLock(home: Home): Promise<EmbeddedApp | undefined> {
   }
 }
 
+/** A daemon of another build may lack a route, or the files that it would load for one. */
+function unlessOutdated(home: Home, answer: Answer): Answer {
+  const isBeyondIt = answer.status >= 500 || (answer.status === 404 && answer.body.includes('"route_not_found"'));
+  if (isBeyondIt && readAddress(home)?.build !== BUILD) throw new Problem('outdated_daemon', REPLACED);
+  return answer;
+}
+
 /**
  * Asks the daemon, or with none running the same app in this process. That app holds the lock only while requests
  * follow one another, so it is never held across a question to the user.
@@ -51,7 +60,7 @@ function transportTo(home: Home): (request: ApiRequest) => Promise<Answer> {
     const answer = embedded
       ? undefined
       : await askDaemon(home, request, request.method === 'GET' ? READ_TIMEOUT_MS : undefined);
-    if (answer) return answer;
+    if (answer) return unlessOutdated(home, answer);
     embedded ??= embedWithLock(home);
     const app = await embedded;
     if (!app) embedded = undefined;

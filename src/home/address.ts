@@ -12,6 +12,8 @@ export interface Address {
   socket: string | null;
   token: string;
   version: string;
+  /** Early releases give none. */
+  build?: string;
 }
 
 /** Outlives restarts, so that a client that was given it keeps working. */

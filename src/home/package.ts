@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -16,3 +16,9 @@ declare const SOURCE_HASH: string | undefined;
 
 /** Tells two builds of one version apart, as when the package is installed from a later commit. */
 export const BUILD = `${VERSION}+${typeof SOURCE_HASH === 'string' ? SOURCE_HASH : 'source'}`;
+
+/** The bundle's files are named by their content, and this one holds the hash, so another build takes it away. */
+export const isReplaced = (): boolean => !existsSync(new URL(import.meta.url));
+
+export const REPLACED =
+  'The daemon is not of the version that is installed now. Run `saidonce start`, which replaces it.';

@@ -13,12 +13,12 @@ export const IS_PREBUILT = Number(process.versions.napi) >= PREBUILT_NAPI;
 export const DRIVER = IS_PREBUILT ? 'better-sqlite3' : 'better-sqlite3-node20';
 
 const REMEDY = IS_PREBUILT
-  ? 'Install saidonce again. Where its driver has no binary for this system, that takes python3, make and a C++ compiler.'
+  ? 'Install saidonce again. Its driver has binaries for Linux, macOS and Windows, on x64 and arm64.'
   : 'Use Node 22.14, 23.6 or later, which needs no build, or install saidonce again on this Node with --allow-scripts=better-sqlite3.';
 
 let driver: typeof Sqlite | undefined;
 
-function loadDriver(): typeof Sqlite {
+function requireDriver(): typeof Sqlite {
   try {
     const loaded: typeof Sqlite = createRequire(import.meta.url)(DRIVER);
     // The native part loads only with the first database.
@@ -36,9 +36,10 @@ function loadDriver(): typeof Sqlite {
   }
 }
 
+export const loadDriver = (): typeof Sqlite => (driver ??= requireDriver());
+
 export function openSqlite(path: string, options?: Sqlite.Options): Database {
-  driver ??= loadDriver();
-  const db = new driver(path, options);
+  const db = new (loadDriver())(path, options);
   // The system caches the file anyway, and unlike SQLite gives the memory back. A failure here meets the first query too.
   unlessThrown(() => db.pragma('cache_size = -2000'));
   return db;

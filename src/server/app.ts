@@ -7,6 +7,7 @@ import { redact } from '../core/redact.ts';
 import { REVIEW_MCP_PATH } from '../core/review-skill.ts';
 import { clip } from '../core/text.ts';
 import type { Engine } from '../daemon/engine.ts';
+import { isReplaced, REPLACED } from '../home/package.ts';
 import { type Access, checkSite, checkToken } from './access.ts';
 import { HANDLERS, type Handler, SERVED } from './routes.ts';
 import { Passes, registerWeb } from './web.ts';
@@ -88,6 +89,7 @@ function problemOf(error: unknown, engine: Engine): Problem {
   if (status === 413)
     return new Problem('too_large', `A request may hold at most ${MAX_BODY_BYTES / 2 ** 20} MB.`, status);
   if (status < 500) return new Problem('invalid_request', messageOf(error), status);
+  if (isReplaced()) return new Problem('outdated_daemon', REPLACED, 503);
   engine.log(error instanceof Error ? (error.stack ?? error.message) : String(error));
   return new Problem('internal_error', `${redact(messageOf(error))} (see ${engine.home.log})`);
 }

@@ -15,7 +15,7 @@ import { type Address, publishAddress, readAddress, tokenOf, withdrawAddress } f
 import { askDaemon } from '../home/ask-daemon.ts';
 import { statOf } from '../home/files.ts';
 import { type Lock, tryLock } from '../home/lock.ts';
-import { VERSION } from '../home/package.ts';
+import { BUILD, VERSION } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
 import { isSuspect } from '../store/damage.ts';
 import type { Access } from './access.ts';
@@ -104,6 +104,7 @@ async function start(home: Home, wantedPort: number): Promise<Started> {
     socket: onSocket ? home.socket : null,
     token: access.token,
     version: VERSION,
+    build: BUILD,
   };
   leaveOffNotice(engine);
   engine.learner.on('changed', () => leaveOffNotice(engine));

@@ -5,6 +5,7 @@ import { type Address, readAddress, withdrawAddress } from '../home/address.ts';
 import { askDaemon } from '../home/ask-daemon.ts';
 import { readText, statOf } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';
+import { loadDriver } from '../home/sqlite.ts';
 import { type Service, servicePaths } from './installation.ts';
 import { HALTED } from './launcher.ts';
 import { managerOf } from './managers.ts';
@@ -40,6 +41,8 @@ export function startDetached(home: Home): void {
 
 /** Runs the launcher, and resolves once the daemon answers. */
 export async function startDaemon(home: Home, service?: Service): Promise<Address> {
+  // The service would wait for it to be built, and the user should not.
+  loadDriver();
   const { output, starts } = servicePaths(home);
   for (const path of [output, starts]) rmSync(path, { force: true });
   if (service) managerOf(service).start();

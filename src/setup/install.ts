@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Problem } from '../core/errors.ts';
-import { VERSION } from '../home/package.ts';
+import { BUILD } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
 import { changeSettings, readSettings } from '../home/settings.ts';
 import { fileChange, type SetupStep } from './change.ts';
@@ -25,7 +25,7 @@ export function refuseWindows(): void {
 export const hasCurl = (): boolean => runProgram(['curl', '--version']).ok;
 
 /** Whether a daemon that is running may be left as it is. */
-export const isCurrent = ({ isHung, version }: FoundDaemon): boolean => !isHung && version === VERSION;
+export const isCurrent = ({ isHung, build }: FoundDaemon): boolean => !isHung && build === BUILD;
 
 function chooseService(home: Home): Installation['service'] {
   // One that is in place stays, even when this shell cannot reach its manager.

@@ -44,6 +44,10 @@ export function readInstallation(home: Home): Installation | undefined {
 export const managedService = (installation?: Installation): Service | undefined =>
   installation?.service === 'detached' ? undefined : (installation?.service ?? undefined);
 
+/** The command that brings it up to date, and leaves its choice of a service as it is. */
+export const installCommand = (installation?: Installation): string =>
+  installation?.service === null ? 'saidonce install --no-service' : 'saidonce install';
+
 const movedFolder = ({ agent }: Places): string | null => (agent.isMoved ? agent.folder : null);
 
 export const installationOf = (

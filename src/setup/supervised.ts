@@ -1,10 +1,12 @@
 // What `serve` does differently when the launcher runs it, with nobody watching.
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Problem } from '../core/errors.ts';
+import { Problem, unlessThrown } from '../core/errors.ts';
 import { oneLine } from '../core/text.ts';
-import { writeAtomically } from '../home/files.ts';
+import { statOf, writeAtomically } from '../home/files.ts';
+import { PACKAGE_ROOT } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
+import { loadDriver } from '../home/sqlite.ts';
 import { isDamage } from '../store/damage.ts';
 import { startDetached } from './control.ts';
 import { servicePaths } from './installation.ts';
@@ -12,6 +14,7 @@ import { HALTED, haltReply } from './launcher.ts';
 import { packageStamp } from './package.ts';
 
 const UPGRADE_POLL_MS = 5000;
+const DRIVER_BUILD_MS = 15 * 60_000;
 /** EX_TEMPFAIL. Any status but 0 has the service manager start us again. */
 const RESTART_STATUS = 75;
 
@@ -30,6 +33,12 @@ export function giveUp(home: Home, error: unknown): string {
   const reason = oneLine(error.message);
   writeAtomically(home.haltNotice, haltReply(reason));
   return `${HALTED} ${reason}`;
+}
+
+/** npm compiles the driver minutes after it has put the package in place, and so after the last daemon has made way. */
+export async function driverBuilt(): Promise<void> {
+  const deadline = (statOf(PACKAGE_ROOT)?.ctimeMs ?? 0) + DRIVER_BUILD_MS;
+  while (Date.now() < deadline && !unlessThrown(loadDriver)) await sleep(UPGRADE_POLL_MS);
 }
 
 /** Resolves once the package has changed and come to rest. Old code must not go on to load new modules. */

@@ -2,16 +2,18 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { expect, it } from 'vitest';
+import { BUILD } from '../../src/home/package.ts';
 import { world } from '../support/world.js';
 
+const THREAD = new URL('../../dist/cli/thread.js', import.meta.url);
 const TABLES = import.meta.glob('../../src/daemon/*/tasks.ts', { eager: true });
 
 it("has every feature's tasks on the built worker thread", async () => {
   const ids = Object.values(TABLES)
     .flatMap(Object.values)
     .map((table) => Object.values(table)[0].id);
-  const worker = new Worker(new URL('../../dist/cli/thread.js', import.meta.url), {
-    workerData: world().home.database,
+  const worker = new Worker(THREAD, {
+    workerData: { database: world().home.database, build: BUILD },
   });
   const unknown = [];
   for (const id of [...ids, 'nowhere.nothing']) {
@@ -24,4 +26,12 @@ it("has every feature's tasks on the built worker thread", async () => {
 
   expect(ids).toContain('learning.archive');
   expect(unknown).toEqual(['nowhere.nothing']);
+});
+
+it.each([
+  ['another build', (database) => ({ database, build: '0.0.1+0' })],
+  ['the first release, which passes only a path', (database) => database],
+])('does no work for a daemon of %s', async (_, dataFor) => {
+  const [error] = await once(new Worker(THREAD, { workerData: dataFor(world().home.database) }), 'error');
+  expect(error.message).toContain('Run `saidonce start`');
 });

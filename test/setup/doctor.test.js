@@ -64,7 +64,7 @@ const FAULTS_IN_FILES = [
   ['node', 'finds no Node', (box) => editLauncher(box, '"$candidate" -e', '"$candidate.gone" -e')],
   ['node', 'program that the service runs is gone', (box) => editLauncher(box, 'main.js', 'gone.js')],
   ['node', 'driver does not load', loseDriver],
-  ['versions', 'daemon 0.0.1', (box) => edit(box, box.home.address, /"version":"[^"]*"/g, '"version":"0.0.1"')],
+  ['versions', 'daemon 0.0.1', (box) => edit(box, box.home.address, /"version":.*"/g, '"version":"0.0.1"')],
   ['settings', 'briefingTokens', (box) => box.configure({ breifingTokens: 1 })],
   ['faults', 'last good settings', (box) => box.configure({ breifingTokens: 1 })],
   ['hooks', 'None of ours', (box) => box.file(box.settings, '{}')],

@@ -12,8 +12,9 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { askDaemon } from '../../src/home/ask-daemon.ts';
 import { createHome } from '../../src/home/paths.ts';
-import { openSqlite } from '../../src/home/sqlite.ts';
+import { DRIVER, openSqlite } from '../../src/home/sqlite.ts';
 import { servicePaths } from '../../src/setup/installation.ts';
 import { canRun, skipping } from '../support/needs.js';
 import { BIN, eventually } from '../support/sandbox.js';
@@ -226,7 +227,9 @@ describe('a service in trouble', () => {
     expect((await box.hook('SessionStart', {}, { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' })).stdout).toBe('');
     expect(JSON.parse((await box.hook('SessionStart')).stdout).systemMessage).toContain('crashed 5 times');
     expect(await box.hook('SessionStart')).toEqual({ code: 0, stdout: '', stderr: '' });
-    await box.succeeds(['start']);
+    // As at the next login.
+    await box.manager.run('start', 'saidonce.service');
+    await eventually(async () => expect((await box.hook('Stop')).stdout).toBe('{}'));
   });
 
   it.each([
@@ -293,6 +296,81 @@ describe('upgrades', () => {
     const old = box.address();
     packageAt(box, 'lib', '7.1.0');
     expect(await successorOf(box, old)).toMatchObject({ version: '7.1.0', port: old.port });
+  });
+
+  const noticeIn = async (box, variables) =>
+    JSON.parse((await box.hook('SessionStart', {}, variables)).stdout).systemMessage;
+
+  it.each([
+    ['saidonce install', []],
+    ['saidonce install --no-service', ['--no-service']],
+  ])('tells the user once that older hooks need `%s`', async (command, flags) => {
+    const box = machine();
+    const older = packageAt(box, 'lib', '0.0.1');
+    for (const args of [['install', ...flags], ['stop']])
+      await execute([process.execPath, older, ...args], { env: box.env });
+    box.file(box.settings, read(box.settings).replace(/"timeout": \d+/, '"timeout": 77'));
+
+    await box.serve().then(({ stop }) => stop());
+    const daemon = await box.serve();
+    expect((await box.hook('SessionStart', {}, { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' })).stdout).not.toContain('install');
+    const { systemMessage, ...forTheModel } = JSON.parse((await box.hook('SessionStart')).stdout);
+    expect(systemMessage).toContain(`out of date. Run \`${command}\`.`);
+    expect(JSON.stringify(forTheModel)).not.toContain('install');
+    const { checks } = JSON.parse((await box.cli(['doctor', '--json'])).stdout);
+    expect(checks.find(({ name }) => name === 'hooks').remedy).toBe(`Run \`${command}\`.`);
+
+    await daemon.stop();
+    await box.serve();
+    expect(await noticeIn(box)).toBeUndefined();
+  });
+
+  it('says nothing of an upgrade that left the hooks as they were', async () => {
+    const box = machine();
+    await installWith(box, process.execPath, packageAt(box, 'lib', '0.0.1'));
+    await box.succeeds(['start']);
+    expect(await noticeIn(box)).toBeUndefined();
+  });
+
+  it('leaves a daemon in the foreground answering hooks, and naming the command that replaces it', async () => {
+    const box = machine();
+    box.write(story().says('Never push to main.').replies('Understood.'));
+    for (const args of [['install', '--no-service'], ['learn']]) await box.succeeds(args);
+    const program = packageAt(box, 'lib', '0.0.1');
+    const ended = execute([process.execPath, program, 'serve'], { env: box.env });
+    await eventually(async () => expect((await box.hook('SessionStart')).stdout).toContain('Never push to main'));
+    rmSync(dirname(program), { recursive: true });
+
+    const { systemMessage, hookSpecificOutput } = JSON.parse(
+      (await box.hook('SessionStart', { session_id: 'next', source: 'startup' })).stdout,
+    );
+    expect(systemMessage).toContain('Run `saidonce start`');
+    expect(hookSpecificOutput.additionalContext).toContain('Never push to main');
+    expect(await noticeIn(box)).toBeUndefined();
+    const mcp = await askDaemon(box.home, { method: 'POST', url: '/v1/mcp', body: '{}' });
+    expect([mcp.status, JSON.parse(mcp.body).message]).toEqual([503, expect.stringContaining('`saidonce start`')]);
+
+    await box.succeeds(['start']);
+    await ended;
+    expect(await noticeIn(box)).toBeUndefined();
+  });
+
+  it('waits for the driver that npm is still building', async () => {
+    const box = machine();
+    await installWith(box, process.execPath, packageAt(box, 'lib', '7.0.0'));
+    await box.manager.run('stop');
+    const driver = join(box.root, 'lib/node_modules', DRIVER);
+    rmSync(driver);
+    // A stand-in that leaves a trace of having been tried.
+    const tried = join(box.root, 'tried');
+    box.file(
+      `${driver}.js`,
+      `require('fs').writeFileSync(${JSON.stringify(tried)}, ''); throw new Error('Not built');`,
+    );
+    await box.manager.run('start', 'saidonce.service');
+    await eventually(() => expect(existsSync(tried)).toBe(true));
+    box.file(`${driver}.js`, `module.exports = require(${JSON.stringify(join(CHECKOUT, 'node_modules', DRIVER))});`);
+    await eventually(async () => expect((await box.hook('Stop')).stdout).toBe('{}'));
   });
 
   it('survives a Node upgrade that takes the old Node and its global packages away', async () => {

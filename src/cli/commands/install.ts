@@ -1,6 +1,7 @@
 import { titleOf } from '../../core/agents.ts';
 import { unique } from '../../core/collections.ts';
 import { createHome } from '../../home/paths.ts';
+import { noteUpgrade } from '../../home/upgrade-notice.ts';
 import { checkHooks, checkTrust } from '../../setup/doctor/client.ts';
 import { installPlan } from '../../setup/install.ts';
 import type { Installation } from '../../setup/installation.ts';
@@ -30,6 +31,7 @@ export async function run({ home, options }: Invocation<{ service: boolean; dryR
   const { installation, served, changes } = await installPlan(home, { hasService: options.service });
   if (options.dryRun) return showChanges(changes);
   createHome(home);
+  noteUpgrade(home);
   await makeChanges(changes);
   const agents = unique(served.profiles.map(({ agent }) => titleOf(agent))).join(' and ');
   print(

@@ -1,15 +1,28 @@
 import { foldersText } from '../../core/agent-words.ts';
+import { unlessThrown } from '../../core/errors.ts';
 import type { Home } from '../../home/paths.ts';
+import { isUpgradeNoted, noteUpgrade } from '../../home/upgrade-notice.ts';
 import { awaitLock, serve } from '../../server/serve.ts';
+import { readInstallation } from '../../setup/installation.ts';
 import { wantedPort } from '../../setup/port.ts';
-import { giveUp, handOver, isSupervised, noteOrderlyEnd, upgraded } from '../../setup/supervised.ts';
+import { driverBuilt, giveUp, handOver, isSupervised, noteOrderlyEnd, upgraded } from '../../setup/supervised.ts';
 import type { Invocation } from '../command.ts';
 import { print } from '../terminal.ts';
 
+/** Once for each build. A file that cannot be read or written is for `doctor` to report, and must not stop the daemon. */
+async function lookForOutdatedHooks(home: Home): Promise<void> {
+  const installation = readInstallation(home);
+  if (!installation || isUpgradeNoted(home)) return;
+  const { outdatedNotice } = await import('../../setup/outdated.ts');
+  unlessThrown(() => noteUpgrade(home, outdatedNotice(home, installation)));
+}
+
 async function serveUntilStopped(home: Home): Promise<number> {
   const restartNeeded = isSupervised() ? [upgraded().then(() => true)] : [];
+  if (isSupervised()) await driverBuilt();
   const port = wantedPort(home);
   const lock = await awaitLock(home);
+  await lookForOutdatedHooks(home);
   // Before the address is published, since whoever reads it may at once ask us to stop.
   const stopAsked = new Promise<false>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve(false));

@@ -5,6 +5,8 @@ import { messageOf } from '../../core/errors.ts';
 import type { HookRequest } from '../../core/hook.ts';
 import { redact } from '../../core/redact.ts';
 import { clip, countOf, oneLine } from '../../core/text.ts';
+import { isReplaced, REPLACED } from '../../home/package.ts';
+import { takeUpgradeNotice } from '../../home/upgrade-notice.ts';
 import { recoveryNotice } from '../../store/recovery.ts';
 import { isoNow } from '../runtime.ts';
 import { sourcesOf } from '../sources.ts';
@@ -22,6 +24,8 @@ function faultsOf(engine: HookEngine): { subject: string; message: string }[] {
   const { faults, store } = engine;
   const isStopping = (subject: string): boolean =>
     ['learning', 'model'].includes(subject) || sourcesOf(engine).some(({ folder }) => folder === subject);
+  // Whatever else fails then follows from this.
+  if (isReplaced()) return [{ subject: 'package', message: REPLACED }];
   const stopping = faults.all().filter(({ subject }) => isStopping(subject));
   const recovery = recoveryNotice(store);
   const failed = store.jobs.failed().map(({ type, error }) => ({
@@ -78,6 +82,7 @@ export function noticeFor(engine: HookEngine, request: HookRequest): string | un
   if (request.moment !== 'start' || request.how === 'compacted' || request.isHeadless) return undefined;
   const lines = [
     ...(attempt(engine, () => faultLines(engine)) ?? []),
+    ...(attempt(engine, () => takeUpgradeNotice(engine.home)) ?? []),
     ...(attempt(engine, () => ruleLines(engine, request.cwd)) ?? []),
     ...(attempt(engine, () => announceOffers(engine, request.cwd)) ?? []),
   ];

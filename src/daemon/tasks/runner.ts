@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type ResourceLimits, Worker } from 'node:worker_threads';
 import { Problem } from '../../core/errors.ts';
+import { BUILD } from '../../home/package.ts';
 import type { Store } from '../../store/store.ts';
-import type { ThreadReply, ThreadRequest } from './serve.ts';
+import type { ThreadData, ThreadReply, ThreadRequest } from './serve.ts';
 import type { Task } from './task.ts';
 
 const IDLE_MS = 10_000;
@@ -77,7 +78,7 @@ export class ThreadRunner implements TaskRunner {
 
   #start(): { worker: Worker; waiting: ((reply: ThreadReply) => void)[] } {
     const worker = new Worker(new URL('thread.js', import.meta.url), {
-      workerData: this.#database,
+      workerData: { database: this.#database, build: BUILD } satisfies ThreadData,
       resourceLimits: this.#limits,
     });
     const waiting: ((reply: ThreadReply) => void)[] = [];

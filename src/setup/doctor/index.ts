@@ -6,11 +6,13 @@ import type { Profile } from '../../home/profiles.ts';
 import { readSettings } from '../../home/settings.ts';
 import { isDamage } from '../../store/damage.ts';
 import { type FoundDaemon, findDaemon } from '../control.ts';
+import { isCurrent } from '../install.ts';
+import { installCommand, readInstallation } from '../installation.ts';
 import { isAmong, servedFrom } from '../profiles.ts';
 import { checkHookReplies, checkHooks, checkMcp, checkSkill, checkTrust } from './client.ts';
 import * as learning from './learning.ts';
 import { checkDaemon, checkRuntime, checkService, checkVersions } from './process.ts';
-import { type CheckResult, failure, ok } from './result.ts';
+import { type CheckResult, failure, INSTALL, ok } from './result.ts';
 
 export interface DoctorCheck extends CheckResult {
   name: string;
@@ -82,7 +84,7 @@ export async function examine(home: Home, api: Api): Promise<DoctorCheck[]> {
   const answering = daemon?.isHung ? undefined : daemon;
   const settings = ofFile(() => checkSettings(home));
   const isSettled = settings?.status === 'ok';
-  const canAsk = daemon ? !daemon.isHung : isSettled;
+  const canAsk = daemon ? isCurrent(daemon) : isSettled;
   const given = isSettled ? readSettings(home) : Settings.parse({});
   const { profiles } = servedFrom(home, given);
   // A folder that the settings list is read by any daemon. Another is read only by one that was told of it.
@@ -93,10 +95,13 @@ export async function examine(home: Home, api: Api): Promise<DoctorCheck[]> {
     service: checkService(home),
     node: checkRuntime(home),
     daemon: checkDaemon(home, daemon),
-    versions: daemon && checkVersions(daemon),
+    versions: daemon && checkVersions(home, daemon),
     settings,
     ...checkProfiles(home, profiles, answering),
     ...(canAsk && (await checkLearning(home, api, isExpected ? home.projects : undefined))),
   };
-  return Object.entries(results).flatMap(([name, result]) => (result ? { name, ...result } : []));
+  const install = `Run \`${installCommand(readInstallation(home))}\`.`;
+  return Object.entries(results).flatMap(([name, result]) =>
+    result ? { name, ...result, remedy: result.remedy?.replace(INSTALL, install) } : [],
+  );
 }

@@ -2,7 +2,7 @@
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { statOf } from '../../home/files.ts';
-import { PACKAGE_ROOT, VERSION } from '../../home/package.ts';
+import { BUILD, PACKAGE_ROOT, VERSION } from '../../home/package.ts';
 import type { Home } from '../../home/paths.ts';
 import { type FoundDaemon, haltReason } from '../control.ts';
 import { readInstallation, servicePaths } from '../installation.ts';
@@ -68,7 +68,10 @@ export function checkDaemon(home: Home, daemon?: FoundDaemon): CheckResult {
       );
 }
 
-export const checkVersions = ({ version }: FoundDaemon): CheckResult =>
-  version === VERSION
-    ? ok(`${VERSION}, both this command and the daemon`)
-    : failure(`This command is ${VERSION}, and the daemon ${version}.`, `${START} That replaces it.`);
+export function checkVersions(home: Home, { version, build = version }: FoundDaemon): CheckResult {
+  if (build === BUILD) return ok(`${VERSION}, both this command and the daemon`);
+  const [ours, its] = version === VERSION ? [BUILD, build] : [VERSION, version];
+  // `install` restarts a service too, so one command mends all that an upgrade has left behind.
+  const remedy = readInstallation(home)?.service ? INSTALL : START;
+  return failure(`This command is ${ours}, and the daemon ${its}.`, `${remedy} That replaces it.`);
+}
