@@ -4,6 +4,7 @@ import { LAYOUTS } from '../agents/layout.ts';
 import { AGENT_NAMES } from '../core/agents.ts';
 import { unique } from '../core/collections.ts';
 import { MALLOC_TUNING } from '../daemon/v8.ts';
+import { PACKAGE_ROOT } from '../home/package.ts';
 import type { Home } from '../home/paths.ts';
 import { IS_PREBUILT, PREBUILT_NAPI } from '../home/sqlite.ts';
 import { shellWord } from '../shell/quote.ts';
@@ -41,6 +42,7 @@ function launcherFor(home: Home, installation: Installation): string {
   const moved = AGENT_NAMES.filter((name) => agents[name].agent.isMoved);
   const variables = {
     SAIDONCE_HOME: home.folder,
+    SAIDONCE_PACKAGE: PACKAGE_ROOT,
     SAIDONCE_PORT: String(installation.port),
     SAIDONCE_SERVICE: managedService(installation)?.manager ?? 'detached',
     ...Object.fromEntries(moved.map((name) => [LAYOUTS[name].variable, agents[name].agent.folder])),

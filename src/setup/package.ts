@@ -18,8 +18,8 @@ export const packageRoots = (home: Home): string[] => [
 ];
 
 /** Differs once the package has been upgraded, rebuilt or removed. */
-export function packageStamp(): string {
-  const stats = statOf(entryIn(PACKAGE_ROOT));
+export function packageStamp(root = PACKAGE_ROOT): string {
+  const stats = statOf(entryIn(root));
   return `${VERSION} ${stats?.ino} ${stats?.mtimeMs}`;
 }
 

@@ -35,18 +35,25 @@ export function giveUp(home: Home, error: unknown): string {
   return `${HALTED} ${reason}`;
 }
 
-/** npm compiles the driver minutes after it has put the package in place, and so after the last daemon has made way. */
-export async function driverBuilt(): Promise<void> {
-  const deadline = (statOf(PACKAGE_ROOT)?.ctimeMs ?? 0) + DRIVER_BUILD_MS;
-  while (Date.now() < deadline && !unlessThrown(loadDriver)) await sleep(UPGRADE_POLL_MS);
+/** An upgrade may take the installed package away for a while. The copy that runs meanwhile watches for its return. */
+const stamps = (): string => `${packageStamp()} ${packageStamp(process.env.SAIDONCE_PACKAGE)}`;
+
+/** npm compiles the driver minutes after it has put the package in place. False if the package changes meanwhile. */
+export async function awaitDriver(): Promise<boolean> {
+  const [started, deadline] = [stamps(), (statOf(PACKAGE_ROOT)?.ctimeMs ?? 0) + DRIVER_BUILD_MS];
+  while (Date.now() < deadline && !unlessThrown(loadDriver)) {
+    await sleep(UPGRADE_POLL_MS);
+    if (stamps() !== started) return false;
+  }
+  return true;
 }
 
 /** Resolves once the package has changed and come to rest. Old code must not go on to load new modules. */
 export async function upgraded(): Promise<void> {
-  const started = packageStamp();
+  const started = stamps();
   for (let last = started; ; ) {
     await sleep(UPGRADE_POLL_MS, undefined, { ref: false });
-    const stamp = packageStamp();
+    const stamp = stamps();
     if (stamp !== started && stamp === last) return;
     last = stamp;
   }
@@ -54,6 +61,7 @@ export async function upgraded(): Promise<void> {
 
 /** Has the launcher run again. Returns the status to exit with. */
 export function handOver(home: Home): number {
+  noteOrderlyEnd(home);
   if (process.env.SAIDONCE_SERVICE === 'detached') startDetached(home);
   return RESTART_STATUS;
 }

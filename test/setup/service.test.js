@@ -355,6 +355,17 @@ describe('upgrades', () => {
     expect(await noticeIn(box)).toBeUndefined();
   });
 
+  it('goes back from its copy to a package that was away', async () => {
+    const box = machine();
+    await installWith(box, process.execPath, packageAt(box, 'lib', '7.0.0'));
+    await box.manager.run('stop');
+    rmSync(join(box.root, 'lib'), { recursive: true });
+    await box.manager.run('start', 'saidonce.service');
+    const copy = await successorOf(box, { pid: 0 });
+    packageAt(box, 'lib', '7.1.0');
+    expect(await successorOf(box, copy)).toMatchObject({ version: '7.1.0' });
+  });
+
   it('waits for the driver that npm is still building', async () => {
     const box = machine();
     await installWith(box, process.execPath, packageAt(box, 'lib', '7.0.0'));

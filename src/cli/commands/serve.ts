@@ -5,7 +5,7 @@ import { isUpgradeNoted, noteUpgrade } from '../../home/upgrade-notice.ts';
 import { awaitLock, serve } from '../../server/serve.ts';
 import { readInstallation } from '../../setup/installation.ts';
 import { wantedPort } from '../../setup/port.ts';
-import { driverBuilt, giveUp, handOver, isSupervised, noteOrderlyEnd, upgraded } from '../../setup/supervised.ts';
+import { awaitDriver, giveUp, handOver, isSupervised, noteOrderlyEnd, upgraded } from '../../setup/supervised.ts';
 import type { Invocation } from '../command.ts';
 import { print } from '../terminal.ts';
 
@@ -19,7 +19,7 @@ async function lookForOutdatedHooks(home: Home): Promise<void> {
 
 async function serveUntilStopped(home: Home): Promise<number> {
   const restartNeeded = isSupervised() ? [upgraded().then(() => true)] : [];
-  if (isSupervised()) await driverBuilt();
+  if (isSupervised() && !(await awaitDriver())) return handOver(home);
   const port = wantedPort(home);
   const lock = await awaitLock(home);
   await lookForOutdatedHooks(home);
@@ -38,8 +38,9 @@ async function serveUntilStopped(home: Home): Promise<number> {
   });
   const restarts = await Promise.race([stopAsked, ...restartNeeded]);
   await daemon.stop();
+  if (restarts) return handOver(home);
   noteOrderlyEnd(home);
-  return restarts ? handOver(home) : 0;
+  return 0;
 }
 
 export async function run({ home }: Invocation): Promise<number | void> {
