@@ -1,8 +1,8 @@
 // A sample of the told lines for a reader to judge, and the tally of that reader's verdicts.
 import { createHash } from 'node:crypto';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { sumOf, unique } from '../../src/core/collections.ts';
-import { sessionIdOf, transcriptsIn } from './history.js';
+import { linesOf, recordOf, transcriptsIn } from './history.js';
 import { sceneOf } from './scenes.js';
 import { bare, isTagged, lessonFinder, linesIn } from './told.js';
 
@@ -25,17 +25,17 @@ function tellingsIn(sessions) {
 }
 
 /** Draws at even steps through all tellings, so a line's `draws` grow with the sessions that were told it. */
-export function dossierOf({ name, projects }, sessions, lessons) {
+export function dossierOf({ name, projects, format }, sessions, lessons) {
   const tellings = tellingsIn(sessions)
     .map((telling) => ({ key: keyOf(name, telling.line), history: name, ...telling }))
     .sort((a, b) => a.key.localeCompare(b.key));
   const stride = sumOf(tellings, ({ toldIn }) => toldIn) / DRAWS;
   const lessonOf = lessonFinder(lessons);
-  const files = transcriptsIn(projects);
-  const pathsOf = (session) =>
+  const files = transcriptsIn(projects).map((file) => [file, recordOf(linesOf(join(projects, file))[0] ?? '')]);
+  const stepsOf = (session) =>
     files
-      .filter((file) => sessionIdOf(file) === session || file.split(sep).includes(session))
-      .map((file) => join(projects, file));
+      .filter(([file, first]) => format.isOfSession(session, file, first))
+      .map(([file]) => format.stepsIn(linesOf(join(projects, file)).map(recordOf)));
 
   let passed = 0;
   return tellings.flatMap(({ tagged, ...telling }) => {
@@ -44,7 +44,7 @@ export function dossierOf({ name, projects }, sessions, lessons) {
     if (draws === 0) return [];
     const evidence = lessonOf(tagged)?.evidence ?? [];
     const shown = unique([...evidence.slice(0, 1), ...evidence.slice(-1)]);
-    return { ...telling, draws, scenes: shown.map((each) => sceneOf(pathsOf(each.session), each)) };
+    return { ...telling, draws, scenes: shown.map((each) => sceneOf(stepsOf(each.session), each)) };
   });
 }
 

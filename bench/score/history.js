@@ -39,36 +39,34 @@ export const transcriptsIn = (projects) =>
     .filter((path) => path.endsWith('.jsonl'))
     .sort();
 
-export const sessionIdOf = (file) => basename(file, '.jsonl');
-
-/** `folder` holds histories as NAME/projects, or is one history, or is a projects folder itself. */
-export function historiesIn(folder) {
+/** `folder` holds histories as NAME/projects or NAME/sessions, or is one history, or is such a folder itself. */
+export function historiesIn(folder, formats) {
   const name = basename(resolve(folder));
   if (!existsSync(folder)) throw new Error(`There is no folder ${folder}.`);
-  if (existsSync(join(folder, 'projects'))) return [{ name, projects: join(folder, 'projects') }];
-  const histories = readdirSync(folder)
-    .map((each) => ({ name: each, projects: join(folder, each, 'projects') }))
-    .filter(({ projects }) => existsSync(projects));
+  const historyAt = (path) =>
+    formats
+      .map((format) => ({ name: basename(resolve(path)), projects: join(path, format.folder), format }))
+      .find(({ projects }) => existsSync(projects));
+  if (historyAt(folder)) return [historyAt(folder)];
+  const histories = readdirSync(folder).flatMap((each) => historyAt(join(folder, each)) ?? []);
   if (histories.length > 0) return histories;
   if (transcriptsIn(folder).length === 0) throw new Error(`${folder} holds no transcripts (*.jsonl).`);
-  return [{ name, projects: folder }];
+  return [{ name, projects: folder, format: formats.find((format) => format.folder === name) ?? formats[0] }];
 }
 
-function momentsOf(projects, file) {
+function momentsOf({ projects, format }, file) {
   const lines = linesOf(join(projects, file));
-  const heads = lines.map(recordOf).map(({ timestamp, cwd }) => ({ timestamp, cwd }));
-  const cwd = heads.find((head) => head.cwd)?.cwd;
-  // A subagent's file, or one that names no folder, is there to be learned from, and starts no session.
-  const session = cwd && !basename(file).startsWith('agent-') ? { id: sessionIdOf(file), file, cwd } : undefined;
-  let at = heads.find(({ timestamp }) => typeof timestamp === 'string')?.timestamp ?? '';
+  const records = lines.map(recordOf);
+  const session = format.sessionIn(file, records);
+  let at = records.find(({ timestamp }) => typeof timestamp === 'string')?.timestamp ?? '';
   return lines.map((line, index) => {
-    if (heads[index].timestamp > at) at = heads[index].timestamp;
+    if (records[index].timestamp > at) at = records[index].timestamp;
     return { at, line, file, session, isFirst: index === 0, isLast: index === lines.length - 1 };
   });
 }
 
 /** Every line of a history, in the order in which they were written. */
-export const timelineOf = (projects) =>
-  transcriptsIn(projects)
-    .flatMap((file) => momentsOf(projects, file))
+export const timelineOf = (history) =>
+  transcriptsIn(history.projects)
+    .flatMap((file) => momentsOf(history, file))
     .sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at)));

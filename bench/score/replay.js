@@ -2,7 +2,6 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { recordOf, timelineOf } from './history.js';
-import { payloadsOf } from './payloads.js';
 
 const GUARDED_TOOLS = /^(?:Bash|PowerShell|Edit|MultiEdit|Write)$/;
 const NEWLINE = Buffer.from('\n');
@@ -11,8 +10,10 @@ const NEWLINE = Buffer.from('\n');
  * Resolves to the sessions, oldest first. Each has `said`: every hook in order, as { event, callId, at, text, decision }.
  * `pause` is awaited at the `midpoint` and at the `end`, once the daemon has read all that came before.
  */
-export async function replay(projects, { call, liveProjects, pause }) {
-  const timeline = timelineOf(projects);
+export async function replay(history, { call, home, pause }) {
+  const { route, liveFolder, payloadsOf, located } = history.format;
+  const liveProjects = liveFolder(home);
+  const timeline = timelineOf(history);
   const half = Math.floor(timeline.filter(({ session, isFirst }) => session && isFirst).length / 2);
   const sessions = [];
   const unwritten = new Map();
@@ -21,10 +22,9 @@ export async function replay(projects, { call, liveProjects, pause }) {
 
   async function fire(session, at, payload, cwd = session.cwd) {
     const { hook_event_name: hook, tool_name: tool, tool_use_id: callId, source } = payload;
-    const common = { session_id: session.id, transcript_path: join(liveProjects, session.file), cwd };
+    const whole = located({ session_id: session.id, cwd, ...payload }, session, liveProjects);
     // A call that no hook watches is still noted, as the place from which what was said before it counts.
-    const reply =
-      hook === 'PreToolUse' && !GUARDED_TOOLS.test(tool) ? {} : await call('POST /v1/hook', { ...common, ...payload });
+    const reply = hook === 'PreToolUse' && !GUARDED_TOOLS.test(tool) ? {} : await call(route, whole);
     const { additionalContext: text = '', permissionDecision: decision = reply.decision } =
       reply.hookSpecificOutput ?? {};
     session.said.push({ event: source === 'compact' ? 'Compact' : hook, callId, at, text, decision });

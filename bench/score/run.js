@@ -10,7 +10,9 @@ import { historiesIn } from './history.js';
 import { labelsOf, readJson } from './labels.js';
 import { measureCost, measurePitfalls, measureRules, summarise } from './metrics.js';
 import { replay } from './replay.js';
+import { rollouts } from './rollouts.js';
 import { isAfterCall } from './told.js';
+import { transcripts } from './transcripts.js';
 import { exchangeWork } from './work.js';
 
 const Dossier = z.array(z.object({ key: z.string(), draws: z.number() }));
@@ -22,7 +24,8 @@ async function allLessons(call, cursor = '0') {
 }
 
 /** Replays one history in a home of its own. */
-async function play({ name, projects }, { bin, work, at, kinds }) {
+async function play(history, { bin, work, at, kinds }) {
+  const { name } = history;
   const box = sandbox();
   const { call, stop } = await serve(box, [resolve(bin), 'serve']);
   async function pause(point) {
@@ -33,7 +36,7 @@ async function play({ name, projects }, { bin, work, at, kinds }) {
     console.error(`${name}, ${point}: ${posted} replies posted, ${waiting} requests wait in ${folder}`);
   }
   try {
-    const sessions = await replay(projects, { call, liveProjects: box.home.projects, pause });
+    const sessions = await replay(history, { call, home: box.home, pause });
     return { sessions, lessons: await allLessons(call) };
   } finally {
     await stop();
@@ -57,7 +60,7 @@ function print(figures) {
 }
 
 async function score(folder, options) {
-  const histories = chosenFrom(historiesIn(folder), options.only);
+  const histories = chosenFrom(historiesIn(folder, [transcripts, rollouts]), options.only);
   const labelled = histories.map((history) => [history, labelsOf(history.name, options.labels)]);
   const results = {};
   const dossier = [];

@@ -1,4 +1,5 @@
-// The hook payloads that the client would have sent around a record.
+// A Claude Code history: the hook payloads that the client would have sent around a record, and its scenes.
+import { basename, join, sep } from 'node:path';
 import { blocksOf, textOf } from './history.js';
 
 /** The client fires no hook after a call that it refused, or whose input it rejected. */
@@ -15,7 +16,7 @@ function afterCall(call, result) {
 }
 
 /** `calls` holds the session's calls by id, and gains those of this record. */
-export function payloadsOf(record, calls) {
+function payloadsOf(record, calls) {
   if (record.subtype === 'compact_boundary') return [{ hook_event_name: 'SessionStart', source: 'compact' }];
   if (record.type !== 'user' && record.type !== 'assistant') return [];
   const content = record.message?.content;
@@ -33,3 +34,36 @@ export function payloadsOf(record, calls) {
   if (prompt && !NOT_A_PROMPT.test(prompt)) payloads.push({ hook_event_name: 'UserPromptSubmit', prompt });
   return payloads;
 }
+
+function stepsIn(records) {
+  const calls = new Map();
+  return records.flatMap(({ type, uuid, timestamp, cwd, message, content, attachment }) => {
+    const marks = [uuid, timestamp];
+    const blocks = blocksOf(message?.content);
+    for (const block of blocks) if (block.type === 'tool_use') calls.set(block.id, { ...block, marks, cwd });
+    const results = blocks.flatMap(({ tool_use_id: id, content: output, is_error: hasFailed }) => {
+      const { input: given = {}, ...call } = calls.get(id) ?? {};
+      const input = given.command ?? given.file_path ?? JSON.stringify(given);
+      return call.marks ? { ...call, marks: [...marks, ...call.marks], input, output: textOf(output), hasFailed } : [];
+    });
+    const words = textOf(message?.content ?? content ?? attachment?.prompt).trim();
+    return words ? [...results, { marks, who: type === 'assistant' ? 'AGENT' : 'USER', words }] : results;
+  });
+}
+
+const sessionIdOf = (file) => basename(file, '.jsonl');
+
+export const transcripts = {
+  folder: 'projects',
+  route: 'POST /v1/hook',
+  liveFolder: (home) => home.projects,
+  /** A subagent's file, or one that names no folder, is there to be learned from, and starts no session. */
+  sessionIn(file, records) {
+    const cwd = records.find((record) => record.cwd)?.cwd;
+    return cwd && !basename(file).startsWith('agent-') ? { id: sessionIdOf(file), file, cwd } : undefined;
+  },
+  isOfSession: (id, file) => sessionIdOf(file) === id || file.split(sep).includes(id),
+  payloadsOf,
+  located: (payload, session, live) => ({ ...payload, transcript_path: join(live, session.file) }),
+  stepsIn,
+};
