@@ -39,8 +39,10 @@ export const transcriptsIn = (projects) =>
     .filter((path) => path.endsWith('.jsonl'))
     .sort();
 
+export const sessionIdOf = (file) => basename(file, '.jsonl');
+
 /** `folder` holds histories as NAME/projects or NAME/sessions, or is one history, or is such a folder itself. */
-export function historiesIn(folder, formats) {
+export function historiesIn(folder, formats = [{ folder: 'projects' }]) {
   const name = basename(resolve(folder));
   if (!existsSync(folder)) throw new Error(`There is no folder ${folder}.`);
   const historyAt = (path) =>

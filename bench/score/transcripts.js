@@ -1,6 +1,6 @@
 // A Claude Code history: the hook payloads that the client would have sent around a record, and its scenes.
 import { basename, join, sep } from 'node:path';
-import { blocksOf, textOf } from './history.js';
+import { blocksOf, sessionIdOf, textOf } from './history.js';
 
 /** The client fires no hook after a call that it refused, or whose input it rejected. */
 const NEVER_RAN =
@@ -50,8 +50,6 @@ function stepsIn(records) {
     return words ? [...results, { marks, who: type === 'assistant' ? 'AGENT' : 'USER', words }] : results;
   });
 }
-
-const sessionIdOf = (file) => basename(file, '.jsonl');
 
 export const transcripts = {
   folder: 'projects',
