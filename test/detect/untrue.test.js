@@ -18,6 +18,41 @@ it('takes no name that was searched for as the place of a file', () => {
   expect(linesFrom([tale])).toEqual(['There is no `src/ui/basket.ts`; it is `lib/basket.ts`.']);
 });
 
+it('takes no folder of tests for the place of the code that they mirror', () => {
+  const tale = (session) =>
+    session
+      .runs('rg rate src/taxes', { fails: 'rg: src/taxes: No such file or directory' })
+      .runs('cat test/taxes/vat.js', { prints: 'rate' });
+  expect(linesFrom([tale])).toEqual([]);
+});
+
+it('offers no file in place of another that was searched beside it', () => {
+  const tale = (session) =>
+    session
+      .runs('rg zod package.json package-lock.json', { fails: 'rg: package-lock.json: No such file or directory' })
+      .runs('rg zod package.json', { prints: 'zod' });
+  expect(linesFrom([tale])).toEqual([]);
+});
+
+it("takes no path's extension for a name that was misspelled", () => {
+  const tale = (session) =>
+    session
+      .runs(`node -p "require('tax/package.json').version"`, { fails: "Error: Cannot find module 'tax/package.json'" })
+      .runs(`node -p "JSON.parse(require('tax/package').version)"`, { prints: '1' });
+  expect(linesFrom([tale]).join()).not.toContain('JSON.parse');
+});
+
+it('takes no dated name for a missing program', () => {
+  const tale = (session) => session.runs('20260420.md', { fails: 'zsh: command not found: 20260420.md' });
+  expect(linesFrom([tale])).toEqual([]);
+});
+
+it('takes the status of a command that only looks for its answer', () => {
+  const tale = (session) =>
+    session.runs('gh pr checks', { fails: 'Exit code 8\nbuild\tpending\nlint\tpending\ndocs\tpass' });
+  expect(linesFrom([tale, tale])).toEqual([]);
+});
+
 it("takes no other process's passing lock for a fact", () => {
   const tale = stumbles('git commit -m Tidy', "fatal: Unable to create '/work/shop/.git/index.lock': File exists.");
   expect(linesFrom([tale, tale])).toEqual([]);

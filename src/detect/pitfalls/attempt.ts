@@ -138,7 +138,7 @@ export const acts = (attempt: Attempt): boolean => isReal(attempt) && !(attempt.
 export const usesUtility = ({ inner }: Attempt): boolean => inner !== undefined && isUtility(inner);
 
 const HOME = /^(?:[A-Z]:)?\/(?:Users|home)\/[^/]+\//;
-const FLEETING = /\/(?:te?mp|var\/folders|dev|proc)(?:\/|$)|worktree|[\da-f]{8}/i;
+const FLEETING = /\/(?:te?mp|var\/folders|dev|proc)(?:\/|$)|worktree|\/plugins\/cache\/|[\da-f]{8}/i;
 
 /** A project path, or one outside the project that will still mean something in another session. */
 export function lastingPath(root: string, absolute: string | undefined): string | undefined {

@@ -6,7 +6,7 @@ import type { FinishedCall } from '../../core/session.ts';
 import { projectPath } from '../../shell/folders.ts';
 import { unversioned } from '../../shell/tools.ts';
 import { hasFailed } from '../work/failed.ts';
-import { type Attempt, flagsOf, foldersAbove, isReal, placeOf, usesUtility } from './attempt.ts';
+import { type Attempt, flagsOf, foldersAbove, isReal, pathsUsedBy, placeOf, usesUtility } from './attempt.ts';
 import { type Diagnosis, messageKey } from './causes/diagnosis.ts';
 import { bareError, guessesIn } from './causes/index.ts';
 import { missOf, STRAY_SHELL } from './causes/paths.ts';
@@ -48,7 +48,9 @@ function sightingOf(diagnosis: Diagnosis, root: string, more: Partial<Claim> = {
   };
 }
 
-function strayShell({ line }: Diagnosis, folder: string, root: string): Sighting {
+/** A call that named its own folder made a slip, which says nothing of the shell. */
+function strayShell({ line, attempt }: Diagnosis, folder: string, root: string): Sighting | undefined {
+  if (attempt?.call.choseFolder) return undefined;
   const cause = { type: 'stray', folder: foldersAbove(folder).at(-1) ?? folder } as const;
   return sightingOf(
     { cause, key: STRAY_SHELL, line, failureClass: 'wrong_directory', scope: 'project', disproof: trial.folderReset },
@@ -78,6 +80,9 @@ function pathClaim(diagnosis: Diagnosis, path: string, attempt: Attempt, hindsig
   if (isAboutWork || isElsewhere || /[$*"]|^\.$|[\da-f]{8}/.test(path) || (isOnWindows(root) && path.includes(':')))
     return undefined;
   const found = realPathOf(path, later, layout, root);
+  // A search of several places, one of which is missing, made no guess at another of them.
+  if (found && 'name' in found.remedy.change && pathsUsedBy(attempt, root).includes(found.remedy.change.name))
+    return undefined;
   // It is where it was said to be, as seen from the top of the project.
   if (miss && found?.remedy.change.type === 'replacement' && found.remedy.change.name === miss.operand)
     return strayShell(diagnosis, projectPath(root, miss.folder) ?? '.', root);
@@ -156,9 +161,17 @@ function curedClaim(diagnosis: Diagnosis, failed: Attempt, cure: Cure, root: str
   });
 }
 
+/** The call was sent to a folder of another project. A worktree beside this one is usually named after it. */
+function isSentElsewhere({ call }: Attempt, root: string): boolean {
+  const { choseFolder, cwd = root } = call;
+  const isWorktree = /worktree/i.test(cwd) && (cwd.startsWith(root) || cwd.split('/').includes(baseName(root)));
+  return choseFolder === true && placeOf(call, root) === undefined && !isWorktree;
+}
+
 export function claimOf(diagnosis: Diagnosis, hindsight: Hindsight): Sighting | undefined {
   const { root, later } = hindsight;
   const { cause, attempt, failureClass } = diagnosis;
+  if (diagnosis.scope === 'project' && attempt && isSentElsewhere(attempt, root)) return undefined;
   if (cause.type === 'path' && attempt) return pathClaim(diagnosis, cause.path, attempt, hindsight);
   if (cause.type === 'large' && (isAbsolutePath(cause.path) || /[\da-f]{8}/.test(cause.path))) return undefined;
   if (cause.type === 'error' && cause.exitCode !== undefined) return sightingOf(diagnosis, root);

@@ -39,7 +39,7 @@ export const CLASS_SIGNS: [FailureClass, sample: string, Pick<RegExp, 'test'>][]
   [
     'network_error',
     'Could not resolve host',
-    /ECONNRESET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|Could not (?:resolve host|connect to server)|name resolution|onnection (?:reset|timed out)|TLS handshake|Network is unreachable|stream error|socket hang up|Bad Gateway|Service Unavailable|(?:HTTP|status code) (?:5\d\d|429)|rate limit|error connecting to|i\/o timeout/,
+    /ECONNRESET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|Could not (?:resolve host|connect to server)|name resolution|onnection (?:reset|timed out)|TLS handshake|Network is unreachable|stream error|socket hang up|Bad Gateway|Service Unavailable|(?:HTTP|status code) (?:5\d\d|429)|rate limit|error connecting to|no such host|i\/o timeout/,
   ],
   ['timeout_error', 'deadline exceeded', /timed out|Timeout(?:Error| \d)|deadline exceeded/],
   [

@@ -23,7 +23,8 @@ const FOREIGN = /(?![a-z])\p{L}|^[{[]'/iu;
 const ERROR_CODE = /\b(?:[A-Z]{1,6}\d{3,5}|[A-Z][A-Za-z]{2,30}Error)\b/;
 const HOME = /\/(?:Users|home)\/[^/]+\//g;
 const PATH = /[\w.…-]{0,40}\/[\w./-]{1,60}/g;
-const INABILITY = /\b(?:failed|unable|not allowed|not permitted|refusing|trying|no \w+) to \w+|, open (?=')/gi;
+const INABILITY =
+  /\b(?:failed|unable|not allowed|not permitted|refusing|trying|no \w+) to \w+|, open (?=')|\bopen (?=\S+: (?:operation not permitted|permission denied|read-only file))/gi;
 
 /** Without the characters that could end a code span, forge a lesson's tag or open a markup tag. */
 const inert = (text: string): string =>

@@ -5,6 +5,7 @@ import type { ReaderState } from '../../agent.ts';
 import { keptReceipt, keptReply } from '../../kept.ts';
 import { isoTime } from '../../records.ts';
 import { callEntries } from './calls.ts';
+import { withoutWrites } from './output.ts';
 import { type Meta, type Payload, parseRecord, type RolloutRecord, textOf } from './records.ts';
 import { commandEnded, mcpEnded, outputEntries, patchEnded } from './results.ts';
 import { driverOf, messageIn, parentOf } from './speaker.ts';
@@ -80,8 +81,9 @@ function usageEntries({ info }: PayloadOf<'token_count'>, rollout: Rollout): Ent
 }
 
 /** A thread can be resumed in another folder, and then works there. */
-function enter({ cwd, model }: PayloadOf<'turn_context'>, state: ReaderState, rollout: Rollout): Entry[] {
-  rollout.model = model;
+function enter(turn: PayloadOf<'turn_context'>, state: ReaderState, rollout: Rollout): Entry[] {
+  const { cwd, model, sandbox_policy: sandbox } = turn;
+  Object.assign(rollout, { model, isReadOnly: (sandbox?.type ?? sandbox?.mode) === 'read-only' });
   if (!cwd) return [];
   rollout.cwd = cwd;
   state.folder ??= cwd;
@@ -154,6 +156,7 @@ function eventOf({ key, ...entry }: Entry, at: string, place: number, rollout: R
   const id = hashOf(`${rollout.thread} ${key ?? String(rollout.unnamed)}`);
   const head: EventHead = { id, uuid: id, at };
   if (rollout.driver === 'agent') head.sidechain = true;
+  if (entry.kind === 'result' && rollout.isReadOnly) Object.assign(entry, withoutWrites(entry));
   if (entry.kind === 'result' || entry.kind === 'usage') return Object.assign(head, entry);
 
   const { cwd: start = '', branch } = rollout;

@@ -65,3 +65,23 @@ export function resultOf({ output, exitCode }: Run): CallResult {
   if (/^(?:Failed to create unified exec|execution error)/.test(text)) return keptFailure(text);
   return refusalIn(text) ?? stopped('cancelled');
 }
+
+/** Codex takes a command that fails with such words for one that its sandbox stopped. */
+export const DENIED = /operation not permitted|read-only file system|permission denied/i;
+const CANNOT_WRITE = new RegExp(
+  `${DENIED.source}|\\bE(?:PERM|ACCES|ROFS)\\b|temporary (?:directory|file)|readonly`,
+  'i',
+);
+
+/** Whoever chose a read-only run meant every write to fail, so that is a refusal, and no fact about the project. */
+export function withoutWrites(result: CallResult): CallResult {
+  if (!CANNOT_WRITE.test(result.output)) return result;
+  if (result.outcome === 'failed') return stopped('blocked');
+  return {
+    ...result,
+    output: result.output
+      .split('\n')
+      .filter((line) => !CANNOT_WRITE.test(line))
+      .join('\n'),
+  };
+}

@@ -99,7 +99,11 @@ const RESPONSES = [
     internal_chat_message_metadata_passthrough: lenient(z.object({ content_item_kinds: z.array(z.string()) })),
   }),
 ];
-const OTHERS = [Meta, is(['turn_context'], { cwd: text, model: text }), is(['compacted'], {})];
+const OTHERS = [
+  Meta,
+  is(['turn_context'], { cwd: text, model: text, sandbox_policy: lenient(z.object({ type: text, mode: text })) }),
+  is(['compacted'], {}),
+];
 
 export type Payload = z.infer<(typeof EVENTS | typeof RESPONSES | typeof OTHERS)[number]>;
 

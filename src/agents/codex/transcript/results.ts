@@ -8,7 +8,7 @@ import { keptFailure, keptSuccess, keptWords } from '../../kept.ts';
 import { type FileChange, MAX_FILES } from '../patch.ts';
 import { PATCH, tools } from '../tools.ts';
 import { callEntry, commandEntry, lineOf, otherInput, patchEntries } from './calls.ts';
-import { type Run, refusalIn, resultOf, runIn, stopped } from './output.ts';
+import { DENIED, type Run, refusalIn, resultOf, runIn, stopped } from './output.ts';
 import { type CommandEnd, type McpEnd, type PatchEnd, textOf } from './records.ts';
 import { type Entry, type OpenCall, type Rollout, remember } from './state.ts';
 
@@ -54,8 +54,6 @@ function closePatch(files: OpenCall[], result: CallResult, rollout: Rollout): En
 
 const SCRIPT_HEADER = /^Script (?:running with cell ID (\S+)|(\w+))\nWall time.*\nOutput:\n*/;
 const SCRIPT_ERROR = 'Script error:\n';
-/** Codex records no ending for a command that fails with such words, which it takes for the sandbox's. */
-const DENIED = /operation not permitted|read-only file system|permission denied/i;
 const DENIAL_CHARS = 600;
 
 /** A script prints what it likes, often with no exit status. A command whose outcome it does not show gets none. */
@@ -72,6 +70,7 @@ function scriptResults(script: OpenCall, text: string, rollout: Rollout): Entry[
   const sole = commands.find(({ id }) => id === script.sole);
   const run = sole && runIn(said);
   if (sole && run) return advance(sole, run, script.by, rollout);
+  // Codex records no ending for a command that its sandbox stopped.
   if (state === 'completed')
     return sole && DENIED.test(said.slice(-DENIAL_CHARS)) ? [close(sole, resultOf({ output: said }), rollout)] : [];
 
@@ -165,11 +164,13 @@ export function patchEnded(end: PatchEnd, rollout: Rollout): Entry[] {
   return [...calls, ...closePatch(filesOf(), status === 'completed' ? WORKED : failure, rollout)];
 }
 
+const MCP_PREAMBLE = /^tool call error: .*\s+Caused by:\s+/;
+
 export function mcpEnded(end: McpEnd, rollout: Rollout): Entry[] {
   const { call_id: id = end.id, status } = end;
   if (!id) return [];
   const { content, isError } = end.result?.Ok ?? end.result ?? {};
-  const error = end.result?.Err ?? end.error?.message;
+  const error = (end.result?.Err ?? end.error?.message)?.replace(MCP_PREAMBLE, '');
   const failure = (): CallResult => refusalIn(error ?? '') ?? keptFailure(error ?? textOf(content));
   const result = isError || error !== undefined || status === 'failed' ? failure() : WORKED;
   const call = rollout.open.find((each) => each.id === id);

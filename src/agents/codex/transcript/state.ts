@@ -27,6 +27,8 @@ export interface Rollout {
   turnBy?: 'script' | 'review';
   /** The file begins with a copy of its parent, which was written at this time and may say where it ends. */
   copy?: { at: number; end?: number };
+  /** The sandbox lets this turn write nothing. */
+  isReadOnly?: boolean;
   cwd?: string;
   branch?: string;
   model?: string;

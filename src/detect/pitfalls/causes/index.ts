@@ -4,6 +4,7 @@ import type { FinishedCall } from '../../../core/session.ts';
 import { diagnosticsOf, hasFailed } from '../../work/failed.ts';
 import {
   type Attempt,
+  acts,
   attemptsOf,
   foldersAbove,
   isFleeting,
@@ -71,11 +72,18 @@ function unexplained({ line, suspects }: Complaint, root: string): Diagnosis | [
     : { ...error, rivals, cause: { type: 'error', command: starterOf(attempt), quote: quoted(line, root) } };
 }
 
+/** The system's own words, which a script may pass on without the status. */
+const BY_SANDBOX = /operation not permitted|read-only file system/i;
+
 /** A command that ran ends with an exit status or a timeout. An error with neither may be a hook's, in its own words. */
 const mayBeRefusal = ({ action, result: { outcome, exitCode, output } }: FinishedCall): boolean =>
-  action === 'run' && outcome === 'failed' && exitCode === undefined && classBySigns(output) !== 'timeout_error';
+  action === 'run' &&
+  outcome === 'failed' &&
+  exitCode === undefined &&
+  classBySigns(output) !== 'timeout_error' &&
+  !BY_SANDBOX.test(output);
 
-/** A lone program that printed its results, and no error, and still exited with a failure's status. */
+/** A lone program that printed its results, and no error, and still exited with a failure's status. From one that only looks, that is its answer. */
 function silentExit(call: FinishedCall): Diagnosis[] {
   const { exitCode, output } = call.result;
   const [attempt, ...others] = exitCode === undefined ? [] : attemptsOf(call).filter(isReal);
@@ -83,6 +91,7 @@ function silentExit(call: FinishedCall): Diagnosis[] {
     !attempt ||
     others.length > 0 ||
     usesUtility(attempt) ||
+    !acts(attempt) ||
     isFleeting(attempt) ||
     classBySigns(output) ||
     /fail|\berror\b/i.test(output)

@@ -21,6 +21,8 @@ export const missingProgram: CauseReader = ({ line, suspects }, root) => {
     return undefined;
   const { tool, shell, input } = attempt.call;
   const { standard, machineWide } = toolNamed(program);
+  // A dated name is a piece of text that the shell took for a command.
+  if (/\d{6}/.test(program)) return undefined;
   // A standard program is missing only when the line itself broke its PATH.
   if ((shell === 'posix' && standard) || input.command?.includes(`\`${program}`)) return undefined;
   return {

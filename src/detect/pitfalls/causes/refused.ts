@@ -137,7 +137,7 @@ export const refusedName: CauseReader = (complaint, root) => {
     ? complaint.suspects.flatMap(namesIn).filter((name) => name.split('/').length > 2)
     : [];
   for (const name of [
-    ...capturedBy(REFUSED_NAMES, line).flatMap((each) => [each, each.split('.').at(-1) ?? '']),
+    ...capturedBy(REFUSED_NAMES, line).flatMap((each) => [each, each.replace(/^[^/]*\.(?=[^/]*$)/, '')]),
     ...routes.slice(0, routes.length === 1 ? 1 : 0),
   ]) {
     const attempt = name.length > 1 && !isFlag(name) ? holderOf(complaint, (each) => holdsWord(each, name)) : undefined;

@@ -13,6 +13,7 @@ import { trial } from '../trials.ts';
 import { areAlike } from './difference.ts';
 
 const SEARCH_CALLS = 6;
+const IN_TESTS = /(?:^|\/)(?:tests?|__tests__)\//;
 const EXTENSION = /(?<=[^/])\.\w+$/;
 /** Any folder may have its own file of such a name. */
 const COMMON_STEM = /^(?:index|main|mod|lib|__init__|page|route|readme|package|types|utils|src|config)$/i;
@@ -102,6 +103,8 @@ const isTest = (path: string): boolean => /test|spec/i.test(baseName(path));
 function likeness(guess: string, real: string): number {
   const isBeside = parentPath(guess) === parentPath(real);
   if (guess === real || /(?:^|\/)(?:node_modules|\.venv|dist|target)\//.test(`${guess} ${real}`)) return 0;
+  // Tests mirror the folders of the code that they test.
+  if (IN_TESTS.test(real) && !/test|spec/i.test(guess)) return 0;
   if (baseName(guess) === baseName(real))
     return COMMON_STEM.test(stemOf(guess)) && baseName(parentPath(guess)) !== baseName(parentPath(real)) ? 0 : 2;
   if (!EXTENSION.test(guess) || !EXTENSION.test(real) || isTest(guess) !== isTest(real)) return 0;
