@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import { replyTo } from './support/reflection.js';
+import { rollout } from './support/rollout.js';
 import { sandbox } from './support/sandbox.js';
 import { states, uneventful, wrongFlag } from './support/stories.js';
 
@@ -94,6 +95,25 @@ it('draws a dossier from a plain projects folder with no labels, and tallies its
     false: 0,
   });
   expect(await judge([rule])).toMatchObject({ code: 1, stderr: expect.stringContaining('have no verdict') });
+});
+
+it("replays a Codex history with Codex's hooks, which find a command's exit code", async () => {
+  const { box, run, at } = history();
+  const fails = 'the month is closed, so it cannot be exported';
+  for (const day of [1, 2]) {
+    const story = rollout({ day, format: 'legacy' }).says('Export the invoices').runs('./invoice export', { fails });
+    box.file(at(`shop/${story.path}`), story.runs('MONTH=last ./invoice export', { prints: '7 invoices' }).text());
+  }
+  // A line of the briefing is repeated only after many calls.
+  const long = rollout({ day: 3 }).says('Export them again');
+  for (let count = 0; count < 25; count += 1) long.runs('ls');
+  box.file(at(`shop/${long.path}`), long.runs('./invoice export', { fails }).text());
+
+  const { stderr } = await run(at('shop'), '--hints', '--dossier', at('lines.json'));
+  expect(stderr).toBe('shop: 3 sessions, no labels\n');
+  const [{ line, scenes }] = readJson(at('lines.json'));
+  expect(line).toContain('it worked with `MONTH=last`');
+  expect(scenes[0]).toContain(`CALL FAILED: Shell in /work/shop: ./invoice export\n  -> ${fails}`);
 });
 
 it('writes the work that waits at the midpoint, and posts the replies on later runs, round by round', async () => {

@@ -70,6 +70,8 @@ export interface Tools {
   names: ToolNames;
   /** What a lesson advises for a file that is too large to read whole. */
   largeFileAdvice: string;
+  /** What a person types before the name of a skill. */
+  skillSign: string;
   /** The slash commands that steer the agent itself, as against those that someone wrote to do a job. */
   builtInCommands: ReadonlySet<string>;
   /** The subagents that come with it, and know nothing of a project. */

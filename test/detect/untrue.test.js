@@ -42,6 +42,14 @@ it("takes no path's extension for a name that was misspelled", () => {
   expect(linesFrom([tale]).join()).not.toContain('JSON.parse');
 });
 
+it('takes no ban on force pushes for a ban on pushes', () => {
+  const fails =
+    'remote: error: GH013: Repository rule violations found for refs/heads/main.\nremote: - Cannot force-push';
+  expect(linesFrom([(session) => session.runs('git push -f origin main', { fails })]).join()).not.toContain(
+    'protected',
+  );
+});
+
 it('takes no dated name for a missing program', () => {
   const tale = (session) => session.runs('20260420.md', { fails: 'zsh: command not found: 20260420.md' });
   expect(linesFrom([tale])).toEqual([]);

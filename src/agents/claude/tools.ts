@@ -64,6 +64,7 @@ export const tools: Tools = {
   quirks: [DEFERRED_TOOL],
   names: { run: 'Bash', read: 'Read', edit: 'Edit', write: 'Write' },
   largeFileAdvice: 'use Grep, or `offset` and `limit`',
+  skillSign: '/',
   builtInCommands: new Set(
     `add-dir agents clear color compact config context cost doctor effort exit fast help hooks ide login mcp memory
     model permissions plan plugin rename resume rewind status theme usage voice`.split(/\s+/),

@@ -43,6 +43,7 @@ export const tools: Tools = {
   quirks: [],
   names: { run: 'shell', read: 'read', edit: PATCH, write: PATCH },
   largeFileAdvice: 'use `rg`, or `sed -n` with a range',
+  skillSign: '$',
   builtInCommands: new Set(['init', 'review']),
   builtInSubagents: new Set(['default', 'explorer', 'worker']),
   defaultSubagent: 'default',

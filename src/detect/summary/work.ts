@@ -126,19 +126,20 @@ const requestsIn = listOf(
   (session: Course) => stepsOf(session, 'words'),
   ({ via, text, command }, { place }) => {
     if (via !== 'argument') return via === 'prompt' ? text : undefined;
-    return command && !agentNamed(place.agent).tools.builtInCommands.has(command) ? `/${command} ${text}` : undefined;
+    const { builtInCommands, skillSign } = agentNamed(place.agent).tools;
+    return command && !builtInCommands.has(command) ? `${skillSign}${command} ${text}` : undefined;
   },
 );
 
 function requestOf(session: Course, plans: readonly Plan[]): string {
   const [plan] = plans;
   if (plan?.step.kind === 'plan') return plan.title;
-  const { builtInCommands } = agentNamed(session.agent).tools;
+  const { builtInCommands, skillSign } = agentNamed(session.agent).tools;
   const said = requestsIn(session);
   const command = stepsOf(session, 'command').find(({ name }) => !builtInCommands.has(name));
   return (
     said.find((text) => text.length >= MIN_REQUEST_CHARS && !GO_AHEAD.test(text))?.replace(ADDRESS_LEAD, '') ??
-    (command ? `/${command.name}` : (said[0] ?? ''))
+    (command ? `${skillSign}${command.name}` : (said[0] ?? ''))
   );
 }
 

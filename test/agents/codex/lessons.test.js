@@ -1,6 +1,7 @@
 // What is learned, and what is not, where Codex works otherwise than Claude Code.
 import { expect, it } from 'vitest';
 import { pitfallsIn } from '../../../src/detect/pitfalls/index.ts';
+import { summarise } from '../../../src/detect/summary/index.ts';
 import { rollout } from '../../support/rollout.js';
 
 const linesOf = (story) => pitfallsIn(story.session()).map(({ text }) => text);
@@ -54,4 +55,10 @@ it.each([
 ])('a failure in the workdir %s gives the project %i pitfalls', (workdir, count) => {
   const fails = 'The following paths are ignored by one of your .gitignore files:\ndrafts';
   expect(linesOf(rollout().runs('git add drafts', { workdir, fails }))).toHaveLength(count);
+});
+
+it('names a session by the skill that began it, as it was typed', () => {
+  expect(JSON.stringify(summarise(rollout().says('$ship the new cart page').session()))).toContain(
+    '$ship the new cart page',
+  );
 });

@@ -5,7 +5,8 @@ const REPOSITORY: Quirk[] = [
   {
     name: 'protected branch',
     trigger: /^git\b.* push\b/m,
-    sign: /(?:GH006: Protected branch update failed|GH013: Repository rule violations found) for refs\/heads\/([\w/-]{1,60})(?![^]*secret)/,
+    // The same words open the refusal of one kind of push, where another would pass.
+    sign: /(?:GH006: Protected branch update failed|GH013: Repository rule violations found) for refs\/heads\/([\w/-]{1,60})(?![^]*(?:secret|force-push|signatures))/,
     decisive: /^git push (?:-\S+ )*origin (?:\S+:)?(?:main|master)\b/m,
     refutation: /^.{0,40} -> (?:main|master)$/m,
     selfExplaining: true,
