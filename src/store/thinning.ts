@@ -21,6 +21,7 @@ export function thinned(event: TraceEvent): TraceEvent | undefined {
       return event.via === 'prompt' ? { ...event, text: exceptionsIn(event.text) } : undefined;
     case 'scripted':
     case 'interrupt':
+    case 'rewind':
       return event;
     default:
       return undefined;

@@ -13,6 +13,12 @@ describe.each(['paginated', 'legacy'])('in a %s file', (format) => {
 
   it.each([
     ['exec_command', { cmd: 'make cart' }, commandOutput('no rule', { exit: 2 })],
+    ['exec_command', { cmd: 'make cart' }, `Command: zsh -lc 'make\ncart'\n${commandOutput('no rule', { exit: 2 })}`],
+    [
+      'exec_command',
+      { cmd: 'make cart' },
+      'exec_command failed for `make cart`: SandboxDenied { message: "no rule\\n", output: Output { exit_code: 2 } }',
+    ],
     [
       'shell_command',
       { command: 'make cart' },
@@ -60,9 +66,10 @@ describe.each(['paginated', 'legacy'])('in a %s file', (format) => {
     ['exec command rejected by user', 'rejected'],
     ['exec_command failed for `rm x`: CreateProcess { message: "Rejected(\\"rejected by user\\")" }', 'rejected'],
     ['exec_command failed: CreateProcess { message: "Rejected(\\"approval request failed\\")" }', 'blocked'],
+    [`exec_command failed for \`${'rm x\n'.repeat(90)}\`: CreateProcess { message: "Rejected(no)" }`, 'blocked'],
     ['This action was rejected due to unacceptable risk.', 'blocked'],
     ['Command blocked by PreToolUse hook: Never do that [#4]', 'blocked'],
-  ])('"%s" is %s, and its words are not kept', (output, outcome) => {
+  ])('refusal %# has its outcome, and its words are not kept', (output, outcome) => {
     const [{ result }] = callsOf(begun().uses('exec_command', { cmd: 'rm x' }, output));
     expect(result).toMatchObject({ outcome, output: '' });
   });

@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { assembleSession } from '../../../src/agents/session.ts';
+import { thinned } from '../../../src/store/thinning.ts';
 import { rollout, threadOf } from '../../support/rollout.js';
 
 const RULE = 'Never push to main.';
@@ -112,6 +114,14 @@ it('takes back the turns that a legacy file rolls back, but not the calls in the
     .event('thread_rolled_back', { num_turns: 1 });
   expect(wordsOf(story.session())).toEqual(['One', 'Four']);
   expect(kindsOf(story.session())).toContain('call');
+});
+
+it('still takes them back once the trace is thinned', () => {
+  const story = rollout({ format: 'legacy' }).says('One').says(RULE).event('thread_rolled_back', { num_turns: 1 });
+  const events = threadOf(story.text()).events.flatMap((event) => thinned(event) ?? []);
+  expect(
+    wordsOf(assembleSession({ id: 's', agent: 'codex', folder: '/', root: '/' }, [{ name: '', events }])),
+  ).toHaveLength(1);
 });
 
 it('takes back what a paginated file holds beyond the point from which the next goes on', () => {

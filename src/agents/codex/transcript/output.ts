@@ -12,7 +12,7 @@ export interface Run {
 }
 
 const HEADER =
-  /^(?:(?:Chunk ID|Command|Wall time|Exit code|Process|Original token count|Total output lines)\b.*\n){1,6}Output:\n?/;
+  /^(?:(?:Chunk ID|Wall time|Exit code|Process|Original token count|Total output lines)\b.*\n){1,6}Output:\n?/;
 const JsonRun = z.object({
   output: z.string(),
   exit_code: z.number().optional(),
@@ -20,8 +20,18 @@ const JsonRun = z.object({
   metadata: z.object({ exit_code: z.number() }).optional(),
 });
 
+/** Some versions begin by quoting the command, which may run over many lines. */
+const withoutCommand = (text: string): string =>
+  text.replace(/^Command: [^]*?\n(?=Chunk ID: )|(?<=^exec_command failed) for `[^]*?`(?=: [A-Z]\w+ \{)/, '');
+
+/** They also give what the sandbox stopped as a dump of their own error. */
+const DENIAL = /^exec_command failed: SandboxDenied \{ message: ("[^"\\]*(?:\\.[^"\\]*)*")[^]*?exit_code: (\d+)/;
+
 /** Undefined when the text does not say how the command stands, as when it never ran. */
-export function runIn(text: string): Run | undefined {
+export function runIn(whole: string): Run | undefined {
+  const text = withoutCommand(whole);
+  const [, denial, status] = DENIAL.exec(text) ?? [];
+  if (denial) return { output: unlessThrown(() => String(JSON.parse(denial))) ?? '', exitCode: Number(status) };
   if (text.startsWith('{')) {
     const run = unlessThrown(() => JsonRun.parse(JSON.parse(text)));
     const exitCode = run?.exit_code ?? run?.metadata?.exit_code;
@@ -47,7 +57,7 @@ export const stopped = (outcome: 'rejected' | 'blocked' | 'cancelled'): CallResu
 
 /** For a text with no exit status. What it says is not kept: it is boilerplate, or a hook's words, which may be our own. */
 export function refusalIn(text: string): CallResult | undefined {
-  const lead = text.slice(0, REFUSAL_CHARS);
+  const lead = withoutCommand(text).slice(0, REFUSAL_CHARS);
   if (BY_MACHINE.test(lead)) return stopped('blocked');
   if (BY_PERSON.test(lead)) return stopped('rejected');
   return /^(?:Wall time.*\n)?aborted\b/.test(lead) ? stopped('cancelled') : undefined;

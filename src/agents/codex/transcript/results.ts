@@ -164,7 +164,7 @@ export function patchEnded(end: PatchEnd, rollout: Rollout): Entry[] {
   return [...calls, ...closePatch(filesOf(), status === 'completed' ? WORKED : failure, rollout)];
 }
 
-const MCP_PREAMBLE = /^tool call error: .*\s+Caused by:\s+/;
+const MCP_PREAMBLE = /^tool call error: .*\n+Caused by:\s+/;
 
 export function mcpEnded(end: McpEnd, rollout: Rollout): Entry[] {
   const { call_id: id = end.id, status } = end;
