@@ -81,7 +81,7 @@ function pathClaim(diagnosis: Diagnosis, path: string, attempt: Attempt, hindsig
     return undefined;
   const found = realPathOf(path, later, layout, root);
   // A search of several places, one of which is missing, made no guess at another of them.
-  if (found && 'name' in found.remedy.change && pathsUsedBy(attempt, root).includes(found.remedy.change.name))
+  if (found?.remedy.change.type === 'neighbour' && pathsUsedBy(attempt, root).includes(found.remedy.change.name))
     return undefined;
   // It is where it was said to be, as seen from the top of the project.
   if (miss && found?.remedy.change.type === 'replacement' && found.remedy.change.name === miss.operand)
