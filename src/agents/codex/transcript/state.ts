@@ -1,4 +1,4 @@
-import type { EventBody, EventHead } from '../../../core/event.ts';
+import type { EventBody } from '../../../core/event.ts';
 
 /** A call whose result is still to come. */
 export interface OpenCall {
