@@ -172,6 +172,24 @@ describe('a rollout', () => {
     expect((await home.api('GET /v1/history', { q: 'commit main' })).results).toEqual([]);
   });
 
+  it('keeps what was rewound unsaid, and the rest said, when a migration leaves the rewound turn out', async () => {
+    const home = world();
+    const told = remembers(RULE, { format: 'legacy' });
+    const before = told.records.length;
+    told.says('remember: Never deploy on Mars.').replies('Noted.').event('thread_rolled_back', { num_turns: 1 });
+    const rewound = told.records.length - before;
+    told.says(`remember: ${OTHER_RULE}`).replies('Noted.');
+    const texts = async () => (await home.lessons()).map(({ text }) => text);
+    save(home, told);
+    await home.sync();
+    expect(await texts()).toEqual([RULE, OTHER_RULE]);
+
+    told.records.splice(before, rewound);
+    save(home, told, 'paginated');
+    expect(await home.sync()).toMatchObject({ userMessages: 2 });
+    expect(await texts()).toEqual([RULE, OTHER_RULE]);
+  });
+
   it('is found by its path, names its agent, and is resumed by it', async () => {
     const home = world();
     const told = working();
