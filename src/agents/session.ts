@@ -174,7 +174,10 @@ const hearing = whileUnchanged((exchange: readonly Step[]) => {
   return { headless, said: new Set(headless ? [] : said) };
 });
 
-const isSaid = (all: Course, words: Step): boolean => hearing(exchangeIn(all).given).said.has(words);
+function isSaid(all: Course): (words: Step) => boolean {
+  const { said } = hearing(exchangeIn(all).given);
+  return (words) => said.has(words);
+}
 
 const stepsIn = listOf(allSteps, (step, look) => (step.kind !== 'words' || look.ask(isSaid, step) ? step : undefined));
 

@@ -96,6 +96,8 @@ export const stepsOf = <Kind extends Step['kind']>(session: Course, kind: Kind):
 
 export const callsIn = (session: Course): readonly StepOf<'call'>[] => stepsOf(session, 'call');
 
+export const wordsIn = (session: Course): readonly StepOf<'words'>[] => stepsOf(session, 'words');
+
 export type PastCall = StepOf<'call'> & FinishedCall;
 
 export const pastCallsIn = listOf(callsIn, (call) => (call.result ? (call as PastCall) : undefined));

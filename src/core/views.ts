@@ -14,7 +14,9 @@ interface Subject {
 export type View<Of, Value> = (session: Of) => Value;
 
 /** Answers are compared, so none can be a thing that changes within. */
-export type Question<Of, About, Answer extends string | boolean | undefined> = (session: Of, about: About) => Answer;
+type Plain = string | boolean | undefined;
+
+export type Question<Of, About, Answer extends Plain> = (session: Of) => (about: About) => Answer;
 
 export interface Look<Of, Item> {
   /** All that stays the same while the session goes on. */
@@ -24,7 +26,7 @@ export interface Look<Of, Item> {
   /** All earlier items. */
   behind(): Item[];
   /** Asks of the whole session. It is asked again after every change, and the rule runs again if the answer differs. */
-  ask<About, Answer extends string | boolean | undefined>(question: Question<Of, About, Answer>, about: About): Answer;
+  ask<About, Answer extends Plain>(question: Question<Of, About, Answer>, about: About): Answer;
 }
 
 type Rule<Of, Item, State, Out> = (state: State, item: Item, look: Look<Of, Item> & { give(out: Out): void }) => State;
@@ -46,7 +48,7 @@ class Walk<Of, Item, State, Out> implements Look<Of, Item> {
   readonly #marks: Mark<State>[] = [];
   readonly #start: Mark<State>;
   /** With the first item for which each was asked. */
-  readonly #asked = new Map<(session: Of, about: never) => unknown, Map<unknown, { answer: unknown; at: number }>>();
+  readonly #asked = new Map<Question<Of, never, Plain>, Map<unknown, { answer: unknown; at: number }>>();
   #items: readonly Item[] = [];
   #at = 0;
   #reach = 0;
@@ -78,9 +80,9 @@ class Walk<Of, Item, State, Out> implements Look<Of, Item> {
     return this.#items.slice(0, this.#at);
   }
 
-  ask<About, Answer>(question: (session: Of, about: About) => Answer, about: About): Answer {
+  ask<About, Answer extends Plain>(question: Question<Of, About, Answer>, about: About): Answer {
     const answers = this.#asked.get(question) ?? new Map();
-    const asked = answers.get(about) ?? { answer: question(this.place, about), at: this.#at };
+    const asked = answers.get(about) ?? { answer: question(this.place)(about), at: this.#at };
     this.#asked.set(question, answers.set(about, asked));
     return asked.answer;
   }
@@ -107,10 +109,12 @@ class Walk<Of, Item, State, Out> implements Look<Of, Item> {
     const changed = this.#bookmark.advance(items) ?? Infinity;
     const firstToSee = this.#marks[this.#marks.findLastIndex(({ reach }) => reach <= changed) + 1];
     let first = Math.min(items.length, changed, firstToSee?.at ?? Infinity);
-    for (const [question, answers] of this.#asked)
+    this.#asked.forEach((answers, question) => {
+      const answerTo = question(this.place);
       answers.forEach(({ answer, at }, about) => {
-        if (at < first && question(this.place, about as never) !== answer) first = at;
+        if (at < first && answerTo(about as never) !== answer) first = at;
       });
+    });
     return first;
   }
 }

@@ -1,7 +1,7 @@
 import { uniqueBy } from '../core/collections.ts';
 import { evidenceOf, type Finding } from '../core/finding.ts';
 import { type Decision, MAX_LESSON_CHARS } from '../core/lesson.ts';
-import { type Course, type Place, type Step, type StepOf, stepsOf } from '../core/session.ts';
+import { type Course, type Place, type Step, type StepOf, wordsIn } from '../core/session.ts';
 import { termsOf } from '../core/terms.ts';
 import { clip, dayOf, oneLine } from '../core/text.ts';
 import { listOf } from '../core/views.ts';
@@ -100,7 +100,7 @@ function findingOf(session: Place, choice: Choice): Finding<Decision> {
 }
 
 const planned = listOf(plansIn, choiceInPlan);
-const answered = listOf((session: Course) => stepsOf(session, 'words'), choiceInAnswer);
+const answered = listOf(wordsIn, choiceInAnswer);
 
 /** The choices of lasting interest that the person made, by answering a question or approving a plan. */
 export function decisionsIn(session: Course): Finding<Decision>[] {

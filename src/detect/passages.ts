@@ -77,8 +77,10 @@ const mended = listOf(incidentsIn, ({ failure, edits, passing }) => ({
 const retried = listOf(retriesIn, ({ failure, retry }) => ({ failure, recovery: recoveryBy([retry]) }));
 const [mendedBy, retriedBy] = [grouped(mended, ({ failure }) => failure), grouped(retried, ({ failure }) => failure)];
 
-const provedRecoveryOf = (session: Course, failure: Call): string | undefined =>
-  (mendedBy(session).groups.get(failure) ?? retriedBy(session).groups.get(failure))?.[0].recovery;
+function provedRecoveryOf(session: Course): (failure: Call) => string | undefined {
+  const [byEdits, byRetry] = [mendedBy(session).groups, retriedBy(session).groups];
+  return (failure) => (byEdits.get(failure) ?? byRetry.get(failure))?.[0].recovery;
+}
 
 export interface Recovery {
   /** The id of the result. */

@@ -93,8 +93,14 @@ const endings = follow<Course, Step, Ending, Ending>(allSteps, {}, (ending, step
 
 const endingOf = (session: Course, { number }: Turn): Ending =>
   endings(session).given[number] ?? endings(session).state;
-const answerTo = (session: Course, turn: Turn): string => endingOf(session, turn).answer ?? '';
-const interruptedIn = (session: Course, turn: Turn): string | undefined => endingOf(session, turn).lastInterrupted?.id;
+const answerTo =
+  (session: Course) =>
+  (turn: Turn): string =>
+    endingOf(session, turn).answer ?? '';
+const interruptedIn =
+  (session: Course) =>
+  (turn: Turn): string | undefined =>
+    endingOf(session, turn).lastInterrupted?.id;
 
 type Hindsight = Look<Course, Played>;
 

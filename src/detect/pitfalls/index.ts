@@ -106,9 +106,10 @@ const gotRound = grouped(
   ({ signature }) => signature,
 );
 
-export function trialOf(session: Course, signature: string): Trials[string] | undefined {
-  const last = (gotRound(session).groups.get(signature) ?? tried(session).groups.get(signature))?.at(-1);
-  return last && { worked: last.worked, at: last.at };
+/** Gives the try that counts for a signature. */
+export function lastTriesIn(session: Course): (signature: string) => Try | undefined {
+  const [overruling, all] = [gotRound(session).groups, tried(session).groups];
+  return (signature) => (overruling.get(signature) ?? all.get(signature))?.at(-1);
 }
 
 export function trialsIn(session: Course): Trials {
@@ -154,9 +155,12 @@ const findingOf = whileUnchanged((group: Group<Seen>, session: Place): Finding<C
   };
 });
 
-function isDisproved(session: Course, { claim, call }: Seen): boolean {
-  const later = trialOf(session, claim.disproof);
-  return later?.worked === true && later.at > call.at;
+function isDisproved(session: Course): (seen: Seen) => boolean {
+  const lastTryOf = lastTriesIn(session);
+  return ({ claim, call }) => {
+    const later = lastTryOf(claim.disproof);
+    return later?.worked === true && later.at > call.at;
+  };
 }
 
 const standing = grouped(

@@ -33,8 +33,11 @@ const isSharedOpening = whileUnchanged((calls: Group<FinishedCall>): boolean => 
   return good !== undefined && calls.some((other) => other !== good && sharesNoJob(good, other));
 });
 
-export function isNoise(session: Course, line: string): boolean {
-  if ((edges(session).groups.get(line)?.length ?? 0) > 1) return true;
-  const opened = openings(session).groups.get(line);
-  return opened !== undefined && opened.length > 1 && isSharedOpening(opened);
+export function isNoise(session: Course): (line: string) => boolean {
+  const [atEdge, opened] = [edges(session).groups, openings(session).groups];
+  return (line) => {
+    if ((atEdge.get(line)?.length ?? 0) > 1) return true;
+    const calls = opened.get(line);
+    return calls !== undefined && calls.length > 1 && isSharedOpening(calls);
+  };
 }

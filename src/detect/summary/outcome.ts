@@ -2,7 +2,7 @@ import { type Step, stepsOf } from '../../core/session.ts';
 import type { SessionSummary, TaskType } from '../../core/summary.ts';
 import { countOf } from '../../core/text.ts';
 import { isDocument } from '../work/edits.ts';
-import type { Work } from './work.ts';
+import { isSince, type Work } from './work.ts';
 
 type Ending = Pick<SessionSummary, 'outcome' | 'outcomeReason'>;
 
@@ -27,10 +27,10 @@ function wasStopped({ session, calls }: Work): boolean {
 }
 
 /** What shows that the last change was good, if anything does. */
-function proofOf({ session, edits, commits, checkRuns }: Work): string | undefined {
+function proofOf({ session, edits, latest }: Work): string | undefined {
   const changedAt = (edits.findLast(({ file }) => !isDocument(file)) ?? edits.at(-1))?.call.at ?? '';
-  if (commits.some(({ call }) => call.at >= changedAt)) return 'The last change was committed.';
-  const isChecked = edits.length > 0 && checkRuns.findLast(({ passed, call }) => passed && call.at >= changedAt);
+  if (isSince(latest.commit, changedAt)) return 'The last change was committed.';
+  const isChecked = edits.length > 0 && isSince(latest.pass, changedAt);
   if (isChecked) return 'A check passed after the last change.';
   const said = stepsOf(session, 'words').at(-1);
   return said && said.at > changedAt && APPROVAL.test(said.text) ? 'The user approved at the end.' : undefined;
@@ -54,8 +54,7 @@ export function outcomeOf(work: Work, taskType: TaskType): Ending {
     return ending(hasProgress ? 'partial' : 'failed', 'It ended on a correction that got no answer.');
   }
   if (stillFailing.length > 0 && edits.length > 0) {
-    const isSpoiled =
-      !hasProgress && !proof && stillFailing.some((run) => edits.every(({ call }) => call.at < run.call.at));
+    const isSpoiled = !hasProgress && !proof && stillFailing.some((run) => !isSince(work.latest.edit, run.call.at));
     return ending(isSpoiled ? 'failed' : 'partial', 'A check failed and was not seen to pass again.');
   }
   if (todos.open.length > 0) return ending('partial', `It left ${countOf(todos.open.length, 'to-do')} open.`);

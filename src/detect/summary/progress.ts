@@ -1,4 +1,5 @@
 import { unique } from '../../core/collections.ts';
+import { whileUnchanged } from '../../core/growing.ts';
 import { stepsOf } from '../../core/session.ts';
 import { clip, countOf } from '../../core/text.ts';
 import type { CheckRun } from '../work/checks.ts';
@@ -9,40 +10,46 @@ const MAX_NAMED = 2;
 const MAX_OPEN_TODOS = 4;
 const CHORE = /^(?:chore|style|bump|wip)\b/i;
 
-function someOf(items: string[], separator: string): string {
-  const named = items.slice(0, MAX_NAMED).map((item) => clip(item, MAX_ITEM_CHARS));
-  return named.join(separator) + (items.length > MAX_NAMED ? ` and ${items.length - MAX_NAMED} more` : '');
+function someOf(items: readonly string[], shown = (item: string): string => item): string {
+  const named = items.slice(0, MAX_NAMED).map((item) => clip(shown(item), MAX_ITEM_CHARS));
+  return named.join(', ') + (items.length > MAX_NAMED ? ` and ${items.length - MAX_NAMED} more` : '');
 }
 
 const quoted = (text: string): string => `"${clip(text, MAX_ITEM_CHARS - 2)}"`;
 
+/** The latest first, and chores last. */
+const subjectsOf = whileUnchanged((commits: Work['commits']): string[] =>
+  unique(commits.map(({ subject }) => subject).filter(Boolean))
+    .reverse()
+    .sort((a, b) => Number(CHORE.test(a)) - Number(CHORE.test(b))),
+);
+
 /** Told from what the agent did, not from what it or a tool said. */
 export function accomplishedIn({ session, commits, todos, files }: Work): string {
-  const latestFirst = unique(commits.map(({ subject }) => subject).filter(Boolean)).reverse();
-  const subjects = latestFirst.toSorted((a, b) => Number(CHORE.test(a)) - Number(CHORE.test(b)));
+  const subjects = subjectsOf(commits);
   const pullRequest = /\/(\d+)$/.exec(stepsOf(session, 'pull-request').at(-1)?.url ?? '')?.[1];
   const sentences: string[] = [];
-  if (subjects.length > 0) sentences.push(`Committed ${someOf(subjects.map(quoted), ', ')}.`);
+  if (subjects.length > 0) sentences.push(`Committed ${someOf(subjects, quoted)}.`);
   else {
-    if (todos.done.length > 0) sentences.push(`Finished ${someOf(todos.done.toReversed().map(quoted), ', ')}.`);
-    if (files.length > 0) sentences.push(`Changed ${someOf(files, ', ')}.`);
+    if (todos.done.length > 0) sentences.push(`Finished ${someOf(todos.done.toReversed(), quoted)}.`);
+    if (files.length > 0) sentences.push(`Changed ${someOf(files)}.`);
     if (commits.length > 0) sentences.push(`Made ${countOf(commits.length, 'commit')}.`);
   }
   if (pullRequest) sentences.push(`Pull request ${pullRequest}.`);
   return sentences.join(' ');
 }
 
-function failingLine({ checks, call }: CheckRun, { edits }: Work): string {
+function failingLine({ checks, call }: CheckRun, { latest }: Work): string {
   const names = unique(checks.map(({ name }) => name)).join('` or `');
-  const wasEditedSince = edits.findLast((edit) => edit.call.at > call.at);
+  const wasEditedSince = (latest.edit ?? '') > call.at;
   return `\`${names}\` ${wasEditedSince ? 'failed, and was not run again after the last edits' : 'was still failing'}`;
 }
 
-function planLine({ plans, edits, commits, calls }: Work): string | [] {
+function planLine({ plans, latest, calls }: Work): string | [] {
   const plan = plans.at(-1);
   if (!plan) return [];
   const isAfter = ({ at }: { at: string }): boolean => at > plan.step.at;
-  const wasBegun = [edits, commits].some((all) => all.findLast(({ call }) => isAfter(call)));
+  const wasBegun = [latest.edit, latest.commit].some((at = '') => isAfter({ at }));
   if (wasBegun || (plan.approved && calls.findLast((call) => isAfter(call) && call.input.command))) return [];
   return `The plan ${quoted(plan.title)} was ${plan.approved ? 'approved' : 'proposed'} but not begun in that session`;
 }

@@ -3,7 +3,7 @@ import { stepsOf } from '../../core/session.ts';
 import type { TaskType } from '../../core/summary.ts';
 import { grouped, listOf } from '../../core/views.ts';
 import { editsIn, isDocument, isTestFile } from '../work/edits.ts';
-import type { Work } from './work.ts';
+import { commitsIn, type Work } from './work.ts';
 
 const OPENING_CHARS = 300;
 
@@ -43,6 +43,7 @@ const PREFIXES = new Map<string, TaskType>([
 
 const typeOfPrefix = (text = ''): TaskType | [] => PREFIXES.get(/^([a-z]+)[(:!/]/.exec(text)?.[1] ?? '') ?? [];
 
+const commitTypesIn = listOf(commitsIn, ({ subject }) => typeOfPrefix(subject));
 const editsByBranchType = grouped(
   listOf(editsIn, ({ call }) => typeOfPrefix(call.branch)),
   (type) => type,
@@ -62,13 +63,15 @@ export function taskTypeOf({ session, request, files, commits, calls, edits, pla
     return calls.length > 0 && hasLookedInto ? 'research' : 'unknown';
   }
   // A feature is followed by fixes to it, so the first commit says more than the commonest.
-  const [committed] = commits.flatMap(({ subject }) => typeOfPrefix(subject));
+  const [committed] = commitTypesIn(session);
   if (files.length > 0 && files.every(isDocument)) return committed ?? 'docs';
   const asked = typeOfRequest(plans.find(({ approved }) => approved)?.title ?? '') ?? typeOfRequest(opening);
   if (files.length > 0 && files.every(isTestFile)) return asked === 'bug' ? 'bug' : 'test';
+  const known = committed ?? asked;
+  if (known) return known;
 
   const [branched] = mostFirst(editsByBranchType(session).groups);
   // A session that opens with a question turns to work with a later message.
   const turning = stepsOf(session, 'words').findLast(({ at }) => at <= (edits[0]?.call.at ?? ''));
-  return committed ?? asked ?? typeOfRequest(turning?.text.slice(0, OPENING_CHARS) ?? '') ?? branched ?? 'unknown';
+  return typeOfRequest(turning?.text.slice(0, OPENING_CHARS) ?? '') ?? branched ?? 'unknown';
 }

@@ -3,7 +3,7 @@ import { mostFirst, unique } from '../../core/collections.ts';
 import type { Todo } from '../../core/event.ts';
 import { whileUnchanged } from '../../core/growing.ts';
 import { baseName } from '../../core/paths.ts';
-import { type Call, type Course, callsIn, type Place, type StepOf, stepsOf } from '../../core/session.ts';
+import { type Call, type Course, callsIn, type Place, type StepOf, stepsOf, wordsIn } from '../../core/session.ts';
 import { oneLine } from '../../core/text.ts';
 import { follow, grouped, listOf } from '../../core/views.ts';
 import { commandsOf } from '../../shell/commands.ts';
@@ -53,7 +53,8 @@ export interface Work {
   plans: readonly Plan[];
   todos: { done: string[]; open: string[] };
   corrections: readonly Correction[];
-  checkRuns: readonly CheckRun[];
+  /** When it last edited, committed and saw a check pass. */
+  latest: Record<'edit' | 'commit' | 'pass', string | undefined>;
   /** Failed runs of its own making after which nothing of their kind passed. */
   stillFailing: CheckRun[];
 }
@@ -82,7 +83,7 @@ function subjectOf(args: string[]): string {
 const isElsewhere = (session: Place, folder: WorkingFolder): boolean =>
   folder === undefined || (isTemporary(folder) && pathInSession(session, folder) === undefined);
 
-const commitsIn = listOf(callsIn, (call, { place }): Commit[] | undefined => {
+export const commitsIn = listOf(callsIn, (call, { place }): Commit[] | undefined => {
   if (!call.input.command?.includes('commit') || !worked(call)) return undefined;
   const commands = commandsOf(call);
   const folders = foldersAlong(commands, call.cwd ?? place.folder, place.root);
@@ -111,25 +112,33 @@ const lastFailures = follow(checkRunsIn, NONE_RED, (before, run) => {
   return run.passed && red.size === before.size ? before : red;
 });
 
+const later = (time: string | undefined, { call: { at } }: { call: Call }): string =>
+  time !== undefined && time > at ? time : at;
+
+const lastEdit = follow<Course, FileEdit, string | undefined>(editsIn, undefined, later);
+const lastCommit = follow<Course, Commit, string | undefined>(commitsIn, undefined, later);
+const lastPass = follow<Course, CheckRun, string | undefined>(checkRunsIn, undefined, (time, run) =>
+  run.passed ? later(time, run) : time,
+);
+
 const editsByFile = grouped(editsIn, ({ file }) => file);
 
+export const isSince = (time: string | undefined, since: string): boolean => time !== undefined && time >= since;
+
 /** Whether a failure is surely the session's to mend. */
-function isLeftOpen({ call, checks, symptom }: CheckRun, files: string[], commits: readonly Commit[]): boolean {
+function isLeftOpen({ call, checks, symptom }: CheckRun, files: string[], committedAt?: string): boolean {
   // A red line inside a longer command that was then committed is more often a probe than a failure.
-  if (call.result?.outcome === 'ok' && commits.some((commit) => commit.call.at >= call.at)) return false;
+  if (call.result?.outcome === 'ok' && isSince(committedAt, call.at)) return false;
   // A linter objects to much that was there before.
   const isLint = symptom?.form !== 'test' && checks.some(({ kind }) => kind === 'lint');
   return !isLint || files.some((file) => baseName(file) === baseName(symptom?.file ?? ''));
 }
 
-const requestsIn = listOf(
-  (session: Course) => stepsOf(session, 'words'),
-  ({ via, text, command }, { place }) => {
-    if (via !== 'argument') return via === 'prompt' ? text : undefined;
-    const { builtInCommands, skillSign } = agentNamed(place.agent).tools;
-    return command && !builtInCommands.has(command) ? `${skillSign}${command} ${text}` : undefined;
-  },
-);
+const requestsIn = listOf(wordsIn, ({ via, text, command }, { place }) => {
+  if (via !== 'argument') return via === 'prompt' ? text : undefined;
+  const { builtInCommands, skillSign } = agentNamed(place.agent).tools;
+  return command && !builtInCommands.has(command) ? `${skillSign}${command} ${text}` : undefined;
+});
 
 function requestOf(session: Course, plans: readonly Plan[]): string {
   const [plan] = plans;
@@ -146,6 +155,7 @@ function requestOf(session: Course, plans: readonly Plan[]): string {
 export function workOf(session: Course): Work {
   const commits = commitsIn(session);
   const plans = plansIn(session);
+  const latest = { edit: lastEdit(session).state, commit: lastCommit(session).state, pass: lastPass(session).state };
   const files = mostFirst(editsByFile(session).groups);
   return {
     session,
@@ -157,7 +167,7 @@ export function workOf(session: Course): Work {
     plans,
     todos: todosAfter(todoCallsIn(session)),
     corrections: correctionsIn(session),
-    checkRuns: checkRunsIn(session),
-    stillFailing: unique(lastFailures(session).state.values()).filter((run) => isLeftOpen(run, files, commits)),
+    latest,
+    stillFailing: unique(lastFailures(session).state.values()).filter((run) => isLeftOpen(run, files, latest.commit)),
   };
 }

@@ -4,11 +4,12 @@ import { messageOf } from '../../../core/errors.ts';
 import { type Finding, type Trials } from '../../../core/finding.ts';
 import { Bookmark, Changes } from '../../../core/growing.ts';
 import type { Scope } from '../../../core/lesson.ts';
-import { MAIN_THREAD, type Session, stepsOf } from '../../../core/session.ts';
+import { MAIN_THREAD, once, type Session, stepsOf, wordsIn } from '../../../core/session.ts';
 import type { Settings } from '../../../core/settings.ts';
+import { listOf } from '../../../core/views.ts';
 import { findingsIn } from '../../../detect/findings.ts';
 import { type Kinship, kinshipIn } from '../../../detect/kinship.ts';
-import { type Try, trialOf, trialsIn, triesIn } from '../../../detect/pitfalls/index.ts';
+import { lastTriesIn, type Try, trialsIn, triesIn } from '../../../detect/pitfalls/index.ts';
 import { summarise } from '../../../detect/summary/index.ts';
 import { BLANK, ownSealOf, sealOf } from '../../../memory/blanking.ts';
 import { sessionTerms } from '../../../recall/index-terms.ts';
@@ -76,7 +77,7 @@ function unsaidIn(store: Store, { session, owned, isThinned }: Trace): string[] 
 /** What the last extraction of a session said. */
 class Told {
   receipt: string | undefined;
-  findings: Extraction['findings'] = {};
+  readonly findings: Partial<Record<Scope, string[]>> = {};
   readonly tries = new Changes<Try>();
   readonly messages = new Bookmark();
 }
@@ -85,10 +86,25 @@ const toldOf = new WeakMap<Session, Told>();
 
 function trialsSince(told: Told, session: Session): Record<string, Trials[string] | null> {
   const { gone, added } = told.tries.in(triesIn(session));
+  const lastTryOf = lastTriesIn(session);
   return Object.fromEntries(
-    [...gone, ...added].map(({ signature }) => [signature, trialOf(session, signature) ?? null]),
+    [...gone, ...added].map(({ signature }) => {
+      const last = lastTryOf(signature);
+      return [signature, last ? { worked: last.worked, at: last.at } : null];
+    }),
   );
 }
+
+const jsonOf = once((finding: Finding) => JSON.stringify(finding));
+
+function findingsSince(told: Told, scope: Scope, findings: Finding[]): string | undefined {
+  const before = told.findings[scope];
+  const now = findings.filter((finding) => finding.scope === scope).map(jsonOf);
+  told.findings[scope] = now;
+  return before?.length === now.length && now.every((json, at) => json === before[at]) ? undefined : `[${now.join()}]`;
+}
+
+const promptsIn = listOf(wordsIn, (step) => (step.via === 'prompt' ? step : undefined));
 
 export function extractOne(store: Store, id: string, settings: Settings): Extraction {
   const trace = loadTrace(store, id);
@@ -101,11 +117,6 @@ export function extractOne(store: Store, id: string, settings: Settings): Extrac
   if (isHeld && !resumes) told.tries.in(triesIn(session));
 
   const { findings, summary, startedAt, endedAt } = detectIn(store, trace, settings);
-  function inScope(scope: Scope): string | undefined {
-    const before = told.findings[scope];
-    told.findings[scope] = JSON.stringify(findings.filter((finding) => finding.scope === scope));
-    return told.findings[scope] === before ? undefined : told.findings[scope];
-  }
   const messages = messagesIn(whole);
   const hasSpoken = told.messages.advance(messages) !== undefined;
   const hasTranscript = id === firstStayOf(id) && files.some(({ thread }) => thread === MAIN_THREAD);
@@ -117,13 +128,13 @@ export function extractOne(store: Store, id: string, settings: Settings): Extrac
       startedAt,
       endedAt,
       files: Number(hasTranscript && !store.erasure.isForgotten(id)),
-      userMessages: stepsOf(session, 'words').filter(({ via }) => via === 'prompt').length,
+      userMessages: promptsIn(session).length,
       toolCalls: stepsOf(session, 'call').length,
       summary,
     },
     receipt: isHeld ? told.receipt : null,
     heldSteps: isHeld ? session.steps.length : 0,
-    findings: { project: inScope('project'), global: inScope('global') },
+    findings: { project: findingsSince(told, 'project', findings), global: findingsSince(told, 'global', findings) },
     trials: { json: JSON.stringify(resumes ? trialsSince(told, session) : allTrialsIn(store, trace)), isAll: !resumes },
     messages: hasSpoken
       ? JSON.stringify(messages.map(({ step, text }) => [step.id, step.at, Buffer.byteLength(text)]))

@@ -2,8 +2,8 @@
 
 import { baseName } from '../../../core/paths.ts';
 import { remembering } from '../../../core/remembering.ts';
-import { type Course, type FinishedCall, pastCallsIn } from '../../../core/session.ts';
-import { listOf } from '../../../core/views.ts';
+import { type Course, pastCallsIn } from '../../../core/session.ts';
+import { grouped, listOf } from '../../../core/views.ts';
 import { absolutePath, projectPath } from '../../../shell/folders.ts';
 import { type Attempt, attemptsOf, folderOf, titleAsTyped } from '../attempt.ts';
 import { signatureOf } from '../complaints.ts';
@@ -27,19 +27,28 @@ export function standingKey(attempt: Attempt, line: string): string | undefined 
   return file && `standing ${baseName(file)} ${signatureOf(line)}`;
 }
 
-const mayEdit = (call: FinishedCall, name: string): boolean =>
-  call.action === 'edit'
-    ? baseName(call.input.path ?? '') === name
-    : call.input.command?.includes(name) === true && attemptsOf(call).some(mayChange);
+const editedByName = grouped(
+  listOf(pastCallsIn, ({ action, input }) => (action === 'edit' ? baseName(input.path ?? '') : undefined)),
+  (name) => name,
+);
 
 const MAX_FILES = 500;
-const editsOf = remembering(
-  (name) => listOf(pastCallsIn, (call) => (mayEdit(call, name) ? call : undefined)),
+/** A view for each name. */
+const commandsChanging = remembering(
+  (name) =>
+    listOf(pastCallsIn, (call) =>
+      call.action !== 'edit' && call.input.command?.includes(name) && attemptsOf(call).some(mayChange)
+        ? call
+        : undefined,
+    ),
   MAX_FILES,
 );
 
-/** Whether any call may have changed a file of this name. */
-export const mayHaveEdited = (session: Course, name: string): boolean => editsOf(name)(session).length > 0;
+/** Whether any call may have changed a file of some name. */
+export function mayHaveEdited(session: Course): (name: string) => boolean {
+  const { groups } = editedByName(session);
+  return (name) => groups.has(name) || commandsChanging(name)(session).length > 0;
+}
 
 export function asStanding(
   diagnosis: Diagnosis,

@@ -52,6 +52,7 @@ const seenIn = grouped(
   (path) => path,
 );
 const MAX_GUESSES = 500;
+/** A view for each guess. */
 const pathsLike = remembering(
   (guess) =>
     listOf(
@@ -61,12 +62,19 @@ const pathsLike = remembering(
   MAX_GUESSES,
 );
 
-const hasSeen = (session: Course, path: string): boolean => seenIn(session).groups.has(path);
-const foldersVisited = (session: Course): string => JSON.stringify(visitedIn(session));
-function onlyOneLike(session: Course, guess: string): string | undefined {
-  const alike = pathsLike(guess)(session);
-  return alike.length === 1 ? alike[0] : undefined;
+function hasSeen(session: Course): (path: string) => boolean {
+  const { groups } = seenIn(session);
+  return (path) => groups.has(path);
 }
+
+const foldersVisited = (session: Course) => (): string => JSON.stringify(visitedIn(session));
+
+const onlyOneLike =
+  (session: Course) =>
+  (guess: string): string | undefined => {
+    const alike = pathsLike(guess)(session);
+    return alike.length === 1 ? alike[0] : undefined;
+  };
 
 export const layoutIn = (look: Pick<Look<Course, unknown>, 'ask'>): SeenPaths => ({
   has: (path) => look.ask(hasSeen, path),
