@@ -12,7 +12,7 @@ const someFile = () => names[Math.floor(FILES ** random()) - 1];
 
 const replied = (text) => ({ role: 'assistant', id: `msg_${randomUUID()}`, content: [{ type: 'text', text }] });
 const ran = (command, output, isError) => called('Bash', { command, description: words(4) }, output, isError);
-const read = (file) => called('Read', { file_path: `${FOLDER}/${file}.ts` }, linesOfWords(220));
+const read = (file) => called('Read', { file_path: `${FOLDER}/${file}.ts` }, linesOfWords(155));
 const edited = (file) =>
   called('Edit', { file_path: `${FOLDER}/${file}.ts`, old_string: words(12), new_string: words(14) }, 'Updated.');
 

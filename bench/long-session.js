@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { callsOfDay, transcriptIn } from './day.js';
-import { said } from './histories.js';
-import { BIN, cpuSeconds, median, pathTo, peakMiB, sandbox, serve, timed, until } from './measure.js';
+import { said, words } from './histories.js';
+import { BIN, cpuSeconds, pathTo, peakMiB, sandbox, serve, timed, until } from './measure.js';
 
 const PEAK = ['--import', pathToFileURL(pathTo('floors/peak.js')).href];
 /** The longer comes to 50 MB. */
 const CALLS = { short: 100, long: 10_000 };
 const CALL_MS = 2000;
 const RESULT_MS = 500;
-/** Enough for the index and the fold, which wait for 20 s, to come round several times. */
+/** Enough for the index, which waits for 20 s, to come round several times. */
 const MEASURED_CALLS = 40;
 const WARMING_CALLS = 12;
 /** Longer than a worker with nothing to hold waits before it ends. */
@@ -36,9 +36,10 @@ async function goOn(sessions, calls, count) {
 
 async function timeToServe({ append }, daemon, word) {
   const began = performance.now();
-  append({ messages: said(`remember: mind the ${word}`) });
-  await until(async () =>
-    (await daemon.call('GET /v1/lessons?kind=semantic')).lessons.some(({ text }) => text.includes(word)),
+  append({ messages: said(`remember: keep ${word} ${words(4)} apart from ${words(3)}`) });
+  await until(
+    async () => (await daemon.call('GET /v1/lessons?kind=semantic')).lessons.some(({ text }) => text.includes(word)),
+    60_000,
   );
   return performance.now() - began;
 }
@@ -49,13 +50,17 @@ export async function longSession({ report }) {
   const learned = timed(sandbox(long.box.home.projects), [process.execPath, ...PEAK, BIN, 'learn']);
   const daemons = await Promise.all(sessions.map(({ box }) => serve(box)));
   const [, daemon] = daemons;
-  // A search waits for the index.
-  await Promise.all(daemons.map((each) => each.call('POST /v1/sync', {}).then(() => each.call('GET /v1/history?q=x'))));
+  // A sync makes the folds that would wait, and a search waits for the index.
+  const settle = () =>
+    Promise.all(daemons.map((each) => each.call('POST /v1/sync', {}).then(() => each.call('GET /v1/history?q=x'))));
+  await settle();
 
   const calls = callsOfDay();
   await goOn(sessions, calls, WARMING_CALLS);
+  await settle();
   const before = daemons.map(({ pid }) => cpuSeconds(pid));
   await goOn(sessions, calls, MEASURED_CALLS);
+  await settle();
   const [floor, value] = daemons.map(({ pid }, at) => ((cpuSeconds(pid) - before[at]) * 1000) / MEASURED_CALLS);
   report('One more call in a session of 10,000, in processor time; the floor is one of 100', {
     value,
@@ -64,12 +69,13 @@ export async function longSession({ report }) {
   });
   report('… as a share of a core, with a call every 2 s', { value: (value / CALL_MS) * 100, limit: 3, unit: '%' });
 
+  // A session activates only five rules, and has one already.
   const waits = [];
-  for (let round = 0; round < 5; round += 1) {
+  for (let round = 0; round < 2; round += 1) {
     await goOn([long], calls, 1);
     waits.push(await timeToServe(long, daemon, `marker${round}`));
   }
-  report('… from a `remember:` in it to its lesson served', { value: median(waits), limit: 1000 });
+  report('… from a `remember:` in it to its lesson served', { value: Math.max(...waits), limit: 1000 });
   await sleep(PAUSE_MS);
   report('… after a pause', { value: await timeToServe(long, daemon, 'pause'), limit: 1000 });
   const peak = peakMiB(daemon.pid);

@@ -20,8 +20,6 @@ if (positionals.length === 0) throw new Error('Name one or more folders that eac
 async function derivedBy(box, feed) {
   createHome(box.home);
   const engine = openEngine(box.home);
-  // Only sessions that go on are held, and these ended long ago.
-  if (feed) engine.store.lifetimes.isComplete = () => false;
   await feed?.(engine);
   await engine.learner.sync();
   await engine.learner.fillIndex();
@@ -31,28 +29,37 @@ async function derivedBy(box, feed) {
 
 /** A session's files grow in random turns, by random numbers of bytes. */
 async function inPieces(projects, copy, engine) {
-  const { learner } = engine;
+  const { learner, store } = engine;
   const stale = [];
   const names = readdirSync(projects, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.jsonl'));
-  let pieces = 0;
+  // Only sessions that go on are held, and these ended long ago.
+  store.lifetimes.isComplete = () => false;
+  const extractions = { all: 0, resumed: 0 };
+  const saveTrials = store.sessions.saveTrials.bind(store.sessions);
+  store.sessions.saveTrials = (number, trials, isAll) => {
+    extractions.all += 1;
+    extractions.resumed += Number(!isAll);
+    return saveTrials(number, trials, isAll);
+  };
   await learner.sync();
   for (const own of groupBy(names.sort(), (name) => /^[^/]*\/[^/.]*/.exec(name)?.[0]).values()) {
     let files = own.map((name) => ({ path: join(copy, name), rest: readFileSync(join(projects, name)) }));
     const mean = files.reduce((sum, { rest }) => sum + rest.length, 0) / Number(values.pieces);
-    for (; files.length > 0; files = files.filter(({ rest }) => rest.length > 0), pieces += 1) {
+    for (; files.length > 0; files = files.filter(({ rest }) => rest.length > 0)) {
       const file = files[Math.floor(random() * files.length)];
       const bytes = Math.ceil(random() ** 2 * 3 * mean);
       mkdirSync(dirname(file.path), { recursive: true });
       appendFileSync(file.path, file.rest.subarray(0, bytes));
       file.rest = file.rest.subarray(bytes);
       learner.notice(file.path);
+      // It waits for the round that has just begun.
       await learner.change(() => undefined);
       await learner.fillIndex();
     }
     await learner.change(() => learner.foldAll());
     stale.push(...leftToMend(engine));
   }
-  return { pieces, stale };
+  return { extractions, stale };
 }
 
 for (const history of positionals) {
@@ -63,7 +70,7 @@ for (const history of positionals) {
   const resumed = await derivedBy(box, async (engine) => {
     fed = await inPieces(projects, box.home.projects, engine);
   });
-  const { pieces, stale } = fed;
+  const { extractions, stale } = fed;
   if (stale.length > 0) process.exitCode = 1;
   for (const row of stale.slice(0, 2)) console.error(`fold: ${String(row).slice(0, 200)}`);
   const counts = Object.keys(whole).map((table) => {
@@ -73,5 +80,7 @@ for (const history of positionals) {
     for (const row of odd.slice(0, 2)) console.error(`${table}: ${row.slice(0, 200)}`);
     return `${wanted.size} ${table}${odd.length > 0 ? ` (${odd.length} DIFFER)` : ''}`;
   });
-  console.log(`${basename(history)}, in ${pieces} pieces: ${counts.join(', ')}, ${stale.length} stale after a fold`);
+  console.log(
+    `${basename(history)}, ${extractions.resumed} of ${extractions.all} extractions resumed: ${counts.join(', ')}, ${stale.length} stale after a fold`,
+  );
 }

@@ -43,7 +43,9 @@ export function pathWithin(folder: string, path: string): string | undefined {
   return inner.startsWith(prefix) ? inner.slice(prefix.length) : undefined;
 }
 
-export const baseName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
+export const baseName = (path: string): string =>
+  path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1) ||
+  (path.split(/[\\/]/).findLast(Boolean) ?? path);
 
 export function parentPath(path: string): string {
   const portable = portablePath(path);

@@ -37,7 +37,7 @@ interface Turn {
 
 interface Played {
   call: Call;
-  scene: Scene;
+  sinceEdit: SinceEdit | undefined;
   turn: Turn;
 }
 
@@ -68,12 +68,12 @@ const play = follow<Course, Step, typeof OPENING, Played>(allSteps, OPENING, (st
     return { ...state, turn: { number: turn.number + 1, prompt } };
   }
   if (step.kind !== 'call') return state;
-  const scene = sceneOf(look.place, step, state.sinceEdit);
-  look.give({ call: step, scene, turn });
+  look.give({ call: step, sinceEdit: state.sinceEdit, turn });
   const outcome = step.result?.outcome;
-  const sinceEdit = outcome === 'ok' ? afterEditsOf(step, scene) : state.sinceEdit;
+  const sinceEdit = outcome === 'ok' ? afterEditsOf(step, sceneOf(look.place, step, state.sinceEdit)) : state.sinceEdit;
   const hasRun = step.action === 'run' && (outcome === 'ok' || outcome === 'failed');
-  return { turn, sinceEdit: sinceEdit && hasRun ? afterRunOf(step, sinceEdit) : sinceEdit };
+  if (sinceEdit && hasRun) return { turn, sinceEdit: afterRunOf(step, sinceEdit) };
+  return sinceEdit === state.sinceEdit ? state : { turn, sinceEdit };
 });
 
 /** How a turn ended. */
@@ -138,10 +138,12 @@ const chancesOf = remembering((json) => {
   return listOf(
     (session: Course) => play(session).given,
     (played, look): Chance | undefined => {
-      const { call, scene } = played;
+      const { call, sinceEdit } = played;
       // The guard saw the whole call, of which the trace may keep too little to show the breach.
       const wasStopped = stopped.includes(call.callId);
-      const judgement = wasStopped ? 'broken' : judge(check, call, { ...scene, isGlobal });
+      const judgement = wasStopped
+        ? 'broken'
+        : judge(check, call, { ...sceneOf(look.place, call, sinceEdit), isGlobal });
       if (judgement === 'broken') return breachOf(played, check, wasStopped, look);
       return judgement && { call, outcome: 'kept', wasStopped };
     },

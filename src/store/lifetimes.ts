@@ -37,6 +37,10 @@ export class Lifetimes extends Subject {
     return this.sql.value('SELECT 1 FROM lifetimes WHERE session = ? AND completed_at IS NOT NULL', session) === 1;
   }
 
+  open(): string[] {
+    return this.sql.column('SELECT session FROM lifetimes WHERE completed_at IS NULL');
+  }
+
   openCount(): number {
     return this.sql.value('SELECT count(*) FROM lifetimes WHERE completed_at IS NULL') ?? 0;
   }

@@ -23,6 +23,8 @@ export async function finish(engine: LearningEngine): Promise<void> {
   await learner.change(() => removeBackups(home.database));
   await learner.change(async () => {
     for (const forgotten of owedIn(store)) await purgeGenerated(engine, forgotten);
+    // What the worker remembers of commands and paths goes with it. The next task starts another.
+    await engine.tasks.close();
     // The note itself holds the words, and must be empty before the database's files are wiped.
     store.durably(() => store.meta.set(OWED, '[]'));
     store.erasure.scrub();

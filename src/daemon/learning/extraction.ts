@@ -12,7 +12,7 @@ import type { Extraction, ExtractOutcome } from './worker/extract.ts';
 
 const BATCH_SESSIONS = 8;
 /** The longer a session, the more it costs to start again, and the longer a pause that the worker waits out for it. */
-const PATIENCE_MS = { perStep: 40, most: 15 * 60_000 };
+const PATIENCE_MS_PER_STEP = 50;
 
 /** Stores what was derived from one session. */
 export function saveExtraction(store: Store, extraction: Extraction): SessionChange {
@@ -47,8 +47,13 @@ function keep(runtime: Runtime, extraction: Extraction): void {
   const isComplete = store.lifetimes.isComplete(record.id);
   jobs.add('index', record.id, isComplete ? 0 : runtime.now() + UNHURRIED_MS);
   jobs.finish('extract', record.id);
-  const patience = Math.min(extraction.heldSteps * PATIENCE_MS.perStep, PATIENCE_MS.most);
-  runtime.tasks.stayFor?.(record.id, isComplete ? 0 : patience);
+  runtime.tasks.stayFor?.(record.id, isComplete ? 0 : extraction.heldSteps * PATIENCE_MS_PER_STEP);
+}
+
+/** For a daemon that starts: has the sessions that go on read now, and not when their next line is waited for. */
+export function readyOpenSessions({ store }: Runtime): void {
+  for (const session of store.lifetimes.open())
+    if (store.sessions.receiptOf(session)) store.jobs.add('extract', session);
 }
 
 /** Stores a batch's outcomes. Returns the paths of transcripts to read again. */

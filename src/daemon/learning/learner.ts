@@ -6,7 +6,7 @@ import type { Project } from '../../core/project.ts';
 import { quietSince, type Runtime } from '../runtime.ts';
 import { type Source, type Spot, sourcesOf, spotOf, spotOfStored, storedPathOf, transcriptAt } from '../sources.ts';
 import { Backlog } from './backlog.ts';
-import { extractAll } from './extraction.ts';
+import { extractAll, readyOpenSessions } from './extraction.ts';
 import { withdrawalsDue } from './file-rules.ts';
 import { foldDue } from './folding.ts';
 import { expirePassages, indexSome } from './indexing.ts';
@@ -53,6 +53,7 @@ export class Learner extends EventEmitter<Signals> {
   /** A step that has nothing to write succeeds on a full disk too, so a fault lasts until its own step works. */
   readonly #failing = new Set<Step>();
   #hasNews = false;
+  #isStarting: boolean;
   #latestRound = Promise.resolve();
   #isRoundWaiting = false;
   #isClosed = false;
@@ -60,6 +61,7 @@ export class Learner extends EventEmitter<Signals> {
   constructor(runtime: Runtime) {
     super();
     this.#runtime = runtime;
+    this.#isStarting = runtime.servingSince !== undefined;
     this.#backUp = dailyBackups(runtime);
     this.#checkpoint = checkpoints(runtime);
   }
@@ -227,6 +229,8 @@ export class Learner extends EventEmitter<Signals> {
     this.#latestRound = this.#inTurn('round', async () => {
       this.#isRoundWaiting = false;
       await this.#noticeUpgrade();
+      if (this.#isStarting) readyOpenSessions(this.#runtime);
+      this.#isStarting = false;
       // A session that is owed a second extraction waits for the end of the round, when nothing is being read.
       const tried = new Set<string>();
       const isReady = (session: string): boolean =>

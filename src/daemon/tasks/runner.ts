@@ -72,6 +72,7 @@ export class ThreadRunner implements TaskRunner {
     clearTimeout(this.#idleTimer);
     const worker = this.#thread?.worker;
     this.#thread = undefined;
+    this.#staysUntil.clear();
     worker?.postMessage('stop' satisfies ThreadRequest);
     if (worker) await once(worker, 'exit').catch(() => undefined);
   }

@@ -42,16 +42,11 @@ interface Diagnosed {
 
 const MAX_LATER_CALLS = 40;
 
-const diagnosedIn = listOf(
-  pastCallsIn,
-  (call, look): Diagnosed => ({ call, diagnoses: diagnose(call, look.place.root, (line) => look.ask(isNoise, line)) }),
-);
+const diagnosesOf = (call: PastCall, look: Look<Course, PastCall>): Diagnosis[] =>
+  diagnose(call, look.place.root, (line) => look.ask(isNoise, line));
 
-function laterCalls(failure: PastCall, look: Look<Course, Diagnosed>): PastCall[] {
-  const own = look
-    .ahead(MAX_LATER_CALLS)
-    .map(({ call }) => call)
-    .filter(({ thread, result }) => thread === failure.thread && result.outcome !== 'cancelled');
+function laterCalls(failure: PastCall, next: PastCall[]): PastCall[] {
+  const own = next.filter(({ thread, result }) => thread === failure.thread && result.outcome !== 'cancelled');
   // What follows a refusal is a way around it, and must not be taught.
   const refusal = own.findIndex(({ result }) => result.outcome === 'rejected' || result.outcome === 'blocked');
   return refusal < 0 ? own : own.slice(0, refusal);
@@ -66,16 +61,21 @@ function isForeignPolicy({ failureClass }: Diagnosis, call: FinishedCall, root: 
   return failureClass === 'policy_violation' && attemptsOf(call).filter(isReal).every(isOutside);
 }
 
-const ownDiagnoses = ({ call, diagnoses }: Diagnosed, root: string): Diagnosis[] =>
-  diagnoses.filter((diagnosis) => !isForeignPolicy(diagnosis, call, root));
+const diagnosedIn = listOf(pastCallsIn, (call, look): Diagnosed => {
+  const diagnoses = diagnosesOf(call, look).filter((diagnosis) => !isForeignPolicy(diagnosis, call, look.place.root));
+  return { call, diagnoses };
+});
 
-const seenIn = listOf(diagnosedIn, (diagnosed, look) => {
-  const { call, diagnoses } = diagnosed;
+const seenIn = listOf(diagnosedIn, ({ call, diagnoses }, look) => {
   if (diagnoses.length === 0) return undefined;
   const { root } = look.place;
   const isEdited = (name: string): boolean => look.ask(mayHaveEdited, name);
-  const hindsight = { root, later: laterCalls(call, look), isEdited, layout: layoutIn(look) };
-  return ownDiagnoses(diagnosed, root).flatMap((diagnosis): Seen | [] => {
+  const later = laterCalls(
+    call,
+    look.ahead(MAX_LATER_CALLS).map((next) => next.call),
+  );
+  const hindsight = { root, later, isEdited, layout: layoutIn(look) };
+  return diagnoses.flatMap((diagnosis): Seen | [] => {
     const sighting = claimOf(diagnosis, hindsight);
     return sighting ? { ...sighting, call } : [];
   });
@@ -84,12 +84,12 @@ const seenIn = listOf(diagnosedIn, (diagnosed, look) => {
 /** One call's verdict on one signature. */
 export type Try = Trials[string] & { signature: string };
 
-export const triesIn = listOf(diagnosedIn, (diagnosed, { place: { root } }): Try[] => {
-  const { at } = diagnosed.call;
+export const triesIn = listOf(diagnosedIn, ({ call, diagnoses }, { place: { root } }): Try[] => {
+  const { at } = call;
   // An error that names no cause may be a red test, which is no fault of the job's.
-  const named = ownDiagnoses(diagnosed, root).filter(({ cause }) => cause.type !== 'error');
+  const named = diagnoses.filter(({ cause }) => cause.type !== 'error');
   return [
-    ...provenBy(diagnosed.call, root).map((signature) => ({ signature, worked: true, at })),
+    ...provenBy(call, root).map((signature) => ({ signature, worked: true, at })),
     ...named.map(({ disproof }) => ({ signature: disproof, worked: false, at })),
   ];
 });
@@ -178,14 +178,11 @@ export const pitfallsIn = (session: Course): Finding<ClaimedGotcha>[] =>
   Array.from(standing(session).groups.values(), (group) => findingOf(group, session));
 
 /** The commands that failed, each with the later call that shows a proved remedy for it. */
-export const retriesIn = listOf(
-  diagnosedIn,
-  ({ call, diagnoses }, look): { failure: Call; retry: Call } | undefined => {
-    if (diagnoses.length === 0 || call.action !== 'run' || !hasFailed(call)) return undefined;
-    const later = laterCalls(call, look);
-    const cures = diagnoses.map((diagnosis) => cureOf(diagnosis, later, look.place.root));
-    const cured = cures.find((cure) => cure && !cure.remedy.doubtful)?.retry.call;
-    const retry = later.find((each) => each === cured);
-    return retry && { failure: call, retry };
-  },
-);
+export const retriesIn = listOf(pastCallsIn, (failure, look): { failure: Call; retry: Call } | undefined => {
+  if (failure.action !== 'run' || !hasFailed(failure)) return undefined;
+  const later = laterCalls(failure, look.ahead(MAX_LATER_CALLS));
+  const cures = diagnosesOf(failure, look).map((diagnosis) => cureOf(diagnosis, later, look.place.root));
+  const cured = cures.find((cure) => cure && !cure.remedy.doubtful)?.retry.call;
+  const retry = later.find((each) => each === cured);
+  return retry && { failure, retry };
+});
