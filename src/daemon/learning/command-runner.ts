@@ -8,14 +8,13 @@ import type { ReadRequest } from './worker/read.ts';
 const WORTH_A_THREAD = 32;
 /** Enough that the thread does not run dry while this one is busy. */
 const THREAD_TASKS = 4;
-const THREAD_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 /**
  * Shares a command's work with one thread. A backfill is read and stored here while the thread learns from it, so that
  * each warms up only its own code and no event is copied between them. Both plan the index.
  */
 export function commandRunner({ home, store, settings }: Pick<Runtime, 'home' | 'store' | 'settings'>): TaskRunner {
-  const [inline, thread] = [inlineRunner(store), new ThreadRunner(home.database, THREAD_LIMITS)];
+  const [inline, thread] = [inlineRunner(store), new ThreadRunner(home.database)];
   const { read, extract, planIndex } = learningTasks;
   let isBackfill = false;
   let isBusyHere = false;

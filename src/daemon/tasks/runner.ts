@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type ResourceLimits, Worker } from 'node:worker_threads';
+import { Worker } from 'node:worker_threads';
 import { Problem } from '../../core/errors.ts';
 import { BUILD } from '../../home/package.ts';
 import type { Store } from '../../store/store.ts';
@@ -8,6 +8,8 @@ import type { ThreadData, ThreadReply, ThreadRequest } from './serve.ts';
 import type { Task } from './task.ts';
 
 const IDLE_MS = 10_000;
+/** By default the young generation alone grows to 48 MB. */
+const LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 export interface TaskRunner {
   /** How many tasks it should be given at once. */
@@ -35,14 +37,12 @@ export class ThreadRunner implements TaskRunner {
   /** Whatever is urgent must wait for no more than one task. */
   readonly lanes = 1;
   readonly #database: string;
-  readonly #limits: ResourceLimits | undefined;
   #thread: { worker: Worker; waiting: ((reply: ThreadReply) => void)[] } | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
   readonly #staysUntil = new Map<string, number>();
 
-  constructor(database: string, limits?: ResourceLimits) {
+  constructor(database: string) {
     this.#database = database;
-    this.#limits = limits;
   }
 
   async run<Input, Output>(task: Task<Input, Output>, input: NoInfer<Input>): Promise<Output> {
@@ -80,7 +80,7 @@ export class ThreadRunner implements TaskRunner {
   #start(): { worker: Worker; waiting: ((reply: ThreadReply) => void)[] } {
     const worker = new Worker(new URL('thread.js', import.meta.url), {
       workerData: { database: this.#database, build: BUILD } satisfies ThreadData,
-      resourceLimits: this.#limits,
+      resourceLimits: LIMITS,
     });
     const waiting: ((reply: ThreadReply) => void)[] = [];
     worker.on('message', (reply: ThreadReply) => waiting.shift()?.(reply));
