@@ -36,15 +36,17 @@ function isRecovery(failure: Call, later: Call): boolean {
 }
 
 const callsByThread = threadsOf(callsIn);
-const setbacksOfThread = listOf(callsIn, (call, look) =>
-  isSetback(call)
-    ? { id: call.callId, isOvercome: look.ahead(RECOVERY_CALLS).some((later) => isRecovery(call, later)) }
-    : undefined,
+const setbacksOfThread = listOf(callsIn, (call, look): [string, boolean][] | undefined =>
+  isSetback(call) ? [[call.callId, look.ahead(RECOVERY_CALLS).some((later) => isRecovery(call, later))]] : undefined,
 );
 
 function setbacksIn(session: Course): SessionSummary['setbacks'] {
-  const setbacks = callsByThread(session).flatMap(setbacksOfThread).slice(0, MAX_SETBACKS);
-  return Object.fromEntries(setbacks.map(({ id, isOvercome }) => [id, isOvercome]));
+  const setbacks: [string, boolean][] = [];
+  for (const thread of callsByThread(session)) {
+    if (setbacks.length < MAX_SETBACKS)
+      setbacks.push(...setbacksOfThread(thread).slice(0, MAX_SETBACKS - setbacks.length));
+  }
+  return Object.fromEntries(setbacks);
 }
 
 const SIMPLE = { files: 2, calls: 25 };

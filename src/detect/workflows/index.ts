@@ -1,8 +1,9 @@
 import { groupBy, lastOf, unique } from '../../core/collections.ts';
 import { evidenceOf, type Finding } from '../../core/finding.ts';
+import { whileUnchanged } from '../../core/growing.ts';
 import { CHECKING, type Purpose, stepLine, type WorkflowRun } from '../../core/kinds/workflow.ts';
 import { MAX_LESSON_CHARS } from '../../core/lesson.ts';
-import { allSteps, type Course, once, type Place, threadsOf } from '../../core/session.ts';
+import { allSteps, type Course, type Place, threadsOf } from '../../core/session.ts';
 import { clip } from '../../core/text.ts';
 import { listOf } from '../../core/views.ts';
 import { checkRunOf } from '../work/checks.ts';
@@ -126,18 +127,15 @@ function findingOf(session: Place, runs: [Run, ...Run[]]): Finding<WorkflowRun> 
 const threadsIn = threadsOf(allSteps);
 const endedRunsIn = listOf((thread: Course) => stretchesIn(thread).given, runsIn);
 
-const runsSoFar = once((open: Parameters<typeof stretchOf>[0]): Run[] => {
-  const stretch = stretchOf(open);
-  return stretch ? runsIn(stretch) : [];
+const runsOfThread = whileUnchanged((_: Course['steps'], thread: Course): Run[] => {
+  const open = stretchOf(stretchesIn(thread).state);
+  return endedRunsIn(thread).concat(open ? runsIn(open) : []);
 });
 
 /** Each way in which a session did a job of several commands. Only other sessions can show it to be a workflow. */
 export function workflowsIn(session: Course): Finding<WorkflowRun>[] {
   if (session.headless) return [];
-  const runs = threadsIn(session).flatMap((thread) => [
-    ...endedRunsIn(thread),
-    ...runsSoFar(stretchesIn(thread).state),
-  ]);
+  const runs = threadsIn(session).flatMap((thread) => runsOfThread(thread.steps, thread));
   return [...groupBy(runs, ({ way }) => way).values()]
     .sort(([a], [b]) => b.steps.length - a.steps.length)
     .slice(0, MAX_FINDINGS)
