@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { unlessThrown } from '../core/errors.ts';
 import { DAY_MS } from '../core/time.ts';
 import { freeDeadBuffers } from '../home/buffers.ts';
 import { putInPlace } from '../home/files.ts';
@@ -40,6 +41,13 @@ export function withDraft<Result>(path: string, use: (draft: string) => Result):
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+/** One pass through a database gains little from a cache, and the daemon would keep the memory. */
+function openLightly(path: string, readonly = false): Database {
+  const db = openSqlite(path, { readonly });
+  unlessThrown(() => db.pragma('cache_size = -256'));
+  return db;
 }
 
 function vacuumInto(db: Database, path: string): void {
@@ -73,7 +81,7 @@ function restoreIndexes(db: Database): void {
 
 /** Makes a backup out of a copy of the database, which it spoils. */
 export function compress(copy: string, to: string): void {
-  using(openSqlite(copy), (db) => {
+  using(openLightly(copy), (db) => {
     // Pages of zeros take no room once compressed.
     db.pragma('secure_delete = ON');
     db.transaction(dropIndexes)(db);
@@ -108,7 +116,7 @@ function checkPacks(db: Database): void {
 }
 
 export function isSound(database: string): boolean {
-  const db = openSqlite(database, { readonly: true });
+  const db = openLightly(database, true);
   try {
     if (db.pragma('integrity_check(1)', { simple: true }) !== 'ok') return false;
     if (db.prepare(`SELECT 1 FROM sqlite_schema WHERE name = 'packs'`).get()) checkPacks(db);
@@ -134,7 +142,7 @@ export function backUpIfSound(database: string): void {
   if (!isSound(database)) return markSuspect(database);
   const backup = backupPath(database);
   withDraft(`${backup}-whole`, (copy) => {
-    using(openSqlite(database, { readonly: true }), (db) => vacuumInto(db, copy));
+    using(openLightly(database, true), (db) => vacuumInto(db, copy));
     withDraft(backup, (draft) => {
       compress(copy, draft);
       putInPlace(draft, backup);
