@@ -1,7 +1,7 @@
 // An empty fastify route where the hooks expect the daemon.
 import Fastify from 'fastify';
-import { publishAddress } from '../../src/home/address.ts';
 import { createHome, homeFrom } from '../../src/home/paths.ts';
+import { publishAddress } from '../../src/home/publishing.ts';
 
 const home = homeFrom(process.env);
 createHome(home);

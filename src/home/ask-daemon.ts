@@ -23,7 +23,9 @@ export async function askDaemon(
   if (!address || (!address.socket && !isAlive(address.pid))) return undefined;
 
   const sent = request({
-    ...(address.socket ? { socketPath: address.socket } : { host: '127.0.0.1', port: address.port }),
+    // Beside a socket too: Node would spend 8 ms on whether `localhost` is an IPv6 address.
+    host: '127.0.0.1',
+    ...(address.socket ? { socketPath: address.socket } : { port: address.port }),
     method,
     path: url,
     agent: false,

@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { Problem, unlessThrown } from '../core/errors.ts';
-import { type Address, readAddress, withdrawAddress } from '../home/address.ts';
+import { type Address, readAddress } from '../home/address.ts';
 import { askDaemon } from '../home/ask-daemon.ts';
 import { readText, statOf } from '../home/files.ts';
 import type { Home } from '../home/paths.ts';
+import { withdrawAddress } from '../home/publishing.ts';
 import { loadDriver } from '../home/sqlite.ts';
 import { type Service, servicePaths } from './installation.ts';
 import { HALTED } from './launcher.ts';

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { NOTE_PREFIX } from '../../src/core/note.ts';
-import { publishAddress, withdrawAddress } from '../../src/home/address.ts';
+import { publishAddress, withdrawAddress } from '../../src/home/publishing.ts';
 import { execute, machine, read } from './machine.js';
 
 const SILENCE = { code: 0, stdout: '', stderr: '' };
