@@ -42,7 +42,7 @@ it('keeps its home to its owner, and takes its address away when it stops', asyn
   const box = sandbox();
   const { address, stop } = await box.serve();
   const modeOf = (path) => statSync(path).mode & 0o777;
-  expect(Object.keys(address)).toEqual(['pid', 'port', 'socket', 'token', 'version']);
+  expect(Object.keys(address)).toEqual(['pid', 'port', 'socket', 'token', 'version', 'build']);
   expect(
     [box.home.folder, box.home.address, box.home.curlConfig, box.home.database, box.home.token].map(modeOf),
   ).toEqual([0o700, 0o600, 0o600, 0o600, 0o600]);
