@@ -13,7 +13,6 @@ import {
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { askDaemon } from '../../src/home/ask-daemon.ts';
-import { createHome } from '../../src/home/paths.ts';
 import { DRIVER, openSqlite } from '../../src/home/sqlite.ts';
 import { servicePaths } from '../../src/setup/installation.ts';
 import { canRun, skipping } from '../support/needs.js';
@@ -237,14 +236,17 @@ describe('a service in trouble', () => {
     ['a newer database', (box) => openSqlite(box.home.database).exec('PRAGMA user_version = 99').close(), 'format 99'],
   ])('is not restarted over %s', async (_, spoil, cause) => {
     const box = machine();
-    createHome(box.home);
+    await box.succeeds(['install']);
+    await box.succeeds(['stop']);
     spoil(box);
-    expect(await box.cli(['install'])).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
+    for (const command of ['start', 'install'])
+      expect(await box.cli([command])).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
     await hasGivenUp(box);
-    expect(box.manager.runs()).toBe(1);
+    const runs = box.manager.runs();
 
     await box.manager.run('start', 'saidonce.service');
     await hasGivenUp(box);
+    expect(box.manager.runs()).toBe(runs + 1);
     expect(JSON.parse((await box.hook('SessionStart')).stdout).systemMessage).toContain(cause);
   });
 
