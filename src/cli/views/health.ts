@@ -17,9 +17,9 @@ export function troubleLines({ skipped, jobFailures, faults }: DaemonStatus): st
 }
 
 export function readSoFar(status: DaemonStatus): string {
-  const { sessions, projects, userMessages, toolCalls, agents = [] } = status;
+  const { sessions, projects, userMessages, toolCalls } = status;
   const name = namerOf(status);
-  const shares = agents.flatMap((agent) =>
+  const shares = (status.agents ?? []).flatMap((agent) =>
     name(agent.name) ? `${withCommas(agent.sessions)} with ${name(agent.name)}` : [],
   );
   const whose = shares.length > 0 ? ` (${shares.join(', ')})` : '';
