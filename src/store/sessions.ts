@@ -165,14 +165,18 @@ export class Sessions extends Subject {
 
   /** Oldest first, as the fold needs them, without those that were over before `since`. */
   past(project: string, since = ''): (PastSession & { project: string })[] {
+    // One document is read several times faster than thousands of rows.
     return this.sql
-      .rows<Omit<PastSession, 'headless'> & { project: string; headless: number }>(
-        `SELECT id, ${AGENT}, project, headless, started_at AS startedAt, ended_at AS endedAt
-         FROM sessions JOIN folders ON path = folder
-         WHERE ${inProject('folder')} AND started_at != '' AND ended_at >= @since ORDER BY started_at, id`,
+      .documents<(PastSession & { project: string })[]>(
+        `SELECT json_group_array(json_object('id', id, 'agent', agent, 'project', project, 'startedAt', started_at,
+           'endedAt', ended_at, 'headless', json(iif(headless, 'true', 'false'))) ORDER BY started_at, id)
+         FROM (
+           SELECT id, ${AGENT}, project, headless, started_at, ended_at FROM sessions JOIN folders ON path = folder
+           WHERE ${inProject('folder')} AND started_at != '' AND ended_at >= @since
+         )`,
         { project, since },
       )
-      .map((row) => ({ ...row, headless: row.headless === 1 }));
+      .flat();
   }
 
   /** When the first of some sessions began. If none has, the end of time. */

@@ -1,6 +1,7 @@
 // A change has only its part of a project folded again. The whole fold is the definition, and must find nothing to mend.
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
+import { record, sessionlessRule } from '../../src/daemon/learning/journal.ts';
 import { leftToMend } from '../support/derived.js';
 import { answerAll } from '../support/reflection.js';
 import { states, uneventful, wrongFlag } from '../support/stories.js';
@@ -23,16 +24,20 @@ const ASIDES = [
   'Fix the login bug on a feature branch',
   'Rename the CLI, and keep it on a feature branch',
 ];
-const FACTS = ['Prices are integer cents', 'Dates are stored in UTC', 'Never use yarn', 'Avoid tabs'];
+const FACTS = [
+  'Prices are integer cents',
+  'Write release notes',
+  'Write release notes, not changelogs',
+  'Never use yarn',
+  'Avoid tabs',
+];
 
 const stumble = (program, flag) => (told) =>
   told
     .runs(`${program} export --${flag}`, { fails: `Error: unknown flag: --${flag}` })
     .runs(`${program} export --table`, { prints: 'id total' });
-const lacksModule = (name) => (told) =>
-  told
-    .runs(`python3 ${name}.py`, { fails: `ModuleNotFoundError: No module named '${name}'` })
-    .runs(`uv run python3 ${name}.py`, { prints: 'done' });
+const wrongEnding = (name) => (told) =>
+  told.reads(`src/${name}.js`, { fails: 'File does not exist.' }).reads(`src/${name}.ts`, { prints: 'export {}' });
 
 /** Few things, which bear on each other in every way that the fold knows. */
 const BEATS = [
@@ -43,7 +48,7 @@ const BEATS = [
     (told) => told.runs(`${program} export --table`),
     (told) => told.runs(`${program} export --table`, { fails: 'Error: no such table' }),
   ]),
-  ...['yaml', 'toml', 'lxml'].map(lacksModule),
+  ...['cart', 'till', 'stock'].map(wrongEnding),
   ...['git push --force', 'git push', 'npm install', 'pnpm install', 'make deploy', 'ls'].map(
     (command) => (told) => told.runs(command),
   ),
@@ -79,6 +84,7 @@ const STEP = fc.oneof(
   step(2, 'undo', { which }),
   step(1, 'add', { which }),
   step(2, 'import', { which }),
+  step(2, 'infer', { which }),
   step(1, 'prompt', { which }),
   step(1, 'hear', { which }),
   step(2, 'crash', { beat, after: fc.noBias(fc.nat(14)) }),
@@ -100,7 +106,7 @@ function player(home) {
     const { told, lag } = session;
     const known = told.records.length;
     tale(told);
-    for (const record of told.records.slice(known)) record.timestamp = new Date(home.engine.now() - lag).toISOString();
+    for (const added of told.records.slice(known)) added.timestamp = new Date(home.engine.now() - lag).toISOString();
     const lines = told.text().split(/(?<=\n)/);
     home.file(home.pathOf(told), lines.slice(0, lines.length - unwritten).join(''));
   }
@@ -129,6 +135,13 @@ function player(home) {
       home.api('POST /v1/import', {
         bundle: { format: 'saidonce-lessons', version: 1, global: [{ text: pick(FACTS, which) }] },
       }),
+    /** As a model's reply leaves it in the journal. Only such a rule fades. */
+    infer({ which }) {
+      const { engine } = home;
+      const rule = sessionlessRule('/work/shop', pick(FACTS, which), new Date(engine.now()).toISOString());
+      const findings = [{ ...rule, id: `inferred:${rule.evidence.at}`, origin: 'model' }];
+      return engine.learner.change(() => record(engine, { type: 'findings', folder: '/work/shop', findings }));
+    },
     async prompt({ which }) {
       await home.hook('UserPromptSubmit', { session_id: `asker-${which}`, prompt: FACTS.join('. ') });
       home.engine.contexts.flush();
