@@ -15,7 +15,7 @@ const FILLERS = 130;
 async function backfill(first, lateName, lateText) {
   const home = world();
   const { tasks, learner } = home.engine;
-  const run = tasks.run;
+  const run = tasks.run.bind(tasks);
   tasks.run = async (task, input) => {
     const output = await run(task, input);
     if (task === learningTasks.extract) await vi.waitUntil(() => learner.progress().bytesLeft === 0, 20_000);
