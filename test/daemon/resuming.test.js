@@ -176,3 +176,15 @@ it('starts again when a transcript is rewritten', async () => {
   await home.sync();
   expect((await home.lessons()).map(({ text }) => text)).toEqual([expect.stringContaining('whole cents')]);
 });
+
+it('gives up its records to an older session that turns out to hold them', async () => {
+  const { home, told } = await sessionThatGoesOn();
+  const older = story({ id: FORK, day: 0.9 }).says('Look at the cart');
+  older.records.push(...told.records.map((record) => ({ ...record, sessionId: FORK })));
+  home.writeLive(older);
+  const { sessions } = await outcomeOf(home);
+  expect(sessions.map(({ id, tool_calls }) => [id, tool_calls])).toEqual([
+    [ID, 0],
+    [FORK, 1],
+  ]);
+});

@@ -4,7 +4,7 @@ import type { Job } from '../../store/jobs.ts';
 import type { Store } from '../../store/store.ts';
 import type { Runtime } from '../runtime.ts';
 import { inLanes } from '../tasks/turns.ts';
-import { noteSession, type SessionChange, UNHURRIED_MS } from './changes.ts';
+import { foldsOfFolder, noteSession, type SessionChange, UNHURRIED_MS } from './changes.ts';
 import { reopen } from './ingest.ts';
 import { failJob } from './retry.ts';
 import { learningTasks } from './tasks.ts';
@@ -50,10 +50,13 @@ function keep(runtime: Runtime, extraction: Extraction): void {
   runtime.tasks.stayFor?.(record.id, isComplete ? 0 : extraction.heldSteps * PATIENCE_MS_PER_STEP);
 }
 
-/** For a daemon that starts: has the sessions that go on read now, and not when their next line is waited for. */
+/** For a daemon that starts: has the sessions that go on read and scored now, and not when their next line is waited for. */
 export function readyOpenSessions({ store }: Runtime): void {
-  for (const session of store.lifetimes.open())
-    if (store.sessions.receiptOf(session)) store.jobs.add('extract', session);
+  for (const subject of store.lifetimes.open().filter((session) => store.sessions.receiptOf(session))) {
+    store.jobs.add('extract', subject);
+    for (const fold of foldsOfFolder(store, store.sessions.folderOf(subject) ?? ''))
+      store.changes.add(fold, { type: 'progress', subject });
+  }
 }
 
 /** Stores a batch's outcomes. Returns the paths of transcripts to read again. */
