@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { wrongPaths } from '../files/shop.js';
 import { repositoryIn } from '../support/git.js';
+import { rollout } from '../support/rollout.js';
 import { sandbox } from '../support/sandbox.js';
 import { TEAM_FILE, teamOf } from './team.js';
 
@@ -21,6 +22,26 @@ async function shared() {
 }
 
 describe('a team file', () => {
+  it("keeps a pitfall of one agent's sandbox to that agent", async () => {
+    const [ann, bob] = teamOf(2);
+    for (const day of [1, 2]) {
+      const told = rollout({ day, folder: ann.cwd })
+        .says('Run the tests')
+        .runs('npm test', { fails: 'Error: listen EPERM: operation not permitted 127.0.0.1:3000' })
+        .runs('npm test', { sandbox_permissions: 'require_escalated', prints: '4 passed' });
+      ann.file(join(ann.root, '.codex', told.path), told.text());
+    }
+    await ann.sync();
+    await ann.share({ ids: (await ann.lessons({ kind: 'gotcha' })).map(({ id }) => id) });
+    ann.push();
+    bob.pull();
+    expect(await bob.offers()).toMatchObject([{ kind: 'gotcha', agent: 'codex' }]);
+    await bob.accept();
+    const toldTo = async (agent) => (await bob.api('GET /v1/context', { cwd: bob.cwd, agent })).text;
+    expect(await toldTo('codex')).toContain('sandbox');
+    expect(await toldTo('claude')).not.toContain('sandbox');
+  });
+
   it("takes a rule from one person's correction to the other's denied call", async () => {
     const [ann, bob] = teamOf(2);
     await ann.learn(

@@ -1,3 +1,4 @@
+import { titleOf } from '../../core/agents.ts';
 import type { Offer } from '../../core/api/teams.ts';
 import { Problem } from '../../core/errors.ts';
 import { countOf } from '../../core/text.ts';
@@ -8,8 +9,9 @@ import { backtestLines } from '../views/guard.ts';
 
 const CHANGES = { add: 'New', change: 'Changed', remove: 'Removed' };
 
-function offerLines({ id, change, kind, text, contradicts, guard }: Offer): string[] {
-  const lead = `${cyan(id)}  ${CHANGES[change]} ${kind === 'gotcha' ? 'pitfall' : 'rule'}: `;
+function offerLines({ id, change, kind, text, agent, contradicts, guard }: Offer): string[] {
+  const only = agent ? `, for ${titleOf(agent)} only` : '';
+  const lead = `${cyan(id)}  ${CHANGES[change]} ${kind === 'gotcha' ? 'pitfall' : 'rule'}${only}: `;
   return [
     wrap(lead, text, bold),
     ...contradicts.map((rule) => wrap(`${yellow('!')} `, `It contradicts your #${rule.id}: ${rule.text}`)),

@@ -13,6 +13,7 @@ export const Offer = z.object({
   change: z.enum(['add', 'change', 'remove']),
   kind: Lesson.shape.kind,
   text: z.string(),
+  agent: Lesson.shape.agent.describe('The only agent that would be told it'),
   contradicts: z.array(Lesson.pick({ id: true, text: true })).describe("The user's rules that say the opposite"),
   guard: z.object({ mode: Mode, backtest: Backtest }).nullable(),
 });

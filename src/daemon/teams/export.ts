@@ -5,7 +5,7 @@ import type { TeamKind } from '../../core/api/teams.ts';
 import { notationOf } from '../../core/check-notation.ts';
 import { Problem } from '../../core/errors.ts';
 import { hashOf } from '../../core/hash.ts';
-import { isInUse, type Lesson } from '../../core/lesson.ts';
+import { IN_USE, isInUse, type Lesson } from '../../core/lesson.ts';
 import { pathWithin } from '../../core/paths.ts';
 import { redact } from '../../core/redact.ts';
 import { writeAtomically } from '../../home/files.ts';
@@ -30,9 +30,18 @@ const IS_OF_KIND: Record<TeamKind, (lesson: Lesson) => boolean> = {
   guards: isEnforced,
 };
 
-function entryOf({ store }: Runtime, { id, kind, text, guard }: Lesson): TeamEntry {
-  if (kind !== 'gotcha') return { kind: 'semantic', text, guard: guard && { mode: guard.mode, check: guard.check } };
-  return { kind, text, answers: store.lessons.cardOf(id)?.keys[0] };
+/** Two agents that met the same pitfall have a lesson each, and one line between them. */
+function onlyAgentOf({ store }: Runtime, { id, kind, text, agent }: Lesson): Lesson['agent'] {
+  const project = agent && store.lessons.placeOf(id)?.project;
+  const peers = project ? store.lessons.list({ project, kind, statuses: IN_USE }) : [];
+  return peers.some((peer) => peer.text === text && peer.agent !== agent) ? undefined : agent;
+}
+
+function entryOf(runtime: Runtime, lesson: Lesson): TeamEntry {
+  const { id, kind, text, guard } = lesson;
+  const agent = onlyAgentOf(runtime, lesson);
+  if (kind === 'gotcha') return { kind, text, agent, answers: runtime.store.lessons.cardOf(id)?.keys[0] };
+  return { kind: 'semantic', text, agent, guard: guard && { mode: guard.mode, check: guard.check } };
 }
 
 /** A checkout at `/app` is not named by `src/app/page.tsx`, nor by `/application`. */

@@ -2,6 +2,7 @@
 
 import { join } from 'node:path';
 import { z } from 'zod';
+import { AGENT_NAMES, type AgentName } from '../../core/agents.ts';
 import { type Guard, Mode } from '../../core/check.ts';
 import { notationOf, parseCheck } from '../../core/check-notation.ts';
 import { mapStrings } from '../../core/collections.ts';
@@ -27,6 +28,8 @@ export interface TeamEntry {
   guard?: Pick<Guard, 'mode' | 'check'>;
   /** For a pitfall: the signature of the failure that it answers. */
   answers?: string;
+  /** The only agent that it holds for. */
+  agent?: AgentName;
 }
 
 /** Other fields are passed over, so that a later version can add some. */
@@ -37,14 +40,15 @@ const Written = z
     mode: Mode.optional(),
     pitfall: z.string().optional(),
     answers: z.string().optional(),
+    agent: z.enum(AGENT_NAMES).optional(),
   })
   .refine(({ rule, pitfall }) => (rule === undefined) !== (pitfall === undefined), 'Give either `rule` or `pitfall`')
   .refine(({ check, rule }) => !check || rule, 'Only a `rule` can have a `check`')
   .refine(({ check, mode }) => !mode || check, 'A `mode` needs a `check`');
 
-export function lineOf({ kind, text, guard, answers }: TeamEntry): string {
-  if (kind === 'gotcha') return JSON.stringify({ pitfall: text, answers });
-  return JSON.stringify({ rule: text, check: guard && notationOf(guard.check), mode: guard?.mode });
+export function lineOf({ kind, text, guard, answers, agent }: TeamEntry): string {
+  if (kind === 'gotcha') return JSON.stringify({ pitfall: text, answers, agent });
+  return JSON.stringify({ rule: text, check: guard && notationOf(guard.check), mode: guard?.mode, agent });
 }
 
 /** The same for every version of one lesson's line. */
@@ -54,13 +58,14 @@ export const versionOf = (entry: TeamEntry): string => hashOf(lineOf(entry));
 function entryIn(line: string): TeamEntry {
   const { data, error } = Written.safeParse(JSON.parse(line), IN_PLAIN_WORDS);
   if (error) throw new Error(describeInvalid(error));
-  const { rule, check, mode = 'watch', pitfall = '', answers } = data;
-  if (rule === undefined) return { kind: 'gotcha', text: lessonText(pitfall), answers: answers && redact(answers) };
+  const { rule, check, mode = 'watch', pitfall = '', answers, agent } = data;
+  if (rule === undefined)
+    return { kind: 'gotcha', text: lessonText(pitfall), answers: answers && redact(answers), agent };
   if (check && redact(check) !== check) throw new Error('Its check seems to hold a secret.');
   const guard = check ? { mode, check: mapStrings(parseCheck(check), oneLine) } : undefined;
   const flaw = guard && flawIn(guard.check);
   if (flaw) throw new Error(`Its check is refused, because ${flaw}.`);
-  return { kind: 'semantic', text: lessonText(rule), guard };
+  return { kind: 'semantic', text: lessonText(rule), guard, agent };
 }
 
 export interface TeamFile extends UserFile {

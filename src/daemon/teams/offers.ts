@@ -81,7 +81,7 @@ export async function offersIn(runtime: Runtime, place: ProjectChoice): Promise<
     const contradicts = rules
       .filter((rule) => change === 'add' && kind === 'semantic' && relate(text, rule.text) === 'opposite')
       .map((rule) => ({ id: rule.id, text: rule.text }));
-    offers.push({ id, change, kind, text, contradicts, guard: guard ?? null });
+    offers.push({ id, change, kind, text, agent: entry?.agent, contradicts, guard: guard ?? null });
   }
   return { file: file.path, exists: file.exists, offers, mistakes: file.mistakes };
 }
@@ -117,7 +117,7 @@ export function announceOffers(runtime: Runtime, folder: string): string[] {
 
 /** Only the line that the user saw is ever told, so a pitfall's detail is that line too. */
 function findingOf(runtime: Runtime, folder: string | null, entry: TeamEntry): Finding {
-  const { kind, text, answers } = entry;
+  const { kind, text, answers, agent } = entry;
   return {
     id: `team:${hashOf(`${folder} ${keyOf(entry)} ${answers}`)}`,
     key: kind === 'semantic' ? ruleKey(text) : (answers ?? text),
@@ -130,6 +130,7 @@ function findingOf(runtime: Runtime, folder: string | null, entry: TeamEntry): F
       kind === 'semantic' ? { kind, category: 'rule' } : { kind, issue: text, cause: '', solution: text, cost: 0 },
     evidence: { session: null, uuid: null, at: isoNow(runtime), quote: text },
     events: [],
+    agent,
   };
 }
 
