@@ -125,6 +125,15 @@ describe('a project that has been still for longer than a hundred others', () =>
     await reaches(home, { sessions: 2 });
   });
 
+  it('is found within two minutes, however long a scan takes', async () => {
+    const { home, told } = await watched();
+    home.engine.learner.emit('scanned', { changed: [], folders: [], milliseconds: 10_000 });
+    appendFileSync(home.pathOf(told), moreOf(told));
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 120_000 });
+    onTestFinished(() => vi.useRealTimers());
+    await reaches(home, { userMessages: 2 });
+  });
+
   it('is found with no hook', async () => {
     const { home, told } = await watched();
     appendFileSync(home.pathOf(told), moreOf(told));
