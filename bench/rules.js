@@ -9,7 +9,7 @@ import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { LAYOUT } from '../src/agents/layout.ts';
+import { LAYOUTS } from '../src/agents/layout.ts';
 import { apiOver } from '../src/cli/api.ts';
 import { groupBy } from '../src/core/collections.ts';
 import { hashOf } from '../src/core/hash.ts';
@@ -27,9 +27,9 @@ const { positionals, values } = parseArgs({
 function projectsOf(rules, root) {
   return [...groupBy(rules, ({ repo }) => repo)].map(([repo, own]) => {
     const cwd = join(root, repo.replace(/\W/g, '-'));
-    mkdirSync(join(cwd, LAYOUT.rules), { recursive: true });
+    mkdirSync(join(cwd, LAYOUTS.claude.rules), { recursive: true });
     execFileSync('git', ['init', '--quiet', cwd]);
-    const filed = own.map((rule, index) => ({ ...rule, source: join(cwd, LAYOUT.rules, `${index}.md`) }));
+    const filed = own.map((rule, index) => ({ ...rule, source: join(cwd, LAYOUTS.claude.rules, `${index}.md`) }));
     for (const { source, text } of filed) writeFileSync(source, `${text}\n`);
     return { cwd, rules: filed };
   });

@@ -20,9 +20,7 @@ export interface Layout {
   commands?: string;
 }
 
-export const LAYOUTS: Record<AgentName, Layout> = { claude, codex };
-
-export const LAYOUT = claude;
+export const LAYOUTS: Record<AgentName, Layout> & { claude: typeof claude } = { claude, codex };
 
 /** Where an agent's files are on this machine. */
 export interface Places {

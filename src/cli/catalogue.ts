@@ -1,4 +1,4 @@
-import { LAYOUT } from '../agents/layout.ts';
+import { LAYOUTS } from '../agents/layout.ts';
 
 /** A command as `--help` shows it. The file of its name in `commands/` is loaded only when it is run. */
 export interface CommandSpec {
@@ -12,6 +12,10 @@ export interface CommandSpec {
   /** Without the leading `saidonce`. By default, the usage itself. */
   examples?: string[];
 }
+
+const INSTRUCTIONS = Object.values(LAYOUTS)
+  .map(({ instructions }) => instructions)
+  .join(', ');
 
 const JSON_OUTPUT = { '--json': 'print JSON' };
 const PROJECT = {
@@ -162,7 +166,7 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
   Guards: [
     {
       usage: 'audit',
-      summary: `Hold your rules, from ${LAYOUT.instructions} and the like and learned ones, against the history`,
+      summary: `Hold your rules, from ${INSTRUCTIONS} and the like and learned ones, against the history`,
       options: REPORTING,
       examples: ['audit', 'audit -p shop --json'],
     },
@@ -185,7 +189,7 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
       options: JSON_OUTPUT,
       examples: [
         'extract 3f2a9c1e',
-        `extract ~/${LAYOUT.folder}/${LAYOUT.transcripts}/-work-shop/3f2a9c1e.jsonl --json`,
+        `extract ~/${LAYOUTS.claude.folder}/${LAYOUTS.claude.transcripts}/-work-shop/3f2a9c1e.jsonl --json`,
       ],
     },
     {
@@ -201,7 +205,7 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
     },
     {
       usage: 'generate',
-      summary: `Write ${LAYOUT.instructions}, skills, knowledge.json and progress.md in saidonce's home`,
+      summary: `Write ${INSTRUCTIONS}, skills, knowledge.json and progress.md in saidonce's home`,
       options: REPORTING,
       examples: ['generate', 'generate -p shop'],
     },
@@ -221,7 +225,7 @@ export const CATALOGUE: Record<string, CommandSpec[]> = {
   'Running it': [
     {
       usage: 'install',
-      summary: 'Add the hooks and the MCP server to Claude Code, and start the daemon at every login',
+      summary: 'Add the hooks and the MCP server to Claude Code and Codex, and start the daemon at every login',
       options: {
         '--no-service': 'set up no service: you run `saidonce serve` yourself',
         '--dry-run': 'show every change, and make none',

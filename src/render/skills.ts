@@ -1,5 +1,5 @@
 import { AGENTS } from '../agents/index.ts';
-import { LAYOUT } from '../agents/layout.ts';
+import { LAYOUTS } from '../agents/layout.ts';
 import type { Skill } from '../core/documents.ts';
 import { percent } from '../core/figures.ts';
 import type { Gap } from '../core/insights.ts';
@@ -17,7 +17,7 @@ function draftOf(name: string, { text, suggestion, evidence }: Gap): string {
     '',
     'Report what you changed, which checks you ran with their results, and what you left undone.',
     ...markdownSection('## Why saidonce drafted this', [
-      `${inert(text)} Add what the subagent must know, delete this section, and move the file to \`${LAYOUT.subagents}/\`.`,
+      `${inert(text)} Add what the subagent must know, delete this section, and move the file to \`${LAYOUTS.claude.subagents}/\`.`,
       '',
       ...bullets(evidence.map(({ at, quote }) => `${dayOf(at)}: ${quote || 'Untitled'}`)),
     ]),

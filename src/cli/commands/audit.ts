@@ -1,4 +1,4 @@
-import { LAYOUT } from '../../agents/layout.ts';
+import { LAYOUTS } from '../../agents/layout.ts';
 import type { Audit, Stated, Wording } from '../../core/api/guards.ts';
 import { pathWithin } from '../../core/paths.ts';
 import { clip, countOf } from '../../core/text.ts';
@@ -43,7 +43,7 @@ function auditLines({ files, checked, unchecked, duplicates, contradictions }: A
   ]);
   if (total === 0)
     return [
-      `No rules were found in ${LAYOUT.instructions}, AGENTS.md, ${LAYOUT.rules} or memory, and none is learned yet.`,
+      `No rules were found in ${LAYOUTS.claude.instructions}, ${LAYOUTS.codex.instructions}, ${LAYOUTS.claude.rules} or memory, and none is learned yet.`,
       ...otherLines,
     ];
 

@@ -17,6 +17,7 @@ import type { Knowledge } from '../../render/knowledge.ts';
 import type { Runtime } from '../runtime.ts';
 import { removeIfEmpty, resolveLinks } from './disk.ts';
 import { fingerprintOf, type PlannedChanges, type PlannedEdit, planApply, planUndo, type Site } from './plan.ts';
+import { readersOf } from './targets.ts';
 import { fileTasks } from './tasks.ts';
 import { type Application, readUndoLog, saveUndoLog, type UndoLog } from './undo-log.ts';
 
@@ -58,13 +59,6 @@ function checkDestination({ home, settings }: Runtime, { path }: PlannedEdit['fi
     const inside = pathWithin(resolveLinks(places.agent.folder), target);
     if (inside && inside.split('/')[0] !== LAYOUTS[agent].checkouts) throw refuse('which all your projects would load');
   }
-}
-
-/** The agents that have worked in a project, or else the first that is on this machine. */
-function readersOf({ home, settings }: Runtime, { agents }: Knowledge): Profile[] {
-  const profiles = profilesOf(home, settings());
-  const readers = agents.flatMap((agent) => profileOf(profiles, { agent }) ?? []);
-  return readers.length > 0 ? readers : [profileOf(profiles, {}) ?? []].flat();
 }
 
 function actionOf({ file, text }: PlannedEdit): ApplyPlan['changes'][number]['action'] {

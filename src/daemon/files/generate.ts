@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { z } from 'zod';
 import { LAYOUTS } from '../../agents/layout.ts';
-import { AGENT_NAMES } from '../../core/agents.ts';
 import type { GeneratedProject } from '../../core/api/files.ts';
 import { ProjectDocument } from '../../core/documents.ts';
 import { unlessThrown } from '../../core/errors.ts';
@@ -19,6 +18,7 @@ import { skillsOf, subagentDraftsOf } from '../../render/skills.ts';
 import { isoNow, type Runtime } from '../runtime.ts';
 import { lastSessionIn } from '../sessions/last.ts';
 import { listFolder, mirror, writeDerived } from './disk.ts';
+import { readersOf } from './targets.ts';
 import { fileTasks } from './tasks.ts';
 
 const KNOWLEDGE = 'knowledge.json';
@@ -89,7 +89,7 @@ export function writeKnowledge(
   const isUnchanged = earlier && jsonOf({ ...latest, generated_at: earlier.generated_at }) === earlier.text;
   if (earlier && !isUnchanged) keepVersion(folder, earlier);
 
-  const agents = knowledge.agents.length > 0 ? knowledge.agents : AGENT_NAMES.slice(0, 1);
+  const agents = readersOf(runtime, knowledge).map(({ agent }) => agent);
   const files = new Map<string, string>([
     ...agents.map((agent): [string, string] => [
       LAYOUTS[agent].instructions,

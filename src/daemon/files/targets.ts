@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { agentNamed } from '../../agents/index.ts';
 import { groupBy, uniqueBy } from '../../core/collections.ts';
 import { peekText } from '../../home/files.ts';
-import type { Profile } from '../../home/profiles.ts';
+import { type Profile, profileOf, profilesOf } from '../../home/profiles.ts';
 import { blockIn } from '../../render/block.ts';
+import type { Knowledge } from '../../render/knowledge.ts';
+import type { Runtime } from '../runtime.ts';
 import { readUserFile, resolveLinks } from './disk.ts';
 
 export interface Target {
@@ -12,6 +14,13 @@ export interface Target {
   path: string;
   /** None for a file whose agents are told in another. */
   readers: Profile[];
+}
+
+/** The agents that have worked in a project, or else the first that is on this machine. */
+export function readersOf({ home, settings }: Runtime, { agents }: Knowledge): Profile[] {
+  const profiles = profilesOf(home, settings());
+  const readers = agents.flatMap((agent) => profileOf(profiles, { agent }) ?? []);
+  return readers.length > 0 ? readers : [profileOf(profiles, {}) ?? []].flat();
 }
 
 /** Names that lead to one place through links are one target. */

@@ -1,4 +1,4 @@
-import { LAYOUT } from '../../agents/layout.ts';
+import { LAYOUTS } from '../../agents/layout.ts';
 import { groupBy } from '../../core/collections.ts';
 import { baseName, parentPath } from '../../core/paths.ts';
 import type { Checkout, Project } from '../../core/project.ts';
@@ -22,7 +22,9 @@ export interface Grouping {
 }
 
 /** Worktrees kept inside or beside their repository: `app/.worktrees/fix`, `app-worktrees/fix`. */
-const WORKTREE_OF_PATH = new RegExp(`^(.+?)(?:/${LAYOUT.worktrees.replace('.', '[.]')}|(?:/[.]|[-.])worktrees)/[^/]+`);
+const WORKTREE_OF_PATH = new RegExp(
+  `^(.+?)(?:/${LAYOUTS.claude.worktrees.replace('.', '[.]')}|(?:/[.]|[-.])worktrees)/[^/]+`,
+);
 /** Worktrees that a tool keeps in a folder of its own: `~/.tool/worktrees/app/fix`. */
 const WORKTREE_OF_NAME = /\/(?:worktrees|workspaces)\/([^/]+)\/[^/]+$/;
 /** The folder in which a tool keeps one repository's worktrees. They are deleted when done, and the repository may never be opened. */
