@@ -143,7 +143,11 @@ function rewoundIn(steps: Step[]): Set<Step> {
   const branches = new Map<string, number>();
   for (const [at, rewind] of steps.entries()) {
     if (rewind.kind !== 'rewind') continue;
-    for (const step of steps.slice(0, at)) if ((step.place ?? -1) >= rewind.to) rewound.add(step);
+    const takenBack =
+      'to' in rewind
+        ? steps.slice(0, at).filter(({ place = -1 }) => place >= rewind.to)
+        : steps.filter((step) => step.kind === 'words' && step.at >= rewind.since && step.at < rewind.at);
+    for (const step of takenBack) rewound.add(step);
   }
   for (const [at, { parent }] of steps.entries()) {
     if (parent === undefined) continue;

@@ -56,6 +56,10 @@ export interface CallInput {
   options?: Record<string, string>;
 }
 
+/** A patch has a call for each file, and a script for each command. Hooks know no such part by its id. */
+export const partId = (whole: string, index: number): string => `${whole}:${index}`;
+export const wholeOf = (callId: string): string | undefined => /^(.+):\d+$/.exec(callId)?.[1];
+
 export interface CallStart {
   kind: 'call';
   callId: string;
@@ -111,6 +115,8 @@ export type EventBody =
   | { kind: 'compaction' }
   /** The person took back what they had said from this place on. */
   | { kind: 'rewind'; to: number }
+  /** The same from this time on, which still holds when the transcript is rewritten and its lines move. */
+  | { kind: 'rewind'; since: string }
   /** A slash command or skill that the person invoked. */
   | { kind: 'command'; name: string }
   /** A prompt that a script gave. Nobody's words, so its text is not kept. */

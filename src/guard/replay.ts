@@ -1,5 +1,6 @@
 import type { Check } from '../core/check.ts';
 import type { Delivery } from '../core/delivery.ts';
+import { wholeOf } from '../core/event.ts';
 import { expandHome, pathWithin } from '../core/paths.ts';
 import { remembering } from '../core/remembering.ts';
 import { allSteps, type Call, type Course, type Place, type Step, type StepOf } from '../core/session.ts';
@@ -130,33 +131,47 @@ function breachOf(played: Played, check: Check, wasStopped: boolean, look: Hinds
   return { call, outcome, wasStopped, command: named?.words.join(' '), ...reaction };
 }
 
+type Stop = Pick<Delivery, 'callId' | 'at'>;
+
+/** An agent may write down a call a moment after its hook has fired. */
+const SLACK_MS = 1000;
+
+function isDuring({ at, result }: Call, stop: Stop): boolean {
+  const time = Date.parse(stop.at);
+  return time >= Date.parse(at) - SLACK_MS && time <= Date.parse(result?.at ?? at) + SLACK_MS;
+}
+
 const MAX_CHECKS = 200;
 
-/** A view for each check, as JSON with the ids of the calls that its guard stopped. */
+/** A view for each check, as JSON with the times that its guard stopped a call. */
 const chancesOf = remembering((json) => {
-  const { check, isGlobal, stopped }: Omit<Watched, 'ids'> & { stopped: string[] } = JSON.parse(json);
+  const { check, isGlobal, stops }: Omit<Watched, 'ids'> & { stops: Stop[] } = JSON.parse(json);
+  const stopped = new Set(stops.map(({ callId }) => callId));
   return listOf(
     (session: Course) => play(session).given,
     (played, look): Chance | undefined => {
       const { call, sinceEdit } = played;
       // The guard saw the whole call, of which the trace may keep too little to show the breach.
-      const wasStopped = stopped.includes(call.callId);
-      const judgement = wasStopped
-        ? 'broken'
-        : judge(check, call, { ...sceneOf(look.place, call, sinceEdit), isGlobal });
-      if (judgement === 'broken') return breachOf(played, check, wasStopped, look);
-      return judgement && { call, outcome: 'kept', wasStopped };
+      if (stopped.has(call.callId)) return breachOf(played, check, true, look);
+      const whole = wholeOf(call.callId);
+      // A patch is stopped once, which counts for its first file.
+      if (whole && stopped.has(whole)) return undefined;
+      const judgement = judge(check, call, { ...sceneOf(look.place, call, sinceEdit), isGlobal });
+      if (judgement !== 'broken') return judgement && { call, outcome: 'kept', wasStopped: false };
+      // A script's command has another id in its hooks, so its time has to show that it is the one.
+      const wasStopped = whole !== undefined && call.action === 'run' && stops.some((stop) => isDuring(call, stop));
+      return breachOf(played, check, wasStopped, look);
     },
   );
 }, MAX_CHECKS);
 
 /** Plays a session once, to be held against any number of checks. `deliveries` are those to the session. */
 export function replay(session: Course, deliveries: Delivery[]): (watched: Watched) => readonly Chance[] {
-  const stops = new Map(
-    deliveries.filter(({ moment }) => moment === 'before-call').map((stop) => [stop.callId, stop.lessons]),
-  );
+  const answers = deliveries.filter(({ moment }) => moment === 'before-call');
   return ({ ids, check, isGlobal }) => {
-    const stopped = [...stops].flatMap(([call, lessons]) => (lessons.some((id) => ids.includes(id)) ? [call] : []));
-    return chancesOf(JSON.stringify({ check, isGlobal, stopped }))(session);
+    const stops = answers.flatMap(({ callId, at, lessons }) =>
+      lessons.some((id) => ids.includes(id)) ? { callId, at } : [],
+    );
+    return chancesOf(JSON.stringify({ check, isGlobal, stops }))(session);
   };
 }

@@ -1,9 +1,9 @@
 // Two agents, one memory: what is shared, and what is kept to the agent that it is about.
-import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { ownerOf } from '../../src/memory/ownership.ts';
-import { rollout } from '../support/rollout.js';
+import { commandOutput, rollout } from '../support/rollout.js';
 import { sandbox } from '../support/sandbox.js';
 import { states, uneventful, wrongFlag } from '../support/stories.js';
 import { story } from '../support/transcript.js';
@@ -33,6 +33,46 @@ it("tells each agent the other's rules and the project's pitfalls", async () => 
   ]);
   for (const agent of ['claude', 'codex'])
     for (const text of [RULE, OTHER_RULE, 'has no `--']) expect(await toldTo(home, agent)).toContain(text);
+});
+
+it('names no Claude Code to someone who has only Codex', async () => {
+  const box = sandbox();
+  save(box, remembers(RULE));
+  box.file(join(box.root, 'blog/.git/HEAD'), 'ref: refs/heads/main\n');
+  await box.cli(['add', OTHER_RULE], { cwd: join(box.root, 'blog') });
+  const printed = [];
+  for (const command of ['learn', 'status', 'report', 'generate']) printed.push((await box.cli([command])).stdout);
+  expect(printed[0]).toContain('tell Codex these lessons');
+  expect(printed.join()).not.toMatch(/claude/i);
+  expect(readdirSync(join(box.home.generated, 'blog'))).toEqual(['AGENTS.md', 'knowledge.json', 'progress.md']);
+});
+
+it("keeps no secret of a rollout's messages, commands, outputs, patches or tools", async () => {
+  const home = world();
+  const key = (n) => `API_KEY=Hunter${n}Xy99zQ7`;
+  const files = { '/work/shop/.env': { type: 'add', content: key(1) } };
+  const leaky = (options) =>
+    rollout(options)
+      .says(`remember: sign in with ${key(2)}`)
+      .says(`$deploy with ${key(3)}`)
+      .runs(`${key(4)} shopctl push`, { fails: `Error: rejected ${key(5)}` })
+      .runs('cat .env', { prints: key(6) })
+      .uses('exec_command', { cmd: 'shopctl login' }, commandOutput(key(7), { process: 7 }))
+      .uses('write_stdin', { session_id: 7, chars: 'Hunter8Xy99zQ7\n' }, commandOutput(key(9)))
+      .scripts(`await tools.exec_command({ cmd: '${key(10)} make' })`, { throws: `Error: ${key(11)}` })
+      .ends(`${key(12)} make all`, { prints: key(13) })
+      .patches(`*** Update File: .env\n@@\n-${key(14)}\n+${key(15)}`)
+      .patches('*** Update File: a.env\n@@\n-a\n+b', { fails: `apply_patch verification failed: ${key(16)}` })
+      .event('patch_apply_end', { call_id: 'exec-1', success: true, changes: files })
+      .uses('mcp__db__connect', { password: 'Hunter17Xy99zQ7' }, key(18))
+      .uses('update_plan', { plan: [{ step: `Set ${key(19)}`, status: 'pending' }] }, 'Plan updated')
+      .replies(`It works with ${key(20)}`);
+  save(home, leaky({ format: 'legacy' }));
+  save(home, leaky({ day: 2 }));
+  expect(await home.sync()).toMatchObject({ sessions: 2, skippedLines: 0 });
+  await home.api('POST /v1/generate', {});
+  expect(home.filesHolding('shopctl push')).not.toEqual([]);
+  expect(home.filesHolding(/hunter\d/i)).toEqual([]);
 });
 
 describe("a pitfall of one agent's sandbox", () => {
@@ -172,7 +212,10 @@ describe('a rollout', () => {
     expect((await home.api('GET /v1/history', { q: 'commit main' })).results).toEqual([]);
   });
 
-  it('keeps what was rewound unsaid, and the rest said, when a migration leaves the rewound turn out', async () => {
+  it.each([
+    ['the rewound turn', 0],
+    ['only the record of the rewind', 6],
+  ])('keeps what was rewound unsaid, and the rest said, when a migration leaves out %s', async (_, kept) => {
     const home = world();
     const told = remembers(RULE, { format: 'legacy' });
     const before = told.records.length;
@@ -184,7 +227,7 @@ describe('a rollout', () => {
     await home.sync();
     expect(await texts()).toEqual([RULE, OTHER_RULE]);
 
-    told.records.splice(before, rewound);
+    told.records.splice(before + kept, rewound - kept);
     save(home, told, 'paginated');
     expect(await home.sync()).toMatchObject({ userMessages: 2 });
     expect(await texts()).toEqual([RULE, OTHER_RULE]);

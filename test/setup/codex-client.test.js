@@ -7,6 +7,7 @@ import { calls, codexIn, runs, WHY_NO_CODEX } from '../support/codex.js';
 import { skipping } from '../support/needs.js';
 import { eventually, sandbox } from '../support/sandbox.js';
 
+const PATCH = '*** Begin Patch\n*** Add File: a.txt\n+a\n*** Add File: vendor/b.txt\n+b\n*** End Patch';
 const theirs = (command) => ({ hooks: [{ type: 'command', command }] });
 /** A tagged line of ours, in the JSON of a request. */
 const lessonWith = (words) => new RegExp(`${words}[^\\\\]{0,200}\\[#\\d+\\]`);
@@ -25,6 +26,7 @@ async function installed(options) {
   async function enforce(text, mode, check) {
     const { id } = await api('POST /v1/lessons', { text, scope: 'global' });
     await api('PATCH /v1/guards/:id', { id, mode, check });
+    return id;
   }
   return { box, codex, daemon, api, enforce, has: (name) => existsSync(join(codex.folder, name)) };
 }
@@ -82,12 +84,11 @@ describe.skipIf(skipping(WHY_NO_CODEX ?? WHY_NO_CLIENT))('both real clients, hea
     const { box, codex, enforce, has } = await installed();
     await enforce('Never use touch', 'deny', 'run: touch');
     await enforce('Never edit vendor', 'deny', 'edit: vendor/**');
-    const patch = '*** Begin Patch\n*** Add File: a.txt\n+a\n*** Add File: vendor/b.txt\n+b\n*** End Patch';
     const { told } = await codex.exec('Go', {
       turns: [
         runs('touch codex'),
-        calls('apply_patch', patch),
-        runs(`apply_patch <<'E'\n${patch}\nE`),
+        calls('apply_patch', PATCH),
+        runs(`apply_patch <<'E'\n${PATCH}\nE`),
         runs(': > fine'),
       ],
       flags: ['--ephemeral'],
@@ -119,6 +120,21 @@ describe.skipIf(skipping(WHY_NO_CODEX))('the real Codex', () => {
     expect(box.filesHolding(asked.notices.at(-1))).toEqual([]);
   });
 
+  it.each([
+    ['a command in a script', 'run: touch', runs('touch made')],
+    ['a patch of several files', 'edit: vendor/**', calls('apply_patch', PATCH)],
+  ])('counts %s that the user allowed as overridden, and its denial once', async (_, check, call) => {
+    const { codex, api, enforce } = await installed();
+    const id = await enforce('Mind the rule', 'ask', check);
+    const thread = await codex.open();
+    const [reply] = /allow \d{4}$/.exec((await thread.say('Go', call)).notices.at(-1));
+    await thread.say(reply, call);
+    await thread.close();
+    await api('POST /v1/sync', {});
+    const { guard } = await api('GET /v1/guards/:id', { id });
+    expect(guard.scorecard.after).toEqual({ chances: 2, kept: 0, broken: 0, blocked: 1, overridden: 1 });
+  });
+
   it('is briefed once in each context: after a compaction again, but not on resuming or in a subagent that inherits', async () => {
     const { codex, api } = await installed();
     const rule = 'Never amend a pushed commit';
@@ -139,12 +155,28 @@ describe.skipIf(skipping(WHY_NO_CODEX))('the real Codex', () => {
     expect(timesIn((await resumed.say('And on')).told, rule)).toBe(1);
   });
 
-  it('works on when the daemon is gone, and tells the user that guards are off', async () => {
+  it('is briefed in a fork that has lost the briefing, as one has that ends before it or just after a compaction', async () => {
+    const { codex, api } = await installed();
+    const rule = 'Never amend a pushed commit';
+    await api('POST /v1/lessons', { text: rule, scope: 'global' });
+    const first = await codex.open();
+    const turn = await first.say('Go');
+    await first.compact();
+    await first.close();
+    for (const beforeTurnId of [turn.id, undefined]) {
+      const fork = await codex.open({ forks: first.id, beforeTurnId });
+      expect(timesIn((await fork.say('Go on')).told, rule)).toBe(1);
+    }
+  });
+
+  it('works on when the daemon is gone, and tells a person once that guards are off', async () => {
     const { codex, daemon, enforce, has } = await installed();
     await enforce('Never use touch', 'deny', 'run: touch');
     await daemon.stop();
+    await codex.exec('Go');
     const { notices, failedHooks } = await (await codex.open()).say('Go', runs('touch made'));
     expect([notices, failedHooks, has('made')]).toEqual([[expect.stringContaining('1 guard is off')], [], true]);
+    expect((await (await codex.open()).say('Go')).notices).toEqual([]);
   });
 
   it('calls the MCP server, and runs the review skill only when the user names it and agrees', async () => {

@@ -32,14 +32,22 @@ function codexWith(files = {}) {
 
 it("never changes the text of Codex's hooks, which would untrust them for every user", () => {
   const entries = hookEntries(homeFrom({ HOME: '/home/ada' }), { agent: 'codex' });
-  const ask = `: saidonce; r=$(curl -q -sf --noproxy '*' --connect-timeout 0.3 -m 1 -K '/home/ada/.saidonce/hook.curlrc' --request-target /v1/hook/codex -H "x-codex-home: $CODEX_HOME" --data-binary @- 2>/dev/null)`;
-  const group = (more = '') => ({
+  const post = `curl -q -sf --noproxy '*' --connect-timeout 0.3 -m 1 -K '/home/ada/.saidonce/hook.curlrc' --request-target /v1/hook/codex -H "x-codex-home: $CODEX_HOME" --data-binary @- 2>/dev/null`;
+  const halted = "'/home/ada/.saidonce/halted.json'";
+  const isSeen = `t=\${p#*'"transcript_path":"'}; head -n 1 "\${t%%\\"*}" 2>/dev/null | grep -Eq '"source":"(cli|vscode)"'`;
+  const group = (ask = `r=$(${post})`) => ({
     hooks: [
-      { type: 'command', command: `${ask}${more} && case $r in '{'*'}') printf %s "$r";; esac; exit 0`, timeout: 3 },
+      {
+        type: 'command',
+        command: `: saidonce; ${ask} && case $r in '{'*'}') printf %s "$r";; esac; exit 0`,
+        timeout: 3,
+      },
     ],
   });
   expect(Object.fromEntries(entries.map(({ hook, value }) => [hook, value]))).toEqual({
-    SessionStart: group(" || r=$(cat '/home/ada/.saidonce/halted.json' 2>/dev/null)"),
+    SessionStart: group(
+      `p=$(cat); r=$(printf %s "$p" | ${post}) || { r=$(cat ${halted} 2>/dev/null) && { ${isSeen} && rm -f ${halted}; :; }; }`,
+    ),
     SubagentStart: group(),
     UserPromptSubmit: group(),
     PreToolUse: group(),

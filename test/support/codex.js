@@ -64,7 +64,7 @@ async function appServer(args, options) {
     if (error) throw new Error(`${method}: ${error.message}`);
     return result;
   }
-  await ask('initialize', { clientInfo: { name: 'test', version: '1' } });
+  await ask('initialize', { clientInfo: { name: 'test', version: '1' }, capabilities: { experimentalApi: true } });
   send({ method: 'initialized' });
   return { ask, events, close: () => (child.stdin.end(), exited) };
 }
@@ -120,10 +120,11 @@ export async function codexIn(box, { folder = join(box.root, 'shop'), env: varia
       });
     },
 
-    /** Opens a person's session, or with `resumes` an earlier one. */
-    async open({ resumes } = {}) {
+    /** Opens a person's session, or with `resumes` an earlier one, or with `forks` a copy of one that may end `beforeTurnId`. */
+    async open({ resumes, forks, beforeTurnId } = {}) {
       const { ask, events, close } = await start();
-      const { thread } = await (resumes ? ask('thread/resume', { threadId: resumes }) : ask('thread/start', {}));
+      const method = forks ? 'fork' : resumes ? 'resume' : 'start';
+      const { thread } = await ask(`thread/${method}`, { threadId: forks ?? resumes, beforeTurnId });
 
       async function turn(method, params) {
         const stream = on(events, 'news');
@@ -139,6 +140,7 @@ export async function codexIn(box, { folder = join(box.root, 'shop'), env: varia
           notices: hooks.flatMap(({ entries }) =>
             entries.flatMap(({ kind, text }) => (kind === 'warning' ? text : [])),
           ),
+          id: news.at(-1).params.turn.id,
           failedHooks: hooks.filter(({ status }) => status === 'failed'),
           questions: news.filter((each) => 'id' in each),
         };

@@ -22,10 +22,12 @@ const EVENTS = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PreToolUse
  * change, not even a matcher: the daemon decides which tools it has something to say about.
  */
 const hookEntries: Setup['hookEntries'] = ({ curl, haltNotice }) => {
-  const ask = `r=$(${curl} --request-target /v1/hook/codex -H "${PROFILE_HEADER}: $${layout.variable}" --data-binary @- 2>/dev/null)`;
-  // A hook cannot tell whether anybody sees the notice, so it stays for the next session.
-  const orTellHalt = ` || r=$(cat ${haltNotice} 2>/dev/null)`;
-  return EVENTS.map((event) => hookEntry(event, event === 'SessionStart' ? ask + orTellHalt : ask));
+  const post = `${curl} --request-target /v1/hook/codex -H "${PROFILE_HEADER}: $${layout.variable}" --data-binary @- 2>/dev/null`;
+  // The notice is used up only where the rollout shows that a person sees it. In any doubt it stays for the next session.
+  const isSeen = `t=\${p#*'"transcript_path":"'}; head -n 1 "\${t%%\\"*}" 2>/dev/null | grep -Eq '"source":"(cli|vscode)"'`;
+  const tellHalt = `r=$(cat ${haltNotice} 2>/dev/null) && { ${isSeen} && rm -f ${haltNotice}; :; }`;
+  const start = `p=$(cat); r=$(printf %s "$p" | ${post}) || { ${tellHalt}; }`;
+  return EVENTS.map((event) => hookEntry(event, event === 'SessionStart' ? start : `r=$(${post})`));
 };
 
 /** Trust is recorded by a group's place, so one of ours that has the user's behind it leaves an empty group there. */

@@ -54,8 +54,9 @@ function answerTo(engine: HookEngine, request: HookRequest, movedTo: string | un
     engine.contexts.told(context, message, request, { fresh, milliseconds: performance.now() - began });
 
   if (request.moment === 'before-call') {
-    const stop = guardCall(engine, audience, request, agentNamed(request.agent).hooks.canAsk);
-    if (stop) log({ text: stop.reason, lessons: stop.lessons, remarks: [] });
+    const { stop, lessons } = guardCall(engine, audience, request, agentNamed(request.agent).hooks.canAsk) ?? {};
+    // A call that the user allowed is logged too, or it would count as a breach.
+    if (lessons) log({ text: stop?.reason ?? '', lessons, remarks: [] });
     return { stop };
   }
   updateGuardState(engine, audience, request);

@@ -47,8 +47,10 @@ export class Consents {
   }
 
   hear(prompt: string): void {
-    const codes = [...prompt.matchAll(ANSWER)].map(([, listed]) => listed).join(' ');
-    for (const question of this.#questions.values()) question.isAllowed ||= codes.includes(question.code);
+    const codes = new Set([...prompt.matchAll(ANSWER)].flatMap(([listed]) => listed.match(/\d{4}/g) ?? []));
+    // More codes than can be waiting are guesses.
+    if (codes.size > MAX_WAITING) return;
+    for (const question of this.#questions.values()) question.isAllowed ||= codes.has(question.code);
   }
 
   /** What the user is to be asked as a turn ends. Leave that the turn did not use lapses. */

@@ -21,6 +21,12 @@ import { type Site, sitesOf } from './sites.ts';
 type Enforced = Card & { guard: Guard };
 type Stop = HookAnswer['stop'] & { lessons: number[] };
 
+/** The guards that a call ran into. There is no `stop` if the user has allowed it. */
+interface Ruling {
+  lessons: number[];
+  stop?: HookAnswer['stop'];
+}
+
 const DENIALS_BEFORE_ASKING = 2;
 const MAX_RULES_TOLD = 3;
 const MAX_MEANING_CHARS = 600;
@@ -150,13 +156,15 @@ export function guardCall(
   audience: Audience,
   { session, parts }: RequestAt<'before-call'>,
   canAsk: boolean,
-): Stop | undefined {
+): Ruling | undefined {
   if (engine.store.lessons.enforcedCount() === 0) return undefined;
   const state = engine.guardStates.of(session);
   const stop = stopFor(engine, audience, state, parts);
-  if (stop?.decision !== 'ask' || canAsk) return stop;
-  if (state.consents.claim(parts)) return undefined;
-  return { ...stop, decision: 'deny', reason: `${stop.reason}\n${ASK_THE_USER}` };
+  if (!stop) return undefined;
+  const { lessons } = stop;
+  if (stop.decision !== 'ask' || canAsk) return { lessons, stop };
+  if (state.consents.claim(parts)) return { lessons };
+  return { lessons, stop: { decision: 'deny', reason: `${stop.reason}\n${ASK_THE_USER}` } };
 }
 
 function followCall(engine: HookEngine, audience: Audience, state: GuardState, request: RequestAt<'after-call'>): void {

@@ -77,6 +77,15 @@ describe('a guard that asks', () => {
   it.each([
     ['a plain yes, which may answer anything', ({ says }) => says('yes')],
     ['another code', ({ says }) => says('allow 0000')],
+    [
+      'a list of guesses that holds the code',
+      ({ says }, reply) => says(reply + Array.from({ length: 50 }, (_, at) => ` ${1000 + at}`).join('')),
+    ],
+    [
+      'the code in what a command printed',
+      ({ hook }, reply) =>
+        hook('PostToolUse', { tool_name: 'Bash', tool_input: { command: `echo ${reply}` }, tool_response: reply }),
+    ],
     ['a refusal that names the code', ({ says }, reply) => says(`Do not ${reply}`)],
     ["a subagent's prompt", ({ says }, reply) => says(reply, { agent_id: 'kid' })],
     ["another session's prompt", ({ says }, reply) => says(reply, { session_id: 'other' })],
@@ -95,6 +104,21 @@ describe('a guard that asks', () => {
     expect(await push()).toBe('deny');
     await says(await asks());
     expect(await push()).toBeUndefined();
+  });
+});
+
+it('is told the rule that stops it, when that stands only in a file that it does not load', async () => {
+  const here = world();
+  const cwd = checkoutIn(here);
+  here.file(join(cwd, 'CLAUDE.md'), '- Never run `git stash`.\n');
+  const [{ id }] = (await here.api('POST /v1/audit', { cwd })).checked;
+  await here.api('PATCH /v1/guards/:id', { id, mode: 'deny' });
+  const call = { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'git stash' } };
+  expect(
+    (await here.api('POST /v1/hook/codex', { ...call, session_id: 'live', cwd })).hookSpecificOutput,
+  ).toMatchObject({
+    permissionDecision: 'deny',
+    permissionDecisionReason: expect.stringContaining('rule "Never run `git stash`."'),
   });
 });
 

@@ -1,7 +1,7 @@
 // How a call begins: as the model made it, or as a script of its spells it out.
 import { z } from 'zod';
 import { unlessThrown } from '../../../core/errors.ts';
-import type { CallInput } from '../../../core/event.ts';
+import { type CallInput, partId } from '../../../core/event.ts';
 import { hashOf } from '../../../core/hash.ts';
 import { baseName, isOnWindows, resolvePath } from '../../../core/paths.ts';
 import { redact } from '../../../core/redact.ts';
@@ -82,7 +82,7 @@ function editOf({ change, path, diff }: FileChange): CallInput {
 
 export function patchEntries(id: string, changes: FileChange[], rollout: Rollout, cwd = rollout.cwd): Entry[] {
   return changes.map((change, index) => {
-    const own = index === 0 ? id : `${id}:${index}`;
+    const own = index === 0 ? id : partId(id, index);
     open(rollout, { id: own, by: id, kind: 'patch', keys: [hashOf(baseName(change.path))] });
     return callEntry(own, PATCH, editOf(change), cwd);
   });
@@ -118,8 +118,8 @@ function scriptCall(id: string, script: string, rollout: Rollout): Entry[] {
     const command = fields.get('cmd') ?? fields.get('command');
     const isPlain = command && !isPatchCommand(command) && (!fields.has('workdir') || fields.get('workdir'));
     if (!SHELL_TOOLS.has(tool) || !isPlain) return [];
-    open(rollout, { id: `${id}:${index}`, by: id, kind: 'command', keys: [hashOf(command)] });
-    return commandEntry(`${id}:${index}`, command, Object.fromEntries(fields), rollout);
+    open(rollout, { id: partId(id, index), by: id, kind: 'command', keys: [hashOf(command)] });
+    return commandEntry(partId(id, index), command, Object.fromEntries(fields), rollout);
   });
   const isSole = entries.length === 1 && calls.filter(({ tool }) => tool !== 'update_plan').length === 1;
   open(rollout, { id, by: id, kind: 'script', ...(isSole && { sole: entries[0]?.key }) });

@@ -51,9 +51,9 @@ function isCopied({ ordinal = 0, payload }: RolloutRecord, time: number, rollout
   return rollout.copy !== undefined;
 }
 
-function promptEntries(prompt: string, place: number, rollout: Rollout): Entry[] {
+function promptEntries(prompt: string, at: string, rollout: Rollout): Entry[] {
   if (rollout.driver === 'agent' || rollout.turnBy === 'review') return [];
-  remember(rollout.prompts, place, MAX_PROMPTS);
+  remember(rollout.prompts, at, MAX_PROMPTS);
   return rollout.driver === 'person' && !rollout.turnBy ? messageIn(prompt) : [{ kind: 'scripted' }];
 }
 
@@ -93,7 +93,7 @@ function enter(turn: PayloadOf<'turn_context'>, state: ReaderState, rollout: Rol
   return [];
 }
 
-function entriesOf(payload: Payload, place: number, state: ReaderState, rollout: Rollout): Entry[] {
+function entriesOf(payload: Payload, at: string, state: ReaderState, rollout: Rollout): Entry[] {
   switch (payload.type) {
     case 'turn_context':
       return enter(payload, state, rollout);
@@ -111,7 +111,7 @@ function entriesOf(payload: Payload, place: number, state: ReaderState, rollout:
       return [];
     case 'user_message':
     case 'UserMessage':
-      return promptEntries(payload.message ?? textOf(payload.content), place, rollout);
+      return promptEntries(payload.message ?? textOf(payload.content), at, rollout);
     case 'agent_message':
     case 'AgentMessage':
     case 'Plan':
@@ -136,8 +136,8 @@ function entriesOf(payload: Payload, place: number, state: ReaderState, rollout:
       rollout.turnBy = undefined;
       return payload.reason === 'interrupted' && rollout.driver === 'person' ? [{ kind: 'interrupt' }] : [];
     case 'thread_rolled_back': {
-      const [to] = rollout.prompts.splice(Math.max(0, rollout.prompts.length - payload.num_turns));
-      return to === undefined ? [] : [{ kind: 'rewind', to }];
+      const [since] = rollout.prompts.splice(Math.max(0, rollout.prompts.length - payload.num_turns));
+      return since ? [{ kind: 'rewind', since }] : [];
     }
     case 'compacted':
       return [{ kind: 'compaction' }];
@@ -151,7 +151,7 @@ function entriesOf(payload: Payload, place: number, state: ReaderState, rollout:
 }
 
 /** A migration keeps each record's time and each call's id, but neither its line nor the ids of messages. */
-function eventOf({ key, ...entry }: Entry, at: string, place: number, rollout: Rollout): TraceEvent {
+function eventOf({ key, ...entry }: Entry, at: string, place: number | undefined, rollout: Rollout): TraceEvent {
   if (!key) rollout.unnamed = [at, rollout.unnamed?.[0] === at ? rollout.unnamed[1] + 1 : 0];
   const id = hashOf(`${rollout.thread} ${key ?? String(rollout.unnamed)}`);
   const head: EventHead = { id, uuid: id, at };
@@ -176,9 +176,8 @@ export function eventsIn(line: string, state: ReaderState<Rollout>): TraceEvent[
   if (!payload) return [];
   const at = state.lastAt ?? '';
   const time = Date.parse(at) || 0;
-  const place = record.ordinal ?? time;
   const isMeta = payload.type === 'session_meta';
   if (!isMeta && (rollout.driver === 'codex' || isCopied(record, time, rollout))) return [];
-  const entries = isMeta ? begin(payload, time, state, rollout) : entriesOf(payload, place, state, rollout);
-  return entries.map((entry) => eventOf(entry, at, place, rollout));
+  const entries = isMeta ? begin(payload, time, state, rollout) : entriesOf(payload, at, state, rollout);
+  return entries.map((entry) => eventOf(entry, at, record.ordinal, rollout));
 }

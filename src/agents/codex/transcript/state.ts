@@ -33,8 +33,8 @@ export interface Rollout {
   branch?: string;
   model?: string;
   tokens?: number;
-  /** The places of the last prompts that still stand. */
-  prompts: number[];
+  /** The times of the last prompts that still stand. */
+  prompts: string[];
   /** The time of the last event that has no id of its own, and how many have shared it. */
   unnamed?: [at: string, count: number];
   open: OpenCall[];
