@@ -13,6 +13,7 @@ const READ_TIMEOUT_MS = 30_000;
 /** A change that is answered within this time needs no progress bar. */
 const QUICK_MS = 300;
 const NOTICE_AFTER_TRIES = 20;
+const UPGRADING = 'Bringing the database up to date for this version. A long history can take a minute or two…\n';
 
 /** Undefined while another process holds the lock. */
 async function embedWithLock(home: Home): Promise<EmbeddedApp | undefined> {
@@ -24,8 +25,13 @@ async function embedWithLock(home: Home): Promise<EmbeddedApp | undefined> {
   tuneForBursts();
   const lock = tryLock(home);
   if (!lock) return undefined;
+  let hasTold = false;
+  function onUpgrade(): void {
+    if (process.stderr.isTTY && !hasTold) process.stderr.write(UPGRADING);
+    hasTold = true;
+  }
   try {
-    const app = embedApp(home, { role: 'command' });
+    const app = embedApp(home, { role: 'command', onUpgrade });
     return { ...app, close: () => app.close().finally(() => lock.release()) };
   } catch (error) {
     lock.release();

@@ -26,6 +26,8 @@ export interface EngineOptions {
   /** Decides which work goes to another thread. With no role, none does. */
   role?: 'daemon' | 'command';
   now?: () => number;
+  /** Called before each step that rewrites what an earlier version stored, which holds this thread for a while. */
+  onUpgrade?: () => void;
 }
 
 function runnerFor(role: EngineOptions['role'], parts: Pick<Runtime, 'home' | 'store' | 'settings'>): TaskRunner {
@@ -34,12 +36,12 @@ function runnerFor(role: EngineOptions['role'], parts: Pick<Runtime, 'home' | 's
 }
 
 /** The caller holds the home's lock. */
-export function openEngine(home: Home, { role, now = Date.now }: EngineOptions = {}): Engine {
+export function openEngine(home: Home, { role, now = Date.now, onUpgrade }: EngineOptions = {}): Engine {
   const log = createLog(home.log);
   const faults = new Faults(log);
   const settings = liveSettings(home, faults);
-  const store = openOrRecover(home.database);
-  redactIfOutdated({ home, store, faults });
+  const store = openOrRecover(home.database, onUpgrade);
+  redactIfOutdated({ home, store, faults }, onUpgrade);
   const projects = new Projects(store, () => exclusionsOf({ settings, home }));
   const tasks = runnerFor(role, { home, store, settings });
   const servingSince = role === 'daemon' ? now() : undefined;

@@ -43,8 +43,12 @@ function redactFiles(home: Home): void {
  * Redacts again what was stored when fewer secrets were recognised, before anything is told from it. Every step can be
  * repeated and the edition is noted last, so the next start finishes what a crash or a full disk cut short.
  */
-export function redactIfOutdated({ home, store, faults }: Pick<Runtime, 'home' | 'store' | 'faults'>): void {
+export function redactIfOutdated(
+  { home, store, faults }: Pick<Runtime, 'home' | 'store' | 'faults'>,
+  onUpgrade?: () => void,
+): void {
   if (Number(store.meta.get('redaction')) >= REDACTION_EDITION) return;
+  if (store.meta.get('version') !== undefined) onUpgrade?.();
   const failures = [() => store.redactAgain(), () => redactFiles(home), () => redactBackups(home.database)].flatMap(
     (step) => {
       try {

@@ -2,6 +2,7 @@ import {
   appendFileSync,
   chmodSync,
   closeSync,
+  copyFileSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -30,8 +31,6 @@ const GZIP_MAGIC = 0x1f8b;
 export const backupPath = (database: string, version?: number): string =>
   `${database}.backup${version ? `-v${version}` : ''}`;
 
-const isOfEarlierFormat = (backup: string): boolean => /\.backup-v\d+$/.test(backup);
-
 /** Lends `use` the path of a draft beside `path`, and leaves nothing there. */
 export function withDraft<Result>(path: string, use: (draft: string) => Result): Result {
   const draft = `${path}.tmp`;
@@ -49,6 +48,9 @@ function openLightly(path: string, readonly = false): Database {
   unlessThrown(() => db.pragma('cache_size = -256'));
   return db;
 }
+
+const hasTable = (db: Database, name: string): boolean =>
+  db.prepare('SELECT 1 FROM sqlite_schema WHERE name = ?').get(name) !== undefined;
 
 function vacuumInto(db: Database, path: string): void {
   db.prepare('VACUUM INTO ?').run(path);
@@ -74,9 +76,11 @@ function dropIndexes(db: Database): void {
     db.exec(`DROP INDEX ${name}`);
 }
 
-function restoreIndexes(db: Database): void {
-  db.exec(db.prepare<[], string>('SELECT sql FROM dropped_indexes').pluck().all().join(';'));
-  db.exec('DROP TABLE dropped_indexes');
+/** For a database that came out of a daily backup, whoever unpacked it. Any other is left as it is. */
+export function restoreIndexes(db: Database): void {
+  if (!hasTable(db, 'dropped_indexes')) return;
+  const statements = db.prepare<[], string>('SELECT sql FROM dropped_indexes').pluck().all();
+  db.transaction(() => db.exec([...statements, 'DROP TABLE dropped_indexes'].join(';'))).immediate();
 }
 
 /** Makes a backup out of a copy of the database, which it spoils. */
@@ -98,13 +102,22 @@ export function compress(copy: string, to: string): void {
   }
 }
 
-/** Writes out the database that a backup holds. Returns whether it was compressed, as only the daily one is. */
-export function expand(backup: string, to: string): boolean {
-  const bytes = readFileSync(backup);
-  const isCompressed = bytes.length > 1 && bytes.readUInt16BE() === GZIP_MAGIC;
-  writeFileSync(to, isCompressed ? gunzipSync(bytes) : bytes, { mode: 0o600 });
-  if (isCompressed) using(openSqlite(to), restoreIndexes);
-  return isCompressed;
+/** Only the daily backup is, and not that of every release. */
+export function isCompressed(backup: string): boolean {
+  const [file, start] = [openSync(backup, 'r'), Buffer.alloc(2)];
+  try {
+    readSync(file, start);
+  } finally {
+    closeSync(file);
+  }
+  return start.readUInt16BE() === GZIP_MAGIC;
+}
+
+/** Writes out the database that a backup holds. */
+export function expand(backup: string, to: string): void {
+  if (isCompressed(backup)) writeFileSync(to, gunzipSync(readFileSync(backup)), { mode: 0o600 });
+  else copyFileSync(backup, to);
+  using(openSqlite(to), restoreIndexes);
 }
 
 /** SQLite does not look inside them. */
@@ -119,7 +132,7 @@ export function isSound(database: string): boolean {
   const db = openLightly(database, true);
   try {
     if (db.pragma('integrity_check(1)', { simple: true }) !== 'ok') return false;
-    if (db.prepare(`SELECT 1 FROM sqlite_schema WHERE name = 'packs'`).get()) checkPacks(db);
+    if (hasTable(db, 'packs')) checkPacks(db);
     return true;
   } catch (error) {
     if (isDamage(error)) return false;
@@ -148,16 +161,37 @@ export function backUpIfSound(database: string): void {
       putInPlace(draft, backup);
     });
   });
-  for (const path of backupsOf(database).filter(isOfEarlierFormat))
-    if (Date.now() - statSync(path).mtimeMs > EARLIER_FORMAT_MS) rmSync(path);
+  expireBackups(database);
+}
+
+/** The copy stands in for the daily backup, which is older, and would take as much room and time to redact again. */
+export function backUpBeforeMigrating(db: Database, version: number): void {
+  const copy = backupPath(db.name, version);
+  copyDatabase(db, copy);
+  if (isSound(copy)) rmSync(backupPath(db.name), { force: true });
 }
 
 /** With the drafts of any that were cut short. */
-export const backupsOf = (database: string): string[] =>
+const backupFilesOf = (database: string): string[] =>
   readdirSync(dirname(database))
     .filter((name) => name.startsWith(basename(backupPath(database))))
     .map((name) => join(dirname(database), name));
 
+/** The latest first. */
+export const backupsOf = (database: string): string[] =>
+  backupFilesOf(database)
+    .filter((path) => /\.backup(?:-v\d+)?$/.test(path))
+    .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+
+export function expireBackups(database: string): void {
+  for (const path of backupsOf(database))
+    if (path !== backupPath(database) && Date.now() - statSync(path).mtimeMs > EARLIER_FORMAT_MS) rmSync(path);
+}
+
+export function removeBackupDrafts(database: string): void {
+  for (const path of backupFilesOf(database)) if (path.includes('.tmp', database.length)) rmSync(path);
+}
+
 export function removeBackups(database: string): void {
-  for (const path of backupsOf(database)) rmSync(path, { force: true });
+  for (const path of backupFilesOf(database)) rmSync(path, { force: true });
 }

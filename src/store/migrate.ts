@@ -1,6 +1,6 @@
 import { Problem } from '../core/errors.ts';
 import type { Database } from '../home/sqlite.ts';
-import { backupPath, copyDatabase } from './backup.ts';
+import { backUpBeforeMigrating } from './backup.ts';
 import { initial } from './migrations/001-initial.ts';
 import { modelWork } from './migrations/002-model-work.ts';
 import { legacies } from './migrations/003-legacies.ts';
@@ -34,7 +34,8 @@ export const MIGRATIONS: readonly (string | ((db: Database) => void))[] = [
   passageRows,
 ];
 
-export function migrate(db: Database, migrations = MIGRATIONS): void {
+/** `onUpgrade` is called before a database that is not new is migrated. */
+export function migrate(db: Database, migrations = MIGRATIONS, onUpgrade?: () => void): void {
   const version = Number(db.pragma('user_version', { simple: true }));
   if (version === migrations.length) return;
   if (version > migrations.length) {
@@ -43,7 +44,10 @@ export function migrate(db: Database, migrations = MIGRATIONS): void {
       `${db.name} has format ${version}, but this saidonce knows formats up to ${migrations.length}. Upgrade saidonce.`,
     );
   }
-  if (version > 0) copyDatabase(db, backupPath(db.name, version));
+  if (version > 0) {
+    onUpgrade?.();
+    backUpBeforeMigrating(db, version);
+  }
   db.transaction(() => {
     for (const migration of migrations.slice(version)) {
       if (typeof migration === 'string') db.exec(migration);

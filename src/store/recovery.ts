@@ -1,9 +1,9 @@
-import { mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { mkdtempSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, Problem } from '../core/errors.ts';
 import { putInPlace, statOf } from '../home/files.ts';
-import { backupPath, expand, isSound, withDraft } from './backup.ts';
+import { backupPath, backupsOf, expand, expireBackups, isSound, withDraft } from './backup.ts';
 import { isDamage, isSuspect, suspicionPath } from './damage.ts';
 import { openStore, type Store } from './store.ts';
 
@@ -35,25 +35,23 @@ function expandIfSound(backup: string, draft: string): boolean {
 
 /** Keeps the damaged files, and puts the last good backup in their place if there is one. */
 function recover(database: string): z.infer<typeof Recovery> {
-  const backup = backupPath(database);
-  const stats = statOf(backup);
-  return withDraft(backup, (draft) => {
+  return withDraft(backupPath(database), (draft) => {
     // The copy comes first. If it failed with the database gone, the next start would begin an empty one, and back that up.
-    if (!stats || !expandIfSound(backup, draft)) return { setAside: moveAside(database), backupAt: null };
+    const backup = backupsOf(database).find((path) => expandIfSound(path, draft));
     const setAside = moveAside(database);
+    if (backup === undefined) return { setAside, backupAt: null };
     putInPlace(draft, database);
-    return { setAside, backupAt: stats.mtime.toISOString() };
+    return { setAside, backupAt: statSync(backup).mtime.toISOString() };
   });
 }
 
 /** SQLite takes an empty file for a new database, but a new one has no backup. */
-const wasEmptied = (database: string): boolean =>
-  statOf(database)?.size === 0 && statOf(backupPath(database)) !== undefined;
+const wasEmptied = (database: string): boolean => statOf(database)?.size === 0 && backupsOf(database).length > 0;
 
-function openIfSound(database: string): Store | undefined {
+function openIfSound(database: string, onUpgrade?: () => void): Store | undefined {
   if (wasEmptied(database) || (isSuspect(database) && statOf(database) && !isSound(database))) return undefined;
   try {
-    return openStore(database);
+    return openStore(database, onUpgrade);
   } catch (error) {
     if (isDamage(error)) return undefined;
     throw error;
@@ -69,15 +67,17 @@ function mendIfRescued(store: Store): void {
   });
 }
 
-/** Opens the database, or when it is damaged, what can stand in for it. Nothing is ever deleted. */
-export function openOrRecover(database: string): Store {
-  let store = openIfSound(database);
+/** Opens the database, or when it is damaged, what can stand in for it. What is damaged is never deleted. */
+export function openOrRecover(database: string, onUpgrade?: () => void): Store {
+  let store = openIfSound(database, onUpgrade);
   if (!store) {
     const recovery = recover(database);
-    store = openStore(database);
+    store = openStore(database, onUpgrade);
     store.meta.set('recovery', JSON.stringify(recovery));
   }
   mendIfRescued(store);
+  // Without a daemon there is no daily backup to do so.
+  expireBackups(database);
   rmSync(suspicionPath(database), { force: true });
   return store;
 }

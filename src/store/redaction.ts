@@ -4,7 +4,7 @@ import { redact } from '../core/redact.ts';
 import { type Redactor, redactorOf, safeId } from '../core/secrets/stored.ts';
 import { putInPlace } from '../home/files.ts';
 import { type Database, openSqlite } from '../home/sqlite.ts';
-import { backupsOf, compress, expand, using, withDraft } from './backup.ts';
+import { backupsOf, compress, expand, isCompressed, removeBackupDrafts, using, withDraft } from './backup.ts';
 import { isDamage } from './damage.ts';
 import { Events } from './events.ts';
 import { createSql } from './sql.ts';
@@ -104,9 +104,9 @@ function redactBackup(path: string): void {
   }
   try {
     withDraft(`${path}-whole`, (copy) => {
-      const wasCompressed = expand(path, copy);
+      expand(path, copy);
       using(openSqlite(copy), redactDatabase);
-      if (!wasCompressed) return replaceWith(copy);
+      if (!isCompressed(path)) return replaceWith(copy);
       withDraft(path, (draft) => {
         compress(copy, draft);
         replaceWith(draft);
@@ -121,6 +121,6 @@ function redactBackup(path: string): void {
 
 /** Each keeps its format, so that the release that made it can still open it. */
 export function redactBackups(database: string): void {
-  for (const path of backupsOf(database)) if (path.includes('.tmp', database.length)) rmSync(path);
-  for (const path of backupsOf(database)) if (/\.backup(?:-v\d+)?$/.test(path)) redactBackup(path);
+  removeBackupDrafts(database);
+  for (const path of backupsOf(database)) redactBackup(path);
 }

@@ -28,7 +28,8 @@ export abstract class Subject {
   }
 }
 
-export function createSql(db: Database): Sql {
+/** Damage is blamed on `file`, which for a copy is the original. */
+export function createSql(db: Database, file = db.name): Sql {
   const prepared = remembering((text): Sqlite.Statement => db.prepare(text));
 
   function noticingDamage<Result>(work: () => Result): Result {
@@ -36,7 +37,7 @@ export function createSql(db: Database): Sql {
       return work();
     } catch (error) {
       if (!isDamage(error)) throw error;
-      markSuspect(db.name);
+      markSuspect(file);
       throw new Problem(
         String(codeOf(error)),
         'The database is damaged. Try again: it is then set aside and replaced.',

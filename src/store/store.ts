@@ -4,6 +4,7 @@ import { type Database, openSqlite } from '../home/sqlite.ts';
 import { Anchors } from './anchors.ts';
 import { Announcements } from './announcements.ts';
 import { Archives } from './archives.ts';
+import { restoreIndexes } from './backup.ts';
 import { Changes } from './changes.ts';
 import { Deliveries } from './deliveries.ts';
 import { Erasure } from './erasure.ts';
@@ -18,7 +19,7 @@ import { Lessons } from './lessons.ts';
 import { Lifetimes } from './lifetimes.ts';
 import { Messages } from './messages.ts';
 import { Meta } from './meta.ts';
-import { migrate } from './migrate.ts';
+import { MIGRATIONS, migrate } from './migrate.ts';
 import { Packs } from './packs.ts';
 import { Passages } from './passages.ts';
 import { Pieces } from './pieces.ts';
@@ -73,8 +74,7 @@ export interface Store extends Subjects {
   close(): void;
 }
 
-function storeOn(db: Database): Store {
-  const sql = createSql(db);
+function storeOn(db: Database, sql = createSql(db)): Store {
   const subjects = Object.fromEntries(Object.entries(SUBJECTS).map(([name, Subject]) => [name, new Subject(sql)]));
   const inTransaction = db.transaction((work: () => unknown) => work());
   // One that reads before it writes could not wait for another program's writer, and would fail at once.
@@ -105,7 +105,7 @@ function shrinkIfHollow(db: Database): void {
 }
 
 /** For the holder of the lock. */
-export function openStore(path: string): Store {
+export function openStore(path: string, onUpgrade?: () => void): Store {
   const db = openSqlite(path);
   try {
     chmodSync(path, 0o600);
@@ -117,7 +117,8 @@ export function openStore(path: string): Store {
     // A checkpoint holds hooks up, so the learner has them made on another thread. This is only the backstop.
     db.pragma('wal_autocheckpoint = 20000');
     db.pragma('journal_size_limit = 1000000');
-    migrate(db);
+    restoreIndexes(db);
+    migrate(db, MIGRATIONS, onUpgrade);
     shrinkIfHollow(db);
     // Only now, or those two would hold the whole database in memory.
     db.pragma('cache_spill = OFF');
@@ -148,7 +149,7 @@ export function openScratchCopy(path: string): Store {
       db.exec(`DELETE FROM main.${table}; INSERT INTO main.${table} SELECT * FROM original.${table}`);
   })();
   db.exec('DETACH original');
-  return storeOn(db);
+  return storeOn(db, createSql(db, path));
 }
 
 /** Moves the write-ahead log into the database, without waiting for the writer or making it wait. */

@@ -16,9 +16,13 @@ import {
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, vi } from 'vitest';
+import { openEngine } from '../../src/daemon/engine.ts';
+import { createHome } from '../../src/home/paths.ts';
 import { openSqlite } from '../../src/home/sqlite.ts';
-import { backUpIfSound, backupPath, using } from '../../src/store/backup.ts';
+import { backUpBeforeMigrating, backUpIfSound, backupPath, using } from '../../src/store/backup.ts';
+import { isSuspect } from '../../src/store/damage.ts';
 import { MIGRATIONS, migrate } from '../../src/store/migrate.ts';
+import { openScratchCopy } from '../../src/store/store.ts';
 import { canRun, skipping } from '../support/needs.js';
 import { BIN, eventually, sandbox } from '../support/sandbox.js';
 import { scriptArguments, source } from '../support/script.js';
@@ -120,6 +124,49 @@ describe('a damaged database', () => {
     expect((await home.sync()).faults).toEqual([expect.stringContaining(notice)]);
   });
 
+  it.each([
+    ['damaged', (database) => scribbleOn(database, 0)],
+    ['cut to nothing', (database) => writeFileSync(database, '')],
+  ])('is replaced by the copy from before a migration when it is %s, and there is no other', async (_, harm) => {
+    const home = await backedUp();
+    const { database } = home.home;
+    await home.restart(() => {
+      using(openSqlite(database), (db) => backUpBeforeMigrating(db, 1));
+      expect(existsSync(backupPath(database))).toBe(false);
+      harm(database);
+    });
+    expect(await textsFrom(home.api)).toEqual([RULE]);
+  });
+
+  it('is replaced by an older backup when the latest is damaged too', async () => {
+    const home = await backedUp();
+    const { database } = home.home;
+    await home.restart(() => {
+      copyFileSync(database, backupPath(database, 1));
+      truncateSync(backupPath(database), 2000);
+      scribbleOn(database, 0);
+    });
+    expect(await textsFrom(home.api)).toEqual([RULE]);
+  });
+
+  it('does not cost its daily backup when it is migrated', async () => {
+    const home = await backedUp();
+    const { database } = home.home;
+    home.sql(`INSERT INTO packs (file, lines) VALUES (1, 'garbage')`);
+    using(openSqlite(database), (db) => backUpBeforeMigrating(db, 1));
+    expect(existsSync(backupPath(database))).toBe(true);
+  });
+
+  it('is suspected when the damage is met in the copy that `forget` rehearses on', async () => {
+    const home = world();
+    await home.learn(states(RULE));
+    home.sql(`UPDATE packs SET lines = 'garbage'`);
+    const copy = openScratchCopy(home.home.database);
+    expect(() => copy.events.ofFile(1)).toThrow('damaged');
+    copy.close();
+    expect(isSuspect(home.home.database)).toBe(true);
+  });
+
   it('is replaced by its backup in a running daemon, even when the damage lies deep', async () => {
     const box = sandbox();
     await box.cli(['add', 'Ask before deleting']);
@@ -182,14 +229,42 @@ it('goes on making its daily backup after the clock is set back', async () => {
   expect(contentOf(backupPath(home.database)).includes('Never use npm.')).toBe(true);
 });
 
-it('keeps the database of an earlier format for two weeks', async () => {
-  const { home, file } = await backedUp();
+it('goes back to its daily backup by the commands in the docs', async () => {
+  const home = await backedUp();
+  await home.api('POST /v1/lessons', { text: 'Never use yarn.' });
+  const docs = readFileSync(new URL('../../docs/reliability.md', import.meta.url), 'utf8');
+  const [, script] = /## Backups.*?```sh\n(.*?)```/s.exec(docs);
+  await home.restart(() => execFileSync('sh', ['-ec', `saidonce() { :; }\n${script}`], { env: home.env }));
+  expect((await home.learn(states('Never use npm.'))).faults).toEqual([]);
+  expect(await textsFrom(home.api)).toEqual([RULE, 'Never use npm.']);
+});
+
+it.each([
+  ['the daily backup', ({ home }) => backUpIfSound(home.database)],
+  ['a start', ({ restart }) => restart()],
+])('keeps the database of an earlier format for two weeks, and then %s deletes it', async (_, next) => {
+  const { home, file, restart } = await backedUp();
   const [old, recent] = [1, 2].map((version) => file(backupPath(home.database, version), 'as it was'));
   const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
   utimesSync(old, daysAgo(15), daysAgo(15));
   utimesSync(recent, daysAgo(13), daysAgo(13));
-  backUpIfSound(home.database);
+  await next({ home, restart });
   expect([old, recent].filter(existsSync)).toEqual([recent]);
+});
+
+it('says that it will take a while only when it rewrites what an earlier version stored', async () => {
+  const { home, sql } = sandbox();
+  createHome(home);
+  async function timesTold() {
+    const onUpgrade = vi.fn();
+    await openEngine(home, { onUpgrade }).close();
+    return onUpgrade.mock.calls.length;
+  }
+  expect([await timesTold(), await timesTold()]).toEqual([0, 0]);
+  copyFileSync(new URL('../fixtures/releases/0.1.0.db', import.meta.url), home.database);
+  expect([await timesTold(), await timesTold()]).toEqual([2, 0]);
+  sql(`DELETE FROM meta WHERE name = 'redaction'`);
+  expect(await timesTold()).toBe(1);
 });
 
 it('backs up before a migration, and survives a kill in the middle of one', async () => {
