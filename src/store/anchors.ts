@@ -1,22 +1,28 @@
 import { Subject } from './sql.ts';
 
+/** When projects are parted, an id goes with its legacy, whichever of them is folded first. */
+const NO_OTHERS_LEGACY = `NOT EXISTS (
+  SELECT 1 FROM legacies JOIN folders ON path = folder
+  WHERE legacies.lesson = anchors.lesson AND scope = 'project' AND folders.project != @fold)`;
+
 /** Which lesson each finding was last part of. This is how a lesson keeps its id through a refold. */
 export class Anchors extends Subject {
   /** An id that another fold's lesson holds is not on offer. */
   lessonOf(finding: string, fold: string): number | undefined {
     return this.sql.value(
       `SELECT lesson FROM anchors
-       WHERE finding = ? AND NOT EXISTS (SELECT 1 FROM lessons WHERE id = lesson AND fold != ?)`,
-      finding,
-      fold,
+       WHERE finding = @finding AND NOT EXISTS (SELECT 1 FROM lessons WHERE id = lesson AND fold != @fold)
+         AND ${NO_OTHERS_LEGACY}`,
+      { finding, fold },
     );
   }
 
   /** The anchors of the lessons that a fold makes now. Most of what it asks is answered by these. */
   ofFold(fold: string): Map<string, number> {
     const pairs = this.sql.documents<[string, number][]>(
-      'SELECT json_group_array(json_array(finding, lesson)) FROM lessons JOIN anchors ON lesson = id WHERE fold = ?',
-      fold,
+      `SELECT json_group_array(json_array(finding, lesson)) FROM lessons JOIN anchors ON lesson = id
+       WHERE fold = @fold AND ${NO_OTHERS_LEGACY}`,
+      { fold },
     );
     return new Map(pairs.flat());
   }

@@ -92,7 +92,13 @@ export class Lessons extends Subject {
     this.#unlink(row.id);
     for (const key of row.keys)
       this.sql.run('INSERT OR IGNORE INTO lesson_keys (key, lesson) VALUES (?, ?)', key, row.id);
-    for (const alias of row.aliases) this.sql.run('REPLACE INTO aliases (alias, lesson) VALUES (?, ?)', alias, row.id);
+    // A legacy remembers aliases that may since have become lessons of another project.
+    for (const alias of row.aliases)
+      this.sql.run(
+        `REPLACE INTO aliases (alias, lesson) SELECT @alias, @id
+         WHERE NOT EXISTS (SELECT 1 FROM lessons WHERE id = @alias AND fold != @fold)`,
+        { alias, id: row.id, fold: row.fold },
+      );
     this.#encircle(row);
   }
 

@@ -1,5 +1,5 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
 import { claude } from '../../src/agents/claude/index.ts';
@@ -16,6 +16,7 @@ import { replay } from '../../src/guard/replay.ts';
 import { messagesIn } from '../../src/reflect/listen/messages.ts';
 import { derivedIn } from '../support/derived.js';
 import { plots, threadsOf } from '../support/eventful.js';
+import { rolloutPlots, rolloutsOf } from '../support/eventful-rollouts.js';
 import { withoutIds } from '../support/stories.js';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
@@ -88,16 +89,21 @@ function append(path, lines) {
   appendFileSync(path, lines.join(''));
 }
 
+const linesOf = (told) => told.text().match(/.*\n/g) ?? [];
+
 /** A session, its two subagents, and a fork that repeats the first half of it. */
-function filesOf(plot) {
-  const [main, ...subagents] = threadsOf(plot, ID).map((told) => told.text().match(/.*\n/g) ?? []);
+function transcriptsOf(plot) {
+  const [main, ...subagents] = threadsOf(plot, ID).map(linesOf);
   const fork = main.slice(0, main.length / 2).map((line) => line.replaceAll(ID, FORK));
   return [
     { name: `${ID}.jsonl`, lines: main },
     ...subagents.map((lines, at) => ({ name: `${ID}/subagents/agent-${at}.jsonl`, lines })),
     { name: `${FORK}.jsonl`, lines: [...fork, story({ id: FORK, day: 1.4 }).says('Try it another way').text()] },
-  ];
+  ].map(({ name, lines }) => ({ path: `.claude/projects/-work-shop/${name}`, lines }));
 }
+
+const rolloutFilesOf = (plot) =>
+  rolloutsOf(plot).map((told) => ({ path: `.codex/${told.path}`, lines: linesOf(told) }));
 
 /** The worker has done its part, and lives on, when storing fails. */
 async function failToStore(home, subject, method) {
@@ -117,23 +123,34 @@ const NEXT = {
   'lose passages': (home) => failToStore(home, 'passages', 'add'),
 };
 
-it('stores what the full pass stores, for any pieces, order of files and crashes', { timeout: 240_000 }, async () => {
-  const next = fc.constantFrom('index', 'index', 'sync', ...Object.keys(NEXT));
-  const property = fc.asyncProperty(plots, pieces(next), async (plot, steps) => {
-    const [home, reference] = [liveWorld(), liveWorld()];
-    const files = filesOf(plot);
-    const pathIn = (each, { name }) => `${each.home.projects}/-work-shop/${name}`;
-    for (const file of files) append(pathIn(reference, file), file.lines);
-    for (const step of steps) {
-      const file = files[step.file] ?? files[0];
-      append(pathIn(home, file), file.lines.splice(0, step.lines));
-      await NEXT[step.next](home);
-    }
-    for (const file of files) append(pathIn(home, file), file.lines);
-    expect(await outcomeOf(home)).toEqual(await outcomeOf(reference));
-  });
-  await fc.assert(property, { seed: 20_260_303, numRuns: 15, endOnFailure: true });
-});
+it.each([
+  ['Claude Code', plots, transcriptsOf],
+  ['Codex', rolloutPlots, rolloutFilesOf],
+])(
+  'stores what the full pass stores of %s, for any pieces, order of files and crashes',
+  { timeout: 240_000 },
+  async (_, anyPlot, filesOf) => {
+    const next = fc.constantFrom('index', 'index', 'sync', ...Object.keys(NEXT));
+    const property = fc.asyncProperty(anyPlot, pieces(next), async (plot, steps) => {
+      const [home, reference] = [liveWorld(), liveWorld()];
+      const files = filesOf(plot);
+      const pathIn = ({ root }, { path }) => join(root, path);
+      for (const file of files) append(pathIn(reference, file), file.lines);
+      for (const step of steps) {
+        const file = files[step.file] ?? files[0];
+        append(pathIn(home, file), file.lines.splice(0, step.lines));
+        await NEXT[step.next](home);
+      }
+      for (const file of files) append(pathIn(home, file), file.lines);
+      expect(await outcomeOf(home)).toEqual(await outcomeOf(reference));
+    });
+    await fc.assert(property, {
+      seed: 20_260_303,
+      numRuns: Number(process.env.SAIDONCE_TEST_RUNS ?? 15),
+      endOnFailure: true,
+    });
+  },
+);
 
 async function sessionThatGoesOn() {
   const home = liveWorld();
