@@ -11,9 +11,9 @@ type Joiner = 'and' | 'or';
 const listText = (items: string[], word: Joiner = 'and'): string =>
   items.length < 2 ? items.join() : `${items.slice(0, -1).join(', ')} ${word} ${items.at(-1)}`;
 
-/** Those with a history; failing that, those that are installed; failing that, all. */
+/** Those that are on and have a history; failing that, those that are installed; failing that, all. */
 export function agentsOf({ agents = [] }: Known): readonly AgentName[] {
-  const used = agents.filter(({ sessions }) => sessions > 0);
+  const used = agents.filter(({ sessions, folders }) => sessions > 0 && folders.length > 0);
   const present = agents.filter(({ isPresent }) => isPresent);
   return [used, present].find(({ length }) => length > 0)?.map(({ name }) => name) ?? AGENT_NAMES;
 }

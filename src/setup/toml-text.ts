@@ -48,7 +48,8 @@ export function withTable(text: string, path: Path, table: unknown): string {
     const at = last ? last.range[1] : outer.value.range[0] + 1;
     return splice(text, at, at, last ? `, ${pair}` : pair);
   }
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  // Where line ends are mixed, the last must stay what it is once the table goes.
+  const lineEnd = text[text.lastIndexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
   const lines = [`[${path.join('.')}]`, ...pairsOf(table)].join(lineEnd);
   if (!text) return lines + lineEnd;
   return text.endsWith('\n') ? text + lineEnd + lines + lineEnd : text + lineEnd + lineEnd + lines;

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { agentsOf } from '../../src/core/agent-words.ts';
 import { ownerOf } from '../../src/memory/ownership.ts';
 import { commandOutput, rollout } from '../support/rollout.js';
 import { sandbox } from '../support/sandbox.js';
@@ -33,6 +34,22 @@ it("tells each agent the other's rules and the project's pitfalls", async () => 
   ]);
   for (const agent of ['claude', 'codex'])
     for (const text of [RULE, OTHER_RULE, 'has no `--']) expect(await toldTo(home, agent)).toContain(text);
+});
+
+it("tells Codex nothing of the here-documents that Claude Code's sandbox breaks", async () => {
+  const home = world();
+  const fails = "zsh:1: can't create temp file for here document: read-only file system";
+  await home.learn(...[1, 2].map((day) => story({ day }).says('Go').runs('cat <<EOF\nhello\nEOF', { fails })));
+  expect(await toldTo(home, 'claude')).toContain('Here-documents fail');
+  expect(await toldTo(home, 'codex')).not.toContain('Here-documents fail');
+});
+
+it('offers no review in an agent that is turned off', async () => {
+  const home = world();
+  save(home, remembers(RULE));
+  expect(agentsOf(await home.learn(states(OTHER_RULE)))).toEqual(['claude', 'codex']);
+  home.configure({ agents: { codex: { enabled: false } } });
+  expect(agentsOf(await home.sync())).toEqual(['claude']);
 });
 
 it('names no Claude Code to someone who has only Codex', async () => {

@@ -66,6 +66,7 @@ describe('config.toml', () => {
     ['no last line break', 'model = "x" # best'],
     ['blank lines at the end', 'model = "x"\n\n\n'],
     ['a BOM and CRLF', '\ufeffmodel = "x"\r\n\r\n[tui]\r\n'],
+    ['mixed line ends', 'model = "x"\r\n[tui]\n'],
     ['servers as pairs of one table', '[mcp_servers]\ndocs = { command = "d" }\nmore.command = "m"\n'],
     ['servers with dotted keys', 'mcp_servers.docs.command = "d"\n[tui]\n'],
     ['servers in an inline table', 'mcp_servers = { docs = { command = "d" } } # all\n[tui]\n'],

@@ -155,6 +155,8 @@ const ANY_SHELL: Quirk[] = [
     trigger: /<<-? ?['"]?\w/,
     within: 'line',
     sign: /can(?:'t|not) create temp file for here.document/,
+    // It is a sandbox that keeps the shell from writing the file.
+    ofAgent: true,
     issue: () => 'Here-documents fail in this shell ("can\'t create temp file for here document")',
     advice: 'use a plain quoted string',
     sample: ['cat <<EOF\nhello\nEOF', "zsh:1: can't create temp file for here document: operation not permitted"],
