@@ -20,7 +20,7 @@ import { openEngine } from '../../src/daemon/engine.ts';
 import { createHome } from '../../src/home/paths.ts';
 import { openSqlite } from '../../src/home/sqlite.ts';
 import { backUpBeforeMigrating, backUpIfSound, backupPath, using } from '../../src/store/backup.ts';
-import { isSuspect } from '../../src/store/damage.ts';
+import { isSuspect, markSuspect } from '../../src/store/damage.ts';
 import { MIGRATIONS, migrate } from '../../src/store/migrate.ts';
 import { openScratchCopy } from '../../src/store/store.ts';
 import { canRun, skipping } from '../support/needs.js';
@@ -40,6 +40,16 @@ function scribbleOn(database, from) {
 }
 
 const WHY_NO_PRLIMIT = !canRun('prlimit', '--version') && 'prlimit (util-linux) is not installed';
+
+const WHY_NO_SQLITE = !canRun('sqlite3', '-version') && 'the sqlite3 program is not installed';
+
+/** Runs the commands under a heading of docs/reliability.md, but neither starts nor stops a daemon. */
+function followDocs({ env }, heading) {
+  const docs = readFileSync(new URL('../../docs/reliability.md', import.meta.url), 'utf8');
+  const [, script] = /```sh\n(.*?)```/s.exec(docs.split(`\n## ${heading}\n`)[1]);
+  const saidonce = `saidonce() { case $1 in start | stop) ;; *) node "${BIN}" "$@" ;; esac; }`;
+  execFileSync('sh', ['-ec', `${saidonce}\n${script}`], { env });
+}
 
 /** A home with a rule that no transcript could give back, and the day's backup. */
 async function backedUp() {
@@ -167,6 +177,23 @@ describe('a damaged database', () => {
     expect(isSuspect(home.home.database)).toBe(true);
   });
 
+  it.skipIf(skipping(WHY_NO_SQLITE))(
+    'gives back what deleted transcripts taught, by the commands in the docs',
+    async () => {
+      const home = world();
+      await home.learn(states(RULE));
+      await home.api('POST /v1/lessons', { text: 'Never use yarn.' });
+      const before = await home.lessons();
+      rmSync(home.home.projects, { recursive: true });
+      home.sql(`INSERT INTO packs (file, lines) VALUES (1, 'garbage')`);
+      await home.restart(() => markSuspect(home.home.database));
+      expect(await home.lessons()).toEqual([]);
+
+      await home.restart(() => followDocs(home, 'A damaged database'));
+      expect(await home.lessons()).toEqual(before);
+    },
+  );
+
   it('is replaced by its backup in a running daemon, even when the damage lies deep', async () => {
     const box = sandbox();
     await box.cli(['add', 'Ask before deleting']);
@@ -232,9 +259,7 @@ it('goes on making its daily backup after the clock is set back', async () => {
 it('goes back to its daily backup by the commands in the docs', async () => {
   const home = await backedUp();
   await home.api('POST /v1/lessons', { text: 'Never use yarn.' });
-  const docs = readFileSync(new URL('../../docs/reliability.md', import.meta.url), 'utf8');
-  const [, script] = /## Backups.*?```sh\n(.*?)```/s.exec(docs);
-  await home.restart(() => execFileSync('sh', ['-ec', `saidonce() { :; }\n${script}`], { env: home.env }));
+  await home.restart(() => followDocs(home, 'Backups'));
   expect((await home.learn(states('Never use npm.'))).faults).toEqual([]);
   expect(await textsFrom(home.api)).toEqual([RULE, 'Never use npm.']);
 });
