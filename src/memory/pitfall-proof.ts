@@ -88,7 +88,9 @@ function typicalOf(sightings: Claimed[]): Claimed | undefined {
 function hasPassed(group: [Claimed, ...Claimed[]], { cause, remedy, disproof }: Claim, later: LaterCalls): boolean {
   // A sandbox's rules and an old error do not come and go, so one good run of any of their jobs ends them.
   if (cause.type === 'standing' || remedy?.change.type === 'sandbox') {
-    const { until } = claimIn(lastOf(group));
+    // Until the sandbox stops a job again, an earlier good run also shows that it stopped only that one call.
+    const isFirst = cause.type !== 'standing' && sessionsOf(group).length === 1;
+    const until = isFirst ? '' : claimIn(lastOf(group)).until;
     return group.some((finding) => later.goodRunsAfter({ disproof: claimIn(finding).disproof, until }).length > 0);
   }
   return later.hasPassed(group, disproof, cause.type === 'quirk' ? QUIRK_PATIENCE : 0);

@@ -122,9 +122,9 @@ export function namesIn({ args, command, call }: Attempt): string[] {
 /** It is more than the shell's own furniture. */
 export const isReal = ({ inner }: Attempt): boolean => !inner || !isBuiltin(inner);
 
-/** Its program is held in a variable or lies in a temporary folder, so its name means nothing to a later session. */
+/** Its program is held in a variable or lies in a temporary folder or a cache, so its name means nothing to a later session. */
 export const isFleeting = (attempt: Attempt): boolean =>
-  /[$"'`]|(?:^|\/)(?:te?mp|var\/folders)\//i.test(starterOf(attempt));
+  /[$"'`]|(?:^|\/)(?:te?mp|var\/folders|\.?caches?)\//i.test(starterOf(attempt));
 
 /** A script that it reads from a here-document, or nothing. */
 export function scriptFedTo({ call, args, command }: Attempt): string {

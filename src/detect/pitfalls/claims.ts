@@ -126,7 +126,9 @@ function familyOf(change: Change, failed: Attempt, { failureClass }: Diagnosis, 
   const starter = unversioned(baseName(failed.launcher[0] ?? failed.program));
   if (change.type === 'launcher' && failureClass === 'import_error') return `modules of ${starter}`;
   if (kind !== undefined) return `${kind} ${change.type === 'replacement' ? 'lookup' : change.type}`;
-  return change.type === 'folder' || change.type === 'sandbox' ? `${program} ${JSON.stringify(change)}` : undefined;
+  // To be kept from the network is one fact, and to be kept from a file is another.
+  if (change.type === 'sandbox') return `${program} sandbox ${failureClass}`;
+  return change.type === 'folder' ? `${program} ${JSON.stringify(change)}` : undefined;
 }
 
 function curedClaim(diagnosis: Diagnosis, failed: Attempt, cure: Cure, root: string): Sighting | undefined {

@@ -20,6 +20,13 @@ describe.each(['paginated', 'legacy'])('in a %s file', (format) => {
       'exec_command failed for `make cart`: SandboxDenied { message: "no rule\\n", output: Output { exit_code: 2 } }',
     ],
     [
+      'exec_command',
+      { cmd: 'make cart' },
+      `exec_command failed for \`make cart\`: CreateProcess { message: ${JSON.stringify(
+        'Codex(Sandbox(Denied { output: Output { exit_code: 2, stdout: Stream { text: "" }, aggregated_output: Stream { text: "no rule\\n" } } }))',
+      )} }`,
+    ],
+    [
       'shell_command',
       { command: 'make cart' },
       'Exit code: 2\nWall time: 0 seconds\nTotal output lines: 1\nOutput:\nno rule',

@@ -164,3 +164,16 @@ it('takes no word that only begins like `require` for an import', () => {
   );
   expect(linesFrom([tale, tale])).toEqual([expect.not.stringContaining('`ments_lint`')]);
 });
+
+it('does not say that another program worked, when it also needed a variable', () => {
+  const cure = (start) => stumbles('deno task build', 'zsh:1: command not found: deno', `${start} task build`);
+  expect(linesFrom([cure('/opt/deno/deno')]).join()).toContain('`/opt/deno/deno` worked');
+  expect(linesFrom([cure('env PATH=/opt/deno:/bin /opt/deno/deno')]).join()).not.toContain('worked');
+});
+
+it('names no program that lies in a cache', () => {
+  const tale = (folder) =>
+    stumbles(`${folder}/shopctl sync`, 'error: the ledger is not set', `LEDGER=main ${folder}/shopctl sync`);
+  expect(linesFrom([tale('/home/me/bin')])).toHaveLength(1);
+  expect(linesFrom([tale('/home/me/.cache/tools')])).toEqual([]);
+});

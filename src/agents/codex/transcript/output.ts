@@ -24,14 +24,26 @@ const JsonRun = z.object({
 const withoutCommand = (text: string): string =>
   text.replace(/^Command: [^]*?\n(?=Chunk ID: )|(?<=^exec_command failed) for `[^]*?`(?=: [A-Z]\w+ \{)/, '');
 
-/** They also give what the sandbox stopped as a dump of their own error. */
-const DENIAL = /^exec_command failed: SandboxDenied \{ message: ("[^"\\]*(?:\\.[^"\\]*)*")[^]*?exit_code: (\d+)/;
+const QUOTED = String.raw`("[^"\\]*(?:\\.[^"\\]*)*")`;
+const OWN_ERROR = new RegExp(String.raw`^exec_command failed: (\w+) \{ message: ${QUOTED}`);
+const ALL_OUTPUT = new RegExp(String.raw`aggregated_output: \w+ \{ text: ${QUOTED}`);
+const unquoted = (text = ''): string => unlessThrown(() => String(JSON.parse(text))) ?? '';
+
+/** They also give what the sandbox stopped as a dump of their own error, which may be the message of another. */
+function denialIn(text: string): Run | undefined {
+  const [, kind, quoted] = OWN_ERROR.exec(text) ?? [];
+  const message = unquoted(quoted);
+  const isNested = message.startsWith('Codex(Sandbox(Denied');
+  if (kind !== 'SandboxDenied' && !isNested) return undefined;
+  const status = /exit_code: (\d+)/.exec(isNested ? message : text)?.[1];
+  const output = isNested ? unquoted(ALL_OUTPUT.exec(message)?.[1]) : message;
+  return status === undefined ? undefined : { output, exitCode: Number(status) };
+}
 
 /** Undefined when the text does not say how the command stands, as when it never ran. */
 export function runIn(whole: string): Run | undefined {
   const text = withoutCommand(whole);
-  const [, denial, status] = DENIAL.exec(text) ?? [];
-  if (denial) return { output: unlessThrown(() => String(JSON.parse(denial))) ?? '', exitCode: Number(status) };
+  if (text.startsWith('exec_command failed')) return denialIn(text);
   if (text.startsWith('{')) {
     const run = unlessThrown(() => JsonRun.parse(JSON.parse(text)));
     const exitCode = run?.exit_code ?? run?.metadata?.exit_code;

@@ -172,6 +172,7 @@ function withoutSubject(pair: Pair): Remedy | undefined {
           failed.args.join() === retry.args.slice(1).join() ? `${starterOf(retry)} ${retry.args[0]}` : starterOf(retry),
         instead,
       },
+      doubtful: pair.surroundings.some(({ type }) => type === 'variables'),
     };
   }
   if (cause.type === 'subcommand' || cause.type === 'script') {
