@@ -50,7 +50,7 @@ describe('extract', () => {
     const failure = (code, words) => ({ code, stdout: '', stderr: expect.stringContaining(words) });
     expect(await box.cli(['extract', 'feed'])).toEqual(failure(1, 'No session "feed"'));
     expect(await box.cli(['extract', 'gone.jsonl'])).toEqual(failure(1, 'There is no file'));
-    expect(await box.cli(['extract', elsewhere])).toEqual(failure(2, 'CLAUDE_CONFIG_DIR'));
+    expect(await box.cli(['extract', elsewhere])).toEqual(failure(2, 'add its profile'));
   });
 });
 

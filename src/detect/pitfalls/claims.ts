@@ -126,8 +126,9 @@ function familyOf(change: Change, failed: Attempt, { failureClass }: Diagnosis, 
   const starter = unversioned(baseName(failed.launcher[0] ?? failed.program));
   if (change.type === 'launcher' && failureClass === 'import_error') return `modules of ${starter}`;
   if (kind !== undefined) return `${kind} ${change.type === 'replacement' ? 'lookup' : change.type}`;
-  // To be kept from the network is one fact, and to be kept from a file is another.
-  if (change.type === 'sandbox') return `${program} sandbox ${failureClass}`;
+  // To be kept from the network is one fact, and from a file another. A lock that cannot be taken is such a file.
+  if (change.type === 'sandbox')
+    return `${program} sandbox ${failureClass === 'state_conflict' ? 'permission_denied' : failureClass}`;
   return change.type === 'folder' ? `${program} ${JSON.stringify(change)}` : undefined;
 }
 

@@ -200,8 +200,9 @@ function bySurroundings(pair: Pair): Remedy | undefined {
   if (change.type === 'folder' && !isLack && (isRed || !isOnly || isTest(failed))) return undefined;
   if (isOnly) return { change };
   if ((isRed && !isLack) || changes.some((step) => prepares(step, failed))) return undefined;
-  const bearsOnCause =
-    change.type === 'sandbox' ? changes.length <= 1 || diagnosis.failureClass === 'permission_denied' : isLack;
+  const isDenial = /^(?:permission_denied|network_error)$/.test(diagnosis.failureClass);
+  const isSameRequest = changes.length <= 1 && removed.length + added.length === 0;
+  const bearsOnCause = change.type === 'sandbox' ? isDenial || isSameRequest : isLack;
   return { change, doubtful: !bearsOnCause };
 }
 
