@@ -25,7 +25,8 @@ const AGENT_NAMES = {
   module: /\/agents\/[\w-]+\/(?=[^']*')/,
   // Some tools are named by plain words, which count only beside the word "tool".
   tool: /(?<!Git )\bBash\b|\b(?:(?:Multi|Notebook)Edit|Glob|Grep|Web(?:Fetch|Search)|TodoWrite|Task(?:Create|Update)|AskUserQuestion|(?:Enter|Exit)PlanMode|ToolSearch|exec_command|shell_command|write_stdin|apply_patch|update_plan|spawn_agent|request_user_input|(?:Read|Edit|Write|Task|Agent|Skill) tool)\b|\btool [!=]== '\w+'|mcp__/,
-  parameter: /\b(?:run_in_background|dangerouslyDisableSandbox|sandbox_permissions|subagent_type|file_path|(?:old|new)_string)\b/,
+  parameter:
+    /\b(?:run_in_background|dangerouslyDisableSandbox|sandbox_permissions|subagent_type|file_path|(?:old|new)_string)\b/,
   hook: /\b(?:Session(?:Start|End)|Subagent(?:Start|Stop)|UserPromptSubmit|(?:Pre|Post)ToolUse\w*|PreCompact)\b|\bhook [!=]== '\w+'/,
   field: /\b(?:hook_event_name|hookSpecificOutput|systemMessage|transcript_path|tool_(?:name|input|response|use_id))\b/,
   file: /(?<!\w)\.(?:claude|codex)\b|\bCLAUDE(?!_)/,

@@ -30,8 +30,8 @@ it('briefs a job that has worked inside only once the sandbox stops it again', (
 it('is not blamed for an error that is no denial, when the retry also asked for something else', () => {
   const tale = (fails) => (s) =>
     s
-      .runs('shopctl sync main', { fails })
-      .uses('Bash', { command: 'shopctl sync eu', dangerouslyDisableSandbox: true });
+      .runs('shopctl sync --to main', { fails })
+      .uses('Bash', { command: 'shopctl sync --to eu', dangerouslyDisableSandbox: true });
   expect(linesFrom([tale('error: the socket: Operation not permitted')]).join()).toContain('sandbox');
   expect(linesFrom([tale('error: nothing is staged')])).toEqual([]);
 });
