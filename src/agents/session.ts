@@ -21,7 +21,7 @@ export interface Thread {
   events: TraceEvent[];
 }
 
-type Origin = Pick<Session, 'id' | 'agent' | 'folder' | 'root'>;
+export type Origin = Pick<Session, 'id' | 'agent' | 'folder' | 'root'>;
 
 /** Old clients wrote all subagents into the session's own file. */
 const INLINE_THREAD = 'sidechain';

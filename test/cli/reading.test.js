@@ -1,5 +1,5 @@
 // What a person reads in a terminal.
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, it, onTestFinished } from 'vitest';
 import { fit, wrap } from '../../src/cli/terminal.ts';
@@ -24,13 +24,15 @@ it("cuts a line to the terminal's width", () => {
   ]);
 });
 
-it('leaves the terminal to a pager when its output is piped', () => {
-  const pipedSync = `
-    import { sync } from ${source('cli/sync.ts')};
-    process.stderr.isTTY = true;
-    await sync({ options: {}, api: async (route) => console.log(route) });`;
-  const { stdout, stderr } = spawnSync(process.execPath, scriptArguments(pipedSync), { env: {}, encoding: 'utf8' });
-  expect([stdout, stderr]).toEqual(['POST /v1/sync\n', '']);
+it('leaves the terminal to a pager when its output is piped', async () => {
+  async function drawnWith(terminals) {
+    const box = sandbox();
+    box.write(wrongFlag());
+    const setup = terminals.map((stream) => `process.${stream}.isTTY=true`).join(';');
+    return (await box.cli(['learn'], { env: { NODE_OPTIONS: `--import=data:text/javascript,${setup}` } })).stderr;
+  }
+  expect(await drawnWith(['stderr'])).toBe('');
+  expect(await drawnWith(['stdout', 'stderr'])).not.toBe('');
 });
 
 it('says that an empty answer may come from unread history', async () => {
@@ -56,10 +58,10 @@ it("shows a pitfall's repeats beside its record, and no remedy that the user wro
 
 it('does not pass for a success when Ctrl-C stops the progress bar', async () => {
   const endlessSync = `
-    import { sync } from ${source('cli/sync.ts')};
+    import { withProgress } from ${source('cli/api.ts')};
     process.stdout.isTTY = process.stderr.isTTY = true;
     const progress = { bytesRead: 0, bytesLeft: 1, sessionsLeft: 0 };
-    await sync({ options: {}, api: async (route) => (route.startsWith('GET') ? progress : new Promise(() => {})) });`;
+    await withProgress(async (route) => (route.startsWith('GET') ? progress : new Promise(() => {})))('POST /v1/sync', {});`;
   const child = spawn(process.execPath, scriptArguments(endlessSync), { env: {} });
   onTestFinished(() => void child.kill('SIGKILL'));
   child.stdin.write('\u0003');

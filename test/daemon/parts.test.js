@@ -1,7 +1,9 @@
 // A change has only its part of a project folded again. The whole fold is the definition, and must find nothing to mend.
+
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
+import { compareText } from '../../src/core/text.ts';
 import { record, sessionlessRule } from '../../src/daemon/learning/journal.ts';
 import { wordingOf } from '../../src/memory/dismissals.ts';
 import { leftToMend } from '../support/derived.js';
@@ -250,7 +252,7 @@ it.each([
     await home.api('POST /v1/projects/unmerge', { project: 'shop' });
 
     const lessons = await home.lessons({ status: 'active' });
-    expect(lessons.map(({ project }) => project).sort()).toEqual(['blog', 'shop']);
+    expect(lessons.map(({ project }) => project).sort(compareText)).toEqual(['blog', 'shop']);
     for (const lesson of lessons) expect(await home.lesson(lesson.id)).toMatchObject({ project: lesson.project });
     expect(leftToMend(home.engine)).toEqual([]);
   },

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { ModelSettings } from '../../src/core/model-settings.ts';
 import { costOf, pricesOf } from '../../src/reflect/budget.ts';

@@ -60,7 +60,7 @@ export function sandbox({ env: extraEnv, prefix = 'so-' } = {}) {
       return file(pathOf(story), story.text());
     },
     /** Changes the database behind the product's back. */
-    sql(statements) {
+    sql: (statements) => {
       const db = openSqlite(home.database);
       db.exec(statements);
       db.close();

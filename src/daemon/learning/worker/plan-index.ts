@@ -23,7 +23,11 @@ export interface IndexPlan {
 type Wanted = Omit<PassageRow, 'length'> & { text: string };
 
 /** `agreed` is how many of a session's first passages the index was last seen to hold as they are. */
-const progressOf = once((_: Session) => ({ agreed: 0, sources: new Bookmark(), recoveries: new Changes<Recovery>() }));
+const progressOf = once((_session: Session) => ({
+  agreed: 0,
+  sources: new Bookmark(),
+  recoveries: new Changes<Recovery>(),
+}));
 
 /** How many of a session's first passages need no second look. */
 function settledIn(store: Store, { session, isHeld }: Trace, number: number): number {

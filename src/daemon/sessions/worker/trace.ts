@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Assembly, assembleSession, type Thread } from '../../../agents/session.ts';
+import { Assembly, assembleSession, type Origin, type Thread } from '../../../agents/session.ts';
 import { AGENT_NAMES } from '../../../core/agents.ts';
 import { sumOf, unique } from '../../../core/collections.ts';
 import type { TraceEvent } from '../../../core/event.ts';
@@ -37,7 +37,13 @@ export function launchFolderOf(files: SessionFile[]): string {
 }
 
 /** All that a session's steps follow from, apart from the events that are appended to its files. */
-function premisesOf(store: Store, id: string, files: SessionFile[], relatives: string[]) {
+interface Premises {
+  origin: Origin;
+  seniors: string[];
+  rewrites: number;
+}
+
+function premisesOf(store: Store, id: string, files: SessionFile[], relatives: string[]): Premises {
   const folder = files.find((file) => file.folder)?.folder ?? '';
   const agent = files[0]?.agent ?? AGENT_NAMES[0];
   return {
@@ -51,7 +57,7 @@ function premisesOf(store: Store, id: string, files: SessionFile[], relatives: s
 class Reader {
   readonly owned = new Map<string, number>();
   readonly #store: Store;
-  readonly #premises: ReturnType<typeof premisesOf>;
+  readonly #premises: Premises;
   readonly #relatives: string[];
   readonly #notOurs: Set<string>;
   readonly #assembly: Assembly;
@@ -111,7 +117,7 @@ class Reader {
 const MAX_HELD = { sessions: 16, events: 60_000 };
 
 /** Those of sessions that go on, the latest last. They end with the thread. */
-const readersOf = once((_: Store) => new Map<string, Reader>());
+const readersOf = once((_store: Store) => new Map<string, Reader>());
 
 /** The sessions in it are added to by the next load of the same id. */
 export function loadTrace(store: Store, id: string): Trace {
