@@ -100,7 +100,7 @@ export async function watching({ report }) {
     });
     report('… an old session there, with no hooks', {
       value: await untilServed(daemon, oldestIn(box, 2)),
-      limit: 120_000,
+      limit: 180_000,
     });
     await daemon.stop();
   }

@@ -125,11 +125,11 @@ describe('a project that has been still for longer than a hundred others', () =>
     await reaches(home, { sessions: 2 });
   });
 
-  it('is found within two minutes, however long a scan takes', async () => {
+  it('is found within three minutes, however long a scan takes', async () => {
     const { home, told } = await watched();
     home.engine.learner.emit('scanned', { changed: [], folders: [], milliseconds: 10_000 });
     appendFileSync(home.pathOf(told), moreOf(told));
-    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 120_000 });
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 180_000 });
     onTestFinished(() => vi.useRealTimers());
     await reaches(home, { userMessages: 2 });
   });

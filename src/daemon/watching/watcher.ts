@@ -9,8 +9,8 @@ const TICK_MS = 1000;
 const MINUTE_MS = 60_000;
 /** Both are spaced out by what they cost, so that each takes this small a part of the time. */
 const SPACING = { scan: 500, glance: 1000 };
-/** `most` is within the time after which `doctor` takes an unread transcript for a fault. */
-const PAUSE_MS = { least: 2000, most: 2 * MINUTE_MS, unwatched: 5000 };
+/** `most` is the time after which `doctor` takes an unread transcript for a fault. */
+const PAUSE_MS = { least: 2000, most: 3 * MINUTE_MS, unwatched: 5000 };
 
 const pauseAfter = ({ milliseconds }: Survey, spacing: number): number =>
   Math.min(PAUSE_MS.most, Math.max(PAUSE_MS.least, milliseconds * spacing));
