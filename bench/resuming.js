@@ -1,9 +1,10 @@
 // npm run resuming -- HISTORY_FOLDER… [--pieces 12]
 // Shows that real sessions, read piece by piece as if they were going on, give all that one reading gives,
 // and that the folds of their parts leave the whole fold nothing to change.
-import { appendFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { LAYOUTS } from '../src/agents/layout.ts';
 import { groupBy } from '../src/core/collections.ts';
 import { openEngine } from '../src/daemon/engine.ts';
 import { createHome } from '../src/home/paths.ts';
@@ -15,7 +16,17 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { pieces: { type: 'string', default: '12' } },
 });
-if (positionals.length === 0) throw new Error('Name one or more folders that each hold a `projects` folder.');
+if (positionals.length === 0)
+  throw new Error('Name one or more folders that each hold a `projects` or `sessions` folder.');
+
+/** A fresh home, with the place in it for a layout's transcripts. */
+function homeFor({ folder, transcripts }) {
+  const box = sandbox();
+  const place = join(box.root, folder, transcripts);
+  rmSync(place, { recursive: true, force: true });
+  mkdirSync(dirname(place), { recursive: true });
+  return { ...box, place };
+}
 
 async function derivedBy(box, feed) {
   createHome(box.home);
@@ -27,7 +38,10 @@ async function derivedBy(box, feed) {
   return derivedIn(box.home.database);
 }
 
-/** A session's files grow in random turns, by random numbers of bytes. */
+/** A session with its subagents, or the rollouts of one day. */
+const batchOf = (name) => (/^\d{4}\//.test(name) ? dirname(name) : /^[^/]*\/[^/.]*/.exec(name)?.[0]);
+
+/** A batch's files grow in random turns, by random numbers of bytes. */
 async function inPieces(projects, copy, engine) {
   const { learner, store } = engine;
   const stale = [];
@@ -42,7 +56,7 @@ async function inPieces(projects, copy, engine) {
     return saveTrials(number, trials, isAll);
   };
   await learner.sync();
-  for (const own of groupBy(names.sort(), (name) => /^[^/]*\/[^/.]*/.exec(name)?.[0]).values()) {
+  for (const own of groupBy(names.sort(), batchOf).values()) {
     let files = own.map((name) => ({ path: join(copy, name), rest: readFileSync(join(projects, name)) }));
     const mean = files.reduce((sum, { rest }) => sum + rest.length, 0) / Number(values.pieces);
     for (; files.length > 0; files = files.filter(({ rest }) => rest.length > 0)) {
@@ -63,12 +77,15 @@ async function inPieces(projects, copy, engine) {
 }
 
 for (const history of positionals) {
-  const projects = join(history, 'projects');
-  const whole = await derivedBy(sandbox(projects));
-  const box = sandbox();
+  const layout = Object.values(LAYOUTS).find(({ transcripts }) => existsSync(join(history, transcripts)));
+  if (!layout) throw new Error(`${history} holds no \`projects\` or \`sessions\` folder.`);
+  const projects = resolve(history, layout.transcripts);
+  const [full, box] = [homeFor(layout), homeFor(layout)];
+  symlinkSync(projects, full.place);
+  const whole = await derivedBy(full);
   let fed;
   const resumed = await derivedBy(box, async (engine) => {
-    fed = await inPieces(projects, box.home.projects, engine);
+    fed = await inPieces(projects, box.place, engine);
   });
   const { extractions, stale } = fed;
   if (stale.length > 0) process.exitCode = 1;
