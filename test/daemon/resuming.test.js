@@ -178,6 +178,25 @@ it('resumes, and hands over only what differs', async () => {
   });
 });
 
+it.each(['index', 'restart'])(
+  'dates a title by the start of its session as that moves, after each %s',
+  async (next) => {
+    const home = liveWorld();
+    const path = join(home.root, `.claude/projects/-work-shop/${ID}.jsonl`);
+    async function dateOfTitleAfter(lines) {
+      append(path, lines);
+      const { passages } = await outcomeOf(home);
+      await NEXT[next](home);
+      return passages.find(({ kind }) => kind === 'title').at;
+    }
+    expect(await dateOfTitleAfter([`${JSON.stringify({ type: 'summary', summary: 'Gift cards' })}\n`])).toBe('');
+    for (const day of [1, 0.9]) {
+      const told = story({ id: ID, day }).says('Look at the cart');
+      expect(await dateOfTitleAfter(linesOf(told))).toBe(told.records[0].timestamp);
+    }
+  },
+);
+
 it('holds nothing that was forgotten', async () => {
   const { home } = await sessionThatGoesOn();
   const [{ id }] = await home.lessons();

@@ -25,6 +25,7 @@ type Wanted = Omit<PassageRow, 'length'> & { text: string };
 /** `agreed` is how many of a session's first passages the index was last seen to hold as they are. */
 const progressOf = once((_session: Session) => ({
   agreed: 0,
+  startedAt: '',
   sources: new Bookmark(),
   recoveries: new Changes<Recovery>(),
 }));
@@ -33,6 +34,9 @@ const progressOf = once((_session: Session) => ({
 function settledIn(store: Store, { session, isHeld }: Trace, number: number): number {
   if (!isHeld) return 0;
   const progress = progressOf(session);
+  // A passage with no time of its own, such as a title, is dated by the session's start.
+  if (progress.startedAt !== session.startedAt) progress.agreed = 0;
+  progress.startedAt = session.startedAt;
   const sources = sourcesIn(session);
   let settled = Math.min(progress.agreed, progress.sources.advance(sources) ?? Infinity);
   const { gone, added } = progress.recoveries.in(recoveriesIn(session));
@@ -66,8 +70,8 @@ function wantedIn(store: Store, trace: Trace, number: number, skipped: number, o
     });
 }
 
-const stampOf = ({ id, file, event, kind, edition, recovery }: Omit<PassageRow, 'length'>): string =>
-  [id, file, event, kind, edition, recovery].join();
+const stampOf = ({ id, file, event, at, kind, edition, recovery }: Omit<PassageRow, 'length'>): string =>
+  [id, file, event, at, kind, edition, recovery].join();
 
 /** What the index lacks of these sessions, and what it holds that they no longer do. */
 export function planIndex(store: Store, request: IndexRequest): IndexPlan {
