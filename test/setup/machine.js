@@ -30,6 +30,15 @@ export async function isRunning(pid) {
   return /^[^Z]/.test(stdout.trim());
 }
 
+/** The SQLite driver would pick the pretended platform's binary, which cannot load here. */
+function optionToPretend(platform) {
+  const script = String.raw`
+    Object.defineProperty(process, 'platform', { value: '${platform}' });
+    const { dlopen } = process;
+    process.dlopen = (module, path) => dlopen(module, path.replace(/(?<=prebuilds.)\w+/, '${process.platform}'));`;
+  return `--import=data:text/javascript,${encodeURIComponent(script)}`;
+}
+
 /** `platform` is what the commands take this machine for. Linux by default, so that a Mac tests both managers too. */
 export function machine({ platform = 'linux', hasManager = true, env, prefix } = {}) {
   const box = sandbox({ env, prefix });
@@ -39,10 +48,7 @@ export function machine({ platform = 'linux', hasManager = true, env, prefix } =
   for (const name of ['systemctl', 'launchctl']) program(name, fake);
   box.env.PATH = `${join(state, 'bin')}:${box.env.PATH}`;
   if (!hasManager) box.file(join(state, 'unreachable'), '');
-  if (platform !== process.platform) {
-    const pretend = `Object.defineProperty(process, 'platform', { value: '${platform}' })`;
-    box.env.NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(pretend)}`;
-  }
+  if (platform !== process.platform) box.env.NODE_OPTIONS = optionToPretend(platform);
   onTestFinished(() => box.cli(['stop']));
 
   async function succeeds(args, options) {
