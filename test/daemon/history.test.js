@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { piecesOf } from '../../src/core/passage-words.ts';
 import { story } from '../support/transcript.js';
 import { world } from '../support/world.js';
@@ -139,9 +139,10 @@ describe('the index', () => {
     const home = await knowing(told);
     expect(home.engine.store.jobs.count('index')).toBe(1);
     await find(home, 'cache');
-    home.sql(`UPDATE passages SET at = '2001-01-01T00:00:00.000Z'`);
+    const add = vi.spyOn(home.engine.store.passages, 'add');
     await home.learn(told.says('Bring the cache back'));
-    expect((await find(home, 'cache')).map(({ at }) => at.slice(0, 4)).sort()).toEqual(['2001', '2026']);
+    expect(await find(home, 'cache')).toHaveLength(2);
+    expect(add.mock.calls.flat(2)).toMatchObject([{ speaker: 'user', at: told.records.at(-1).timestamp }]);
   });
 
   it('keeps nothing of a forgotten session or lesson', async () => {
